@@ -1,0 +1,1 @@
+"""Stand-ins for outside services. They listen on loopback and need only the standard library."""
