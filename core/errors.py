@@ -1,0 +1,33 @@
+"""Errors, each named for what its catcher should do."""
+
+from pydantic import ValidationError
+
+
+class BetimesError(Exception):
+    """Its text is written for a person and is shown as it is."""
+
+
+class Refusal(BetimesError):
+    """A request can't be met. Tell the user why; nothing was changed."""
+
+
+class OperatorError(BetimesError):
+    """The process can't go on until its operator fixes something."""
+
+
+class StorageBusy(BetimesError):
+    """The database is locked or the disk is full. The same work may succeed later."""
+
+
+class ZoneNeeded(Refusal):
+    """The request names a local time and the user's zone is unknown. Ask, then try it again."""
+
+    def __init__(self) -> None:
+        super().__init__("I need your time zone first. Tell me with /timezone and your city.")
+
+
+def first_problem(error: ValidationError) -> str:
+    """One line on what is wrong with some input, naming the field and not quoting its value."""
+    first = error.errors()[0]
+    problem = first["msg"].removeprefix("Value error, ")
+    return f"{first['loc'][0]}: {problem}." if first["loc"] else f"{problem}."

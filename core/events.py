@@ -1,0 +1,80 @@
+"""What people do, in terms that are the same on every channel. The inbox stores these as JSON."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Quote:
+    """The message that another one replies to."""
+
+    message_id: int
+    text: str
+
+
+@dataclass(frozen=True)
+class Said:
+    text: str
+    quote: Quote | None = None
+    forwarded: bool = False
+    type: Literal["said"] = "said"
+
+
+@dataclass(frozen=True)
+class Tapped:
+    data: str
+    message_id: int | None
+    tap_id: str = ""
+    type: Literal["tapped"] = "tapped"
+
+
+@dataclass(frozen=True)
+class Located:
+    """The user's own position: once, or as the start, a fix or the end of a live share."""
+
+    lat: float
+    lon: float
+    accuracy: float | None = None
+    phase: Literal["once", "start", "fix", "stop"] = "once"
+    live_until: datetime | None = None
+    type: Literal["located"] = "located"
+
+
+@dataclass(frozen=True)
+class Pinned:
+    """A venue or a forwarded location: a place, but not where the user is."""
+
+    type: Literal["pinned"] = "pinned"
+
+
+@dataclass(frozen=True)
+class Presence:
+    blocked: bool
+    type: Literal["presence"] = "presence"
+
+
+@dataclass(frozen=True)
+class Unreadable:
+    """A sticker, a photo or any other message that has no handler."""
+
+    type: Literal["unreadable"] = "unreadable"
+
+
+Event = Said | Tapped | Located | Pinned | Presence | Unreadable
+
+
+@dataclass(frozen=True)
+class Account:
+    telegram_id: int
+    name: str = ""
+
+
+@dataclass(frozen=True)
+class Arrival:
+    """An event at the door. `key` names it for good, so that a second copy is noticed."""
+
+    key: str
+    account: Account | None  # None is the owner, at the terminal.
+    at: datetime
+    event: Event

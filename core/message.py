@@ -1,0 +1,84 @@
+"""What the bot says. Styles lie beside the text and never in it, so nothing needs escaping."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Literal
+
+Kind = Literal["reply", "reminder", "nudge", "edit"]
+
+
+@dataclass(frozen=True)
+class Span:
+    """A styled stretch of text, counted in code points. Styles have Telegram's entity names."""
+
+    style: str
+    start: int
+    end: int
+    url: str | None = None
+
+
+@dataclass(frozen=True)
+class Text:
+    plain: str = ""
+    spans: tuple[Span, ...] = ()
+
+    def cut(self, start: int, end: int) -> "Text":
+        spans = (
+            replace(span, start=max(span.start, start) - start, end=min(span.end, end) - start)
+            for span in self.spans
+            if span.start < end and span.end > start
+        )
+        return Text(self.plain[start:end], tuple(spans))
+
+
+@dataclass(frozen=True)
+class Button:
+    label: str
+    data: str
+
+
+Buttons = tuple[tuple[Button, ...], ...]
+
+
+@dataclass(frozen=True)
+class Message:
+    text: Text
+    buttons: Buttons = ()
+    # Shows or takes away the "share my location" key, on channels that have one.
+    location_key: Literal["show", "hide"] | None = None
+
+    @property
+    def choices(self) -> list[Button]:
+        return [button for row in self.buttons for button in row]
+
+
+def compose(*pieces: str | Text) -> Text:
+    plain = ""
+    spans: list[Span] = []
+    for piece in pieces:
+        text = Text(piece) if isinstance(piece, str) else piece
+        spans += [replace(s, start=s.start + len(plain), end=s.end + len(plain)) for s in text.spans]
+        plain += text.plain
+    return Text(plain, tuple(spans))
+
+
+def joined(separator: str, pieces: Iterable[str | Text]) -> Text:
+    return compose(*[each for piece in pieces for each in (separator, piece)][1:])
+
+
+def bold(plain: str) -> Text:
+    return Text(plain, (Span("bold", 0, len(plain)),) if plain else ())
+
+
+def say(*pieces: str | Text, buttons: Iterable[Iterable[Button]] = ()) -> Message:
+    rows = (tuple(row) for row in buttons)
+    return Message(compose(*pieces), tuple(row for row in rows if row))
+
+
+def button(label: str, action: str, *arguments: object) -> Button:
+    """A button for the handler named `action`. Sent buttons live for ever, so actions are never renamed."""
+    return Button(label, ":".join([action, *map(str, arguments)]))
+
+
+def clip(text: str, length: int) -> str:
+    return text if len(text) <= length else text[: length - 1].rstrip() + "…"

@@ -1,0 +1,98 @@
+"""A person, their preferences, and the form in which work is done on their behalf."""
+
+import re
+from dataclasses import dataclass
+from datetime import datetime, time
+from enum import StrEnum
+from typing import Literal
+from zoneinfo import ZoneInfo
+
+Access = Literal["owner", "listed", "invited", "removed", "stranger"]
+
+
+class Origin(StrEnum):
+    """Who started a turn."""
+
+    USER = "user"
+    REMINDER = "reminder"
+    PLANNER = "planner"
+    BEAT = "beat"
+    TASK = "task"
+
+
+@dataclass(frozen=True)
+class Hours:
+    """A stretch of every day, which may cross midnight. Equal ends make it empty."""
+
+    start: time
+    end: time
+
+    @classmethod
+    def parse(cls, text: str) -> "Hours":
+        if text.strip().lower() == "off":
+            return cls(time(0), time(0))
+        clock = r"\s*([01]?\d|2[0-4])(?:[:.]([0-5]\d))?\s*"
+        if not (found := re.fullmatch(f"{clock}(?:-|–|to){clock}", text)):
+            raise ValueError("should look like 23:00-07:00, or be off")
+        h1, m1, h2, m2 = (int(part or 0) for part in found.groups())
+        return cls(time(h1 % 24, m1), time(h2 % 24, m2))
+
+    def __contains__(self, moment: time) -> bool:
+        if self.start <= self.end:
+            return self.start <= moment < self.end
+        return moment >= self.start or moment < self.end
+
+    def __str__(self) -> str:
+        return "off" if self.start == self.end else f"{self.start:%H:%M}-{self.end:%H:%M}"
+
+
+@dataclass(frozen=True)
+class Preferences:
+    proactive: bool = True
+    proactive_minutes: int = 30
+    quiet_hours: Hours | None = None  # None follows the operator's setting.
+
+
+@dataclass(frozen=True)
+class User:
+    id: int
+    telegram_id: int | None
+    name: str
+    access: Access
+    zone: str | None
+    preferences: Preferences
+    blocked: bool
+
+    @property
+    def admitted(self) -> bool:
+        return self.access in ("owner", "listed", "invited")
+
+
+@dataclass(frozen=True)
+class Caller:
+    """For whom, where and when a piece of work is done."""
+
+    user_id: int
+    zone: ZoneInfo
+    now: datetime
+    origin: Origin = Origin.USER
+    zone_known: bool = True  # While it is not, `zone` is UTC.
+
+    @property
+    def local(self) -> datetime:
+        return self.now.astimezone(self.zone)
+
+
+@dataclass(frozen=True)
+class Defaults:
+    """The operator's choices for users who have not made their own."""
+
+    zone: str | None
+    quiet_hours: Hours
+
+    def caller(self, user: User, now: datetime, origin: Origin = Origin.USER) -> Caller:
+        zone = user.zone or self.zone
+        return Caller(user.id, ZoneInfo(zone or "UTC"), now, origin, zone_known=zone is not None)
+
+    def quiet_hours_of(self, user: User) -> Hours:
+        return user.preferences.quiet_hours or self.quiet_hours

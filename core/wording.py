@@ -1,0 +1,60 @@
+"""Times and amounts as a person would write them."""
+
+from datetime import datetime, timedelta
+
+from core.user import Caller
+
+_UNITS = (("day", 86400), ("hour", 3600), ("minute", 60), ("second", 1))
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def span(length: timedelta) -> str:
+    """The largest unit and, where the first is small, the next: "1 hour 5 minutes", "12 days"."""
+    seconds = round(length.total_seconds())
+    for index, (unit, size) in enumerate(_UNITS[:-1]):
+        whole, rest = divmod(seconds, size)
+        if whole:
+            smaller, smaller_size = _UNITS[index + 1]
+            if rest >= smaller_size and (whole < 3 or unit == "hour"):
+                return f"{count(whole, unit)} {count(rest // smaller_size, smaller)}"
+            return count(whole, unit)
+    return count(seconds, "second")
+
+
+def day(moment: datetime, caller: Caller) -> str:
+    """ "Tue 12 Jan", with the year where it is another one."""
+    local = moment.astimezone(caller.zone)
+    year = "" if local.year == caller.local.year else f" {local.year}"
+    return f"{local:%a} {local.day} {local:%b}{year}"
+
+
+def clock(moment: datetime, caller: Caller) -> str:
+    """ "14:30". Seconds are shown only where they are a fair part of the wait."""
+    local = moment.astimezone(caller.zone)
+    close = abs(moment - caller.now) < timedelta(minutes=5)
+    shown = f"{local:%H:%M:%S}" if close and local.second else f"{local:%H:%M}"
+    return shown if caller.zone_known else f"{shown} UTC"
+
+
+def moment(instant: datetime, caller: Caller) -> str:
+    """ "tomorrow, Wed 13 Jan, at 09:00", or "Fri 15 Jan at 09:00"."""
+    near = _near_day(instant, caller)
+    date = f"{near}, {day(instant, caller)}," if near else day(instant, caller)
+    return f"{date} at {clock(instant, caller)}"
+
+
+def brief_moment(instant: datetime, caller: Caller) -> str:
+    """ "tomorrow at 09:00", or "Fri 15 Jan at 09:00"."""
+    return f"{brief_day(instant, caller)} at {clock(instant, caller)}"
+
+
+def brief_day(instant: datetime, caller: Caller) -> str:
+    return _near_day(instant, caller) or day(instant, caller)
+
+
+def _near_day(instant: datetime, caller: Caller) -> str | None:
+    ahead = (instant.astimezone(caller.zone).date() - caller.local.date()).days
+    return {-1: "yesterday", 0: "today", 1: "tomorrow"}.get(ahead)

@@ -1,0 +1,112 @@
+"""Finds a time zone by its name, its city or its country, offline."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from functools import cache
+from importlib import resources
+
+# Large places, and everyday names of zones, that the time zone database does not list.
+_ALSO_KNOWN = {
+    "America/Chicago": "austin, dallas, houston, minneapolis, nashville, new orleans, texas, central, ct, cst, cdt",
+    "America/Denver": "salt lake city, colorado, mountain, mt, mst, mdt",
+    "America/Edmonton": "calgary",
+    "America/Los_Angeles": "la, las vegas, portland, san diego, san francisco, sf, seattle, california, "
+    "pacific, west coast, pt, pst, pdt",
+    "America/New_York": "atlanta, boston, miami, new york city, ny, nyc, philadelphia, washington dc, dc, "
+    "eastern, east coast, et, est, edt",
+    "America/Sao_Paulo": "brasilia, rio, rio de janeiro",
+    "America/Toronto": "montreal, ottawa, quebec",
+    "Africa/Johannesburg": "cape town, durban, pretoria, sast",
+    "Africa/Lagos": "abuja, wat",
+    "Asia/Dubai": "abu dhabi, uae",
+    "Asia/Ho_Chi_Minh": "hanoi, ho chi minh city, saigon",
+    "Asia/Jerusalem": "tel aviv",
+    "Asia/Karachi": "islamabad, lahore, pkt",
+    "Asia/Kolkata": "bangalore, bengaluru, bombay, chennai, delhi, hyderabad, mumbai, new delhi, pune",
+    "Asia/Seoul": "korea, south korea, kst",
+    "Asia/Shanghai": "beijing, china, guangzhou, shenzhen",
+    "Asia/Singapore": "sgt",
+    "Asia/Tokyo": "kyoto, osaka, jst",
+    "Australia/Sydney": "canberra, aest, aedt",
+    "Europe/Amsterdam": "holland, rotterdam, the hague",
+    "Europe/Athens": "eet, eest",
+    "Europe/Berlin": "cologne, frankfurt, germany, hamburg, koln, munchen, munich, stuttgart, "
+    "central european, cet, cest",
+    "Europe/Istanbul": "ankara",
+    "Europe/Kyiv": "kiev, ukraine",
+    "Europe/Lisbon": "porto, portugal",
+    "Europe/London": "birmingham, bristol, britain, cardiff, edinburgh, england, glasgow, leeds, liverpool, "
+    "manchester, scotland, uk, united kingdom, wales, bst",
+    "Europe/Madrid": "barcelona, seville, spain, valencia",
+    "Europe/Moscow": "saint petersburg, st petersburg, msk",
+    "Europe/Paris": "lyon, marseille",
+    "Europe/Rome": "milan, naples, turin",
+    "Europe/Warsaw": "krakow",
+    "Europe/Zurich": "basel, bern, geneva",
+    "Pacific/Auckland": "christchurch, new zealand, wellington, nz, nzst, nzdt",
+    "Pacific/Honolulu": "hawaii, hst",
+    "UTC": "gmt, utc, zulu",
+}
+_OFFSET = re.compile(r"(?:utc|gmt)?\s*([-+−])\s*(\d{1,2})(?::?([0-5]\d))?", re.IGNORECASE)
+# Offsets that are no whole hour, each with a zone that keeps it all year.
+_ODD_OFFSETS = {
+    210: "Asia/Tehran",
+    270: "Asia/Kabul",
+    330: "Asia/Kolkata",
+    345: "Asia/Kathmandu",
+    390: "Asia/Yangon",
+    570: "Australia/Darwin",
+}
+
+
+def find_zone(text: str) -> str | None:
+    """The zone meant by "Europe/Berlin", "são paulo", "Paris, France", "Japan" or "UTC+2"."""
+    if offset := _OFFSET.fullmatch(text.strip()):
+        minutes = int(offset[2]) * 60 + int(offset[3] or 0)
+        return _fixed_zone(minutes if offset[1] == "+" else -minutes)
+    city, _, region = text.partition(",")
+    zone = _index().get(_key(city))
+    # "Paris, Texas" is not Paris, and a guess would put every reminder hours off.
+    return zone if _index().get(_key(region), zone) == zone else None
+
+
+def _fixed_zone(minutes: int) -> str | None:
+    hours, rest = divmod(minutes, 60)
+    if rest or not -12 <= hours <= 14:
+        return _ODD_OFFSETS.get(minutes)
+    return f"Etc/GMT{-hours:+d}" if hours else "UTC"  # The database's signs are reversed.
+
+
+def zone_label(zone: str) -> str:
+    return f"UTC{-int(zone[7:]):+d}" if re.fullmatch(r"Etc/GMT[-+]\d+", zone) else zone
+
+
+def _key(name: str) -> str:
+    bare = "".join(c for c in unicodedata.normalize("NFKD", name.casefold()) if not unicodedata.combining(c))
+    return " ".join(re.findall(r"[^\W_]+|[+/]|-(?=\d)", bare))
+
+
+@cache
+def _index() -> dict[str, str]:
+    data = resources.files("tzdata")
+
+    def table(name: str) -> list[list[str]]:
+        lines = data.joinpath("zoneinfo", name).read_text("utf-8").splitlines()
+        return [line.split("\t") for line in lines if not line.startswith("#")]
+
+    names = data.joinpath("zones").read_text("utf-8").split()
+    by_country = defaultdict(list)
+    for country, _, zone, *_ in table("zone.tab"):
+        by_country[country].append(zone)
+    current = [zone for zones in by_country.values() for zone in zones]
+    regions = {zone.partition("/")[0] for zone in current}
+    former = [name for name in names if name.partition("/")[0] in regions]
+
+    index = {_key(name): name for name in names}
+    index |= {_key(zone.rpartition("/")[2]): zone for zone in [*former, *current]}
+    index |= {
+        _key(name): by_country[code][0] for code, name in table("iso3166.tab") if len(by_country[code]) == 1
+    }
+    del index["georgia"]  # A country and a state, nine hours apart.
+    return index | {_key(name): zone for zone, known in _ALSO_KNOWN.items() for name in known.split(",")}

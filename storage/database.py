@@ -1,0 +1,159 @@
+"""One SQLite connection, shared safely by every task."""
+
+import asyncio
+import sqlite3
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import asynccontextmanager, contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+import aiosqlite
+
+from core.errors import OperatorError, StorageBusy
+from storage.schema import migrate
+
+Row = sqlite3.Row
+
+
+def instant(seconds: float) -> datetime:
+    return datetime.fromtimestamp(seconds, UTC)
+
+
+def maybe_instant(seconds: float | None) -> datetime | None:
+    return None if seconds is None else instant(seconds)
+
+
+class Database:
+    """Statements of different tasks never interleave, so no commit can save another task's half-done work.
+
+    A transaction belongs to the task that began it. Any other task waits for its end, so a transaction
+    must not await one that uses the database, nor the network: see `paused`.
+    """
+
+    def __init__(self, connection: aiosqlite.Connection) -> None:
+        self._connection = connection
+        self._lock = asyncio.Lock()
+        self._holder: asyncio.Task[Any] | None = None
+        self._changes_at_begin = 0
+        self._after_commit: list[Callable[[], None]] = []
+        self._listeners: dict[str, Callable[[int], None]] = {}
+
+    @asynccontextmanager
+    async def transaction(self) -> AsyncIterator[None]:
+        """All or nothing. Inside another transaction it becomes part of that one."""
+        if self._mine:
+            yield
+            return
+        try:
+            await self._begin()
+            yield
+            await self._run("COMMIT")
+            for callback in self._after_commit:
+                callback()
+        finally:
+            await self._end()
+
+    @asynccontextmanager
+    async def paused(self) -> AsyncIterator[None]:
+        """Step out of a transaction that has written nothing yet, to wait for something slow."""
+        if not self._mine:
+            yield
+            return
+        if self._connection.total_changes != self._changes_at_begin:
+            raise RuntimeError("a transaction can't pause once it has written")
+        await self._end()
+        try:
+            yield
+        except Exception:
+            await self._begin()  # The caller may catch this and carry on.
+            raise
+        await self._begin()
+
+    async def all(self, sql: str, *values: object) -> list[Row]:
+        if self._mine:
+            return await self._run(sql, *values)
+        async with self._lock:
+            return await self._run(sql, *values)
+
+    async def one(self, sql: str, *values: object) -> Row | None:
+        return next(iter(await self.all(sql, *values)), None)
+
+    async def value(self, sql: str, *values: object) -> Any:
+        row = await self.one(sql, *values)
+        return None if row is None else row[0]
+
+    async def run(self, sql: str, *values: object) -> None:
+        await self.all(sql, *values)
+
+    def listen(self, table: str, listener: Callable[[int], None]) -> None:
+        """Have `listener` called with a user's id whenever this process leaves work for them in `table`."""
+        self._listeners[table] = listener
+
+    def notify(self, table: str, user_id: int) -> None:
+        if listener := self._listeners.get(table):
+            if self._mine:
+                self._after_commit.append(lambda: listener(user_id))
+            else:
+                listener(user_id)
+
+    async def outside_version(self) -> int:
+        """A number that changes whenever another process commits."""
+        return int(await self.value("PRAGMA data_version"))
+
+    @property
+    def _mine(self) -> bool:
+        return self._holder is asyncio.current_task()
+
+    async def _begin(self) -> None:
+        await self._lock.acquire()
+        self._holder = asyncio.current_task()
+        self._changes_at_begin = self._connection.total_changes
+        await self._run("BEGIN IMMEDIATE")
+
+    async def _end(self) -> None:
+        if not self._mine:
+            return
+        try:
+            # A cancelled statement may still be on its way, so only a task that is not being cancelled
+            # can trust `in_transaction`.
+            if self._connection.in_transaction or (self._holder and self._holder.cancelling()):
+                await asyncio.shield(self._connection.rollback())
+        finally:
+            self._holder = None
+            self._after_commit = []
+            self._lock.release()
+
+    async def _run(self, sql: str, *values: object) -> list[Row]:
+        bound = [_storable(value) for value in values]
+        with _passing_faults():
+            return list(await self._connection.execute_fetchall(sql, bound))
+
+
+def _storable(value: object) -> object:
+    return value.timestamp() if isinstance(value, datetime) else value
+
+
+@contextmanager
+def _passing_faults() -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.OperationalError as error:
+        if error.sqlite_errorcode & 0xFF in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
+            raise StorageBusy(f"The database can't be written just now: {error}.") from error
+        raise
+
+
+@asynccontextmanager
+async def open_database(path: Path, *, durable: bool = True) -> AsyncIterator[Database]:
+    """Open or create the file and bring it up to date. Only scratch databases may be less than `durable`."""
+    try:
+        await asyncio.to_thread(migrate, path)
+    except (OSError, sqlite3.Error) as error:
+        raise OperatorError(f"Can't open the database {path}: {error}.") from error
+    async with aiosqlite.connect(path, isolation_level=None, timeout=5) as connection:
+        connection.row_factory = Row
+        await connection.executescript(
+            f"PRAGMA synchronous={'FULL' if durable else 'OFF'}; PRAGMA foreign_keys=ON; PRAGMA secure_delete=ON"
+        )
+        yield Database(connection)

@@ -1,0 +1,39 @@
+"""One-time codes, stored as digests, and the record of who has tried the door."""
+
+from datetime import datetime
+from typing import Literal
+
+from core.user import Access
+from storage.database import Database
+
+Knock = Literal["refused", "wrong code"]
+
+
+async def add(db: Database, digest: str, access: Access, expires_at: datetime | None) -> None:
+    await db.run("INSERT INTO invitations VALUES (?, ?, ?)", digest, access, expires_at)
+
+
+async def take(db: Database, digest: str, now: datetime) -> Access | None:
+    access: Access | None = await db.value(
+        "DELETE FROM invitations WHERE digest = ? AND (expires_at IS NULL OR expires_at > ?) RETURNING access",
+        digest,
+        now,
+    )
+    return access
+
+
+async def withdraw(db: Database, access: Access) -> None:
+    await db.run("DELETE FROM invitations WHERE access = ?", access)
+
+
+async def knock(db: Database, user_id: int, kind: Knock, now: datetime) -> None:
+    await db.run("INSERT INTO knocks VALUES (?, ?, ?)", user_id, kind, now)
+
+
+async def knocks_since(db: Database, user_id: int, kind: Knock, since: datetime) -> int:
+    sql = "SELECT count(*) FROM knocks WHERE user_id = ? AND kind = ? AND at > ?"
+    return int(await db.value(sql, user_id, kind, since))
+
+
+async def forget_knocks(db: Database, user_id: int) -> None:
+    await db.run("DELETE FROM knocks WHERE user_id = ?", user_id)

@@ -1,0 +1,92 @@
+"""People, admitted or not."""
+
+from core.user import Access, Preferences, User
+from storage.codec import Codec
+from storage.database import Database, Row
+
+# Those whom the bot may speak to first, for queries that join `users`.
+REACHABLE = "users.access IN ('owner', 'listed', 'invited') AND NOT users.blocked"
+
+_PREFERENCES = Codec[Preferences](Preferences)
+
+
+def _user(row: Row | None) -> User:
+    if row is None:
+        raise LookupError("no such user")
+    preferences = _PREFERENCES.load(row["preferences"])
+    return User(
+        row["id"],
+        row["telegram_id"],
+        row["name"],
+        row["access"],
+        row["zone"],
+        preferences,
+        bool(row["blocked"]),
+    )
+
+
+async def get(db: Database, user_id: int) -> User:
+    return _user(await db.one("SELECT * FROM users WHERE id = ?", user_id))
+
+
+async def owner(db: Database) -> User:
+    return _user(await db.one("SELECT * FROM users WHERE access = 'owner'"))
+
+
+async def find(db: Database, telegram_id: int) -> User | None:
+    row = await db.one("SELECT * FROM users WHERE telegram_id = ?", telegram_id)
+    return _user(row) if row else None
+
+
+async def find_or_add(db: Database, telegram_id: int) -> User:
+    return await find(db, telegram_id) or _user(
+        await db.one(
+            "INSERT INTO users (telegram_id, access) VALUES (?, 'stranger') RETURNING *", telegram_id
+        )
+    )
+
+
+async def guests(db: Database) -> list[User]:
+    rows = await db.all("SELECT * FROM users WHERE access IN ('listed', 'invited') ORDER BY id")
+    return [_user(row) for row in rows]
+
+
+async def set_access(db: Database, user_id: int, access: Access) -> None:
+    await db.run("UPDATE users SET access = ? WHERE id = ?", access, user_id)
+    _resume(db, user_id)
+
+
+async def set_blocked(db: Database, user_id: int, blocked: bool) -> None:
+    await db.run("UPDATE users SET blocked = ? WHERE id = ?", blocked, user_id)
+    if not blocked:
+        _resume(db, user_id)
+
+
+async def set_name(db: Database, user_id: int, name: str) -> None:
+    await db.run("UPDATE users SET name = ? WHERE id = ?", name, user_id)
+
+
+async def set_zone(db: Database, user_id: int, zone: str) -> None:
+    await db.run("UPDATE users SET zone = ? WHERE id = ?", zone, user_id)
+
+
+async def set_preferences(db: Database, user_id: int, preferences: Preferences) -> None:
+    await db.run("UPDATE users SET preferences = ? WHERE id = ?", _PREFERENCES.dump(preferences), user_id)
+
+
+async def connect_owner(db: Database, account: User) -> User:
+    """Give the owner, who has had no Telegram account so far, that of a stranger, with their unread messages."""
+    owner_id = (await owner(db)).id
+    await db.run("UPDATE inbox SET user_id = ? WHERE user_id = ?", owner_id, account.id)
+    await db.run("DELETE FROM users WHERE id = ?", account.id)
+    await db.run(
+        "UPDATE users SET telegram_id = ?, name = ? WHERE id = ?", account.telegram_id, account.name, owner_id
+    )
+    db.notify("inbox", owner_id)
+    _resume(db, owner_id)
+    return await get(db, owner_id)
+
+
+def _resume(db: Database, user_id: int) -> None:
+    db.notify("outbox", user_id)
+    db.notify("reminders", user_id)
