@@ -1,0 +1,1 @@
+"""Reminders, goals and the time grammar."""

@@ -1,0 +1,1 @@
+"""Goals: planning them, keeping them, and how they read."""

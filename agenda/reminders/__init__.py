@@ -1,0 +1,1 @@
+"""Reminders: keeping them, firing them, and how they read."""

@@ -1,0 +1,1 @@
+"""The conversation: what was said, and what a model makes of it."""

@@ -1,0 +1,1 @@
+"""Speaking first: signals, the Planner and the gate."""

@@ -1,0 +1,38 @@
+"""The last look at a reminder or nudge before it leaves, and the record of how that went."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from agenda.reminders import firing
+from agent import history
+from core.message import Message
+from core.user import Defaults, Origin, User
+from proactive import nudges
+from storage import ledger
+from storage.database import Database
+from storage.outbox import Outgoing
+
+
+@dataclass(frozen=True)
+class Delivery:
+    db: Database
+    defaults: Defaults
+
+    async def review(self, user: User, outgoing: Outgoing, now: datetime) -> Message | None:
+        """What to send now, or None to send nothing."""
+        if outgoing.ledger_id is None:
+            return outgoing.message
+        entry = await ledger.get(self.db, user.id, outgoing.ledger_id)
+        if entry is None or not user.admitted:
+            return None
+        if entry.kind == "reminder":
+            return await firing.as_it_stands(self.db, self.defaults.caller(user, now, Origin.REMINDER), entry)
+        return await nudges.as_it_stands(self.db, self.defaults, user, entry, now)
+
+    async def record(self, user: User, outgoing: Outgoing, sent: Message | None, now: datetime) -> None:
+        if outgoing.ledger_id is None:
+            return
+        await ledger.close(self.db, outgoing.ledger_id, "sent" if sent else "dropped", now)
+        if sent:
+            origin = Origin.REMINDER if outgoing.kind == "reminder" else Origin.PLANNER
+            await history.record_spoken(self.db, self.defaults.caller(user, now, origin), sent)

@@ -1,0 +1,60 @@
+"""A user's preferences by name, as /settings and `betimes config` show and change them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from core.errors import Refusal
+from core.message import clip
+from core.user import Defaults, Hours, User
+from storage import users
+from storage.database import Database
+
+
+@dataclass(frozen=True)
+class Option:
+    meaning: str
+    parse: Callable[[str], Any]
+
+
+def _switch(text: str) -> bool:
+    try:
+        return {"on": True, "yes": True, "true": True, "off": False, "no": False, "false": False}[
+            text.lower()
+        ]
+    except KeyError:
+        raise ValueError("should be on or off") from None
+
+
+def _minutes(text: str) -> int:
+    if not (text.isdecimal() and len(text) < 6 and 1 <= int(text) <= 1440):
+        raise ValueError("should be a number of minutes from 1 to 1440")
+    return int(text)
+
+
+OPTIONS = {
+    "proactive": Option("whether I may speak first", _switch),
+    "proactive_minutes": Option("the shortest gap between nudges", _minutes),
+    "quiet_hours": Option("no nudges then; reminders still come", Hours.parse),
+}
+
+
+def shown(user: User, defaults: Defaults, name: str) -> str:
+    _option(name)
+    value = defaults.quiet_hours_of(user) if name == "quiet_hours" else getattr(user.preferences, name)
+    return ("on" if value else "off") if isinstance(value, bool) else str(value)
+
+
+async def change(db: Database, user: User, name: str, text: str) -> User:
+    try:
+        value = _option(name).parse(text.strip())
+    except ValueError as error:
+        raise Refusal(f"{name} {error}.") from None
+    await users.set_preferences(db, user.id, replace(user.preferences, **{name: value}))
+    return await users.get(db, user.id)
+
+
+def _option(name: str) -> Option:
+    if name not in OPTIONS:
+        raise Refusal(f"There is no setting called “{clip(name, 40)}”. There are: {', '.join(OPTIONS)}.")
+    return OPTIONS[name]
