@@ -1,0 +1,42 @@
+"""What the sender needs of a way to reach people, and the ways in which that fails."""
+
+from typing import Protocol
+
+from core.events import Tapped
+from core.message import Message
+from core.user import User
+from storage.outbox import Parcel
+
+
+class TryLater(Exception):
+    """Send it again: after `seconds` where the other side named a wait, else with growing pauses."""
+
+    def __init__(self, reason: str, seconds: float | None = None) -> None:
+        super().__init__(reason)
+        self.seconds = seconds
+
+
+class Blocked(Exception):
+    """Write nothing more to this person until they come back."""
+
+
+class Rejected(Exception):
+    """This message will never be taken. Go on to the next."""
+
+
+class Channel(Protocol):
+    name: str
+
+    def reaches(self, user: User) -> bool: ...
+
+    def split(self, message: Message) -> list[Message]:
+        """The message in pieces that the channel can carry."""
+
+    async def ready(self, user: User, *, urgent: bool) -> None:
+        """Wait until one more message may go to this user. Urgent ones, the replies, go ahead of other chats."""
+
+    async def deliver(self, user: User, parcel: Parcel, piece: Message) -> int:
+        """Send the piece, or make the parcel's edit. Returns the channel's id for the message."""
+
+    async def acknowledge(self, tap: Tapped, toast: str) -> None:
+        """Answer a tap. This can't wait in a queue and is worthless when late, so it never raises."""

@@ -1,0 +1,103 @@
+"""The command line. Each command imports its own work, so that none pays for another's."""
+
+import logging
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bot.folder import is_alive
+from bot.process import as_owner, execute
+from bot.settings import Settings, load_settings
+from core.errors import BetimesError, OperatorError
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+config = typer.Typer(help="Show or change the owner's preferences.", no_args_is_help=True)
+app.add_typer(config, name="config")
+
+
+@app.callback(invoke_without_command=True)
+def default(context: typer.Context) -> None:
+    """A personal assistant that speaks first when it matters. Alone: `run` with a token, else `chat`."""
+    if context.invoked_subcommand is None:
+        (run if load_settings().telegram_token else chat)()
+
+
+@app.command()
+def run() -> None:
+    """Run the Telegram bot."""
+    from bot.telegram.run import run
+
+    execute(run, service=True)
+
+
+@app.command()
+def chat() -> None:
+    """Talk to the same assistant in the terminal. Needs no token."""
+    from bot.terminal.chat import chat
+
+    execute(chat)
+
+
+@app.command()
+def setup() -> None:
+    """Connect Telegram: asks for the token, checks it and saves it."""
+    from bot.setup import setup
+
+    setup(load_settings())
+
+
+@app.command()
+def replay(file: Annotated[Path, typer.Argument(help="JSON Lines of events.")]) -> None:
+    """Play events in virtual time on a scratch database, and print what the bot sends."""
+    from bot.replay.play import replay
+
+    execute(lambda settings: replay(settings, file))
+
+
+@app.command()
+def health() -> None:
+    """Exit with 0 if a service is alive on the data folder."""
+    folder = load_settings().data_dir
+    if not is_alive(folder):
+        raise OperatorError(f"No Betimes is running on {folder}.")
+    print("Betimes is running.")
+
+
+@config.command("get")
+def config_get(name: Annotated[str | None, typer.Argument()] = None) -> None:
+    """Print one preference, or all of them."""
+    from proactive import preferences
+
+    async def work(settings: Settings) -> None:
+        async with as_owner(settings) as (_, owner):
+            for each in [name] if name else preferences.OPTIONS:
+                value = preferences.shown(owner, settings.defaults, each)
+                print(value if name else f"{each} {value}")
+
+    execute(work)
+
+
+@config.command("set")
+def config_set(name: str, value: str) -> None:
+    """Change a preference, as in `config set proactive off`."""
+    from proactive import preferences
+
+    async def work(settings: Settings) -> None:
+        async with as_owner(settings) as (db, owner):
+            owner = await preferences.change(db, owner, name, value)
+            print(name, preferences.shown(owner, settings.defaults, name))
+
+    execute(work)
+
+
+def main() -> None:
+    try:
+        app(prog_name="betimes")
+    except BetimesError as error:
+        sys.exit(str(error))
+    except Exception:
+        # Through the log, whose formatter keeps secrets out of the traceback.
+        logging.getLogger(__name__).exception("Betimes stopped on an error of its own")
+        sys.exit(1)

@@ -1,0 +1,87 @@
+"""The inbox and its lanes: one chat's turns run in order, and chats run side by side."""
+
+import logging
+from collections.abc import Iterable
+from typing import get_args
+
+from bot.channel import Channel
+from bot.workers import Workers
+from core.clock import Clock
+from core.errors import StorageBusy
+from core.events import Arrival, Tapped
+from handlers import router
+from handlers.turn import House
+from storage import inbox, users
+from storage.database import Database
+
+log = logging.getLogger(__name__)
+
+MOST_ATTEMPTS = 5
+_GAVE_UP = "Sorry, something went wrong on my side and I couldn't deal with that. Please try it again."
+
+
+class Lanes:
+    def __init__(self, db: Database, house: House, channel: Channel, clock: Clock) -> None:
+        self._db = db
+        self._house = house
+        self._channel = channel
+        self._clock = clock
+        self.workers = Workers("inbox", self._step, clock)
+        self.toasts = Workers("answers to taps", self._acknowledge, clock)
+        db.listen("inbox", self._wake_user)
+
+    async def accept(self, arrivals: Iterable[Arrival]) -> None:
+        """Once this returns, the events survive a crash. One that was seen before is ignored."""
+        lanes: dict[tuple[int, inbox.Lane], None] = {}
+        async with self._db.transaction():
+            for arrival in arrivals:
+                user_id, lane = await self._identify(arrival), router.lane_of(arrival.event)
+                await inbox.add(self._db, user_id, self._channel.name, lane, arrival)
+                lanes[user_id, lane] = None
+        for key in lanes:
+            self.workers.wake(key)
+
+    async def resume(self) -> None:
+        """Take up what the last process left. The first row of a lane may be what killed it, so that counts."""
+        async with self._db.transaction():
+            heads = await inbox.heads(self._db, self._channel.name)
+            for item_id, _, _ in heads:
+                await inbox.count_attempt(self._db, item_id)
+        for _, user_id, lane in heads:
+            self.workers.wake((user_id, lane))
+
+    async def _identify(self, arrival: Arrival) -> int:
+        if arrival.account is None:
+            return (await users.owner(self._db)).id
+        user = await users.find_or_add(self._db, arrival.account.telegram_id)
+        if user.name != arrival.account.name:
+            await users.set_name(self._db, user.id, arrival.account.name)
+        return user.id
+
+    def _wake_user(self, user_id: int) -> None:
+        for lane in get_args(inbox.Lane):
+            self.workers.wake((user_id, lane))
+
+    async def _step(self, key: tuple[int, inbox.Lane]) -> bool:
+        item = await inbox.first(self._db, self._channel.name, *key)
+        if item is None:
+            return False
+        now = self._clock.now()
+        if item.attempts >= MOST_ATTEMPTS:
+            toast = await router.decline(self._db, self._house, item, now, _GAVE_UP)
+        else:
+            try:
+                toast = await router.handle(self._db, self._house, item, now)
+            except StorageBusy:
+                raise
+            except Exception:
+                log.exception("Handling inbox row %d failed", item.id)
+                await inbox.count_attempt(self._db, item.id)
+                return True
+        if isinstance(item.event, Tapped):
+            self.toasts.wake((item.event, toast))
+        return True
+
+    async def _acknowledge(self, answer: tuple[Tapped, str]) -> bool:
+        await self._channel.acknowledge(*answer)
+        return False

@@ -1,0 +1,1 @@
+"""The real service in virtual time."""

@@ -1,0 +1,65 @@
+"""The composition root. Telegram, the terminal, replays and the tests all build the service here."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from bot.channel import Channel
+from bot.jobs import Jobs
+from bot.lanes import Lanes
+from bot.sender import Sender
+from bot.settings import Settings
+from bot.workers import Workers
+from core.clock import Clock
+from handlers.turn import House
+from proactive.delivery import Delivery
+from storage.database import Database, open_database
+from storage.outbox import HOME
+
+_GRACE_SECONDS = 3
+
+
+@dataclass(frozen=True)
+class Service:
+    db: Database
+    clock: Clock
+    lanes: Lanes
+    sender: Sender
+    jobs: Jobs
+
+    @property
+    def workers(self) -> list[Workers[Any]]:
+        return [self.jobs.workers, self.lanes.workers, self.lanes.toasts, self.sender.workers]
+
+    async def resume(self) -> None:
+        """Take up what an earlier process left unanswered or unsent."""
+        await self.lanes.resume()
+        await self.sender.resume()
+
+    async def settle(self) -> None:
+        """Wait until nothing more can be done without time passing."""
+        while busy := [workers for workers in self.workers if workers.busy]:
+            await busy[0].idle()
+
+
+@asynccontextmanager
+async def open_service(
+    settings: Settings, clock: Clock, channel: Channel, *, home: bool = True, durable: bool = True
+) -> AsyncIterator[Service]:
+    """`home` is for the one process that runs the schedule: reminders and nudges go to its channel."""
+    async with open_database(settings.database, durable=durable) as db:
+        defaults = settings.defaults
+        routes = [channel.name, HOME] if home else [channel.name]
+        service = Service(
+            db,
+            clock,
+            Lanes(db, House(defaults, geo=not settings.no_geo), channel, clock),
+            Sender(db, channel, routes, Delivery(db, defaults), clock),
+            Jobs(db, defaults, clock),
+        )
+        try:
+            yield service
+        finally:
+            await asyncio.gather(*(workers.stop(_GRACE_SECONDS) for workers in service.workers))

@@ -1,0 +1,42 @@
+"""The connection to the Bot API."""
+
+import warnings
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from datetime import timedelta
+from typing import Any
+
+from telegram import Bot
+from telegram.error import RetryAfter
+from telegram.request import HTTPXRequest
+
+POLL_SECONDS = 25
+REFUSED_TOKEN = "Telegram refused the token. Check BETIMES_TELEGRAM_TOKEN against what BotFather gave you."
+
+_WANTED = ["message", "edited_message", "callback_query", "my_chat_member"]
+
+
+class Api(Bot):
+    __slots__ = ()
+
+    async def poll(self, offset: int | None) -> Any:
+        """Updates as they came. `get_updates` would fail a whole batch, for ever, over one it can't read."""
+        request = {"offset": offset, "timeout": POLL_SECONDS, "allowed_updates": _WANTED}
+        return await self._post("getUpdates", request, read_timeout=POLL_SECONDS + 10)
+
+
+@asynccontextmanager
+async def connect(token: str, root_url: str) -> AsyncIterator[Api]:
+    """Makes no request, so that it works offline."""
+    async with HTTPXRequest(
+        read_timeout=15, write_timeout=15, connect_timeout=10, pool_timeout=15
+    ) as request:
+        yield Api(
+            token, f"{root_url}/bot", f"{root_url}/file/bot", request=request, get_updates_request=request
+        )
+
+
+def wait_asked(error: RetryAfter) -> float:
+    with warnings.catch_warnings(action="ignore"):  # The library warns that the type is about to change.
+        wait = error.retry_after
+    return wait.total_seconds() if isinstance(wait, timedelta) else wait

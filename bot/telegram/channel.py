@@ -1,0 +1,101 @@
+"""Sends to Telegram within its flood limits, and turns its errors into what the sender should do."""
+
+import asyncio
+import logging
+from collections import OrderedDict
+from contextlib import nullcontext
+
+from aiolimiter import AsyncLimiter
+from telegram import LinkPreviewOptions
+from telegram.error import BadRequest, Forbidden, RetryAfter, TelegramError
+
+from bot.channel import Blocked, Rejected, TryLater
+from bot.telegram import markup
+from bot.telegram.api import Api, wait_asked
+from core.events import Tapped
+from core.message import Message, Text, clip
+from core.user import User
+from storage.outbox import Parcel
+
+log = logging.getLogger(__name__)
+
+# Telegram allows about one message a second in a chat, with short bursts, and 30 a second in all.
+# A bucket passes its burst on top of its rate, so the overall rate leaves room for that and for jitter.
+CHAT_BURST = 3
+OVERALL_BURST, OVERALL_PER_SECOND = 2, 27
+_CHATS_REMEMBERED = 2000
+_NO_PREVIEW = LinkPreviewOptions(is_disabled=True)
+
+
+class TelegramChannel:
+    name = "telegram"
+
+    def __init__(self, api: Api) -> None:
+        self._api = api
+        self._overall = AsyncLimiter(OVERALL_BURST, OVERALL_BURST / OVERALL_PER_SECOND)
+        self._chats: OrderedDict[int, AsyncLimiter] = OrderedDict()
+        self._background = asyncio.Lock()
+
+    def reaches(self, user: User) -> bool:
+        return user.telegram_id is not None and not user.blocked
+
+    def split(self, message: Message) -> list[Message]:
+        return markup.split(message)
+
+    async def ready(self, user: User, *, urgent: bool) -> None:
+        limiter = self._chats.setdefault(user.id, AsyncLimiter(CHAT_BURST, CHAT_BURST))
+        self._chats.move_to_end(user.id)
+        if len(self._chats) > _CHATS_REMEMBERED:
+            self._chats.popitem(last=False)
+        await limiter.acquire()
+        # Background messages line up outside, one at a time, so a reply never finds a long queue.
+        async with nullcontext() if urgent else self._background:
+            await self._overall.acquire()
+
+    async def deliver(self, user: User, parcel: Parcel, piece: Message) -> int:
+        assert user.telegram_id is not None
+        edit_of = parcel.outgoing.edit_of
+        try:
+            return await self._call(user.telegram_id, edit_of, piece)
+        except RetryAfter as error:
+            raise TryLater("Telegram's flood limit", wait_asked(error)) from None
+        except Forbidden:
+            raise Blocked from None
+        except BadRequest as error:
+            problem = error.message.lower()
+            if edit_of is not None and "not modified" in problem:
+                return edit_of
+            if "chat not found" in problem:  # They have never written to this bot.
+                raise Blocked from None
+            if piece.text.spans:  # The words matter more than their looks.
+                return await self.deliver(user, parcel, Message(Text(piece.text.plain), piece.buttons))
+            raise Rejected(clip(error.message, 60)) from None
+        except (TelegramError, LookupError, TypeError, AttributeError) as error:
+            raise TryLater(f"no good answer from Telegram ({type(error).__name__})") from None
+
+    async def acknowledge(self, tap: Tapped, toast: str) -> None:
+        try:
+            await self._api.answer_callback_query(tap.tap_id, clip(toast, 200) or None)
+        except TelegramError as error:
+            log.debug("A tap went unanswered (%s)", type(error).__name__)
+
+    async def _call(self, chat_id: int, edit_of: int | None, piece: Message) -> int:
+        text, entities = piece.text.plain, markup.entities(piece.text) or None
+        if edit_of is None:
+            sent = await self._api.send_message(
+                chat_id,
+                text,
+                entities=entities,
+                reply_markup=markup.keyboard(piece),
+                link_preview_options=_NO_PREVIEW,
+            )
+            return sent.message_id
+        await self._api.edit_message_text(
+            text,
+            chat_id,
+            edit_of,
+            entities=entities,
+            reply_markup=markup.inline_keyboard(piece),
+            link_preview_options=_NO_PREVIEW,
+        )
+        return edit_of

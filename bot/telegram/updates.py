@@ -1,0 +1,68 @@
+"""Turns Telegram's updates into events."""
+
+from datetime import datetime, timedelta
+
+from telegram import Chat, ChatMember, Message, Update, User
+
+from core.events import Account, Arrival, Event, Located, Pinned, Presence, Quote, Said, Tapped, Unreadable
+
+_ENDLESS = 0x7FFFFFFF
+_UNREADABLE = ("effective_attachment", "checklist")
+
+
+def arrival_of(update: Update, bot_id: int, now: datetime) -> Arrival | None:
+    """None for what the bot ignores: groups, channels, edited texts and service messages."""
+    chat, sender = update.effective_chat, update.effective_user
+    if sender is None or (chat and chat.type != Chat.PRIVATE):
+        return None
+    event: Event | None = None
+    at = now
+    if query := update.callback_query:
+        event = Tapped(query.data or "", query.message.message_id if query.message else None, query.id)
+    elif member := update.my_chat_member:
+        event = Presence(blocked=member.new_chat_member.status == ChatMember.BANNED)
+    elif message := update.message:
+        event, at = _new_message(message), message.date
+    elif (message := update.edited_message) and _is_own_position(message):
+        event, at = _position(message, edited=True), message.edit_date or now
+    return Arrival(f"telegram:{bot_id}:{update.update_id}", _account(sender), at, event) if event else None
+
+
+def _account(sender: User) -> Account:
+    return Account(sender.id, _clean(sender.full_name))
+
+
+def _new_message(message: Message) -> Event | None:
+    if message.location:
+        return _position(message, edited=False) if _is_own_position(message) else Pinned()
+    if message.text is not None:
+        return Said(_clean(message.text), _quote(message), forwarded=message.forward_origin is not None)
+    return Unreadable() if any(getattr(message, name) for name in _UNREADABLE) else None
+
+
+def _quote(message: Message) -> Quote | None:
+    original = message.reply_to_message
+    if original is None:
+        return None
+    text = message.quote.text if message.quote else original.text or original.caption or ""
+    return Quote(original.message_id, _clean(text))
+
+
+def _is_own_position(message: Message) -> bool:
+    return message.location is not None and not (message.venue or message.forward_origin or message.via_bot)
+
+
+def _position(message: Message, *, edited: bool) -> Located:
+    location = message.location
+    assert location is not None
+    place = location.latitude, location.longitude, location.horizontal_accuracy
+    period = location.to_dict().get("live_period")
+    if not period:  # Telegram marks the end of a share only by leaving the period out.
+        return Located(*place, "stop" if edited else "once")
+    until = None if period == _ENDLESS else message.date + timedelta(seconds=period)
+    return Located(*place, "fix" if edited else "start", until)
+
+
+def _clean(text: str) -> str:
+    """JSON can carry half of a surrogate pair, which can't be stored."""
+    return text.encode(errors="replace").decode()

@@ -1,0 +1,83 @@
+"""Prints messages, and keeps track of which buttons can be chosen from the keyboard."""
+
+import re
+
+from rich.console import Console
+from rich.text import Text as Styled
+
+from core.events import Tapped
+from core.message import Message, clip
+from core.user import User
+from storage.outbox import Parcel
+
+_STYLES = {"bold": "bold", "italic": "italic", "code": "cyan", "pre": "cyan", "strikethrough": "strike"}
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def printable(text: str) -> str:
+    """Text can't move the cursor or retitle the window."""
+    return _CONTROL.sub("\ufffd", text)
+
+
+class TerminalChannel:
+    name = "terminal"
+
+    def __init__(self) -> None:
+        self._console = Console(highlight=False, soft_wrap=True)
+        self._offered: tuple[int, Message] | None = None
+        self._unanswered: dict[int, Message] = {}  # Reminders and nudges, oldest first.
+
+    def reaches(self, user: User) -> bool:
+        return user.access == "owner"
+
+    def split(self, message: Message) -> list[Message]:
+        return [message]
+
+    async def ready(self, user: User, *, urgent: bool) -> None:
+        """A terminal has no flood limits."""
+
+    async def deliver(self, user: User, parcel: Parcel, piece: Message) -> int:
+        kind, message_id = parcel.outgoing.kind, parcel.outgoing.edit_of or parcel.id
+        styled = Styled(printable(piece.text.plain))
+        for span in piece.text.spans:
+            styled.stylize(_STYLES.get(span.style, ""), span.start, span.end)
+        for span in piece.text.spans:
+            if span.url and span.url not in piece.text.plain:
+                styled.append(f"\n{printable(span.url)}", "dim")
+        self._console.print(styled)
+        self._unanswered.pop(message_id, None)
+        if piece.buttons:
+            self._offer(message_id, piece)
+            if kind in ("reminder", "nudge"):
+                self._unanswered[message_id] = piece
+        elif self._offered and self._offered[0] == message_id:
+            self._offer_earlier()
+        if kind in ("reminder", "nudge"):
+            self._console.bell()
+        self._console.print()
+        return message_id
+
+    async def acknowledge(self, tap: Tapped, toast: str) -> None:
+        """The rewritten message is printed, and says the same."""
+
+    def choice(self, line: str) -> Tapped | None:
+        """The tap meant by a button's number or its label."""
+        if self._offered is None:
+            return None
+        message_id, message = self._offered
+        for number, button in enumerate(message.choices, 1):
+            if line.strip().casefold() in (str(number), button.label.casefold()):
+                return Tapped(button.data, message_id)
+        return None
+
+    def _offer(self, message_id: int, message: Message) -> None:
+        self._offered = message_id, message
+        labels = (f"[{number}] {printable(button.label)}" for number, button in enumerate(message.choices, 1))
+        self._console.print(Styled("  " + "  ".join(labels), "cyan"))
+
+    def _offer_earlier(self) -> None:
+        self._offered = None
+        if self._unanswered:
+            message_id, message = next(reversed(self._unanswered.items()))
+            self._console.print(Styled(f"\nStill open: {printable(clip(message.text.plain, 70))}", "dim"))
+            self._offer(message_id, message)

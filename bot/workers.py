@@ -1,0 +1,67 @@
+"""At most one task for each key, running for as long as that key has work."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable, Hashable
+from datetime import timedelta
+from typing import Generic, TypeVar
+
+from core.clock import Clock
+from core.errors import StorageBusy
+
+log = logging.getLogger(__name__)
+
+Key = TypeVar("Key", bound=Hashable)
+
+
+class Workers(Generic[Key]):
+    def __init__(self, name: str, step: Callable[[Key], Awaitable[bool]], clock: Clock) -> None:
+        """`step` does one piece of a key's work and says whether there may be more."""
+        self._name = name
+        self._step = step
+        self._clock = clock
+        self._tasks: dict[Key, asyncio.Task[None]] = {}
+        self._woken: set[Key] = set()
+        self.stopping = False
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._tasks)
+
+    def wake(self, key: Key) -> None:
+        if self.stopping:
+            return
+        self._woken.add(key)
+        if key not in self._tasks:
+            self._tasks[key] = asyncio.create_task(self._work(key))
+
+    def wake_in(self, seconds: float, key: Key) -> None:
+        self._clock.call_at(self._clock.now() + timedelta(seconds=seconds), lambda: self.wake(key))
+
+    async def idle(self) -> None:
+        while self._tasks:
+            await asyncio.wait(list(self._tasks.values()))
+
+    async def stop(self, grace: float) -> None:
+        """Let the steps under way finish, for `grace` seconds. What is left stays in the database."""
+        self.stopping = True
+        if tasks := list(self._tasks.values()):
+            _, unfinished = await asyncio.wait(tasks, timeout=grace)
+            for task in unfinished:
+                task.cancel()
+            await asyncio.wait(tasks)
+
+    async def _work(self, key: Key) -> None:
+        try:
+            while key in self._woken and not self.stopping:
+                self._woken.discard(key)
+                if await self._step(key):
+                    self._woken.add(key)
+        except StorageBusy as error:
+            log.warning("%s Trying again.", error)
+            self.wake_in(2, key)
+        except Exception:
+            log.exception("A step of the %s failed; trying again in a minute", self._name)
+            self.wake_in(60, key)
+        finally:
+            del self._tasks[key]

@@ -1,0 +1,1 @@
+"""What each message, location and tap means."""

@@ -1,0 +1,61 @@
+"""The list of chat commands, which /help and Telegram's menu are both drawn from."""
+
+import difflib
+
+from core.errors import Refusal
+from core.message import bold, clip, say
+from handlers import access, goals, reminders, settings, zone
+from handlers.turn import Command, Turn
+
+_EXAMPLES = """\
+• remind me in 20 minutes to stretch
+• remind me tomorrow at 9 to call the dentist
+• /goal add Write the report by {year}-03-01"""
+
+
+async def run(turn: Turn, name: str, argument: str) -> None:
+    if name == "start":
+        return await _start(turn)
+    command = next((command for command in COMMANDS if command.name == name), None)
+    if command is None:
+        close = difflib.get_close_matches(name, [command.name for command in _open_to(turn)], n=1)
+        hint = f"Did you mean /{close[0]}?" if close else "/help lists what I can do."
+        raise Refusal(f"I don't know /{clip(name, 32)}. {hint}")
+    if command not in _open_to(turn):
+        raise Refusal("Only this bot's owner can do that.")
+    await command.run(turn, argument)
+
+
+async def _start(turn: Turn) -> None:
+    turn.reply(
+        say(
+            "Hello, I'm ",
+            bold("Betimes"),
+            ". I keep your reminders, turn goals into dated plans, and speak up when something is about to "
+            f"slip. Otherwise I keep quiet.\n\nTry one of these:\n{_examples(turn)}",
+        )
+    )
+    await zone.settle(turn)
+
+
+async def _help(turn: Turn, _: str) -> None:
+    listed = "\n".join(f"/{command.name} – {command.summary}" for command in _open_to(turn))
+    turn.reply(f"Just write to me:\n{_examples(turn)}\n\n{listed}")
+
+
+def _examples(turn: Turn) -> str:
+    return _EXAMPLES.format(year=turn.caller.local.year + 1)
+
+
+def _open_to(turn: Turn) -> list[Command]:
+    return [command for command in COMMANDS if turn.user.access == "owner" or not command.owner_only]
+
+
+COMMANDS = (
+    *reminders.COMMANDS,
+    *goals.COMMANDS,
+    *zone.COMMANDS,
+    *settings.COMMANDS,
+    *access.COMMANDS,
+    Command("help", "what I can do", _help),
+)

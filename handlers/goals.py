@@ -1,0 +1,59 @@
+"""The goal commands and their buttons."""
+
+from agenda import when
+from agenda.goals import book, cards
+from core.errors import Refusal, ZoneNeeded
+from handlers.parsing import split_word
+from handlers.turn import STALE, Action, Command, Turn
+from storage import goals
+
+_USAGE = """\
+Add a goal like this: /goal add Write the report by {year}-03-01
+See one with /goal show 1, or all with /goals."""
+
+
+async def _goal(turn: Turn, argument: str) -> None:
+    verb, rest = split_word(argument)
+    if verb == "add" and rest:
+        await _add(turn, rest)
+    elif verb == "list":
+        await _list(turn, rest)
+    elif verb == "show" and rest.isdecimal() and len(rest) < 10:
+        await _show(turn, int(rest))
+    else:
+        raise Refusal(_USAGE.format(year=turn.caller.local.year + 1))
+
+
+async def _add(turn: Turn, text: str) -> None:
+    if not turn.caller.zone_known:
+        raise ZoneNeeded
+    reading = when.read(text, turn.speaker, day_time=book.END_OF_DAY)
+    if not reading.task:
+        raise Refusal("What is the goal? Put it before the date: /goal add Write the report by tomorrow")
+    turn.reply(cards.plan(await book.add(turn.db, turn.speaker, reading.task, reading.at), turn.caller))
+
+
+async def _list(turn: Turn, _: str) -> None:
+    turn.reply(cards.overview(await goals.active(turn.db, turn.user.id), turn.caller))
+
+
+async def _show(turn: Turn, number: int) -> None:
+    goal = await goals.by_number(turn.db, turn.user.id, number)
+    if goal is None:
+        raise Refusal(f"You have no goal {number}. /goals lists yours.")
+    turn.reply(cards.plan(goal, turn.caller))
+
+
+async def _step_done(turn: Turn, step_id: int) -> None:
+    if goal := await book.finish_step(turn.db, turn.caller, step_id):
+        turn.toast = "Step done." if goal.next_step else "That was the last step. Well done!"
+        turn.rewrite(cards.plan(goal, turn.caller))
+    else:
+        turn.toast = STALE
+
+
+COMMANDS = (
+    Command("goal", "plan a goal: /goal add Write the report by tomorrow", _goal),
+    Command("goals", "your goals, with progress and next steps", _list),
+)
+ACTIONS: dict[str, Action] = {"goal": _show, "step": _step_done}

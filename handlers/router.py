@@ -1,0 +1,99 @@
+"""Handles one inbox row. Its effects, its replies and its being done commit together, or not at all."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+from datetime import datetime
+
+from agent import history
+from core.errors import Refusal, ZoneNeeded
+from core.events import Event, Located, Pinned, Presence, Said, Tapped, Unreadable
+from handlers import access, buttons, location, text, zone
+from handlers.turn import House, Turn
+from storage import inbox, outbox, users
+from storage.database import Database
+
+
+def lane_of(event: Event) -> inbox.Lane:
+    """Text may have to wait for a model. Nothing else waits behind it."""
+    return "talk" if isinstance(event, Said | Unreadable) else "quick"
+
+
+async def handle(db: Database, house: House, item: inbox.Item, now: datetime) -> str:
+    """Returns the short answer that a tap gets."""
+    try:
+        return await _commit(db, house, item, now, _dispatch)
+    except ZoneNeeded:
+        return await _commit(db, house, item, now, zone.ask_and_hold, hold=True)
+    except Refusal as refusal:
+        return await decline(db, house, item, now, str(refusal))
+
+
+async def decline(db: Database, house: House, item: inbox.Item, now: datetime, reason: str) -> str:
+    async def explain(turn: Turn) -> None:
+        if turn.user.admitted and not (isinstance(turn.event, Located) and turn.event.phase == "fix"):
+            turn.reply(reason)
+
+    return await _commit(db, house, item, now, explain)
+
+
+async def _commit(
+    db: Database,
+    house: House,
+    item: inbox.Item,
+    now: datetime,
+    handler: Callable[[Turn], Awaitable[None]],
+    *,
+    hold: bool = False,
+) -> str:
+    async with db.transaction():
+        if not await inbox.is_pending(db, item):
+            return ""
+        turn = Turn(
+            db, house, await users.get(db, item.user_id), item.channel, item.event, min(item.at, now), now
+        )
+        await handler(turn)
+        await _note_presence(turn)
+        for outgoing in turn.outgoing:
+            await outbox.add(db, turn.user.id, outgoing, now)
+        if hold:
+            await inbox.hold(db, item.id)
+            return turn.toast
+        if turn.user.admitted:
+            said = item.event.text if isinstance(item.event, Said) else None
+            replies = [outgoing.message for outgoing in turn.outgoing if outgoing.kind == "reply"]
+            await history.record_exchange(db, turn.caller, said, turn.sent_at, replies)
+        await inbox.finish(db, item.id)
+    return turn.toast
+
+
+async def _note_presence(turn: Turn) -> None:
+    """Someone who had blocked the bot is back when Telegram says so, or when they write or tap."""
+    if isinstance(turn.event, Presence):
+        blocked = turn.event.blocked
+    elif turn.channel == "terminal" or (
+        isinstance(turn.event, Located) and turn.event.phase in ("fix", "stop")
+    ):
+        return
+    else:
+        blocked = False
+    if blocked != turn.user.blocked:
+        await users.set_blocked(turn.db, turn.user.id, blocked)
+        turn.user = replace(turn.user, blocked=blocked)
+
+
+async def _dispatch(turn: Turn) -> None:
+    if not turn.user.admitted and not await access.try_door(turn):
+        return
+    match turn.event:
+        case Said() as said:
+            await text.handle(turn, said)
+        case Tapped() as tapped:
+            await buttons.handle(turn, tapped)
+        case Located() as position:
+            await location.handle(turn, position)
+        case Pinned():
+            turn.reply(
+                "That is a place rather than your own position, so I haven't stored it as where you are."
+            )
+        case Unreadable():
+            turn.reply("I can read text and locations, but not that kind of message. /help shows what I do.")

@@ -1,0 +1,23 @@
+"""/settings."""
+
+from handlers.parsing import split_word
+from handlers.turn import Command, Turn
+from proactive import preferences
+
+
+async def _settings(turn: Turn, argument: str) -> None:
+    name, value = split_word(argument)
+    if value:
+        turn.user = await preferences.change(turn.db, turn.user, name, value)
+    if name:
+        turn.reply(_line(turn, name))
+    else:
+        lines = "\n".join(_line(turn, name) for name in preferences.OPTIONS)
+        turn.reply(f"{lines}\n\nChange one like this: /settings quiet_hours 22:00-08:00")
+
+
+def _line(turn: Turn, name: str) -> str:
+    return f"{name}: {preferences.shown(turn.user, turn.house.defaults, name)} ({preferences.OPTIONS[name].meaning})"
+
+
+COMMANDS = (Command("settings", "quiet hours, and whether I may speak first", _settings),)

@@ -1,0 +1,76 @@
+"""One event being handled: who it is from, and what will be said back once it commits."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+
+from core.events import Event, Tapped
+from core.message import Message, Text, say
+from core.user import Caller, Defaults, User
+from storage.database import Database
+from storage.outbox import Outgoing
+
+
+@dataclass(frozen=True)
+class House:
+    """What the operator has set up, as far as handlers need to know."""
+
+    defaults: Defaults
+    geo: bool
+
+
+@dataclass
+class Turn:
+    """A handler runs inside one transaction, which also stores its replies and marks the event done."""
+
+    db: Database
+    house: House
+    user: User
+    channel: str
+    event: Event
+    sent_at: datetime
+    now: datetime
+    outgoing: list[Outgoing] = field(default_factory=list)
+    toast: str = ""  # The short answer to a tap.
+
+    @property
+    def caller(self) -> Caller:
+        return self.house.defaults.caller(self.user, self.now)
+
+    @property
+    def speaker(self) -> Caller:
+        """The caller at the moment of writing: "in 10 minutes" counts from there, however late it is read."""
+        return replace(self.caller, now=self.sent_at)
+
+    @property
+    def can_locate(self) -> bool:
+        return self.house.geo and self.channel != "terminal"
+
+    def reply(self, message: Message | Text | str, *, about: str | None = None) -> None:
+        self.outgoing.append(Outgoing("reply", _as_message(message), self.channel, about))
+
+    def rewrite(self, message: Message | Text | str, *, about: str | None = None) -> None:
+        """Replace the message whose button was tapped, or reply where there is none."""
+        if isinstance(self.event, Tapped) and self.event.message_id is not None:
+            edit = Outgoing("edit", _as_message(message), self.channel, about, edit_of=self.event.message_id)
+            self.outgoing.append(edit)
+        else:
+            self.reply(message, about=about)
+
+
+def _as_message(message: Message | Text | str) -> Message:
+    return message if isinstance(message, Message) else say(message)
+
+
+@dataclass(frozen=True)
+class Command:
+    name: str
+    summary: str
+    run: Callable[[Turn, str], Awaitable[None]]
+    owner_only: bool = False
+
+
+# Takes the turn and then the whole numbers that the button carries.
+Action = Callable[..., Awaitable[None]]
+
+STALE = "That button is no longer in use."
