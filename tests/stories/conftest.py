@@ -1,0 +1,33 @@
+import logging
+
+import pytest
+
+from tests.stories.world import World
+
+
+@pytest.fixture
+async def world(tmp_path, caplog, request):
+    world = World(tmp_path / "data")
+    await world.start()
+    yield world
+    await world.stop()
+    # The lanes and the tick catch everything, so a fault would otherwise show only in the log.
+    errors = [record for record in caplog.get_records("call") if record.levelno >= logging.ERROR]
+    assert not errors or "errors_expected" in request.fixturenames
+
+
+@pytest.fixture
+def errors_expected():
+    """Asked for by a story in which something is meant to go wrong."""
+
+
+@pytest.fixture
+def ada(world):
+    """The owner."""
+    return world.person(1)
+
+
+@pytest.fixture
+def ben(world):
+    """Someone else on the allow-list."""
+    return world.person(2)

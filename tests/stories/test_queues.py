@@ -1,0 +1,71 @@
+from datetime import timedelta
+
+from bot.channel import TryLater
+from core.events import Account, Arrival, Said
+from handlers import zone
+from tests.stories.world import START, text
+
+
+def fail_sending(world, monkeypatch):
+    async def deliver(*_):
+        raise TryLater("down")
+
+    monkeypatch.setattr(world.transcript, "deliver", deliver)
+
+
+async def test_an_update_that_comes_twice_has_one_effect_and_leaves_no_payload(world):
+    arrival = Arrival("telegram:1:7", Account(1), START, Said("remind me in 5 minutes to stretch"))
+    for _ in range(2):
+        await world.service.lanes.accept([arrival, arrival])
+        await world.service.settle()
+    assert len(world.lines) == 1
+    assert await world.column("SELECT text FROM reminders") == ["stretch"]
+    assert await world.column("SELECT event FROM inbox UNION ALL SELECT message FROM outbox") == [None, None]
+
+
+async def test_a_handler_that_fails_halfway_changes_nothing_and_blocks_nothing(
+    world, ada, monkeypatch, errors_expected
+):
+    async def broken(_):
+        raise ValueError
+
+    monkeypatch.setattr(zone, "ask_once", broken)
+    assert "went wrong" in await ada.say("remind me in 5 minutes to stretch")
+    assert await world.column("SELECT text FROM reminders") == []
+    assert "No goals" in await ada.say("/goals")
+
+
+async def test_a_reminder_held_up_by_an_outage_says_that_it_is_late(world, ada, monkeypatch):
+    await ada.say("remind me in 5 minutes to stretch")
+    with monkeypatch.context() as patch:
+        fail_sending(world, patch)
+        await world.wait(minutes=35)
+    [alert] = await world.wait(minutes=1)
+    assert "30 minutes late" in text(alert)
+
+
+async def test_a_nudge_that_is_no_longer_true_when_it_can_leave_is_dropped(world, ada, monkeypatch):
+    await ada.say("/goal add Paint the door by 2027-01-13")
+    with monkeypatch.context() as patch:
+        fail_sending(world, patch)
+        await world.wait(minutes=6)
+        await world.db.run("UPDATE steps SET status = 'done' WHERE position < 2")
+    assert await world.wait(hours=1) == []
+    assert await world.column("SELECT state FROM ledger") == ["dropped"]
+
+
+async def test_a_nudge_delayed_into_quiet_hours_waits_for_the_morning(world, ada, monkeypatch):
+    await ada.say("/goal add Paint the door by 2027-01-13")
+    with monkeypatch.context() as patch:
+        fail_sending(world, patch)
+        await world.wait(minutes=6)
+    assert await world.restart(down=timedelta(hours=13, minutes=4)) == []
+    assert [f"{line.at:%H:%M}" for line in await world.wait(hours=12)] == ["07:00"]
+
+
+async def test_old_bookkeeping_and_strangers_are_pruned(world, ada):
+    await ada.say("/help")
+    await world.person(9).say("hello")
+    await world.restart(down=timedelta(days=31))
+    assert await world.column("SELECT id FROM inbox UNION ALL SELECT id FROM outbox") == []
+    assert await world.column("SELECT telegram_id FROM users ORDER BY id") == [1, 2]

@@ -1,0 +1,91 @@
+"""The whole service in virtual time, as the people in a story see it."""
+
+from contextlib import AsyncExitStack
+from datetime import datetime, timedelta
+from zoneinfo import ZoneInfo
+
+from bot.replay.simulation import Transcript, simulate
+from bot.settings import Settings
+from core.clock import VirtualClock
+from core.events import Quote, Said, Tapped
+
+LONDON = ZoneInfo("Europe/London")
+START = datetime(2027, 1, 12, 10, 15, tzinfo=LONDON)  # A Tuesday.
+
+
+def text(line):
+    return line.message.text.plain
+
+
+def labels(line):
+    return [button.label for button in line.message.choices]
+
+
+class World:
+    def __init__(self, folder):
+        self.options = {"data_dir": folder, "allowed_users": (1, 2), "timezone": "Europe/London"}
+        self.clock = VirtualClock(START)
+        self.lines = []
+        self.transcript = Transcript(self.clock, self.lines.append)
+        self._stack = AsyncExitStack()
+
+    async def start(self, **options):
+        self.options |= options
+        running = simulate(Settings(**self.options), self.clock, self.transcript)
+        self.simulation = await self._stack.enter_async_context(running)
+        self.service = self.simulation.service
+        self.db = self.service.db
+
+    async def stop(self):
+        await self._stack.aclose()
+
+    async def restart(self, down=timedelta(), **options):
+        """Returns what was sent on coming back."""
+        seen = len(self.lines)
+        await self.stop()
+        self.clock.move_to(self.clock.now() + down)
+        await self.start(**options)
+        return self.lines[seen:]
+
+    async def wait(self, **length):
+        """Returns what was sent meanwhile."""
+        seen = len(self.lines)
+        await self.simulation.run_until(self.clock.now() + timedelta(**length))
+        return self.lines[seen:]
+
+    async def column(self, sql, *values):
+        return [row[0] for row in await self.db.all(sql, *values)]
+
+    def person(self, telegram_id):
+        return Person(self, telegram_id)
+
+
+class Person:
+    def __init__(self, world, telegram_id):
+        self.world = world
+        self.id = telegram_id
+
+    async def do(self, event, sent_at=None):
+        """Returns what this person was sent in answer."""
+        seen = len(self.world.lines)
+        await self.world.simulation.happen(self.id, event, sent_at)
+        return [line for line in self.world.lines[seen:] if line.user.telegram_id == self.id]
+
+    async def say(self, words, reply_to=None):
+        """Returns the text of the answer."""
+        quote = Quote(reply_to.message_id, text(reply_to)) if reply_to else None
+        return "\n".join(map(text, await self.do(Said(words, quote))))
+
+    async def tap(self, label, on=None):
+        """Taps a button that is showing or, with `on`, one of that message even if it is gone."""
+        if on:
+            data = next(button.data for button in on.message.choices if label in button.label)
+            event = Tapped(data, on.message_id)
+        else:
+            event = self.world.transcript.find(self.id, label)
+            assert event, f"no button with {label!r}"
+        return "\n".join(map(text, await self.do(event)))
+
+    @property
+    def last(self):
+        return next(line for line in reversed(self.world.lines) if line.user.telegram_id == self.id)
