@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Iterable
-from typing import get_args
 
 from bot.channel import Channel
 from bot.workers import Workers
@@ -28,27 +27,22 @@ class Lanes:
         self._clock = clock
         self.workers = Workers("inbox", self._step, clock)
         self.toasts = Workers("answers to taps", self._acknowledge, clock)
-        db.listen("inbox", self._wake_user)
+        db.listen("inbox", self.workers.wake)
 
     async def accept(self, arrivals: Iterable[Arrival]) -> None:
         """Once this returns, the events survive a crash. One that was seen before is ignored."""
-        lanes: dict[tuple[int, inbox.Lane], None] = {}
         async with self._db.transaction():
             for arrival in arrivals:
-                user_id, lane = await self._identify(arrival), router.lane_of(arrival.event)
-                await inbox.add(self._db, user_id, self._channel.name, lane, arrival)
-                lanes[user_id, lane] = None
-        for key in lanes:
-            self.workers.wake(key)
+                await inbox.add(self._db, await self._identify(arrival), self._channel.name, arrival)
 
     async def resume(self) -> None:
         """Take up what the last process left. The first row of a lane may be what killed it, so that counts."""
         async with self._db.transaction():
             heads = await inbox.heads(self._db, self._channel.name)
-            for item_id, _, _ in heads:
+            for item_id, _ in heads:
                 await inbox.count_attempt(self._db, item_id)
-        for _, user_id, lane in heads:
-            self.workers.wake((user_id, lane))
+        for _, user_id in heads:
+            self.workers.wake(user_id)
 
     async def _identify(self, arrival: Arrival) -> int:
         if arrival.account is None:
@@ -58,12 +52,8 @@ class Lanes:
             await users.set_name(self._db, user.id, arrival.account.name)
         return user.id
 
-    def _wake_user(self, user_id: int) -> None:
-        for lane in get_args(inbox.Lane):
-            self.workers.wake((user_id, lane))
-
-    async def _step(self, key: tuple[int, inbox.Lane]) -> bool:
-        item = await inbox.first(self._db, self._channel.name, *key)
+    async def _step(self, user_id: int) -> bool:
+        item = await inbox.first(self._db, self._channel.name, user_id)
         if item is None:
             return False
         now = self._clock.now()

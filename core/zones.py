@@ -68,7 +68,13 @@ def find_zone(text: str) -> str | None:
     city, _, region = text.partition(",")
     zone = _index().get(_key(city))
     # "Paris, Texas" is not Paris, and a guess would put every reminder hours off.
-    return zone if _index().get(_key(region), zone) == zone else None
+    return zone if zone and (not _key(region) or _lies_in(zone, _key(region))) else None
+
+
+def _lies_in(zone: str, region: str) -> bool:
+    codes = {row[0] for row in _table("zone.tab") if row[2] == zone}
+    countries = {_key(name) for row in _table("iso3166.tab") if row[0] in codes for name in row}
+    return region in countries or _index().get(region) == zone or (region == "usa" and "US" in codes)
 
 
 def _fixed_zone(minutes: int) -> str | None:
@@ -87,17 +93,16 @@ def _key(name: str) -> str:
     return " ".join(re.findall(r"[^\W_]+|[+/]|-(?=\d)", bare))
 
 
+def _table(name: str) -> list[list[str]]:
+    lines = resources.files("tzdata").joinpath("zoneinfo", name).read_text("utf-8").splitlines()
+    return [line.split("\t") for line in lines if not line.startswith("#")]
+
+
 @cache
 def _index() -> dict[str, str]:
-    data = resources.files("tzdata")
-
-    def table(name: str) -> list[list[str]]:
-        lines = data.joinpath("zoneinfo", name).read_text("utf-8").splitlines()
-        return [line.split("\t") for line in lines if not line.startswith("#")]
-
-    names = data.joinpath("zones").read_text("utf-8").split()
+    names = resources.files("tzdata").joinpath("zones").read_text("utf-8").split()
     by_country = defaultdict(list)
-    for country, _, zone, *_ in table("zone.tab"):
+    for country, _, zone, *_ in _table("zone.tab"):
         by_country[country].append(zone)
     current = [zone for zones in by_country.values() for zone in zones]
     regions = {zone.partition("/")[0] for zone in current}
@@ -106,7 +111,7 @@ def _index() -> dict[str, str]:
     index = {_key(name): name for name in names}
     index |= {_key(zone.rpartition("/")[2]): zone for zone in [*former, *current]}
     index |= {
-        _key(name): by_country[code][0] for code, name in table("iso3166.tab") if len(by_country[code]) == 1
+        _key(name): by_country[code][0] for code, name in _table("iso3166.tab") if len(by_country[code]) == 1
     }
     del index["georgia"]  # A country and a state, nine hours apart.
     return index | {_key(name): zone for zone, known in _ALSO_KNOWN.items() for name in known.split(",")}

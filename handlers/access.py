@@ -42,6 +42,7 @@ async def _make_owner(db: Database, telegram_id: int) -> None:
     if owner.telegram_id is None:
         await users.connect_owner(db, account)
     elif owner.id != account.id:  # The role moves; each keeps their own data.
+        await invitations.withdraw(db, "invited")
         await users.set_access(db, owner.id, "listed")
         await users.set_access(db, account.id, "owner")
 
@@ -101,6 +102,7 @@ async def _invite(turn: Turn, _: str) -> None:
             "Invitations are for Telegram. Connect it first, with `betimes setup` and `betimes run`."
         )
     link = await new_link(turn.db, username, "invited", turn.now + INVITATION_LASTS)
+    turn.off_the_record = True
     turn.reply(f"Pass this link on. It lets one person in, within {INVITATION_LASTS.days} days:\n{link}")
 
 
@@ -134,8 +136,9 @@ async def _remove(turn: Turn, user_id: int) -> None:
         turn.toast = STALE
         return
     await users.set_access(turn.db, guest.id, "removed")
+    await invitations.withdraw(turn.db, "invited")  # They may have seen one of the links.
     turn.rewrite(
-        f"{_name(guest)} can no longer use this bot. Their data is kept, in case you /invite them again."
+        f"{_name(guest)} can no longer use this bot. Their data is kept. Unused invitation links no longer work."
     )
 
 

@@ -27,12 +27,15 @@ async def run(turn: Turn, name: str, argument: str) -> None:
 
 
 async def _start(turn: Turn) -> None:
+    turn.off_the_record = True  # It may have come with an invitation code.
+    owner = turn.user.access == "owner" and turn.channel != "terminal"
     turn.reply(
         say(
             "Hello, I'm ",
             bold("Betimes"),
             ". I keep your reminders, turn goals into dated plans, and speak up when something is about to "
             f"slip. Otherwise I keep quiet.\n\nTry one of these:\n{_examples(turn)}",
+            "\n\nYou are this bot's owner: /invite lets other people in." if owner else "",
         )
     )
     await zone.settle(turn)

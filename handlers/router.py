@@ -6,16 +6,11 @@ from datetime import datetime
 
 from agent import history
 from core.errors import Refusal, ZoneNeeded
-from core.events import Event, Located, Pinned, Presence, Said, Tapped, Unreadable
+from core.events import Located, Pinned, Presence, Said, Tapped, Unreadable
 from handlers import access, buttons, location, text, zone
 from handlers.turn import House, Turn
 from storage import inbox, outbox, users
 from storage.database import Database
-
-
-def lane_of(event: Event) -> inbox.Lane:
-    """Text may have to wait for a model. Nothing else waits behind it."""
-    return "talk" if isinstance(event, Said | Unreadable) else "quick"
 
 
 async def handle(db: Database, house: House, item: inbox.Item, now: datetime) -> str:
@@ -58,7 +53,7 @@ async def _commit(
         if hold:
             await inbox.hold(db, item.id)
             return turn.toast
-        if turn.user.admitted:
+        if turn.user.admitted and not turn.off_the_record:
             said = item.event.text if isinstance(item.event, Said) else None
             replies = [outgoing.message for outgoing in turn.outgoing if outgoing.kind == "reply"]
             await history.record_exchange(db, turn.caller, said, turn.sent_at, replies)

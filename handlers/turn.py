@@ -32,6 +32,7 @@ class Turn:
     now: datetime
     outgoing: list[Outgoing] = field(default_factory=list)
     toast: str = ""  # The short answer to a tap.
+    off_the_record: bool = False  # Keeps an exchange that holds a secret out of the history.
 
     @property
     def caller(self) -> Caller:

@@ -20,7 +20,8 @@ _PREAMBLE = re.compile(
 async def settle(turn: Turn) -> None:
     """Ask for the zone, or say which one is in use."""
     if turn.caller.zone_known:
-        turn.reply(f"{_in_use(turn)} If that is wrong, send /timezone and your city.")
+        await questions.ask(turn.db, turn.user.id, _QUESTION, "", turn.now)
+        turn.reply(f"{_in_use(turn)} If that is wrong, tell me your city.")
     else:
         await _ask(turn, "First, where are you? I need your time zone.")
 
@@ -48,7 +49,8 @@ async def try_answer(turn: Turn, text: str) -> bool:
         await change(turn, zone)
     elif not turn.caller.zone_known:
         asked = await questions.latest(turn.db, turn.user.id, _QUESTION)
-        await _ask(turn, _unknown(text) if asked else "Hello! First, where are you? I need your time zone.")
+        a_place = asked and len(text.split()) <= 4 and "?" not in text
+        await _ask(turn, _unknown(text) if a_place else "First, where are you? I need your time zone.")
     else:
         return False
     return True

@@ -2,15 +2,13 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Annotated, Literal
+from typing import Annotated
 
 from pydantic import Field
 
 from core.events import Arrival, Event
 from storage.codec import Codec
 from storage.database import Database, instant
-
-Lane = Literal["talk", "quick"]
 
 _EVENT = Codec[Event](Annotated[Event, Field(discriminator="type")])
 
@@ -25,25 +23,23 @@ class Item:
     attempts: int
 
 
-async def add(db: Database, user_id: int, channel: str, lane: Lane, arrival: Arrival) -> None:
+async def add(db: Database, user_id: int, channel: str, arrival: Arrival) -> None:
     await db.run(
-        "INSERT OR IGNORE INTO inbox (key, user_id, channel, lane, at, event) VALUES (?, ?, ?, ?, ?, ?)",
+        "INSERT OR IGNORE INTO inbox (key, user_id, channel, at, event) VALUES (?, ?, ?, ?, ?)",
         arrival.key,
         user_id,
         channel,
-        lane,
         arrival.at,
         _EVENT.dump(arrival.event),
     )
+    db.notify("inbox", user_id)
 
 
-async def first(db: Database, channel: str, user_id: int, lane: Lane) -> Item | None:
+async def first(db: Database, channel: str, user_id: int) -> Item | None:
     row = await db.one(
-        "SELECT * FROM inbox WHERE state = 'pending' AND channel = ? AND user_id = ? AND lane = ? "
-        "ORDER BY id LIMIT 1",
+        "SELECT * FROM inbox WHERE state = 'pending' AND channel = ? AND user_id = ? ORDER BY id LIMIT 1",
         channel,
         user_id,
-        lane,
     )
     if row is None:
         return None
@@ -55,13 +51,10 @@ async def is_pending(db: Database, item: Item) -> bool:
     return bool(await db.value(sql, item.id, item.user_id))
 
 
-async def heads(db: Database, channel: str) -> list[tuple[int, int, Lane]]:
-    """The first pending row of every lane, as (row id, user id, lane)."""
-    rows = await db.all(
-        "SELECT min(id), user_id, lane FROM inbox WHERE state = 'pending' AND channel = ? GROUP BY user_id, lane",
-        channel,
-    )
-    return [(row[0], row[1], row[2]) for row in rows]
+async def heads(db: Database, channel: str) -> list[tuple[int, int]]:
+    """The first pending row of every user, as (row id, user id)."""
+    sql = "SELECT min(id), user_id FROM inbox WHERE state = 'pending' AND channel = ? GROUP BY user_id"
+    return [(row[0], row[1]) for row in await db.all(sql, channel)]
 
 
 async def count_attempt(db: Database, item_id: int) -> None:

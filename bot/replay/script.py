@@ -18,7 +18,7 @@ class Cue(BaseModel):
 
     at: AwareDatetime
     user: StrictInt | str | None = None
-    say: Annotated[str, Field(pattern=r"\S")] | None = None
+    say: str | None = None
     tap: Annotated[str, Field(min_length=1)] | None = None
     location: (
         tuple[Annotated[float, Field(ge=-90, le=90)], Annotated[float, Field(ge=-180, le=180)]] | None
@@ -29,6 +29,8 @@ class Cue(BaseModel):
     def _one_event(self) -> Self:
         if sum(event is not None for event in (self.say, self.tap, self.location)) > 1:
             raise ValueError("a line has at most one of say, tap and location")
+        if self.say is not None and not self.say.strip():
+            raise ValueError("say is empty")
         if self.live and self.location is None:
             raise ValueError("live needs a location")
         if not 1971 <= self.at.year <= 2999:

@@ -61,7 +61,10 @@ class Transcript:
         """A tap on the newest button still showing whose label contains `label`."""
         for line in reversed(self._with_buttons.values()):
             for button in line.message.choices:
-                if line.user.telegram_id == telegram_id and label.casefold() in button.label.casefold():
+                if (
+                    line.user.telegram_id == telegram_id
+                    and label.strip().casefold() in button.label.casefold()
+                ):
                     return Tapped(button.data, line.message_id)
         return None
 

@@ -11,7 +11,10 @@ from telegram.error import RetryAfter
 from telegram.request import HTTPXRequest
 
 POLL_SECONDS = 25
-REFUSED_TOKEN = "Telegram refused the token. Check BETIMES_TELEGRAM_TOKEN against what BotFather gave you."
+REFUSED_TOKEN = (
+    "Telegram refused the token. Check BETIMES_TELEGRAM_TOKEN against what BotFather gave you, "
+    "and BETIMES_TELEGRAM_API_URL if you have set it."
+)
 
 _WANTED = ["message", "edited_message", "callback_query", "my_chat_member"]
 

@@ -54,9 +54,11 @@ class TelegramChannel:
 
     async def deliver(self, user: User, parcel: Parcel, piece: Message) -> int:
         assert user.telegram_id is not None
-        edit_of = parcel.outgoing.edit_of
+        return await self._put(user.telegram_id, parcel.outgoing.edit_of, piece)
+
+    async def _put(self, chat_id: int, edit_of: int | None, piece: Message) -> int:
         try:
-            return await self._call(user.telegram_id, edit_of, piece)
+            return await self._call(chat_id, edit_of, piece)
         except RetryAfter as error:
             raise TryLater("Telegram's flood limit", wait_asked(error)) from None
         except Forbidden:
@@ -67,8 +69,10 @@ class TelegramChannel:
                 return edit_of
             if "chat not found" in problem:  # They have never written to this bot.
                 raise Blocked from None
+            if edit_of is not None:  # The message is gone, but the outcome is still worth showing.
+                return await self._put(chat_id, None, piece)
             if piece.text.spans:  # The words matter more than their looks.
-                return await self.deliver(user, parcel, Message(Text(piece.text.plain), piece.buttons))
+                return await self._put(chat_id, None, Message(Text(piece.text.plain), piece.buttons))
             raise Rejected(clip(error.message, 60)) from None
         except (TelegramError, LookupError, TypeError, AttributeError) as error:
             raise TryLater(f"no good answer from Telegram ({type(error).__name__})") from None

@@ -19,6 +19,7 @@ from core.errors import OperatorError
 from handlers import access
 from handlers.commands import COMMANDS
 from storage import meta, users
+from storage.database import Database
 
 log = logging.getLogger(__name__)
 
@@ -60,19 +61,22 @@ async def _serve(api: Api, service: Service) -> None:
             f"To become this bot's owner, open this link. It works once; keep it to yourself.\n{link}",
             flush=True,
         )
-    menu = asyncio.create_task(_set_menu(api, owner.telegram_id))
+    menu = asyncio.create_task(_set_menu(api, service.db))
     try:
         await poll_for_ever(api, me.id, service)
     finally:
         menu.cancel()
 
 
-async def _set_menu(api: Api, owner_id: int | None) -> None:
+async def _set_menu(api: Api, db: Database) -> None:
     def menu(for_owner: bool) -> list[BotCommand]:
         return [BotCommand(each.name, each.summary) for each in COMMANDS if for_owner or not each.owner_only]
 
     with suppress(OperatorError):  # The poller reports a refused token.
         await persist(lambda: api.set_my_commands(menu(for_owner=False)))
-    if owner_id:
-        with suppress(TelegramError):  # Telegram knows the chat only once the owner has written.
-            await api.set_my_commands(menu(for_owner=True), BotCommandScopeChat(owner_id))
+    paired = asyncio.Event()
+    db.listen("users", lambda _: paired.set())
+    while (owner_id := (await users.owner(db)).telegram_id) is None:
+        await paired.wait()
+    with suppress(TelegramError):  # Telegram knows the chat only once the owner has written.
+        await api.set_my_commands(menu(for_owner=True), BotCommandScopeChat(owner_id))

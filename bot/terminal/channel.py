@@ -1,6 +1,7 @@
 """Prints messages, and keeps track of which buttons can be chosen from the keyboard."""
 
 import re
+import sys
 
 from rich.console import Console
 from rich.text import Text as Styled
@@ -23,7 +24,7 @@ class TerminalChannel:
     name = "terminal"
 
     def __init__(self) -> None:
-        self._console = Console(highlight=False, soft_wrap=True)
+        self._console = Console(highlight=False, soft_wrap=not sys.stdout.isatty())
         self._offered: tuple[int, Message] | None = None
         self._unanswered: dict[int, Message] = {}  # Reminders and nudges, oldest first.
 
@@ -61,13 +62,15 @@ class TerminalChannel:
         """The rewritten message is printed, and says the same."""
 
     def choice(self, line: str) -> Tapped | None:
-        """The tap meant by a button's number or its label."""
-        if self._offered is None:
-            return None
-        message_id, message = self._offered
-        for number, button in enumerate(message.choices, 1):
-            if line.strip().casefold() in (str(number), button.label.casefold()):
-                return Tapped(button.data, message_id)
+        """The tap meant by the number of a button just offered, or by the label of any that is still open."""
+        wanted = line.strip().casefold()
+        offered = [self._offered] if self._offered else []
+        for message_id, message in [*offered, *reversed(self._unanswered.items())]:
+            for number, button in enumerate(message.choices, 1):
+                if wanted == button.label.casefold() or (
+                    wanted == str(number) and [(message_id, message)] == offered
+                ):
+                    return Tapped(button.data, message_id)
         return None
 
     def _offer(self, message_id: int, message: Message) -> None:

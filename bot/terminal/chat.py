@@ -7,7 +7,7 @@ import uuid
 from collections.abc import AsyncGenerator
 from contextlib import AsyncExitStack, aclosing, suppress
 
-from bot.folder import claim
+from bot.folder import claim, is_alive
 from bot.scheduler import keep_time
 from bot.service import Service, open_service
 from bot.settings import Settings
@@ -19,6 +19,8 @@ from storage import users
 
 _ALONE = "Reminders appear here while this is open."
 _BESIDE = "The running service delivers your reminders, so they won't appear here."
+_UNPAIRED = "A service is running here. It will deliver your reminders once you have opened its pairing link."
+_STOPPED = "The service has stopped, so reminders are waiting. Start it again, or reopen this chat.\n"
 
 
 async def chat(settings: Settings) -> None:
@@ -30,13 +32,18 @@ async def chat(settings: Settings) -> None:
         home = stack.enter_context(claim(settings.data_dir, "schedule"))
         channel = TerminalChannel()
         service = await stack.enter_async_context(open_service(settings, SystemClock(), channel, home=home))
-        print(f"Betimes. {_ALONE if home else _BESIDE}", flush=True)
-        print("Choose a button by its number. /help shows more; /quit or Ctrl-D leaves.\n", flush=True)
+        owner = await users.owner(service.db)
+        if home:  # Having blocked the bot in Telegram is no reason to keep quiet here.
+            await users.set_blocked(service.db, owner.id, False)
+        print(f"Betimes. {_ALONE if home else _BESIDE if owner.telegram_id else _UNPAIRED}", flush=True)
+        print(
+            "Choose a button by its number or label. /help shows more; /quit or Ctrl-D leaves.\n", flush=True
+        )
         await service.resume()
         if home:
             await stack.enter_async_context(keep_time(service, settings.tick_seconds, settings.data_dir))
         interactive = sys.stdin.isatty() and sys.stdout.isatty()
-        if interactive and not ((await users.owner(service.db)).zone or settings.timezone):
+        if interactive and not (owner.zone or settings.timezone):
             await _submit(service, Said("/start"))
         await service.settle()
         async for line in await stack.enter_async_context(aclosing(_typed() if interactive else _piped())):
@@ -44,6 +51,8 @@ async def chat(settings: Settings) -> None:
                 break
             if line.strip():
                 await _submit(service, channel.choice(line) or Said(line.strip()))
+                if not (home or is_alive(settings.data_dir)):
+                    print(_STOPPED, flush=True)
 
 
 async def _submit(service: Service, event: Event) -> None:

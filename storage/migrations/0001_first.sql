@@ -30,13 +30,12 @@ CREATE TABLE inbox (
     key TEXT NOT NULL UNIQUE,
     user_id INTEGER NOT NULL REFERENCES users ON DELETE CASCADE,
     channel TEXT NOT NULL,
-    lane TEXT NOT NULL,
     at REAL NOT NULL,
     event TEXT,
     state TEXT NOT NULL DEFAULT 'pending',
     attempts INTEGER NOT NULL DEFAULT 0
 );
-CREATE INDEX inbox_pending ON inbox (channel, user_id, lane, id) WHERE state = 'pending';
+CREATE INDEX inbox_pending ON inbox (channel, user_id, id) WHERE state = 'pending';
 CREATE INDEX inbox_held ON inbox (user_id) WHERE state = 'held';
 
 -- Everything that the bot said first, asked for or not.

@@ -104,3 +104,11 @@ async def test_another_user_s_buttons_show_and_change_nothing(world, ada, ben):
     await ben.say("/goal show 1")
     assert await stored() == before
     assert not any("secret" in text(line).lower() for line in world.lines[len(shown) :])
+
+
+async def test_a_link_seen_before_a_removal_is_no_way_back_and_is_not_in_the_history(world, ada, ben):
+    invitation = await invite(world, ada)
+    await ben.say(f"/start {invitation}")
+    await ada.say("/remove 2")
+    assert "private" in await ben.say(f"/start {invitation}")
+    assert invitation not in " ".join(await world.column("SELECT text FROM history"))

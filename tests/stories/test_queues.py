@@ -1,7 +1,7 @@
 from datetime import timedelta
 
 from bot.channel import TryLater
-from core.events import Account, Arrival, Said
+from core.events import Account, Arrival, Located, Said
 from handlers import zone
 from tests.stories.world import START, text
 
@@ -69,3 +69,17 @@ async def test_old_bookkeeping_and_strangers_are_pruned(world, ada):
     await world.restart(down=timedelta(days=31))
     assert await world.column("SELECT id FROM inbox UNION ALL SELECT id FROM outbox") == []
     assert await world.column("SELECT telegram_id FROM users ORDER BY id") == [1, 2]
+
+
+async def test_a_backlog_of_texts_and_locations_keeps_its_order(world, ada):
+    events = [
+        Said("/help"),
+        Said("/timezone"),
+        Located(35.68, 139.69),
+        Said("remind me tomorrow at 9am to call"),
+    ]
+    await world.service.lanes.accept(
+        Arrival(str(n), Account(1), START, event) for n, event in enumerate(events)
+    )
+    await world.service.settle()
+    assert [f"{line.at:%d %H:%M}" for line in await world.wait(days=1)] == ["13 00:00"]
