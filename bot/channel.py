@@ -33,7 +33,7 @@ class Channel(Protocol):
         """The message in pieces that the channel can carry."""
 
     async def ready(self, user: User, *, urgent: bool) -> None:
-        """Wait until one more message may go to this user. Urgent ones, the replies, go ahead of other chats."""
+        """Wait until one more message may go to this user. Urgent ones go ahead of other chats."""
 
     async def deliver(self, user: User, parcel: Parcel, piece: Message) -> int:
         """Send the piece, or make the parcel's edit. Returns the channel's id for the message."""

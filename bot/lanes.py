@@ -36,7 +36,7 @@ class Lanes:
                 await inbox.add(self._db, await self._identify(arrival), self._channel.name, arrival)
 
     async def resume(self) -> None:
-        """Take up what the last process left. The first row of a lane may be what killed it, so that counts."""
+        """Take up what the last process left. A lane's first row may have killed it, so that counts."""
         async with self._db.transaction():
             heads = await inbox.heads(self._db, self._channel.name)
             for item_id, _ in heads:

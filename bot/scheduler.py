@@ -52,7 +52,7 @@ class _Timetable:
         self._service.jobs.workers.wake(job)
 
     async def watch(self, folder: Path) -> None:
-        """Notice what no timer can: another process's writes, and a clock that jumped or a machine that slept."""
+        """Notice what no timer can: another process's writes, a clock that jumped, a machine that slept."""
         service = self._service
         version, offset, next_beat = -1, time.time() - time.monotonic(), 0.0
         while True:

@@ -93,7 +93,7 @@ class Sender:
 
 
 async def _insist(record: Callable[[], Awaitable[None]]) -> None:
-    """The message is out. Starting over on a full disk would send it again and again, so only this is retried."""
+    """The message is out. Starting over on a full disk would repeat it, so only this is retried."""
     while True:
         try:
             return await record()

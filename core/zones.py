@@ -8,7 +8,8 @@ from importlib import resources
 
 # Large places, and everyday names of zones, that the time zone database does not list.
 _ALSO_KNOWN = {
-    "America/Chicago": "austin, dallas, houston, minneapolis, nashville, new orleans, texas, central, ct, cst, cdt",
+    "America/Chicago": "austin, dallas, houston, minneapolis, nashville, new orleans, texas, "
+    "central, ct, cst, cdt",
     "America/Denver": "salt lake city, colorado, mountain, mt, mst, mdt",
     "America/Edmonton": "calgary",
     "America/Los_Angeles": "la, las vegas, portland, san diego, san francisco, sf, seattle, california, "

@@ -22,7 +22,7 @@ _PRIVATE = "This is a private assistant. To use it, ask its owner for a fresh in
 
 
 async def apply_allow_list(db: Database, telegram_ids: Sequence[int]) -> list[User]:
-    """Make the stored access agree with the setting. Returns those who are listed but were removed in the chat."""
+    """Make the stored access agree with the setting. Returns those listed but removed in the chat."""
     async with db.transaction():
         if telegram_ids:
             await _make_owner(db, telegram_ids[0])
@@ -137,9 +137,7 @@ async def _remove(turn: Turn, user_id: int) -> None:
         return
     await users.set_access(turn.db, guest.id, "removed")
     await invitations.withdraw(turn.db, "invited")  # They may have seen one of the links.
-    turn.rewrite(
-        f"{_name(guest)} can no longer use this bot. Their data is kept. Unused invitation links no longer work."
-    )
+    turn.rewrite(f"{_name(guest)} can no longer use this bot. Their data is kept; unused links are void.")
 
 
 def _name(user: User) -> str:

@@ -17,7 +17,8 @@ async def _settings(turn: Turn, argument: str) -> None:
 
 
 def _line(turn: Turn, name: str) -> str:
-    return f"{name}: {preferences.shown(turn.user, turn.house.defaults, name)} ({preferences.OPTIONS[name].meaning})"
+    value = preferences.shown(turn.user, turn.house.defaults, name)
+    return f"{name}: {value} ({preferences.OPTIONS[name].meaning})"
 
 
 COMMANDS = (Command("settings", "quiet hours, and whether I may speak first", _settings),)

@@ -53,7 +53,8 @@ async def add(db: Database, user_id: int, outgoing: Outgoing, now: datetime) -> 
 async def first(db: Database, user_id: int, channels: Sequence[str]) -> Parcel | None:
     marks = ", ".join("?" * len(channels))
     row = await db.one(
-        f"SELECT * FROM outbox WHERE state = 'pending' AND user_id = ? AND channel IN ({marks}) ORDER BY id LIMIT 1",
+        f"SELECT * FROM outbox WHERE state = 'pending' AND user_id = ? AND channel IN ({marks}) "
+        "ORDER BY id LIMIT 1",
         user_id,
         *channels,
     )

@@ -29,7 +29,7 @@ class _Cast:
         self.labels: dict[int | None, int | str] = {
             self.ids[user]: user for user in written if user is not None
         }
-        # An allow-list is kept to, so that a file can play a stranger. With none, everyone in the file is let in.
+        # An allow-list holds, so that a file can play a stranger. With none, everyone is let in.
         named = [number for number in self.ids.values() if not allowed or number >= 10**16]
         self.admitted = tuple(dict.fromkeys([self.owner, *allowed, *named]))
 
