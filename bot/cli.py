@@ -3,13 +3,14 @@
 import logging
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
 from bot.folder import is_alive
 from bot.process import as_owner, execute
 from bot.settings import Settings, load_settings
+from core.clock import SystemClock
 from core.errors import BetimesError, OperatorError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -54,6 +55,41 @@ def replay(file: Annotated[Path, typer.Argument(help="JSON Lines of events.")]) 
     from bot.replay.play import replay
 
     execute(lambda settings: replay(settings, file))
+
+
+@app.command()
+def remind(
+    text: Annotated[list[str], typer.Argument(help="The task, and its time unless --at or --every gives that.")],
+    at: Annotated[str | None, typer.Option(metavar="WHEN", help='Such as "tomorrow 9am".')] = None,
+    every: Annotated[str | None, typer.Option(metavar="RULE", help='Such as day, weekday or "2 hours".')] = None,
+    goal: Annotated[int | None, typer.Option(metavar="ID", min=1, max=10**9, help="The goal it belongs to.")] = None,
+    step: Annotated[int | None, typer.Option(metavar="N", help="The step of that goal.")] = None,
+    channel: Literal["chat", "desktop"] = "chat",
+) -> None:
+    """Set a reminder."""
+    from bot.remind import remind
+
+    execute(lambda settings: remind(settings, " ".join(text), at, every, goal, step, channel))
+
+
+@app.command()
+def when(
+    text: Annotated[list[str] | None, typer.Argument(help="A phrase or a whole message.")] = None,
+    batch: Annotated[bool, typer.Option("--batch", help="Read JSON Lines of text, now and tz.")] = False,
+) -> None:
+    """Show how a phrase is understood. Nothing is set."""
+    from bot import when
+
+    if batch == bool(text):
+        raise typer.BadParameter("give a phrase, or --batch")
+    if batch:
+        return when.batch()
+
+    async def work(settings: Settings) -> None:
+        async with as_owner(settings) as (_, owner):
+            when.explain(" ".join(text or ()), settings.defaults.caller(owner, SystemClock().now()))
+
+    execute(work)
 
 
 @app.command()

@@ -19,7 +19,7 @@ def claim(folder: Path, role: Literal["schedule", "terminal"]) -> Iterator[bool]
     lock = FileLock(folder / f"{role}.lock")
     try:
         folder.mkdir(parents=True, exist_ok=True, mode=0o700)
-        lock.acquire(blocking=False)
+        lock.acquire(timeout=0.2)  # `is_alive` holds it for an instant.
     except Timeout:
         pass
     except OSError as error:
@@ -38,7 +38,13 @@ def beat(folder: Path) -> None:
 
 
 def is_alive(folder: Path) -> bool:
+    """A process holds the schedule, and its event loop has turned lately."""
     try:
-        return time.time() - (folder / "heartbeat").stat().st_mtime < 3 * HEARTBEAT_SECONDS
+        if time.time() - (folder / "heartbeat").stat().st_mtime > 3 * HEARTBEAT_SECONDS:
+            return False
+        with FileLock(folder / "schedule.lock", blocking=False):
+            return False
+    except Timeout:
+        return True
     except OSError:
         return False

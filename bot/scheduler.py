@@ -25,9 +25,7 @@ class _Timetable:
         self._service = service
         self._periods: dict[Job, float] = {"tick": tick_seconds, "prune": PRUNE_SECONDS}
         # APScheduler drops a job that is over a second late, unless told otherwise.
-        self.scheduler = AsyncIOScheduler(
-            timezone=UTC, job_defaults={"misfire_grace_time": None, "coalesce": True}
-        )
+        self.scheduler = AsyncIOScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None, "coalesce": True})
 
     def restart_periods(self) -> None:
         now = self._service.clock.now()
@@ -44,9 +42,7 @@ class _Timetable:
 
     def set_alarm(self, due: datetime | None) -> None:
         if due:
-            self.scheduler.add_job(
-                self._wake, "date", ["reminders"], run_date=due, id="alarm", replace_existing=True
-            )
+            self.scheduler.add_job(self._wake, "date", ["reminders"], run_date=due, id="alarm", replace_existing=True)
 
     async def _wake(self, job: Job) -> None:
         self._service.jobs.workers.wake(job)

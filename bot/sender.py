@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from datetime import timedelta
 
 from bot.channel import Blocked, Channel, Rejected, TryLater
+from bot.desktop import Desktop
 from bot.workers import Workers
 from core.clock import Clock
 from core.errors import StorageBusy
@@ -23,7 +24,13 @@ LONGEST_PAUSE = 30
 
 class Sender:
     def __init__(
-        self, db: Database, channel: Channel, routes: Sequence[str], delivery: Delivery, clock: Clock
+        self,
+        db: Database,
+        channel: Channel,
+        routes: Sequence[str],
+        delivery: Delivery,
+        clock: Clock,
+        desktop: Desktop | None,
     ) -> None:
         """`routes` names the outbox channels whose rows this process sends."""
         self._db = db
@@ -31,6 +38,7 @@ class Sender:
         self._routes = routes
         self._delivery = delivery
         self._clock = clock
+        self._desktop = desktop
         self.workers = Workers("outbox", self._step, clock)
         db.listen("outbox", self.workers.wake)
 
@@ -59,11 +67,12 @@ class Sender:
             message = await self._delivery.review(user, parcel.outgoing, self._clock.now())
         if message is None:
             return await self._drop(user, parcel)
+        for_desktop = parcel.outgoing.channel == outbox.DESKTOP and user.access == "owner" and not parcel.attempts
+        if for_desktop and self._desktop and await self._desktop.show(message):
+            return await _insist(lambda: self._sent(user, parcel, message, 0))
         pieces = self._channel.split(message)
         try:
-            message_id = await self._channel.deliver(
-                user, parcel, pieces[min(parcel.parts_sent, len(pieces) - 1)]
-            )
+            message_id = await self._channel.deliver(user, parcel, pieces[min(parcel.parts_sent, len(pieces) - 1)])
         except TryLater as error:
             pause = error.seconds or min(0.5 * 2 ** min(parcel.attempts, 10), LONGEST_PAUSE)
             log.log(logging.DEBUG if parcel.attempts else logging.WARNING, "A message has to wait: %s", error)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from bot.channel import Channel
+from bot.desktop import Desktop
 from bot.jobs import Jobs
 from bot.lanes import Lanes
 from bot.sender import Sender
@@ -16,7 +17,7 @@ from core.clock import Clock
 from handlers.turn import House
 from proactive.delivery import Delivery
 from storage.database import Database, open_database
-from storage.outbox import HOME
+from storage.outbox import DESKTOP, HOME
 
 _GRACE_SECONDS = 3
 
@@ -46,17 +47,20 @@ class Service:
 
 @asynccontextmanager
 async def open_service(
-    settings: Settings, clock: Clock, channel: Channel, *, home: bool = True, durable: bool = True
+    settings: Settings, clock: Clock, channel: Channel, *, home: bool = True, scratch: bool = False
 ) -> AsyncIterator[Service]:
-    """`home` is for the one process that runs the schedule: reminders and nudges go to its channel."""
-    async with open_database(settings.database, durable=durable) as db:
+    """`home` is for the one process that runs the schedule: reminders and nudges go to its channel.
+
+    A `scratch` service does not wait for the disk, and shows nothing on the desktop.
+    """
+    async with open_database(settings.database, durable=not scratch) as db:
         defaults = settings.defaults
-        routes = [channel.name, HOME] if home else [channel.name]
+        routes = [channel.name, HOME, DESKTOP] if home else [channel.name]
         service = Service(
             db,
             clock,
             Lanes(db, House(defaults, geo=not settings.no_geo), channel, clock),
-            Sender(db, channel, routes, Delivery(db, defaults), clock),
+            Sender(db, channel, routes, Delivery(db, defaults), clock, None if scratch else Desktop()),
             Jobs(db, defaults, clock),
         )
         try:

@@ -42,7 +42,7 @@ def _ids(value: object) -> object:
     return tuple(dict.fromkeys(map(int, words)))
 
 
-def _zone(text: str) -> str:
+def check_zone(text: str) -> str:
     if zone := find_zone(text):
         return zone
     raise ValueError("should be a time zone such as Europe/Berlin")
@@ -66,7 +66,7 @@ class Settings(BaseSettings):
     data_dir: Annotated[Path, AfterValidator(Path.expanduser)] = Field(
         default_factory=lambda: platformdirs.user_data_path("betimes", appauthor=False)
     )
-    timezone: Annotated[str, AfterValidator(_zone)] | None = None
+    timezone: Annotated[str, AfterValidator(check_zone)] | None = None
     tick_seconds: float = Field(300, gt=0, le=86400)
     quiet_hours: Annotated[Hours, NoDecode, BeforeValidator(_hours)] = Hours.parse("23:00-07:00")
     no_geo: bool = False
@@ -98,8 +98,6 @@ def load_settings() -> Settings:
         # The value itself is left out: it may be a secret.
         raise OperatorError(f"{PREFIX}{str(first['loc'][0]).upper()} {problem}.") from None
     except UnicodeError:
-        raise OperatorError(
-            "The .env file, or the settings file, is not UTF-8 text. Save it as UTF-8."
-        ) from None
+        raise OperatorError("The .env file, or the settings file, is not UTF-8 text. Save it as UTF-8.") from None
     except OSError as error:
         raise OperatorError(f"Can't read {error.filename}: {error.strerror}.") from None

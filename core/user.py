@@ -8,6 +8,7 @@ from typing import Literal
 from zoneinfo import ZoneInfo
 
 Access = Literal["owner", "listed", "invited", "removed", "stranger"]
+DateOrder = Literal["day-first", "month-first"]
 
 
 class Origin(StrEnum):
@@ -51,6 +52,7 @@ class Preferences:
     proactive: bool = True
     proactive_minutes: int = 30
     quiet_hours: Hours | None = None  # None follows the operator's setting.
+    date_order: DateOrder | None = None  # How 03/04 is read. None asks.
 
 
 @dataclass(frozen=True)
@@ -77,6 +79,7 @@ class Caller:
     now: datetime
     origin: Origin = Origin.USER
     zone_known: bool = True  # While it is not, `zone` is UTC.
+    date_order: DateOrder | None = None
 
     @property
     def local(self) -> datetime:
@@ -92,7 +95,7 @@ class Defaults:
 
     def caller(self, user: User, now: datetime, origin: Origin = Origin.USER) -> Caller:
         zone = user.zone or self.zone
-        return Caller(user.id, ZoneInfo(zone or "UTC"), now, origin, zone_known=zone is not None)
+        return Caller(user.id, ZoneInfo(zone or "UTC"), now, origin, zone is not None, user.preferences.date_order)
 
     def quiet_hours_of(self, user: User) -> Hours:
         return user.preferences.quiet_hours or self.quiet_hours

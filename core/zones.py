@@ -8,8 +8,7 @@ from importlib import resources
 
 # Large places, and everyday names of zones, that the time zone database does not list.
 _ALSO_KNOWN = {
-    "America/Chicago": "austin, dallas, houston, minneapolis, nashville, new orleans, texas, "
-    "central, ct, cst, cdt",
+    "America/Chicago": "austin, dallas, houston, minneapolis, nashville, new orleans, texas, central, ct, cst, cdt",
     "America/Denver": "salt lake city, colorado, mountain, mt, mst, mdt",
     "America/Edmonton": "calgary",
     "America/Los_Angeles": "la, las vegas, portland, san diego, san francisco, sf, seattle, california, "
@@ -111,8 +110,6 @@ def _index() -> dict[str, str]:
 
     index = {_key(name): name for name in names}
     index |= {_key(zone.rpartition("/")[2]): zone for zone in [*former, *current]}
-    index |= {
-        _key(name): by_country[code][0] for code, name in _table("iso3166.tab") if len(by_country[code]) == 1
-    }
+    index |= {_key(name): by_country[code][0] for code, name in _table("iso3166.tab") if len(by_country[code]) == 1}
     del index["georgia"]  # A country and a state, nine hours apart.
     return index | {_key(name): zone for zone, known in _ALSO_KNOWN.items() for name in known.split(",")}

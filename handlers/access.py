@@ -73,10 +73,7 @@ async def _redeem(turn: Turn, text: str) -> bool:
     command, code = split_command(text) or ("", "")
     if command != "start" or not code:
         return False
-    if (
-        await invitations.knocks_since(db, user.id, "wrong code", turn.now - timedelta(hours=1))
-        >= WRONG_CODES_AN_HOUR
-    ):
+    if await invitations.knocks_since(db, user.id, "wrong code", turn.now - timedelta(hours=1)) >= WRONG_CODES_AN_HOUR:
         return False
     access = await invitations.take(db, _digest(code), turn.now)
     if access is None:
@@ -98,9 +95,7 @@ def _digest(code: str) -> str:
 async def _invite(turn: Turn, _: str) -> None:
     username = await meta.get(turn.db, meta.BOT_USERNAME)
     if username is None or turn.user.telegram_id is None:
-        raise Refusal(
-            "Invitations are for Telegram. Connect it first, with `betimes setup` and `betimes run`."
-        )
+        raise Refusal("Invitations are for Telegram. Connect it first, with `betimes setup` and `betimes run`.")
     link = await new_link(turn.db, username, "invited", turn.now + INVITATION_LASTS)
     turn.off_the_record = True
     turn.reply(f"Pass this link on. It lets one person in, within {INVITATION_LASTS.days} days:\n{link}")
@@ -121,9 +116,7 @@ async def _remove_command(turn: Turn, argument: str) -> None:
         return await _people(turn, "")
     wanted = argument.casefold()
     found = [
-        guest
-        for guest in await users.guests(turn.db)
-        if wanted in (str(guest.telegram_id), guest.name.casefold())
+        guest for guest in await users.guests(turn.db) if wanted in (str(guest.telegram_id), guest.name.casefold())
     ]
     if len(found) != 1:
         raise Refusal("I can't tell who that is. /people lists everyone, each with a button.")

@@ -27,10 +27,16 @@ async def _goal(turn: Turn, argument: str) -> None:
 async def _add(turn: Turn, text: str) -> None:
     if not turn.caller.zone_known:
         raise ZoneNeeded
-    reading = when.read(text, turn.speaker, day_time=book.END_OF_DAY)
+    reading = when.read(text, turn.speaker, deadline=True)
+    if reading.slots.repeats or not reading.has_time:  # "Run every day" has no deadline.
+        reading = when.Reading(text)
+    if reading.ask:
+        problem = reading.ask.question.removesuffix(when.WHEN).strip()
+        raise Refusal(f"{problem} Nothing is stored yet: send the goal again with a date such as “by 1 March”.")
     if not reading.task:
         raise Refusal("What is the goal? Put it before the date: /goal add Write the report by tomorrow")
-    turn.reply(cards.plan(await book.add(turn.db, turn.speaker, reading.task, reading.at), turn.caller))
+    deadline = reading.schedule.first if reading.schedule else None
+    turn.reply(cards.plan(await book.add(turn.db, turn.speaker, reading.task, deadline), turn.caller))
 
 
 async def _list(turn: Turn, _: str) -> None:

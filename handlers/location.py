@@ -19,11 +19,7 @@ async def handle(turn: Turn, position: Located) -> None:
             found = await zone_at(position.lat, position.lon)
     await tracking.record(turn.db, turn.user.id, position, turn.sent_at)
     if spoken:
-        stored = (
-            "📍 Got your location."
-            if position.phase == "once"
-            else "📍 Following your live location, quietly."
-        )
+        stored = "📍 Got your location." if position.phase == "once" else "📍 Following your live location, quietly."
         if found:
             await zone.change(turn, found, preface=f"{stored} ")
         else:

@@ -29,9 +29,7 @@ async def _later(turn: Turn, entry_id: int, step_id: int) -> None:
         return
     await ledger.answer(turn.db, entry_id, "later", again_at=turn.now + LATER)
     turn.toast = "All right, later."
-    turn.rewrite(
-        say("💤 ", bold(goal.title), "\nI'll bring it up in a few hours if there is still time to act.")
-    )
+    turn.rewrite(say("💤 ", bold(goal.title), "\nI'll bring it up in a few hours if there is still time to act."))
 
 
 ACTIONS: dict[str, Action] = {"nudge_done": _done, "nudge_later": _later}

@@ -43,9 +43,7 @@ async def _commit(
     async with db.transaction():
         if not await inbox.is_pending(db, item):
             return ""
-        turn = Turn(
-            db, house, await users.get(db, item.user_id), item.channel, item.event, min(item.at, now), now
-        )
+        turn = Turn(db, house, await users.get(db, item.user_id), item.channel, item.event, min(item.at, now), now)
         await handler(turn)
         await _note_presence(turn)
         for outgoing in turn.outgoing:
@@ -65,9 +63,7 @@ async def _note_presence(turn: Turn) -> None:
     """Someone who had blocked the bot is back when Telegram says so, or when they write or tap."""
     if isinstance(turn.event, Presence):
         blocked = turn.event.blocked
-    elif turn.channel == "terminal" or (
-        isinstance(turn.event, Located) and turn.event.phase in ("fix", "stop")
-    ):
+    elif turn.channel == "terminal" or (isinstance(turn.event, Located) and turn.event.phase in ("fix", "stop")):
         return
     else:
         blocked = False
@@ -87,8 +83,6 @@ async def _dispatch(turn: Turn) -> None:
         case Located() as position:
             await location.handle(turn, position)
         case Pinned():
-            turn.reply(
-                "That is a place rather than your own position, so I haven't stored it as where you are."
-            )
+            turn.reply("That is a place rather than your own position, so I haven't stored it as where you are.")
         case Unreadable():
             turn.reply("I can read text and locations, but not that kind of message. /help shows what I do.")

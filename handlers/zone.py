@@ -4,17 +4,17 @@ import re
 from dataclasses import replace
 from datetime import timedelta
 
+from agenda.reminders import book
+from core import wording
 from core.errors import Refusal
 from core.message import Message, Text, clip
 from core.zones import find_zone, zone_label
 from handlers.turn import Command, Turn
-from storage import inbox, questions, users
+from storage import inbox, questions, reminders, users
 
 _QUESTION = "zone"
 _ANSWER_WITHIN = timedelta(minutes=15)
-_PREAMBLE = re.compile(
-    r"^\s*(?:(?:i['’]?m|i am|i live|we['’]?re|it['’]?s)\s+)?(?:(?:in|near)\s+)?|\s+time\W*$", re.I
-)
+_PREAMBLE = re.compile(r"^\s*(?:(?:i['’]?m|i am|i live|we['’]?re|it['’]?s)\s+)?(?:(?:in|near)\s+)?|\s+time\W*$", re.I)
 
 
 async def settle(turn: Turn) -> None:
@@ -43,34 +43,57 @@ async def is_wanted(turn: Turn) -> bool:
 
 
 async def try_answer(turn: Turn, text: str) -> bool:
-    if len(text) > 80 or not await is_wanted(turn):
-        return False
-    if zone := _find(text):
+    zone = _find(text) if len(text) <= 80 and await is_wanted(turn) else None
+    if zone:
         await change(turn, zone)
-    elif not turn.caller.zone_known:
-        asked = await questions.latest(turn.db, turn.user.id, _QUESTION)
-        a_place = asked and len(text.split()) <= 4 and "?" not in text
-        await _ask(turn, _unknown(text) if a_place else "First, where are you? I need your time zone.")
-    else:
+    return zone is not None
+
+
+async def try_insist(turn: Turn, text: str) -> bool:
+    """Nothing else made sense of the message. While the zone is unknown, ask for that."""
+    if turn.caller.zone_known:
         return False
+    asked = await questions.latest(turn.db, turn.user.id, _QUESTION)
+    a_place = asked and len(text.split()) <= 4 and "?" not in text
+    await _ask(turn, _unknown(text) if a_place else "First, where are you? I need your time zone.")
     return True
 
 
 async def change(turn: Turn, zone: str, preface: str = "") -> None:
-    first = not turn.caller.zone_known
+    before = turn.caller
     await users.set_zone(turn.db, turn.user.id, zone)
     await questions.close_all(turn.db, turn.user.id, _QUESTION)
     turn.user = replace(turn.user, zone=zone)
     waiting = await inbox.release(turn.db, turn.user.id, turn.channel)
-    invitation = " What shall I remind you of?" if first and not waiting and not preface else ""
-    turn.reply(Message(Text(f"{preface}{_in_use(turn)}{invitation}"), location_key="hide"))
+    if before.zone_known:
+        rest = await _carry_reminders(turn) if before.zone.key != zone else ""
+    else:
+        rest = "" if waiting or preface else " What shall I remind you of?"
+    turn.reply(Message(Text(f"{preface}{_in_use(turn)}{rest}"), location_key="hide"))
+
+
+async def _carry_reminders(turn: Turn) -> str:
+    """Move the repeats to the new zone, and say what happened to each kind of reminder."""
+    moved = await book.follow_to_zone(turn.db, turn.user.id, turn.caller.zone)
+    others = await reminders.count_pending(turn.db, turn.user.id) - len(moved)
+    sentences = []
+    if moved:
+        soonest = min(moved, key=lambda each: each.due_at)
+        sentences.append(
+            f"Repeats keep their clock time here, so I moved {wording.count(len(moved), 'repeating reminder')}: "
+            f"“{clip(soonest.text, 60)}” is next due {wording.brief_moment(soonest.due_at, turn.caller)}."
+        )
+    if others:
+        sentences.append(
+            f"{wording.count(others, 'other reminder' if moved else 'reminder')} will come at the same instant as "
+            "before, so the clock may show another time. /reminders has the new times."
+        )
+    return "".join(f" {sentence}" for sentence in sentences)
 
 
 async def _command(turn: Turn, argument: str) -> None:
     if not argument:
-        await _ask(
-            turn, f"{_in_use(turn)} Somewhere else now?" if turn.caller.zone_known else "Where are you?"
-        )
+        await _ask(turn, f"{_in_use(turn)} Somewhere else now?" if turn.caller.zone_known else "Where are you?")
     elif zone := _find(argument):
         await change(turn, zone)
     else:

@@ -33,6 +33,8 @@ class Delivery:
         if outgoing.ledger_id is None:
             return
         await ledger.close(self.db, outgoing.ledger_id, "sent" if sent else "dropped", now)
+        if sent and outgoing.kind == "reminder" and (entry := await ledger.get(self.db, user.id, outgoing.ledger_id)):
+            await firing.note_delivered(self.db, entry, now)
         if sent:
             origin = Origin.REMINDER if outgoing.kind == "reminder" else Origin.PLANNER
             await history.record_spoken(self.db, self.defaults.caller(user, now, origin), sent)

@@ -15,9 +15,7 @@ async def queue(db: Database, defaults: Defaults, user: User, candidate: Candida
     async with db.transaction():
         if (await assemble(db, defaults, user, now)).policy.check(candidate) is None:
             entry_id = await ledger.add(db, user.id, "nudge", candidate.topic, candidate.occasion, now)
-            nudge = outbox.Outgoing(
-                "nudge", _card(candidate, entry_id), about=candidate.topic, ledger_id=entry_id
-            )
+            nudge = outbox.Outgoing("nudge", _card(candidate, entry_id), about=candidate.topic, ledger_id=entry_id)
             await outbox.add(db, user.id, nudge, now)
 
 

@@ -19,9 +19,7 @@ class Option:
 
 def _switch(text: str) -> bool:
     try:
-        return {"on": True, "yes": True, "true": True, "off": False, "no": False, "false": False}[
-            text.lower()
-        ]
+        return {"on": True, "yes": True, "true": True, "off": False, "no": False, "false": False}[text.lower()]
     except KeyError:
         raise ValueError("should be on or off") from None
 
@@ -32,17 +30,24 @@ def _minutes(text: str) -> int:
     return int(text)
 
 
+def _date_order(text: str) -> str | None:
+    if text.lower() not in ("day-first", "month-first", "ask"):
+        raise ValueError("should be day-first, month-first or ask")
+    return None if text.lower() == "ask" else text.lower()
+
+
 OPTIONS = {
     "proactive": Option("whether I may speak first", _switch),
     "proactive_minutes": Option("the shortest gap between nudges", _minutes),
     "quiet_hours": Option("no nudges then; reminders still come", Hours.parse),
+    "date_order": Option("how I read 03/04: day-first, month-first or ask", _date_order),
 }
 
 
 def shown(user: User, defaults: Defaults, name: str) -> str:
     _option(name)
     value = defaults.quiet_hours_of(user) if name == "quiet_hours" else getattr(user.preferences, name)
-    return ("on" if value else "off") if isinstance(value, bool) else str(value)
+    return ("on" if value else "off") if isinstance(value, bool) else str(value or "ask")
 
 
 async def change(db: Database, user: User, name: str, text: str) -> User:

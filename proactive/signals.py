@@ -46,9 +46,7 @@ def _deadline(goal: goals.Goal, caller: Caller) -> Candidate | None:
     if goal.progress >= 0.5:
         return None
     standing = f"{goal.progress:.0%} done" if goal.progress else "not started yet"
-    text = compose(
-        "🎯 ", bold(goal.title), f" is {cards.due(goal, caller)}, and {standing}.\nNext step: {step.title}"
-    )
+    text = compose("🎯 ", bold(goal.title), f" is {cards.due(goal, caller)}, and {standing}.\nNext step: {step.title}")
     topic = f"goal:{goal.id}"
     return Candidate(
         topic,

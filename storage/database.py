@@ -154,7 +154,6 @@ async def open_database(path: Path, *, durable: bool = True) -> AsyncIterator[Da
     async with aiosqlite.connect(path, isolation_level=None, timeout=5) as connection:
         connection.row_factory = Row
         await connection.executescript(
-            f"PRAGMA synchronous={'FULL' if durable else 'OFF'}; "
-            "PRAGMA foreign_keys=ON; PRAGMA secure_delete=ON"
+            f"PRAGMA synchronous={'FULL' if durable else 'OFF'}; PRAGMA foreign_keys=ON; PRAGMA secure_delete=ON"
         )
         yield Database(connection)

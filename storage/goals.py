@@ -67,10 +67,13 @@ async def add(
 
 
 async def active(db: Database, user_id: int) -> list[Goal]:
-    rows = await db.all(
-        "SELECT * FROM goals WHERE user_id = ? AND status = 'active' ORDER BY number", user_id
-    )
+    rows = await db.all("SELECT * FROM goals WHERE user_id = ? AND status = 'active' ORDER BY number", user_id)
     return [await _goal(db, row) for row in rows]
+
+
+async def get(db: Database, user_id: int, goal_id: int) -> Goal | None:
+    row = await db.one("SELECT * FROM goals WHERE user_id = ? AND id = ?", user_id, goal_id)
+    return await _goal(db, row) if row else None
 
 
 async def by_number(db: Database, user_id: int, number: int) -> Goal | None:
@@ -79,16 +82,12 @@ async def by_number(db: Database, user_id: int, number: int) -> Goal | None:
 
 
 async def of_step(db: Database, user_id: int, step_id: int) -> Goal | None:
-    sql = (
-        "SELECT goals.* FROM goals JOIN steps ON goal_id = goals.id WHERE goals.user_id = ? AND steps.id = ?"
-    )
+    sql = "SELECT goals.* FROM goals JOIN steps ON goal_id = goals.id WHERE goals.user_id = ? AND steps.id = ?"
     row = await db.one(sql, user_id, step_id)
     return await _goal(db, row) if row else None
 
 
-async def set_step_status(
-    db: Database, user_id: int, step_id: int, status: StepStatus, now: datetime
-) -> None:
+async def set_step_status(db: Database, user_id: int, step_id: int, status: StepStatus, now: datetime) -> None:
     sql = "UPDATE steps SET status = ?, changed_at = ? WHERE user_id = ? AND id = ? AND status != ?"
     await db.run(sql, status, now, user_id, step_id, status)
 

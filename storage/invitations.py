@@ -15,8 +15,7 @@ async def add(db: Database, digest: str, access: Access, expires_at: datetime | 
 
 async def take(db: Database, digest: str, now: datetime) -> Access | None:
     access: Access | None = await db.value(
-        "DELETE FROM invitations WHERE digest = ? AND (expires_at IS NULL OR expires_at > ?) "
-        "RETURNING access",
+        "DELETE FROM invitations WHERE digest = ? AND (expires_at IS NULL OR expires_at > ?) RETURNING access",
         digest,
         now,
     )

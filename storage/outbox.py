@@ -10,6 +10,7 @@ from storage.database import Database, maybe_instant
 
 # Not a channel itself: whichever one belongs to the process that runs the schedule.
 HOME = "home"
+DESKTOP = "desktop"  # Sent by that same process, and to its channel where there is no desktop.
 
 _MESSAGE = Codec[Message](Message)
 
@@ -53,20 +54,15 @@ async def add(db: Database, user_id: int, outgoing: Outgoing, now: datetime) -> 
 async def first(db: Database, user_id: int, channels: Sequence[str]) -> Parcel | None:
     marks = ", ".join("?" * len(channels))
     row = await db.one(
-        f"SELECT * FROM outbox WHERE state = 'pending' AND user_id = ? AND channel IN ({marks}) "
-        "ORDER BY id LIMIT 1",
+        f"SELECT * FROM outbox WHERE state = 'pending' AND user_id = ? AND channel IN ({marks}) ORDER BY id LIMIT 1",
         user_id,
         *channels,
     )
     if row is None:
         return None
     message = _MESSAGE.load(row["message"])
-    outgoing = Outgoing(
-        row["kind"], message, row["channel"], row["about"], row["ledger_id"], row["message_id"]
-    )
-    return Parcel(
-        row["id"], user_id, outgoing, row["parts_sent"], row["attempts"], maybe_instant(row["not_before"])
-    )
+    outgoing = Outgoing(row["kind"], message, row["channel"], row["about"], row["ledger_id"], row["message_id"])
+    return Parcel(row["id"], user_id, outgoing, row["parts_sent"], row["attempts"], maybe_instant(row["not_before"]))
 
 
 async def waiting_users(db: Database) -> list[int]:
@@ -98,3 +94,12 @@ async def mark_sent(db: Database, parcel_id: int, channel: str, message_id: int,
 
 async def drop(db: Database, parcel_id: int) -> None:
     await db.run("UPDATE outbox SET state = 'dropped', message = NULL WHERE id = ?", parcel_id)
+
+
+async def subject_of(db: Database, user_id: int, channel: str, message_id: int) -> str:
+    """What a message that was sent is about, as it last read. Empty where that is not known."""
+    sql = (
+        "SELECT about FROM outbox WHERE user_id = ? AND message_id = ? AND channel = ? AND about IS NOT NULL "
+        "ORDER BY id DESC LIMIT 1"
+    )
+    return str(await db.value(sql, user_id, message_id, channel) or "")

@@ -19,16 +19,30 @@ def _question(row: Row | None) -> Question | None:
 
 
 async def ask(db: Database, user_id: int, kind: str, detail: str, now: datetime) -> int:
+    await stop_listening(db, user_id, kind)
     sql = "INSERT INTO questions (user_id, kind, detail, at) VALUES (?, ?, ?, ?) RETURNING id"
     return int(await db.value(sql, user_id, kind, detail, now))
 
 
 async def latest(db: Database, user_id: int, kind: str) -> Question | None:
-    sql = "SELECT * FROM questions WHERE user_id = ? AND kind = ? AND open ORDER BY id DESC LIMIT 1"
+    """The question that the next message may answer."""
+    sql = "SELECT * FROM questions WHERE user_id = ? AND kind = ? AND open AND listening ORDER BY id DESC LIMIT 1"
     return _question(await db.one(sql, user_id, kind))
 
 
 async def close_all(db: Database, user_id: int, kind: str) -> None:
-    await db.run(
-        "UPDATE questions SET open = 0, detail = '' WHERE user_id = ? AND kind = ? AND open", user_id, kind
-    )
+    await db.run("UPDATE questions SET open = 0, detail = '' WHERE user_id = ? AND kind = ? AND open", user_id, kind)
+
+
+async def get(db: Database, user_id: int, kind: str, question_id: int) -> Question | None:
+    sql = "SELECT * FROM questions WHERE user_id = ? AND kind = ? AND id = ? AND open"
+    return _question(await db.one(sql, user_id, kind, question_id))
+
+
+async def close(db: Database, question_id: int) -> None:
+    await db.run("UPDATE questions SET open = 0, detail = '' WHERE id = ?", question_id)
+
+
+async def stop_listening(db: Database, user_id: int, kind: str, *, up_to: int = 2**62) -> None:
+    sql = "UPDATE questions SET listening = 0 WHERE user_id = ? AND kind = ? AND id <= ? AND listening"
+    await db.run(sql, user_id, kind, up_to)

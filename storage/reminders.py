@@ -1,61 +1,104 @@
 """Reminders. This table is the schedule."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from datetime import datetime
 from typing import Literal
 
+from core.schedule import Repeat
+from storage.codec import Codec
 from storage.database import Database, Row, instant, maybe_instant
 from storage.users import REACHABLE
 
 Status = Literal["pending", "fired", "done", "cancelled"]
+Channel = Literal["chat", "desktop"]
 
 _PENDING = f"reminders JOIN users ON users.id = user_id WHERE status = 'pending' AND {REACHABLE}"
+_REPEAT = Codec[Repeat](Repeat)
 
 
 @dataclass(frozen=True)
 class Reminder:
-    id: int
     user_id: int
     text: str
     due_at: datetime
-    status: Status
-    version: int  # Rises with every change by the user, which makes the buttons sent before it stale.
+    id: int = 0  # Until it is stored.
+    status: Status = "pending"
+    version: int = 0  # Rises with every change by the user, which makes the alerts sent before it stale.
+    repeat: Repeat | None = None
+    series_id: int | None = None  # Set on one occurrence of a repeat.
+    missed: int = 0  # Earlier occurrences that this one stands in for.
+    nag_seconds: int | None = None
+    alerts: int = 0  # How often it has fired since it was set or snoozed.
+    delivered_at: datetime | None = None
+    channel: Channel = "chat"
+    goal_id: int | None = None
+    step_id: int | None = None
+
+
+_COLUMNS = [field.name for field in fields(Reminder) if field.name != "id"]
 
 
 def _reminder(row: Row) -> Reminder:
-    return Reminder(
-        row["id"], row["user_id"], row["text"], instant(row["due_at"]), row["status"], row["version"]
-    )
+    values = {name: row[name] for name in ["id", *_COLUMNS]}
+    values["due_at"], values["delivered_at"] = instant(row["due_at"]), maybe_instant(row["delivered_at"])
+    values["repeat"] = row["repeat"] and _REPEAT.load(row["repeat"])
+    return Reminder(**values)
 
 
-async def add(db: Database, user_id: int, text: str, due_at: datetime, now: datetime) -> Reminder:
-    sql = "INSERT INTO reminders (user_id, text, due_at, created_at) VALUES (?, ?, ?, ?) RETURNING *"
-    [row] = await db.all(sql, user_id, text, due_at, now)
-    db.notify("reminders", user_id)
-    return _reminder(row)
+def _values(reminder: Reminder) -> list[object]:
+    repeat = reminder.repeat and _REPEAT.dump(reminder.repeat)
+    return [repeat if name == "repeat" else getattr(reminder, name) for name in _COLUMNS]
 
 
-async def get(db: Database, user_id: int, reminder_id: int) -> Reminder | None:
-    row = await db.one("SELECT * FROM reminders WHERE user_id = ? AND id = ?", user_id, reminder_id)
-    return _reminder(row) if row else None
+async def _select(db: Database, clause: str, *values: object) -> list[Reminder]:
+    return [_reminder(row) for row in await db.all(f"SELECT reminders.* FROM {clause}", *values)]
 
 
-async def save(db: Database, reminder: Reminder) -> Reminder:
-    [row] = await db.all(
-        "UPDATE reminders SET text = ?, due_at = ?, status = ?, version = ? WHERE id = ? RETURNING *",
-        reminder.text,
-        reminder.due_at,
-        reminder.status,
-        reminder.version,
-        reminder.id,
-    )
+async def add(db: Database, reminder: Reminder, now: datetime) -> Reminder:
+    sql = f"INSERT INTO reminders ({', '.join(_COLUMNS)}, created_at) VALUES ({'?, ' * len(_COLUMNS)}?) RETURNING *"
+    [row] = await db.all(sql, *_values(reminder), now)
     db.notify("reminders", reminder.user_id)
     return _reminder(row)
 
 
+async def save(db: Database, reminder: Reminder) -> Reminder:
+    sql = f"UPDATE reminders SET {' = ?, '.join(_COLUMNS)} = ? WHERE id = ? RETURNING *"
+    [row] = await db.all(sql, *_values(reminder), reminder.id)
+    db.notify("reminders", reminder.user_id)
+    return _reminder(row)
+
+
+async def get(db: Database, user_id: int, reminder_id: int) -> Reminder | None:
+    return next(iter(await _select(db, "reminders WHERE user_id = ? AND id = ?", user_id, reminder_id)), None)
+
+
+async def pending(db: Database, user_id: int, limit: int = -1, offset: int = 0) -> list[Reminder]:
+    """Soonest first."""
+    clause = "reminders WHERE user_id = ? AND status = 'pending' ORDER BY due_at, id LIMIT ? OFFSET ?"
+    return await _select(db, clause, user_id, limit, offset)
+
+
+async def count_pending(db: Database, user_id: int) -> int:
+    return int(await db.value("SELECT count(*) FROM reminders WHERE user_id = ? AND status = 'pending'", user_id))
+
+
+async def unfinished_occurrences(db: Database, series_id: int) -> list[Reminder]:
+    """Those that will still fire, or whose alert has not left yet."""
+    clause = "reminders WHERE series_id = ? AND (status = 'pending' OR (status = 'fired' AND delivered_at IS NULL))"
+    return await _select(db, clause, series_id)
+
+
+async def last_delivered(db: Database, user_id: int) -> Reminder | None:
+    clause = "reminders WHERE user_id = ? AND delivered_at IS NOT NULL ORDER BY delivered_at DESC, id DESC LIMIT 1"
+    return next(iter(await _select(db, clause, user_id)), None)
+
+
+async def mark_delivered(db: Database, reminder_id: int, now: datetime) -> None:
+    await db.run("UPDATE reminders SET delivered_at = ? WHERE id = ?", now, reminder_id)
+
+
 async def due(db: Database, now: datetime, limit: int) -> list[Reminder]:
-    sql = f"SELECT reminders.* FROM {_PENDING} AND due_at <= ? ORDER BY due_at, reminders.id LIMIT ?"
-    return [_reminder(row) for row in await db.all(sql, now, limit)]
+    return await _select(db, f"{_PENDING} AND due_at <= ? ORDER BY due_at, reminders.id LIMIT ?", now, limit)
 
 
 async def next_due(db: Database) -> datetime | None:

@@ -40,9 +40,7 @@ async def find(db: Database, telegram_id: int) -> User | None:
 
 async def find_or_add(db: Database, telegram_id: int) -> User:
     return await find(db, telegram_id) or _user(
-        await db.one(
-            "INSERT INTO users (telegram_id, access) VALUES (?, 'stranger') RETURNING *", telegram_id
-        )
+        await db.one("INSERT INTO users (telegram_id, access) VALUES (?, 'stranger') RETURNING *", telegram_id)
     )
 
 
@@ -79,9 +77,7 @@ async def connect_owner(db: Database, account: User) -> User:
     owner_id = (await owner(db)).id
     await db.run("UPDATE inbox SET user_id = ? WHERE user_id = ?", owner_id, account.id)
     await db.run("DELETE FROM users WHERE id = ?", account.id)
-    await db.run(
-        "UPDATE users SET telegram_id = ?, name = ? WHERE id = ?", account.telegram_id, account.name, owner_id
-    )
+    await db.run("UPDATE users SET telegram_id = ?, name = ? WHERE id = ?", account.telegram_id, account.name, owner_id)
     db.notify("inbox", owner_id)
     db.notify("users", owner_id)
     _resume(db, owner_id)

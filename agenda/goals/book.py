@@ -1,6 +1,6 @@
 """Stores and changes goals. Every function returns the goal as it was stored."""
 
-from datetime import datetime, time
+from datetime import datetime
 
 from agenda.goals.plan import general_plan
 from core.errors import Refusal, ZoneNeeded
@@ -9,15 +9,12 @@ from storage import goals
 from storage.database import Database
 from storage.goals import Goal
 
-END_OF_DAY = time(23, 59)
 LONGEST_TITLE = 300
 
 
 async def add(db: Database, caller: Caller, title: str, deadline: datetime | None) -> Goal:
     if len(title) > LONGEST_TITLE:
-        raise Refusal(
-            f"That is long for a goal's name. Could you say it in {LONGEST_TITLE} characters or fewer?"
-        )
+        raise Refusal(f"That is long for a goal's name. Could you say it in {LONGEST_TITLE} characters or fewer?")
     if not caller.zone_known:
         raise ZoneNeeded
     return await goals.add(db, caller.user_id, title, deadline, general_plan(deadline, caller), caller.now)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from agenda.goals.book import END_OF_DAY
+from agenda.when.once import LAST_MINUTE
 from core import wording
 from core.message import Button, Message, Text, bold, button, clip, compose, joined, say
 from core.user import Caller
@@ -21,18 +21,14 @@ def plan(goal: Goal, caller: Caller) -> Message:
 
 def overview(goals: Sequence[Goal], caller: Caller) -> Message:
     if not goals:
-        return say(
-            "No goals under way. Add one like this: /goal add Write the report by ", _example_date(caller)
-        )
+        return say("No goals under way. Add one like this: /goal add Write the report by ", _example_date(caller))
     blocks = [compose(_heading(goal, caller), "\n", standing(goal, caller)) for goal in goals]
     return say(joined("\n\n", blocks), buttons=[[_open_button(goal)] for goal in goals[:_MOST_BUTTONS]])
 
 
 def standing(goal: Goal, caller: Caller) -> str:
     step = goal.next_step
-    return f"{progress(goal)}\n" + (
-        f"Next: {_dated(step, caller)}" if step else "Every step is done. Well done! 🎉"
-    )
+    return f"{progress(goal)}\n" + (f"Next: {_dated(step, caller)}" if step else "Every step is done. Well done! 🎉")
 
 
 def progress(goal: Goal) -> str:
@@ -43,7 +39,7 @@ def progress(goal: Goal) -> str:
 def due(goal: Goal, caller: Caller) -> str:
     if goal.deadline is None:
         return "no deadline"
-    whole_day = goal.deadline.astimezone(caller.zone).time() == END_OF_DAY
+    whole_day = goal.deadline.astimezone(caller.zone).time() == LAST_MINUTE
     when = (wording.brief_day if whole_day else wording.brief_moment)(goal.deadline, caller)
     return f"due {when}" if goal.deadline > caller.now else f"was due {when}"
 

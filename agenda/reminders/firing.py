@@ -1,13 +1,14 @@
 """Moves what is due from the schedule to the outbox. The gate has no say in this."""
 
 from dataclasses import replace
-from datetime import datetime
+from datetime import datetime, timedelta
 
-from agenda.reminders import cards
+from agenda.reminders import alerts, book
+from agenda.when import occurrences
 from core.message import Message
 from core.user import Caller, Defaults, Origin
-from storage import ledger, outbox, reminders, users
-from storage.database import Database
+from storage import goals, ledger, outbox, reminders, users
+from storage.database import Database, instant
 from storage.reminders import Reminder
 
 # Small enough that replies get their turn at the database during a flood of reminders.
@@ -19,26 +20,61 @@ async def fire_due(db: Database, defaults: Defaults, now: datetime) -> None:
         async with db.transaction():
             batch = await reminders.due(db, now, _BATCH)
             for reminder in batch:
-                user = await users.get(db, reminder.user_id)
-                await _fire(db, reminder, defaults.caller(user, now, Origin.REMINDER))
+                caller = defaults.caller(await users.get(db, reminder.user_id), now, Origin.REMINDER)
+                if reminder.repeat:
+                    await _fire(db, await _next_occurrence(db, reminder, now), caller)
+                # A newer occurrence of the same series, earlier in this batch, may have taken its place.
+                elif not reminder.series_id or await reminders.get(db, reminder.user_id, reminder.id) == reminder:
+                    await _fire(db, reminder, caller)
         if len(batch) < _BATCH:
             return
 
 
+async def _next_occurrence(db: Database, series: Reminder, now: datetime) -> Reminder:
+    """One reminder for the latest occurrence that is due, standing in for any that the user never got."""
+    assert series.repeat
+    missed = 0
+    for moment in occurrences(series.repeat, series.due_at):
+        if moment > now:
+            break
+        series, missed = replace(series, due_at=moment), missed + 1
+    for earlier in await reminders.unfinished_occurrences(db, series.id):
+        if earlier.alerts:  # Its alert is stuck in the outbox, or it is still asking to be confirmed.
+            missed += 0 if earlier.delivered_at else earlier.missed + 1
+            await reminders.save(db, replace(earlier, status="fired" if earlier.delivered_at else "cancelled"))
+    await reminders.save(db, book.advanced(series))
+    return await reminders.add(db, replace(book.occurrence(series), missed=missed), now)
+
+
 async def _fire(db: Database, reminder: Reminder, caller: Caller) -> None:
-    await reminders.save(db, replace(reminder, status="fired"))
-    about = f"reminder:{reminder.id}"
-    entry_id = await ledger.add(
-        db, caller.user_id, "reminder", about, f"{about}:{reminder.version}", caller.now
-    )
-    outgoing = outbox.Outgoing("reminder", cards.alert(reminder, caller), about=about, ledger_id=entry_id)
-    await outbox.add(db, caller.user_id, outgoing, caller.now)
+    due_at, fired = reminder.due_at, replace(reminder, status="fired", alerts=reminder.alerts + 1)
+    if reminder.nag_seconds and fired.alerts < alerts.MOST_ALERTS:
+        since = due_at if caller.now - due_at < alerts.LATE_AFTER else caller.now
+        fired = replace(fired, status="pending", due_at=since + timedelta(seconds=reminder.nag_seconds))
+    await reminders.save(db, fired)
+    about = f"reminder:{fired.id}"
+    occasion = f"{about}:{fired.version}:{fired.alerts}:{due_at.timestamp():.0f}"
+    topic = f"goal:{fired.goal_id}" if fired.goal_id else about
+    entry_id = await ledger.add(db, caller.user_id, "reminder", topic, occasion, caller.now)
+    # A notification has no Done button, so one that waits to be confirmed goes to the chat.
+    channel = outbox.DESKTOP if fired.channel == "desktop" and not fired.nag_seconds else outbox.HOME
+    message = await _alert(db, fired, due_at, caller)
+    await outbox.add(db, caller.user_id, outbox.Outgoing("reminder", message, channel, about, entry_id), caller.now)
 
 
 async def as_it_stands(db: Database, caller: Caller, entry: ledger.Entry) -> Message | None:
-    """A queued alert as it should read now, which may be much later. None if it was dealt with meanwhile."""
-    _, reminder_id, version = entry.occasion.split(":")
-    reminder = await reminders.get(db, caller.user_id, int(reminder_id))
-    if reminder is None or reminder.version != int(version):
+    """A queued alert as it should read now, which may be much later. None if it has been overtaken."""
+    reminder_id, version, number, due_at = map(int, entry.occasion.split(":")[1:])
+    reminder = await reminders.get(db, caller.user_id, reminder_id)
+    if reminder is None or reminder.status == "cancelled" or (reminder.version, reminder.alerts) != (version, number):
         return None
-    return cards.alert(reminder, caller)
+    return await _alert(db, reminder, instant(due_at), caller)
+
+
+async def note_delivered(db: Database, entry: ledger.Entry, now: datetime) -> None:
+    await reminders.mark_delivered(db, int(entry.occasion.split(":")[1]), now)
+
+
+async def _alert(db: Database, reminder: Reminder, due_at: datetime, caller: Caller) -> Message:
+    goal = await goals.get(db, caller.user_id, reminder.goal_id) if reminder.goal_id else None
+    return alerts.alert(reminder, due_at, goal, caller)

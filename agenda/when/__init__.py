@@ -1,5 +1,26 @@
-"""The time grammar: splits a message into a task and a time, or asks."""
+"""The time grammar: splits a message into a task and a time, or asks.
 
-from agenda.when.resolve import Reading, is_request, read
+tokens -> rules (run by grammar) -> scan -> choose -> slots -> resolve (once, series) -> reading
+"""
 
-__all__ = ["Reading", "is_request", "read"]
+from agenda.when.describe import describe
+from agenda.when.outcome import Option
+from agenda.when.reading import WHEN, Ask, Reading, read, read_time, slots_at, usual_options
+from agenda.when.recurrence import following, occurrences, retimed
+from agenda.when.resolve import NAG_SECONDS
+
+__all__ = [
+    "NAG_SECONDS",
+    "WHEN",
+    "Ask",
+    "Option",
+    "Reading",
+    "describe",
+    "following",
+    "occurrences",
+    "read",
+    "read_time",
+    "retimed",
+    "slots_at",
+    "usual_options",
+]

@@ -13,6 +13,7 @@ A pattern is a row of elements:
     <hour>       anything of that category, whose value is passed; <digits> passes a number's token
     x?           optional; None is passed for a capture that is missing
     ~x           with no space before it
+    $            takes nothing, but no ordinary word may come next
 
 A function returns None to say "no match after all". A category never starts with itself. Where two rules
 of a category match the same words, the one declared first wins.
@@ -27,6 +28,8 @@ from typing import Any, NamedTuple, TypeVar
 from agenda.when.tokens import NUMBER, Token
 
 Build = TypeVar("Build", bound=Callable[..., object])
+
+_DEEPEST = 30  # Categories within categories. It is what ends an endless list.
 
 
 class _Element(NamedTuple):
@@ -47,6 +50,7 @@ class _Node:
     """Patterns that begin alike share their nodes, so each word is looked at once."""
 
     children: dict[_Element, "_Node"] = field(default_factory=dict)
+    at_edge: "_Node | None" = None
     endings: list[_Ending] = field(default_factory=list)
     by_first_word: dict[str, list[tuple[_Element, "_Node"]]] | None = None
 
@@ -86,11 +90,11 @@ def _root(category: str) -> _Node:
         for kept in product(*[(True, False) if optional else (True,) for _, optional in elements]):
             node = root
             for (element, _), keep in zip(elements, kept, strict=True):
-                if keep:
+                if element.words == ("$",):
+                    node.at_edge = node = node.at_edge or _Node()
+                elif keep:
                     node = node.children.setdefault(element, _Node())
-            present = tuple(
-                keep for (element, _), keep in zip(elements, kept, strict=True) if element.captured
-            )
+            present = tuple(keep for (element, _), keep in zip(elements, kept, strict=True) if element.captured)
             node.endings.append(_Ending(rank, build, present))
     return root
 
@@ -118,32 +122,33 @@ def _branches(node: _Node) -> dict[str, list[tuple[_Element, _Node]]]:
 class Parser:
     """Matches categories against one message, remembering every result."""
 
-    def __init__(self, tokens: Sequence[Token]) -> None:
+    def __init__(self, tokens: Sequence[Token], is_edge: Callable[[int], bool]) -> None:
+        """`is_edge` says whether `$` holds before the token with that index."""
         self.tokens = tokens
+        self._is_edge = is_edge
+        self._depth = 0
         self._known: dict[tuple[str, int], dict[int, Any]] = {}
 
     def matches(self, category: str, start: int) -> dict[int, Any]:
         """The value of each match that begins at token `start`, by the index of the token after it."""
         if (known := self._known.get((category, start))) is None:
+            if self._depth == _DEEPEST:
+                return {}
             best: dict[int, tuple[int, object]] = {}
+            self._depth += 1
             self._walk(_root(category), start, (), best)
-            known = self._known[category, start] = {
-                end: value for end, (_, value) in best.items() if end > start
-            }
+            self._depth -= 1
+            known = self._known[category, start] = {end: value for end, (_, value) in best.items() if end > start}
         return known
 
-    def longest(self, category: str, start: int) -> tuple[int, Any] | None:
-        found = self.matches(category, start)
-        return (max(found), found[max(found)]) if found else None
-
-    def _walk(
-        self, node: _Node, at: int, captures: tuple[object, ...], best: dict[int, tuple[int, object]]
-    ) -> None:
+    def _walk(self, node: _Node, at: int, captures: tuple[object, ...], best: dict[int, tuple[int, object]]) -> None:
         for rank, build, present in node.endings:
             if at not in best or rank < best[at][0]:
                 values = iter(captures)
                 if (value := build(*[next(values) if has else None for has in present])) is not None:
                     best[at] = rank, value
+        if node.at_edge and self._is_edge(at):
+            self._walk(node.at_edge, at, captures, best)
         if at == len(self.tokens):
             return
         token = self.tokens[at]

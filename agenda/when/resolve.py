@@ -1,72 +1,67 @@
-"""Turns the time phrases of a message into an instant, and the rest into its task."""
+"""From gathered parts to a schedule."""
 
-from dataclasses import dataclass
-from datetime import UTC, date, datetime, time, timedelta
+from dataclasses import replace
+from datetime import timedelta
 
-from agenda.when.grammar import Parser
-from agenda.when.rules import Clock, Date, DaysAhead
-from agenda.when.tokens import tokenize
-from core.errors import Refusal
-from core.user import Caller
+from agenda.when.once import resolve_once
+from agenda.when.outcome import FURTHEST_YEARS, SHORTEST_REPEAT_SECONDS, BeyondLimit, Resolved, Setting, Unclear
+from agenda.when.parts import Dates, Delay, Length
+from agenda.when.recurrence import following
+from agenda.when.series import resolve_series
+from agenda.when.slots import Slots
+from agenda.when.which_day import TOO_FAR
+from core.schedule import Schedule
 
-
-@dataclass(frozen=True)
-class Reading:
-    task: str
-    at: datetime | None
-    local: bool = False  # Whether the time depends on the user's zone.
-
-
-def is_request(text: str) -> bool:
-    return any(token.key == "remind" for token in tokenize(text)[:8])
+NAG_SECONDS = 600
+_FURTHEST = timedelta(days=365.25 * FURTHEST_YEARS)
+_SECONDS = {"second": 1, "day": 86400, "week": 7 * 86400, "month": 30 * 86400, "year": 365 * 86400}
 
 
-def read(text: str, caller: Caller, *, day_time: time = time(9)) -> Reading:
-    """`day_time` is what a date alone means. Raises Refusal for a time that can't be."""
-    tokens = tokenize(text)
-    parser = Parser(tokens)
-    parts: list[object] = []
-    pieces: list[str] = []
-    index = position = 0
-    while index < len(tokens):
-        if found := parser.longest("lead", index) or parser.longest("part", index):
-            pieces.append(text[position : tokens[index].start].strip())
-            index, part = found
-            position = tokens[index - 1].end
-            parts += [] if part is True else [part]
-        else:
-            index += 1
-    task = " ".join(filter(None, [*pieces, text[position:].strip()])).strip(" ,.:-")
-    task = task[3:] if task.lower().startswith("to ") else task
-    if not parts:
-        return Reading(task, None)
-    if len(parts) == 1 and isinstance(parts[0], timedelta):
-        return Reading(task, caller.now + parts[0])
-    days = [part for part in parts if isinstance(part, Date | DaysAhead)]
-    clocks = [part for part in parts if isinstance(part, Clock)]
-    if len(days) > 1 or len(clocks) > 1 or len(days) + len(clocks) < len(parts):
-        raise Refusal("I see more than one time there. Could you say it again with just one?")
-    try:
-        moments = [
-            datetime.combine(day, moment, caller.zone).astimezone(UTC)
-            for day in _dates(days[0] if days else None, caller.local.date())
-            for moment in (_times(clocks[0]) if clocks else [day_time])
-        ]
-    except (ValueError, OverflowError):
-        raise Refusal("That date or time doesn't exist. Could you check it?") from None
-    ahead = [moment for moment in moments if moment > caller.now]
-    if not ahead and caller.zone_known:
-        raise Refusal("That time has already passed. When should it be?")
-    return Reading(task, (ahead or moments)[0], local=True)
+def resolve(slots: Slots, setting: Setting) -> Resolved:
+    """Raises Unclear, OrderUnknown or BeyondLimit."""
+    if slots.vague:
+        raise Unclear(slots.vague.question)
+    for cadence in filter(None, (slots.cadence, slots.short_cadence)):
+        if cadence.every * _SECONDS[cadence.unit] > _FURTHEST.total_seconds():
+            raise BeyondLimit(TOO_FAR)
+    slots, nag_seconds = _without_nagging(_as_length(slots, setting))
+    if _is_series(slots):
+        rule = resolve_series(slots, setting)
+        resolved = Resolved(Schedule(rule.start, rule if following(rule, rule.start) else None))
+    else:
+        resolved = resolve_once(slots, setting)
+    if resolved.schedule.first > setting.now + _FURTHEST:
+        raise BeyondLimit(TOO_FAR)
+    return replace(resolved, schedule=replace(resolved.schedule, nag_seconds=nag_seconds))
 
 
-def _dates(day: Date | DaysAhead | None, today: date) -> list[date]:
-    if isinstance(day, Date):
-        return [date(day.year, day.month, day.day)]
-    return [today + timedelta(days=ahead) for ahead in ([day.days] if day else [0, 1])]
+def _as_length(slots: Slots, setting: Setting) -> Slots:
+    """ "2h" with no day beside it is a wait, and so is "1h30". "11h45" is a clock time."""
+    if slots.times is None or replace(slots, times=None).has_time or slots.zone or len(slots.times.clocks) > 1:
+        return slots
+    clock = slots.times.clocks[0]
+    if not clock.or_length or (clock.minute and clock.hour > 2 and not setting.waiting):
+        return slots
+    return replace(slots, times=None, delay=Delay(Length(seconds=clock.hour * 3600 + clock.minute * 60)))
 
 
-def _times(clock: Clock) -> list[time]:
-    if clock.exact:
-        return [time(clock.hour, clock.minute)]
-    return [time(hour, clock.minute) for hour in (clock.hour % 12, clock.hour % 12 + 12) if hour >= 7]
+def _without_nagging(slots: Slots) -> tuple[Slots, int | None]:
+    """In "every 5 minutes until I confirm", the repeat is the gap between reminders of one thing."""
+    if not slots.nag:
+        return slots, None
+    gap = NAG_SECONDS
+    if slots.short_cadence:
+        gap, slots = slots.short_cadence.every, replace(slots, short_cadence=None, count=None, lasting=None)
+        if gap < SHORTEST_REPEAT_SECONDS:
+            raise BeyondLimit("That is too often: the shortest repeat is one minute.")
+    elif slots.cadence and slots.cadence.unit in ("day", "week") and not (slots.has_clock or slots.on_days):
+        gap, slots = slots.cadence.every * _SECONDS[slots.cadence.unit], replace(slots, cadence=None)
+    return slots if slots.has_time else replace(slots, delay=Delay(Length(seconds=gap))), gap
+
+
+def _is_series(slots: Slots) -> bool:
+    several_times = slots.times and len(slots.times.clocks) > 1
+    several_parts = slots.day_parts and len(slots.day_parts.parts) > 1
+    several_days = isinstance(slots.day, Dates) and len(slots.day.picks) > 1
+    bounded = slots.until or slots.lasting or slots.except_days
+    return bool(slots.repeats or several_times or several_parts or several_days or bounded)

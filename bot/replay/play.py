@@ -26,9 +26,7 @@ class _Cast:
             if user not in self.ids:
                 numeric = str(user).isdecimal() and len(str(user)) <= 16
                 self.ids[user] = int(str(user)) if numeric else next(spare)
-        self.labels: dict[int | None, int | str] = {
-            self.ids[user]: user for user in written if user is not None
-        }
+        self.labels: dict[int | None, int | str] = {self.ids[user]: user for user in written if user is not None}
         # An allow-list holds, so that a file can play a stranger. With none, everyone is let in.
         named = [number for number in self.ids.values() if not allowed or number >= 10**16]
         self.admitted = tuple(dict.fromkeys([self.owner, *allowed, *named]))
@@ -54,9 +52,7 @@ async def replay(settings: Settings, path: Path) -> None:
     transcript = Transcript(clock, write)
     sharing: set[int] = set()
     with tempfile.TemporaryDirectory(prefix="betimes-replay-") as scratch:
-        scratch_settings = settings.model_copy(
-            update={"data_dir": Path(scratch), "allowed_users": cast.admitted}
-        )
+        scratch_settings = settings.model_copy(update={"data_dir": Path(scratch), "allowed_users": cast.admitted})
         async with simulate(scratch_settings, clock, transcript) as simulation:
             for number, cue in script:
                 await simulation.run_until(cue.at)

@@ -20,9 +20,7 @@ class Cue(BaseModel):
     user: StrictInt | str | None = None
     say: str | None = None
     tap: Annotated[str, Field(min_length=1)] | None = None
-    location: (
-        tuple[Annotated[float, Field(ge=-90, le=90)], Annotated[float, Field(ge=-180, le=180)]] | None
-    ) = None
+    location: tuple[Annotated[float, Field(ge=-90, le=90)], Annotated[float, Field(ge=-180, le=180)]] | None = None
     live: bool = False
 
     @model_validator(mode="after")

@@ -45,9 +45,7 @@ class Transcript:
         """Virtual time has no flood limits."""
 
     async def deliver(self, user: User, parcel: Parcel, piece: Message) -> int:
-        line = Line(
-            self._clock.now(), user, parcel.outgoing.kind, piece, parcel.outgoing.edit_of or parcel.id
-        )
+        line = Line(self._clock.now(), user, parcel.outgoing.kind, piece, parcel.outgoing.edit_of or parcel.id)
         self._with_buttons.pop(line.message_id, None)
         if piece.buttons:
             self._with_buttons[line.message_id] = line
@@ -61,10 +59,7 @@ class Transcript:
         """A tap on the newest button still showing whose label contains `label`."""
         for line in reversed(self._with_buttons.values()):
             for button in line.message.choices:
-                if (
-                    line.user.telegram_id == telegram_id
-                    and label.strip().casefold() in button.label.casefold()
-                ):
+                if line.user.telegram_id == telegram_id and label.strip().casefold() in button.label.casefold():
                     return Tapped(button.data, line.message_id)
         return None
 
@@ -107,10 +102,8 @@ class Simulation:
 
 
 @asynccontextmanager
-async def simulate(
-    settings: Settings, clock: VirtualClock, transcript: Transcript
-) -> AsyncIterator[Simulation]:
-    async with open_service(settings, clock, transcript, durable=False) as service:
+async def simulate(settings: Settings, clock: VirtualClock, transcript: Transcript) -> AsyncIterator[Simulation]:
+    async with open_service(settings, clock, transcript, scratch=True) as service:
         await apply_allow_list(service.db, settings.allowed_users)
         await service.resume()
         simulation = Simulation(service, clock, settings.tick_seconds)

@@ -31,12 +31,8 @@ class Api(Bot):
 @asynccontextmanager
 async def connect(token: str, root_url: str) -> AsyncIterator[Api]:
     """Makes no request, so that it works offline."""
-    async with HTTPXRequest(
-        read_timeout=15, write_timeout=15, connect_timeout=10, pool_timeout=15
-    ) as request:
-        yield Api(
-            token, f"{root_url}/bot", f"{root_url}/file/bot", request=request, get_updates_request=request
-        )
+    async with HTTPXRequest(read_timeout=15, write_timeout=15, connect_timeout=10, pool_timeout=15) as request:
+        yield Api(token, f"{root_url}/bot", f"{root_url}/file/bot", request=request, get_updates_request=request)
 
 
 def wait_asked(error: RetryAfter) -> float:

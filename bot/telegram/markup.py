@@ -46,17 +46,13 @@ def _cut(plain: str, start: int) -> int:
 
 def entities(text: Text) -> list[MessageEntity]:
     return [
-        MessageEntity(
-            span.style, units(text.plain[: span.start]), units(text.plain[span.start : span.end]), span.url
-        )
+        MessageEntity(span.style, units(text.plain[: span.start]), units(text.plain[span.start : span.end]), span.url)
         for span in text.spans
     ]
 
 
 def inline_keyboard(message: Message) -> InlineKeyboardMarkup | None:
-    rows = [
-        [InlineKeyboardButton(each.label, callback_data=each.data) for each in row] for row in message.buttons
-    ]
+    rows = [[InlineKeyboardButton(each.label, callback_data=each.data) for each in row] for row in message.buttons]
     return InlineKeyboardMarkup(rows) if rows else None
 
 

@@ -50,11 +50,7 @@ async def persist(call: Callable[[], Awaitable[T]]) -> T:
 def _in_words(error: Exception) -> str:
     if isinstance(error, StorageBusy):
         return f"{error} Messages wait at Telegram meanwhile."
-    return (
-        _SECOND_POLLER
-        if isinstance(error, Conflict)
-        else "Can't reach Telegram. Trying again until it answers."
-    )
+    return _SECOND_POLLER if isinstance(error, Conflict) else "Can't reach Telegram. Trying again until it answers."
 
 
 async def poll_for_ever(api: Api, bot_id: int, service: Service) -> NoReturn:

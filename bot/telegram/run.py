@@ -26,9 +26,7 @@ log = logging.getLogger(__name__)
 
 async def run(settings: Settings) -> None:
     if settings.telegram_token is None:
-        raise OperatorError(
-            "There is no Telegram token yet. `betimes setup` asks for one; `betimes chat` needs none."
-        )
+        raise OperatorError("There is no Telegram token yet. `betimes setup` asks for one; `betimes chat` needs none.")
     with claim(settings.data_dir, "schedule") as ours:
         if not ours:
             raise OperatorError(
@@ -40,9 +38,7 @@ async def run(settings: Settings) -> None:
             open_service(settings, SystemClock(), TelegramChannel(api)) as service,
         ):
             for user in await access.apply_allow_list(service.db, settings.allowed_users):
-                log.warning(
-                    "%s is on the allow-list but was removed; /invite lets them back in.", user.telegram_id
-                )
+                log.warning("%s is on the allow-list but was removed; /invite lets them back in.", user.telegram_id)
             await service.resume()
             async with keep_time(service, settings.tick_seconds, settings.data_dir):
                 await _serve(api, service)

@@ -27,6 +27,8 @@ class TerminalChannel:
         self._console = Console(highlight=False, soft_wrap=not sys.stdout.isatty())
         self._offered: tuple[int, Message] | None = None
         self._unanswered: dict[int, Message] = {}  # Reminders and nudges, oldest first.
+        self._toast = ""
+        self._printed = False
 
     def reaches(self, user: User) -> bool:
         return user.access == "owner"
@@ -46,6 +48,7 @@ class TerminalChannel:
             if span.url and span.url not in piece.text.plain:
                 styled.append(f"\n{printable(span.url)}", "dim")
         self._console.print(styled)
+        self._printed = True
         self._unanswered.pop(message_id, None)
         if piece.buttons:
             self._offer(message_id, piece)
@@ -59,17 +62,23 @@ class TerminalChannel:
         return message_id
 
     async def acknowledge(self, tap: Tapped, toast: str) -> None:
-        """The rewritten message is printed, and says the same."""
+        """Kept for `unanswered_tap`: where the message is rewritten, that says the same."""
+        self._toast = toast
+
+    def unanswered_tap(self) -> None:
+        """Call once a tap has been handled. Shows its short answer if nothing else was printed."""
+        if self._toast and not self._printed:
+            self._console.print(printable(self._toast), markup=False, end="\n\n")
+        self._toast = ""
 
     def choice(self, line: str) -> Tapped | None:
         """The tap meant by the number of a button just offered, or by the label of any that is still open."""
+        self._printed = False
         wanted = line.strip().casefold()
         offered = [self._offered] if self._offered else []
         for message_id, message in [*offered, *reversed(self._unanswered.items())]:
             for number, button in enumerate(message.choices, 1):
-                if wanted == button.label.casefold() or (
-                    wanted == str(number) and [(message_id, message)] == offered
-                ):
+                if wanted == button.label.casefold() or (wanted == str(number) and [(message_id, message)] == offered):
                     return Tapped(button.data, message_id)
         return None
 

@@ -26,9 +26,7 @@ _STOPPED = "The service has stopped, so reminders are waiting. Start it again, o
 async def chat(settings: Settings) -> None:
     async with AsyncExitStack() as stack:
         if not stack.enter_context(claim(settings.data_dir, "terminal")):
-            raise OperatorError(
-                "`betimes chat` is already open in another terminal. Use that one, or close it."
-            )
+            raise OperatorError("`betimes chat` is already open in another terminal. Use that one, or close it.")
         home = stack.enter_context(claim(settings.data_dir, "schedule"))
         channel = TerminalChannel()
         service = await stack.enter_async_context(open_service(settings, SystemClock(), channel, home=home))
@@ -36,9 +34,7 @@ async def chat(settings: Settings) -> None:
         if home:  # Having blocked the bot in Telegram is no reason to keep quiet here.
             await users.set_blocked(service.db, owner.id, False)
         print(f"Betimes. {_ALONE if home else _BESIDE if owner.telegram_id else _UNPAIRED}", flush=True)
-        print(
-            "Choose a button by its number or label. /help shows more; /quit or Ctrl-D leaves.\n", flush=True
-        )
+        print("Choose a button by its number or label. /help shows more; /quit or Ctrl-D leaves.\n", flush=True)
         await service.resume()
         if home:
             await stack.enter_async_context(keep_time(service, settings.tick_seconds, settings.data_dir))
@@ -51,6 +47,7 @@ async def chat(settings: Settings) -> None:
                 break
             if line.strip():
                 await _submit(service, channel.choice(line) or Said(line.strip()))
+                channel.unanswered_tap()
                 if not (home or is_alive(settings.data_dir)):
                     print(_STOPPED, flush=True)
 

@@ -68,7 +68,6 @@ CREATE TABLE outbox (
     not_before REAL
 );
 CREATE INDEX outbox_pending ON outbox (user_id, id) WHERE state = 'pending';
-CREATE INDEX outbox_about ON outbox (user_id, about) WHERE about IS NOT NULL;
 
 CREATE TABLE history (
     id INTEGER PRIMARY KEY AUTOINCREMENT,

@@ -164,9 +164,7 @@ class BotApi:
         with self._changed:
             if found := self._changed.wait_for(find, timeout):
                 return found
-            seen = "".join(
-                f"\n  to {m.chat_id}: {m.text[:200]!r} {list(m.buttons)}" for m in self.messages[-12:]
-            )
+            seen = "".join(f"\n  to {m.chat_id}: {m.text[:200]!r} {list(m.buttons)}" for m in self.messages[-12:])
             errors = {f"{call.method}: {call.error}" for call in self.calls if call.error}
         raise AssertionError(f"Waited {timeout:g} s for {what}. Refused: {errors or 'nothing'}. Sent:{seen}")
 
@@ -290,8 +288,7 @@ class BotApi:
         if poll != self._newest_poll:
             raise ApiError(
                 409,
-                "Conflict: terminated by other getUpdates request; "
-                "make sure that only one bot instance is running",
+                "Conflict: terminated by other getUpdates request; make sure that only one bot instance is running",
             )
         return list(itertools.islice(self._updates, min(max(rules.integer(params, "limit", 100), 1), 100)))
 

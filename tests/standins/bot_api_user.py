@@ -192,9 +192,7 @@ class User:
 
     def _membership(self, *, old: str, new: str) -> None:
         def member(status: str) -> Json:
-            return {"user": self._api.me, "status": status} | (
-                {"until_date": 0} if status == "kicked" else {}
-            )
+            return {"user": self._api.me, "status": status} | ({"until_date": 0} if status == "kicked" else {})
 
         change = {"chat": self._chat, "from": self._profile, "date": _unix(None)}
         change |= {"old_chat_member": member(old), "new_chat_member": member(new)}

@@ -35,9 +35,7 @@ async def test_a_snooze_after_done_revives_nothing(world, ada):
     assert await world.wait(days=1) == []
 
 
-@pytest.mark.parametrize(
-    "data", ["", "done", "done:1", "done:999:0", "gone:1", "done:-1:0", "step:" + "9" * 50]
-)
+@pytest.mark.parametrize("data", ["", "done", "done:1", "done:999:0", "gone:1", "done:-1:0", "step:" + "9" * 50])
 async def test_strange_button_data_only_gets_a_toast(world, ada, data):
     assert await ada.do(Tapped(data, 5)) == []
     assert "no longer in use" in world.transcript.last_toast
@@ -75,9 +73,7 @@ async def test_a_duration_counts_from_when_the_message_was_sent(world, ada):
 
 
 async def test_a_request_read_after_its_time_is_delivered_with_an_apology(ada):
-    reply, alert = await ada.do(
-        Said("remind me in 10 minutes to stretch"), sent_at=START - timedelta(hours=1)
-    )
+    reply, alert = await ada.do(Said("remind me in 10 minutes to stretch"), sent_at=START - timedelta(hours=1))
     assert "late" in text(reply)
     assert "50 minutes late" in text(alert)
 

@@ -1,37 +1,16 @@
-"""Asking for a reminder, and answering one."""
+"""The buttons on a reminder that has arrived."""
 
-from datetime import datetime, time, timedelta
+from datetime import time, timedelta
 
-from agenda import when
-from agenda.reminders import book, cards
-from core.errors import Refusal, ZoneNeeded
-from core.events import Said
-from handlers import zone
-from handlers.turn import STALE, Action, Command, Turn
+from agenda.reminders import alerts, book
+from core.schedule import wall
+from handlers.turn import STALE, Action, Turn
 from storage import reminders
 from storage.reminders import Reminder
 
 _MORNING = time(9)
 _SMALL_HOURS = timedelta(hours=4)
 _LONGEST_SNOOZE_MINUTES = 24 * 60
-
-
-async def try_request(turn: Turn, said: Said) -> bool:
-    if not when.is_request(said.text):
-        return False
-    await _set(turn, said.text)
-    return True
-
-
-async def _set(turn: Turn, text: str) -> None:
-    reading = when.read(text, turn.speaker)
-    if reading.at is None or not reading.task:
-        raise Refusal("Tell me what and when, like this: remind me tomorrow at 9 to call the dentist")
-    if reading.local and not turn.caller.zone_known:
-        raise ZoneNeeded
-    reminder = await book.add(turn.db, turn.caller, reading.task, reading.at)
-    turn.reply(cards.confirmation(reminder, turn.caller), about=f"reminder:{reminder.id}")
-    await zone.ask_once(turn)
 
 
 async def _done(turn: Turn, reminder_id: int, version: int) -> None:
@@ -49,13 +28,13 @@ async def _snooze_day(turn: Turn, reminder_id: int, version: int) -> None:
     if reminder := await _unanswered(turn, reminder_id, version):
         # Someone still up at one in the morning means the morning that is coming.
         day = (turn.caller.local - _SMALL_HOURS).date() + timedelta(days=1)
-        _show(turn, await book.snooze(turn.db, reminder, datetime.combine(day, _MORNING, turn.caller.zone)))
+        _show(turn, await book.snooze(turn.db, reminder, wall(day, _MORNING, turn.caller.zone)))
 
 
 async def _unanswered(turn: Turn, reminder_id: int, version: int) -> Reminder | None:
     """The reminder, unless it has changed since the button was sent; then just show how it stands."""
     reminder = await reminders.get(turn.db, turn.user.id, reminder_id)
-    if reminder is None:
+    if reminder is None or reminder.repeat:
         turn.toast = STALE
     elif reminder.version != version:
         _show(turn, reminder)
@@ -65,9 +44,8 @@ async def _unanswered(turn: Turn, reminder_id: int, version: int) -> Reminder | 
 
 
 def _show(turn: Turn, reminder: Reminder) -> None:
-    turn.toast = cards.state(reminder, turn.caller)
-    turn.rewrite(cards.outcome(reminder, turn.caller))
+    turn.toast = alerts.state(reminder, turn.caller)
+    turn.rewrite(alerts.outcome(reminder, turn.caller), about=f"reminder:{reminder.id}")
 
 
-COMMANDS = (Command("remind", "set a reminder: /remind tomorrow 9am call the dentist", _set),)
 ACTIONS: dict[str, Action] = {"done": _done, "snooze": _snooze, "snooze_day": _snooze_day}

@@ -1,0 +1,61 @@
+"""How a reminder reads when it arrives, and once it has been answered."""
+
+from datetime import datetime, timedelta
+
+from agenda.when.describe import every
+from core import wording
+from core.message import Message, bold, button, clip, say
+from core.user import Caller
+from storage.goals import Goal
+from storage.reminders import Reminder
+
+LATE_AFTER = timedelta(minutes=1)
+MOST_ALERTS = 12  # Of a reminder that repeats until it is confirmed.
+
+
+def alert(reminder: Reminder, due_at: datetime, goal: Goal | None, caller: Caller) -> Message:
+    notes = [goal_line(reminder, goal), _lateness(reminder, due_at, caller), _insistence(reminder)]
+    key = reminder.id, reminder.version
+    buttons = [
+        [button("Done", "done", *key), button("Snooze 10 minutes", "snooze", *key, 10)],
+        [button("Snooze 1 hour", "snooze", *key, 60), button("Until tomorrow", "snooze_day", *key)],
+    ]
+    return say("⏰ ", bold(reminder.text), *(f"\n{note}" for note in notes if note), buttons=buttons)
+
+
+def outcome(reminder: Reminder, caller: Caller) -> Message:
+    sign = {"done": "✅", "pending": "💤", "fired": "⏰", "cancelled": "✖️"}[reminder.status]
+    return say(f"{sign} {clip(reminder.text, 500)}\n{state(reminder, caller)}")
+
+
+def state(reminder: Reminder, caller: Caller) -> str:
+    when = wording.brief_moment(reminder.due_at, caller)
+    states = {"pending": f"Snoozed until {when}.", "fired": f"Reminded {when}.", "done": "Done."}
+    return states.get(reminder.status, "Cancelled.")
+
+
+def goal_line(reminder: Reminder, goal: Goal | None) -> str:
+    if goal is None:
+        return ""
+    step = next((f": {step.title}" for step in goal.steps if step.id == reminder.step_id), "")
+    return f"🎯 {goal.title}{step}"
+
+
+def _lateness(reminder: Reminder, due_at: datetime, caller: Caller) -> str:
+    delay, sentences = caller.now - due_at, []
+    if delay >= LATE_AFTER:
+        late = wording.span(delay - delay % LATE_AFTER)
+        sentences.append(f"Sorry, this is {late} late: it was due {wording.brief_moment(due_at, caller)}.")
+    if reminder.missed and reminder.alerts == 1:
+        sentences.append(
+            f"I couldn't reach you before, so it was missed {wording.count(reminder.missed, 'earlier time')}."
+        )
+    return " ".join(sentences)
+
+
+def _insistence(reminder: Reminder) -> str:
+    if not reminder.nag_seconds:
+        return ""
+    if reminder.alerts >= MOST_ALERTS:
+        return f"That makes {MOST_ALERTS} times, so I'll stop here."
+    return f"I'll ask {every(reminder.nag_seconds)} until you tap Done."

@@ -1,0 +1,70 @@
+"""What the resolver works with, and the two ways in which it ends."""
+
+from dataclasses import dataclass
+from datetime import date, datetime, time
+from typing import Literal
+from zoneinfo import ZoneInfo
+
+from core.schedule import Schedule
+from core.user import DateOrder
+
+FURTHEST_YEARS = 30
+SHORTEST_REPEAT_SECONDS = 60
+MOST_TIMES = 1000
+
+
+@dataclass(frozen=True)
+class Setting:
+    now: datetime
+    zone: ZoneInfo
+    date_order: DateOrder | None = None
+    deadline: bool = False  # A day or a month alone then means its end.
+    leaning: Literal["am", "pm"] | None = None  # What the task suggests for a bare hour: "wake up at 5".
+    waiting: bool = False  # A snooze, in which "3h30" is a wait.
+
+    @property
+    def local(self) -> datetime:
+        return self.now.astimezone(self.zone)
+
+    @property
+    def today(self) -> date:
+        return self.local.date()
+
+    @property
+    def small_hours(self) -> bool:
+        return self.local.time() < time(4)
+
+
+@dataclass(frozen=True)
+class Resolved:
+    schedule: Schedule
+    other: datetime | None = None  # The second most likely reading, offered as a button.
+    loose: bool = False  # Just "today": the hour is the bot's own choice.
+
+
+@dataclass(frozen=True)
+class Option:
+    schedule: Schedule
+    task: str = ""
+    date_order: DateOrder | None = None  # What choosing it says about the user.
+
+
+class Unclear(Exception):
+    """Ask. `days` and `moments` are what may have been meant."""
+
+    def __init__(self, problem: str, *, days: tuple[date, ...] = (), moments: tuple[datetime, ...] = ()) -> None:
+        super().__init__(problem)
+        self.days = days
+        self.moments = moments
+
+
+class Passed(Unclear):
+    pass
+
+
+class OrderUnknown(Exception):
+    """03/04, from a user whose order is not known."""
+
+
+class BeyondLimit(Exception):
+    """Understood, and refused."""

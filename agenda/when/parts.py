@@ -1,0 +1,234 @@
+"""What phrases mean, before the calendar is consulted. Rules make these; the resolver reads them."""
+
+from dataclasses import dataclass
+from datetime import time
+from enum import IntEnum
+from typing import Literal
+
+from core.schedule import Pick, Unit
+
+WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+MONTHS = (
+    *("January", "February", "March", "April", "May", "June"),
+    *("July", "August", "September", "October", "November", "December"),
+)
+
+
+@dataclass(frozen=True)
+class Length:
+    """Months and days go by the calendar; seconds are elapsed time."""
+
+    months: int = 0
+    days: int = 0
+    seconds: int = 0
+    workdays: int = 0
+
+    def __add__(self, other: "Length") -> "Length":
+        return Length(
+            self.months + other.months,
+            self.days + other.days,
+            self.seconds + other.seconds,
+            self.workdays + other.workdays,
+        )
+
+    def __neg__(self) -> "Length":
+        return Length(-self.months, -self.days, -self.seconds, -self.workdays)
+
+    @property
+    def dated(self) -> bool:
+        return bool(self.months or self.days or self.workdays)
+
+    @property
+    def about(self) -> int:
+        """Roughly, in seconds."""
+        return (self.months * 30 + self.days + self.workdays) * 86400 + self.seconds
+
+
+@dataclass(frozen=True)
+class Clock:
+    """As written, so possibly impossible. Hour 24 is the midnight that ends a day."""
+
+    hour: int
+    minute: int = 0
+    second: int = 0
+    exact: bool = True  # Else it could be before or after noon.
+    shift: int = 0  # Seconds to add once the hour is settled: "quarter to" is -900.
+    or_length: bool = False  # "2h" is a clock time beside a day, and a wait without one.
+
+
+@dataclass(frozen=True)
+class Times:
+    clocks: tuple[Clock, ...]
+    end: Clock | None = None  # "from 9 to 5"
+
+
+@dataclass(frozen=True)
+class DayPart:
+    name: Literal["morning", "afternoon", "evening", "night"]
+    usual: time
+    latest: time
+    personal: bool = False  # "after work": only the user knows when that is.
+
+
+@dataclass(frozen=True)
+class DayParts:
+    parts: tuple[DayPart, ...]
+
+
+@dataclass(frozen=True)
+class DaysAhead:
+    days: int
+
+
+@dataclass(frozen=True)
+class Weekday:
+    day: int
+    which: Literal["coming", "this", "next"] = "coming"
+
+
+@dataclass(frozen=True)
+class Week:
+    """A day, or the likeliest of some days, in the week that is so many ahead."""
+
+    ahead: int
+    days: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
+class Month:
+    number: int | None = None
+    year: int | None = None
+    months_ahead: int | None = None
+    years_ahead: int | None = None
+
+
+@dataclass(frozen=True)
+class Dates:
+    """Days of a month. With no picks it is the month as a whole."""
+
+    picks: tuple[Pick, ...]
+    month: Month = Month()
+    weekday: int | None = None  # Said along with the date, and checked against it.
+
+
+@dataclass(frozen=True)
+class EitherOrder:
+    """03/04."""
+
+    day_first: Dates
+    month_first: Dates
+
+
+@dataclass(frozen=True)
+class Shifted:
+    base: "Day"
+    by: Length
+
+
+Day = DaysAhead | Weekday | Week | Dates | EitherOrder | Shifted
+
+
+@dataclass(frozen=True)
+class Delay:
+    length: Length
+
+
+@dataclass(frozen=True)
+class Zone:
+    key: str
+    abbreviation: str = ""
+
+
+@dataclass(frozen=True)
+class Cadence:
+    unit: Unit
+    every: int = 1
+    per_day: int | None = None
+
+
+@dataclass(frozen=True)
+class OnDays:
+    days: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Except:
+    days: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Start:
+    day: Day
+
+
+@dataclass(frozen=True)
+class Until:
+    day: Day | None
+    clock: Clock | None
+
+
+@dataclass(frozen=True)
+class For:
+    length: Length
+
+
+@dataclass(frozen=True)
+class Count:
+    times: int
+
+
+@dataclass(frozen=True)
+class PastTheHour:
+    minute: int
+
+
+@dataclass(frozen=True)
+class Nag:
+    pass
+
+
+@dataclass(frozen=True)
+class OnDesktop:
+    pass
+
+
+@dataclass(frozen=True)
+class OfGoal:
+    number: int
+    step: int | None
+
+
+@dataclass(frozen=True)
+class Vague:
+    """Clearly about time, and not enough to go on."""
+
+    question: str
+
+
+class Sure(IntEnum):
+    """How much its surroundings must do to make a phrase count as a time. See `scan`."""
+
+    NUMBER = 0  # "9", "9.30": only where nothing else could be meant
+    WEAK = 1  # "morning", "15th": after another phrase, or where a time is expected
+    EDGE = 2  # "sat", "daily", "on the 3rd": also before one, or where no word follows
+    LIKELY = 3  # "at 5": anywhere, but it gives way in a conflict
+    FULLY = 4  # "tomorrow", "5pm"
+
+
+@dataclass(frozen=True)
+class Phrase:
+    parts: tuple[object, ...]
+    sure: Sure
+
+
+def phrase(*parts: object, sure: Sure = Sure.FULLY) -> Phrase:
+    return Phrase(tuple(part for part in parts if part is not None), sure)
+
+
+@dataclass(frozen=True)
+class Lead:
+    """The words that ask for a reminder."""
+
+    kind: Literal["remind", "hint", "again"]
+    parts: tuple[object, ...] = ()
+    task: str = ""  # What it implies where nothing else is said: "wake me" is "wake up".

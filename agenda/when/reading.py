@@ -1,0 +1,168 @@
+"""Reads a message: a task and a schedule, or a question."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from datetime import date, datetime, time, timedelta
+from typing import Literal, get_args
+
+from agenda.when import words
+from agenda.when.choose import Choice, choose
+from agenda.when.outcome import BeyondLimit, Option, OrderUnknown, Passed, Setting, Unclear
+from agenda.when.parts import Clock, Dates, Month, Times
+from agenda.when.resolve import resolve
+from agenda.when.scan import Scan
+from agenda.when.slots import Slots
+from agenda.when.task import task_of
+from core.schedule import Pick, Schedule, wall
+from core.user import Caller, DateOrder
+
+LONGEST_TEXT = 4096
+WHEN = "When should I remind you?"
+
+
+@dataclass(frozen=True)
+class Ask:
+    question: str
+    options: tuple[Option, ...] = ()
+    refusal: bool = False  # Past a limit: no answer would help.
+
+
+@dataclass(frozen=True)
+class Reading:
+    """Has a schedule or an ask, never both."""
+
+    task: str
+    schedule: Schedule | None = None
+    ask: Ask | None = None
+    other: datetime | None = None  # The second most likely reading.
+    loose: bool = False  # Just "today".
+    intent: Literal["remind", "hint", "again", "question"] | None = None
+    slots: Slots = field(default_factory=Slots)
+
+    @property
+    def has_time(self) -> bool:
+        return self.slots.has_time or self.slots.vague is not None
+
+    @property
+    def needs_zone(self) -> bool:
+        """Only elapsed time means the same everywhere."""
+        slots = replace(self.slots, short_cadence=None, lasting=None)
+        if slots.times and slots.times.clocks[0].or_length:
+            slots = replace(slots, times=None)
+        elapsed = slots.delay is None or not slots.delay.length.dated
+        return not elapsed or replace(slots, delay=None).has_time or slots.until is not None
+
+
+def read(text: str, caller: Caller, *, deadline: bool = False, given: Slots | None = None) -> Reading:
+    """`given` is what was said before, of which the text keeps whatever it does not replace.
+
+    For a `deadline`, a day or a month alone means its end.
+    """
+    if len(text) > LONGEST_TEXT:
+        return Reading("", ask=Ask(f"That is too long: I read up to {LONGEST_TEXT:,} characters.", refusal=True))
+    scan = Scan(text)
+    verdict = choose(scan)
+    choice = verdict.choices[0] if verdict.choices else Choice((), Slots())
+    keys = {token.key for token in scan.tokens}
+    leaning: Literal["am", "pm"] | None = (
+        "am" if keys & words.MORNING_TASKS else "pm" if keys & words.EVENING_TASKS else None
+    )
+    setting = Setting(caller.now, caller.zone, caller.date_order, deadline, leaning, waiting=_intent(scan) == "again")
+    reading = Reading(task_of(scan, choice.found), intent=_intent(scan), slots=choice.slots)
+
+    if verdict.doubt:
+        options = tuple(
+            option for each in verdict.choices for option in _options(each.slots, setting, task_of(scan, each.found))
+        )
+        every_time = [found for each in verdict.choices for found in each.found]
+        task = task_of(scan, every_time) if len(verdict.choices) > 1 else reading.task
+        return replace(reading, task=task, ask=Ask(f"{verdict.doubt} {WHEN}", options or usual_options(caller)))
+    if not (reading.has_time or (choice.slots.nag and choice.slots.short_cadence)):
+        return replace(reading, ask=Ask(WHEN, usual_options(caller)))
+    if given and (merged := _merged(given, choice.slots)) != choice.slots:
+        with suppress(Passed):  # Then what was said before no longer applies.
+            return _settled(replace(reading, slots=merged), setting, caller, unless=Passed)
+    return _settled(reading, setting, caller)
+
+
+def read_time(text: str, caller: Caller) -> Reading:
+    """Read what should be a time and nothing else."""
+    reading = read(text, caller)
+    if reading.task and not reading.ask:
+        return replace(reading, schedule=None, ask=Ask(f"I don't understand “{reading.task}” as a time."))
+    return reading
+
+
+def _settled(reading: Reading, setting: Setting, caller: Caller, *, unless: type[Unclear] | None = None) -> Reading:
+    try:
+        resolved = resolve(reading.slots, setting)
+        return replace(reading, schedule=resolved.schedule, other=resolved.other, loose=resolved.loose)
+    except BeyondLimit as limit:
+        return replace(reading, ask=Ask(str(limit), refusal=True))
+    except OrderUnknown:
+        return replace(
+            reading,
+            ask=Ask("Which date do you mean? I'll remember the order.", tuple(_options(reading.slots, setting))),
+        )
+    except Unclear as unclear:
+        if unless and isinstance(unclear, unless):
+            raise
+        options = tuple(_options(reading.slots, setting))
+        return replace(reading, ask=Ask(f"{unclear} {WHEN}", options or usual_options(caller)))
+
+
+def slots_at(moment: datetime, caller: Caller) -> Slots:
+    """An instant as if it had been said, to be `given` to a reading that changes a part of it."""
+    local = moment.astimezone(caller.zone)
+    return Slots(day=_exactly(local.date()), times=Times((Clock(local.hour, local.minute),)))
+
+
+def usual_options(caller: Caller) -> tuple[Option, ...]:
+    today = caller.local.date()
+    morning = today + timedelta(days=caller.local.time() >= time(7))
+    moments = [wall(morning, time(9), caller.zone), wall(today, time(18), caller.zone)]
+    soon = caller.now + timedelta(hours=1)
+    return tuple(Option(Schedule(each)) for each in sorted([soon, *(m for m in moments if m > soon)]))
+
+
+def _intent(scan: Scan) -> Literal["remind", "hint", "again", "question"] | None:
+    opening = scan.key(scan.next_word(scan.lead_end))
+    if scan.lead:  # "remind me what I said" asks something else.
+        asks = opening in ("what", "who", "how", "why", "where", "which") and not scan.times
+        return "question" if asks else scan.lead.kind
+    return "question" if opening in words.QUESTION_WORDS - {"do"} or scan.key(len(scan.tokens) - 1) == "?" else None
+
+
+def _merged(given: Slots, new: Slots) -> Slots:
+    kept = replace(new, nag=new.nag or given.nag, desktop=new.desktop or given.desktop, goal=new.goal or given.goal)
+    if (new.delay and not new.delay.length.dated) or new.short_cadence or (new.times and new.times.clocks[0].or_length):
+        return kept
+    if not new.has_clock:
+        return replace(kept, times=given.times, day_parts=given.day_parts, zone=new.zone or given.zone)
+    if new.has_day or new.repeats:
+        return kept
+    changed = {name: getattr(kept, name) for name in ("times", "day_parts", "zone", "nag", "desktop", "goal")}
+    return replace(given, vague=None, **changed)
+
+
+def _options(slots: Slots, setting: Setting, task: str = "") -> Iterator[Option]:
+    """The readings that are left once what is unclear has been settled each way."""
+    try:
+        yield Option(resolve(slots, setting).schedule, task)
+    except OrderUnknown:
+        for order in get_args(DateOrder):
+            yield from (
+                replace(each, date_order=order) for each in _options(slots, replace(setting, date_order=order), task)
+            )
+    except Unclear as unclear:
+        yield from (Option(Schedule(moment), task) for moment in unclear.moments if moment > setting.now)
+        for day in unclear.days:
+            with suppress(Unclear, OrderUnknown, BeyondLimit):
+                yield Option(resolve(replace(slots, day=_exactly(day), weekday=None), setting).schedule, task)
+    except BeyondLimit:
+        return
+
+
+def _exactly(day: date) -> Dates:
+    return Dates((Pick(day.day),), Month(day.month, day.year))

@@ -1,0 +1,97 @@
+"""The occurrences of a repeat."""
+
+import calendar
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import UTC, date, datetime, time, timedelta
+from itertools import count
+from zoneinfo import ZoneInfo
+
+from core.schedule import EVERY_DAY, Pick, Repeat, Schedule, wall
+
+_LAST_YEAR = 9000
+# Longer than any real wait, such as for a fifth Monday in February. Ends a rule that picks no day at all.
+_MOST_EMPTY_PERIODS = 60
+
+
+def occurrences(rule: Repeat, after: datetime) -> Iterator[datetime]:
+    """Every occurrence later than `after`, in UTC, strictly rising."""
+    last = max(after, rule.start - timedelta(microseconds=1)).astimezone(UTC)
+    for moment in _elapsed(rule, last) if rule.unit == "second" else _on_the_wall(rule, last):
+        if rule.until and moment > rule.until:
+            return
+        if moment > last:
+            yield (last := moment)
+
+
+def following(rule: Repeat, after: datetime) -> datetime | None:
+    return next(occurrences(rule, after), None)
+
+
+def rezoned(rule: Repeat, zone: ZoneInfo) -> Repeat:
+    """The same wall times, somewhere else."""
+    old = ZoneInfo(rule.zone)
+    until = rule.until and same_wall_time(rule.until, old, zone)
+    return replace(rule, zone=zone.key, start=same_wall_time(rule.start, old, zone), until=until)
+
+
+def retimed(rule: Repeat, example: Schedule, now: datetime) -> Schedule | None:
+    """The same days at the clock times of `example`. None if no occurrence would be left."""
+    zone = ZoneInfo(rule.zone)
+    times = example.repeat.times if example.repeat else (example.first.astimezone(zone).time(),)
+    start = wall(rule.start.astimezone(zone).date(), time.min, zone)
+    until = rule.until and wall(rule.until.astimezone(zone).date(), time(23, 59), zone)
+    rule = replace(rule, times=times, start=start, until=until, count=None)
+    return Schedule(first, rule) if (first := following(rule, now)) else None
+
+
+def same_wall_time(moment: datetime, old: ZoneInfo, new: ZoneInfo) -> datetime:
+    local = moment.astimezone(old)
+    return wall(local.date(), local.time(), new)
+
+
+def picked(pick: Pick, year: int, month: int, *, clamp: bool) -> date | None:
+    """With `clamp`, the 31st of a short month is its last day."""
+    first, length = calendar.monthrange(year, month)
+    days = [day for day in range(1, length + 1) if (first + day - 1) % 7 in pick.among]
+    if 0 < abs(pick.n) <= len(days):
+        return date(year, month, days[pick.n - 1 if pick.n > 0 else pick.n])
+    return date(year, month, length) if clamp and pick.among == EVERY_DAY and pick.n > 0 else None
+
+
+def _elapsed(rule: Repeat, after: datetime) -> Iterator[datetime]:
+    step, start = timedelta(seconds=rule.every), rule.start.astimezone(UTC)
+    return (start + step * n for n in count(max(0, (after - start) // step)))
+
+
+def _on_the_wall(rule: Repeat, after: datetime) -> Iterator[datetime]:
+    zone = ZoneInfo(rule.zone)
+    origin = _period(rule, rule.start.astimezone(zone).date())
+    # From the day before, since a skipped hour can push an occurrence past midnight.
+    behind = _period(rule, after.astimezone(zone).date() - timedelta(days=1)) - origin
+    empty = 0
+    for period in count(origin + max(0, behind // rule.every) * rule.every, rule.every):
+        days = _days(rule, period)
+        empty = 0 if days else empty + 1
+        if empty > _MOST_EMPTY_PERIODS:
+            return
+        for day in days:
+            yield from sorted(wall(day, clock, zone) for clock in rule.times)
+
+
+def _period(rule: Repeat, day: date) -> int:
+    """Numbers the days, the weeks from Monday, the months or the years."""
+    ordinal = day.toordinal()
+    numbers = {"day": ordinal, "week": (ordinal - 1) // 7, "month": day.year * 12 + day.month - 1}
+    return numbers.get(rule.unit, day.year)
+
+
+def _days(rule: Repeat, period: int) -> list[date]:
+    if period > _period(rule, date(_LAST_YEAR, 1, 1)):
+        return []
+    if rule.unit == "day":
+        return [day for day in [date.fromordinal(period)] if day.weekday() in rule.weekdays]
+    if rule.unit == "week":
+        return [date.fromordinal(period * 7 + 1 + weekday) for weekday in sorted(rule.weekdays)]
+    year, month = (period, rule.month or 1) if rule.unit == "year" else (period // 12, period % 12 + 1)
+    return sorted({day for pick in rule.picks if (day := picked(pick, year, month, clamp=True))})

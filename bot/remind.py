@@ -1,0 +1,55 @@
+"""`betimes remind`."""
+
+from agenda import when
+from agenda.reminders import book, cards
+from bot.folder import is_alive
+from bot.process import as_owner
+from bot.settings import Settings
+from bot.terminal.channel import printable
+from core import wording
+from core.clock import SystemClock
+from core.errors import Refusal
+from core.user import Caller
+from storage.reminders import Channel
+
+
+async def remind(
+    settings: Settings,
+    text: str,
+    at: str | None,
+    every: str | None,
+    goal: int | None,
+    step: int | None,
+    channel: Channel,
+) -> None:
+    if step is not None and goal is None:
+        raise Refusal("--step needs --goal.")
+    async with as_owner(settings) as (db, owner):
+        caller = settings.defaults.caller(owner, SystemClock().now())
+        if at or every:  # The text is then the task, whatever it says.
+            task, reading = text.strip(), when.read_time(" ".join(filter(None, [_rule(every, caller), at])), caller)
+        else:
+            reading = when.read(f"remind me {text}" if not when.read(text, caller).intent else text, caller)
+            task = reading.task
+        if reading.needs_zone and not caller.zone_known:
+            raise Refusal("I need your time zone for that. Set BETIMES_TIMEZONE, or send /timezone in the chat.")
+        if reading.ask:
+            likely = ", or ".join(wording.brief_moment(each.schedule.first, caller) for each in reading.ask.options)
+            raise Refusal(reading.ask.question + (f" Say it with --at: perhaps {likely}." if likely else ""))
+        if not task:
+            raise Refusal("What should I remind you of? Give a task as well as a time.")
+        assert reading.schedule
+        reminder = await book.add(db, caller, task, reading.schedule, channel=channel, goal=goal, step=step)
+        print(printable((await cards.confirmation(db, reminder, caller)).text.plain))
+    if not is_alive(settings.data_dir):
+        print("It will be delivered while `betimes run` or `betimes chat` is running.")
+
+
+def _rule(every: str | None, caller: Caller) -> str | None:
+    """--every takes "day" as well as "daily" or "every day"."""
+    if not every:
+        return None
+    for phrase in (every, f"every {every}"):
+        if (reading := when.read(phrase, caller)).slots.repeats and not reading.task:
+            return phrase
+    raise Refusal(f"--every: “{every}” is not a repeat I know. Try day, weekday, “2 hours” or “monday and friday”.")

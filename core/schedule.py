@@ -1,0 +1,48 @@
+"""When something happens: once, or by a rule."""
+
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, time, tzinfo
+from typing import Literal
+
+Unit = Literal["second", "day", "week", "month", "year"]
+
+EVERY_DAY = (0, 1, 2, 3, 4, 5, 6)  # Monday is 0.
+WORKDAYS = (0, 1, 2, 3, 4)
+WEEKEND = (5, 6)
+
+
+@dataclass(frozen=True)
+class Pick:
+    """The `n`th of a month's days that fall on `among`. A negative `n` counts from the end."""
+
+    n: int
+    among: tuple[int, ...] = EVERY_DAY
+
+
+@dataclass(frozen=True)
+class Repeat:
+    """With the unit "second" it counts elapsed time from `start`. All others keep wall time in `zone`."""
+
+    unit: Unit
+    every: int
+    zone: str
+    start: datetime  # The first occurrence.
+    times: tuple[time, ...] = ()
+    weekdays: tuple[int, ...] = EVERY_DAY
+    picks: tuple[Pick, ...] = ()
+    month: int | None = None
+    until: datetime | None = None  # The last instant that can be an occurrence.
+    count: int | None = None  # How many that makes, where the user put it so.
+    zone_named: bool = False  # The user named the zone, so the rule stays in it when they move.
+
+
+@dataclass(frozen=True)
+class Schedule:
+    first: datetime
+    repeat: Repeat | None = None
+    nag_seconds: int | None = None  # The gap at which it comes again until it is confirmed.
+
+
+def wall(day: date, clock: time, zone: tzinfo) -> datetime:
+    """The instant of a wall time: the first of a repeated hour, and just after the gap for a skipped one."""
+    return datetime.combine(day, clock, zone).astimezone(UTC)

@@ -1,0 +1,193 @@
+"""Carries a request through to a stored reminder, asking for whatever is missing on the way."""
+
+from dataclasses import dataclass, replace
+from datetime import UTC, timedelta
+
+from agenda import when
+from agenda.reminders import book, cards
+from core import wording
+from core.errors import Refusal, ZoneNeeded
+from core.events import Said
+from core.message import button, clip, say
+from core.schedule import Schedule
+from handlers import zone
+from handlers.turn import STALE, Action, Turn
+from storage import questions, reminders, users
+from storage.codec import Codec
+from storage.reminders import Reminder
+
+KIND = "reminder"
+_LISTENS_FOR = timedelta(days=1)
+_YES = ("yes", "yep", "yeah", "ok", "okay", "sure", "right", "correct")
+_NEVER_MIND = ("no", "cancel", "never mind", "nevermind", "forget it", "stop", "nothing")
+_FILLERS = frozenset(("", *_YES, "no", "make it", "how about", "what about", "say", "let's say", "i mean", "i meant"))
+_FILLERS |= {"sorry", "maybe", "instead", "actually", "move it", "change it", "then", "try", "it"}
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A request that is not complete yet."""
+
+    said: tuple[str, ...] = ()  # The messages that have spoken of its time, oldest first.
+    task: str = ""
+    reminder_id: int | None = None  # Set where an existing reminder is being changed.
+    keep_time: bool = False  # What is not said again stays as that reminder has it.
+    schedule: Schedule | None = None  # Once it is known, and only the text is still wanted.
+    options: tuple[when.Option, ...] = ()
+    rewording: bool = False
+
+
+_DRAFT = Codec[Draft](Draft)
+
+
+async def proceed(turn: Turn, draft: Draft, reading: when.Reading) -> None:
+    """Store the reminder if `reading` has its time, or else ask."""
+    if reading.ask and reading.ask.refusal:
+        raise Refusal(reading.ask.question)
+    if not turn.caller.zone_known and (reading.needs_zone or reading.ask):
+        raise ZoneNeeded
+    if reading.ask:
+        await ask(turn, replace(draft, options=reading.ask.options), reading.ask.question)
+    else:
+        await _complete(turn, replace(draft, schedule=reading.schedule), reading)
+
+
+async def ask(turn: Turn, draft: Draft, question: str, *, more: tuple[str, str] | None = None) -> None:
+    """`more` is the label and action of one more button, for the reminder being changed."""
+    question_id = await questions.ask(turn.db, turn.user.id, KIND, _DRAFT.dump(draft), turn.now)
+    buttons = [[button(_label(turn, option), "pick", question_id, n)] for n, option in enumerate(draft.options)]
+    buttons.append([*([button(*more, draft.reminder_id)] if more else []), button("Never mind", "drop", question_id)])
+    about = f"“{clip(draft.task, 200)}”\n" if draft.task else ""
+    hint = " Pick one, or tell me." if draft.options else ""
+    turn.reply(say(about, question, hint, buttons=buttons))
+
+
+async def try_answer(turn: Turn, question: questions.Question, said: Said) -> bool:
+    """Take the message as the answer, unless it is plainly about something else."""
+    if turn.sent_at > question.at + _LISTENS_FOR:
+        return False
+    draft, word = _DRAFT.load(question.detail), said.text.strip(" .!").casefold()
+    wants_text = draft.rewording or draft.schedule is not None
+    reading = await _read(turn, draft, said.text)
+    if word in _NEVER_MIND:
+        turn.reply(_left_alone(draft))
+    elif wants_text and (said.forwarded or reading.intent not in ("remind", "again") or not reading.has_time):
+        await _complete(turn, replace(draft, task=said.text.strip()))
+    elif wants_text or said.forwarded:
+        return False
+    elif word in _YES and len(draft.options) == 1:
+        await _choose(turn, draft, draft.options[0])
+    elif reading.has_time and reading.task.strip(" ,").casefold() in _FILLERS:
+        await proceed(turn, replace(draft, said=(*draft.said[-3:], said.text)), reading)
+    elif not (draft.task or draft.reminder_id or reading.intent):
+        await proceed(turn, replace(draft, said=(*draft.said[-3:], said.text), task=reading.task), reading)
+    else:
+        return False
+    await questions.close(turn.db, question.id)
+    return True
+
+
+async def _read(turn: Turn, draft: Draft, *latest: str) -> when.Reading:
+    """Each message in the light of those before it."""
+    given = None
+    if draft.keep_time and (reminder := await reminders.get(turn.db, turn.user.id, draft.reminder_id or 0)):
+        given = when.slots_at(reminder.due_at, turn.caller)
+    reading = when.Reading("")
+    for text in (*draft.said, *latest):
+        reading = when.read(text, turn.speaker, given=given)
+        given = reading.slots
+    return reading
+
+
+async def _complete(turn: Turn, draft: Draft, reading: when.Reading | None = None) -> None:
+    db, caller = turn.db, turn.caller
+    if draft.reminder_id:
+        return await _change(turn, draft)
+    assert draft.schedule
+    if not draft.task:
+        return await ask(turn, replace(draft, options=()), "What should I remind you of?")
+    reading = reading or await _read(turn, draft)
+    goal = reading.slots.goal
+    reminder = await book.add(
+        db,
+        caller,
+        draft.task,
+        draft.schedule,
+        channel="desktop" if reading.slots.desktop else "chat",
+        goal=goal.number if goal else None,
+        step=goal.step if goal else None,
+    )
+    other = reading.other if reading.schedule == draft.schedule else None
+    turn.rewrite(await cards.confirmation(db, reminder, caller, other), about=f"reminder:{reminder.id}")
+    await zone.ask_once(turn)
+
+
+async def _change(turn: Turn, draft: Draft) -> None:
+    reminder = await reminders.get(turn.db, turn.user.id, draft.reminder_id or 0)
+    if reminder is None:
+        raise Refusal("That reminder is gone. /reminders lists those that are waiting.")
+    if draft.schedule:
+        schedule = _retimed(turn, reminder, draft) or draft.schedule
+        verb, change = "Moved", await book.move(turn.db, turn.caller, reminder, schedule)
+    else:
+        verb, change = "Reworded", await book.rename(turn.db, turn.caller, reminder, draft.task)
+    turn.rewrite(cards.changed(verb, change, turn.caller), about=f"reminder:{change.reminder.id}")
+
+
+def _retimed(turn: Turn, reminder: Reminder, draft: Draft) -> Schedule | None:
+    """Told nothing but a clock time, a series keeps its days and takes that time."""
+    rule = reminder.repeat
+    if not (rule and draft.schedule and draft.said and draft.keep_time) or rule.unit == "second":
+        return None
+    if any((slots := when.read(text, turn.speaker).slots).has_day or slots.repeats for text in draft.said):
+        return None
+    return when.retimed(rule, draft.schedule, turn.now)
+
+
+async def _choose(turn: Turn, draft: Draft, option: when.Option) -> None:
+    if option.schedule.first.astimezone(UTC) <= turn.now and not option.schedule.repeat:
+        raise Refusal("That time has passed by now. Tell me another.")
+    if option.date_order:
+        preferences = replace(turn.user.preferences, date_order=option.date_order)
+        await users.set_preferences(turn.db, turn.user.id, preferences)
+    schedule = option.schedule
+    if not schedule.nag_seconds and (await _read(turn, draft)).slots.nag:
+        schedule = replace(schedule, nag_seconds=when.NAG_SECONDS)
+    await _complete(turn, replace(draft, schedule=schedule, task=option.task or draft.task, keep_time=False))
+
+
+async def _pick(turn: Turn, question_id: int, index: int) -> None:
+    draft = await _take(turn, question_id)
+    if draft and index < len(draft.options):
+        await _choose(turn, draft, draft.options[index])
+
+
+async def _drop(turn: Turn, question_id: int) -> None:
+    if draft := await _take(turn, question_id):
+        turn.rewrite(_left_alone(draft))
+
+
+async def _take(turn: Turn, question_id: int) -> Draft | None:
+    question = await questions.get(turn.db, turn.user.id, KIND, question_id)
+    if question is None:
+        turn.toast = STALE
+        return None
+    await questions.close(turn.db, question_id)
+    return _DRAFT.load(question.detail)
+
+
+def _left_alone(draft: Draft) -> str:
+    return "All right, I've left it as it was." if draft.reminder_id else "All right, I haven't set anything."
+
+
+def _label(turn: Turn, option: when.Option) -> str:
+    schedule, caller = option.schedule, turn.caller
+    if schedule.first - turn.sent_at == timedelta(hours=1) and not schedule.repeat:
+        return "In 1 hour"
+    label = wording.brief_moment(schedule.first, caller)
+    if schedule.repeat:
+        label = f"{when.describe(schedule.repeat, caller)}, from {wording.day(schedule.first, caller)}"
+    return clip(label[0].upper() + label[1:], 60)
+
+
+ACTIONS: dict[str, Action] = {"pick": _pick, "drop": _drop}
