@@ -3,13 +3,17 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: run test lint format clean
+.PHONY: run test bench-when lint format clean
 
 run: $(VENV)/.installed
 	@$(BIN)/betimes
 
 test: lint
 	$(BIN)/pytest --numprocesses $(or $(WORKERS),4) --dist worksteal
+
+bench-when: $(VENV)/.installed
+	@$(INSTALL) --editable '.[bench]'
+	$(BIN)/python -m benchmarks.when benchmarks/phrases/*.jsonl $(FILES)
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .

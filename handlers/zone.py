@@ -74,14 +74,19 @@ async def change(turn: Turn, zone: str, preface: str = "") -> None:
 
 async def _carry_reminders(turn: Turn) -> str:
     """Move the repeats to the new zone, and say what happened to each kind of reminder."""
-    moved = await book.follow_to_zone(turn.db, turn.user.id, turn.caller.zone)
+    moved = await book.follow_to_zone(turn.db, turn.caller)
     others = await reminders.count_pending(turn.db, turn.user.id) - len(moved)
     sentences = []
     if moved:
         soonest = min(moved, key=lambda each: each.due_at)
+        due = (
+            "has gone by here, so it comes now"
+            if soonest.due_at <= turn.now
+            else f"is next due {wording.brief_moment(soonest.due_at, turn.caller)}"
+        )
         sentences.append(
             f"Repeats keep their clock time here, so I moved {wording.count(len(moved), 'repeating reminder')}: "
-            f"“{clip(soonest.text, 60)}” is next due {wording.brief_moment(soonest.due_at, turn.caller)}."
+            f"“{clip(soonest.text, 60)}” {due}."
         )
     if others:
         sentences.append(

@@ -103,3 +103,9 @@ async def subject_of(db: Database, user_id: int, channel: str, message_id: int) 
         "ORDER BY id DESC LIMIT 1"
     )
     return str(await db.value(sql, user_id, message_id, channel) or "")
+
+
+async def latest_subject(db: Database, user_id: int, since: datetime) -> str:
+    """What the bot's last message was about, if it is no older than `since`."""
+    row = await db.one("SELECT about, at FROM outbox WHERE user_id = ? ORDER BY id DESC LIMIT 1", user_id)
+    return str(row["about"] or "") if row and row["at"] >= since.timestamp() else ""

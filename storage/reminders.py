@@ -88,9 +88,12 @@ async def unfinished_occurrences(db: Database, series_id: int) -> list[Reminder]
     return await _select(db, clause, series_id)
 
 
-async def last_delivered(db: Database, user_id: int) -> Reminder | None:
-    clause = "reminders WHERE user_id = ? AND delivered_at IS NOT NULL ORDER BY delivered_at DESC, id DESC LIMIT 1"
-    return next(iter(await _select(db, clause, user_id)), None)
+async def last_delivered(db: Database, user_id: int, series_id: int | None = None) -> Reminder | None:
+    clause = (
+        "reminders WHERE user_id = ? AND delivered_at IS NOT NULL AND (? OR series_id = ?) "
+        "ORDER BY delivered_at DESC, id DESC LIMIT 1"
+    )
+    return next(iter(await _select(db, clause, user_id, series_id is None, series_id)), None)
 
 
 async def mark_delivered(db: Database, reminder_id: int, now: datetime) -> None:

@@ -30,7 +30,11 @@ def outcome(reminder: Reminder, caller: Caller) -> Message:
 
 def state(reminder: Reminder, caller: Caller) -> str:
     when = wording.brief_moment(reminder.due_at, caller)
-    states = {"pending": f"Snoozed until {when}.", "fired": f"Reminded {when}.", "done": "Done."}
+    states = {
+        "pending": f"Snoozed until {when.removeprefix('today at ')}.",
+        "fired": f"Reminded {when}.",
+        "done": "Done.",
+    }
     return states.get(reminder.status, "Cancelled.")
 
 
@@ -47,9 +51,7 @@ def _lateness(reminder: Reminder, due_at: datetime, caller: Caller) -> str:
         late = wording.span(delay - delay % LATE_AFTER)
         sentences.append(f"Sorry, this is {late} late: it was due {wording.brief_moment(due_at, caller)}.")
     if reminder.missed and reminder.alerts == 1:
-        sentences.append(
-            f"I couldn't reach you before, so it was missed {wording.count(reminder.missed, 'earlier time')}."
-        )
+        sentences.append(f"It stands in for {wording.count(reminder.missed, 'earlier one')} that never reached you.")
     return " ".join(sentences)
 
 

@@ -69,6 +69,9 @@ async def snooze(db: Database, reminder: Reminder, until: datetime) -> Reminder:
 
 async def move(db: Database, caller: Caller, reminder: Reminder, schedule: Schedule) -> Change:
     """A single time moves just the next occurrence of a series. A repeat replaces the rule."""
+    if schedule.repeat and reminder.series_id:
+        series = await reminders.get(db, caller.user_id, reminder.series_id)
+        reminder = series if series and series.status == "pending" else reminder
     if reminder.repeat and not schedule.repeat:
         return await _change(db, caller, (None, _moved(occurrence(reminder), schedule)), (reminder, advanced(reminder)))
     return await _change(db, caller, (reminder, _moved(reminder, schedule)))
@@ -94,16 +97,21 @@ async def take_back(db: Database, caller: Caller, undo_id: int) -> Reminder | No
     if not pairs or any([await reminders.get(db, caller.user_id, after.id) != after for _, after in pairs]):
         return None
     restored = [await _save(db, replace(before, version=after.version)) for before, after in pairs]
-    return next((each for each in restored if each.status != "cancelled"), restored[0])
+    await follow_to_zone(db, caller)  # The user may have moved since.
+    shown = next((each for each in restored if each.status != "cancelled"), restored[0])
+    return await reminders.get(db, caller.user_id, shown.id)
 
 
-async def follow_to_zone(db: Database, user_id: int, zone: ZoneInfo) -> list[Reminder]:
-    """Make a user's repeats keep their wall time in a new zone. Returns those that were moved."""
-    moved = []
-    for reminder in await reminders.pending(db, user_id):
+async def follow_to_zone(db: Database, caller: Caller) -> list[Reminder]:
+    """Make a user's repeats keep their wall time in their zone. Returns those that were moved.
+
+    One whose time has gone by there is due at once: nothing is skipped by travelling east.
+    """
+    moved, zone = [], caller.zone
+    for reminder in await reminders.pending(db, caller.user_id):
         rule = reminder.repeat
         if rule and rule.unit != "second" and not rule.zone_named and rule.zone != zone.key:
-            due_at = same_wall_time(reminder.due_at, ZoneInfo(rule.zone), zone)
+            due_at = max(same_wall_time(reminder.due_at, ZoneInfo(rule.zone), zone), caller.now)
             moved.append(await _save(db, replace(reminder, due_at=due_at, repeat=rezoned(rule, zone))))
     return moved
 

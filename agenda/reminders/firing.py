@@ -42,6 +42,8 @@ async def _next_occurrence(db: Database, series: Reminder, now: datetime) -> Rem
         if earlier.alerts:  # Its alert is stuck in the outbox, or it is still asking to be confirmed.
             missed += 0 if earlier.delivered_at else earlier.missed + 1
             await reminders.save(db, replace(earlier, status="fired" if earlier.delivered_at else "cancelled"))
+        elif earlier.due_at <= now:  # It was snoozed to this very time, and one alert is enough.
+            await reminders.save(db, replace(earlier, status="cancelled"))
     await reminders.save(db, book.advanced(series))
     return await reminders.add(db, replace(book.occurrence(series), missed=missed), now)
 

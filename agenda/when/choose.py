@@ -3,12 +3,29 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import pairwise
+from typing import get_args
 
 from agenda.when import words
-from agenda.when.parts import Cadence, Count, Day, DayParts, Except, For, OnDays, Start, Sure, Times, Until, Zone
+from agenda.when.leftovers import left_over
+from agenda.when.parts import (
+    Cadence,
+    Count,
+    Day,
+    DayParts,
+    Delay,
+    Except,
+    For,
+    OnDays,
+    Start,
+    Sure,
+    Times,
+    Until,
+    Weekday,
+    Zone,
+)
 from agenda.when.scan import Found, Run, Scan
 from agenda.when.slots import Conflict, Slots, gather
-from agenda.when.tokens import NUMBER
 
 _BOUNDS = (Until, For, Count, Except, Start)
 
@@ -28,7 +45,7 @@ class Verdict:
 
 
 def choose(scan: Scan) -> Verdict:
-    runs = _without_idle_parts(scan, scan.times)
+    runs, withdrawn = _without_corrected(scan, _without_idle_parts(scan, scan.times))
     free = [run for run in runs if not _tied_to_task(scan, run)]
     if runs and not any(choice.slots.has_time for run in free for choice in _choices(scan, [run])):
         tied = [run for run in runs if run not in free]
@@ -37,13 +54,19 @@ def choose(scan: Scan) -> Verdict:
             return Verdict(tuple(_choices(scan, ([*run, *_flat(free)] for run in tied))), doubt)
     for run in runs:  # "the Monday after 3 March" hangs on a date in a way that no rule knows.
         hangs = scan.key(run[0].start - 1) in ("to", "before", "after", "of") and run not in free
-        if hangs and any(0 < run[0].start - each[-1].end <= 2 and not scan.closes(each) for each in free):
+        if hangs and any(
+            0 < run[0].start - each[-1].end <= 2 and not (scan.opens(each) and scan.closes(each)) for each in free
+        ):
             return Verdict((), "I can't work out which day that is.")
     choice = next(_choices(scan, _readings(scan, free)), None)
     if choice is None:
         return Verdict(_alternatives(scan, _flat(free)), "I see more than one time there.")
-    if leftover := _leftover(scan, choice):
+    choice = Choice(tuple(sorted((*choice.found, *withdrawn), key=lambda each: each.start)), choice.slots)
+    if leftover := left_over(scan, choice.found, choice.slots):
         return Verdict((choice,), f"I'm not sure what to make of “{leftover}”.")
+    undecided = [run for run in runs if _describes_next_word(scan, run)]
+    if undecided and not (choice.slots.has_day or choice.slots.repeats or any(map(scan.opens, free))):
+        return Verdict((choice, *_choices(scan, [[*choice.found, *undecided[0]]])), "I can read that in two ways.")
     if apart := _maybe_part_of_task(scan, free, choice):
         return Verdict((choice, *apart), "I can read that in two ways.")
     return Verdict((choice,))
@@ -79,7 +102,7 @@ def _without_idle_parts(scan: Scan, runs: Sequence[Run]) -> list[Run]:
         if isinstance(part, Start) and not repeats and len(found.parts) == 1:
             return scan.key(found.start) == "from" and not scan.opens(run)
         if isinstance(part, _BOUNDS):  # "at 8am for five days" can only mean daily.
-            return not (repeats or (_has(run, Times) and scan.opens(run) and not isinstance(part, Count)))
+            return not (repeats or (_has(everything, Times) and scan.opens(run) and not isinstance(part, Count)))
         if isinstance(part, Zone):
             return not _has(everything, Times, DayParts)
         # Away from the clock time, "after dinner" or "at night" describes the task.
@@ -88,17 +111,40 @@ def _without_idle_parts(scan: Scan, runs: Sequence[Run]) -> list[Run]:
     return scan.runs([found for run in runs for found in run if not idle(found, run)])
 
 
+def _without_corrected(scan: Scan, runs: list[Run]) -> tuple[list[Run], list[Found]]:
+    """In "at 2, no wait, 3pm" the first is taken back. Returns what stands, and the words that no longer count."""
+    for index, (first, second) in enumerate(pairwise(runs)):
+        between = {scan.key(at) for at in range(first[-1].end, second[0].start) if scan.is_word(at)}
+        if between <= words.CORRECTIONS and between - {"i", "it", "that"}:
+            kept = tuple(found for found in first if not _same_kind(found, second[0]))
+            gone = Found(first[0].start, second[0].start, (), Sure.FULLY)
+            return [*runs[:index], *filter(None, [kept]), *runs[index + 1 :]], [gone]
+    return runs, []
+
+
+def _same_kind(one: Found, other: Found) -> bool:
+    return any(_has([one], *kinds) and _has([other], *kinds) for kinds in ((Times, Delay), get_args(Day)))
+
+
 def _is_aside(parts: DayParts) -> bool:
     return parts.parts[0].personal or parts.parts[0].usual.minute != 0
 
 
 def _tied_to_task(scan: Scan, run: Run) -> bool:
     start = run[0].start
+    if _describes_next_word(scan, run):
+        return True
     if scan.opens(run) or scan.key(start) in words.PREPOSITIONS or scan.key(start - 1) not in words.TIES_TO_TASK:
         return False
     whole_message = scan.next_word(0) == start - 1 and scan.key(start - 1) == "for"
     after_a_time = any(found.end == start - 1 for found in _flat(scan.times)) and scan.key(start - 1) == "for"
     return not (whole_message or after_a_time or start - 1 == scan.lead_end)
+
+
+def _describes_next_word(scan: Scan, run: Run) -> bool:
+    """ "buy the Sunday roast", "ask if Friday works"."""
+    lone_weekday = run[-1].end - run[0].start == 1 and _has(run, Weekday)
+    return lone_weekday and not scan.opens(run) and not scan.is_edge(run[0].end)
 
 
 def _readings(scan: Scan, runs: Sequence[Run]) -> Iterator[Sequence[Found]]:
@@ -146,58 +192,3 @@ def _maybe_part_of_task(scan: Scan, runs: Sequence[Run], choice: Choice) -> tupl
     ):
         return tuple(_choices(scan, [runs[0]]))
     return ()
-
-
-def _leftover(scan: Scan, choice: Choice) -> str | None:
-    """Words that no rule took and that may well change the time."""
-    if not choice.slots.has_time:
-        return None
-    taken = {index for found in choice.found for index in range(found.start, found.end)}
-    runs = scan.runs(choice.found)
-
-    def around(index: int) -> str:
-        return scan.quote(index, min(index + 2, len(scan.tokens)))
-
-    first = scan.next_word(scan.lead_end)
-    if scan.lead and first not in taken and scan.key(first) in words.TIME_OPENERS and first < runs[-1][0].start:
-        return around(first)
-    for run in runs:
-        before, after = run[0].start - 1, scan.next_word(run[-1].end)
-        if before >= scan.lead_end and _dangles_before(scan, run, choice.slots):
-            return around(before)
-        if after not in taken and _dangles_after(scan, run, after, choice.slots):
-            return around(after)
-    for found in scan.found:
-        if found.start not in taken and _is_possible_repeat(scan, found, choice.slots):
-            return scan.quote(found.start, found.end)
-    return next((around(index) for index in scan.unread if scan.key(index) in words.DAY_NAMES), None)
-
-
-def _dangles_before(scan: Scan, run: Run, slots: Slots) -> bool:
-    before = run[0].start - 1
-    key = scan.key(before)
-    if key in words.UNITS:  # "walk for 20 minutes tomorrow" is fine.
-        return not any(found.end == before + 1 for found in scan.found) and scan.key(before - 1) == NUMBER
-    if key == NUMBER and not slots.has_clock:  # "lunch 12.30 tomorrow", but not "pay £12.30 tomorrow".
-        return any(
-            found.end == before + 1 and found.end - found.start == 3 and _has([found], Times) for found in scan.found
-        )
-    return key in words.DANGLING_BEFORE and not (key in ("half", "quarter", "other") and run[0].sure == Sure.FULLY)
-
-
-def _dangles_after(scan: Scan, run: Run, after: int, slots: Slots) -> bool:
-    key = scan.key(after)
-    if key in ("at", "@") and not slots.times:
-        return scan.key(after + 1) == NUMBER and not any(scan.key(after + n) in words.STREETS for n in (2, 3, 4))
-    if key == NUMBER:
-        return scan.is_edge(after + 1) or scan.key(after + 1) in words.DANGLING_AFTER
-    if scan.lead and scan.opens(run) and key in ("before", "after", "on", "in", "and", "when", "but", "time"):
-        return any(scan.key(after + step) == "to" for step in range(1, 6))
-    if scan.key(after + 1) == "time" and scan.key(after + 2) in ("", "to") and slots.times and scan.is_word(after):
-        return key not in words.TASK_OPENERS and scan.tokens[after].text.istitle()  # A zone that is not known.
-    return key in words.DANGLING_AFTER or (key in ("on", "next", "this") and scan.key(after + 1) == NUMBER)
-
-
-def _is_possible_repeat(scan: Scan, found: Found, slots: Slots) -> bool:
-    """ "weekly review Friday 4pm" may or may not be meant to repeat."""
-    return found.start == 0 and not slots.repeats and _has([found], Cadence)

@@ -19,7 +19,7 @@ def describe(rule: Repeat, caller: Caller) -> str:
         zone = f" {zone_label(rule.zone)} time" if rule.zone != caller.zone.key else ""
         words = f"{_days(rule)} {_times(rule)}{zone}"
     if rule.count:
-        return f"{words}, {wording.count(rule.count, 'time')}"
+        return f"{words}, {wording.count(rule.count, 'time')} in all"
     if rule.until:
         end = wording.brief_moment if rule.unit == "second" else wording.day
         return f"{words}, until {end(rule.until, caller)}"

@@ -1,10 +1,11 @@
 """Resolves a time that comes once."""
 
+from dataclasses import replace
 from datetime import date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
 from agenda.when.outcome import BeyondLimit, Passed, Resolved, Setting, Unclear
-from agenda.when.parts import DayPart, DaysAhead, Length, Week, Weekday
+from agenda.when.parts import Clock, DayPart, DaysAhead, Length, Times, Week, Weekday
 from agenda.when.rules.clocks import END_OF_DAY
 from agenda.when.slots import Slots
 from agenda.when.which_day import TOO_FAR, candidates, shifted
@@ -20,6 +21,13 @@ _LATER_TODAY = (12, 15, 18, 21)
 def resolve_once(slots: Slots, setting: Setting) -> Resolved:
     if slots.delay and not (slots.has_clock or slots.weekday or (setting.deadline and slots.delay.length.dated)):
         return _after(slots.delay.length, setting)
+    if slots.past_the_hour and not (slots.has_day or slots.has_clock):
+        wait = (slots.past_the_hour.minute - setting.local.minute - 1) % 60 + 1
+        return Resolved(Schedule(setting.now.replace(second=0, microsecond=0) + timedelta(minutes=wait)))
+    if slots.same_time and not slots.times:
+        slots = replace(slots, times=Times((Clock(setting.local.hour, setting.local.minute),)))
+    if slots.day == Week(0) and not (slots.weekday or setting.deadline):
+        raise Unclear("I need a day for that.")
     days = days_of(slots, setting)
     part = slots.day_parts.parts[0] if slots.day_parts else None
     if slots.times:
@@ -74,6 +82,8 @@ def _at_clock(slots: Slots, days: list[date] | None, part: DayPart | None, setti
         return _next_at(readings, zone, setting)
     if days == [setting.today] and readings[0] >= DAY and setting.local.time() < time(6):
         days = [setting.today - DAY, *days]  # "tonight at 2", said at one in the morning.
+    if isinstance(slots.day, DaysAhead):  # Where it is tomorrow already, "tomorrow" may be that zone's.
+        days = [*days, setting.now.astimezone(zone).date() + DAY * slots.day.days]
     for day in days:
         moments = [moment_of(day, reading, zone) for reading in readings]
         if ahead := [moment for moment in moments if moment > setting.now]:

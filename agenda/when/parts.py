@@ -183,6 +183,18 @@ class PastTheHour:
 
 
 @dataclass(frozen=True)
+class Ahead:
+    """ "an hour before" the time that the message names elsewhere."""
+
+    length: Length
+
+
+@dataclass(frozen=True)
+class SameTime:
+    pass
+
+
+@dataclass(frozen=True)
 class Nag:
     pass
 

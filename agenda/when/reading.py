@@ -42,7 +42,7 @@ class Reading:
 
     @property
     def has_time(self) -> bool:
-        return self.slots.has_time or self.slots.vague is not None
+        return self.slots.has_time or bool(self.slots.vague or self.slots.ahead)
 
     @property
     def needs_zone(self) -> bool:

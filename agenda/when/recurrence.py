@@ -37,9 +37,13 @@ def rezoned(rule: Repeat, zone: ZoneInfo) -> Repeat:
 
 def retimed(rule: Repeat, example: Schedule, now: datetime) -> Schedule | None:
     """The same days at the clock times of `example`. None if no occurrence would be left."""
+    if rule.unit == "second":
+        return Schedule(example.first, replace(rule, start=example.first, count=None))
     zone = ZoneInfo(rule.zone)
     times = example.repeat.times if example.repeat else (example.first.astimezone(zone).time(),)
-    start = wall(rule.start.astimezone(zone).date(), time.min, zone)
+    # The new time may still come today, unless that would shift "every other day" or an agreed start.
+    soon = rule.every == 1 and rule.start - now < timedelta(days=1)
+    start = wall((min(rule.start, now) if soon else rule.start).astimezone(zone).date(), time.min, zone)
     until = rule.until and wall(rule.until.astimezone(zone).date(), time(23, 59), zone)
     rule = replace(rule, times=times, start=start, until=until, count=None)
     return Schedule(first, rule) if (first := following(rule, now)) else None

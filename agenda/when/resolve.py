@@ -1,16 +1,16 @@
 """From gathered parts to a schedule."""
 
 from dataclasses import replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 
-from agenda.when.once import resolve_once
-from agenda.when.outcome import FURTHEST_YEARS, SHORTEST_REPEAT_SECONDS, BeyondLimit, Resolved, Setting, Unclear
+from agenda.when.once import PASSED, resolve_once
+from agenda.when.outcome import FURTHEST_YEARS, SHORTEST_REPEAT_SECONDS, BeyondLimit, Passed, Resolved, Setting, Unclear
 from agenda.when.parts import Dates, Delay, Length
 from agenda.when.recurrence import following
 from agenda.when.series import resolve_series
 from agenda.when.slots import Slots
-from agenda.when.which_day import TOO_FAR
-from core.schedule import Schedule
+from agenda.when.which_day import TOO_FAR, shifted
+from core.schedule import Schedule, wall
 
 NAG_SECONDS = 600
 _FURTHEST = timedelta(days=365.25 * FURTHEST_YEARS)
@@ -25,7 +25,9 @@ def resolve(slots: Slots, setting: Setting) -> Resolved:
         if cadence.every * _SECONDS[cadence.unit] > _FURTHEST.total_seconds():
             raise BeyondLimit(TOO_FAR)
     slots, nag_seconds = _without_nagging(_as_length(slots, setting))
-    if _is_series(slots):
+    if slots.ahead:
+        resolved = Resolved(Schedule(_ahead_of(slots, slots.ahead.length, setting)))
+    elif _is_series(slots):
         rule = resolve_series(slots, setting)
         resolved = Resolved(Schedule(rule.start, rule if following(rule, rule.start) else None))
     else:
@@ -33,6 +35,18 @@ def resolve(slots: Slots, setting: Setting) -> Resolved:
     if resolved.schedule.first > setting.now + _FURTHEST:
         raise BeyondLimit(TOO_FAR)
     return replace(resolved, schedule=replace(resolved.schedule, nag_seconds=nag_seconds))
+
+
+def _ahead_of(slots: Slots, length: Length, setting: Setting) -> datetime:
+    if _is_series(slots) or not (slots.has_day if length.dated else slots.times):
+        raise Unclear("That counts from something I can't pin down.")
+    event = resolve_once(slots, setting).schedule.first.astimezone(setting.zone)
+    moment = wall(shifted(event.date(), -length), event.time(), setting.zone) - timedelta(
+        seconds=min(length.seconds, 1e9)
+    )
+    if moment <= setting.now:
+        raise Passed(PASSED)
+    return moment
 
 
 def _as_length(slots: Slots, setting: Setting) -> Slots:

@@ -13,7 +13,7 @@ from core.zones import find_zone
 assert rules  # Importing them declares them.
 
 # A time stands near one end of a long message, so only this many tokens at each end are parsed.
-_READ_AT_EACH_END = 100
+_READ_AT_EACH_END = 60
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,7 @@ class Scan:
         self.tokens = tokenize(text)
         self.lead: Lead | None = None
         self.lead_start = self.lead_end = 0
+        self.leads: list[tuple[int, int]] = []
         self.found = list(self._find())
 
     def key(self, index: int) -> str:
@@ -49,13 +50,16 @@ class Scan:
         return not self.is_word(index) or self.key(index) in words.AFTER_A_TIME
 
     def next_word(self, index: int) -> int:
-        while self.key(index) in words.BETWEEN:
-            index += 1
-        return index
+        """The index after any punctuation, of which a few marks are enough to look past."""
+        return next((at for at in range(index, index + 6) if self.key(at) not in words.BETWEEN), index + 6)
 
     def opens(self, run: Run) -> bool:
         """It stands where a time is expected: first of all, or straight after "remind me"."""
-        return run[0].start in (self.next_word(0), self.next_word(self.lead_end))
+        return run[0].start in (self._first_word, self.next_word(self.lead_end))
+
+    @cached_property
+    def _first_word(self) -> int:
+        return next((index for index in range(len(self.tokens)) if self.is_word(index) or self.key(index) in "@+"), 0)
 
     def closes(self, run: Run) -> bool:
         after = self.next_word(run[-1].end)
@@ -86,30 +90,48 @@ class Scan:
 
     def _find(self) -> Iterator[Found]:
         parser = Parser(self.tokens, self.is_edge)
-        index, unread, after_phrase = 0, self.unread, True
+        index, unread = 0, self.unread
+        plain = 0  # Where the words since the last phrase begin.
+        nothing_said = True  # Only chatter and time phrases so far.
         while index < len(self.tokens):
             if index in unread:
-                index, after_phrase = unread.stop, False
-                continue
-            lead = None if self.lead else self._lead_at(parser, index, first=after_phrase)
-            if lead:
-                self.lead_start, (self.lead_end, self.lead) = index, lead
-                index = self.lead_end
-            elif found := self._zone_at(index, after_phrase) or self._phrase_at(parser, index):
-                index, after_phrase = found.end, True
+                index, nothing_said = unread.stop, False
+            elif lead := self._lead_at(parser, index, first=nothing_said and not self.lead):
+                start = index
+                while (
+                    start > plain
+                    and self._is_chatter(start - 1)
+                    and (nothing_said or self.key(start - 1) in words.POLITE)
+                ):
+                    start -= 1
+                self.lead_start, (self.lead_end, self.lead) = start, lead
+                self.leads.append((start, self.lead_end))
+                index = plain = self.lead_end
+            elif found := self._zone_at(index, self.next_word(plain) == index) or self._phrase_at(parser, index):
+                if nothing_said and not self.lead and self.key(index - 1) == "good":
+                    index += 1  # "Good morning!"
+                    continue
+                if nothing_said and index > plain and self.key(index - 1) == "it's":
+                    self.leads.append((plain, index))  # "when it's 3pm"
+                index = plain = found.end
                 yield found
             else:
-                after_phrase &= not self.is_word(index)
+                nothing_said &= self._is_chatter(index)
                 index += 1
 
+    def _is_chatter(self, index: int) -> bool:
+        return self.key(index) in words.CHATTER or not self.is_word(index)
+
     def _lead_at(self, parser: Parser, index: int, *, first: bool) -> tuple[int, Lead] | None:
-        matches = parser.matches("lead", index)
-        if first and index < 12:
-            matches = parser.matches("first_lead", index) | matches
+        """One lead to a message, but "I need to …" may be followed by the real one."""
+        if self.lead and (self.lead.kind != "hint" or len(self.leads) > 1):
+            return None
+        anywhere = parser.matches("lead", index)
+        matches = (parser.matches("first_lead", index) if first else {}) | anywhere
         for end in sorted(matches, reverse=True):
-            # "tell Jo" and "I have a cold" ask for nothing; "tell me to" and "I have to" do.
+            # "remember the milk" and "I have a cold" ask for nothing; "remember to" and "I have to" do.
             lead: Lead = matches[end]
-            if lead.kind != "hint" or end in parser.matches("lead", index) or self.key(end) == "to":
+            if lead.kind != "hint" or end in anywhere or self.key(end) == "to":
                 return end, lead
         return None
 
@@ -157,7 +179,7 @@ class Scan:
         return None
 
     def _joined(self, end: int, start: int) -> bool:
-        return start - end <= 2 and all(self.key(index) in words.JOINING for index in range(end, start))
+        return start - end <= 3 and all(self.key(index) in words.JOINING for index in range(end, start))
 
     def _trimmed(self, run: Run) -> Run:
         """Without what belongs to the words on either side: "room 12 tomorrow", "at 12 Baker Street"."""
@@ -165,9 +187,22 @@ class Scan:
             if run[0].sure == Sure.WEAK and self._reads_as_time_anyway(run):
                 break
             run = run[1:]
+        while self._is_a_name(run):
+            run = run[1:]
         while run and self._belongs_to_next_word(run):
             run = run[:-1]
         return run
+
+    def _is_a_name(self, run: Run) -> bool:
+        """ "Mr Sun", "Saturday Night Live", "14 May Street": a capital inside a sentence that runs on."""
+        if not run or self.opens(run):
+            return False
+        if self.key(run[0].start - 1) in words.TITLES:
+            return self.key(run[0].start) not in words.PREPOSITIONS and run[0].end - run[0].start == 1
+        after = run[-1].end
+        if self.is_edge(after) or not self.tokens[after - 1].text.istitle() or not self.tokens[after].text.istitle():
+            return False
+        return self.key(after) in words.STREETS or self.key(run[0].start) not in words.PREPOSITIONS
 
     def _reads_as_time_anyway(self, run: Run) -> bool:
         """ "at 730 in the evening"."""
@@ -176,7 +211,7 @@ class Scan:
     def _describes(self, found: Found) -> bool:
         """As in "the 3pm meeting" or "the Daily Mail"."""
         own_preposition = self.key(found.start) in words.PREPOSITIONS
-        if own_preposition or self.key(found.start - 1) not in words.DETERMINERS:
+        if own_preposition or self.key(found.start - 2) == NUMBER or self.key(found.start - 1) not in words.DETERMINERS:
             return False
         return (
             self.key(found.start - 1) not in words.ALSO_PRONOUNS

@@ -7,12 +7,12 @@ from zoneinfo import ZoneInfo
 
 from agenda.when.once import LAST_MINUTE, USUAL_TIME, days_of, resolve_once, zone_of
 from agenda.when.outcome import MOST_TIMES, SHORTEST_REPEAT_SECONDS, BeyondLimit, Setting, Unclear
-from agenda.when.parts import Cadence, Dates, EitherOrder, Month, Week
+from agenda.when.parts import Cadence, Dates, DaysAhead, EitherOrder, Length, Month, Shifted, Start, Until, Week
 from agenda.when.recurrence import following, occurrences, picked
 from agenda.when.slots import Slots
 from agenda.when.which_day import candidates, in_order, shifted
 from agenda.when.which_hour import DAY, moment_of, offsets, rising, since_midnight, stretch, time_of
-from core.schedule import EVERY_DAY, Pick, Repeat, wall
+from core.schedule import EVERY_DAY, WEEKEND, Pick, Repeat, wall
 
 _JUST = timedelta(seconds=1)
 _WAKING = timedelta(hours=8), timedelta(hours=20)
@@ -25,6 +25,7 @@ def resolve_series(slots: Slots, setting: Setting) -> Repeat:
         raise BeyondLimit("That is too often: the shortest repeat is one minute.")
     if isinstance(slots.day, EitherOrder):
         slots = replace(slots, day=in_order(slots.day, setting))
+    slots = _as_window(slots)
     within_days = slots.cadence or slots.on_days or slots.except_days or (slots.times and slots.times.end)
     rule = _elapsed(slots, step, setting) if step and not within_days else _on_the_wall(slots, setting)
     rule = _bounded(rule, slots, setting)
@@ -33,14 +34,25 @@ def resolve_series(slots: Slots, setting: Setting) -> Repeat:
     return rule
 
 
+def _as_window(slots: Slots) -> Slots:
+    """In "every day next week" and "every Sunday in October", the week or month is the whole run."""
+    day = slots.day
+    if day == Shifted(DaysAhead(0), Length(months=1)):
+        day = Dates((), Month(months_ahead=1))
+    if isinstance(day, Week) and day.days in ((), WEEKEND):
+        first, last = Week(day.ahead, day.days[:1] or (0,)), Week(day.ahead, (6,))
+        return replace(slots, day=None, start=Start(first), until=slots.until or Until(last, None))
+    if isinstance(day, Dates) and not day.picks:
+        end = Dates((Pick(-1),), day.month)
+        start = Shifted(Shifted(end, Length(days=1)), Length(months=-1))  # Also where the month has begun.
+        return replace(slots, day=None, start=Start(start), until=slots.until or Until(end, None))
+    return slots
+
+
 def _elapsed(slots: Slots, step: Cadence, setting: Setting) -> Repeat:
     first = setting.now + timedelta(seconds=step.every)
-    if slots.has_day or slots.has_clock:
+    if slots.has_clock or slots.past_the_hour or (slots.has_day and slots.day != DaysAhead(0)):
         first = resolve_once(slots, setting).schedule.first
-    elif slots.past_the_hour:
-        local = setting.local
-        wait = (slots.past_the_hour.minute - local.minute - 1) % 60 + 1
-        first = setting.now.replace(second=0, microsecond=0) + timedelta(minutes=wait)
     return Repeat("second", step.every, setting.zone.key, first)
 
 
@@ -68,7 +80,7 @@ def _pattern(slots: Slots, setting: Setting, zone: ZoneInfo) -> tuple[Repeat, da
     cadence = slots.cadence or Cadence(
         "week" if slots.on_days else "month" if dates and len(dates.picks) > 1 else "day"
     )
-    rule = Repeat(cadence.unit, cadence.every, zone.key, setting.now, zone_named=zone != setting.zone)
+    rule = Repeat(cadence.unit, cadence.every, zone.key, setting.now, zone_named=slots.zone is not None)
     weekdays = slots.on_days.days if slots.on_days else None
     if cadence.unit == "week" and slots.weekday and not weekdays:
         weekdays = (slots.weekday.day,)
@@ -139,7 +151,13 @@ def _bounded(rule: Repeat, slots: Slots, setting: Setting) -> Repeat:
         anchored = slots.has_clock or slots.has_day
         ends.append((rule.start if anchored else setting.now) + timedelta(seconds=min(slots.lasting.length.about, 1e9)))
     elif slots.lasting:
-        ends.append(wall(shifted(first.date(), slots.lasting.length), first.time(), zone) - _JUST)
+        end = shifted(first.date(), slots.lasting.length)
+        whole_days = first.time() == rule.times[0] and slots.lasting.length.dated
+        ends.append(
+            wall(end, time(0) if whole_days else first.time(), zone)
+            + timedelta(seconds=min(slots.lasting.length.seconds, 1e9))
+            - _JUST
+        )
     elif not rule.picks and _is_about_one_day(slots):
         ends.append(wall(first.date(), LAST_MINUTE, zone))
     if slots.count:
@@ -164,9 +182,14 @@ def _until(slots: Slots, rule: Repeat, setting: Setting) -> datetime:
     first = rule.start.astimezone(zone).date()
     # "From Monday until Friday" is the Friday after that Monday.
     days = candidates(day, replace(setting, deadline=True), timed=True) if day else [first, first + DAY]
+    if isinstance(day, Dates) and not slots.start:
+        days = days[:1]
     readings = offsets(clock, None, setting) if clock else [since_midnight(LAST_MINUTE)]
     moments = sorted(moment_of(each, reading, zone) for each in days for reading in readings)
     if clock and not day and rule.unit != "second":
         raise Unclear(_MIXED)
+    yearless = isinstance(day, Dates) and day.month.number and not day.month.year and not day.month.years_ahead
+    if yearless and rule.unit in ("second", "day", "week") and (days[0] - setting.today).days > 335:
+        raise Unclear("That end date has just passed. If you mean next year's, add the year.")
     floor = rule.start if day or slots.has_day or slots.has_clock else setting.now
     return next((moment for moment in moments if moment >= floor), moments[-1])

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from agenda.when.parts import (
+    Ahead,
     Cadence,
     Count,
     Dates,
@@ -18,6 +19,7 @@ from agenda.when.parts import (
     OnDays,
     OnDesktop,
     PastTheHour,
+    SameTime,
     Start,
     Times,
     Until,
@@ -49,6 +51,8 @@ class Slots:
     lasting: For | None = None
     count: Count | None = None
     past_the_hour: PastTheHour | None = None
+    ahead: Ahead | None = None
+    same_time: SameTime | None = None
     nag: Nag | None = None
     desktop: OnDesktop | None = None
     goal: OfGoal | None = None
@@ -64,11 +68,11 @@ class Slots:
 
     @property
     def has_clock(self) -> bool:
-        return bool(self.times or self.day_parts)
+        return bool(self.times or self.day_parts or self.same_time)
 
     @property
     def has_time(self) -> bool:
-        return self.repeats or self.has_day or self.has_clock
+        return self.repeats or self.has_day or self.has_clock or self.past_the_hour is not None
 
 
 _SLOTS = {
@@ -83,6 +87,8 @@ _SLOTS = {
     For: "lasting",
     Count: "count",
     PastTheHour: "past_the_hour",
+    Ahead: "ahead",
+    SameTime: "same_time",
     Nag: "nag",
     OnDesktop: "desktop",
     OfGoal: "goal",

@@ -18,7 +18,7 @@ def offsets(clock: Clock, part: DayPart | None, setting: Setting) -> list[timede
     early = clock.hour % 12
     if clock.exact:
         hours = [clock.hour]
-    elif setting.leaning and not part and early:
+    elif setting.leaning and not part and early >= 4:
         hours = [early + 12 * (setting.leaning == "pm")]
     else:  # People are more often up at 7 than at 6, and have more plans for five in the afternoon.
         hours = [early, early + 12] if early >= 7 else [early + 12, early]

@@ -1,5 +1,6 @@
 """Carries a request through to a stored reminder, asking for whatever is missing on the way."""
 
+import re
 from dataclasses import dataclass, replace
 from datetime import UTC, timedelta
 
@@ -20,8 +21,8 @@ KIND = "reminder"
 _LISTENS_FOR = timedelta(days=1)
 _YES = ("yes", "yep", "yeah", "ok", "okay", "sure", "right", "correct")
 _NEVER_MIND = ("no", "cancel", "never mind", "nevermind", "forget it", "stop", "nothing")
-_FILLERS = frozenset(("", *_YES, "no", "make it", "how about", "what about", "say", "let's say", "i mean", "i meant"))
-_FILLERS |= {"sorry", "maybe", "instead", "actually", "move it", "change it", "then", "try", "it"}
+_FILLERS = {*_YES, "no", "make", "move", "change", "it", "that", "to", "how", "what", "about", "say", "let's", "i"}
+_FILLERS |= {"mean", "meant", "sorry", "oops", "wait", "maybe", "instead", "actually", "then", "try"}
 
 
 @dataclass(frozen=True)
@@ -68,26 +69,35 @@ async def try_answer(turn: Turn, question: questions.Question, said: Said) -> bo
         return False
     draft, word = _DRAFT.load(question.detail), said.text.strip(" .!").casefold()
     wants_text = draft.rewording or draft.schedule is not None
-    reading = await _read(turn, draft, said.text)
+    reading = await read_draft(turn, draft, said.text)
+    further = replace(draft, said=(*draft.said[-3:], said.text))
+    asks_anew = reading.intent in ("remind", "again") and reading.has_time and not said.forwarded
     if word in _NEVER_MIND:
         turn.reply(_left_alone(draft))
-    elif wants_text and (said.forwarded or reading.intent not in ("remind", "again") or not reading.has_time):
-        await _complete(turn, replace(draft, task=said.text.strip()))
-    elif wants_text or said.forwarded:
+    elif wants_text and not asks_anew and (draft.rewording or said.forwarded or not reading.has_time):
+        task = reading.task if reading.intent == "remind" and not said.forwarded else said.text.strip()
+        await _complete(turn, replace(draft, task=task or said.text.strip()))
+    elif said.forwarded or draft.rewording:
         return False
     elif word in _YES and len(draft.options) == 1:
         await _choose(turn, draft, draft.options[0])
-    elif reading.has_time and reading.task.strip(" ,").casefold() in _FILLERS:
-        await proceed(turn, replace(draft, said=(*draft.said[-3:], said.text)), reading)
-    elif not (draft.task or draft.reminder_id or reading.intent):
-        await proceed(turn, replace(draft, said=(*draft.said[-3:], said.text), task=reading.task), reading)
+    elif reading.has_time and is_filler(reading.task):
+        await _learn_date_order(turn, next((each for each in draft.options if each.schedule == reading.schedule), None))
+        await proceed(turn, further, reading)
+    elif not (draft.task or draft.reminder_id or asks_anew):
+        await proceed(turn, replace(further, task=reading.task), reading)
     else:
         return False
     await questions.close(turn.db, question.id)
     return True
 
 
-async def _read(turn: Turn, draft: Draft, *latest: str) -> when.Reading:
+def is_filler(task: str) -> bool:
+    """What is left beside a time says nothing of its own, as in "no, make it 10"."""
+    return set(re.findall(r"[\w']+", task.casefold())) <= _FILLERS
+
+
+async def read_draft(turn: Turn, draft: Draft, *latest: str) -> when.Reading:
     """Each message in the light of those before it."""
     given = None
     if draft.keep_time and (reminder := await reminders.get(turn.db, turn.user.id, draft.reminder_id or 0)):
@@ -106,7 +116,7 @@ async def _complete(turn: Turn, draft: Draft, reading: when.Reading | None = Non
     assert draft.schedule
     if not draft.task:
         return await ask(turn, replace(draft, options=()), "What should I remind you of?")
-    reading = reading or await _read(turn, draft)
+    reading = reading or await read_draft(turn, draft)
     goal = reading.slots.goal
     reminder = await book.add(
         db,
@@ -124,7 +134,7 @@ async def _complete(turn: Turn, draft: Draft, reading: when.Reading | None = Non
 
 async def _change(turn: Turn, draft: Draft) -> None:
     reminder = await reminders.get(turn.db, turn.user.id, draft.reminder_id or 0)
-    if reminder is None:
+    if reminder is None or reminder.status == "cancelled":
         raise Refusal("That reminder is gone. /reminders lists those that are waiting.")
     if draft.schedule:
         schedule = _retimed(turn, reminder, draft) or draft.schedule
@@ -137,23 +147,29 @@ async def _change(turn: Turn, draft: Draft) -> None:
 def _retimed(turn: Turn, reminder: Reminder, draft: Draft) -> Schedule | None:
     """Told nothing but a clock time, a series keeps its days and takes that time."""
     rule = reminder.repeat
-    if not (rule and draft.schedule and draft.said and draft.keep_time) or rule.unit == "second":
+    if not (rule and draft.schedule and draft.said and draft.keep_time):
         return None
     if any((slots := when.read(text, turn.speaker).slots).has_day or slots.repeats for text in draft.said):
         return None
+    if len(rule.times) > 1 and not draft.schedule.repeat:
+        raise Refusal("That one comes several times a day. Give me all of its times, as in “8am and 8pm”.")
     return when.retimed(rule, draft.schedule, turn.now)
 
 
 async def _choose(turn: Turn, draft: Draft, option: when.Option) -> None:
     if option.schedule.first.astimezone(UTC) <= turn.now and not option.schedule.repeat:
         raise Refusal("That time has passed by now. Tell me another.")
-    if option.date_order:
-        preferences = replace(turn.user.preferences, date_order=option.date_order)
-        await users.set_preferences(turn.db, turn.user.id, preferences)
+    await _learn_date_order(turn, option)
     schedule = option.schedule
-    if not schedule.nag_seconds and (await _read(turn, draft)).slots.nag:
+    if not schedule.nag_seconds and (await read_draft(turn, draft)).slots.nag:
         schedule = replace(schedule, nag_seconds=when.NAG_SECONDS)
     await _complete(turn, replace(draft, schedule=schedule, task=option.task or draft.task, keep_time=False))
+
+
+async def _learn_date_order(turn: Turn, chosen: when.Option | None) -> None:
+    if chosen and chosen.date_order:
+        preferences = replace(turn.user.preferences, date_order=chosen.date_order)
+        await users.set_preferences(turn.db, turn.user.id, preferences)
 
 
 async def _pick(turn: Turn, question_id: int, index: int) -> None:

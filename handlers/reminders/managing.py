@@ -11,10 +11,10 @@ from storage.reminders import Reminder
 
 
 async def _command(turn: Turn, argument: str) -> None:
-    await _list(turn, int(argument) - 1 if argument.isdecimal() and len(argument) < 6 else 0)
+    await show_list(turn, int(argument) - 1 if argument.isdecimal() and len(argument) < 6 else 0)
 
 
-async def _list(turn: Turn, page: int) -> None:
+async def show_list(turn: Turn, page: int = 0) -> None:
     total = await reminders.count_pending(turn.db, turn.user.id)
     page = max(0, min(page, (total - 1) // cards.PAGE))
     shown = await reminders.pending(turn.db, turn.user.id, cards.PAGE, page * cards.PAGE)
@@ -83,7 +83,7 @@ def _report(turn: Turn, verb: str, change: book.Change) -> None:
 
 COMMANDS = (Command("reminders", "see and change what is waiting", _command),)
 ACTIONS: dict[str, Action] = {
-    "reminders": _list,
+    "reminders": show_list,
     "reminder": _open,
     "change": _reschedule,
     "reword": _reword,

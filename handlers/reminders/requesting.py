@@ -1,43 +1,80 @@
 """Recognises a message that asks for a reminder, or for one to come again."""
 
+from datetime import timedelta
+
 from agenda import when
+from agenda.reminders import alerts, book
 from core.errors import Refusal
 from core.events import Quote, Said
-from handlers.reminders.asking import Draft, proceed
+from core.message import clip
+from handlers.parsing import split_word
+from handlers.reminders import managing
+from handlers.reminders.asking import Draft, is_filler, proceed, read_draft
 from handlers.turn import Command, Turn
 from storage import outbox, reminders
 from storage.reminders import Reminder
 
-_POINTING = ("", "this", "that", "it", "this one", "this message", "of this", "again")
+_POINTING = ("", "this", "that", "it", "this one", "this message", "of this")
+_AGAIN = ("again", "later", "again later")
+_DONE = ("done", "did it", "all done", "stop", "confirm", "confirmed", "taken")
+_MANAGING = ("cancel", "delete", "remove", "stop", "list", "show", "change", "move", "edit", "skip")
 _SNOOZE_MINUTES = 10
+_JUST_NOW = timedelta(minutes=15)
 
 
 async def try_request(turn: Turn, said: Said) -> bool:
     """A message that says outright that it wants a reminder."""
     text = _with_snooze_minutes(said.text)
     reading = when.read(text, turn.speaker)
-    if reading.intent not in ("remind", "again"):
+    task = reading.task.casefold()
+    pointing = task in _POINTING + _AGAIN
+    if reading.intent != "remind" and not (reading.intent == "again" and (pointing or "remind" in text.casefold())):
         return False
-    pointing = reading.task.casefold() in _POINTING
-    again = pointing and (reading.intent == "again" or reading.task.casefold() == "again")
-    if reading.intent == "again" and not (pointing or "remind" in text.casefold()):
-        return False  # "again, thanks for that"
-    if pointing and (target := await _meant(turn, said.quote, again=again)):
+    if not pointing:
+        context = said.quote.text if said.quote and not await _quoted(turn, said.quote) else ""
+        await proceed(
+            turn, Draft((text,), f"{reading.task}\n“{clip(context, 500)}”" if context else reading.task), reading
+        )
+        return True
+    again = reading.intent == "again" or task in _AGAIN or reading.slots.nag is not None
+    if target := await (_delivered(turn, said.quote) if again else _quoted(turn, said.quote)):
+        if reading.slots.nag and not reading.has_time:
+            reading = when.read(f"{text} every {when.NAG_SECONDS} seconds", turn.speaker)
         await proceed(turn, Draft((text,), target.text, target.id), reading)
-    elif pointing and said.quote:
-        await proceed(turn, Draft((text,), said.quote.text.strip()), reading)
-    elif again:
-        raise Refusal("I haven't reminded you of anything yet. Try “remind me in 3 hours to call Sam”.")
+    elif said.quote or reading.intent != "again":
+        await proceed(turn, Draft((text,), said.quote.text.strip() if said.quote else ""), reading)
     else:
-        await proceed(turn, Draft((text,), "" if pointing else reading.task), reading)
+        raise Refusal("I haven't reminded you of anything yet. Try “remind me in 3 hours to call Sam”.")
+    return True
+
+
+async def try_follow_up(turn: Turn, said: Said) -> bool:
+    """ "done", or "no, 10am", about the reminder replied to or the one that the bot has just spoken of."""
+    subject = await outbox.latest_subject(turn.db, turn.user.id, turn.sent_at - _JUST_NOW)
+    target = await (_quoted(turn, said.quote) if said.quote else _reminder(turn, subject))
+    if target is None:
+        return False
+    if said.text.strip(" .!").casefold() in _DONE and target.alerts:
+        turn.reply(alerts.outcome(await book.finish(turn.db, target), turn.caller))
+        return True
+    reading = when.read(said.text, turn.speaker)
+    # A bare time is a correction only in a reply; out of the blue it may be anything.
+    if not (reading.has_time and is_filler(reading.task) and (reading.task or said.quote)):
+        return False
+    draft = Draft((said.text,), target.text, target.id, keep_time=not target.alerts)
+    await proceed(turn, draft, await read_draft(turn, draft))
     return True
 
 
 async def try_implied(turn: Turn, said: Said) -> bool:
     """Any other message with a task and a clear time, such as "dentist Monday 14:30"."""
+    verb, rest = split_word(said.text)
+    if verb in _MANAGING and "reminder" in rest.casefold():
+        await managing.show_list(turn)
+        return True
     reading = when.read(said.text, turn.speaker)
     vague = reading.intent == "question" or reading.loose or not reading.has_time
-    if not reading.task or (vague and reading.intent != "hint"):
+    if is_filler(reading.task) or (vague and reading.intent != "hint"):
         return False
     await proceed(turn, Draft((said.text,), reading.task), reading)
     return True
@@ -53,11 +90,24 @@ def _with_snooze_minutes(text: str) -> str:
     return text
 
 
-async def _meant(turn: Turn, quote: Quote | None, *, again: bool) -> Reminder | None:
-    """The reminder that was replied to, else the last one delivered."""
+async def _delivered(turn: Turn, quote: Quote | None) -> Reminder | None:
+    """The reminder that was replied to, else the last one delivered. Of a series, its last occurrence."""
     if quote is None:
-        return await reminders.last_delivered(turn.db, turn.user.id) if again else None
-    kind, _, number = (await outbox.subject_of(turn.db, turn.user.id, turn.channel, quote.message_id)).partition(":")
+        return await reminders.last_delivered(turn.db, turn.user.id)
+    target = await _quoted(turn, quote)
+    if target and target.repeat:
+        return await reminders.last_delivered(turn.db, turn.user.id, target.id) or target
+    return target
+
+
+async def _quoted(turn: Turn, quote: Quote | None) -> Reminder | None:
+    if quote is None:
+        return None
+    return await _reminder(turn, await outbox.subject_of(turn.db, turn.user.id, turn.channel, quote.message_id))
+
+
+async def _reminder(turn: Turn, subject: str) -> Reminder | None:
+    kind, _, number = subject.partition(":")
     return await reminders.get(turn.db, turn.user.id, int(number)) if kind == "reminder" else None
 
 

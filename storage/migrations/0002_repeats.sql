@@ -23,4 +23,4 @@ CREATE TABLE undo (
     at REAL NOT NULL
 );
 
-CREATE INDEX outbox_by_message ON outbox (user_id, message_id) WHERE about IS NOT NULL;
+CREATE INDEX outbox_by_user ON outbox (user_id, id);

@@ -4,7 +4,21 @@ from dataclasses import replace
 from datetime import time
 
 from agenda.when.grammar import phrases, rule, same
-from agenda.when.parts import Clock, DayPart, DayParts, DaysAhead, Length, Phrase, Sure, Times, Zone, phrase
+from agenda.when.parts import (
+    Clock,
+    Day,
+    DayPart,
+    DayParts,
+    DaysAhead,
+    Length,
+    PastTheHour,
+    Phrase,
+    SameTime,
+    Sure,
+    Times,
+    Zone,
+    phrase,
+)
 from agenda.when.tokens import Token
 from core.zones import find_zone
 
@@ -282,6 +296,28 @@ def part_of_today(part: DayPart) -> Phrase:
     return phrase(DaysAhead(0), DayParts((part,)))
 
 
+@rule("phrase", "{late|early} this {morning|afternoon|evening}", "{late|early} {tonight}")
+def end_of_a_part_of_today(end: str, name: str) -> Phrase:
+    part = {"morning": MORNING, "afternoon": AFTERNOON, "evening": EVENING}.get(name, NIGHT)
+    hour = part.latest.hour if end == "late" else part.usual.hour - (2 if part in (MORNING, AFTERNOON) else 0)
+    return part_of_today(replace(part, usual=time(hour)))
+
+
+@rule("phrase", "on|in? the <day_part> of <any_day>")
+def part_of_a_day(part: DayPart, day: Day) -> Phrase:
+    return phrase(day, DayParts((part,)))
+
+
+phrases(
+    "phrase",
+    {
+        "am": phrase(DayParts((MORNING,)), sure=Sure.NUMBER),
+        "pm": phrase(DayParts((AFTERNOON,)), sure=Sure.NUMBER),
+        "at? this time": phrase(SameTime(), sure=Sure.EDGE),
+        "at? the? same time": phrase(SameTime(), sure=Sure.EDGE),
+        "at the top of the hour": phrase(PastTheHour(0)),
+    },
+)
 phrases("phrase", {"later|by? tonight|tonite|tn": phrase(DaysAhead(0), DayParts((NIGHT,)))})
 phrases("phrase", {"last night": phrase(DaysAhead(-1), DayParts((NIGHT,)), sure=Sure.EDGE)})
 
@@ -309,7 +345,7 @@ def offset(sign: str, hours: Token, minutes: Token | None = None) -> Zone | None
     return Zone(key) if (key := find_zone(f"{sign}{hours.text}{minutes.text if minutes else ''}")) else None
 
 
-@rule("phrase", "<zone> time?", "( <zone> )")
+@rule("phrase", "us? <zone> us|standard? time?", "( <zone> )")
 def in_zone(zone: Zone) -> Phrase:
     return phrase(zone, sure=Sure.NUMBER if zone.abbreviation in ("pacific", "eastern", "central") else Sure.WEAK)
 

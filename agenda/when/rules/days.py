@@ -185,6 +185,8 @@ phrases(
     "phrase",
     {
         "last week|month|year": phrase(Vague("That has already passed."), sure=Sure.EDGE),
-        "later? this week|month|year": phrase(Vague("I need a day for that."), sure=Sure.EDGE),
+        "this week": phrase(Week(0), sure=Sure.EDGE),
+        "this month": phrase(Dates((), Month(months_ahead=0)), sure=Sure.EDGE),
+        "later this week|month|year": phrase(Vague("I need a day for that."), sure=Sure.EDGE),
     },
 )

@@ -1,14 +1,17 @@
 """The words around a request: those that ask for it, and those that say how it should come."""
 
-from agenda.when.grammar import phrases, rule, same
+from agenda.when.grammar import phrases, rule
 from agenda.when.parts import Lead, Nag, OfGoal, OnDesktop, Phrase, Sure, phrase
 
 REMIND, HINT, AGAIN = Lead("remind"), Lead("hint"), Lead("again")
 
 phrases(
-    "asking",
+    "lead",
     {
-        "remind|remindme|remnd|remid|reming|remins|rmind|remin me|us": REMIND,
+        "remind|remindme|remnd|remid|reming|remins|rmind|remin|rmd|remember me|us": REMIND,
+        "reminding me": REMIND,
+        "be reminded": REMIND,
+        "give me|us a nudge|shout|ping|buzz": HINT,
         "remindme": REMIND,
         "remind me again": AGAIN,
         "set|add|create|make|schedule me? a|an? new? reminder|alarm for?": REMIND,
@@ -23,28 +26,21 @@ phrases(
 )
 # These open a request only as its first words; further on they belong to the task.
 phrases(
-    "opening",
+    "first_lead",
     {
         "/ ~remind me?": REMIND,
         "remind": REMIND,
         "new? reminder for?": REMIND,
         "i need|want a reminder for?": REMIND,
         "don't|dont forget": HINT,
-        "remember|tell me?": HINT,
+        "remember": HINT,
+        "tell me": HINT,
         "i need|have|must": HINT,
+        "note to self": REMIND,
         "again": AGAIN,
         "/? snooze|postpone it|that|this? again? for|until|till|til|by|to?": AGAIN,
     },
 )
-phrases("greeting", {"hey|hi|hello|ok|okay|also|and|oh|so betimes|bot? ,|!?": True, "betimes ,": True})
-phrases("courtesy", {"can|could|will|would you|u please|pls?": True, "please|pls|plz|kindly": True})
-same("lead", "<asking>")
-
-
-@rule("lead", "<greeting>? <courtesy>? <asking>")
-@rule("first_lead", "<greeting>? <courtesy>? <opening>")
-def polite(_: bool | None, __: bool | None, lead: Lead) -> Lead:
-    return lead
 
 
 phrases(

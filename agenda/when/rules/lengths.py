@@ -1,7 +1,7 @@
 """Lengths of time, and waits."""
 
 from agenda.when.grammar import phrases, rule, same
-from agenda.when.parts import Delay, Length, Phrase, Sure, Vague, phrase
+from agenda.when.parts import Ahead, Delay, Length, Phrase, Sure, Vague, phrase
 from agenda.when.tokens import Token
 
 HOUR = Length(seconds=3600)
@@ -45,6 +45,7 @@ def term_and_a_half(amount: float, unit: Length) -> Length | None:
 
 
 @rule("term", "<digits> h|hr|hrs ~<digits>", "<digits> h|hr|hrs|hour|hours <digits> $")
+@rule("term", "<digits> ~h|hr|hrs <digits>")
 @rule("term", "<digits> ~: ~<digits> h|hr|hrs|hours?")
 def hours_and_minutes(hours: Token, minutes: Token) -> Length | None:
     valid = len(minutes.text) == 2 and int(minutes.text) < 60
@@ -98,6 +99,16 @@ def gone_by(length: Length) -> Phrase:
     return phrase(Delay(-length), sure=Sure.LIKELY)
 
 
-@rule("phrase", "<length> before|earlier|after|early|beforehand|prior|ahead", "<length> in advance")
+@rule("phrase", "<length> before|earlier|early|beforehand|prior|ahead it? $", "<length> in advance")
+def ahead_of_the_time(length: Length) -> Phrase:
+    return phrase(Ahead(length), sure=Sure.LIKELY)
+
+
+@rule("phrase", "<length> before|after")
 def beside_something_else(_: Length) -> Phrase:
     return phrase(Vague("That counts from something I can't pin down."), sure=Sure.LIKELY)
+
+
+@rule("phrase", "in <number> to|or|- <length>", "in <number> to|or|- <number> $")
+def between_two_waits(*_: object) -> Phrase:
+    return phrase(Vague("That is a range."), sure=Sure.LIKELY)

@@ -9,6 +9,7 @@ from agenda.when.parts import (
     Day,
     DayPart,
     DayParts,
+    DaysAhead,
     Except,
     For,
     Length,
@@ -21,6 +22,7 @@ from agenda.when.parts import (
     Times,
     Until,
     Vague,
+    Week,
     phrase,
 )
 from agenda.when.rules.clocks import AFTERNOON, EVENING, MORNING, NIGHT
@@ -30,7 +32,7 @@ from core.schedule import WEEKEND, WORKDAYS, Pick
 
 DAILY, WEEKLY, MONTHLY, YEARLY = Cadence("day"), Cadence("week"), Cadence("month"), Cadence("year")
 
-phrases("every", {"every|each|ev single?": 1, "every other|alternate|second": 2, "on? alternate": 2})
+phrases("every", {"every|each|ev|evry|evey single?": 1, "every other|alternate|second": 2, "on? alternate": 2})
 
 
 def _cadence(length: Length | None) -> Cadence | None:
@@ -76,7 +78,7 @@ phrases(
     },
 )
 phrases("times", {"twice": 2, "thrice": 3})
-same("times", "<number> times|x|occurrences")
+same("times", "<number> times|x|occurrences|doses|payments|sessions|reminders")
 
 
 @rule("cadence", "<times> a|per|each|every day", "<times> daily")
@@ -117,10 +119,11 @@ def one_day(day: int) -> tuple[int, ...]:
     return (day,)
 
 
+phrases("day_set", {"mwf": (0, 2, 4), "m ~/ w ~/ f": (0, 2, 4), "tth|tuth": (1, 3), "m ~- f": WORKDAYS})
 same("day_list", "<day_set>")
 
 
-@rule("day_list", "<day_set> ,|/|&|+|and? <day_list>", "<day_set> , and|& <day_list>")
+@rule("day_list", "<day_set> ,|/|&|+|and|n? <day_list>", "<day_set> , and|& <day_list>")
 def more_days(first: tuple[int, ...], rest: tuple[int, ...]) -> tuple[int, ...] | None:
     return None if set(first) & set(rest) else tuple(sorted(first + rest))
 
@@ -160,7 +163,7 @@ phrases("phrase", {"every weeknight": phrase(OnDays(WORKDAYS), DayParts((NIGHT,)
 phrases("phrase", {"on? weeknights": phrase(OnDays(WORKDAYS), DayParts((NIGHT,)))})
 
 
-@rule("phrase", "except|excluding|not|skip|skipping on|for|at? <any_days>", "but not on|at? <any_days>")
+@rule("phrase", "except|excluding|bar|not|skip|skipping on|for|at? <any_days>", "but not on|at? <any_days>")
 @rule("phrase", "but <any_days>", "apart from <any_days>", "other than <any_days>")
 def except_days(days: tuple[int, ...]) -> Phrase:
     return phrase(Except(days), sure=Sure.LIKELY)
@@ -239,7 +242,15 @@ def starting_at(_: object, clock: Clock) -> Phrase:
 
 
 phrases("phrase", {"starting now": phrase(sure=Sure.WEAK), "from now on": phrase(sure=Sure.WEAK)})
-phrases("until", {"until|till|til|untill|through|thru": True, "up to|until": True, "ending on?": True})
+phrases(
+    "until",
+    {
+        "until|till|til|untill|upto|through|thru": True,
+        "last time|one on?": True,
+        "up to|until": True,
+        "ending|ends|stopping|stop on?": True,
+    },
+)
 
 
 @rule("phrase", "<until> <any_day> inclusive?", "<until> <any_day> at? <marked_clock>")
@@ -262,11 +273,39 @@ def between_days(first: Day, last: Day) -> Phrase:
     return phrase(Start(first), Until(last, None), sure=Sure.LIKELY)
 
 
-@rule("phrase", "for the? next? <length>", "for the next <unit>")
+@rule("phrase", "from? <day_number> to|-|until|till <day_number> of? <named_month>")
+def between_days_of_a_month(first: int, last: int, month: Month) -> Phrase | None:
+    return between_days(Dates((Pick(first),), month), Dates((Pick(last),), month)) if first < last else None
+
+
+phrases("rest_of", {"week": Week(0, (6,)), "month": Dates((Pick(-1),)), "year": Dates((Pick(-1),), Month(12))})
+
+
+@rule("phrase", "for? the rest of the|this <rest_of>")
+def for_the_rest(last: Day) -> Phrase:
+    return phrase(Until(last, None), sure=Sure.LIKELY)
+
+
+phrases("phrase", {"for? the rest of the? day|today": phrase(Until(DaysAhead(0), None), sure=Sure.LIKELY)})
+phrases("for_the_next", {"for|on? the? next|coming": True, "for": True})
+
+
+@rule("phrase", "<for_the_next> <number> <weekdays>")
+def next_few_weekdays(_: bool, times: int, day: int) -> Phrase:
+    return phrase(OnDays((day,)), Count(times))
+
+
+@rule("phrase", "<for_the_next> <number> <day_parts>")
+def next_few_nights(_: bool, times: int, part: DayPart) -> Phrase:
+    return phrase(For(Length(days=times)), DayParts((part,)), sure=Sure.LIKELY)
+
+
+@rule("phrase", "for? the? next <length>", "for the? next? <length>", "for the next <unit>")
 def for_length(length: Length) -> Phrase:
     return phrase(For(length), sure=Sure.LIKELY)
 
 
-@rule("phrase", "{for}? <times>", "{stop|stopping} after <times>")
+@rule("phrase", "{for}? <times>", "{stop|stopping} after <times>", "{stop|stopping} after <number>")
+@rule("phrase", "{x|×} <number>")
 def for_times(word: str | None, times: int) -> Phrase:
     return phrase(Count(times), sure=Sure.LIKELY if word else Sure.WEAK)
