@@ -2,11 +2,11 @@
 
 import re
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 from urllib.parse import urlsplit
 
 import platformdirs
-from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, ValidationError
+from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, ValidationError, model_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from core.errors import OperatorError
@@ -14,6 +14,15 @@ from core.user import Defaults, Hours
 from core.zones import find_zone
 
 PREFIX = "BETIMES_"
+
+_NEEDS = (
+    ("llm_url", ("llm_model",)),
+    ("llm_model", ("llm_url",)),
+    ("fallback_model", ("llm_url",)),
+    ("fallback_url", ("fallback_model",)),
+    ("embedding_model", ("embedding_url", "llm_url")),
+    ("gemini_search_grounding", ("gemini_key",)),
+)
 
 
 def check_token(token: str) -> str:
@@ -52,6 +61,17 @@ def _hours(value: object) -> object:
     return Hours.parse(value) if isinstance(value, str) else value
 
 
+def _words(value: object) -> object:
+    return tuple(value.lower().replace(",", " ").split()) if isinstance(value, str) else value
+
+
+def _key(text: str) -> str:
+    if not re.fullmatch(r"[!-~]+", text.strip()):
+        raise ValueError("should be the key alone, with no spaces or unusual characters")
+    return text.strip()
+
+
+Key = Annotated[SecretStr, BeforeValidator(_key)]
 Url = Annotated[str, AfterValidator(check_url)]
 
 
@@ -70,7 +90,48 @@ class Settings(BaseSettings):
     tick_seconds: float = Field(300, gt=0, le=86400)
     quiet_hours: Annotated[Hours, NoDecode, BeforeValidator(_hours)] = Hours.parse("23:00-07:00")
     no_geo: bool = False
+
+    llm_url: Url | None = None
+    llm_model: str | None = None
+    llm_key: Key | None = None
+    llm_api: Literal["auto", "chat", "responses"] = "auto"
+    llm_timeout_seconds: float = Field(120, gt=0, le=3600)
+    llm_context_tokens: int | None = Field(None, ge=2048)
+    llm_daily_calls: int = Field(300, ge=0)
+    llm_daily_tokens: int = Field(1_000_000, ge=0)
+    fallback_model: str | None = None
+    fallback_url: Url | None = None
+    fallback_key: Key | None = None
+    embedding_model: str | None = None
+    embedding_url: Url | None = None
+    embedding_key: Key | None = None
+
+    tavily_key: Key | None = None
+    tavily_url: Url = "https://api.tavily.com"
+    searxng_url: Url | None = None
+    duckduckgo_url: Url = "https://html.duckduckgo.com"
+    gemini_key: Key | None = None
+    gemini_search_grounding: bool = False
+    gemini_url: Url = "https://generativelanguage.googleapis.com"
+    gemini_model: str = "gemini-flash-latest"
+    fetch_allowed_hosts: Annotated[tuple[str, ...], NoDecode, BeforeValidator(_words)] = ()
+
     log_level: Annotated[Literal["DEBUG", "INFO", "WARNING", "ERROR"], BeforeValidator(str.upper)] = "INFO"
+
+    @model_validator(mode="after")
+    def _whole(self) -> Self:
+        """A setting that can do nothing without another is a mistake worth stopping for."""
+        for name, needed in _NEEDS:
+            if getattr(self, name) and not any(getattr(self, each) for each in needed):
+                raise ValueError(f"{needed[0].upper()} is needed where {PREFIX}{name.upper()} is set")
+        return self
+
+    @property
+    def context_tokens(self) -> int:
+        """A model on this machine, or on Ollama's port, gets Ollama's default."""
+        server = urlsplit(self.llm_url or "")
+        small = server.port == 11434 or server.hostname in ("localhost", "127.0.0.1", "::1")
+        return self.llm_context_tokens or (4096 if small else 16384)
 
     @property
     def database(self) -> Path:
@@ -96,7 +157,8 @@ def load_settings() -> Settings:
         first = error.errors()[0]
         problem = re.sub(r"^(Value error, |Input )", "", first["msg"])
         # The value itself is left out: it may be a secret.
-        raise OperatorError(f"{PREFIX}{str(first['loc'][0]).upper()} {problem}.") from None
+        name = f"{str(first['loc'][0]).upper()} " if first["loc"] else ""
+        raise OperatorError(f"{PREFIX}{name}{problem}.") from None
     except UnicodeError:
         raise OperatorError("The .env file, or the settings file, is not UTF-8 text. Save it as UTF-8.") from None
     except OSError as error:

@@ -71,6 +71,15 @@ class User:
 
 
 @dataclass(frozen=True)
+class Scene:
+    """What code knows of a conversation, against which a model's tool calls are checked."""
+
+    message: str = ""  # The user's own words in this turn.
+    earlier: str = ""  # What either side said just before.
+    addresses: frozenset[str] = frozenset()  # Web addresses that the user gave or a search returned.
+
+
+@dataclass(frozen=True)
 class Caller:
     """For whom, where and when a piece of work is done."""
 
@@ -80,6 +89,7 @@ class Caller:
     origin: Origin = Origin.USER
     zone_known: bool = True  # While it is not, `zone` is UTC.
     date_order: DateOrder | None = None
+    scene: Scene | None = None  # None where a person calls a tool directly.
 
     @property
     def local(self) -> datetime:

@@ -1,0 +1,65 @@
+"""What the rest of Betimes knows of a language model."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, Protocol
+
+from core.errors import BetimesError
+
+
+class ModelError(BetimesError):
+    """No usable answer came, retries included. The text is for the operator: the cause, and how to fix it.
+
+    It never quotes a key, a prompt or an answer, so it may be logged.
+    """
+
+
+@dataclass(frozen=True)
+class ToolSpec:
+    name: str
+    description: str
+    parameters: Mapping[str, Any]  # A JSON schema.
+
+
+@dataclass(frozen=True)
+class ToolCall:
+    id: str
+    name: str
+    arguments: str  # JSON as the model wrote it, so possibly invalid.
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One message of a prompt, or a model's answer."""
+
+    role: Literal["system", "user", "assistant", "tool"]
+    content: str
+    calls: tuple[ToolCall, ...] = ()
+    call_id: str | None = None  # The call that a "tool" entry answers.
+    wire: Any = None  # The client's own JSON for an answer, so that fields it does not know go back intact.
+
+
+@dataclass(frozen=True)
+class Request:
+    entries: tuple[Entry, ...]
+    tools: tuple[ToolSpec, ...] = ()
+    max_tokens: int | None = None
+    schema: Mapping[str, Any] | None = None  # The JSON wanted. A hint, which a server may ignore.
+
+
+@dataclass(frozen=True)
+class Completion:
+    entry: Entry
+    input_tokens: int | None = None  # None where the server does not say.
+    output_tokens: int | None = None
+
+
+class Model(Protocol):
+    async def complete(self, request: Request, on_text: Callable[[str], None] | None = None) -> Completion:
+        """With `on_text` the answer is streamed, and it is given all the text so far as that grows."""
+
+
+class Embedder(Protocol):
+    name: str  # Vectors of different names can't be compared.
+
+    async def embed(self, texts: Sequence[str]) -> list[list[float]]: ...

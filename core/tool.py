@@ -1,0 +1,45 @@
+"""A tool is declared once, for the model and the command line alike."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from pydantic import BaseModel
+
+from core.message import Message
+from core.user import Caller
+
+Arguments = TypeVar("Arguments", bound=BaseModel)
+
+
+@dataclass(frozen=True)
+class Source:
+    title: str
+    url: str
+
+
+@dataclass(frozen=True)
+class Outcome:
+    text: str  # What the model is told.
+    receipt: Message | None = None  # What the user is shown, drawn from stored rows.
+    about: str | None = None  # The receipt's subject, such as "reminder:7".
+    stored: bool = False  # Something was changed, and not merely asked about.
+    sources: tuple[Source, ...] = ()
+    final: bool = False  # The receipt is the whole answer, which ends the turn and is not kept.
+
+
+@dataclass(frozen=True)
+class Tool(Generic[Arguments]):
+    """`run` raises Refusal with advice on what to do instead. One that `writes` runs inside a transaction."""
+
+    name: str
+    description: str
+    arguments: type[Arguments]
+    run: Callable[[Arguments, Caller], Awaitable[Outcome]]
+    writes: bool = False
+    outside: bool = False  # Its result holds text by other people.
+    # For a tool that deletes: what runs instead once a turn has read outside text. It offers a button.
+    ask_first: Callable[[Arguments, Caller], Awaitable[Outcome]] | None = None
+
+
+AnyTool = Tool[Any]
