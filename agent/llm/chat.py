@@ -1,0 +1,146 @@
+"""The chat completions API."""
+
+from collections.abc import Set
+from typing import Any
+
+from agent.llm import failures
+from agent.llm.content import arguments_text, count, new_call_id, replayable, spoken
+from agent.llm.endpoint import Json
+from agent.llm.quirks import Quirk
+from core.model import Completion, Entry, Request, ToolCall
+
+# What Gemini takes in place of a signature, on a call that another model made.
+_UNSIGNED = {"extra_content": {"google": {"thought_signature": "skip_thought_signature_validator"}}}
+_GROWING = {"content", "refusal", "reasoning", "reasoning_content", "arguments", "text", "summary"}
+
+
+class Chat:
+    """One exchange: it writes the request, then gathers the answer."""
+
+    path = "/chat/completions"
+
+    def __init__(self, quirks: Set[Quirk]) -> None:
+        self._quirks = quirks
+        self._message: Json = {}
+        self._calls: list[Json] = []
+        self._usage: Json = {}
+        self._finished = False
+
+    def body(self, request: Request, stream: bool) -> Json:
+        body: Json = {"messages": [self._written(entry) for entry in request.entries]}
+        if request.tools:
+            body["tools"] = [
+                {
+                    "type": "function",
+                    "function": {"name": t.name, "description": t.description, "parameters": dict(t.parameters)},
+                }
+                for t in request.tools
+            ]
+        if request.max_tokens:
+            name = "max_completion_tokens" if Quirk.COMPLETION_TOKENS in self._quirks else "max_tokens"
+            body[name] = request.max_tokens
+        if request.schema and Quirk.NO_SCHEMA not in self._quirks:
+            wanted = {"name": "answer", "schema": dict(request.schema)}
+            body["response_format"] = {"type": "json_schema", "json_schema": wanted}
+        if stream:
+            body["stream"] = True
+            if Quirk.NO_STREAM_OPTIONS not in self._quirks:
+                body["stream_options"] = {"include_usage": True}
+        return body
+
+    def _written(self, entry: Entry) -> Json:
+        message: Json = {**(entry.wire or {}), "role": entry.role, "content": entry.content}
+        originals = {call["id"]: call for call in message.pop("tool_calls", ())}
+        if entry.calls:
+            message["content"] = entry.content or None
+            message["tool_calls"] = [self._written_call(call, originals.get(call.id)) for call in entry.calls]
+        if entry.role == "tool":
+            message["tool_call_id"] = entry.call_id
+        return message
+
+    def _written_call(self, call: ToolCall, original: Json | None) -> Json:
+        extras: Json = original or (_UNSIGNED if Quirk.SIGNATURES in self._quirks else {})
+        function = {**extras.get("function", {}), "name": call.name, "arguments": replayable(call.arguments)}
+        return {**extras, "id": call.id, "type": "function", "function": function}
+
+    @property
+    def text(self) -> str:
+        return str(self._message.get("content") or self._message.get("refusal") or "")
+
+    def take(self, event: Json) -> None:
+        self._usage = dict(event.get("usage") or self._usage)
+        for choice in (event.get("choices") or ())[:1]:
+            failures.check(choice)
+            if choice.get("finish_reason") == "error":
+                raise failures.cut_off()
+            whole = choice.get("delta") is None and choice.get("message") is not None
+            self._finished |= whole or bool(choice.get("finish_reason"))
+            part = dict(choice["message"] if whole else choice.get("delta") or {})
+            if isinstance(part.get("content"), list):
+                part["content"] = "".join(each["text"] for each in part["content"] if each.get("type") == "text")
+            for piece in part.pop("tool_calls", None) or ():
+                function = dict(piece.get("function") or {})
+                call = None if whole else self._continued(piece, function)
+                if call is None:
+                    self._calls.append(call := {"function": {}})
+                _merge(call, {**piece, "function": function})
+            _merge(self._message, part)
+
+    def _continued(self, piece: Json, function: Json) -> Json | None:
+        """The call that a streamed piece adds to. Servers omit the index or the id, or give every call the same."""
+        index, known = piece.get("index"), piece.get("id")
+        for call in reversed(self._calls):
+            if index in (None, call.get("index")) and (not known or call.get("id") in (None, "", known)):
+                so_far = call["function"].get("arguments")
+                complete = not isinstance(so_far, str) or replayable(so_far) == so_far
+                if not function.get("name") or not call["function"].get("name"):
+                    return call
+                if function["name"] != call["function"]["name"]:
+                    return None
+                return None if so_far and complete and (function.get("arguments") or index is None) else call
+        return None
+
+    def completion(self, done: bool) -> Completion:
+        if not (self._message or self._calls or self._finished):
+            raise failures.Failure(failures.RUBBISH, passing=True)
+        if not (done or self._finished):
+            raise failures.cut_off()
+        calls: list[ToolCall] = []
+        for call in self._calls:
+            call.pop("index", None)
+            if not isinstance(call.get("id"), str) or call["id"] in ("", *(each.id for each in calls)):
+                call["id"] = new_call_id()
+            name, arguments = call["function"].get("name"), call["function"].get("arguments")
+            if not name:
+                raise failures.Failure(failures.RUBBISH, passing=True)
+            calls.append(ToolCall(call["id"], str(name), arguments_text(arguments)))
+        wire = {**self._message, "tool_calls": self._calls}
+        entry = Entry("assistant", spoken(self.text), tuple(calls), wire=wire)
+        return Completion(entry, count(self._usage, "prompt_tokens"), count(self._usage, "completion_tokens"))
+
+
+def _merge(whole: Json, part: Json) -> None:
+    for name, value in part.items():
+        before = whole.get(name)
+        if isinstance(before, dict) and isinstance(value, dict):
+            _merge(before, value)
+        elif isinstance(before, list) and isinstance(value, list):
+            for item in value:
+                if before and _same_block(before[-1], item):
+                    _merge(before[-1], item)
+                else:
+                    before.append(item)
+        elif name in _GROWING and isinstance(before, str) and isinstance(value, str):
+            whole[name] = before + value
+        elif value is not None and (value or not before):
+            whole[name] = value
+
+
+def _same_block(last: Any, item: Any) -> bool:
+    """OpenRouter streams a block of reasoning in pieces, and its signature covers the whole."""
+    return (
+        isinstance(last, dict)
+        and isinstance(item, dict)
+        and item.get("type") in ("reasoning.text", "reasoning.summary")
+        and all(last.get(name) == item.get(name) for name in ("type", "index"))
+    )

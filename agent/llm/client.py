@@ -1,0 +1,59 @@
+"""A model behind an OpenAI-compatible server."""
+
+import hashlib
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Literal
+
+from agent.llm.chat import Chat
+from agent.llm.content import spoken
+from agent.llm.endpoint import Endpoint, Json
+from agent.llm.failures import Failure
+from agent.llm.quirks import Quirk, suggested
+from agent.llm.responses import Responses
+from core.model import Completion, Request
+
+OnText = Callable[[str], None] | None
+
+
+class Client:
+    def __init__(self, endpoint: Endpoint, api: Literal["auto", "chat", "responses"] = "auto") -> None:
+        self.endpoint = endpoint
+        self._api = api
+        self._quirks = frozenset({Quirk.RESPONSES} if api == "responses" else ())
+
+    async def complete(self, request: Request, on_text: OnText = None, seconds: float | None = None) -> Completion:
+        return await self.endpoint.persist(lambda: self._adapting(request, on_text), seconds)
+
+    async def _adapting(self, request: Request, on_text: OnText) -> Completion:
+        quirks = self._quirks
+        while True:  # Each round adds a quirk, and there are few.
+            try:
+                completion = await self._exchange(request, on_text, quirks)
+            except Failure as failure:
+                new = suggested(failure.said) - quirks - ({Quirk.RESPONSES} if self._api == "chat" else set())
+                if not new and request.schema and Quirk.NO_SCHEMA not in quirks and "schema" in failure.said:
+                    new = {Quirk.NO_SCHEMA}
+                if not new:
+                    raise
+                quirks |= new
+            else:
+                self._quirks |= quirks  # Only now: a guess that did not help is not kept.
+                return completion
+
+    async def _exchange(self, request: Request, on_text: OnText, quirks: frozenset[Quirk]) -> Completion:
+        exchange = Responses(quirks) if Quirk.RESPONSES in quirks else Chat(quirks)
+        # Signatures and encrypted reasoning mean nothing, or a 400, to anyone but their author.
+        source = hashlib.sha256(f"{self.endpoint.url}{exchange.path} {self.endpoint.model}".encode()).hexdigest()[:12]
+        entries = tuple(replace(entry, wire=(entry.wire or {}).get(source)) for entry in request.entries)
+        shown = ""
+
+        def take(event: Json) -> None:
+            nonlocal shown
+            exchange.take(event)
+            if on_text and (text := spoken(exchange.text, growing=True)) and text != shown:
+                on_text(shown := text)
+
+        body = exchange.body(replace(request, entries=entries), stream=on_text is not None)
+        completion = exchange.completion(await self.endpoint.post(exchange.path, body, take))
+        return replace(completion, entry=replace(completion.entry, wire={source: completion.entry.wire}))

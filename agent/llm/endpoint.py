@@ -1,0 +1,130 @@
+"""One model at one address: sending, reading within limits, and trying again."""
+
+import asyncio
+import json
+from collections.abc import AsyncIterator, Awaitable, Callable
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+from urllib.parse import urlsplit
+
+import httpx
+import stamina
+
+from agent.llm import failures
+from agent.llm.failures import RUBBISH, Failure
+from core.http import Http
+from core.model import ModelError
+
+Json = dict[str, Any]
+T = TypeVar("T")
+
+ATTEMPTS = 3
+LONGEST_WAIT = 5.0  # Someone is waiting, and the fallback may be free.
+MOST_BYTES = 8_000_000  # A stream spends some 250 bytes on each token.
+_CONNECT_SECONDS = 5
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    http: Http
+    url: str = field(repr=False)
+    model: str
+    key: str | None = field(default=None, repr=False)
+    seconds: float = 120
+    settings: str = "BETIMES_LLM"  # How the names of its settings begin, for advice.
+
+    async def persist(self, attempt: Callable[[], Awaitable[T]], seconds: float | None = None) -> T:
+        """Run `attempt` until it succeeds, fails for good, or the time is up."""
+        # Left alone, stamina logs every retry, with the exception. The caller logs the outcome.
+        stamina.instrumentation.set_on_retry_hooks(())
+        seconds = self.seconds if seconds is None else seconds
+        try:
+            async with asyncio.timeout(seconds):
+                async for each in stamina.retry_context(
+                    on=_again, attempts=ATTEMPTS, timeout=None, wait_initial=0.3, wait_max=1, wait_jitter=0.2
+                ):
+                    with each:
+                        result = await attempt()
+        except TimeoutError:
+            problem = f"gave no full answer in {seconds:.4g} s. Raise BETIMES_LLM_TIMEOUT_SECONDS, or change {{model}}"
+        except Failure as failure:
+            problem = str(failure)
+        else:
+            return result
+        names = {name: f"{self.settings}_{name.upper()}" for name in ("url", "key", "model")}
+        server = urlsplit(self.url).netloc.rpartition("@")[2]
+        raise ModelError(f"The model server at {server} {problem.format_map(names)}.")
+
+    async def post(self, path: str, body: Json, take: Callable[[Json], None]) -> bool:
+        """Give `take` each event of a stream, or the one plain answer. True if a stream ended in [DONE]."""
+        headers = {"Content-Type": "application/json"} | ({"Authorization": f"Bearer {self.key}"} if self.key else {})
+        try:
+            async with self.http.client.stream(
+                "POST",
+                self.url + path,
+                content=json.dumps({"model": self.model, **body}),  # As ASCII, which half an emoji can't break.
+                headers=headers,
+                timeout=httpx.Timeout(None, connect=_CONNECT_SECONDS),
+            ) as response:
+                if not response.is_success:
+                    said = b" ".join([line async for line in _lines(response)]).decode(errors="replace")
+                    raise failures.refused(response.status_code, said, _retry_after(response))
+                return await _read(response, take)
+        except (httpx.ConnectError, httpx.TimeoutException, httpx.ProxyError, httpx.InvalidURL) as error:
+            passing = isinstance(error, httpx.ConnectError)
+            raise Failure("can't be reached. Check that it is running, and {url}", passing=passing) from None
+        except httpx.HTTPError:
+            raise failures.cut_off() from None
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+            # JSON of any shape may come, and checking each field would bury the readers.
+            raise Failure(RUBBISH, passing=True) from None
+
+
+def _again(error: Exception) -> bool | float:
+    if not (isinstance(error, Failure) and error.passing):
+        return False
+    # Coming back sooner than asked would only prolong a limit.
+    return error.wait is None or (error.wait <= LONGEST_WAIT and error.wait)
+
+
+def _retry_after(response: httpx.Response) -> float | None:
+    try:
+        return max(0.1, float(response.headers["Retry-After"]))
+    except (KeyError, ValueError):
+        return None
+
+
+async def _read(response: httpx.Response, take: Callable[[Json], None]) -> bool:
+    """The body says whether it is a stream: servers ignore the request, and proxies mislabel the answer."""
+    streamed = False
+    plain = []
+    async for line in _lines(response):
+        if not line.startswith(b"data:"):
+            if not line.startswith((b":", b"event:")):
+                plain.append(line)
+        elif (data := line[5:].strip()) == b"[DONE]":
+            return True
+        elif data:
+            streamed = True
+            take(_event(data))
+    if not streamed:
+        take(_event(b"\n".join(plain)))
+    return False
+
+
+def _event(data: bytes) -> Json:
+    event: Json = json.loads(data)
+    failures.check(event)
+    return event
+
+
+async def _lines(response: httpx.Response) -> AsyncIterator[bytes]:
+    """httpx's own has no limit, and also splits at separators that JSON allows inside a string."""
+    size, rest = 0, b""
+    async for chunk in response.aiter_bytes():
+        if (size := size + len(chunk)) > MOST_BYTES:
+            raise Failure("sent an answer that is far too long. Try another {model}")
+        *lines, rest = (rest + chunk).split(b"\n")
+        for line in lines:
+            yield line
+    yield rest

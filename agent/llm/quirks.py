@@ -1,0 +1,29 @@
+"""Where servers differ. Each is learnt from a rejection, since a list of models would be stale in a month."""
+
+from enum import Enum, auto
+
+
+class Quirk(Enum):
+    RESPONSES = auto()
+    COMPLETION_TOKENS = auto()
+    NO_SCHEMA = auto()
+    NO_STREAM_OPTIONS = auto()
+    NO_ENCRYPTED_REASONING = auto()
+    SIGNATURES = auto()
+
+
+_SIGNS = {
+    Quirk.RESPONSES: ("v1/responses", "responses api"),
+    Quirk.COMPLETION_TOKENS: ("max_completion_tokens",),
+    Quirk.NO_SCHEMA: ("response_format", "json_schema", "text.format", "structured output"),
+    Quirk.NO_STREAM_OPTIONS: ("stream_options",),
+    Quirk.NO_ENCRYPTED_REASONING: ("encrypted content", "encrypted_content"),
+    Quirk.SIGNATURES: ("thought_signature",),
+}
+
+
+def suggested(said: str) -> set[Quirk]:
+    found = {quirk for quirk, signs in _SIGNS.items() if any(sign in said for sign in signs)}
+    if all(words in said for words in ("tools", "reasoning", "not supported")):
+        found.add(Quirk.RESPONSES)
+    return found
