@@ -1,0 +1,1 @@
+"""Looking things up: search, pages, and Gemini's grounded answers."""

@@ -1,0 +1,117 @@
+"""Web search through one back end: cached, paced, and left alone after a block."""
+
+import asyncio
+import logging
+import math
+from datetime import datetime, timedelta
+
+import httpx
+from aiolimiter import AsyncLimiter
+
+from agent.web.addresses import is_link
+from agent.web.backend import MAX_HITS, Backend, Blocked, Hit
+from core.clock import Clock
+from core.errors import Refusal
+from core.message import clip
+
+__all__ = ["Hit", "Search"]
+
+log = logging.getLogger(__name__)
+
+SECONDS = 10.0
+QUERY_CHARS = 400  # Tavily's limit, and the lowest.
+TITLE_CHARS = 100
+SNIPPET_CHARS = 300
+CACHE_SIZE = 256
+KEEP = timedelta(hours=1)
+KEEP_NEWS = timedelta(minutes=10)
+FIRST_PAUSE = timedelta(minutes=1)
+LONGEST_PAUSE = timedelta(hours=1)
+
+
+class Search:
+    def __init__(self, backend: Backend, clock: Clock, seconds: float = SECONDS) -> None:
+        self.name = backend.name
+        self._backend = backend
+        self._clock = clock
+        self._seconds = seconds
+        self._limiter = AsyncLimiter(*backend.rate)
+        self._cache: dict[tuple[str, bool], tuple[datetime, tuple[Hit, ...]]] = {}
+        self._block: tuple[datetime, str] | None = None  # Until when, and why.
+        self._pause = FIRST_PAUSE
+        self._failing = False
+
+    async def search(self, query: str, news: bool = False) -> list[Hit]:
+        """An empty list means that the service looked and found nothing. Any failure is a Refusal."""
+        query = " ".join(query.split())[:QUERY_CHARS].encode(errors="ignore").decode()
+        if not query:
+            raise Refusal("Tell me what to search for.")
+        key = (query.casefold(), news)
+        if (kept := self._cache.get(key)) and self._clock.now() < kept[0]:
+            return list(kept[1])
+        await self._take_turn()
+        try:
+            hits = await self._ask(query, news)
+        except Refusal as refusal:
+            if not self._failing:
+                log.warning("Web search is failing: %s", refusal)
+            self._failing = True
+            raise
+        if self._failing:
+            log.info("Web search works again.")
+        self._failing, self._pause = False, FIRST_PAUSE
+        self._cache.pop(key, None)
+        self._cache[key] = (self._clock.now() + (KEEP if hits and not news else KEEP_NEWS), tuple(hits))
+        if len(self._cache) > CACHE_SIZE:
+            del self._cache[next(iter(self._cache))]
+        return hits
+
+    async def _take_turn(self) -> None:
+        if refusal := self._paused():
+            raise refusal
+        try:
+            async with asyncio.timeout(self._seconds):
+                await self._limiter.acquire()
+        except TimeoutError:
+            raise Refusal(f"Too many searches are waiting for {self.name}. Try again in a minute.") from None
+        if refusal := self._paused():  # A search ahead of this one may have met a block.
+            raise refusal
+
+    def _paused(self) -> Refusal | None:
+        if not self._block or (left := self._block[0] - self._clock.now()) <= timedelta(0):
+            return None
+        minutes = math.ceil(left.total_seconds() / 60)
+        return Refusal(f"{self._block[1]} Try again in {'a minute' if minutes == 1 else f'{minutes} minutes'}.")
+
+    async def _ask(self, query: str, news: bool) -> list[Hit]:
+        # Foreign errors are dropped and not chained: their text can quote the query.
+        try:
+            async with asyncio.timeout(self._seconds):
+                return _best(await self._backend.find(query, news))
+        except Blocked as block:
+            if not self._paused():  # Searches that were under way together count as one block.
+                asked = timedelta(seconds=min(block.seconds, LONGEST_PAUSE.total_seconds()))
+                self._block = (self._clock.now() + max(self._pause, asked), str(block))
+                self._pause = min(self._pause * 2, LONGEST_PAUSE)
+            raise self._paused() or block from None
+        except (TimeoutError, httpx.TimeoutException):
+            problem = "took too long to answer"
+        except httpx.HTTPStatusError as error:
+            problem = f"answered with HTTP {error.response.status_code}"
+        except (httpx.HTTPError, httpx.InvalidURL):
+            problem = "can't be reached"
+        except ValueError:
+            problem = "sent an answer I can't read"
+        raise Refusal(f"{self.name} {problem}, so the search failed. Try again later.")
+
+
+def _best(found: list[Hit]) -> list[Hit]:
+    hits: dict[str, Hit] = {}
+    for hit in found:
+        url = hit.url.strip().replace(" ", "%20")
+        if is_link(url):
+            title, snippet = " ".join(hit.title.split()), " ".join(hit.snippet.split())
+            hits.setdefault(url, Hit(clip(title or url, TITLE_CHARS), url, clip(snippet, SNIPPET_CHARS)))
+    if found and not hits:
+        raise ValueError("no result has a web address")
+    return list(hits.values())[:MAX_HITS]

@@ -1,0 +1,41 @@
+"""Search through Tavily's API."""
+
+from pydantic import BaseModel
+
+from agent.web.backend import MAX_HITS, Blocked, Hit, endpoint, retry_after
+from core.errors import Refusal
+from core.http import Http
+
+
+class _Result(BaseModel):
+    url: str | None = None
+    title: str | None = None
+    content: str | None = None
+
+
+class _Answer(BaseModel):
+    results: list[_Result]
+
+
+class Tavily:
+    name = "Tavily"
+    rate = (10, 10)
+
+    def __init__(self, http: Http, root: str, key: str) -> None:
+        self._http = http
+        self._url = endpoint(root, "/search")
+        self._key = key
+
+    async def find(self, query: str, news: bool) -> list[Hit]:
+        body = {"query": query, "max_results": MAX_HITS, "search_depth": "basic", "topic": "general"}
+        if news:
+            body |= {"topic": "news", "time_range": "week"}
+        response = await self._http.client.post(self._url, json=body, headers={"Authorization": f"Bearer {self._key}"})
+        if response.status_code == 401:
+            raise Refusal("Tavily rejected the key. Whoever runs this bot should check BETIMES_TAVILY_KEY.")
+        if response.status_code == 429:
+            raise Blocked("Tavily is limiting my searches.", retry_after(response))
+        if response.status_code in (403, 432, 433):
+            raise Blocked("Tavily refused the search. Whoever runs this bot should check the plan's credits.")
+        results = _Answer.model_validate_json(response.raise_for_status().content).results
+        return [Hit(each.title or "", each.url or "", each.content or "") for each in results]

@@ -1,0 +1,180 @@
+"""A GET for addresses that come from outside, which keeps off private networks and within limits."""
+
+import asyncio
+import socket
+import ssl
+import zlib
+from collections.abc import Awaitable, Callable, Iterable, Sequence
+from contextlib import aclosing
+from dataclasses import dataclass
+from functools import cache
+
+import httpx
+
+from core.errors import Refusal
+from core.guard import Address, Guard, literal
+from core.http import USER_AGENT
+
+MAX_REDIRECTS = 5
+MAX_BYTES = 2_000_000
+MAX_SECONDS = 15.0
+CONNECT_SECONDS = 4.0  # Short, to leave time for a host's other addresses.
+
+Resolver = Callable[[str, int], Awaitable[Sequence[str]]]
+
+_PORTS = {"http": 80, "https": 443}
+_NOT_AN_ADDRESS = "That is not a web address I can open. It should start with http:// or https://."
+_PRIVATE = (
+    "That address leads to a private or local network, so I won't open it. "
+    "Whoever runs this bot can list it in BETIMES_FETCH_ALLOWED_HOSTS."
+)
+
+
+@dataclass(frozen=True)
+class Fetched:
+    url: str  # After redirects.
+    media_type: str  # Empty if the server named none.
+    charset: str | None
+    body: bytes
+    truncated: bool  # There was more than the limit allows.
+
+
+async def system_resolver(host: str, port: int) -> list[str]:
+    answers = await asyncio.get_running_loop().getaddrinfo(host, port, type=socket.SOCK_STREAM)
+    return [str(answer[4][0]) for answer in answers]
+
+
+@cache
+def _certificates() -> ssl.SSLContext:
+    return httpx.create_ssl_context()
+
+
+class Fetcher:
+    """Uses a bare transport: a client would bring cookies, and proxies that resolve names behind the guard."""
+
+    def __init__(
+        self,
+        allowed_hosts: Iterable[str] = (),
+        *,
+        resolver: Resolver = system_resolver,
+        transport: httpx.AsyncBaseTransport | None = None,
+        max_bytes: int = MAX_BYTES,
+        seconds: float = MAX_SECONDS,
+    ) -> None:
+        self._guard = Guard(allowed_hosts)
+        self._resolver = resolver
+        self._transport = transport
+        self._max_bytes = max_bytes
+        self._seconds = seconds
+
+    async def get(self, url: str) -> Fetched:
+        """Raises Refusal. Its text never quotes the address, which may hold a secret."""
+        try:
+            async with asyncio.timeout(self._seconds):
+                return await self._follow(httpx.URL(url.strip()))
+        except (TimeoutError, httpx.TimeoutException):
+            raise Refusal("That site took too long to answer. Try again later.") from None
+        except (httpx.InvalidURL, ValueError):
+            raise Refusal(_NOT_AN_ADDRESS) from None
+        except (httpx.HTTPError, OSError) as error:
+            if "CERTIFICATE_VERIFY_FAILED" in str(error):
+                raise Refusal("That site's certificate is not valid, so I won't open it.") from None
+            raise Refusal("The connection to that site failed. Check the address, or try again later.") from None
+        except zlib.error:
+            raise Refusal("That site sent a damaged page. Try again later.") from None
+
+    async def _follow(self, url: httpx.URL) -> Fetched:
+        for _ in range(MAX_REDIRECTS + 1):
+            addresses = await self._checked(url)
+            if self._transport:
+                answer = await self._hop(self._transport, url, addresses)
+            else:
+                # No shared pool: it is keyed by address, and would lend one name's TLS session to another.
+                async with httpx.AsyncHTTPTransport(verify=await asyncio.to_thread(_certificates)) as transport:
+                    answer = await self._hop(transport, url, addresses)
+            if isinstance(answer, Fetched):
+                return answer
+            url = answer
+        raise Refusal("That address redirects too many times. Try another.")
+
+    async def _checked(self, url: httpx.URL) -> list[Address]:
+        if url.scheme not in _PORTS or not url.raw_host or not (url.port is None or 0 < url.port < 65536):
+            raise Refusal(_NOT_AN_ADDRESS)
+        if url.userinfo:
+            raise Refusal("I don't open addresses that hold a user name or password. Send it without them.")
+        host, port = url.raw_host.decode("ascii"), url.port or _PORTS[url.scheme]
+        try:
+            answers = [host] if literal(host) is not None else await self._resolver(host, port)
+        except OSError:
+            answers = []
+        addresses = [address for address in map(literal, dict.fromkeys(answers)) if address is not None]
+        if not addresses:
+            raise Refusal("I can't find that site. Check the address for a typo.")
+        if not all(self._guard.permits(host, port, address) for address in addresses):
+            raise Refusal(_PRIVATE)
+        # IPv4 first, since a broken IPv6 route is common and slow to fail.
+        return sorted(addresses, key=lambda address: address.version)
+
+    async def _hop(
+        self, transport: httpx.AsyncBaseTransport, url: httpx.URL, addresses: list[Address]
+    ) -> Fetched | httpx.URL:
+        async with aclosing(await _send(transport, url, addresses)) as response:
+            if response.has_redirect_location:
+                return url.join(response.headers["Location"])
+            if not response.is_success:
+                raise Refusal(_status_problem(response.status_code))
+            body = await _read(response, self._max_bytes + 1)
+        media_type = response.headers.get("Content-Type", "").partition(";")[0].strip().lower()
+        truncated = len(body) > self._max_bytes
+        return Fetched(str(url), media_type, response.charset_encoding, body[: self._max_bytes], truncated)
+
+
+async def _send(transport: httpx.AsyncBaseTransport, url: httpx.URL, addresses: list[Address]) -> httpx.Response:
+    """Connects by address, so that a second look-up can't give a different answer."""
+    address, *others = addresses
+    request = httpx.Request(
+        "GET",
+        url.copy_with(host=str(address), fragment=None),
+        headers={
+            "Host": url.netloc.decode("ascii"),
+            "User-Agent": USER_AGENT,
+            "Accept": "text/html, text/*;q=0.9, */*;q=0.5",
+            "Accept-Encoding": "gzip",
+        },
+        extensions={
+            "sni_hostname": url.raw_host.decode("ascii").rstrip("."),
+            "timeout": {"connect": CONNECT_SECONDS if others else None},
+        },
+    )
+    try:
+        return await transport.handle_async_request(request)
+    except (httpx.ConnectError, httpx.ConnectTimeout):
+        if not others:
+            raise
+    return await _send(transport, url, others)
+
+
+async def _read(response: httpx.Response, limit: int) -> bytes:
+    """Inflates here, since httpx would expand a whole chunk before anyone could count it."""
+    encoding = response.headers.get("Content-Encoding", "").strip().lower()
+    if encoding not in ("", "identity", "gzip", "x-gzip", "deflate"):
+        raise Refusal("That site packs its pages in a way I can't read. Try another source.")
+    inflater = None if encoding in ("", "identity") else zlib.decompressobj(zlib.MAX_WBITS | 32)
+    body = bytearray()
+    assert isinstance(response.stream, httpx.AsyncByteStream)
+    async for chunk in response.stream:
+        room = limit - len(body)
+        body += inflater.decompress(chunk, room) if inflater else chunk[:room]
+        if len(body) >= limit or (inflater and inflater.eof):
+            return bytes(body)
+    if inflater and body:
+        raise zlib.error("the stream ended early")
+    return bytes(body)
+
+
+def _status_problem(status: int) -> str:
+    if status in (404, 410):
+        return f"There is no page at that address (HTTP {status}). Check it for a typo."
+    if status in (401, 402, 403, 429, 451):
+        return f"That site won't let me in (HTTP {status}). Try another source."
+    return f"That site answered with an error (HTTP {status}). Try again later."
