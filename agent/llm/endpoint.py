@@ -80,7 +80,7 @@ class Endpoint:
             raise Failure(RUBBISH, passing=True) from None
 
 
-def _again(error: Exception) -> bool | float:
+def _again(error: BaseException) -> bool | float:
     if not (isinstance(error, Failure) and error.passing):
         return False
     # Coming back sooner than asked would only prolong a limit.
