@@ -4,6 +4,7 @@ import asyncio
 import codecs
 import logging
 import re
+import warnings
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -77,6 +78,8 @@ def _from_html(html: str) -> Page:
 
 
 def _article(html: str) -> str:
+    # About its downloader, which goes unused. `catch_warnings` is not safe in a thread.
+    warnings.filterwarnings("ignore", "SOCKS support in urllib3")
     import trafilatura
 
     # It warns of every page without an article, and quotes pages when debugging.
