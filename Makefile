@@ -3,13 +3,17 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: run test bench-when lint format clean
+.PHONY: run test test-real bench-when lint format clean
 
 run: $(VENV)/.installed
 	@$(BIN)/betimes
 
 test: lint
 	$(BIN)/pytest --numprocesses $(or $(WORKERS),4) --dist worksteal
+
+# Beside a real Ollama. Slow, and so not part of CI.
+test-real: $(VENV)/.installed
+	BETIMES_LLM_TIMEOUT_SECONDS=600 tests/real/with-model $(BIN)/python -m benchmarks.conversation
 
 bench-when: $(VENV)/.installed
 	@$(INSTALL) --editable '.[bench]'

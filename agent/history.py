@@ -1,22 +1,66 @@
 """Keeps each chat's record, including what the bot said first, so that a reply to that makes sense."""
 
-from collections.abc import Iterable
-from datetime import datetime
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from datetime import datetime, timedelta
 
+from core import wording
+from core.events import Said
 from core.message import Message
+from core.model import Entry
 from core.user import Caller, Origin
-from storage import history
+from storage import conversations, history
 from storage.database import Database
+from storage.history import Utterance
+
+SETTLES_AFTER = timedelta(minutes=10)
+SHOWN = 24  # Messages in a prompt, at most. Earlier ones reach it through the summary and recall.
 
 
 async def record_exchange(
-    db: Database, caller: Caller, said: str | None, said_at: datetime, replies: Iterable[Message]
+    db: Database, caller: Caller, said: Said | None, said_at: datetime, replies: Iterable[Message]
 ) -> None:
     if said is not None:
-        await history.add(db, caller.user_id, "user", Origin.USER, said, said_at)
+        await history.add(db, caller.user_id, "user", Origin.USER, on_record(said), said_at)
     for reply in replies:
         await record_spoken(db, caller, reply)
 
 
+def on_record(said: Said) -> str:
+    return f"{history.FORWARDED} {said.text}" if said.forwarded else said.text
+
+
 async def record_spoken(db: Database, caller: Caller, message: Message) -> None:
     await history.add(db, caller.user_id, "assistant", caller.origin, message.text.plain, caller.now)
+
+
+async def note_talk(db: Database, caller: Caller, recent: Sequence[Utterance]) -> None:
+    """Reflection is due once the talk has paused, or at once where unread lines are about to leave the prompt."""
+    state = await conversations.get(db, caller.user_id)
+    overflowing = len(recent) == SHOWN and recent[0].id > state.reflected_id and state.settles_at
+    settles_at = caller.now if overflowing else caller.now + SETTLES_AFTER
+    await conversations.save(db, caller.user_id, replace(state, settles_at=settles_at))
+
+
+def as_entries(lines: Iterable[Utterance], caller: Caller) -> tuple[Entry, ...]:
+    """A stamp is absolute, so that it never changes. Replies have none, or models would copy it."""
+    entries: list[Entry] = []
+    for line in lines:
+        if line.origin != Origin.USER:
+            kind = "a reminder" if line.origin == Origin.REMINDER else "a nudge"
+            _append(entries, Entry("user", f"{stamp(line.at, caller)} (You spoke first, with {kind}.)"))
+        _append(
+            entries, Entry(line.role, f"{stamp(line.at, caller)} {line.text}" if line.role == "user" else line.text)
+        )
+    return tuple(entries)
+
+
+def stamp(moment: datetime, caller: Caller) -> str:
+    return f"[{wording.day(moment, caller)} {moment.astimezone(caller.zone):%H:%M}]"
+
+
+def _append(entries: list[Entry], entry: Entry) -> None:
+    """Some servers insist that the roles take turns."""
+    if entries and entries[-1].role == entry.role:
+        entry = replace(entry, content=f"{entries.pop().content}\n{entry.content}")
+    entries.append(entry)

@@ -38,5 +38,8 @@ class Channel(Protocol):
     async def deliver(self, user: User, parcel: Parcel, piece: Message) -> int:
         """Send the piece, or make the parcel's edit. Returns the channel's id for the message."""
 
+    async def preview(self, user: User, draft_id: int, draft: str) -> None:
+        """Show that a reply is being written, with its text so far if there is any. Never raises."""
+
     async def acknowledge(self, tap: Tapped, toast: str) -> None:
         """Answer a tap. This can't wait in a queue and is worthless when late, so it never raises."""

@@ -16,6 +16,8 @@ from core.errors import BetimesError, OperatorError
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 config = typer.Typer(help="Show or change the owner's preferences.", no_args_is_help=True)
 app.add_typer(config, name="config")
+tool = typer.Typer(help="List the model's tools, or call one.", no_args_is_help=True)
+app.add_typer(tool, name="tool")
 
 
 @app.callback(invoke_without_command=True)
@@ -43,10 +45,18 @@ def chat() -> None:
 
 @app.command()
 def setup() -> None:
-    """Connect Telegram: asks for the token, checks it and saves it."""
+    """Connect Telegram and a model: asks, checks and saves."""
     from bot.setup import setup
 
     setup(load_settings())
+
+
+@app.command()
+def doctor() -> None:
+    """Try every configured service, and say how to fix what fails."""
+    from bot.doctor import doctor
+
+    execute(doctor)
 
 
 @app.command()
@@ -126,6 +136,22 @@ def config_set(name: str, value: str) -> None:
             print(name, preferences.shown(owner, settings.defaults, name))
 
     execute(work)
+
+
+@tool.command("list")
+def tool_list() -> None:
+    """Print one tool a line."""
+    from bot.tools import list_tools
+
+    execute(list_tools)
+
+
+@tool.command("call")
+def tool_call(name: str, arguments: Annotated[str, typer.Argument(metavar="JSON")] = "{}") -> None:
+    """Call a tool as the owner, and print what the model would get."""
+    from bot.tools import call_tool
+
+    execute(lambda settings: call_tool(settings, name, arguments))
 
 
 def main() -> None:

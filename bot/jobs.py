@@ -5,11 +5,13 @@ from datetime import datetime
 from typing import Literal
 
 from agenda.reminders.firing import fire_due
+from agent.gateway import Gateway
 from bot.workers import Workers
 from core.clock import Clock
-from core.user import Defaults
+from core.user import Defaults, Origin
+from proactive.reflection import reflect
 from proactive.tick import tick
-from storage import reminders
+from storage import conversations, reminders, users
 from storage.database import Database
 from storage.pruning import prune
 
@@ -19,12 +21,14 @@ PRUNE_SECONDS = 6 * 3600
 
 
 class Jobs:
-    def __init__(self, db: Database, defaults: Defaults, clock: Clock) -> None:
+    def __init__(self, db: Database, defaults: Defaults, clock: Clock, gateway: Gateway | None) -> None:
         self._db = db
         self._defaults = defaults
         self._clock = clock
         self._set_alarm: Callable[[datetime | None], None] = lambda _: None
         self.workers = Workers[Job]("jobs", self._step, clock)
+        self._gateway = gateway
+        self.reflections = Workers("reflections", self._reflect, clock)
 
     def start(self, set_alarm: Callable[[datetime | None], None]) -> None:
         """`set_alarm` is told when the next reminder is due, whenever that may have changed."""
@@ -36,6 +40,8 @@ class Jobs:
         now = self._clock.now()
         if job == "tick":
             await tick(self._db, self._defaults, now)
+            for user_id in await conversations.settled(self._db, now) if self._gateway else ():
+                self.reflections.wake(user_id)
         elif job == "prune":
             await prune(self._db, now)
         else:
@@ -44,4 +50,11 @@ class Jobs:
                 await fire_due(self._db, self._defaults, now)
                 return True
             self._set_alarm(due)
+        return False
+
+    async def _reflect(self, user_id: int) -> bool:
+        """Apart from the tick, which must not wait for a model."""
+        assert self._gateway
+        user = await users.get(self._db, user_id)
+        await reflect(self._db, self._gateway, self._defaults.caller(user, self._clock.now(), Origin.BEAT))
         return False

@@ -1,13 +1,18 @@
-"""The inbox and its lanes: one chat's turns run in order, and chats run side by side."""
+"""The inbox and its lanes: one chat's turns run in order, and chats run side by side.
+
+Text that needs a model moves to the chat's slow lane, and later text follows it. Taps and locations never do.
+"""
 
 import logging
 from collections.abc import Iterable
+from functools import partial
 
 from bot.channel import Channel
+from bot.progress import progress
 from bot.workers import Workers
 from core.clock import Clock
 from core.errors import StorageBusy
-from core.events import Arrival, Tapped
+from core.events import Arrival, Said, Tapped
 from handlers import router
 from handlers.turn import House
 from storage import inbox, users
@@ -25,9 +30,11 @@ class Lanes:
         self._house = house
         self._channel = channel
         self._clock = clock
-        self.workers = Workers("inbox", self._step, clock)
+        self.workers = Workers("inbox", partial(self._step, "pending"), clock)
+        self.slow = Workers("slow lanes", partial(self._step, "slow"), clock)
         self.toasts = Workers("answers to taps", self._acknowledge, clock)
         db.listen("inbox", self.workers.wake)
+        db.listen("slow inbox", self.slow.wake)
 
     async def accept(self, arrivals: Iterable[Arrival]) -> None:
         """Once this returns, the events survive a crash. One that was seen before is ignored."""
@@ -37,12 +44,12 @@ class Lanes:
 
     async def resume(self) -> None:
         """Take up what the last process left. A lane's first row may have killed it, so that counts."""
-        async with self._db.transaction():
-            heads = await inbox.heads(self._db, self._channel.name)
-            for item_id, _ in heads:
-                await inbox.count_attempt(self._db, item_id)
-        for _, user_id in heads:
-            self.workers.wake(user_id)
+        lanes: dict[inbox.Lane, Workers[int]] = {"pending": self.workers, "slow": self.slow}
+        for lane, workers in lanes.items():
+            async with self._db.transaction():
+                for item_id, user_id in await inbox.heads(self._db, self._channel.name, lane):
+                    await inbox.count_attempt(self._db, item_id)
+                    workers.wake(user_id)
 
     async def _identify(self, arrival: Arrival) -> int:
         if arrival.account is None:
@@ -52,16 +59,23 @@ class Lanes:
             await users.set_name(self._db, user.id, arrival.account.name)
         return user.id
 
-    async def _step(self, user_id: int) -> bool:
-        item = await inbox.first(self._db, self._channel.name, user_id)
+    async def _step(self, lane: inbox.Lane, user_id: int) -> bool:
+        item = await inbox.first(self._db, self._channel.name, user_id, lane)
         if item is None:
             return False
+        if (
+            lane == "pending"
+            and isinstance(item.event, Said)
+            and await inbox.first(self._db, item.channel, user_id, "slow")
+        ):
+            await inbox.move_to_slow_lane(self._db, item)
+            return True
         now = self._clock.now()
         if item.attempts >= MOST_ATTEMPTS:
             toast = await router.decline(self._db, self._house, item, now, _GAVE_UP)
         else:
             try:
-                toast = await router.handle(self._db, self._house, item, now)
+                toast = await router.handle(self._db, self._house, item, now, partial(progress, self._channel))
             except StorageBusy:
                 raise
             except Exception:

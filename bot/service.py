@@ -2,10 +2,13 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import aclosing, asynccontextmanager
 from dataclasses import dataclass
 from typing import Any
 
+import httpx
+
+from bot.assistant import build_faculties
 from bot.channel import Channel
 from bot.desktop import Desktop
 from bot.jobs import Jobs
@@ -14,6 +17,7 @@ from bot.sender import Sender
 from bot.settings import Settings
 from bot.workers import Workers
 from core.clock import Clock
+from core.http import Http
 from handlers.turn import House
 from proactive.delivery import Delivery
 from storage.database import Database, open_database
@@ -32,7 +36,14 @@ class Service:
 
     @property
     def workers(self) -> list[Workers[Any]]:
-        return [self.jobs.workers, self.lanes.workers, self.lanes.toasts, self.sender.workers]
+        return [
+            self.jobs.workers,
+            self.lanes.workers,
+            self.lanes.slow,
+            self.jobs.reflections,
+            self.lanes.toasts,
+            self.sender.workers,
+        ]
 
     async def resume(self) -> None:
         """Take up what an earlier process left unanswered or unsent."""
@@ -47,21 +58,29 @@ class Service:
 
 @asynccontextmanager
 async def open_service(
-    settings: Settings, clock: Clock, channel: Channel, *, home: bool = True, scratch: bool = False
+    settings: Settings,
+    clock: Clock,
+    channel: Channel,
+    *,
+    transport: httpx.AsyncBaseTransport | None = None,
+    home: bool = True,
+    scratch: bool = False,
 ) -> AsyncIterator[Service]:
     """`home` is for the one process that runs the schedule: reminders and nudges go to its channel.
 
     A `scratch` service does not wait for the disk, and shows nothing on the desktop.
     """
-    async with open_database(settings.database, durable=not scratch) as db:
+    async with open_database(settings.database, durable=not scratch) as db, aclosing(Http(transport)) as http:
+        faculties = build_faculties(settings, db, http, clock)
+        assistant = faculties.assistant
         defaults = settings.defaults
         routes = [channel.name, HOME, DESKTOP] if home else [channel.name]
         service = Service(
             db,
             clock,
-            Lanes(db, House(defaults, geo=not settings.no_geo), channel, clock),
+            Lanes(db, House(defaults, not settings.no_geo, faculties.budget, assistant), channel, clock),
             Sender(db, channel, routes, Delivery(db, defaults), clock, None if scratch else Desktop()),
-            Jobs(db, defaults, clock),
+            Jobs(db, defaults, clock, assistant.gateway if assistant else None),
         )
         try:
             yield service

@@ -2,14 +2,28 @@
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Annotated, Any, Generic, TypeVar
 
-from pydantic import BaseModel
+from pydantic import BaseModel, BeforeValidator, StringConstraints
 
 from core.message import Message
 from core.user import Caller
 
 Arguments = TypeVar("Arguments", bound=BaseModel)
+
+
+def _as_text(value: object) -> object:
+    """Models write 7 for "7"."""
+    return str(value) if isinstance(value, int) else value
+
+
+Words = Annotated[
+    str, StringConstraints(strip_whitespace=True, min_length=1, max_length=4096), BeforeValidator(_as_text)
+]
+
+
+class Nothing(BaseModel):
+    """The arguments of a tool that has none."""
 
 
 @dataclass(frozen=True)
@@ -26,6 +40,7 @@ class Outcome:
     stored: bool = False  # Something was changed, and not merely asked about.
     sources: tuple[Source, ...] = ()
     final: bool = False  # The receipt is the whole answer, which ends the turn and is not kept.
+    private: bool = False  # The turn stays out of the history.
 
 
 @dataclass(frozen=True)
@@ -38,6 +53,7 @@ class Tool(Generic[Arguments]):
     run: Callable[[Arguments, Caller], Awaitable[Outcome]]
     writes: bool = False
     outside: bool = False  # Its result holds text by other people.
+    delivers: bool = False  # Its outcome may be final, so a turn calls just one such tool.
     # For a tool that deletes: what runs instead once a turn has read outside text. It offers a button.
     ask_first: Callable[[Arguments, Caller], Awaitable[Outcome]] | None = None
 

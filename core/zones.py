@@ -84,6 +84,12 @@ def _fixed_zone(minutes: int) -> str | None:
     return f"Etc/GMT{-hours:+d}" if hours else "UTC"  # The database's signs are reversed.
 
 
+@cache
+def latitude_of(zone: str) -> float:
+    """Of the zone's main city, to the degree. 0 where there is none."""
+    return next((float(row[1][:3]) for row in _table("zone.tab") if row[2] == zone), 0)
+
+
 def zone_label(zone: str) -> str:
     return f"UTC{-int(zone[7:]):+d}" if re.fullmatch(r"Etc/GMT[-+]\d+", zone) else zone
 

@@ -4,7 +4,7 @@ import difflib
 
 from core.errors import Refusal
 from core.message import bold, clip, say
-from handlers import access, goals, reminders, settings, zone
+from handlers import access, goals, memory, reminders, settings, usage, zone
 from handlers.turn import Command, Turn
 
 _EXAMPLES = """\
@@ -57,8 +57,10 @@ def _open_to(turn: Turn) -> list[Command]:
 COMMANDS = (
     *reminders.COMMANDS,
     *goals.COMMANDS,
+    *memory.COMMANDS,
     *zone.COMMANDS,
     *settings.COMMANDS,
+    *usage.COMMANDS,
     *access.COMMANDS,
     Command("help", "what I can do", _help),
 )

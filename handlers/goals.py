@@ -58,8 +58,17 @@ async def _step_done(turn: Turn, step_id: int) -> None:
         turn.toast = STALE
 
 
+async def _undo(turn: Turn, goal_id: int) -> None:
+    goal = await goals.get(turn.db, turn.user.id, goal_id)
+    if goal is None or goal.progress:
+        turn.toast = "That can't be undone any more."
+        return
+    await goals.delete(turn.db, turn.user.id, goal_id)
+    turn.rewrite(f"Undone: “{goal.title}” is not a goal.")
+
+
 COMMANDS = (
     Command("goal", "plan a goal: /goal add Write the report by tomorrow", _goal),
     Command("goals", "your goals, with progress and next steps", _list),
 )
-ACTIONS: dict[str, Action] = {"goal": _show, "step": _step_done}
+ACTIONS: dict[str, Action] = {"goal": _show, "step": _step_done, "goal_undo": _undo}

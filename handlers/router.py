@@ -8,15 +8,23 @@ from agent import history
 from core.errors import Refusal, ZoneNeeded
 from core.events import Located, Pinned, Presence, Said, Tapped, Unreadable
 from handlers import access, buttons, location, text, zone
-from handlers.turn import House, Turn
+from handlers.turn import House, NeedsPatience, Progress, Turn
 from storage import inbox, outbox, users
 from storage.database import Database
 
 
-async def handle(db: Database, house: House, item: inbox.Item, now: datetime) -> str:
+async def handle(db: Database, house: House, item: inbox.Item, now: datetime, progress: Progress) -> str:
     """Returns the short answer that a tap gets."""
+
+    async def dispatch(turn: Turn) -> None:
+        turn.progress = progress if item.lane == "slow" else None
+        await _dispatch(turn)
+
     try:
-        return await _commit(db, house, item, now, _dispatch)
+        return await _commit(db, house, item, now, dispatch)
+    except NeedsPatience:
+        await inbox.move_to_slow_lane(db, item)
+        return ""
     except ZoneNeeded:
         return await _commit(db, house, item, now, zone.ask_and_hold, hold=True)
     except Refusal as refusal:
@@ -43,7 +51,8 @@ async def _commit(
     async with db.transaction():
         if not await inbox.is_pending(db, item):
             return ""
-        turn = Turn(db, house, await users.get(db, item.user_id), item.channel, item.event, min(item.at, now), now)
+        user = await users.get(db, item.user_id)
+        turn = Turn(db, house, user, item.channel, item.event, min(item.at, now), now, item.id)
         await handler(turn)
         await _note_presence(turn)
         for outgoing in turn.outgoing:
@@ -52,10 +61,9 @@ async def _commit(
             await inbox.hold(db, item.id)
             return turn.toast
         if turn.user.admitted and not turn.off_the_record:
-            said = item.event.text if isinstance(item.event, Said) else None
-            replies = [outgoing.message for outgoing in turn.outgoing if outgoing.kind == "reply"]
-            await history.record_exchange(db, turn.caller, said, turn.sent_at, replies)
-        await inbox.finish(db, item.id)
+            said = item.event if isinstance(item.event, Said) else None
+            await history.record_exchange(db, turn.caller, said, turn.sent_at, turn.spoken)
+        await inbox.finish(db, item)
     return turn.toast
 
 

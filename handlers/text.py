@@ -1,47 +1,50 @@
 """What a text message means: a command, an answer to a question, or a request."""
 
-from agenda import when
+from agenda.reminders import drafts
 from agenda.when.reading import LONGEST_TEXT
-from core.errors import Refusal, ZoneNeeded
+from core.errors import Refusal
 from core.events import Said
-from handlers import commands, zone
+from handlers import commands, conversation, memory, zone
 from handlers.parsing import split_command
 from handlers.reminders import asking, requesting
 from handlers.turn import Turn
 from storage import questions
 
+_HINT = "Try “remind me in 20 minutes to stretch”, or see /help."
+_STILL_ASKING = "I still need a time, such as “tomorrow 5pm”."
+
 
 async def handle(turn: Turn, said: Said) -> None:
     if len(said.text) > LONGEST_TEXT:
         raise Refusal(f"That is too long for me: I read up to {LONGEST_TEXT:,} characters at a time.")
-    question = await questions.latest(turn.db, turn.user.id, asking.KIND)
+    question = await questions.latest(turn.db, turn.user.id, drafts.KIND)
     if not await _act(turn, said, question):
-        hint = (
-            "I still need a time, such as “tomorrow 5pm”."
-            if question
-            else "Try “remind me in 20 minutes to stretch”, or see /help."
-        )
-        turn.reply(f"I didn't follow that. {hint}")
+        turn.reply(f"I didn't follow that. {_STILL_ASKING if question else _HINT}")
     elif question:  # The user has moved on, so later messages are no answers to it.
-        await questions.stop_listening(turn.db, turn.user.id, asking.KIND, up_to=question.id)
+        await questions.stop_listening(turn.db, turn.user.id, drafts.KIND, up_to=question.id)
 
 
 async def _act(turn: Turn, said: Said, question: questions.Question | None) -> bool:
+    assistant = turn.house.assistant
     if not said.forwarded and (command := split_command(said.text)):
         await commands.run(turn, *command)
-    elif question and await asking.try_answer(turn, question, said):
+    elif (question and await asking.try_answer(turn, question, said)) or (
+        not said.forwarded and await _needs_no_model(turn, said)
+    ):
         pass
-    elif said.forwarded:  # Someone else's words are never a request.
-        if not turn.caller.zone_known:
-            raise ZoneNeeded
-        offer = asking.Draft(task=said.text.strip(), options=when.usual_options(turn.caller))
-        await asking.ask(turn, offer, "Shall I remind you of this?")
+    elif assistant:
+        await conversation.converse(turn, assistant, said)
+    elif said.forwarded:
+        await requesting.offer(turn, said.text.strip())
     else:
-        return (
-            await requesting.try_request(turn, said)
-            or await requesting.try_follow_up(turn, said)
-            or await zone.try_answer(turn, said.text)
-            or await requesting.try_implied(turn, said)
-            or await zone.try_insist(turn, said.text)
-        )
+        return await requesting.try_implied(turn, said) or await zone.try_insist(turn, said.text)
     return True
+
+
+async def _needs_no_model(turn: Turn, said: Said) -> bool:
+    return (
+        await requesting.try_request(turn, said)
+        or await requesting.try_follow_up(turn, said)
+        or await memory.try_dictation(turn, said)
+        or await zone.try_answer(turn, said.text)
+    )

@@ -1,9 +1,12 @@
 """One event being handled: who it is from, and what will be said back once it commits."""
 
 from collections.abc import Awaitable, Callable
+from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
+from agent.assistant import Assistant
+from agent.gateway import Budget
 from core.events import Event, Tapped
 from core.message import Message, Text, say
 from core.user import Caller, Defaults, User
@@ -17,6 +20,16 @@ class House:
 
     defaults: Defaults
     geo: bool
+    budget: Budget
+    assistant: Assistant | None  # None where no model is set up.
+
+
+class NeedsPatience(Exception):
+    """The turn has to wait for a model. It is rolled back, and run again in the slow lane."""
+
+
+# Shows the user that a reply is coming, and yields a function that takes the reply so far.
+Progress = Callable[[User], AbstractAsyncContextManager[Callable[[str], None]]]
 
 
 @dataclass
@@ -30,6 +43,9 @@ class Turn:
     event: Event
     sent_at: datetime
     now: datetime
+    inbox_id: int
+    progress: Progress | None = None  # Only in the slow lane.
+    spoken: list[Message] = field(default_factory=list)  # What goes into the history.
     outgoing: list[Outgoing] = field(default_factory=list)
     toast: str = ""  # The short answer to a tap.
     off_the_record: bool = False  # Keeps an exchange that holds a secret out of the history.
@@ -47,8 +63,9 @@ class Turn:
     def can_locate(self) -> bool:
         return self.house.geo and self.channel != "terminal"
 
-    def reply(self, message: Message | Text | str, *, about: str | None = None) -> None:
+    def reply(self, message: Message | Text | str, *, about: str | None = None, kept: bool = True) -> None:
         self.outgoing.append(Outgoing("reply", _as_message(message), self.channel, about))
+        self.spoken += [_as_message(message)] * kept
 
     def rewrite(self, message: Message | Text | str, *, about: str | None = None) -> None:
         """Replace the message whose button was tapped, or reply where there is none."""

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from storage.database import Database
+from storage.database import Database, instant
 
 
 @dataclass(frozen=True)
@@ -26,3 +26,8 @@ async def start_share(db: Database, user_id: int, until: datetime | None) -> Non
 
 async def end_share(db: Database, user_id: int) -> None:
     await db.run("DELETE FROM shares WHERE user_id = ?", user_id)
+
+
+async def latest(db: Database, user_id: int) -> Fix | None:
+    row = await db.one("SELECT * FROM fixes WHERE user_id = ? ORDER BY at DESC LIMIT 1", user_id)
+    return Fix(instant(row["at"]), row["lat"], row["lon"], row["accuracy"], bool(row["live"])) if row else None

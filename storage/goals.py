@@ -104,3 +104,7 @@ async def users_with_deadline(db: Database, start: datetime, end: datetime) -> l
         end,
     )
     return [row[0] for row in rows]
+
+
+async def delete(db: Database, user_id: int, goal_id: int) -> None:
+    await db.run("DELETE FROM goals WHERE user_id = ? AND id = ?", user_id, goal_id)

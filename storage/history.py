@@ -1,14 +1,72 @@
 """What was said in each chat."""
 
+from collections.abc import Iterable
+from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
 from core.user import Origin
-from storage.database import Database
+from storage.database import Database, instant, maybe_instant
+from storage.search import any_of
+
+FORWARDED = "(Forwarded; someone else wrote this.)"
 
 Role = Literal["user", "assistant"]
+
+
+@dataclass(frozen=True)
+class Utterance:
+    id: int
+    role: Role
+    origin: Origin
+    text: str
+    at: datetime
+
+    @property
+    def forwarded(self) -> bool:
+        return self.text.startswith(FORWARDED)
+
+
+async def _select(db: Database, clause: str, *values: object) -> list[Utterance]:
+    rows = await db.all(f"SELECT history.* FROM {clause}", *values)
+    return [Utterance(row["id"], row["role"], Origin(row["origin"]), row["text"], instant(row["at"])) for row in rows]
 
 
 async def add(db: Database, user_id: int, role: Role, origin: Origin, text: str, at: datetime) -> None:
     sql = "INSERT INTO history (user_id, role, origin, text, at) VALUES (?, ?, ?, ?, ?)"
     await db.run(sql, user_id, role, origin.value, text, at)
+
+
+async def latest(db: Database, user_id: int, limit: int) -> list[Utterance]:
+    """Oldest first."""
+    return (await _select(db, "history WHERE user_id = ? ORDER BY id DESC LIMIT ?", user_id, limit))[::-1]
+
+
+async def after(db: Database, user_id: int, last_id: int, limit: int) -> list[Utterance]:
+    return await _select(db, "history WHERE user_id = ? AND id > ? ORDER BY id LIMIT ?", user_id, last_id, limit)
+
+
+async def said_between(db: Database, user_id: int, start: datetime, end: datetime, limit: int) -> list[Utterance]:
+    clause = "history WHERE user_id = ? AND at >= ? AND at < ? AND role = 'user' ORDER BY at LIMIT ?"
+    return await _select(db, clause, user_id, start, end, limit)
+
+
+async def matching(db: Database, user_id: int, terms: Iterable[str], limit: int = -1) -> list[Utterance]:
+    """Best match first."""
+    clause = "history_index JOIN history ON id = history_index.rowid WHERE history_index MATCH ? ORDER BY rank LIMIT ?"
+    return await _select(db, clause, any_of(user_id, terms), limit)
+
+
+async def last_heard(db: Database, user_id: int) -> datetime | None:
+    sql = "SELECT at FROM history WHERE user_id = ? AND role = 'user' ORDER BY id DESC LIMIT 1"
+    return maybe_instant(await db.value(sql, user_id))
+
+
+async def erase(db: Database, user_id: int, ids: Iterable[int] | None) -> None:
+    """None erases all of the user's."""
+    if ids is None:
+        await db.run("DELETE FROM history WHERE user_id = ?", user_id)
+    for each in ids or ():
+        await db.run("DELETE FROM history WHERE user_id = ? AND id = ?", user_id, each)
+    # A deleted row's words stay in the index's pages until those are merged.
+    await db.run("INSERT INTO history_index (history_index) VALUES ('optimize')")

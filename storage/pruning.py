@@ -10,6 +10,8 @@ _KEPT_DAYS = {
     "DELETE FROM outbox WHERE state != 'pending' AND at < ?": 30,
     "DELETE FROM ledger WHERE state != 'queued' AND at < ?": 90,
     "DELETE FROM questions WHERE at < ?": 30,
+    "DELETE FROM addresses WHERE at < ?": 2,
+    "DELETE FROM usage WHERE day < date(?, 'unixepoch')": 400,
     "DELETE FROM undo WHERE at < ?": 30,
     "DELETE FROM reminders WHERE series_id IS NOT NULL AND status != 'pending' AND due_at < ?": 90,
     "DELETE FROM knocks WHERE at < ?": 30,

@@ -2,6 +2,7 @@
 
 from datetime import datetime
 
+from agenda import when
 from agenda.goals.plan import general_plan
 from core.errors import Refusal, ZoneNeeded
 from core.user import Caller
@@ -18,6 +19,18 @@ async def add(db: Database, caller: Caller, title: str, deadline: datetime | Non
     if not caller.zone_known:
         raise ZoneNeeded
     return await goals.add(db, caller.user_id, title, deadline, general_plan(deadline, caller), caller.now)
+
+
+def deadline_from(words: str, caller: Caller) -> datetime | None:
+    if not words.strip():
+        return None
+    reading = when.read_time(words, caller, deadline=True)
+    if not reading.has_time:  # "May" alone is a name.
+        reading = when.read_time(f"by {words}", caller, deadline=True)
+    if reading.schedule is None or reading.schedule.repeat:
+        problem = reading.ask.question.removesuffix(when.WHEN).strip() if reading.ask else ""
+        raise Refusal(f"{problem or 'I can’t read that deadline.'} Give a date such as “1 March”, or none.")
+    return reading.schedule.first
 
 
 async def finish_step(db: Database, caller: Caller, step_id: int) -> Goal | None:

@@ -12,11 +12,12 @@ _BAR_CELLS = 9
 _MOST_BUTTONS = 8
 
 
-def plan(goal: Goal, caller: Caller) -> Message:
+def plan(goal: Goal, caller: Caller, *, undo: bool = False) -> Message:
     steps = [f"{'✓' if step.status == 'done' else '•'} {_dated(step, caller)}" for step in goal.steps]
     lines: list[str | Text] = [_heading(goal, caller), progress(goal), *steps]
     step = goal.next_step
-    return say(joined("\n", lines), buttons=[[button("Next step done", "step", step.id)]] if step else [])
+    buttons = [button("Next step done", "step", step.id)] if step else []
+    return say(joined("\n", lines), buttons=[buttons + [button("Undo", "goal_undo", goal.id)] * undo])
 
 
 def overview(goals: Sequence[Goal], caller: Caller) -> Message:

@@ -1,10 +1,11 @@
 """Sets and changes reminders. Every function returns rows as they were stored, and every change can be undone."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
-from agenda.when import following
+from agenda import when
 from agenda.when.recurrence import rezoned, same_wall_time
 from core.errors import Refusal
 from core.schedule import Schedule
@@ -77,6 +78,16 @@ async def move(db: Database, caller: Caller, reminder: Reminder, schedule: Sched
     return await _change(db, caller, (reminder, _moved(reminder, schedule)))
 
 
+def retimed(reminder: Reminder, said: Sequence[str], schedule: Schedule, caller: Caller) -> Schedule:
+    """Told nothing but a clock time, a series keeps its days and takes that time."""
+    rule = reminder.repeat
+    if not (rule and said) or any((slots := when.read(text, caller).slots).has_day or slots.repeats for text in said):
+        return schedule
+    if len(rule.times) > 1 and not schedule.repeat:
+        raise Refusal("That one comes several times a day. Give me all of its times, as in “8am and 8pm”.")
+    return when.retimed(rule, schedule, caller.now) or schedule
+
+
 async def rename(db: Database, caller: Caller, reminder: Reminder, text: str) -> Change:
     return await _change(db, caller, (reminder, replace(reminder, text=text)))
 
@@ -123,7 +134,7 @@ def occurrence(series: Reminder) -> Reminder:
 
 def advanced(series: Reminder) -> Reminder:
     assert series.repeat
-    due_at = following(series.repeat, series.due_at)
+    due_at = when.following(series.repeat, series.due_at)
     return replace(series, due_at=due_at) if due_at else replace(series, status="done")
 
 

@@ -16,7 +16,9 @@ from storage.reminders import Reminder
 PAGE = 8
 
 
-async def confirmation(db: Database, reminder: Reminder, caller: Caller, other: datetime | None = None) -> Message:
+async def confirmation(
+    db: Database, reminder: Reminder, caller: Caller, other: datetime | None = None, *, undo: bool = False
+) -> Message:
     """`other` is a second reading of what the user said, offered as a button."""
     when = wording.moment(reminder.due_at, caller)
     opening = f"I'll remind you {when}: "
@@ -24,7 +26,7 @@ async def confirmation(db: Database, reminder: Reminder, caller: Caller, other: 
         opening = f"I read this late. It was for {when}, so here it comes: "
     goal = await goals.get(db, caller.user_id, reminder.goal_id) if reminder.goal_id else None
     notes = [*_manner(reminder, caller), goal_line(reminder, goal)]
-    buttons = [[button("Change", "change", reminder.id), button("Cancel", "cancel", reminder.id)]]
+    buttons = [[button("Change", "change", reminder.id), button("Undo" if undo else "Cancel", "cancel", reminder.id)]]
     if other:
         label = f"Make it {wording.day(other, caller)} at {wording.clock(other, caller)}"
         buttons.append([button(label, "instead", reminder.id, reminder.version, int(other.timestamp()))])

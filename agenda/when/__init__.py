@@ -5,9 +5,10 @@ tokens -> rules (run by grammar) -> scan -> choose -> slots -> resolve (once, se
 
 from agenda.when.describe import describe
 from agenda.when.outcome import Option
-from agenda.when.reading import WHEN, Ask, Reading, read, read_time, slots_at, usual_options
+from agenda.when.reading import WHEN, Ask, Reading, is_whole_time, read, read_time, slots_at, usual_options
 from agenda.when.recurrence import following, occurrences, retimed
 from agenda.when.resolve import NAG_SECONDS
+from agenda.when.slots import Slots
 
 __all__ = [
     "NAG_SECONDS",
@@ -15,8 +16,10 @@ __all__ = [
     "Ask",
     "Option",
     "Reading",
+    "Slots",
     "describe",
     "following",
+    "is_whole_time",
     "occurrences",
     "read",
     "read_time",

@@ -217,6 +217,14 @@ class Vague:
     question: str
 
 
+@dataclass(frozen=True)
+class Gone(Vague):
+    """ "last Tuesday", "last week"."""
+
+    unit: str = "day"
+    weekday: int | None = None
+
+
 class Sure(IntEnum):
     """How much its surroundings must do to make a phrase count as a time. See `scan`."""
 

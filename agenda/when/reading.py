@@ -26,6 +26,7 @@ class Ask:
     question: str
     options: tuple[Option, ...] = ()
     refusal: bool = False  # Past a limit: no answer would help.
+    passed: bool = False
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,7 @@ class Reading:
     ask: Ask | None = None
     other: datetime | None = None  # The second most likely reading.
     loose: bool = False  # Just "today".
+    unread: bool = False  # It seems to speak of a time, in words that no rule knows.
     intent: Literal["remind", "hint", "again", "question"] | None = None
     slots: Slots = field(default_factory=Slots)
 
@@ -79,16 +81,18 @@ def read(text: str, caller: Caller, *, deadline: bool = False, given: Slots | No
         task = task_of(scan, every_time) if len(verdict.choices) > 1 else reading.task
         return replace(reading, task=task, ask=Ask(f"{verdict.doubt} {WHEN}", options or usual_options(caller)))
     if not (reading.has_time or (choice.slots.nag and choice.slots.short_cadence)):
-        return replace(reading, ask=Ask(WHEN, usual_options(caller)))
+        opening = scan.key(scan.next_word(scan.lead_end))
+        unread = scan.lead is not None and opening in words.TIME_OPENERS - {"later", "sometime", "this"}
+        return replace(reading, ask=Ask(WHEN, usual_options(caller)), unread=unread)
     if given and (merged := _merged(given, choice.slots)) != choice.slots:
         with suppress(Passed):  # Then what was said before no longer applies.
             return _settled(replace(reading, slots=merged), setting, caller, unless=Passed)
     return _settled(reading, setting, caller)
 
 
-def read_time(text: str, caller: Caller) -> Reading:
+def read_time(text: str, caller: Caller, *, deadline: bool = False, given: Slots | None = None) -> Reading:
     """Read what should be a time and nothing else."""
-    reading = read(text, caller)
+    reading = read(text, caller, deadline=deadline, given=given)
     if reading.task and not reading.ask:
         return replace(reading, schedule=None, ask=Ask(f"I don't understand “{reading.task}” as a time."))
     return reading
@@ -109,7 +113,16 @@ def _settled(reading: Reading, setting: Setting, caller: Caller, *, unless: type
         if unless and isinstance(unclear, unless):
             raise
         options = tuple(_options(reading.slots, setting))
-        return replace(reading, ask=Ask(f"{unclear} {WHEN}", options or usual_options(caller)))
+        return replace(
+            reading, ask=Ask(f"{unclear} {WHEN}", options or usual_options(caller), passed=isinstance(unclear, Passed))
+        )
+
+
+def is_whole_time(phrase: str, message: str) -> bool:
+    """Whether a phrase is one of several times in a message, whole, and not a piece of its only one."""
+    scan = Scan(message)
+    runs = [scan.quote(run[0].start, run[-1].end).casefold() for run in scan.times]
+    return len(runs) > 1 and any(run.endswith(phrase) and len(run) - len(phrase) <= 3 for run in runs)
 
 
 def slots_at(moment: datetime, caller: Caller) -> Slots:

@@ -14,6 +14,7 @@ from agenda.when.parts import (
     Delay,
     Except,
     For,
+    Gone,
     Nag,
     OfGoal,
     OnDays,
@@ -93,6 +94,7 @@ _SLOTS = {
     OnDesktop: "desktop",
     OfGoal: "goal",
     Vague: "vague",
+    Gone: "vague",
     Weekday: "weekday",
 }
 

@@ -52,6 +52,9 @@ class Transcript:
         self._write(line)
         return line.message_id
 
+    async def preview(self, user: User, draft_id: int, draft: str) -> None:
+        """Drafts are not messages."""
+
     async def acknowledge(self, tap: Tapped, toast: str) -> None:
         self.last_toast = toast
 

@@ -2,12 +2,15 @@
 
 import asyncio
 import logging
+import time
 from collections import OrderedDict
 from contextlib import nullcontext
+from dataclasses import dataclass, field
 
 from aiolimiter import AsyncLimiter
 from telegram import LinkPreviewOptions
-from telegram.error import BadRequest, Forbidden, RetryAfter, TelegramError
+from telegram.constants import ChatAction
+from telegram.error import BadRequest, Forbidden, InvalidToken, RetryAfter, TelegramError
 
 from bot.channel import Blocked, Rejected, TryLater
 from bot.telegram import markup
@@ -24,7 +27,16 @@ log = logging.getLogger(__name__)
 CHAT_BURST = 3
 OVERALL_BURST, OVERALL_PER_SECOND = 2, 27
 _CHATS_REMEMBERED = 2000
+_TYPING_LASTS_SECONDS = 4
 _NO_PREVIEW = LinkPreviewOptions(is_disabled=True)
+
+
+@dataclass
+class _Chat:
+    limiter: AsyncLimiter = field(default_factory=lambda: AsyncLimiter(CHAT_BURST, CHAT_BURST))
+    barred_until: float = 0  # By a 429 on a draft. One on a message is kept in the outbox.
+    shown: tuple[int, str] = (0, "")
+    shown_at: float = 0
 
 
 class TelegramChannel:
@@ -33,8 +45,9 @@ class TelegramChannel:
     def __init__(self, api: Api) -> None:
         self._api = api
         self._overall = AsyncLimiter(OVERALL_BURST, OVERALL_BURST / OVERALL_PER_SECOND)
-        self._chats: OrderedDict[int, AsyncLimiter] = OrderedDict()
+        self._chats: OrderedDict[int, _Chat] = OrderedDict()
         self._background = asyncio.Lock()
+        self._has_drafts = True
 
     def reaches(self, user: User) -> bool:
         return user.telegram_id is not None and not user.blocked
@@ -43,11 +56,9 @@ class TelegramChannel:
         return markup.split(message)
 
     async def ready(self, user: User, *, urgent: bool) -> None:
-        limiter = self._chats.setdefault(user.id, AsyncLimiter(CHAT_BURST, CHAT_BURST))
-        self._chats.move_to_end(user.id)
-        if len(self._chats) > _CHATS_REMEMBERED:
-            self._chats.popitem(last=False)
-        await limiter.acquire()
+        chat = self._chat(user)
+        await asyncio.sleep(chat.barred_until - time.monotonic())
+        await chat.limiter.acquire()
         # Background messages line up outside, one at a time, so a reply never finds a long queue.
         async with nullcontext() if urgent else self._background:
             await self._overall.acquire()
@@ -76,6 +87,36 @@ class TelegramChannel:
             raise Rejected(clip(error.message, 60)) from None
         except (TelegramError, LookupError, TypeError, AttributeError) as error:
             raise TryLater(f"no good answer from Telegram ({type(error).__name__})") from None
+
+    async def preview(self, user: User, draft_id: int, draft: str) -> None:
+        chat, now = self._chat(user), time.monotonic()
+        # The end is what is new, and a draft has a message's limit.
+        draft = draft[-markup.LONGEST // 2 :] if self._has_drafts else ""
+        still_showing = chat.shown == (draft_id, draft) and now < chat.shown_at + _TYPING_LASTS_SECONDS
+        spare = chat.limiter.has_capacity(2) and self._overall.has_capacity()  # A message always comes first.
+        if user.telegram_id is None or still_showing or now < chat.barred_until or not spare:
+            return
+        chat.shown, chat.shown_at = (draft_id, draft), now
+        await self._overall.acquire()
+        try:
+            if draft:
+                await chat.limiter.acquire()
+                await self._api.send_message_draft(user.telegram_id, draft_id, draft)
+            else:
+                await self._api.send_chat_action(user.telegram_id, ChatAction.TYPING)
+        except RetryAfter as error:
+            chat.barred_until = time.monotonic() + wait_asked(error)
+        except (InvalidToken, BadRequest):  # The library calls an unknown method's 404 a bad token.
+            self._has_drafts &= not draft
+        except (TelegramError, LookupError, TypeError) as error:
+            log.debug("No sign of progress was shown (%s)", type(error).__name__)
+
+    def _chat(self, user: User) -> _Chat:
+        chat = self._chats.setdefault(user.id, _Chat())
+        self._chats.move_to_end(user.id)
+        if len(self._chats) > _CHATS_REMEMBERED:
+            self._chats.popitem(last=False)
+        return chat
 
     async def acknowledge(self, tap: Tapped, toast: str) -> None:
         try:

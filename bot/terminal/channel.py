@@ -61,6 +61,9 @@ class TerminalChannel:
         self._console.print()
         return message_id
 
+    async def preview(self, user: User, draft_id: int, draft: str) -> None:
+        """The prompt stays away until the reply is there, which says as much."""
+
     async def acknowledge(self, tap: Tapped, toast: str) -> None:
         """Kept for `unanswered_tap`: where the message is rewritten, that says the same."""
         self._toast = toast

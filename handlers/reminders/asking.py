@@ -1,44 +1,23 @@
 """Carries a request through to a stored reminder, asking for whatever is missing on the way."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import UTC, timedelta
 
 from agenda import when
-from agenda.reminders import book, cards
-from core import wording
+from agenda.reminders import book, cards, drafts
+from agenda.reminders.drafts import Draft
 from core.errors import Refusal, ZoneNeeded
 from core.events import Said
-from core.message import button, clip, say
-from core.schedule import Schedule
 from handlers import zone
 from handlers.turn import STALE, Action, Turn
 from storage import questions, reminders, users
-from storage.codec import Codec
-from storage.reminders import Reminder
 
-KIND = "reminder"
 _LISTENS_FOR = timedelta(days=1)
 _YES = ("yes", "yep", "yeah", "ok", "okay", "sure", "right", "correct")
 _NEVER_MIND = ("no", "cancel", "never mind", "nevermind", "forget it", "stop", "nothing")
 _FILLERS = {*_YES, "no", "make", "move", "change", "it", "that", "to", "how", "what", "about", "say", "let's", "i"}
 _FILLERS |= {"mean", "meant", "sorry", "oops", "wait", "maybe", "instead", "actually", "then", "try"}
-
-
-@dataclass(frozen=True)
-class Draft:
-    """A request that is not complete yet."""
-
-    said: tuple[str, ...] = ()  # The messages that have spoken of its time, oldest first.
-    task: str = ""
-    reminder_id: int | None = None  # Set where an existing reminder is being changed.
-    keep_time: bool = False  # What is not said again stays as that reminder has it.
-    schedule: Schedule | None = None  # Once it is known, and only the text is still wanted.
-    options: tuple[when.Option, ...] = ()
-    rewording: bool = False
-
-
-_DRAFT = Codec[Draft](Draft)
 
 
 async def proceed(turn: Turn, draft: Draft, reading: when.Reading) -> None:
@@ -53,21 +32,15 @@ async def proceed(turn: Turn, draft: Draft, reading: when.Reading) -> None:
         await _complete(turn, replace(draft, schedule=reading.schedule), reading)
 
 
-async def ask(turn: Turn, draft: Draft, question: str, *, more: tuple[str, str] | None = None) -> None:
-    """`more` is the label and action of one more button, for the reminder being changed."""
-    question_id = await questions.ask(turn.db, turn.user.id, KIND, _DRAFT.dump(draft), turn.now)
-    buttons = [[button(_label(turn, option), "pick", question_id, n)] for n, option in enumerate(draft.options)]
-    buttons.append([*([button(*more, draft.reminder_id)] if more else []), button("Never mind", "drop", question_id)])
-    about = f"“{clip(draft.task, 200)}”\n" if draft.task else ""
-    hint = " Pick one, or tell me." if draft.options else ""
-    turn.reply(say(about, question, hint, buttons=buttons))
+async def ask(turn: Turn, draft: Draft, question: str, *, editable: bool = False) -> None:
+    turn.reply(await drafts.ask(turn.db, turn.caller, draft, question, editable=editable))
 
 
 async def try_answer(turn: Turn, question: questions.Question, said: Said) -> bool:
     """Take the message as the answer, unless it is plainly about something else."""
     if turn.sent_at > question.at + _LISTENS_FOR:
         return False
-    draft, word = _DRAFT.load(question.detail), said.text.strip(" .!").casefold()
+    draft, word = drafts.draft_of(question), said.text.strip(" .!").casefold()
     wants_text = draft.rewording or draft.schedule is not None
     reading = await read_draft(turn, draft, said.text)
     further = replace(draft, said=(*draft.said[-3:], said.text))
@@ -137,23 +110,13 @@ async def _change(turn: Turn, draft: Draft) -> None:
     if reminder is None or reminder.status == "cancelled":
         raise Refusal("That reminder is gone. /reminders lists those that are waiting.")
     if draft.schedule:
-        schedule = _retimed(turn, reminder, draft) or draft.schedule
+        schedule = (
+            book.retimed(reminder, draft.said, draft.schedule, turn.caller) if draft.keep_time else draft.schedule
+        )
         verb, change = "Moved", await book.move(turn.db, turn.caller, reminder, schedule)
     else:
         verb, change = "Reworded", await book.rename(turn.db, turn.caller, reminder, draft.task)
     turn.rewrite(cards.changed(verb, change, turn.caller), about=f"reminder:{change.reminder.id}")
-
-
-def _retimed(turn: Turn, reminder: Reminder, draft: Draft) -> Schedule | None:
-    """Told nothing but a clock time, a series keeps its days and takes that time."""
-    rule = reminder.repeat
-    if not (rule and draft.schedule and draft.said and draft.keep_time):
-        return None
-    if any((slots := when.read(text, turn.speaker).slots).has_day or slots.repeats for text in draft.said):
-        return None
-    if len(rule.times) > 1 and not draft.schedule.repeat:
-        raise Refusal("That one comes several times a day. Give me all of its times, as in “8am and 8pm”.")
-    return when.retimed(rule, draft.schedule, turn.now)
 
 
 async def _choose(turn: Turn, draft: Draft, option: when.Option) -> None:
@@ -184,26 +147,16 @@ async def _drop(turn: Turn, question_id: int) -> None:
 
 
 async def _take(turn: Turn, question_id: int) -> Draft | None:
-    question = await questions.get(turn.db, turn.user.id, KIND, question_id)
+    question = await questions.get(turn.db, turn.user.id, drafts.KIND, question_id)
     if question is None:
         turn.toast = STALE
         return None
     await questions.close(turn.db, question_id)
-    return _DRAFT.load(question.detail)
+    return drafts.draft_of(question)
 
 
 def _left_alone(draft: Draft) -> str:
     return "All right, I've left it as it was." if draft.reminder_id else "All right, I haven't set anything."
-
-
-def _label(turn: Turn, option: when.Option) -> str:
-    schedule, caller = option.schedule, turn.caller
-    if schedule.first - turn.sent_at == timedelta(hours=1) and not schedule.repeat:
-        return "In 1 hour"
-    label = wording.brief_moment(schedule.first, caller)
-    if schedule.repeat:
-        label = f"{when.describe(schedule.repeat, caller)}, from {wording.day(schedule.first, caller)}"
-    return clip(label[0].upper() + label[1:], 60)
 
 
 ACTIONS: dict[str, Action] = {"pick": _pick, "drop": _drop}

@@ -2,8 +2,9 @@
 
 from agenda import when
 from agenda.reminders import alerts, book, cards
+from agenda.reminders.drafts import Draft
 from core.schedule import Schedule
-from handlers.reminders.asking import Draft, ask
+from handlers.reminders.asking import ask
 from handlers.turn import STALE, Action, Command, Turn
 from storage import reminders
 from storage.database import instant
@@ -32,7 +33,7 @@ async def _reschedule(turn: Turn, reminder_id: int) -> None:
         question = "When instead?"
         if reminder.repeat:
             question += " A clock time or a new repeat changes the series; anything else moves just the next one."
-        await ask(turn, draft, question, more=("Edit text", "reword"))
+        await ask(turn, draft, question, editable=True)
 
 
 async def _reword(turn: Turn, reminder_id: int) -> None:

@@ -4,12 +4,13 @@ from datetime import timedelta
 
 from agenda import when
 from agenda.reminders import alerts, book
-from core.errors import Refusal
+from agenda.reminders.drafts import Draft
+from core.errors import Refusal, ZoneNeeded
 from core.events import Quote, Said
 from core.message import clip
 from handlers.parsing import split_word
 from handlers.reminders import managing
-from handlers.reminders.asking import Draft, is_filler, proceed, read_draft
+from handlers.reminders.asking import ask, is_filler, proceed, read_draft
 from handlers.turn import Command, Turn
 from storage import outbox, reminders
 from storage.reminders import Reminder
@@ -30,6 +31,8 @@ async def try_request(turn: Turn, said: Said) -> bool:
     pointing = task in _POINTING + _AGAIN
     if reading.intent != "remind" and not (reading.intent == "again" and (pointing or "remind" in text.casefold())):
         return False
+    if reading.unread and turn.house.assistant and not said.text.startswith("/"):
+        return False  # The model may be able to restate its time.
     if not pointing:
         context = said.quote.text if said.quote and not await _quoted(turn, said.quote) else ""
         await proceed(
@@ -46,6 +49,12 @@ async def try_request(turn: Turn, said: Said) -> bool:
     else:
         raise Refusal("I haven't reminded you of anything yet. Try “remind me in 3 hours to call Sam”.")
     return True
+
+
+async def offer(turn: Turn, task: str) -> None:
+    if not turn.caller.zone_known:
+        raise ZoneNeeded
+    await ask(turn, Draft(task=task, options=when.usual_options(turn.caller)), "Shall I remind you of this?")
 
 
 async def try_follow_up(turn: Turn, said: Said) -> bool:

@@ -152,5 +152,5 @@ class Betimes:
         """Wait until all that was said is handled and answered, so that silence can be asserted."""
         self.api.wait_for(lambda: not self.api.unconfirmed, "every update to be confirmed")
         for table in ("inbox", "outbox") if outbox else ("inbox",):
-            query = f"SELECT id FROM {table} WHERE state = 'pending'"
+            query = f"SELECT id FROM {table} WHERE state IN ('pending', 'slow')"
             eventually(lambda query=query: not self.column(query), f"the {table} to drain")

@@ -10,6 +10,7 @@ from agenda.when.parts import (
     Day,
     DaysAhead,
     EitherOrder,
+    Gone,
     Length,
     Month,
     Phrase,
@@ -177,14 +178,18 @@ def whole_month(month: Month) -> Phrase:
 
 
 @rule("phrase", "last <long_weekday>")
-def last_weekday(_: int) -> Phrase:
-    return phrase(Vague("That has already passed."), sure=Sure.EDGE)
+def last_weekday(day: int) -> Phrase:
+    return phrase(Gone("That has already passed.", weekday=day), sure=Sure.EDGE)
+
+
+@rule("phrase", "last {week|weekend|month|year}")
+def last_period(unit: str) -> Phrase:
+    return phrase(Gone("That has already passed.", unit), sure=Sure.EDGE)
 
 
 phrases(
     "phrase",
     {
-        "last week|month|year": phrase(Vague("That has already passed."), sure=Sure.EDGE),
         "this week": phrase(Week(0), sure=Sure.EDGE),
         "this month": phrase(Dates((), Month(months_ahead=0)), sure=Sure.EDGE),
         "later this week|month|year": phrase(Vague("I need a day for that."), sure=Sure.EDGE),

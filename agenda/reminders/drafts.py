@@ -1,0 +1,53 @@
+"""A request that is not complete yet, and the question that goes with it."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+from agenda import when
+from core import wording
+from core.message import Message, button, clip, say
+from core.schedule import Schedule
+from core.user import Caller
+from storage import questions
+from storage.codec import Codec
+from storage.database import Database
+
+KIND = "reminder"
+
+
+@dataclass(frozen=True)
+class Draft:
+    said: tuple[str, ...] = ()  # The messages that have spoken of its time, oldest first.
+    task: str = ""
+    reminder_id: int | None = None  # Set where an existing reminder is being changed.
+    keep_time: bool = False  # What is not said again stays as that reminder has it.
+    schedule: Schedule | None = None  # Once it is known, and only the text is still wanted.
+    options: tuple[when.Option, ...] = ()
+    rewording: bool = False
+
+
+_DRAFT = Codec[Draft](Draft)
+
+
+def draft_of(question: questions.Question) -> Draft:
+    return _DRAFT.load(question.detail)
+
+
+async def ask(db: Database, caller: Caller, draft: Draft, question: str, *, editable: bool = False) -> Message:
+    """Store the question, so that a tap or the next message can answer it, and return how it reads."""
+    question_id = await questions.ask(db, caller.user_id, KIND, _DRAFT.dump(draft), caller.now)
+    buttons = [[button(_label(option, caller), "pick", question_id, n)] for n, option in enumerate(draft.options)]
+    edit = [button("Edit text", "reword", draft.reminder_id)] if editable else []
+    about = f"“{clip(draft.task, 200)}”\n" if draft.task else ""
+    hint = ("", " Tap to confirm, or tell me another time.", " Pick one, or tell me.")[min(len(draft.options), 2)]
+    return say(about, question, hint, buttons=[*buttons, [*edit, button("Never mind", "drop", question_id)]])
+
+
+def _label(option: when.Option, caller: Caller) -> str:
+    schedule = option.schedule
+    if timedelta(minutes=59) < schedule.first - caller.now <= timedelta(hours=1) and not schedule.repeat:
+        return "In 1 hour"
+    label = wording.brief_moment(schedule.first, caller)
+    if schedule.repeat:
+        label = f"{when.describe(schedule.repeat, caller)}, from {wording.day(schedule.first, caller)}"
+    return clip(label[0].upper() + label[1:], 60)

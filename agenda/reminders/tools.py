@@ -1,0 +1,146 @@
+"""Reminders as tools. A model passes words, and only the time grammar turns them into a time."""
+
+from dataclasses import replace
+from typing import Annotated
+
+from pydantic import BaseModel, Field
+
+from agenda import when
+from agenda.reminders import book, cards, drafts
+from core import wording
+from core.errors import Refusal, ZoneNeeded
+from core.message import button, clip, say
+from core.terms import shared
+from core.tool import AnyTool, Nothing, Outcome, Tool, Words
+from core.user import Caller
+from storage import reminders
+from storage.database import Database
+from storage.reminders import Reminder
+
+_LISTED = 25
+_ASKED = "Nothing is stored yet. The user has been asked to confirm with a button, so say no more about it."
+
+When = Annotated[Words, Field(description="The user's own time words, in English")]
+Which = Annotated[Words, Field(description="Words from its task, or its #number")]
+
+
+class New(BaseModel):
+    task: Words
+    when: When
+
+
+class Chosen(BaseModel):
+    which: Which
+
+
+class Moved(Chosen):
+    when: When
+
+
+class ReminderTools:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def all(self) -> list[AnyTool]:
+        return [
+            Tool("reminder_set", "Set a reminder, once or repeating.", New, self._set, writes=True),
+            Tool("reminder_list", "List the user's reminders.", Nothing, self._list),
+            Tool("reminder_change", "Move a reminder to another time.", Moved, self._move, writes=True),
+            Tool(
+                "reminder_cancel", "Cancel a reminder.", Chosen, self._cancel, writes=True, ask_first=self._offer_cancel
+            ),
+        ]
+
+    async def _set(self, new: New, caller: Caller) -> Outcome:
+        reading = _read(new.when, caller)
+        if asked := await self._asked(drafts.Draft((new.when,), new.task), reading, caller):
+            return asked
+        assert reading.schedule
+        reminder = await book.add(self._db, caller, new.task, reading.schedule)
+        receipt = await cards.confirmation(self._db, reminder, caller, reading.other, undo=True)
+        return Outcome(f"Set: {_line(reminder, caller)}", receipt, f"reminder:{reminder.id}", stored=True)
+
+    async def _list(self, _: Nothing, caller: Caller) -> Outcome:
+        lines = [_line(each, caller) for each in await reminders.pending(self._db, caller.user_id, _LISTED)]
+        more = await reminders.count_pending(self._db, caller.user_id) - len(lines)
+        return Outcome("\n".join(lines + [f"…and {more} later ones."] * bool(more)) or "The user has no reminders.")
+
+    async def _move(self, moved: Moved, caller: Caller) -> Outcome:
+        reminder = await self._find(moved.which, caller)
+        reading = _read(moved.when, caller, given=when.slots_at(reminder.due_at, caller))
+        if asked := await self._asked(drafts.Draft((moved.when,), reminder.text, reminder.id), reading, caller):
+            return asked
+        assert reading.schedule
+        schedule = book.retimed(reminder, [moved.when], reading.schedule, caller)
+        return _changed("Moved", await book.move(self._db, caller, reminder, schedule), caller)
+
+    async def _cancel(self, chosen: Chosen, caller: Caller) -> Outcome:
+        return _changed(
+            "Cancelled", await book.cancel(self._db, caller, await self._find(chosen.which, caller)), caller
+        )
+
+    async def _offer_cancel(self, chosen: Chosen, caller: Caller) -> Outcome:
+        reminder = await self._find(chosen.which, caller)
+        question = f"Shall I cancel “{clip(reminder.text, 200)}”, due {wording.brief_moment(reminder.due_at, caller)}?"
+        return Outcome(_ASKED, say(question, buttons=[[button("Yes, cancel it", "cancel", reminder.id)]]))
+
+    async def _asked(self, draft: drafts.Draft, reading: when.Reading, caller: Caller) -> Outcome | None:
+        """A time is stored outright only where it is clear, and is what the user said."""
+        if reading.ask:
+            question, options = reading.ask.question, reading.ask.options
+        elif options := _doubts(draft, reading, caller):
+            question = "Have I got the time right?" if len(options) == 1 else "Which time do you mean?"
+        else:
+            return None
+        options = tuple(replace(option, task="") for option in options)
+        return Outcome(_ASKED, await drafts.ask(self._db, caller, replace(draft, options=options), question))
+
+    async def _find(self, which: str, caller: Caller) -> Reminder:
+        waiting = await reminders.pending(self._db, caller.user_id)
+        scores = {each.id: 2 if which.lstrip("#") == str(each.id) else shared(which, each.text) for each in waiting}
+        best = [each for each in waiting if scores[each.id] == max(scores.values()) > 0]
+        if len(best) == 1:
+            return best[0]
+        lines = "\n".join(_line(each, caller) for each in (best or waiting)[:_LISTED]) or "(none)"
+        problem = "Several reminders match" if best else "No reminder matches"
+        raise Refusal(f"{problem}. Use the #number, or ask the user:\n{lines}")
+
+
+def _read(words: str, caller: Caller, given: when.Slots | None = None) -> when.Reading:
+    reading = when.read_time(words, caller, given=given)
+    if reading.needs_zone and not caller.zone_known:
+        raise ZoneNeeded
+    if reading.ask and reading.ask.passed:
+        raise Refusal("That time is in the past, so nothing was stored. Pass the user's own words, or ask them when.")
+    if reading.ask and (reading.ask.refusal or (caller.scene is None and reading.has_time)):
+        raise Refusal(reading.ask.question.removesuffix(when.WHEN).strip())
+    if reading.ask and not (reading.has_time and reading.ask.options):
+        raise Refusal(
+            "I can't read that time. Restate it in plain English, like 'friday at 5pm', or ask the user when."
+        )
+    return reading
+
+
+def _doubts(draft: drafts.Draft, reading: when.Reading, caller: Caller) -> tuple[when.Option, ...]:
+    """The readings to put to the user, where the model has reworded the time or dropped a part of it."""
+    assert reading.schedule
+    if caller.scene is None:
+        return ()
+    heard = when.read(caller.scene.message, caller)
+    if heard.schedule == reading.schedule:
+        return ()
+    words = " ".join(draft.said[0].casefold().split())
+    quoted = any(words in " ".join(text.casefold().split()) for text in (caller.scene.message, caller.scene.earlier))
+    if heard.schedule and not draft.reminder_id and not (quoted and when.is_whole_time(words, caller.scene.message)):
+        return when.Option(heard.schedule), when.Option(reading.schedule)
+    return () if quoted else (when.Option(reading.schedule),)
+
+
+def _changed(verb: str, change: book.Change, caller: Caller) -> Outcome:
+    receipt = cards.changed(verb, change, caller)
+    return Outcome(receipt.text.plain, receipt, f"reminder:{change.reminder.id}", stored=True)
+
+
+def _line(reminder: Reminder, caller: Caller) -> str:
+    repeat = f", {when.describe(reminder.repeat, caller)}" if reminder.repeat else ""
+    return f"#{reminder.id} {clip(reminder.text, 120)}: {wording.moment(reminder.due_at, caller)}{repeat}"

@@ -1,0 +1,99 @@
+"""The model's side of a conversation: assembles a turn, and turns its result into a reply."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from agent import claims, history
+from agent.gateway import Gateway
+from agent.loop import Loop, Result
+from agent.markdown import render
+from agent.memory.recall import Period, Recall
+from agent.prompt import Prompt, head_and_tail, wording_of
+from agent.toolbox import Toolbox
+from agent.web.addresses import addresses_in
+from core.events import Said
+from core.message import Text, clip, compose
+from core.tool import Source
+from core.user import Caller, Scene
+from storage import addresses, conversations
+from storage import history as stored_history
+from storage.database import Database
+from storage.history import Utterance
+
+_MOST_SOURCES = 5
+
+
+@dataclass(frozen=True)
+class Assistant:
+    db: Database
+    gateway: Gateway
+    toolbox: Toolbox
+    recall: Recall
+    turn_seconds: float
+
+    async def respond(
+        self,
+        caller: Caller,
+        said: Said,
+        period: Period | None,
+        inbox_id: int,
+        channel: str,
+        show: Callable[[str], None],
+    ) -> Result:
+        """Call outside any transaction. `show` is given the reply so far."""
+        recent = await stored_history.latest(self.db, caller.user_id, history.SHOWN)
+        caller = replace(caller, scene=await self._scene(caller, said, recent))
+        prompt = Prompt(
+            wording_of("persona"),
+            _framed(said),
+            history=history.as_entries(recent, caller),
+            recalled=await self._recalled(caller, said.text, period, recent),
+        )
+        others_words = said.forwarded or said.quote is not None or any(line.forwarded for line in recent[-2:])
+        loop = Loop(self.db, self.gateway, self.toolbox, caller, inbox_id, channel, wary=others_words)
+        result = await loop.run(prompt, show, self.turn_seconds)
+        await history.note_talk(self.db, caller, recent)
+        return result
+
+    async def _scene(self, caller: Caller, said: Said, recent: Sequence[Utterance]) -> Scene:
+        quoted = said.quote.text if said.quote else ""
+        given = "\n".join([said.text, quoted, *(line.text for line in recent if line.role == "user")])
+        known = addresses_in(given) | await addresses.of(self.db, caller.user_id)
+        return Scene(said.text, "\n".join([*(line.text for line in recent[-4:]), quoted]), frozenset(known))
+
+    async def _recalled(self, caller: Caller, text: str, period: Period | None, recent: Sequence[Utterance]) -> str:
+        budget = min(self.gateway.context_tokens // 8, 1500)
+        summary = head_and_tail((await conversations.get(self.db, caller.user_id)).summary, budget // 2)
+        # The newest lines are surely in the prompt; older ones may have been trimmed from it.
+        shown_from = recent[-6:][0].id if recent else 0
+        lines = await self.recall.lines(caller, text, budget - budget // 3 * bool(summary), period, shown_from)
+        lines += [f"- Earlier, in short: {summary}"] * bool(summary)
+        return "\n".join(["[MEMORY]", *lines]) if lines else ""
+
+
+def _framed(said: Said) -> str:
+    quote = f"(In reply to: “{clip(said.quote.text, 1000)}”)\n" if said.quote and said.quote.text else ""
+    return quote + history.on_record(said)
+
+
+def false_claims(result: Result) -> list[claims.Claim]:
+    done = {name for name, outcome in result.outcomes if outcome.stored}
+    # Having looked, it may truly speak of a reminder that was there before.
+    if any(name == "reminder_list" and outcome.text[:1] == "#" for name, outcome in result.outcomes):
+        done.add("reminder_set")
+    return claims.unbacked(result.text, done)
+
+
+def reply_text(result: Result) -> Text:
+    """The model's words, and the sources that its look-ups really returned."""
+    text = render(result.text)
+    return compose(text, _sources(result)) if text.plain else text
+
+
+def _sources(result: Result) -> str:
+    found: dict[str, Source] = {source.url: source for _, outcome in result.outcomes for source in outcome.sources}
+    opened = [source for name, outcome in result.outcomes if name == "web_fetch" for source in outcome.sources]
+    cited = [source for url, source in found.items() if url in result.text]
+    chosen = list({each.url: each for each in cited + opened}.values()) or list(found.values())[:3]
+    lines = [f"\n• {clip(' '.join(each.title.split()), 70)} {each.url}" for each in chosen[:_MOST_SOURCES]]
+    return "".join(["\n\nSources:", *lines]) if lines else ""

@@ -1,0 +1,114 @@
+"""The one way to a model. Every call gets its anchor, fits the context, is counted, and keeps to the budget."""
+
+import asyncio
+import json
+import logging
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from agent.anchor import anchor
+from agent.prompt import Prompt, entry_size, fit, size_of
+from core.errors import first_problem
+from core.model import Entry, Model, ModelError
+from core.user import Caller, Origin
+from storage import usage
+from storage.database import Database
+
+log = logging.getLogger(__name__)
+
+Shape = TypeVar("Shape", bound=BaseModel)
+
+# Calls under way at once. Each origin has its own bound, so that background work can't keep a person waiting.
+_AT_ONCE = {Origin.USER: 64, Origin.REMINDER: 2, Origin.PLANNER: 2, Origin.BEAT: 1, Origin.TASK: 2}
+
+
+class BudgetSpent(ModelError):
+    pass
+
+
+@dataclass(frozen=True)
+class Budget:
+    """For each user and local day."""
+
+    calls: int
+    tokens: int
+
+
+class Meter:
+    def __init__(self, db: Database, budget: Budget) -> None:
+        self._db = db
+        self.budget = budget
+        self._slots = {origin: asyncio.Semaphore(bound) for origin, bound in _AT_ONCE.items()}
+
+    @asynccontextmanager
+    async def call(self, caller: Caller) -> AsyncIterator[list[int]]:
+        """Admit and count one call. Put its input and output tokens in the list."""
+        day = caller.local.date()
+        async with self._slots[caller.origin]:
+            used = await usage.since(self._db, caller.user_id, day)
+            if sum(u.calls for u in used) >= self.budget.calls or sum(u.tokens for u in used) >= self.budget.tokens:
+                raise BudgetSpent("Today's budget for the model is spent.")
+            spent = [0, 0]
+            try:
+                yield spent
+            finally:
+                await usage.add(self._db, caller.user_id, day, caller.origin.value, 1, *spent)
+
+
+class Gateway:
+    def __init__(self, db: Database, model: Model, meter: Meter, context_tokens: int) -> None:
+        self._db = db
+        self._model = model
+        self._meter = meter
+        self.context_tokens = context_tokens
+        self._problem: str | None = None
+
+    async def complete(
+        self,
+        caller: Caller,
+        prompt: Prompt,
+        on_text: Callable[[str], None] | None = None,
+        shape: type[BaseModel] | None = None,
+    ) -> Entry:
+        request = fit(prompt, await anchor(self._db, caller), self.context_tokens)
+        request = replace(request, schema=shape.model_json_schema()) if shape else request
+        async with self._meter.call(caller) as spent:
+            try:
+                answer = await self._model.complete(request, on_text)
+            except ModelError as error:
+                self._note(str(error))
+                raise
+            spent[:] = answer.input_tokens or size_of(request), answer.output_tokens or entry_size(answer.entry)
+        self._note(None)
+        return answer.entry
+
+    async def structured(self, caller: Caller, prompt: Prompt, shape: type[Shape]) -> Shape:
+        """A validated answer. A bad one is sent back for repair once, and only where a user is waiting."""
+        for _ in range(2 if caller.origin == Origin.USER else 1):
+            answer = await self.complete(caller, prompt, shape=shape)
+            try:
+                return shape.model_validate(_json_in(answer.content))
+            except ValidationError as error:
+                again = Entry("user", f"That won't do: {first_problem(error)} Answer with the JSON object alone.")
+                prompt = replace(prompt, rounds=(Entry("assistant", answer.content or "?"), again))
+        raise ModelError("The model's answer was not of the form that was asked for.")
+
+    def _note(self, problem: str | None) -> None:
+        """An outage is logged once, and so is its end."""
+        if problem and problem != self._problem:
+            log.warning("The model failed: %s", problem)
+        elif self._problem and not problem:
+            log.info("The model is answering again.")
+        self._problem = problem
+
+
+def _json_in(text: str) -> object:
+    """Models put fences and remarks around what they were asked for."""
+    try:
+        return json.JSONDecoder().raw_decode(text, text.index("{"))[0]
+    except (ValueError, RecursionError):
+        return None

@@ -1,0 +1,155 @@
+"""One turn of the model with its tools: bounded, and safe to resume after a crash."""
+
+import asyncio
+import json
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+
+from agent.gateway import Gateway
+from agent.prompt import Prompt
+from agent.toolbox import Toolbox, failure, parsed
+from core.model import Entry, ModelError, ToolCall
+from core.tool import Outcome
+from core.user import Caller
+from storage import addresses, effects, outbox
+from storage.codec import Codec
+from storage.database import Database
+
+MOST_ROUNDS = 5
+MOST_CALLS_A_ROUND = 8
+
+_ENTRY = Codec[Entry](Entry)
+_OUTCOME = Codec[Outcome](Outcome)
+
+
+@dataclass
+class Result:
+    text: str = ""
+    calls: list[ToolCall] = field(default_factory=list)
+    outcomes: list[tuple[str, Outcome]] = field(default_factory=list)  # By tool name, in order.
+    error: ModelError | None = None  # Whatever was done before it stays done.
+
+
+@dataclass
+class Loop:
+    """Each round's calls are journalled before they run, and each write commits with its receipt and result.
+
+    A resumed turn therefore replays its rounds from the journal, without asking the model, and skips what is done.
+    """
+
+    db: Database
+    gateway: Gateway
+    toolbox: Toolbox
+    caller: Caller
+    inbox_id: int
+    channel: str
+    wary: bool = False  # Outside text has been read.
+    result: Result = field(default_factory=Result)
+    _journal: dict[str, str] = field(default_factory=dict)
+    _seen: dict[tuple[str, str], Outcome] = field(default_factory=dict)
+    _written_before_crash: set[str] = field(default_factory=set)
+
+    async def run(self, prompt: Prompt, on_text: Callable[[str], None], seconds: float) -> Result:
+        self._journal = await effects.load(self.db, self.inbox_id)
+        try:
+            async with asyncio.timeout(seconds):
+                await self._rounds(replace(prompt, tools=self.toolbox.specs), on_text)
+        except TimeoutError:
+            self.result.error = ModelError("The turn took too long.")
+        except ModelError as error:
+            self.result.error = error
+        return self.result
+
+    async def _rounds(self, prompt: Prompt, on_text: Callable[[str], None]) -> None:
+        for number in range(MOST_ROUNDS + 1):
+            replayed = self._journal.get(str(number))
+            answer = _ENTRY.load(replayed) if replayed else await self.gateway.complete(self.caller, prompt, on_text)
+            if not answer.calls:
+                self.result.text = answer.content
+                return
+            if number == MOST_ROUNDS:
+                raise ModelError("The model kept calling tools.")
+            if not replayed:
+                await effects.put(self.db, self.inbox_id, str(number), _ENTRY.dump(answer))
+            self.result.calls += answer.calls
+            outcomes = await self._round(number, answer.calls)
+            if any(outcome.final for outcome in outcomes):
+                return
+            if replayed:
+                self._written_before_crash |= {name for name, outcome in self.result.outcomes if outcome.stored}
+            last = "\n(No more tool calls are allowed. Answer now.)" * (number == MOST_ROUNDS - 1)
+            results = [Entry("tool", o.text + last, call_id=c.id) for c, o in zip(answer.calls, outcomes, strict=True)]
+            prompt = replace(prompt, rounds=(*prompt.rounds, answer, *results))
+
+    async def _round(self, number: int, calls: tuple[ToolCall, ...]) -> list[Outcome]:
+        """Writes run in order, then the reads side by side."""
+        outcomes: dict[int, Outcome] = {}
+        reads: dict[tuple[str, str], list[int]] = {}
+        for index, call in enumerate(calls):
+            tool = self.toolbox.get(call.name)
+            if index >= MOST_CALLS_A_ROUND:
+                outcomes[index] = failure("Too many calls at once. This one was not made.")
+            elif tool and tool.writes:
+                outcomes[index] = await self._write(f"{number}.{index}", call)
+            elif tool and tool.delivers and any(self._delivers(name) for name, _ in reads):
+                outcomes[index] = failure("Search results are already on their way to the user.")
+            else:
+                reads.setdefault(_identity(call), []).append(index)
+        found = await asyncio.gather(*(self._read(calls[first]) for first, *_ in reads.values()))
+        for indexes, outcome in zip(reads.values(), found, strict=True):
+            outcomes |= dict.fromkeys(indexes, outcome)
+        return [outcomes[index] for index in range(len(calls))]
+
+    async def _write(self, key: str, call: ToolCall) -> Outcome:
+        async def record(outcome: Outcome) -> None:
+            await effects.put(self.db, self.inbox_id, key, _OUTCOME.dump(outcome))
+            if outcome.receipt:
+                receipt = outbox.Outgoing("reply", outcome.receipt, self.channel, outcome.about)
+                await outbox.add(self.db, self.caller.user_id, receipt, self.caller.now)
+
+        if key in self._journal:
+            outcome = _OUTCOME.load(self._journal[key])
+        elif earlier := self._seen.get(_identity(call)):
+            return Outcome(f"{earlier.text}\n(You made this very call before. It was not repeated.)")
+        elif call.name in self._written_before_crash and key.partition(".")[0] not in self._journal:
+            # Asked afresh, a model may word the same write differently.
+            return failure("That was already done in this turn. Don't do it again.")
+        else:
+            outcome = await self.toolbox.call(call.name, call.arguments, self.caller, wary=self.wary, record=record)
+        # What the user's own data says may have changed with it.
+        self._seen = {seen: kept for seen, kept in self._seen.items() if not self._reads_own_data(seen[0])}
+        return self._keep(call, outcome)
+
+    async def _read(self, call: ToolCall) -> Outcome:
+        if earlier := self._seen.get(_identity(call)):
+            return Outcome(
+                "You made this very call before; use its result."
+                if not earlier.text.startswith("ERROR")
+                else earlier.text
+            )
+        outcome = await self.toolbox.call(call.name, call.arguments, self.caller)
+        tool = self.toolbox.get(call.name)
+        self.wary |= bool(tool and tool.outside)
+        if outcome.sources and self.caller.scene:
+            urls = {source.url for source in outcome.sources}
+            await addresses.add(self.db, self.caller.user_id, urls, self.caller.now)
+            scene = replace(self.caller.scene, addresses=self.caller.scene.addresses | urls)
+            self.caller = replace(self.caller, scene=scene)
+        return self._keep(call, outcome)
+
+    def _keep(self, call: ToolCall, outcome: Outcome) -> Outcome:
+        self._seen[_identity(call)] = outcome
+        self.result.outcomes.append((call.name, outcome))
+        return outcome
+
+    def _delivers(self, name: str) -> bool:
+        tool = self.toolbox.get(name)
+        return tool is not None and tool.delivers
+
+    def _reads_own_data(self, name: str) -> bool:
+        tool = self.toolbox.get(name)
+        return tool is not None and not (tool.writes or tool.outside)
+
+
+def _identity(call: ToolCall) -> tuple[str, str]:
+    return call.name, json.dumps(parsed(call.arguments), sort_keys=True).casefold()

@@ -1,0 +1,1 @@
+"""What is remembered of each user: kept, recalled and erased."""

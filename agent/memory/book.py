@@ -1,0 +1,49 @@
+"""Keeps notes, and erases memories wherever they have left a trace."""
+
+from dataclasses import replace
+
+from core.errors import Refusal
+from core.terms import shared, terms
+from core.user import Caller
+from storage import conversations, history, memories
+from storage.database import Database
+from storage.memories import Memory
+
+LONGEST_NOTE = 1000
+MOST_MEMORIES = 5000
+
+
+async def note(db: Database, caller: Caller, text: str) -> Memory:
+    if len(text) > LONGEST_NOTE:
+        raise Refusal(f"That is long for a note. I keep up to {LONGEST_NOTE:,} characters in one.")
+    for known in await memories.matching(db, caller.user_id, terms(text), 5):
+        if known.text.casefold() == text.casefold():
+            return known
+    if await memories.count(db, caller.user_id) >= MOST_MEMORIES:
+        raise Refusal(f"I hold {MOST_MEMORIES:,} memories of yours, which is the limit. /memory can delete some.")
+    return await memories.add(db, caller.user_id, "note", text, caller.now)
+
+
+async def erase(db: Database, user_id: int, memory: Memory) -> None:
+    """The messages that say it go too, or it would be recalled from them and learned again.
+
+    So does the summary, whole: it may have put the same thing in other words.
+    """
+    telling = [
+        line.id
+        for line in await history.matching(db, user_id, terms(memory.text))
+        if line.id in memory.source or shared(memory.text, line.text) >= 0.6
+    ]
+    await _erase(db, user_id, [memory.id], telling)
+
+
+async def erase_all(db: Database, user_id: int) -> None:
+    await _erase(db, user_id, None, None)
+
+
+async def _erase(db: Database, user_id: int, memory_ids: list[int] | None, history_ids: list[int] | None) -> None:
+    async with db.transaction():
+        await memories.delete(db, user_id, memory_ids)
+        await history.erase(db, user_id, history_ids)
+        state = await conversations.get(db, user_id)
+        await conversations.save(db, user_id, replace(state, summary="", erasures=state.erasures + 1))

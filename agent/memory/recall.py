@@ -1,0 +1,106 @@
+"""Finds what bears on a message: by words, linked entities, recency, a time range and, if there are any, vectors."""
+
+import asyncio
+import logging
+import math
+import operator
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import pairwise
+
+from agent.prompt import tokens
+from core import wording
+from core.message import clip
+from core.model import Embedder, ModelError
+from core.terms import terms
+from core.user import Caller
+from storage import history, memories
+from storage.database import Database
+from storage.history import Utterance
+from storage.memories import Memory
+
+log = logging.getLogger(__name__)
+
+Period = tuple[datetime, datetime]
+Item = Memory | Utterance
+
+_EACH_WAY = 8
+_EMBEDDED_AT_ONCE = 64
+_EMBEDDING_SECONDS = 5
+
+
+@dataclass(frozen=True)
+class Recall:
+    db: Database
+    embedder: Embedder | None = None
+
+    async def lines(
+        self, caller: Caller, text: str, most_tokens: int, period: Period | None = None, before_id: int | None = None
+    ) -> list[str]:
+        """Most relevant first. History from `before_id` on is left out, since the prompt has it already."""
+        scores = Counter[Item]()
+        for weight, ranking in await self._rankings(caller.user_id, text, period):
+            for place, item in enumerate(ranking):
+                if not (isinstance(item, Utterance) and before_id is not None and item.id >= before_id):
+                    scores[item] += round(1000 * weight / (place + 4))  # Reciprocal rank fusion.
+        lines = []
+        for item, _ in scores.most_common():
+            if (size := tokens(line := _line(item, caller)) + 1) <= most_tokens:
+                lines.append(line)
+                most_tokens -= size
+        return lines
+
+    async def _rankings(self, user_id: int, text: str, period: Period | None) -> list[tuple[float, Sequence[Item]]]:
+        db, words = self.db, terms(text)
+        rankings: list[tuple[float, Sequence[Item]]] = []
+        if words:
+            rankings.append((0.6, await history.matching(db, user_id, words, _EACH_WAY)))
+        if period:
+            rankings.append((2, await history.said_between(db, user_id, *period, 3 * _EACH_WAY)))
+        if not (recent := await memories.newest(db, user_id, _EACH_WAY)):
+            return rankings
+        matched = await memories.matching(db, user_id, words, _EACH_WAY)
+        names = [*words, *map(" ".join, pairwise(words))]
+        linked = await memories.linked(db, user_id, names, [each.id for each in matched[:3]], _EACH_WAY)
+        dated = await memories.between(db, user_id, *period, _EACH_WAY) if period else []
+        return [
+            *rankings,
+            (1, matched),
+            (0.7, linked),
+            (2, dated),
+            (1, await self._alike(user_id, text)),
+            (0.25, recent),
+        ]
+
+    async def _alike(self, user_id: int, text: str) -> list[Memory]:
+        if self.embedder is None:
+            return []
+        db, name = self.db, self.embedder.name
+        new = await memories.without_vector(db, user_id, name, _EMBEDDED_AT_ONCE)
+        try:
+            async with asyncio.timeout(_EMBEDDING_SECONDS):
+                query, *vectors = await self.embedder.embed([clip(text, 1000), *(each.text for each in new)])
+        except (ModelError, TimeoutError) as error:
+            log.info("Recall went without embeddings: %s", str(error) or "they took too long")
+            return []
+        async with db.transaction():
+            for memory, vector in zip(new, vectors, strict=True):
+                length = math.hypot(*vector) or 1
+                await memories.set_vector(db, memory.id, name, [value / length for value in vector])
+        nearest = await asyncio.to_thread(_nearest, query, await memories.vectors(db, user_id, name))
+        return await memories.by_ids(db, user_id, nearest)
+
+
+def _nearest(query: Sequence[float], vectors: Mapping[int, Sequence[float]]) -> list[int]:
+    likeness = {key: sum(map(operator.mul, query, vector)) for key, vector in vectors.items()}
+    return [key for key in sorted(likeness, key=lambda key: -likeness[key])[:_EACH_WAY] if likeness[key] > 0]
+
+
+def _line(item: Item, caller: Caller) -> str:
+    day = wording.day(item.at, caller)
+    if isinstance(item, Utterance):
+        return f"- {day}, {'the user' if item.role == 'user' else 'you'} said: {clip(' '.join(item.text.split()), 300)}"
+    due = f", due {wording.day(item.due_at, caller)}" if item.due_at else ""
+    return f"- {day}, {'the user’s note' if item.kind == 'note' else item.kind}{due}: {item.text}"

@@ -1,0 +1,102 @@
+"""Lays a prompt out, with what never changes first, and trims it to fit the model's context."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from importlib import resources
+
+from core.model import Entry, Request, ToolSpec
+
+# Real tokenizers get more than this out of prose. Erring low keeps the server from cutting the prompt itself.
+_BYTES_A_TOKEN = 3
+_TOKENS_AN_ENTRY = 6
+_SMALL_CONTEXT = 8192
+_GAP = "\n[…]\n"
+
+
+@dataclass(frozen=True)
+class Prompt:
+    system: str
+    message: str
+    tools: tuple[ToolSpec, ...] = ()
+    history: tuple[Entry, ...] = ()
+    recalled: str = ""
+    rounds: tuple[Entry, ...] = ()  # This turn's tool calls and their results.
+
+
+@cache
+def wording_of(name: str) -> str:
+    return resources.files("agent").joinpath("prompts", f"{name}.md").read_text("utf-8").strip()
+
+
+def tokens(text: str) -> int:
+    """An estimate. Many tokenizers spend a token on each digit."""
+    digits = sum(map(text.count, "0123456789"))
+    return digits + -(-(len(text.encode(errors="replace")) - digits) // _BYTES_A_TOKEN)
+
+
+def head_and_tail(text: str, most_tokens: int) -> str:
+    if (size := tokens(text)) <= most_tokens:
+        return text
+    keep = len(text)
+    while size > most_tokens and keep:
+        keep = max(0, min(keep - 1, keep * most_tokens // size - len(_GAP)))
+        size = tokens(shorter := text[: keep - keep // 3] + _GAP + text[len(text) - keep // 3 :])
+    return shorter if text else text
+
+
+def size_of(request: Request) -> int:
+    return _tools_size(request.tools) + sum(map(entry_size, request.entries))
+
+
+def entry_size(entry: Entry) -> int:
+    calls = sum(tokens(call.name + call.arguments) + 3 * _TOKENS_AN_ENTRY for call in entry.calls)
+    return _TOKENS_AN_ENTRY + tokens(entry.content) + calls
+
+
+def fit(prompt: Prompt, anchor: str, context: int) -> Request:
+    """This turn's own texts come first, cut evenly if they must be. History gets what is left, newest first."""
+    for_answer = min(context // 7, 2048)
+    system = Entry("system", prompt.system)
+    calls = sum(entry_size(replace(entry, content="")) for entry in prompt.rounds)
+    room = context - for_answer - _tools_size(prompt.tools) - entry_size(system) - calls
+    room -= entry_size(Entry("user", anchor)) + 4
+    # A long tool result must not push out the question that it answers.
+    last_words = min(sum(map(entry_size, prompt.history[-2:])), max(room, 0) // 5)
+    texts = _shared([prompt.message, prompt.recalled, *(entry.content for entry in prompt.rounds)], room - last_words)
+    message, recalled, *contents = texts
+    rounds = [
+        entry if entry.content == content else replace(entry, content=content, wire=None)
+        for entry, content in zip(prompt.rounds, contents, strict=True)
+    ]
+    last = Entry("user", "\n\n".join(filter(None, [anchor, recalled, message])))
+    history = _newest(prompt.history, room - sum(map(tokens, texts)))
+    request = Request((system, *history, last, *rounds), prompt.tools)
+    # A small server would go on past its context by forgetting the start.
+    return replace(request, max_tokens=max(context - size_of(request), 256)) if context <= _SMALL_CONTEXT else request
+
+
+def _shared(texts: Sequence[str], room: int) -> list[str]:
+    """Short texts stay whole, and the long ones share the rest equally."""
+    sizes = sorted(map(tokens, texts))
+    for index, size in enumerate(sizes):
+        if size > (share := max(room, 0) // (len(sizes) - index)):
+            return [head_and_tail(text, share) for text in texts]
+        room -= size
+    return list(texts)
+
+
+def _newest(history: Sequence[Entry], room: int) -> list[Entry]:
+    kept: list[Entry] = []
+    for entry in reversed(history):
+        room -= _TOKENS_AN_ENTRY
+        if tokens(entry.content) > room and (len(kept) >= 2 or room < 40):
+            break
+        kept.append(replace(entry, content=head_and_tail(entry.content, room)))
+        room -= tokens(kept[-1].content)
+    return kept[::-1]
+
+
+def _tools_size(tools: Sequence[ToolSpec]) -> int:
+    return sum(tokens(tool.name + tool.description + json.dumps(tool.parameters)) + 20 for tool in tools)

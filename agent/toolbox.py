@@ -1,0 +1,104 @@
+"""The one list of tools, and the one place where a call is checked and its failure turned into advice."""
+
+import asyncio
+import json
+import logging
+from collections.abc import Awaitable, Callable, Iterable, Iterator
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+from pydantic import ValidationError
+
+from agent.prompt import head_and_tail
+from core.errors import Refusal, StorageBusy, first_problem
+from core.message import clip
+from core.model import ToolSpec
+from core.tool import AnyTool, Outcome
+from core.user import Caller
+from storage.database import Database
+
+log = logging.getLogger(__name__)
+
+LONGEST_RESULT_TOKENS = 3000
+READ_SECONDS = 30
+
+
+class Toolbox:
+    def __init__(self, db: Database, tools: Iterable[AnyTool]) -> None:
+        self._db = db
+        self._tools = {tool.name: tool for tool in tools}
+
+    def __iter__(self) -> Iterator[AnyTool]:
+        return iter(self._tools.values())
+
+    def get(self, name: str) -> AnyTool | None:
+        return self._tools.get(name)
+
+    @cached_property
+    def specs(self) -> tuple[ToolSpec, ...]:
+        return tuple(ToolSpec(tool.name, tool.description, _lean(tool.arguments.model_json_schema())) for tool in self)
+
+    async def call(
+        self,
+        name: str,
+        arguments: str,
+        caller: Caller,
+        *,
+        wary: bool = False,
+        record: Callable[[Outcome], Awaitable[None]] | None = None,
+    ) -> Outcome:
+        """Never raises for the tool's sake. `record` commits together with a write.
+
+        A `wary` call comes after outside text was read, so it may delete nothing by itself.
+        """
+        tool = self._tools.get(name)
+        if tool is None:
+            return failure(f"There is no tool called {clip(name, 40)}. There are: {', '.join(self._tools)}.")
+        try:
+            values = tool.arguments.model_validate(parsed(arguments))
+        except ValidationError as error:
+            wanted = ", ".join(tool.arguments.model_fields) or "no keys"
+            return failure(f"Bad arguments ({first_problem(error)}) Call {name} again with a JSON object of: {wanted}.")
+        run = tool.ask_first if wary and tool.ask_first else tool.run
+        try:
+            async with self._db.transaction() if tool.writes else asyncio.timeout(READ_SECONDS):
+                outcome = await run(values, caller)
+                if tool.writes and record:
+                    await record(outcome)
+        except StorageBusy:
+            raise
+        except Refusal as refusal:
+            return failure(str(refusal))
+        except TimeoutError:
+            return failure(f"{name} took too long. Answer without it, and say so.")
+        except Exception:
+            log.exception("The tool %s failed", name)
+            return failure(f"{name} failed. Don't try it again; tell the user that it didn't work.")
+        return replace(outcome, text=head_and_tail(outcome.text, LONGEST_RESULT_TOKENS))
+
+
+def failure(advice: str) -> Outcome:
+    return Outcome(f"ERROR: {advice}")
+
+
+def parsed(arguments: str) -> object:
+    """Models write null for an argument that they mean to leave out, and nothing for no arguments."""
+    try:
+        values = json.loads(arguments.strip() or "{}")
+    except (ValueError, RecursionError):
+        return arguments
+    return (
+        {key: value for key, value in values.items() if value is not None} if isinstance(values, dict) else values or {}
+    )
+
+
+def _lean(schema: dict[str, Any]) -> dict[str, Any]:
+    """Only what a model needs. Limits are enforced here, and explained if they are broken."""
+    wanted = ("type", "description", "enum", "items")
+    properties = {
+        name: {key: value for key, value in {**field.get("anyOf", [{}])[0], **field}.items() if key in wanted}
+        for name, field in schema.get("properties", {}).items()
+    }
+    required = {"required": schema["required"]} if "required" in schema else {}
+    return {"type": "object", "properties": properties, **required}

@@ -1,0 +1,35 @@
+"""Shows that a reply is on its way, for as long as a model is writing it."""
+
+import asyncio
+import random
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+
+from agent import claims
+from agent.markdown import render
+from bot.channel import Channel
+from core.user import User
+
+_FIRST_AFTER_SECONDS = 0.25  # An answer that comes at once needs no announcing.
+_EVERY_SECONDS = 1.1
+
+
+@asynccontextmanager
+async def progress(channel: Channel, user: User) -> AsyncIterator[Callable[[str], None]]:
+    latest = [""]
+    draft_id = random.randrange(1, 2**31)
+
+    async def keep_showing() -> None:
+        await asyncio.sleep(_FIRST_AFTER_SECONDS)
+        while True:
+            # A draft comes before the check on the finished reply, so it may claim nothing at all.
+            draft = "" if claims.unbacked(latest[0], ()) else render(latest[0]).plain
+            await channel.preview(user, draft_id, draft)
+            await asyncio.sleep(_EVERY_SECONDS)
+
+    showing = asyncio.create_task(keep_showing())
+    try:
+        yield lambda text: latest.__setitem__(0, text)
+    finally:
+        showing.cancel()
+        await asyncio.wait([showing])

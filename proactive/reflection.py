@@ -1,0 +1,151 @@
+"""Once a conversation has settled, one model call draws from it what is worth keeping."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime
+
+from pydantic import BaseModel
+
+from agenda import when
+from agent.gateway import Gateway
+from agent.history import stamp
+from agent.memory.book import MOST_MEMORIES
+from agent.prompt import Prompt, head_and_tail, tokens, wording_of
+from core.message import clip
+from core.model import ModelError
+from core.terms import shared, terms
+from core.user import Caller
+from storage import conversations, history, memories
+from storage.database import Database
+from storage.history import Utterance
+from storage.memories import Memory
+
+log = logging.getLogger(__name__)
+
+_MOST_LINES = 200
+_MOST_OF_A_KIND = 8
+_LONGEST_SUMMARY = 1000
+_LONGEST_MEMORY = 300
+_GROUNDED = 0.4  # The share of a memory's words that one of the user's own messages must have.
+
+
+class Fact(BaseModel):
+    text: str
+    subject: str | None = None
+    relation: str | None = None
+    object: str | None = None
+    replaces: int | None = None
+
+
+class FollowUp(BaseModel):
+    text: str
+    when: str | None = None
+
+
+class Reflection(BaseModel):
+    summary: str
+    facts: list[Fact] = []
+    follow_ups: list[FollowUp] = []
+    resolved: list[int] = []
+
+
+async def reflect(db: Database, gateway: Gateway, caller: Caller) -> None:
+    """A failure is not retried: the same lines are read again after the next conversation."""
+    user_id = caller.user_id
+    async with db.transaction():
+        before = await conversations.get(db, user_id)
+        if before.settles_at is None or before.settles_at > caller.now:
+            return
+        await conversations.save(db, user_id, replace(before, settles_at=None))
+    unread = await history.after(db, user_id, before.reflected_id, _MOST_LINES)
+    lines = _fitting(unread, gateway.context_tokens // 2)
+    if not lines:
+        return
+    said = " ".join(line.text for line in lines if line.role == "user")
+    related = await memories.matching(db, user_id, terms(said, 100), 12) + await memories.newest(db, user_id, 6)
+    known = list(dict.fromkeys(related + await memories.follow_ups(db, user_id, 8)))
+    try:
+        found = await gateway.structured(caller, _prompt(before.summary, known, lines, caller), Reflection)
+    except ModelError as error:
+        log.info("No reflection for user %d: %s", user_id, error)
+        return
+    async with db.transaction():
+        state = await conversations.get(db, user_id)
+        if state.erasures != before.erasures:  # It may have written down what the user has just deleted.
+            return await conversations.save(db, user_id, replace(state, settles_at=state.settles_at or caller.now))
+        await _keep(db, caller, found, known, lines)
+        summary = clip(found.summary.strip(), _LONGEST_SUMMARY) or state.summary
+        settles_at = state.settles_at or (caller.now if len(lines) < len(unread) else None)
+        await conversations.save(
+            db, user_id, replace(state, summary=summary, reflected_id=lines[-1].id, settles_at=settles_at)
+        )
+
+
+def _fitting(lines: Sequence[Utterance], room: int) -> list[Utterance]:
+    kept: list[Utterance] = []
+    for line in lines:
+        line = replace(line, text=head_and_tail(line.text, room // 3 if line.role == "user" else 80))
+        if (room := room - tokens(line.text) - 16) < 0:
+            break
+        kept.append(line)
+    return kept
+
+
+def _prompt(summary: str, known: Sequence[Memory], lines: Sequence[Utterance], caller: Caller) -> Prompt:
+    listed = [f"{memory.id}. ({memory.kind}) {clip(memory.text, 200)}" for memory in known]
+    talk = [f"{stamp(line.at, caller)} {line.role}: {line.text}" for line in lines]
+    recalled = "\n".join([f"Earlier summary: {summary or 'none'}", "Known:", *(listed or ["nothing"])])
+    return Prompt(wording_of("reflection"), "\n".join(["Conversation:", *talk]), recalled=recalled)
+
+
+async def _keep(
+    db: Database, caller: Caller, found: Reflection, known: Sequence[Memory], lines: Sequence[Utterance]
+) -> None:
+    user_id, source = caller.user_id, range(lines[0].id, lines[-1].id + 1)
+    by_id = {memory.id: memory for memory in known}
+    gone = [each for each in found.resolved if each in by_id and by_id[each].kind == "follow-up"]
+    kept = [memory.text for memory in known]
+    full = await memories.count(db, user_id) >= MOST_MEMORIES
+
+    def evidence(text: str) -> Utterance | None:
+        """The user's message that says it. Small models invent, and a web page must not write to memory."""
+        is_new = not any(min(shared(text, other), shared(other, text)) == 1 for other in kept)
+        own = [line for line in lines if line.role == "user" and not line.forwarded]
+        best = max(own, key=lambda line: shared(text, line.text), default=None)
+        return best if best and is_new and not full and shared(text, best.text) >= _GROUNDED else None
+
+    for fact in found.facts[:_MOST_OF_A_KIND]:
+        if line := evidence(fact.text):
+            kept.append(fact.text)
+            memory = await memories.add(db, user_id, "fact", clip(fact.text, _LONGEST_MEMORY), line.at, source=source)
+            if fact.subject and fact.relation and fact.object:
+                await memories.relate(
+                    db, user_id, memory, _name(fact.subject), clip(fact.relation, 60), _name(fact.object)
+                )
+            old = by_id.get(fact.replaces or 0)
+            # The user's own note gives way only to something that is plainly about the same thing.
+            if old and (old.kind != "note" or shared(old.text, fact.text + " " + line.text) >= 0.5):
+                gone.append(old.id)
+    for follow_up in found.follow_ups[:_MOST_OF_A_KIND]:
+        if line := evidence(follow_up.text):
+            kept.append(follow_up.text)
+            due_at = _due(follow_up, line, caller)
+            await memories.add(db, user_id, "follow-up", clip(follow_up.text, _LONGEST_MEMORY), line.at, due_at, source)
+    if gone:
+        await memories.delete(db, user_id, gone)
+
+
+def _due(follow_up: FollowUp, line: Utterance, caller: Caller) -> datetime | None:
+    """Reckoned from when it was said. The user's own sentence counts before the model's rendering of it."""
+    if not follow_up.when:
+        return None
+    quoted = follow_up.when.casefold() in line.text.casefold()
+    for words in (follow_up.when,) if quoted else (line.text, follow_up.when):
+        if schedule := when.read(words, replace(caller, now=line.at), deadline=True).schedule:
+            return schedule.first
+    return None
+
+
+def _name(entity: str) -> str:
+    return clip(" ".join(terms(entity)), 60) or "user"

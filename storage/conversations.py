@@ -1,0 +1,32 @@
+"""Each chat's rolling summary, and how far reflection has read."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from storage.database import Database, maybe_instant
+from storage.users import REACHABLE
+
+
+@dataclass(frozen=True)
+class Conversation:
+    summary: str = ""
+    reflected_id: int = 0  # The last history row that reflection has read.
+    settles_at: datetime | None = None  # Set while there is talk to reflect on.
+    erasures: int = 0  # Lets a reflection notice that something was deleted while it thought.
+
+
+async def get(db: Database, user_id: int) -> Conversation:
+    row = await db.one("SELECT * FROM conversations WHERE user_id = ?", user_id)
+    if row is None:
+        return Conversation()
+    return Conversation(row["summary"], row["reflected_id"], maybe_instant(row["settles_at"]), row["erasures"])
+
+
+async def save(db: Database, user_id: int, state: Conversation) -> None:
+    sql = "INSERT OR REPLACE INTO conversations VALUES (?, ?, ?, ?, ?)"
+    await db.run(sql, user_id, state.summary, state.reflected_id, state.settles_at, state.erasures)
+
+
+async def settled(db: Database, now: datetime) -> list[int]:
+    sql = f"SELECT user_id FROM conversations JOIN users ON users.id = user_id WHERE settles_at <= ? AND {REACHABLE}"
+    return [row[0] for row in await db.all(sql, now)]

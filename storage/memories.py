@@ -1,0 +1,136 @@
+"""What is remembered of each user, and the entities that link it."""
+
+from array import array
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from storage.database import Database, instant, maybe_instant
+from storage.search import any_of
+
+Kind = Literal["fact", "note", "follow-up"]
+
+_COLUMNS = "memories.id, kind, memories.text, memories.at, due_at, source_from, source_to"
+
+
+@dataclass(frozen=True)
+class Memory:
+    id: int
+    kind: Kind
+    text: str
+    at: datetime
+    due_at: datetime | None
+    source: range  # The history rows that it was drawn from.
+
+
+async def _select(db: Database, clause: str, *values: object) -> list[Memory]:
+    rows = await db.all(f"SELECT DISTINCT {_COLUMNS} FROM {clause}", *values)
+    return [Memory(r[0], r[1], r[2], instant(r[3]), maybe_instant(r[4]), range(r[5] or 0, r[6] or 0)) for r in rows]
+
+
+def _marks(values: Sequence[object]) -> str:
+    return ", ".join("?" * len(values))
+
+
+async def add(
+    db: Database,
+    user_id: int,
+    kind: Kind,
+    text: str,
+    now: datetime,
+    due_at: datetime | None = None,
+    source: range = range(0),
+) -> Memory:
+    memory_id = await db.value(
+        "INSERT INTO memories (user_id, kind, text, at, due_at, source_from, source_to) "
+        "VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING id",
+        *(user_id, kind, text, now, due_at, source.start, source.stop),
+    )
+    [stored] = await by_ids(db, user_id, [memory_id])
+    return stored
+
+
+async def by_ids(db: Database, user_id: int, ids: Sequence[int]) -> list[Memory]:
+    """In the order given."""
+    found = await _select(db, f"memories WHERE user_id = ? AND id IN ({_marks(ids)})", user_id, *ids)
+    return sorted(found, key=lambda memory: ids.index(memory.id))
+
+
+async def newest(db: Database, user_id: int, limit: int, offset: int = 0) -> list[Memory]:
+    return await _select(
+        db, "memories WHERE user_id = ? ORDER BY at DESC, id DESC LIMIT ? OFFSET ?", user_id, limit, offset
+    )
+
+
+async def count(db: Database, user_id: int) -> int:
+    return int(await db.value("SELECT count(*) FROM memories WHERE user_id = ?", user_id))
+
+
+async def follow_ups(db: Database, user_id: int, limit: int) -> list[Memory]:
+    clause = "memories WHERE user_id = ? AND kind = 'follow-up' ORDER BY at DESC LIMIT ?"
+    return await _select(db, clause, user_id, limit)
+
+
+async def between(db: Database, user_id: int, start: datetime, end: datetime, limit: int) -> list[Memory]:
+    clause = "memories WHERE user_id = ? AND at >= ? AND at < ? ORDER BY at LIMIT ?"
+    return await _select(db, clause, user_id, start, end, limit)
+
+
+async def matching(db: Database, user_id: int, terms: Iterable[str], limit: int) -> list[Memory]:
+    """Best match first."""
+    clause = (
+        "memories_index JOIN memories ON id = memories_index.rowid WHERE memories_index MATCH ? ORDER BY rank LIMIT ?"
+    )
+    return await _select(db, clause, any_of(user_id, terms), limit)
+
+
+async def relate(db: Database, user_id: int, memory: Memory, subject: str, relation: str, object_: str) -> None:
+    sql = "INSERT INTO entities (user_id, name) VALUES (?, ?) ON CONFLICT DO UPDATE SET name = name RETURNING id"
+    first, second = [await db.value(sql, user_id, name) for name in (subject, object_)]
+    await db.run(
+        "INSERT INTO relations VALUES (?, ?, ?, ?, ?, ?)", user_id, memory.id, first, relation, second, memory.at
+    )
+
+
+async def linked(db: Database, user_id: int, names: Sequence[str], near: Sequence[int], limit: int) -> list[Memory]:
+    """Memories about the named entities, or about any entity of the memories `near`, other than the user."""
+    entities = (
+        f"SELECT id FROM entities WHERE user_id = ? AND name != 'user' AND (name IN ({_marks(names)}) OR id IN "
+        f"(SELECT subject_id FROM relations WHERE memory_id IN ({_marks(near)}) "
+        f"UNION SELECT object_id FROM relations WHERE memory_id IN ({_marks(near)})))"
+    )
+    clause = (
+        f"({entities}) AS entity JOIN relations ON entity.id IN (subject_id, object_id) "
+        "JOIN memories ON memories.id = memory_id ORDER BY memories.at DESC LIMIT ?"
+    )
+    return await _select(db, clause, user_id, *names, *near, *near, limit)
+
+
+async def without_vector(db: Database, user_id: int, model: str, limit: int) -> list[Memory]:
+    return await _select(
+        db, "memories WHERE user_id = ? AND vector_model IS NOT ? ORDER BY at DESC LIMIT ?", user_id, model, limit
+    )
+
+
+async def set_vector(db: Database, memory_id: int, model: str, vector: Sequence[float]) -> None:
+    sql = "UPDATE memories SET vector = ?, vector_model = ? WHERE id = ?"
+    await db.run(sql, array("f", vector).tobytes(), model, memory_id)
+
+
+async def vectors(db: Database, user_id: int, model: str) -> dict[int, Sequence[float]]:
+    rows = await db.all("SELECT id, vector FROM memories WHERE user_id = ? AND vector_model = ?", user_id, model)
+    return {row[0]: array("f", row[1]) for row in rows}
+
+
+async def delete(db: Database, user_id: int, ids: Sequence[int] | None) -> None:
+    """None deletes all of the user's."""
+    which = "" if ids is None else f" AND id IN ({_marks(ids)})"
+    await db.run(f"DELETE FROM memories WHERE user_id = ?{which}", user_id, *ids or ())
+    await db.run(
+        "DELETE FROM entities WHERE user_id = ? AND NOT EXISTS (SELECT 1 FROM relations WHERE subject_id = id) "
+        "AND NOT EXISTS (SELECT 1 FROM relations WHERE object_id = id)",
+        user_id,
+    )
+    # A deleted row's words stay in the index's pages until those are merged.
+    await db.run("INSERT INTO memories_index (memories_index) VALUES ('optimize')")
