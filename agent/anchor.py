@@ -10,7 +10,7 @@ from storage.database import Database
 
 _SEASONS = ("Winter", "Spring", "Summer", "Autumn")
 _FIX_COUNTS_FOR = timedelta(days=7)
-_TRAINING = "Your training ended well before today: search the web for anything recent."
+_TRAINING = "Use this to tell the date or time. Your training ended well before today, so recent events need a search."
 
 
 async def anchor(db: Database, caller: Caller) -> str:

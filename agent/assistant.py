@@ -3,12 +3,12 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from agent import claims, history
+from agent import history
 from agent.gateway import Gateway
 from agent.loop import Loop, Result
 from agent.markdown import render
 from agent.memory.recall import Period, Recall
-from agent.prompt import Prompt, head_and_tail, wording_of
+from agent.prompt import Prompt, examples, head_and_tail, wording_of
 from agent.toolbox import Toolbox
 from agent.web.addresses import addresses_in
 from core.events import Said
@@ -21,6 +21,7 @@ from storage.database import Database
 from storage.history import Utterance
 
 _MOST_SOURCES = 5
+_SOURCES = "\n\nSources:"
 
 
 @dataclass(frozen=True)
@@ -46,10 +47,15 @@ class Assistant:
         prompt = Prompt(
             wording_of("persona"),
             _framed(said),
+            examples=examples(),
             history=history.as_entries(recent, caller),
             recalled=await self._recalled(caller, said.text, period, recent),
         )
-        others_words = said.forwarded or said.quote is not None or any(line.forwarded for line in recent[-2:])
+        others_words = (
+            said.forwarded
+            or said.quote is not None
+            or any(line.forwarded or _SOURCES in line.text for line in recent[-4:])
+        )
         loop = Loop(self.db, self.gateway, self.toolbox, caller, inbox_id, channel, wary=others_words)
         result = await loop.run(prompt, show, self.turn_seconds)
         await history.note_talk(self.db, caller, recent)
@@ -76,14 +82,6 @@ def _framed(said: Said) -> str:
     return quote + history.on_record(said)
 
 
-def false_claims(result: Result) -> list[claims.Claim]:
-    done = {name for name, outcome in result.outcomes if outcome.stored}
-    # Having looked, it may truly speak of a reminder that was there before.
-    if any(name == "reminder_list" and outcome.text[:1] == "#" for name, outcome in result.outcomes):
-        done.add("reminder_set")
-    return claims.unbacked(result.text, done)
-
-
 def reply_text(result: Result) -> Text:
     """The model's words, and the sources that its look-ups really returned."""
     text = render(result.text)
@@ -96,4 +94,4 @@ def _sources(result: Result) -> str:
     cited = [source for url, source in found.items() if url in result.text]
     chosen = list({each.url: each for each in cited + opened}.values()) or list(found.values())[:3]
     lines = [f"\n• {clip(' '.join(each.title.split()), 70)} {each.url}" for each in chosen[:_MOST_SOURCES]]
-    return "".join(["\n\nSources:", *lines]) if lines else ""
+    return "".join([_SOURCES, *lines]) if lines else ""

@@ -22,6 +22,10 @@ _ENTRY = Codec[Entry](Entry)
 _OUTCOME = Codec[Outcome](Outcome)
 
 
+class TooLong(ModelError):
+    pass
+
+
 @dataclass
 class Result:
     text: str = ""
@@ -55,7 +59,7 @@ class Loop:
             async with asyncio.timeout(seconds):
                 await self._rounds(replace(prompt, tools=self.toolbox.specs), on_text)
         except TimeoutError:
-            self.result.error = ModelError("The turn took too long.")
+            self.result.error = TooLong("The turn took too long.")
         except ModelError as error:
             self.result.error = error
         return self.result
@@ -68,7 +72,7 @@ class Loop:
                 self.result.text = answer.content
                 return
             if number == MOST_ROUNDS:
-                raise ModelError("The model kept calling tools.")
+                raise TooLong("The model kept calling tools.")
             if not replayed:
                 await effects.put(self.db, self.inbox_id, str(number), _ENTRY.dump(answer))
             self.result.calls += answer.calls

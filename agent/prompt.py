@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from importlib import resources
 
-from core.model import Entry, Request, ToolSpec
+from core.model import Entry, Request, ToolCall, ToolSpec
 
 # Real tokenizers get more than this out of prose. Erring low keeps the server from cutting the prompt itself.
 _BYTES_A_TOKEN = 3
@@ -20,6 +20,7 @@ class Prompt:
     system: str
     message: str
     tools: tuple[ToolSpec, ...] = ()
+    examples: tuple[Entry, ...] = ()
     history: tuple[Entry, ...] = ()
     recalled: str = ""
     rounds: tuple[Entry, ...] = ()  # This turn's tool calls and their results.
@@ -28,6 +29,17 @@ class Prompt:
 @cache
 def wording_of(name: str) -> str:
     return resources.files("agent").joinpath("prompts", f"{name}.md").read_text("utf-8").strip()
+
+
+@cache
+def examples() -> tuple[Entry, ...]:
+    """Each line is a message and then an answer, or a tool's name and its arguments."""
+    entries: list[Entry] = []
+    for line in resources.files("agent").joinpath("prompts", "examples.jsonl").read_text("utf-8").splitlines():
+        said, answer, *arguments = json.loads(line)
+        calls = tuple(ToolCall(f"example{len(entries)}", answer, json.dumps(each)) for each in arguments)
+        entries += [Entry("user", said), Entry("assistant", "" if calls else answer, calls)]
+    return tuple(entries)
 
 
 def tokens(text: str) -> int:
@@ -47,11 +59,11 @@ def head_and_tail(text: str, most_tokens: int) -> str:
 
 
 def size_of(request: Request) -> int:
-    return _tools_size(request.tools) + sum(map(entry_size, request.entries))
+    return _tools_size(request.tools) + sum(map(entry_size, request.entries + request.examples))
 
 
 def entry_size(entry: Entry) -> int:
-    calls = sum(tokens(call.name + call.arguments) + 3 * _TOKENS_AN_ENTRY for call in entry.calls)
+    calls = sum(tokens(call.name + call.arguments) + 2 * _TOKENS_AN_ENTRY for call in entry.calls)
     return _TOKENS_AN_ENTRY + tokens(entry.content) + calls
 
 
@@ -61,7 +73,7 @@ def fit(prompt: Prompt, anchor: str, context: int) -> Request:
     system = Entry("system", prompt.system)
     calls = sum(entry_size(replace(entry, content="")) for entry in prompt.rounds)
     room = context - for_answer - _tools_size(prompt.tools) - entry_size(system) - calls
-    room -= entry_size(Entry("user", anchor)) + 4
+    room -= entry_size(Entry("user", anchor)) + 8
     # A long tool result must not push out the question that it answers.
     last_words = min(sum(map(entry_size, prompt.history[-2:])), max(room, 0) // 5)
     texts = _shared([prompt.message, prompt.recalled, *(entry.content for entry in prompt.rounds)], room - last_words)
@@ -70,9 +82,11 @@ def fit(prompt: Prompt, anchor: str, context: int) -> Request:
         entry if entry.content == content else replace(entry, content=content, wire=None)
         for entry, content in zip(prompt.rounds, contents, strict=True)
     ]
-    last = Entry("user", "\n\n".join(filter(None, [anchor, recalled, message])))
-    history = _newest(prompt.history, room - sum(map(tokens, texts)))
-    request = Request((system, *history, last, *rounds), prompt.tools)
+    last = Entry("user", "\n\n".join(filter(None, [recalled, anchor, f"[MESSAGE]\n{message}"])))
+    room -= sum(map(tokens, texts))
+    shown = prompt.examples if sum(map(entry_size, prompt.examples)) + last_words <= room else ()
+    history = _newest(prompt.history, room - sum(map(entry_size, shown)))
+    request = Request((system, *history, last, *rounds), prompt.tools, examples=shown)
     # A small server would go on past its context by forgetting the start.
     return replace(request, max_tokens=max(context - size_of(request), 256)) if context <= _SMALL_CONTEXT else request
 
@@ -99,4 +113,4 @@ def _newest(history: Sequence[Entry], room: int) -> list[Entry]:
 
 
 def _tools_size(tools: Sequence[ToolSpec]) -> int:
-    return sum(tokens(tool.name + tool.description + json.dumps(tool.parameters)) + 20 for tool in tools)
+    return sum(tokens(tool.name + tool.description + json.dumps(tool.parameters)) + 24 for tool in tools)

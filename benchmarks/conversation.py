@@ -4,7 +4,7 @@
 
 Each request starts from the same small diary and an empty chat. What is scored is the model's first move: the
 right tool with the right arguments, or no tool and a fitting answer. A reminder is right only if the row that
-was stored, or the one time put to the user to confirm, is the right one. Web tools are not really run.
+was stored, or else the first time put to the user to confirm, is the right one. Web tools are not really run.
 """
 
 import argparse
@@ -22,7 +22,7 @@ from zoneinfo import ZoneInfo
 from agenda import when
 from agenda.goals import book as goals
 from agenda.reminders import book, drafts
-from agent.assistant import false_claims
+from agent.claims import claims_in
 from agent.gateway import Budget, Gateway, Meter
 from agent.memory.book import note
 from agent.toolbox import Toolbox
@@ -88,7 +88,9 @@ async def attempt(settings, http, model, text):
 def is_right(case, result, stored, offered):
     allowed = case["tool"].split("|")
     if not result.calls:
-        fitting = re.search(case.get("says", "."), result.text, re.IGNORECASE) and not false_claims(result)
+        fitting = re.search(case.get("says", "."), result.text, re.IGNORECASE) and not claims_in(
+            result.text, asked=False
+        )
         return "none" in allowed and bool(fitting)
     call = result.calls[0]
     if call.name not in allowed or any(outcome.text.startswith("ERROR") for _, outcome in result.outcomes):

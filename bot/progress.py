@@ -23,7 +23,7 @@ async def progress(channel: Channel, user: User) -> AsyncIterator[Callable[[str]
         await asyncio.sleep(_FIRST_AFTER_SECONDS)
         while True:
             # A draft comes before the check on the finished reply, so it may claim nothing at all.
-            draft = "" if claims.unbacked(latest[0], ()) else render(latest[0]).plain
+            draft = "" if claims.claims_in(latest[0], asked=True) else render(latest[0]).plain
             await channel.preview(user, draft_id, draft)
             await asyncio.sleep(_EVERY_SECONDS)
 

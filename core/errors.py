@@ -29,6 +29,10 @@ class ZoneNeeded(Refusal):
 def first_problem(error: ValidationError) -> str:
     """One line on what is wrong with some input, naming the field and not quoting its value."""
     first = error.errors()[0]
-    plainer = {"extra_forbidden": "there is no such key", "json_invalid": "this is not valid JSON"}
+    plainer = {
+        "extra_forbidden": "there is no such key",
+        "json_invalid": "this is not valid JSON",
+        "model_type": "this is not a JSON object",
+    }
     problem = plainer.get(first["type"]) or first["msg"].removeprefix("Value error, ")
     return f"{first['loc'][0]}: {problem}." if first["loc"] else f"{problem}."

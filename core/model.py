@@ -45,6 +45,7 @@ class Request:
     tools: tuple[ToolSpec, ...] = ()
     max_tokens: int | None = None
     schema: Mapping[str, Any] | None = None  # The JSON wanted. A hint, which a server may ignore.
+    examples: tuple[Entry, ...] = ()  # Turns that show a small model how to use the tools. Others go without.
 
 
 @dataclass(frozen=True)

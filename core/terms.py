@@ -8,6 +8,7 @@ _COMMON = frozenset(
     our please re remember s said say she should so some t tell than that the their them then there they this to told
     too up us user ve was we were what when where which who why will with would yes you your""".split()  # noqa: SIM905
 )
+_ALSO_FOREIGN = {"a", "am", "an", "as", "do", "i", "in", "me", "no", "on", "s", "so", "t", "was"}
 MOST_TERMS = 24
 
 
@@ -24,3 +25,10 @@ def shared(text: str, other: str) -> float:
 
 def _stem(word: str) -> str:
     return re.sub(r"(?<=\w{3})(ing|ed|es|s|e)$", "", word)[:6]
+
+
+def looks_english(text: str) -> bool:
+    """Only the time grammar's own language can be checked against it. A few plain words count as English."""
+    words = re.findall(r"[^\W\d_]+", text.casefold())
+    common = sum(word in _COMMON - _ALSO_FOREIGN for word in words)
+    return all(word.isascii() for word in words) and (len(words) <= 4 or common * 8 >= len(words))

@@ -54,7 +54,7 @@ class Tool(Generic[Arguments]):
     writes: bool = False
     outside: bool = False  # Its result holds text by other people.
     delivers: bool = False  # Its outcome may be final, so a turn calls just one such tool.
-    # For a tool that deletes: what runs instead once a turn has read outside text. It offers a button.
+    # What runs instead once a turn has read outside text. A tool that deletes offers a button there.
     ask_first: Callable[[Arguments, Caller], Awaitable[Outcome]] | None = None
 
 

@@ -1,17 +1,23 @@
 """Hands a message to the model, and checks what comes back before the user sees it."""
 
+from dataclasses import replace
+
 from agenda import when
 from agenda.reminders import drafts
 from agenda.when.past import period_in
 from agent import claims
-from agent.assistant import Assistant, false_claims, reply_text
+from agent.assistant import Assistant, reply_text
 from agent.gateway import BudgetSpent
-from agent.loop import Result
+from agent.loop import Result, TooLong
+from agent.prompt import tokens
 from core.events import Said
-from core.message import say
+from core.terms import shared
+from handlers.reminders import requesting
 from handlers.turn import NeedsPatience, Turn
+from storage import reminders
 
 _STILL_WORKS = "Reminders still work: try “remind me in 20 minutes to stretch”."
+_WORTH_KEEPING = 80  # Characters. Less than this around a false claim is only its pleasantries.
 
 
 async def converse(turn: Turn, assistant: Assistant, said: Said) -> None:
@@ -25,32 +31,72 @@ async def converse(turn: Turn, assistant: Assistant, said: Said) -> None:
     turn.spoken += [outcome.receipt for outcome in receipts if outcome.receipt and not outcome.final]
     if final := next((outcome.receipt for outcome in receipts if outcome.final), None):
         turn.reply(final, kept=False)
-    elif false := false_claims(result):
-        await _correct(turn, said, false, result)
-    elif (text := reply_text(result)).plain:
-        turn.reply(text)
-    elif not receipts:
-        turn.reply(_excuse(result))
+    elif result.text.strip():
+        await _reply(turn, said, result)
+        if tokens(said.text) > assistant.gateway.context_tokens // 2:
+            turn.reply("Your message was too long for my model, so it saw only the start and the end.", kept=False)
+    elif receipts and result.error:
+        turn.reply("My language model stopped there, so anything else in your message is unanswered.", kept=False)
+    elif not (receipts or (not said.forwarded and await requesting.try_implied(turn, said))):
+        turn.reply(_excuse(result), kept=False)
 
 
-async def _correct(turn: Turn, said: Said, false: list[claims.Claim], result: Result) -> None:
-    """The whole reply is withheld: the rest of it rests on the claim."""
-    if any(outcome.receipt and not outcome.stored for _, outcome in result.outcomes):
-        return  # The user has a question before them, which says how things stand.
-    correction = " ".join(claim.correction for claim in false)
-    reading = when.read(said.text, turn.speaker)
-    if claims.REMINDER not in false:
+async def _reply(turn: Turn, said: Said, result: Result) -> None:
+    heard = when.read(said.text, turn.speaker)
+    false = await _false_claims(turn, heard, result)
+    # A question on the screen already says how things stand.
+    asking = any(outcome.receipt and not outcome.stored for _, outcome in result.outcomes)
+    words = result.text
+    for _, sentence in false:
+        words = words.replace(sentence, "")
+    if len(words.strip()) >= _WORTH_KEEPING or not (false or (asking and len(result.outcomes) == 1)):
+        turn.reply(reply_text(replace(result, text=words)))
+    if asking or not false:
+        return
+    correction = " ".join(dict.fromkeys(claim.correction for claim, _ in false))
+    if any(outcome.stored for _, outcome in result.outcomes):
+        turn.reply("Only what is shown above was stored. Please send the rest again.")
+    elif all(claim != claims.REMINDER for claim, _ in false):
         turn.reply(correction)
-    elif reading.schedule and reading.task and turn.caller.zone_known:
-        draft = drafts.Draft((said.text,), reading.task, options=(when.Option(reading.schedule),))
+    elif heard.schedule and heard.task and turn.caller.zone_known:
+        draft = drafts.Draft((said.text,), heard.task, options=(when.Option(heard.schedule),))
         turn.reply(await drafts.ask(turn.db, turn.caller, draft, f"{correction} Shall I?"))
     else:
-        turn.reply(
-            say(correction, " To be sure of one, write “remind me …” with a time. /reminders shows what is set.")
-        )
+        turn.reply(f"{correction} To be sure of one, write “remind me …” with a time. /reminders shows what is set.")
+
+
+async def _false_claims(turn: Turn, heard: when.Reading, result: Result) -> list[tuple[claims.Claim, str]]:
+    done = {name for name, outcome in dict(result.outcomes).items() if outcome.stored}  # Each tool's last call.
+    tried = any(call.name in claims.REMINDER.backed_by for call in result.calls)
+    wanted = not done and (tried or (heard.schedule is not None and heard.intent != "question"))
+    false = []
+    for claim, sentence in claims.claims_in(result.text, asked=wanted):
+        if not done.intersection(claim.backed_by) and not (
+            claim == claims.REMINDER and not tried and await _is_of_an_earlier_reminder(turn, heard, sentence)
+        ):
+            false.append((claim, sentence))
+    return false
+
+
+async def _is_of_an_earlier_reminder(turn: Turn, heard: when.Reading, sentence: str) -> bool:
+    """After "thanks!", "I'll remind you tomorrow at 9" is true if such a reminder is waiting."""
+    named = when.read(sentence, turn.speaker)
+    for reminder in await reminders.pending(turn.db, turn.user.id):
+        if heard.has_time and heard.intent != "question" and shared(heard.task, reminder.text) < 0.5:
+            continue  # The user is asking for something else.
+        if named.schedule is None:
+            if shared(reminder.text, sentence) >= 0.5:
+                return True
+        elif named.schedule.first == reminder.due_at or (
+            not named.slots.has_clock and abs(named.schedule.first - reminder.due_at).total_seconds() < 15 * 3600
+        ):
+            return True
+    return False
 
 
 def _excuse(result: Result) -> str:
     if isinstance(result.error, BudgetSpent):
         return f"I've used up today's budget for chatting; it starts again at midnight. {_STILL_WORKS}"
+    if isinstance(result.error, TooLong):
+        return "Sorry, that took me too long and I gave up. Could you ask for one thing at a time?"
     return f"Sorry, I couldn't get an answer from my language model just now. {_STILL_WORKS}"

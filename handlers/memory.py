@@ -2,29 +2,31 @@
 
 import re
 
+from agenda import when
+from agenda.reminders import drafts
 from agent.memory import book, cards
 from core import wording
 from core.errors import Refusal
 from core.events import Said
-from core.message import button, say
+from core.message import button, clip, say
 from core.terms import terms
 from handlers.parsing import split_word
 from handlers.turn import STALE, Action, Command, Turn
-from storage import conversations, memories
+from storage import conversations, history, memories
 
 _DICTATION = re.compile(
-    r"\s*(?:please\s+)?(?:(?:remember|note)\s*:|note\s+that\b|remember\s+(?:that\b|(?!(?:to|me|when|how|what)\b)))\s*(\S.*)",
+    r"\s*(?:please\s+)?(?:(?:remember|note)\s*[:,]|remember\s+that\b(?!\s+time\b)|remember\s+(?=(?:my|our|i|i'm)\b))(.*)",
     re.IGNORECASE | re.DOTALL,
 )
 _FORGETTING = re.compile(
-    r"\s*(?:please\s+)?forget\s+(?:that|about|what i said about)\s+(\S.*)", re.IGNORECASE | re.DOTALL
+    r"\s*(?:please\s+)?forget\s+(?:that|what i (?:said|told you) about)\s+(\S.*)", re.IGNORECASE | re.DOTALL
 )
 
 
 async def try_dictation(turn: Turn, said: Said) -> bool:
     if (found := _DICTATION.fullmatch(said.text)) and not said.text.rstrip().endswith("?"):
         await _remember(turn, found[1])
-    elif (found := _FORGETTING.fullmatch(said.text)) and terms(found[1]):
+    elif (found := _FORGETTING.fullmatch(said.text)) and terms(found[1]) and "remind" not in found[1].casefold():
         await _find(turn, found[1])
     else:
         return False
@@ -35,6 +37,10 @@ async def _remember(turn: Turn, text: str) -> None:
     if not text.strip():
         raise Refusal("What shall I remember? Try: remember that the spare key is with Ana")
     turn.reply(cards.noted(await book.note(turn.db, turn.caller, text.strip())))
+    reading = when.read(text, turn.speaker)
+    if reading.schedule and reading.slots.has_clock and reading.slots.has_day and turn.caller.zone_known:
+        draft = drafts.Draft((text,), reading.task, options=(when.Option(reading.schedule),))
+        turn.reply(await drafts.ask(turn.db, turn.caller, draft, "Shall I remind you as well?"))
 
 
 async def _memory(turn: Turn, argument: str) -> None:
@@ -62,10 +68,23 @@ async def _list(turn: Turn, page: int) -> None:
 
 async def _find(turn: Turn, words: str) -> None:
     turn.off_the_record = True
-    found = await memories.matching(turn.db, turn.user.id, terms(words), cards.PAGE)
-    turn.reply(
-        cards.listing("Here is what matches.", found, turn.caller) if found else "No memory matches. /memory lists all."
-    )
+    if found := await memories.matching(turn.db, turn.user.id, terms(words), cards.PAGE):
+        turn.reply(cards.listing("Here is what matches.", found, turn.caller))
+    elif said := [
+        line for line in await history.matching(turn.db, turn.user.id, terms(words), 20) if line.role == "user"
+    ]:
+        question = f"I have no note on that, but you did write: “{clip(said[0].text, 300)}”"
+        turn.reply(say(question, buttons=[[button("Delete it from my history", "forget_said", said[0].id)]]))
+    else:
+        turn.reply("No memory matches. /memory lists all.")
+
+
+async def _forget_said(turn: Turn, line_id: int) -> None:
+    if lines := [line for line in await history.after(turn.db, turn.user.id, line_id - 1, 1) if line.id == line_id]:
+        await book.erase_said(turn.db, turn.user.id, lines[0].text)
+        turn.rewrite("Deleted, along with the messages that repeated it.")
+    else:
+        turn.toast = "That is already gone."
 
 
 async def _forget(turn: Turn, memory_id: int) -> None:
@@ -90,4 +109,9 @@ COMMANDS = (
     Command("remember", "keep a note: /remember the spare key is with Ana", _remember),
     Command("memory", "see and delete what I remember", _memory),
 )
-ACTIONS: dict[str, Action] = {"memories": _list, "forget": _forget, "forget_all": _forget_all}
+ACTIONS: dict[str, Action] = {
+    "memories": _list,
+    "forget": _forget,
+    "forget_said": _forget_said,
+    "forget_all": _forget_all,
+}

@@ -10,12 +10,13 @@ _ORIGINS = {"user": "Chatting", "beat": "Keeping my memory", "planner": "Plannin
 
 
 async def _usage(turn: Turn, _: str) -> None:
+    turn.off_the_record = True
     day, budget = turn.caller.local.date(), turn.house.budget
     today, month = [await usage.since(turn.db, turn.user.id, day - timedelta(days=back)) for back in (0, 29)]
     if not (month or turn.house.assistant):
         turn.reply("No language model is set up, so nothing is spent.")
         return
-    lines = [f"Today: {_total(today)}. The daily budget is {budget.calls:,} calls or {budget.tokens:,} tokens."]
+    lines = [f"Today: {_total(today)}. Daily budget: {wording.count(budget.calls, 'call')}, {budget.tokens:,} tokens."]
     lines += [f"• {_ORIGINS.get(each.origin, each.origin)}: {_total([each])}" for each in today]
     turn.reply("\n".join([*lines, f"Last 30 days: {_total(month)}.", "Reminders need no model, and never stop."]))
 

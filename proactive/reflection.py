@@ -1,11 +1,12 @@
 """Once a conversation has settled, one model call draws from it what is worth keeping."""
 
 import logging
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 
-from pydantic import BaseModel
+from pydantic import BaseModel, field_validator
 
 from agenda import when
 from agent.gateway import Gateway
@@ -48,6 +49,11 @@ class Reflection(BaseModel):
     facts: list[Fact] = []
     follow_ups: list[FollowUp] = []
     resolved: list[int] = []
+
+    @field_validator("facts", "follow_ups", "resolved", mode="before")
+    @classmethod
+    def _null_is_none_of_them(cls, value: object) -> object:
+        return value or []
 
 
 async def reflect(db: Database, gateway: Gateway, caller: Caller) -> None:
@@ -110,7 +116,7 @@ async def _keep(
 
     def evidence(text: str) -> Utterance | None:
         """The user's message that says it. Small models invent, and a web page must not write to memory."""
-        is_new = not any(min(shared(text, other), shared(other, text)) == 1 for other in kept)
+        is_new = not any(_is_same(text, other) for other in kept)
         own = [line for line in lines if line.role == "user" and not line.forwarded]
         best = max(own, key=lambda line: shared(text, line.text), default=None)
         return best if best and is_new and not full and shared(text, best.text) >= _GROUNDED else None
@@ -134,6 +140,11 @@ async def _keep(
             await memories.add(db, user_id, "follow-up", clip(follow_up.text, _LONGEST_MEMORY), line.at, due_at, source)
     if gone:
         await memories.delete(db, user_id, gone)
+
+
+def _is_same(one: str, other: str) -> bool:
+    negated = [bool(re.search(r"\b(not|no|never)\b|n['’]t", each, re.IGNORECASE)) for each in (one, other)]
+    return negated[0] == negated[1] and shared(one, other) == shared(other, one) == 1
 
 
 def _due(follow_up: FollowUp, line: Utterance, caller: Caller) -> datetime | None:

@@ -9,6 +9,8 @@ from pathlib import Path
 import pytest
 
 from tests.standins.bot_api import BotApi
+from tests.standins.model_api import ModelApi
+from tests.standins.search_api import SearchApi
 
 
 class NetworkGuard:
@@ -67,3 +69,15 @@ def _own_home(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
 def api() -> Iterator[BotApi]:
     with BotApi() as api:
         yield api
+
+
+@pytest.fixture
+def model_api() -> Iterator[ModelApi]:
+    with ModelApi() as model:
+        yield model
+
+
+@pytest.fixture
+def search_api() -> Iterator[SearchApi]:
+    with SearchApi() as web:
+        yield web

@@ -1,8 +1,12 @@
 """Goals as tools."""
 
+from datetime import datetime
+
 from pydantic import BaseModel, Field
 
+from agenda import when
 from agenda.goals import book, cards
+from core.terms import looks_english
 from core.tool import AnyTool, Nothing, Outcome, Tool, Words
 from core.user import Caller
 from storage import goals
@@ -16,7 +20,7 @@ class New(BaseModel):
 
 def goal_tools(db: Database) -> list[AnyTool]:
     async def add(new: New, caller: Caller) -> Outcome:
-        goal = await book.add(db, caller, new.title, book.deadline_from(new.deadline, caller))
+        goal = await book.add(db, caller, new.title, _deadline(new.deadline, caller))
         return Outcome(
             f"Stored goal {goal.number}, {cards.due(goal, caller)}.", cards.plan(goal, caller, undo=True), stored=True
         )
@@ -29,3 +33,13 @@ def goal_tools(db: Database) -> list[AnyTool]:
         Tool("goal_add", "Start a goal: something big that the user wants to achieve.", New, add, writes=True),
         Tool("goal_list", "List the user's goals and their progress.", Nothing, show),
     ]
+
+
+def _deadline(words: str, caller: Caller) -> datetime | None:
+    """Models invent deadlines and miscount them, so the user's own words come first."""
+    if words and caller.scene and looks_english(message := caller.scene.message):
+        if words.casefold() in f"{message}\n{caller.scene.earlier}".casefold():
+            return book.deadline_from(words, caller)
+        heard = when.read(message, caller, deadline=True).schedule
+        return heard.first if heard and not heard.repeat else None
+    return book.deadline_from(words, caller)

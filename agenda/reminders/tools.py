@@ -10,7 +10,8 @@ from agenda.reminders import book, cards, drafts
 from core import wording
 from core.errors import Refusal, ZoneNeeded
 from core.message import button, clip, say
-from core.terms import shared
+from core.schedule import Schedule
+from core.terms import looks_english, shared, terms
 from core.tool import AnyTool, Nothing, Outcome, Tool, Words
 from core.user import Caller
 from storage import reminders
@@ -43,7 +44,13 @@ class ReminderTools:
 
     def all(self) -> list[AnyTool]:
         return [
-            Tool("reminder_set", "Set a reminder, once or repeating.", New, self._set, writes=True),
+            Tool(
+                "reminder_set",
+                "Set a reminder, whenever the user names a task or event with a time.",
+                New,
+                self._set,
+                writes=True,
+            ),
             Tool("reminder_list", "List the user's reminders.", Nothing, self._list),
             Tool("reminder_change", "Move a reminder to another time.", Moved, self._move, writes=True),
             Tool(
@@ -56,6 +63,10 @@ class ReminderTools:
         if asked := await self._asked(drafts.Draft((new.when,), new.task), reading, caller):
             return asked
         assert reading.schedule
+        for twin in await reminders.pending(self._db, caller.user_id):
+            same_time = (twin.due_at, twin.repeat) == (reading.schedule.first, reading.schedule.repeat)
+            if same_time and shared(twin.text, new.task) == shared(new.task, twin.text) == 1:
+                return Outcome(f"Already set: {_line(twin, caller)}", stored=True)
         reminder = await book.add(self._db, caller, new.task, reading.schedule)
         receipt = await cards.confirmation(self._db, reminder, caller, reading.other, undo=True)
         return Outcome(f"Set: {_line(reminder, caller)}", receipt, f"reminder:{reminder.id}", stored=True)
@@ -67,8 +78,9 @@ class ReminderTools:
 
     async def _move(self, moved: Moved, caller: Caller) -> Outcome:
         reminder = await self._find(moved.which, caller)
-        reading = _read(moved.when, caller, given=when.slots_at(reminder.due_at, caller))
-        if asked := await self._asked(drafts.Draft((moved.when,), reminder.text, reminder.id), reading, caller):
+        given = when.slots_at(reminder.due_at, caller)
+        reading = _read(moved.when, caller, given)
+        if asked := await self._asked(drafts.Draft((moved.when,), reminder.text, reminder.id), reading, caller, given):
             return asked
         assert reading.schedule
         schedule = book.retimed(reminder, [moved.when], reading.schedule, caller)
@@ -84,11 +96,13 @@ class ReminderTools:
         question = f"Shall I cancel “{clip(reminder.text, 200)}”, due {wording.brief_moment(reminder.due_at, caller)}?"
         return Outcome(_ASKED, say(question, buttons=[[button("Yes, cancel it", "cancel", reminder.id)]]))
 
-    async def _asked(self, draft: drafts.Draft, reading: when.Reading, caller: Caller) -> Outcome | None:
+    async def _asked(
+        self, draft: drafts.Draft, reading: when.Reading, caller: Caller, given: when.Slots | None = None
+    ) -> Outcome | None:
         """A time is stored outright only where it is clear, and is what the user said."""
         if reading.ask:
             question, options = reading.ask.question, reading.ask.options
-        elif options := _doubts(draft, reading, caller):
+        elif reading.schedule and (options := _doubts(draft, reading.schedule, caller, given)):
             question = "Have I got the time right?" if len(options) == 1 else "Which time do you mean?"
         else:
             return None
@@ -97,8 +111,9 @@ class ReminderTools:
 
     async def _find(self, which: str, caller: Caller) -> Reminder:
         waiting = await reminders.pending(self._db, caller.user_id)
-        scores = {each.id: 2 if which.lstrip("#") == str(each.id) else shared(which, each.text) for each in waiting}
-        best = [each for each in waiting if scores[each.id] == max(scores.values()) > 0]
+        words = which.casefold().replace("reminder", "")
+        scores = {each.id: 2 if which.lstrip("#") == str(each.id) else shared(words, each.text) for each in waiting}
+        best = [each for each in waiting if scores[each.id] == max(scores.values()) > 0.5]
         if len(best) == 1:
             return best[0]
         lines = "\n".join(_line(each, caller) for each in (best or waiting)[:_LISTED]) or "(none)"
@@ -121,19 +136,26 @@ def _read(words: str, caller: Caller, given: when.Slots | None = None) -> when.R
     return reading
 
 
-def _doubts(draft: drafts.Draft, reading: when.Reading, caller: Caller) -> tuple[when.Option, ...]:
+def _doubts(
+    draft: drafts.Draft, schedule: Schedule, caller: Caller, given: when.Slots | None
+) -> tuple[when.Option, ...]:
     """The readings to put to the user, where the model has reworded the time or dropped a part of it."""
-    assert reading.schedule
     if caller.scene is None:
         return ()
-    heard = when.read(caller.scene.message, caller)
-    if heard.schedule == reading.schedule:
+    message, words = caller.scene.message, " ".join(draft.said[0].casefold().split())
+    heard = when.read(message, caller, given=given)
+    if not looks_english(message):
+        return (when.Option(schedule),)
+    # In "move it to Friday" the grammar alone can't be sure, and offers Friday as its one option.
+    offered = heard.ask.options if heard.ask and heard.has_time else ()
+    said = heard.schedule or (offered[0].schedule if len(offered) == 1 else None)
+    if said == schedule or when.is_whole_time(words, message):
         return ()
-    words = " ".join(draft.said[0].casefold().split())
-    quoted = any(words in " ".join(text.casefold().split()) for text in (caller.scene.message, caller.scene.earlier))
-    if heard.schedule and not draft.reminder_id and not (quoted and when.is_whole_time(words, caller.scene.message)):
-        return when.Option(heard.schedule), when.Option(reading.schedule)
-    return () if quoted else (when.Option(reading.schedule),)
+    if said:
+        return when.Option(said), when.Option(schedule)
+    # "Yes, do that" takes its time from what was said before.
+    agreed = not heard.has_time and len(terms(message)) <= 1 and words in caller.scene.earlier.casefold()
+    return () if agreed else (when.Option(schedule),)
 
 
 def _changed(verb: str, change: book.Change, caller: Caller) -> Outcome:

@@ -34,7 +34,7 @@ def _suspects(scan: Scan, chosen: Sequence[Found], slots: Slots) -> Iterator[int
         if after not in taken and _dangles_after(scan, after, slots):
             yield after
         if after not in taken and scan.lead and scan.opens(run) and scan.lead_end <= after:
-            yield from _before_the_task(scan, after, taken)
+            yield from _before_the_task(scan, after, taken, sure=run[-1].sure > Sure.EDGE)
     # "weekly review Friday 4pm" may or may not be meant to repeat.
     for found in scan.found:
         if found.start == 0 and 0 not in taken and not slots.repeats and _is(found, Cadence):
@@ -74,7 +74,7 @@ def _dangles_after(scan: Scan, after: int, slots: Slots) -> bool:
     return key in words.DANGLING_AFTER or (key in ("on", "this") and scan.key(after + 1) == NUMBER)
 
 
-def _before_the_task(scan: Scan, after: int, taken: set[int]) -> Iterator[int]:
+def _before_the_task(scan: Scan, after: int, taken: set[int], *, sure: bool) -> Iterator[int]:
     """In "remind me at 5 … to call", whatever stands before the "to" was meant to be about the time."""
     stretch = range(after, min(after + _NEAR, len(scan.tokens)))
     opener = next((index for index in stretch if scan.key(index) == "to" and index not in taken), None)
@@ -83,6 +83,7 @@ def _before_the_task(scan: Scan, after: int, taken: set[int]) -> Iterator[int]:
     stray = [index for index in range(after, opener) if index not in taken and scan.is_word(index)]
     more_time = any(index in taken for index in range(after, opener))
     qualifies = scan.key(after) in ("before", "after", "on", "in", "and", "when", "but", "time")
+    qualifies |= not sure and len(stray) > 1  # "on the second blue moon"
     if stray and (more_time or qualifies or any(scan.key(index) in words.TIME_LIKE for index in stray)):
         yield stray[0]
 

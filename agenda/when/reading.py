@@ -74,8 +74,9 @@ def read(text: str, caller: Caller, *, deadline: bool = False, given: Slots | No
     reading = Reading(task_of(scan, choice.found), intent=_intent(scan), slots=choice.slots)
 
     if verdict.doubt:
+        readings = [(_merged(given, each.slots) if given else each.slots, each.found) for each in verdict.choices]
         options = tuple(
-            option for each in verdict.choices for option in _options(each.slots, setting, task_of(scan, each.found))
+            option for slots, found in readings for option in _options(slots, setting, task_of(scan, found))
         )
         every_time = [found for each in verdict.choices for found in each.found]
         task = task_of(scan, every_time) if len(verdict.choices) > 1 else reading.task

@@ -42,6 +42,8 @@ class Chat:
         if request.schema and Quirk.NO_SCHEMA not in self._quirks:
             wanted = {"name": "answer", "schema": dict(request.schema)}
             body["response_format"] = {"type": "json_schema", "json_schema": wanted}
+        if Quirk.OLLAMA in self._quirks:
+            body["temperature"] = 0
         if stream:
             body["stream"] = True
             if Quirk.NO_STREAM_OPTIONS not in self._quirks:

@@ -16,6 +16,10 @@ from core.model import Completion, Request
 OnText = Callable[[str], None] | None
 
 
+class _IsOllama(Exception):
+    """Seen in the first piece of an answer, which is dropped so that the question can be put better."""
+
+
 class Client:
     def __init__(self, endpoint: Endpoint, api: Literal["auto", "chat", "responses"] = "auto") -> None:
         self.endpoint = endpoint
@@ -30,6 +34,8 @@ class Client:
         while True:  # Each round adds a quirk, and there are few.
             try:
                 completion = await self._exchange(request, on_text, quirks)
+            except _IsOllama:
+                self._quirks = quirks = quirks | {Quirk.OLLAMA}
             except Failure as failure:
                 new = suggested(failure.said) - quirks - ({Quirk.RESPONSES} if self._api == "chat" else set())
                 if not new and request.schema and Quirk.NO_SCHEMA not in quirks and "schema" in failure.said:
@@ -46,10 +52,14 @@ class Client:
         # Signatures and encrypted reasoning mean nothing, or a 400, to anyone but their author.
         source = hashlib.sha256(f"{self.endpoint.url}{exchange.path} {self.endpoint.model}".encode()).hexdigest()[:12]
         entries = tuple(replace(entry, wire=(entry.wire or {}).get(source)) for entry in request.entries)
+        if Quirk.OLLAMA in quirks:
+            entries = (*entries[:1], *request.examples, *entries[1:])
         shown = ""
 
         def take(event: Json) -> None:
             nonlocal shown
+            if event.get("system_fingerprint") == "fp_ollama" and Quirk.OLLAMA not in quirks:
+                raise _IsOllama
             exchange.take(event)
             if on_text and (text := spoken(exchange.text, growing=True)) and text != shown:
                 on_text(shown := text)

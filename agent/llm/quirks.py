@@ -1,10 +1,11 @@
-"""Where servers differ. Each is learnt from a rejection, since a list of models would be stale in a month."""
+"""Where servers differ. Each is learnt from a server's answers, since a list of models would be stale in a month."""
 
 from enum import Enum, auto
 
 
 class Quirk(Enum):
     RESPONSES = auto()
+    OLLAMA = auto()  # Unless told, it samples at temperature 1, at which its small models garble tool calls.
     COMPLETION_TOKENS = auto()
     NO_SCHEMA = auto()
     NO_STREAM_OPTIONS = auto()

@@ -25,16 +25,22 @@ async def note(db: Database, caller: Caller, text: str) -> Memory:
 
 
 async def erase(db: Database, user_id: int, memory: Memory) -> None:
-    """The messages that say it go too, or it would be recalled from them and learned again.
+    await _erase(db, user_id, [memory.id], await _telling(db, user_id, memory.text, memory.source))
 
-    So does the summary, whole: it may have put the same thing in other words.
-    """
-    telling = [
-        line.id
-        for line in await history.matching(db, user_id, terms(memory.text))
-        if line.id in memory.source or shared(memory.text, line.text) >= 0.6
-    ]
-    await _erase(db, user_id, [memory.id], telling)
+
+async def erase_said(db: Database, user_id: int, text: str) -> None:
+    await _erase(db, user_id, [], await _telling(db, user_id, text, range(0)))
+
+
+async def _telling(db: Database, user_id: int, text: str, source: range) -> list[int]:
+    """The messages that give it away. Left there, it would be recalled from them and learned again."""
+    codes = {term for term in terms(text) if len(term) > 2 and not term.isalpha()}
+    ids = []
+    for line in await history.matching(db, user_id, terms(text)):
+        if line.id in source or shared(text, line.text) >= 0.6 or codes.intersection(terms(line.text, None)):
+            answer = await history.after(db, user_id, line.id, 1) if line.role == "user" else []
+            ids += [line.id, *(each.id for each in answer if each.role == "assistant")]
+    return ids
 
 
 async def erase_all(db: Database, user_id: int) -> None:
@@ -42,6 +48,7 @@ async def erase_all(db: Database, user_id: int) -> None:
 
 
 async def _erase(db: Database, user_id: int, memory_ids: list[int] | None, history_ids: list[int] | None) -> None:
+    """The summary goes whole: it may have put the same thing in other words."""
     async with db.transaction():
         await memories.delete(db, user_id, memory_ids)
         await history.erase(db, user_id, history_ids)

@@ -7,7 +7,7 @@ from pydantic import BaseModel
 from agent.memory import book, cards
 from agent.memory.recall import Period, Recall
 from core.errors import Refusal
-from core.terms import terms
+from core.terms import shared, terms
 from core.tool import AnyTool, Outcome, Tool, Words
 from core.user import Caller
 from storage import memories
@@ -29,6 +29,13 @@ def memory_tools(db: Database, recall: Recall, period_in: Callable[[str, Caller]
         memory = await book.note(db, caller, note.text)
         return Outcome(f"Saved: {memory.text}", cards.noted(memory), stored=True)
 
+    async def save_if_said(note: Note, caller: Caller) -> Outcome:
+        if caller.scene and shared(note.text, caller.scene.message) < 0.5:
+            raise Refusal(
+                "After reading outside text I save only the user's own words. They can say “remember that …”."
+            )
+        return await save(note, caller)
+
     async def search(asked: Query, caller: Caller) -> Outcome:
         lines = await recall.lines(caller, asked.query, _FOUND_TOKENS, period_in(asked.query, caller))
         return Outcome("\n".join(lines) or "Nothing is remembered about that.")
@@ -43,7 +50,12 @@ def memory_tools(db: Database, recall: Recall, period_in: Callable[[str, Caller]
 
     return [
         Tool(
-            "memory_save", "Save a fact that the user wants kept. Not for things with a time.", Note, save, writes=True
+            "memory_save",
+            "Save a fact that the user wants kept. Not for things with a time.",
+            Note,
+            save,
+            writes=True,
+            ask_first=save_if_said,
         ),
         Tool("memory_search", "Look up what the user told you before.", Query, search),
         Tool("memory_forget", "Forget something that the user told you.", Query, forget, writes=True),

@@ -83,7 +83,7 @@ async def try_implied(turn: Turn, said: Said) -> bool:
         return True
     reading = when.read(said.text, turn.speaker)
     vague = reading.intent == "question" or reading.loose or not reading.has_time
-    if is_filler(reading.task) or (vague and reading.intent != "hint"):
+    if is_filler(reading.task) or (vague and reading.intent not in ("hint", "remind")):
         return False
     await proceed(turn, Draft((said.text,), reading.task), reading)
     return True

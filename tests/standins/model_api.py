@@ -70,6 +70,7 @@ class ModelApi:
         self.signatures = False  # As Gemini 3.
         self.needs_responses = False  # As OpenAI's models that take no tools on chat completions.
         self.streams = True
+        self.is_ollama = False  # Which takes a temperature, and calls that have no result.
         self._answers: deque = deque()
         self._ids = itertools.count(1)
         self._server = _Server(self)
@@ -121,7 +122,8 @@ class ModelApi:
             not (self.needs_responses and body.get("tools")),
             "Function tools with reasoning_effort are not supported in /v1/chat/completions. Use /v1/responses.",
         )
-        wire.check_chat(body, self.signatures)
+        if not self.is_ollama:
+            wire.check_chat(body, self.signatures)
 
     def _answer(self, body: Json, chat: bool) -> Raw | Stream:
         try:

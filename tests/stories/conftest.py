@@ -31,3 +31,13 @@ def ada(world):
 def ben(world):
     """Someone else on the allow-list."""
     return world.person(2)
+
+
+@pytest.fixture
+async def model(world, model_api, search_api):
+    """Gives the world a model that says what it is scripted to, and a search engine."""
+    await world.restart(
+        llm_url=model_api.url, llm_model="stand-in", duckduckgo_url=search_api.url, gemini_url=search_api.url
+    )
+    yield model_api
+    assert model_api.rejections == []
