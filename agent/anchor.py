@@ -10,7 +10,7 @@ from storage.database import Database
 
 _SEASONS = ("Winter", "Spring", "Summer", "Autumn")
 _FIX_COUNTS_FOR = timedelta(days=7)
-_TRAINING = "Use this to tell the date or time. Your training ended well before today, so recent events need a search."
+_TRAINING = "Your training ended well before today, so recent events need a search."
 
 
 async def anchor(db: Database, caller: Caller) -> str:
@@ -29,7 +29,7 @@ def bare_anchor(caller: Caller, *lines: str, latitude: float | None = None) -> s
     zone = zone_label(caller.zone.key) if caller.zone_known else "UTC; the user's zone is unknown"
     southern = (latitude_of(caller.zone.key) if latitude is None else latitude) < 0
     now = f"Now: {local:%A} {local.day} {local:%B %Y}, {local:%H:%M} ({zone}), {season(local.month, southern=southern)}"
-    return "\n".join(["[SYSTEM: REALITY ANCHOR]", now, *lines, _TRAINING])
+    return "\n".join(["[SYSTEM: REALITY ANCHOR]", _TRAINING, *lines, now])
 
 
 def season(month: int, *, southern: bool) -> str:

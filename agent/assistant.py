@@ -8,7 +8,7 @@ from agent.gateway import Gateway
 from agent.loop import Loop, Result
 from agent.markdown import render
 from agent.memory.recall import Period, Recall
-from agent.prompt import Prompt, examples, head_and_tail, wording_of
+from agent.prompt import SMALL_CONTEXT, Prompt, examples, head_and_tail, wording_of
 from agent.toolbox import Toolbox
 from agent.web.addresses import addresses_in
 from core.events import Said
@@ -71,8 +71,11 @@ class Assistant:
         budget = min(self.gateway.context_tokens // 8, 1500)
         summary = head_and_tail((await conversations.get(self.db, caller.user_id)).summary, budget // 2)
         # The newest lines are surely in the prompt; older ones may have been trimmed from it.
+        small = self.gateway.context_tokens <= SMALL_CONTEXT  # Such a model acts on whatever it is shown.
         shown_from = recent[-6:][0].id if recent else 0
-        lines = await self.recall.lines(caller, text, budget - budget // 3 * bool(summary), period, shown_from)
+        lines = await self.recall.lines(
+            caller, text, budget - budget // 3 * bool(summary), period, shown_from, fill=not small
+        )
         lines += [f"- Earlier, in short: {summary}"] * bool(summary)
         return "\n".join(["[MEMORY]", *lines]) if lines else ""
 

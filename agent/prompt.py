@@ -11,7 +11,7 @@ from core.model import Entry, Request, ToolCall, ToolSpec
 # Real tokenizers get more than this out of prose. Erring low keeps the server from cutting the prompt itself.
 _BYTES_A_TOKEN = 3
 _TOKENS_AN_ENTRY = 6
-_SMALL_CONTEXT = 8192
+SMALL_CONTEXT = 8192
 _GAP = "\n[…]\n"
 
 
@@ -73,7 +73,7 @@ def fit(prompt: Prompt, anchor: str, context: int) -> Request:
     system = Entry("system", prompt.system)
     calls = sum(entry_size(replace(entry, content="")) for entry in prompt.rounds)
     room = context - for_answer - _tools_size(prompt.tools) - entry_size(system) - calls
-    room -= entry_size(Entry("user", anchor)) + 8
+    room -= entry_size(Entry("user", anchor)) + 4
     # A long tool result must not push out the question that it answers.
     last_words = min(sum(map(entry_size, prompt.history[-2:])), max(room, 0) // 5)
     texts = _shared([prompt.message, prompt.recalled, *(entry.content for entry in prompt.rounds)], room - last_words)
@@ -82,13 +82,13 @@ def fit(prompt: Prompt, anchor: str, context: int) -> Request:
         entry if entry.content == content else replace(entry, content=content, wire=None)
         for entry, content in zip(prompt.rounds, contents, strict=True)
     ]
-    last = Entry("user", "\n\n".join(filter(None, [recalled, anchor, f"[MESSAGE]\n{message}"])))
+    last = Entry("user", "\n\n".join(filter(None, [anchor, recalled, message])))
     room -= sum(map(tokens, texts))
     shown = prompt.examples if sum(map(entry_size, prompt.examples)) + last_words <= room else ()
     history = _newest(prompt.history, room - sum(map(entry_size, shown)))
     request = Request((system, *history, last, *rounds), prompt.tools, examples=shown)
     # A small server would go on past its context by forgetting the start.
-    return replace(request, max_tokens=max(context - size_of(request), 256)) if context <= _SMALL_CONTEXT else request
+    return replace(request, max_tokens=max(context - size_of(request), 256)) if context <= SMALL_CONTEXT else request
 
 
 def _shared(texts: Sequence[str], room: int) -> list[str]:

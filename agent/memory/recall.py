@@ -37,7 +37,14 @@ class Recall:
     embedder: Embedder | None = None
 
     async def lines(
-        self, caller: Caller, text: str, most_tokens: int, period: Period | None = None, before_id: int | None = None
+        self,
+        caller: Caller,
+        text: str,
+        most_tokens: int,
+        period: Period | None = None,
+        before_id: int | None = None,
+        *,
+        fill: bool = True,
     ) -> list[str]:
         """Most relevant first. History from `before_id` on is left out, since the prompt has it already."""
         scores = Counter[Item]()
@@ -45,6 +52,10 @@ class Recall:
             for place, item in enumerate(ranking):
                 if not (isinstance(item, Utterance) and before_id is not None and item.id >= before_id):
                     scores[item] += round(1000 * weight / (place + 4))  # Reciprocal rank fusion.
+        # Being recent lifts a match. By itself it is a reason only where there is room to `fill`.
+        for place, memory in enumerate(await memories.newest(self.db, caller.user_id, _EACH_WAY)):
+            if fill or memory in scores:
+                scores[memory] += round(250 / (place + 4))
         lines = []
         for item, _ in scores.most_common():
             if (size := tokens(line := _line(item, caller)) + 1) <= most_tokens:
@@ -59,7 +70,7 @@ class Recall:
             rankings.append((0.6, await history.matching(db, user_id, words, _EACH_WAY)))
         if period:
             rankings.append((2, await history.said_between(db, user_id, *period, 3 * _EACH_WAY)))
-        if not (recent := await memories.newest(db, user_id, _EACH_WAY)):
+        if not await memories.newest(db, user_id, 1):
             return rankings
         matched = await memories.matching(db, user_id, words, _EACH_WAY)
         names = [*words, *map(" ".join, pairwise(words))]
@@ -71,7 +82,6 @@ class Recall:
             (0.7, linked),
             (2, dated),
             (1, await self._alike(user_id, text)),
-            (0.25, recent),
         ]
 
     async def _alike(self, user_id: int, text: str) -> list[Memory]:
