@@ -1,8 +1,10 @@
 """What the bot says. Styles lie beside the text and never in it, so nothing needs escaping."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal
+
+from pydantic import ConfigDict, with_config
 
 Kind = Literal["reply", "reminder", "nudge", "edit"]
 
@@ -40,12 +42,15 @@ class Button:
 Buttons = tuple[tuple[Button, ...], ...]
 
 
+@with_config(ConfigDict(ser_json_bytes="base64", val_json_bytes="base64"))  # The outbox keeps it as JSON.
 @dataclass(frozen=True)
 class Message:
     text: Text
     buttons: Buttons = ()
     # Shows or takes away the "share my location" key, on channels that have one.
     location_key: Literal["show", "hide"] | None = None
+    # A PNG, with the text as its caption. Channels without pictures show the text alone.
+    picture: bytes | None = field(default=None, repr=False)
 
     @property
     def choices(self) -> list[Button]:

@@ -5,7 +5,7 @@ import logging
 import time
 from collections import OrderedDict
 from contextlib import nullcontext
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from aiolimiter import AsyncLimiter
 from telegram import LinkPreviewOptions
@@ -80,6 +80,9 @@ class TelegramChannel:
                 return edit_of
             if "chat not found" in problem:  # They have never written to this bot.
                 raise Blocked from None
+            if piece.picture:  # Its caption can stand alone.
+                log.warning("Telegram rejected a picture: %s", clip(error.message, 60))
+                return await self._put(chat_id, edit_of, replace(piece, picture=None))
             if edit_of is not None:  # The message is gone, but the outcome is still worth showing.
                 return await self._put(chat_id, None, piece)
             if piece.text.spans:  # The words matter more than their looks.
@@ -126,6 +129,16 @@ class TelegramChannel:
 
     async def _call(self, chat_id: int, edit_of: int | None, piece: Message) -> int:
         text, entities = piece.text.plain, markup.entities(piece.text) or None
+        if piece.picture:  # Always a new message: editing changes only words and buttons.
+            sent = await self._api.send_photo(
+                chat_id,
+                piece.picture,
+                caption=text,
+                caption_entities=entities,
+                reply_markup=markup.keyboard(piece),
+                filename="picture.png",
+            )
+            return sent.message_id
         if edit_of is None:
             sent = await self._api.send_message(
                 chat_id,

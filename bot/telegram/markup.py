@@ -14,6 +14,7 @@ from telegram import (
 from core.message import Message, Text
 
 LONGEST = 4096  # In UTF-16 units, the stricter of the two ways to count.
+LONGEST_CAPTION = 1024
 
 
 def units(text: str) -> int:
@@ -21,20 +22,22 @@ def units(text: str) -> int:
 
 
 def split(message: Message) -> list[Message]:
-    """Cut at paragraphs, else lines, else spaces. The buttons go with the last piece."""
-    plain, start, pieces = message.text.plain, 0, []
+    """Cut at paragraphs, else lines, else spaces. A picture goes with the first piece, the buttons with the last."""
+    plain, start = message.text.plain, 0
+    pieces: list[Text] = []
     while start < len(plain):
-        end = _cut(plain, start)
+        end = _cut(plain, start, LONGEST_CAPTION if message.picture and not pieces else LONGEST)
         if plain[start:end].strip():
             pieces.append(message.text.cut(start, end))
         start = end
     *first, last = pieces or [Text("…")]
-    return [*map(Message, first), replace(message, text=last)]
+    head, *rest = [*map(Message, first), replace(message, text=last, picture=None)]
+    return [replace(head, picture=message.picture), *rest]
 
 
-def _cut(plain: str, start: int) -> int:
-    end = min(start + LONGEST, len(plain))
-    while (excess := units(plain[start:end]) - LONGEST) > 0:
+def _cut(plain: str, start: int, longest: int) -> int:
+    end = min(start + longest, len(plain))
+    while (excess := units(plain[start:end]) - longest) > 0:
         end -= (excess + 1) // 2
     if end == len(plain):
         return end

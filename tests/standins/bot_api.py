@@ -92,7 +92,8 @@ class BotApi:
             "getme": lambda params: self.me,
             "deletewebhook": self._delete_webhook,
             "getupdates": self._get_updates,
-            "sendmessage": self._send_message,
+            "sendmessage": lambda params: self._send(params, *rules.formatted_text(params)),
+            "sendphoto": lambda params: self._send(params, *rules.caption(params), rules.photo(params)),
             "editmessagetext": lambda params: self._edit(params, rules.formatted_text(params)),
             "editmessagereplymarkup": lambda params: self._edit(params, None),
             "answercallbackquery": self._answer_callback_query,
@@ -296,14 +297,13 @@ class BotApi:
         query = update.get("callback_query")
         return query is not None and time.monotonic() - self._taps[query["id"]].at > TAP_QUEUE_SECONDS
 
-    def _send_message(self, params: Params) -> Json:
-        text, entities = rules.formatted_text(params)
+    def _send(self, params: Params, text: str, entities: list[Json], photo: bytes | None = None) -> Json:
         markup = rules.reply_markup(params)
         chat_id = self._writable_chat(params)
         if chat_id < 0 and "request_location" in str(markup.get("keyboard")):
             raise bad_request("location can be requested in private chats only")
         self._charge(chat_id)
-        message = Message(chat_id, next(self._message_ids), text, entities, markup, time.time())
+        message = Message(chat_id, next(self._message_ids), text, entities, markup, time.time(), photo=photo)
         self.messages.append(message)
         self._by_id[chat_id, message.message_id] = message
         if user := self._users.get(chat_id):
@@ -322,6 +322,8 @@ class BotApi:
             raise bad_request("message to edit not found")
         if message.markup and not message.buttons:
             raise bad_request("message can't be edited")
+        if message.photo and content:
+            raise bad_request("there is no text in the message to edit")
         text, entities = content or (message.text, message.entities)
         if (text, entities, markup) == (message.text, message.entities, message.markup):
             raise bad_request(

@@ -6,10 +6,11 @@ import socketserver
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from email import message_from_bytes, policy
 from http.server import BaseHTTPRequestHandler
 from urllib.parse import parse_qsl, unquote, urlsplit
 
-from tests.standins.bot_api_rules import Json, Params
+from tests.standins.bot_api_rules import Json, Params, Upload
 
 # (path, parameters) -> (status, body). Text is sent as a web page, the way a proxy's error is.
 Responder = Callable[[str, Params], tuple[int, Json | str]]
@@ -52,6 +53,11 @@ class _Handler(BaseHTTPRequestHandler):
             params |= parse_qsl(body.decode(), keep_blank_values=True)
         elif kind == "application/json" and body:
             params |= {k: v if isinstance(v, str) else json.dumps(v) for k, v in json.loads(body).items()}
+        elif kind == "multipart/form-data":
+            head = f"Content-Type: {self.headers['Content-Type']}\r\n\r\n".encode()
+            for part in message_from_bytes(head + body, policy=policy.HTTP).iter_parts():
+                name, content = part.get_param("name", header="Content-Disposition"), part.get_payload(decode=True)
+                params[name] = content.decode() if part.get_filename() is None else Upload(content)
         return params
 
     def log_message(self, format: str, *args: object) -> None:

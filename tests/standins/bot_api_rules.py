@@ -3,12 +3,16 @@
 import html
 import json
 import re
-from typing import Any
+import struct
+import zlib
+from typing import Any, Self
 
 Json = dict[str, Any]
 Params = dict[str, str]
 
 MAX_TEXT = 4096
+MAX_CAPTION = 1024
+MAX_PHOTO_BYTES = 10 * 2**20
 
 _TAGS = {
     "b": "bold",
@@ -37,6 +41,17 @@ _ENTITY_NEEDS = {"text_link": "url", "text_mention": "user", "date_time": "unix_
 _HTML_TOKEN = re.compile(r"<(/?)([^\s<>]*)([^<>]*)>|<|[^<]+")
 _HTML_ESCAPE = re.compile(r"&(?:lt|gt|amp|quot|#\d+|#x[0-9a-fA-F]+);")
 _BUTTON_ACTIONS = {"callback_data", "url", "web_app", "copy_text", "switch_inline_query"}
+
+
+class Upload(str):
+    """A file among the parameters."""
+
+    content: bytes
+
+    def __new__(cls, content: bytes) -> Self:
+        upload = super().__new__(cls, f"<{len(content)} bytes>")
+        upload.content = content
+        return upload
 
 
 class ApiError(Exception):
@@ -88,20 +103,62 @@ def nested(params: Params, name: str, kind: type) -> Any:
 
 def formatted_text(params: Params) -> tuple[str, list[Json]]:
     """The text as a person would see it, and its entities."""
-    text, mode = params.get("text", ""), params.get("parse_mode", "")
-    if mode.lower() == "html":
-        text, entities = _parse_html(text)
-    elif mode:
-        raise bad_request("unsupported parse_mode")
-    else:
-        entities = nested(params, "entities", list) or []
-        for entity in entities:
-            _check_entity(text, entity)
+    text, entities = _formatted(params, "text", "entities")
     if not text.strip():
         raise bad_request("message text is empty")
     # Reports differ on code points or UTF-16 units; this is the stricter reading.
     if utf16_length(text) > MAX_TEXT:
         raise bad_request("message is too long")
+    return text, entities
+
+
+def caption(params: Params) -> tuple[str, list[Json]]:
+    text, entities = _formatted(params, "caption", "caption_entities")
+    if utf16_length(text) > MAX_CAPTION:
+        raise bad_request("message caption is too long")
+    return text, entities
+
+
+def photo(params: Params) -> bytes:
+    """An uploaded PNG. Telegram takes other formats, addresses and file ids too, which the bot never sends."""
+    upload = params.get("photo")
+    if not upload:
+        raise bad_request("there is no photo in the request")
+    if not isinstance(upload, Upload):
+        raise bad_request("wrong file identifier/HTTP URL specified")
+    if not upload.content:
+        raise bad_request("file must be non-empty")
+    if len(upload.content) > MAX_PHOTO_BYTES:
+        raise bad_request(f"file of size {len(upload.content)} bytes is too big for a photo")
+    width, height = png_size(upload.content)
+    if width + height > 10_000 or max(width, height) > 20 * min(width, height):
+        raise bad_request("PHOTO_INVALID_DIMENSIONS")
+    return upload.content
+
+
+def png_size(png: bytes) -> tuple[int, int]:
+    """Width and height, once every chunk has proved whole."""
+    at, kinds = 8, []
+    while at < len(png):
+        end = at + 8 + int.from_bytes(png[at : at + 4])
+        whole = zlib.crc32(png[at + 4 : end]).to_bytes(4) == png[end : end + 4]
+        kinds.append(png[at + 4 : at + 8] if whole else None)
+        at = end + 4
+    if png[:8] != b"\x89PNG\r\n\x1a\n" or None in kinds or kinds[:1] + kinds[-1:] != [b"IHDR", b"IEND"]:
+        raise bad_request("IMAGE_PROCESS_FAILED")
+    return struct.unpack(">II", png[16:24])
+
+
+def _formatted(params: Params, field: str, entities_field: str) -> tuple[str, list[Json]]:
+    text, mode = params.get(field, ""), params.get("parse_mode", "")
+    if mode.lower() == "html":
+        text, entities = _parse_html(text)
+    elif mode:
+        raise bad_request("unsupported parse_mode")
+    else:
+        entities = nested(params, entities_field, list) or []
+        for entity in entities:
+            _check_entity(text, entity)
     return text, entities
 
 

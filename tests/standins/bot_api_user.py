@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import TYPE_CHECKING
 
-from tests.standins.bot_api_rules import Json, utf16_length
+from tests.standins.bot_api_rules import Json, png_size, utf16_length
 
 if TYPE_CHECKING:
     from tests.standins.bot_api import BotApi
@@ -29,6 +29,7 @@ class Message:
     markup: Json
     at: float  # Unix time of arrival
     edits: int = 0
+    photo: bytes | None = field(default=None, repr=False)  # `text` is then its caption
 
     @property
     def buttons(self) -> dict[str, str]:
@@ -45,9 +46,13 @@ class Message:
     def as_json(self, bot: Json) -> Json:
         chat = {"id": self.chat_id, "type": "private" if self.chat_id > 0 else "group"}
         wire = {"message_id": self.message_id, "date": int(self.at), "chat": chat, "from": bot}
-        wire["text"] = self.text
+        wire["caption" if self.photo else "text"] = self.text
+        if self.photo:
+            width, height = png_size(self.photo)
+            name = f"photo-{self.message_id}"
+            wire["photo"] = [{"file_id": name, "file_unique_id": name, "width": width, "height": height}]
         if self.entities:
-            wire["entities"] = self.entities
+            wire["caption_entities" if self.photo else "entities"] = self.entities
         if self.buttons:
             wire["reply_markup"] = self.markup
         return wire
