@@ -54,7 +54,7 @@ class Assistant:
         others_words = (
             said.forwarded
             or said.quote is not None
-            or any(line.forwarded or _SOURCES in line.text for line in recent[-4:])
+            or any(line.forwarded or _SOURCES in line.text or "🔎" in line.text for line in recent[-4:])
         )
         loop = Loop(self.db, self.gateway, self.toolbox, caller, inbox_id, channel, wary=others_words)
         result = await loop.run(prompt, show, self.turn_seconds)

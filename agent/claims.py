@@ -45,13 +45,18 @@ CLAIMS = (
         (rf"{_I} {_CHANGED}\b{_NEAR}\breminder", rf"{_REMINDER}{_IS} {_CHANGED}\b"),
     ),
     Claim(
-        ("goal_add",),
+        ("goal_add", "goal_step"),
         "I haven't stored a goal. /goal add and its name will do that.",
         (
             rf"{_I} {_MADE}\b{_NEAR}\bgoal",
             rf"(?:^\W*|\b(?:your|new) (?:\w+ )?)goal{_IS} {_MADE}\b",
             rf"^\W*{_MADE}\b{_NEAR}\b(?:to your goals|as a goal)",
         ),
+    ),
+    Claim(
+        ("goal_update", "goal_step"),
+        "I haven't changed any goal. /goals shows them as they stand.",
+        (rf"{_I} (?:{_CHANGED}|paused|resumed|marked|ticked|completed|re-?planned)\b{_NEAR}\b(?:goal|step)\b",),
     ),
     Claim(
         ("memory_save",),

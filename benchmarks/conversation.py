@@ -68,13 +68,16 @@ async def attempt(settings, http, model, text):
         async with open_database(Path(folder) / "betimes.db", durable=False) as db:
             for task, words in (("call the dentist", "friday 10am"), ("water the plants", "every sunday 6pm")):
                 await book.add(db, CALLER, task, when.read(words, CALLER).schedule)
-            await goals.add(db, CALLER, "Write the report", when.read("1 March", CALLER).schedule.first)
+            await goals.add(db, CALLER, None, "Write the report", when.read("1 March", CALLER).schedule.first)
             await note(db, CALLER, "my sister Ana is allergic to peanuts")
             await inbox.add(db, 1, "terminal", Arrival("1", None, CALLER.now, Said(text)))
             before = await reminders.pending(db, 1)
 
-            real = build_faculties(settings, db, http, VirtualClock(CALLER.now)).assistant
-            tools = [replace(tool, run=not_run) if tool.outside else tool for tool in real.toolbox]
+            clock = VirtualClock(CALLER.now)
+            real = build_faculties(settings, db, http, clock).assistant
+            # Planning a goal would be a second call to the model.
+            tools = build_faculties(settings.model_copy(update={"llm_model": None}), db, http, clock).toolbox
+            tools = [replace(tool, run=not_run) if tool.outside else tool for tool in tools]
             gateway = Gateway(db, FirstMove(model), Meter(db, Budget(9, 10**6)), settings.context_tokens)
             assistant = replace(real, gateway=gateway, toolbox=Toolbox(db, tools))
             result = await assistant.respond(CALLER, Said(text), None, 1, "terminal", lambda _: None)

@@ -3,13 +3,15 @@
 import logging
 import sys
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
 from bot.folder import is_alive
+from bot.goals import cli as goal_commands
 from bot.process import as_owner, execute
 from bot.settings import Settings, load_settings
+from bot.unattended.lock import after_tick
 from core.clock import SystemClock
 from core.errors import BetimesError, OperatorError
 
@@ -18,6 +20,7 @@ config = typer.Typer(help="Show or change the owner's preferences.", no_args_is_
 app.add_typer(config, name="config")
 tool = typer.Typer(help="List the model's tools, or call one.", no_args_is_help=True)
 app.add_typer(tool, name="tool")
+app.add_typer(goal_commands.app, name="goal")
 
 
 @app.callback(invoke_without_command=True)
@@ -32,7 +35,7 @@ def run() -> None:
     """Run the Telegram bot."""
     from bot.telegram.run import run
 
-    execute(run, service=True)
+    execute(lambda settings: after_tick(run, settings), service=True)
 
 
 @app.command()
@@ -40,7 +43,7 @@ def chat() -> None:
     """Talk to the same assistant in the terminal. Needs no token."""
     from bot.terminal.chat import chat
 
-    execute(chat)
+    execute(lambda settings: after_tick(chat, settings))
 
 
 @app.command()
@@ -67,19 +70,25 @@ def replay(file: Annotated[Path, typer.Argument(help="JSON Lines of events.")]) 
     execute(lambda settings: replay(settings, file))
 
 
-@app.command()
-def remind(
-    text: Annotated[list[str], typer.Argument(help="The task, and its time unless --at or --every gives that.")],
-    at: Annotated[str | None, typer.Option(metavar="WHEN", help='Such as "tomorrow 9am".')] = None,
-    every: Annotated[str | None, typer.Option(metavar="RULE", help='Such as day, weekday or "2 hours".')] = None,
-    goal: Annotated[int | None, typer.Option(metavar="ID", min=1, max=10**9, help="The goal it belongs to.")] = None,
-    step: Annotated[int | None, typer.Option(metavar="N", help="The step of that goal.")] = None,
-    channel: Literal["chat", "desktop"] = "chat",
-) -> None:
-    """Set a reminder."""
-    from bot.remind import remind
+app.command(help="Set a reminder.")(goal_commands.remind)
 
-    execute(lambda settings: remind(settings, " ".join(text), at, every, goal, step, channel))
+
+@app.command()
+def daily(
+    install: Annotated[
+        bool, typer.Option("--install-reminder", help="Have the system run `goal tick`, which sends the brief too.")
+    ] = False,
+    uninstall: Annotated[bool, typer.Option("--uninstall-reminder", help="Undo that.")] = False,
+    json: goal_commands.Json = False,
+) -> None:
+    """Print today's brief."""
+    from bot.goals.daily import daily
+    from bot.unattended import installing
+
+    if install and uninstall:
+        raise typer.BadParameter("give --install-reminder or --uninstall-reminder, not both")
+    work = installing.install if install else installing.uninstall if uninstall else daily
+    execute(lambda settings: work(settings, json))
 
 
 @app.command()
@@ -132,7 +141,8 @@ def config_set(name: str, value: str) -> None:
 
     async def work(settings: Settings) -> None:
         async with as_owner(settings) as (db, owner):
-            owner = await preferences.change(db, owner, name, value)
+            caller = settings.defaults.caller(owner, SystemClock().now())
+            owner = await preferences.change(db, owner, name, value, caller)
             print(name, preferences.shown(owner, settings.defaults, name))
 
     execute(work)
@@ -158,7 +168,9 @@ def main() -> None:
     try:
         app(prog_name="betimes")
     except BetimesError as error:
-        sys.exit(str(error))
+        from bot.terminal.channel import printable
+
+        sys.exit(printable(str(error)))  # It may quote a title.
     except Exception:
         # Through the log, whose formatter keeps secrets out of the traceback.
         logging.getLogger(__name__).exception("Betimes stopped on an error of its own")

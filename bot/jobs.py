@@ -9,9 +9,11 @@ from agent.gateway import Gateway
 from bot.workers import Workers
 from core.clock import Clock
 from core.user import Defaults, Origin
+from proactive import brief
 from proactive.reflection import reflect
+from proactive.research import Researcher
 from proactive.tick import tick
-from storage import conversations, reminders, users
+from storage import briefs, conversations, reminders, research, users
 from storage.database import Database
 from storage.pruning import prune
 
@@ -21,7 +23,9 @@ PRUNE_SECONDS = 6 * 3600
 
 
 class Jobs:
-    def __init__(self, db: Database, defaults: Defaults, clock: Clock, gateway: Gateway | None) -> None:
+    def __init__(
+        self, db: Database, defaults: Defaults, clock: Clock, gateway: Gateway | None, researcher: Researcher
+    ) -> None:
         self._db = db
         self._defaults = defaults
         self._clock = clock
@@ -29,6 +33,9 @@ class Jobs:
         self.workers = Workers[Job]("jobs", self._step, clock)
         self._gateway = gateway
         self.reflections = Workers("reflections", self._reflect, clock)
+        self._researcher = researcher
+        self.research = Workers("research", self._research, clock)
+        db.listen("research", self.research.wake)
 
     def start(self, set_alarm: Callable[[datetime | None], None]) -> None:
         """`set_alarm` is told when the next reminder is due, whenever that may have changed."""
@@ -42,11 +49,14 @@ class Jobs:
             await tick(self._db, self._defaults, now)
             for user_id in await conversations.settled(self._db, now) if self._gateway else ():
                 self.reflections.wake(user_id)
+            for user_id in await research.waiting_users(self._db):  # Left by a crash, or by a command.
+                self.research.wake(user_id)
         elif job == "prune":
             await prune(self._db, now)
         else:
-            due = await reminders.next_due(self._db)
+            due = min(filter(None, [await reminders.next_due(self._db), await briefs.next_due(self._db)]), default=None)
             if due and due <= now:
+                await brief.send_due(self._db, self._defaults, now)
                 await fire_due(self._db, self._defaults, now)
                 return True
             self._set_alarm(due)
@@ -58,3 +68,7 @@ class Jobs:
         user = await users.get(self._db, user_id)
         await reflect(self._db, self._gateway, self._defaults.caller(user, self._clock.now(), Origin.BEAT))
         return False
+
+    async def _research(self, user_id: int) -> bool:
+        user = await users.get(self._db, user_id)
+        return await self._researcher.next_order(self._defaults.caller(user, self._clock.now(), Origin.TASK))

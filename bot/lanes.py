@@ -1,6 +1,7 @@
 """The inbox and its lanes: one chat's turns run in order, and chats run side by side.
 
-Text that needs a model moves to the chat's slow lane, and later text follows it. Taps and locations never do.
+Text that needs a model moves to the chat's slow lane, and later text follows it. Locations never do,
+nor a tap, unless it is one that asks the model for something.
 """
 
 import logging
@@ -82,7 +83,7 @@ class Lanes:
                 log.exception("Handling inbox row %d failed", item.id)
                 await inbox.count_attempt(self._db, item.id)
                 return True
-        if isinstance(item.event, Tapped):
+        if isinstance(item.event, Tapped) and lane == "pending":  # It is answered before any wait for a model.
             self.toasts.wake((item.event, toast))
         return True
 

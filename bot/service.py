@@ -41,6 +41,7 @@ class Service:
             self.lanes.workers,
             self.lanes.slow,
             self.jobs.reflections,
+            self.jobs.research,
             self.lanes.toasts,
             self.sender.workers,
         ]
@@ -78,9 +79,11 @@ async def open_service(
         service = Service(
             db,
             clock,
-            Lanes(db, House(defaults, not settings.no_geo, faculties.budget, assistant), channel, clock),
+            Lanes(
+                db, House(defaults, not settings.no_geo, faculties.budget, assistant, faculties.coach), channel, clock
+            ),
             Sender(db, channel, routes, Delivery(db, defaults), clock, None if scratch else Desktop()),
-            Jobs(db, defaults, clock, assistant.gateway if assistant else None),
+            Jobs(db, defaults, clock, assistant.gateway if assistant else None, faculties.researcher),
         )
         try:
             yield service

@@ -32,3 +32,8 @@ def looks_english(text: str) -> bool:
     words = re.findall(r"[^\W\d_]+", text.casefold())
     common = sum(word in _COMMON - _ALSO_FOREIGN for word in words)
     return all(word.isascii() for word in words) and (len(words) <= 4 or common * 8 >= len(words))
+
+
+def entity_name(text: str) -> str:
+    """The form in which a person or thing is known to memory."""
+    return " ".join(terms(text))[:60] or "user"

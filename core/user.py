@@ -53,6 +53,8 @@ class Preferences:
     proactive_minutes: int = 30
     quiet_hours: Hours | None = None  # None follows the operator's setting.
     date_order: DateOrder | None = None  # How 03/04 is read. None asks.
+    brief: time | None = None  # When the daily brief comes. None sends none.
+    research: bool = True
 
 
 @dataclass(frozen=True)

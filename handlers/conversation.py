@@ -12,6 +12,7 @@ from agent.loop import Result, TooLong
 from agent.prompt import tokens
 from core.events import Said
 from core.terms import shared
+from handlers.goals.commands import try_wish
 from handlers.reminders import requesting
 from handlers.turn import NeedsPatience, Turn
 from storage import reminders
@@ -37,8 +38,14 @@ async def converse(turn: Turn, assistant: Assistant, said: Said) -> None:
             turn.reply("Your message was too long for my model, so it saw only the start and the end.", kept=False)
     elif receipts and result.error:
         turn.reply("My language model stopped there, so anything else in your message is unanswered.", kept=False)
-    elif not (receipts or (not said.forwarded and await requesting.try_implied(turn, said))):
+    elif not (receipts or (not said.forwarded and await try_without_model(turn, said))):
         turn.reply(_excuse(result), kept=False)
+
+
+async def try_without_model(turn: Turn, said: Said) -> bool:
+    """What code alone can make of a message that asks for nothing outright."""
+    has_clock = when.read(said.text, turn.speaker).slots.has_clock
+    return (not has_clock and await try_wish(turn, said.text)) or await requesting.try_implied(turn, said)
 
 
 async def _reply(turn: Turn, said: Said, result: Result) -> None:

@@ -8,7 +8,7 @@ from proactive import preferences
 async def _settings(turn: Turn, argument: str) -> None:
     name, value = split_word(argument)
     if value:
-        turn.user = await preferences.change(turn.db, turn.user, name, value)
+        turn.user = await preferences.change(turn.db, turn.user, name, value, turn.caller)
     if name:
         turn.reply(_line(turn, name))
     else:

@@ -5,6 +5,7 @@ from agenda.when.reading import LONGEST_TEXT
 from core.errors import Refusal
 from core.events import Said
 from handlers import commands, conversation, memory, zone
+from handlers.conversation import try_without_model
 from handlers.parsing import split_command
 from handlers.reminders import asking, requesting
 from handlers.turn import Turn
@@ -37,7 +38,7 @@ async def _act(turn: Turn, said: Said, question: questions.Question | None) -> b
     elif said.forwarded:
         await requesting.offer(turn, said.text.strip())
     else:
-        return await requesting.try_implied(turn, said) or await zone.try_insist(turn, said.text)
+        return await try_without_model(turn, said) or await zone.try_insist(turn, said.text)
     return True
 
 

@@ -1,10 +1,11 @@
 """One event being handled: who it is from, and what will be said back once it commits."""
 
-from collections.abc import Awaitable, Callable
-from contextlib import AbstractAsyncContextManager
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
+from agenda.goals.plan import Coach
 from agent.assistant import Assistant
 from agent.gateway import Budget
 from core.events import Event, Tapped
@@ -22,6 +23,7 @@ class House:
     geo: bool
     budget: Budget
     assistant: Assistant | None  # None where no model is set up.
+    coach: Coach | None
 
 
 class NeedsPatience(Exception):
@@ -48,6 +50,7 @@ class Turn:
     spoken: list[Message] = field(default_factory=list)  # What goes into the history.
     outgoing: list[Outgoing] = field(default_factory=list)
     toast: str = ""  # The short answer to a tap.
+    keep_message: bool = False  # The tapped message has other buttons that are still wanted.
     off_the_record: bool = False  # Keeps an exchange that holds a secret out of the history.
 
     @property
@@ -63,13 +66,24 @@ class Turn:
     def can_locate(self) -> bool:
         return self.house.geo and self.channel != "terminal"
 
+    @asynccontextmanager
+    async def coaching(self, *, needed: bool = True) -> AsyncIterator[Coach | None]:
+        """The model's help with a plan, if there is any. Using it moves the turn to the slow lane."""
+        if not (needed and self.house.coach):
+            yield None
+        elif self.progress is None:
+            raise NeedsPatience
+        else:
+            async with self.progress(self.user):
+                yield self.house.coach
+
     def reply(self, message: Message | Text | str, *, about: str | None = None, kept: bool = True) -> None:
         self.outgoing.append(Outgoing("reply", _as_message(message), self.channel, about))
         self.spoken += [_as_message(message)] * kept
 
     def rewrite(self, message: Message | Text | str, *, about: str | None = None) -> None:
         """Replace the message whose button was tapped, or reply where there is none."""
-        if isinstance(self.event, Tapped) and self.event.message_id is not None:
+        if isinstance(self.event, Tapped) and self.event.message_id is not None and not self.keep_message:
             edit = Outgoing("edit", _as_message(message), self.channel, about, edit_of=self.event.message_id)
             self.outgoing.append(edit)
         else:

@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 from datetime import timedelta
 
+from agenda import brief
 from agenda.reminders import book
 from core import wording
 from core.errors import Refusal
@@ -64,6 +65,7 @@ async def change(turn: Turn, zone: str, preface: str = "") -> None:
     await users.set_zone(turn.db, turn.user.id, zone)
     await questions.close_all(turn.db, turn.user.id, _QUESTION)
     turn.user = replace(turn.user, zone=zone)
+    await brief.schedule(turn.db, turn.caller)
     waiting = await inbox.release(turn.db, turn.user.id, turn.channel)
     if before.zone_known:
         rest = await _carry_reminders(turn) if before.zone.key != zone else ""

@@ -5,12 +5,13 @@ from datetime import timedelta
 from typing import Literal
 
 from core.user import Caller, Hours, Preferences
-from proactive.signals import Candidate
+from proactive.candidate import Candidate, Priority, subject_of
 from storage.ledger import Entry
 
 Layer = Literal["proactive off", "quiet hours", "gap", "duplicate"]
 
-SAME_TOPIC_WITHIN = timedelta(hours=24)
+SAME_SUBJECT_WITHIN = timedelta(hours=24)
+CHASED_AGAIN_AFTER = timedelta(hours=12)
 
 
 @dataclass(frozen=True)
@@ -20,7 +21,9 @@ class NudgePolicy:
     caller: Caller
     preferences: Preferences
     quiet_hours: Hours
-    recent: tuple[Entry, ...]  # Oldest first.
+    recent: tuple[Entry, ...]
+    about_to_remind: frozenset[str]  # The subjects of reminders that are due soon.
+    postponed: frozenset[str]  # The occasions that the user asked to hear of again.
 
     def check(self, candidate: Candidate) -> Layer | None:
         """The first layer that refuses the candidate, if any does."""
@@ -31,16 +34,19 @@ class NudgePolicy:
         gap = timedelta(minutes=self.preferences.proactive_minutes)
         if any(entry.kind == "nudge" and self.caller.now < entry.at + gap for entry in self.recent):
             return "gap"
-        if self._already_raised(candidate):
+        if candidate.chasing and candidate.occasion not in self.postponed and self._covered(candidate):
             return "duplicate"
         return None
 
-    def _already_raised(self, candidate: Candidate) -> bool:
-        on_topic = [entry for entry in self.recent if entry.topic == candidate.topic]
-        if not on_topic:
-            return False
-        last = on_topic[-1]
-        if last.again_at:
-            return self.caller.now < last.again_at
-        same_occasion = any(entry.occasion == candidate.occasion for entry in on_topic)
-        return same_occasion or self.caller.now < last.at + SAME_TOPIC_WITHIN
+    def _covered(self, candidate: Candidate) -> bool:
+        """The user has just heard of its subject, or is about to."""
+        subject = subject_of(candidate.topic)
+        for entry in self.recent:
+            age = self.caller.now - entry.at
+            if subject_of(entry.topic) != subject or age >= SAME_SUBJECT_WITHIN:
+                continue
+            if entry.kind == "reminder" or entry.topic == candidate.topic:
+                return True
+            if age < CHASED_AGAIN_AFTER and candidate.priority < Priority.HIGH:
+                return True
+        return subject in self.about_to_remind

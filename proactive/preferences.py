@@ -1,12 +1,15 @@
 """A user's preferences by name, as /settings and `betimes config` show and change them."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from datetime import time
 from typing import Any
 
-from core.errors import Refusal
+from agenda import brief
+from core.errors import Refusal, ZoneNeeded
 from core.message import clip
-from core.user import Defaults, Hours, User
+from core.user import Caller, Defaults, Hours, User
 from storage import users
 from storage.database import Database
 
@@ -36,10 +39,21 @@ def _date_order(text: str) -> str | None:
     return None if text.lower() == "ask" else text.lower()
 
 
+def _clock(text: str) -> time | None:
+    if text.lower() in ("off", "on"):
+        return brief.USUAL_TIME if text.lower() == "on" else None
+    found = re.fullmatch(r"(?:at\s+)?([01]?\d|2[0-3])(?:[:.]([0-5]\d))?\s*([ap]m)?", text.lower())
+    if not found or (found[3] and int(found[1]) > 12):
+        raise ValueError("should be a time such as 07:30, or off")
+    return time(int(found[1]) % 12 + 12 * (found[3] == "pm") if found[3] else int(found[1]), int(found[2] or 0))
+
+
 OPTIONS = {
     "proactive": Option("whether I may speak first", _switch),
     "proactive_minutes": Option("the shortest gap between nudges", _minutes),
     "quiet_hours": Option("no nudges then; reminders still come", Hours.parse),
+    "brief": Option("when the daily brief comes", _clock),
+    "research": Option("whether goals' titles and steps may go to a search engine", _switch),
     "date_order": Option("how I read 03/04: day-first, month-first or ask", _date_order),
 }
 
@@ -47,15 +61,21 @@ OPTIONS = {
 def shown(user: User, defaults: Defaults, name: str) -> str:
     _option(name)
     value = defaults.quiet_hours_of(user) if name == "quiet_hours" else getattr(user.preferences, name)
+    if name == "brief":
+        return f"{value:%H:%M}" if value else "off"
     return ("on" if value else "off") if isinstance(value, bool) else str(value or "ask")
 
 
-async def change(db: Database, user: User, name: str, text: str) -> User:
+async def change(db: Database, user: User, name: str, text: str, caller: Caller) -> User:
     try:
         value = _option(name).parse(text.strip())
     except ValueError as error:
         raise Refusal(f"{name} {error}.") from None
+    if name == "brief" and not caller.zone_known:
+        raise ZoneNeeded
     await users.set_preferences(db, user.id, replace(user.preferences, **{name: value}))
+    if name == "brief":
+        await brief.schedule(db, caller)
     return await users.get(db, user.id)
 
 

@@ -15,9 +15,9 @@ from agent.memory.book import MOST_MEMORIES
 from agent.prompt import Prompt, head_and_tail, tokens, wording_of
 from core.message import clip
 from core.model import ModelError
-from core.terms import shared, terms
+from core.terms import entity_name, shared, terms
 from core.user import Caller
-from storage import conversations, history, memories
+from storage import conversations, goals, history, memories, wishes
 from storage.database import Database
 from storage.history import Utterance
 from storage.memories import Memory
@@ -49,8 +49,9 @@ class Reflection(BaseModel):
     facts: list[Fact] = []
     follow_ups: list[FollowUp] = []
     resolved: list[int] = []
+    wishes: list[FollowUp] = []
 
-    @field_validator("facts", "follow_ups", "resolved", mode="before")
+    @field_validator("facts", "follow_ups", "resolved", "wishes", mode="before")
     @classmethod
     def _null_is_none_of_them(cls, value: object) -> object:
         return value or []
@@ -115,11 +116,7 @@ async def _keep(
     full = await memories.count(db, user_id) >= MOST_MEMORIES
 
     def evidence(text: str) -> Utterance | None:
-        """The user's message that says it. Small models invent, and a web page must not write to memory."""
-        is_new = not any(_is_same(text, other) for other in kept)
-        own = [line for line in lines if line.role == "user" and not line.forwarded]
-        best = max(own, key=lambda line: shared(text, line.text), default=None)
-        return best if best and is_new and not full and shared(text, best.text) >= _GROUNDED else None
+        return None if full or any(_is_same(text, other) for other in kept) else _evidence(text, lines)
 
     for fact in found.facts[:_MOST_OF_A_KIND]:
         if line := evidence(fact.text):
@@ -127,7 +124,7 @@ async def _keep(
             memory = await memories.add(db, user_id, "fact", clip(fact.text, _LONGEST_MEMORY), line.at, source=source)
             if fact.subject and fact.relation and fact.object:
                 await memories.relate(
-                    db, user_id, memory, _name(fact.subject), clip(fact.relation, 60), _name(fact.object)
+                    db, user_id, memory, entity_name(fact.subject), clip(fact.relation, 60), entity_name(fact.object)
                 )
             old = by_id.get(fact.replaces or 0)
             # The user's own note gives way only to something that is plainly about the same thing.
@@ -138,8 +135,25 @@ async def _keep(
             kept.append(follow_up.text)
             due_at = _due(follow_up, line, caller)
             await memories.add(db, user_id, "follow-up", clip(follow_up.text, _LONGEST_MEMORY), line.at, due_at, source)
+    known_aims = [each.title for each in await goals.listed(db, user_id, ended_too=True)]
+    known_aims += [each.title for each in await wishes.of(db, user_id)]
+    for wish in found.wishes[:2]:
+        if (line := _evidence(wish.text, lines)) and not any(_is_alike(wish.text, aim) for aim in known_aims):
+            known_aims.append(title := clip(wish.text.strip(), _LONGEST_MEMORY))
+            await wishes.add(db, user_id, title, _due(wish, line, caller), "new", caller.now)
     if gone:
         await memories.delete(db, user_id, gone)
+
+
+def _evidence(text: str, lines: Sequence[Utterance]) -> Utterance | None:
+    """The user's message that says it. Small models invent, and a web page must not write to memory."""
+    own = [line for line in lines if line.role == "user" and not line.forwarded]
+    best = max(own, key=lambda line: shared(text, line.text), default=None)
+    return best if best and shared(text, best.text) >= _GROUNDED else None
+
+
+def _is_alike(one: str, other: str) -> bool:
+    return max(shared(one, other), shared(other, one)) > 0.6
 
 
 def _is_same(one: str, other: str) -> bool:
@@ -152,11 +166,7 @@ def _due(follow_up: FollowUp, line: Utterance, caller: Caller) -> datetime | Non
     if not follow_up.when:
         return None
     quoted = follow_up.when.casefold() in line.text.casefold()
-    for words in (follow_up.when,) if quoted else (line.text, follow_up.when):
+    for words in (follow_up.when, f"by {follow_up.when}") if quoted else (line.text, follow_up.when):
         if schedule := when.read(words, replace(caller, now=line.at), deadline=True).schedule:
             return schedule.first
     return None
-
-
-def _name(entity: str) -> str:
-    return clip(" ".join(terms(entity)), 60) or "user"

@@ -1,58 +1,33 @@
 """Cheap checks that find something worth saying. Without a signal there is no nudge."""
 
-from dataclasses import dataclass
-from datetime import datetime, timedelta
-from enum import IntEnum
-
 from agenda.goals import cards
-from core.message import Text, bold, compose
+from core.message import bold, compose
 from core.user import Caller
-from storage import goals
+from proactive import watches
+from proactive.candidate import Candidate, Offer, Priority
+from storage import goals, research, wishes
 from storage.database import Database
-
-DEADLINE_WITHIN = timedelta(hours=48)
-
-
-class Priority(IntEnum):
-    LOW = 1
-    MEDIUM = 2
-    HIGH = 3
-
-
-@dataclass(frozen=True)
-class Candidate:
-    topic: str
-    occasion: str  # Each occasion is raised once, unless the user asks to hear of it later.
-    priority: Priority
-    matters_at: datetime
-    text: Text
-    step_id: int
-
-
-async def users_to_look_at(db: Database, now: datetime) -> list[int]:
-    """One indexed query, so that an idle tick costs the same for any number of users."""
-    return await goals.users_with_deadline(db, now, now + DEADLINE_WITHIN)
+from storage.goals import Goal
 
 
 async def candidates(db: Database, caller: Caller) -> list[Candidate]:
-    found = (_deadline(goal, caller) for goal in await goals.active(db, caller.user_id))
-    return [candidate for candidate in found if candidate]
+    """All that hold now, and all that will if nothing but the clock changes."""
+    found = [_proposal(wish, caller) for wish in await wishes.of(db, caller.user_id) if wish.state == "new"]
+    for goal in await goals.active(db, caller.user_id):
+        found += watches.of(goal, await research.of(db, goal), caller)
+    return found
 
 
-def _deadline(goal: goals.Goal, caller: Caller) -> Candidate | None:
-    step = goal.next_step
-    if not (step and goal.deadline and caller.now < goal.deadline <= caller.now + DEADLINE_WITHIN):
-        return None
-    if goal.progress >= 0.5:
-        return None
-    standing = f"{goal.progress:.0%} done" if goal.progress else "not started yet"
-    text = compose("🎯 ", bold(goal.title), f" is {cards.due(goal, caller)}, and {standing}.\nNext step: {step.title}")
-    topic = f"goal:{goal.id}"
+def _proposal(wish: wishes.Wish, caller: Caller) -> Candidate:
+    due = f", {cards.due(Goal(0, '', wish.at, wish.at, wish.deadline), caller)}" if wish.deadline else ""
     return Candidate(
-        topic,
-        f"{topic}:deadline:{goal.deadline.timestamp():.0f}",
-        Priority.HIGH,
-        goal.deadline,
-        text,
-        step.id,
+        topic=f"wish:{wish.id}",
+        occasion=f"wish:{wish.id}",
+        priority=Priority.LOW,
+        starts_at=wish.at,
+        ends_at=min(filter(None, [wish.at + watches.WEEK, wish.deadline])),
+        text=compose(
+            "💡 You mentioned something that sounds like a goal: ", bold(wish.title), f"{due}. Shall I plan it?"
+        ),
+        offers=(Offer("Make it a goal", "wish_yes", wish.id), Offer("No thanks", "wish_no", wish.id)),
     )

@@ -1,109 +1,151 @@
-"""Goals and their steps."""
+"""Goals, their steps and their timelines."""
 
-from collections.abc import Sequence
+import json
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
+from storage import looks
 from storage.database import Database, Row, instant, maybe_instant
-from storage.users import REACHABLE
 
-StepStatus = Literal["todo", "done"]
+Status = Literal["active", "paused", "done", "failed", "archived"]
+StepStatus = Literal["todo", "in progress", "done", "skipped"]
+Source = Literal["user", "extracted", "proactive"]
+
+_GOAL = (
+    *("title", "deadline", "status", "description", "motivation", "priority", "source"),
+    *("first_action", "planned_by", "created_at", "touched_at"),
+)
+_STEP = ("title", "due_at", "status", "reason", "effort_days", "notes", "changed_at")
 
 
 @dataclass(frozen=True)
 class Step:
-    id: int
     title: str
     due_at: datetime
-    status: StepStatus
+    effort_days: float = 1
+    reason: str = ""
+    notes: str = ""
+    status: StepStatus = "todo"
+    changed_at: datetime | None = None
+    id: int | None = None  # Until it is stored.
+
+    @property
+    def open(self) -> bool:
+        return self.status in ("todo", "in progress")
 
 
 @dataclass(frozen=True)
 class Goal:
-    id: int
-    number: int  # What its user calls it: each user's goals count from 1.
+    user_id: int
     title: str
-    deadline: datetime | None
-    steps: tuple[Step, ...]
+    created_at: datetime
+    touched_at: datetime
+    deadline: datetime | None = None
+    steps: tuple[Step, ...] = ()
+    status: Status = "active"
+    description: str = ""
+    motivation: str = ""
+    priority: int = 3  # 1 is critical.
+    source: Source = "user"
+    risks: tuple[str, ...] = ()
+    first_action: str = ""
+    planned_by: Literal["general", "model", "user"] = "general"
+    id: int = 0  # Until it is stored.
+    number: int = 0  # What its user calls it: each user's goals count from 1.
 
     @property
     def progress(self) -> float:
-        return sum(step.status != "todo" for step in self.steps) / len(self.steps)
+        return sum(not step.open for step in self.steps) / len(self.steps)
 
     @property
     def next_step(self) -> Step | None:
-        return next((step for step in self.steps if step.status == "todo"), None)
+        return next((step for step in self.steps if step.open), None)
+
+
+@dataclass(frozen=True)
+class Event:
+    at: datetime
+    text: str
+    progress: float  # After it.
 
 
 async def _goal(db: Database, row: Row) -> Goal:
     rows = await db.all("SELECT * FROM steps WHERE goal_id = ? ORDER BY position", row["id"])
-    steps = tuple(Step(step["id"], step["title"], instant(step["due_at"]), step["status"]) for step in rows)
-    return Goal(row["id"], row["number"], row["title"], maybe_instant(row["deadline"]), steps)
+    steps = [{name: step[name] for name in ("id", *_STEP)} for step in rows]
+    values = {name: row[name] for name in ("id", "number", "user_id", *_GOAL)}
+    for each in (values, *steps):
+        each |= {name: maybe_instant(value) for name, value in each.items() if name.endswith(("_at", "deadline"))}
+    return Goal(**values, steps=tuple(Step(**step) for step in steps), risks=tuple(json.loads(row["risks"])))
 
 
-async def add(
-    db: Database,
-    user_id: int,
-    title: str,
-    deadline: datetime | None,
-    steps: Sequence[tuple[str, datetime]],
-    now: datetime,
-) -> Goal:
+async def _select(db: Database, clause: str, *values: object) -> list[Goal]:
+    return [await _goal(db, row) for row in await db.all(f"SELECT * FROM goals WHERE {clause}", *values)]
+
+
+async def save(db: Database, goal: Goal, event: str, now: datetime) -> Goal:
+    """Store a new or changed goal whole, with a line for its timeline."""
     async with db.transaction():
-        [row] = await db.all(
-            "INSERT INTO goals (user_id, number, title, deadline, created_at) "
-            "SELECT ?, coalesce(max(number), 0) + 1, ?, ?, ? FROM goals WHERE user_id = ? RETURNING *",
-            user_id,
-            title,
-            deadline,
-            now,
-            user_id,
+        goal_id = goal.id or await db.value(
+            "INSERT INTO goals (user_id, number, title, created_at) "
+            "SELECT ?, coalesce(max(number), 0) + 1, '', 0 FROM goals WHERE user_id = ? RETURNING id",
+            *(goal.user_id, goal.user_id),
         )
-        for position, (step_title, due_at) in enumerate(steps):
-            sql = "INSERT INTO steps (user_id, goal_id, position, title, due_at) VALUES (?, ?, ?, ?, ?)"
-            await db.run(sql, user_id, row["id"], position, step_title, due_at)
-        return await _goal(db, row)
+        values = [getattr(goal, name) for name in _GOAL]
+        sql = f"UPDATE goals SET {' = ?, '.join(_GOAL)} = ?, risks = ? WHERE id = ?"
+        await db.run(sql, *values, json.dumps(goal.risks), goal_id)
+        kept = [await _save_step(db, goal.user_id, goal_id, n, step) for n, step in enumerate(goal.steps)]
+        await db.run(
+            f"DELETE FROM steps WHERE goal_id = ? AND id NOT IN ({', '.join('?' * len(kept))})", goal_id, *kept
+        )
+        sql = "INSERT INTO goal_events (user_id, goal_id, at, text, progress) VALUES (?, ?, ?, ?, ?)"
+        await db.run(sql, goal.user_id, goal_id, now, event, goal.progress)
+        await looks.soon(db, goal.user_id)
+        [stored] = await _select(db, "id = ?", goal_id)
+    return stored
+
+
+async def _save_step(db: Database, user_id: int, goal_id: int, position: int, step: Step) -> int:
+    columns = ("position", *_STEP)
+    return int(
+        await db.value(
+            f"INSERT INTO steps (id, user_id, goal_id, {', '.join(columns)}) VALUES (?, ?, ?{', ?' * len(columns)}) "
+            f"ON CONFLICT DO UPDATE SET {', '.join(f'{name} = excluded.{name}' for name in columns)} RETURNING id",
+            *(step.id, user_id, goal_id, position, *(getattr(step, name) for name in _STEP)),
+        )
+    )
 
 
 async def active(db: Database, user_id: int) -> list[Goal]:
-    rows = await db.all("SELECT * FROM goals WHERE user_id = ? AND status = 'active' ORDER BY number", user_id)
-    return [await _goal(db, row) for row in rows]
+    return await _select(db, "user_id = ? AND status = 'active' ORDER BY number", user_id)
+
+
+async def listed(db: Database, user_id: int, *, ended_too: bool = False) -> list[Goal]:
+    """Those under way or paused, or all."""
+    return await _select(
+        db, "user_id = ? AND (? OR status IN ('active', 'paused')) ORDER BY number", user_id, ended_too
+    )
 
 
 async def get(db: Database, user_id: int, goal_id: int) -> Goal | None:
-    row = await db.one("SELECT * FROM goals WHERE user_id = ? AND id = ?", user_id, goal_id)
-    return await _goal(db, row) if row else None
+    return next(iter(await _select(db, "user_id = ? AND id = ?", user_id, goal_id)), None)
 
 
 async def by_number(db: Database, user_id: int, number: int) -> Goal | None:
-    row = await db.one("SELECT * FROM goals WHERE user_id = ? AND number = ?", user_id, number)
-    return await _goal(db, row) if row else None
+    return (
+        next(iter(await _select(db, "user_id = ? AND number = ?", user_id, number)), None) if number < 2**63 else None
+    )
 
 
 async def of_step(db: Database, user_id: int, step_id: int) -> Goal | None:
-    sql = "SELECT goals.* FROM goals JOIN steps ON goal_id = goals.id WHERE goals.user_id = ? AND steps.id = ?"
-    row = await db.one(sql, user_id, step_id)
-    return await _goal(db, row) if row else None
-
-
-async def set_step_status(db: Database, user_id: int, step_id: int, status: StepStatus, now: datetime) -> None:
-    sql = "UPDATE steps SET status = ?, changed_at = ? WHERE user_id = ? AND id = ? AND status != ?"
-    await db.run(sql, status, now, user_id, step_id, status)
-
-
-async def set_status(db: Database, goal_id: int, status: Literal["active", "done"]) -> None:
-    await db.run("UPDATE goals SET status = ? WHERE id = ?", status, goal_id)
-
-
-async def users_with_deadline(db: Database, start: datetime, end: datetime) -> list[int]:
-    rows = await db.all(
-        "SELECT DISTINCT user_id FROM goals JOIN users ON users.id = user_id "
-        f"WHERE status = 'active' AND deadline > ? AND deadline <= ? AND {REACHABLE}",
-        start,
-        end,
+    return next(
+        iter(await _select(db, "user_id = ? AND id = (SELECT goal_id FROM steps WHERE id = ?)", user_id, step_id)), None
     )
-    return [row[0] for row in rows]
+
+
+async def timeline(db: Database, goal: Goal) -> list[Event]:
+    rows = await db.all("SELECT at, text, progress FROM goal_events WHERE goal_id = ? ORDER BY id", goal.id)
+    return [Event(instant(row[0]), row[1], row[2]) for row in rows]
 
 
 async def delete(db: Database, user_id: int, goal_id: int) -> None:

@@ -93,6 +93,12 @@ async def relate(db: Database, user_id: int, memory: Memory, subject: str, relat
     )
 
 
+async def name_goal(db: Database, user_id: int, name: str, goal_id: int) -> None:
+    """Make a goal an entity, so that facts can be linked to it."""
+    sql = "INSERT INTO entities (user_id, name, goal_id) VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET goal_id = ?"
+    await db.run(sql, user_id, name, goal_id, goal_id)
+
+
 async def linked(db: Database, user_id: int, names: Sequence[str], near: Sequence[int], limit: int) -> list[Memory]:
     """Memories about the named entities, or about any entity of the memories `near`, other than the user."""
     entities = (
@@ -128,7 +134,8 @@ async def delete(db: Database, user_id: int, ids: Sequence[int] | None) -> None:
     which = "" if ids is None else f" AND id IN ({_marks(ids)})"
     await db.run(f"DELETE FROM memories WHERE user_id = ?{which}", user_id, *ids or ())
     await db.run(
-        "DELETE FROM entities WHERE user_id = ? AND NOT EXISTS (SELECT 1 FROM relations WHERE subject_id = id) "
+        "DELETE FROM entities WHERE user_id = ? AND goal_id IS NULL "
+        "AND NOT EXISTS (SELECT 1 FROM relations WHERE subject_id = id) "
         "AND NOT EXISTS (SELECT 1 FROM relations WHERE object_id = id)",
         user_id,
     )

@@ -9,10 +9,10 @@ from storage.codec import Codec
 from storage.database import Database, Row, instant, maybe_instant
 from storage.users import REACHABLE
 
-Status = Literal["pending", "fired", "done", "cancelled"]
-Channel = Literal["chat", "desktop"]
+Status = Literal["pending", "fired", "done", "cancelled", "silenced"]  # Silenced along with its goal or step.
+Channel = Literal["chat", "desktop", "brief"]
 
-_PENDING = f"reminders JOIN users ON users.id = user_id WHERE status = 'pending' AND {REACHABLE}"
+_PENDING = f"reminders JOIN users ON users.id = user_id WHERE status = 'pending' AND channel != 'brief' AND {REACHABLE}"
 _REPEAT = Codec[Repeat](Repeat)
 
 
@@ -76,6 +76,18 @@ async def pending(db: Database, user_id: int, limit: int = -1, offset: int = 0) 
     """Soonest first."""
     clause = "reminders WHERE user_id = ? AND status = 'pending' ORDER BY due_at, id LIMIT ? OFFSET ?"
     return await _select(db, clause, user_id, limit, offset)
+
+
+async def pending_before(db: Database, user_id: int, end: datetime) -> list[Reminder]:
+    return await _select(
+        db, "reminders WHERE user_id = ? AND status = 'pending' AND due_at < ? ORDER BY due_at, id", user_id, end
+    )
+
+
+async def of_goal(db: Database, goal_id: int) -> list[Reminder]:
+    """Those that are waiting, silenced, or fired and not yet delivered."""
+    live = "status IN ('pending', 'silenced') OR (status = 'fired' AND delivered_at IS NULL)"
+    return await _select(db, f"reminders WHERE goal_id = ? AND ({live}) ORDER BY due_at", goal_id)
 
 
 async def count_pending(db: Database, user_id: int) -> int:

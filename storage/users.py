@@ -70,6 +70,7 @@ async def set_zone(db: Database, user_id: int, zone: str) -> None:
 
 async def set_preferences(db: Database, user_id: int, preferences: Preferences) -> None:
     await db.run("UPDATE users SET preferences = ? WHERE id = ?", _PREFERENCES.dump(preferences), user_id)
+    await db.run("INSERT OR REPLACE INTO looks VALUES (?, 0)", user_id)  # What the gate lets through may have changed.
 
 
 async def connect_owner(db: Database, account: User) -> User:

@@ -1,15 +1,78 @@
-"""Gives a goal its dated steps."""
+"""Plans, and the dates of their steps. All of it is pure."""
 
-from datetime import datetime, timedelta
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime, time, timedelta
+from itertools import accumulate
+from typing import Protocol
 
+from core.schedule import wall
 from core.user import Caller
+from storage.goals import Goal, Step
 
-GENERAL_STEPS = ("Work out what it takes and make a start", "Do the main part", "Check it over and finish")
-_GAP_WITH_NO_DEADLINE = timedelta(weeks=1)
+WAKING = time(9), time(20)
+TEN_MINUTES = 10 / (11 * 60)  # In days of effort.
+
+_WAKING_DAY = timedelta(hours=WAKING[1].hour - WAKING[0].hour)
+_GENERAL = (
+    ("Work out what it takes and make a start", "Starting is the hardest part."),
+    ("Do the main part", "This is where most of the time goes."),
+    ("Check it over and finish", "It leaves room for surprises."),
+)
+_DAYS_WITH_NO_DEADLINE = 7
 
 
-def general_plan(deadline: datetime | None, caller: Caller) -> list[tuple[str, datetime]]:
-    """Three steps, evenly spaced, the last one on the deadline."""
-    end = deadline or caller.now + _GAP_WITH_NO_DEADLINE * len(GENERAL_STEPS)
-    gap = (end - caller.now) / len(GENERAL_STEPS)
-    return [(title, end - gap * (len(GENERAL_STEPS) - n)) for n, title in enumerate(GENERAL_STEPS, 1)]
+@dataclass(frozen=True)
+class Plan:
+    steps: tuple[Step, ...]  # Their due times are not set yet.
+    risks: tuple[str, ...] = ()
+    first_action: str = ""
+
+
+class Coach(Protocol):
+    """A model's help. Each method gives None, in good time, where it has nothing usable."""
+
+    async def decompose(self, goal: Goal, caller: Caller) -> Plan | None: ...
+
+    async def smaller(self, goal: Goal, step: Step, caller: Caller) -> str | None: ...
+
+
+def even_steps(titles: Sequence[str], deadline: datetime | None, caller: Caller) -> tuple[Step, ...]:
+    """Steps that share the time equally: the given ones, or else three general ones."""
+    named = [(title, "") for title in titles] or _GENERAL
+    days = (deadline - caller.now) / timedelta(days=len(named)) if deadline else _DAYS_WITH_NO_DEADLINE
+    return tuple(Step(title, caller.now, round(max(days, TEN_MINUTES), 2), reason) for title, reason in named)
+
+
+def dated(steps: Sequence[Step], deadline: datetime | None, caller: Caller) -> tuple[Step, ...]:
+    """Spread the open steps over the waking hours that are left, by effort. Finished ones keep their dates."""
+    efforts = list(accumulate(step.effort_days if step.open else 0 for step in steps))
+    start = _waking_time(caller.now, caller)
+    if deadline is None or deadline <= caller.now:
+        moments = [_moment(start + _WAKING_DAY * effort, caller) for effort in efforts]
+    elif (room := _waking_time(deadline, caller) - start) >= timedelta(minutes=30):
+        moments = [_moment(start + room * (effort / (efforts[-1] or 1)), caller) for effort in efforts]
+    else:  # It is due tonight, so the night it is.
+        moments = [caller.now + (deadline - caller.now) * (effort / (efforts[-1] or 1)) for effort in efforts]
+    return tuple(
+        replace(step, due_at=_whole_minute(at, caller)) if step.open else step
+        for step, at in zip(steps, moments, strict=True)
+    )
+
+
+def _waking_time(moment: datetime, caller: Caller) -> timedelta:
+    """How much waking time has passed by then, since the caller's today began."""
+    local = moment.astimezone(caller.zone)
+    opening = local.replace(hour=WAKING[0].hour, minute=0, second=0, microsecond=0)
+    return _WAKING_DAY * (local.date() - caller.local.date()).days + min(max(local - opening, timedelta()), _WAKING_DAY)
+
+
+def _moment(waking_time: timedelta, caller: Caller) -> datetime:
+    days, rest = divmod(waking_time, _WAKING_DAY)
+    if not rest:  # The end of one day, and not the start of the next.
+        days, rest = days - 1, _WAKING_DAY
+    return wall(caller.local.date() + timedelta(days=days), WAKING[0], caller.zone) + rest
+
+
+def _whole_minute(moment: datetime, caller: Caller) -> datetime:
+    return whole if (whole := moment.replace(second=0, microsecond=0)) > caller.now else moment

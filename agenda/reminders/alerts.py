@@ -24,7 +24,11 @@ def alert(reminder: Reminder, due_at: datetime, goal: Goal | None, caller: Calle
 
 
 def outcome(reminder: Reminder, caller: Caller) -> Message:
-    sign = {"done": "✅", "pending": "💤", "fired": "⏰", "cancelled": "✖️"}[reminder.status]
+    sign = {
+        "done": "✅",
+        "pending": "💤",
+        "fired": "⏰",
+    }.get(reminder.status, "✖️")
     return say(f"{sign} {clip(reminder.text, 500)}\n{state(reminder, caller)}")
 
 
@@ -35,7 +39,9 @@ def state(reminder: Reminder, caller: Caller) -> str:
         "fired": f"Reminded {when}.",
         "done": "Done.",
     }
-    return states.get(reminder.status, "Cancelled.")
+    return states.get(
+        reminder.status, "Cancelled." if reminder.status == "cancelled" else "Silenced along with its goal."
+    )
 
 
 def goal_line(reminder: Reminder, goal: Goal | None) -> str:

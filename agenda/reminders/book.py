@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
-from agenda import when
+from agenda import brief, when
 from agenda.when.recurrence import rezoned, same_wall_time
 from core.errors import Refusal
 from core.schedule import Schedule
@@ -42,6 +42,8 @@ async def add(
             raise Refusal(
                 f"You have {MOST_PENDING:,} reminders waiting, which is the limit. /reminders can cancel some."
             )
+        if channel == "brief":
+            await brief.ensure(db, caller)
         goal_id, step_id = await _ids(db, caller, goal, step)
         reminder = Reminder(caller.user_id, task, schedule.first, channel=channel, goal_id=goal_id, step_id=step_id)
         return await reminders.add(
@@ -55,6 +57,8 @@ async def _ids(db: Database, caller: Caller, number: int | None, step: int | Non
     goal = await goals.by_number(db, caller.user_id, number)
     if goal is None:
         raise Refusal(f"You have no goal {number}. /goals lists yours.")
+    if goal.status != "active":
+        raise Refusal(f"Goal {number} is {goal.status}, so its reminders would stay silent. Resume it first.")
     if step is not None and not 1 <= step <= len(goal.steps):
         raise Refusal(f"Goal {number} has steps 1 to {len(goal.steps)}.")
     return goal.id, None if step is None else goal.steps[step - 1].id
@@ -125,6 +129,23 @@ async def follow_to_zone(db: Database, caller: Caller) -> list[Reminder]:
             due_at = max(same_wall_time(reminder.due_at, ZoneInfo(rule.zone), zone), caller.now)
             moved.append(await _save(db, replace(reminder, due_at=due_at, repeat=rezoned(rule, zone))))
     return moved
+
+
+async def follow_goal(db: Database, caller: Caller, goal: goals.Goal) -> None:
+    """Silence the reminders of a finished step, or of a goal that is not under way; bring back the others."""
+    finished = {step.id for step in goal.steps if not step.open}
+    for reminder in await reminders.of_goal(db, goal.id):
+        silent = goal.status != "active" or reminder.step_id in finished
+        if silent and reminder.status != "silenced":
+            await _save(db, replace(reminder, status="silenced"))
+        elif not silent and reminder.status == "silenced":
+            due_at: datetime | None = reminder.due_at
+            if reminder.due_at <= caller.now:  # What fell due meanwhile was meant to be silent.
+                due_at = when.following(reminder.repeat, caller.now) if reminder.repeat else None
+            await _save(
+                db,
+                replace(reminder, status="pending", due_at=due_at) if due_at else replace(reminder, status="cancelled"),
+            )
 
 
 def occurrence(series: Reminder) -> Reminder:

@@ -83,6 +83,8 @@ def _manner(reminder: Reminder, caller: Caller) -> list[str]:
         lines.append("Just this once: the repeat stays as it is.")
     if reminder.nag_seconds:
         lines.append(f"🔔 Again {every(reminder.nag_seconds)} until you tap Done, {MOST_ALERTS} times at most.")
+    elif reminder.channel == "brief":
+        lines.append("📋 In that day's brief, and not as a message of its own. /settings has the brief's time.")
     elif reminder.channel == "desktop":
         lines.append("🖥 As a desktop notification, or here if there is no desktop.")
     return lines

@@ -1,11 +1,13 @@
 """Moves what is due from the schedule to the outbox. The gate has no say in this."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 
 from agenda.reminders import alerts, book
 from agenda.when import occurrences
 from core.message import Message
+from core.terms import shared
 from core.user import Caller, Defaults, Origin
 from storage import goals, ledger, outbox, reminders, users
 from storage.database import Database, instant
@@ -56,12 +58,18 @@ async def _fire(db: Database, reminder: Reminder, caller: Caller) -> None:
     await reminders.save(db, fired)
     about = f"reminder:{fired.id}"
     occasion = f"{about}:{fired.version}:{fired.alerts}:{due_at.timestamp():.0f}"
-    topic = f"goal:{fired.goal_id}" if fired.goal_id else about
+    topic = topic_of(fired, await goals.active(db, caller.user_id))
     entry_id = await ledger.add(db, caller.user_id, "reminder", topic, occasion, caller.now)
     # A notification has no Done button, so one that waits to be confirmed goes to the chat.
     channel = outbox.DESKTOP if fired.channel == "desktop" and not fired.nag_seconds else outbox.HOME
     message = await _alert(db, fired, due_at, caller)
     await outbox.add(db, caller.user_id, outbox.Outgoing("reminder", message, channel, about, entry_id), caller.now)
+
+
+def topic_of(reminder: Reminder, active: Sequence[goals.Goal]) -> str:
+    """A reminder is about a goal if it was set on it, or has most of its title's words."""
+    goal_id = reminder.goal_id or next((goal.id for goal in active if shared(goal.title, reminder.text) > 0.6), None)
+    return f"goal:{goal_id}" if goal_id else f"reminder:{reminder.id}"
 
 
 async def as_it_stands(db: Database, caller: Caller, entry: ledger.Entry) -> Message | None:

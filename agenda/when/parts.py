@@ -200,8 +200,8 @@ class Nag:
 
 
 @dataclass(frozen=True)
-class OnDesktop:
-    pass
+class Via:
+    channel: Literal["desktop", "brief"]
 
 
 @dataclass(frozen=True)

@@ -149,14 +149,14 @@ def _intent(scan: Scan) -> Literal["remind", "hint", "again", "question"] | None
 
 
 def _merged(given: Slots, new: Slots) -> Slots:
-    kept = replace(new, nag=new.nag or given.nag, desktop=new.desktop or given.desktop, goal=new.goal or given.goal)
+    kept = replace(new, nag=new.nag or given.nag, via=new.via or given.via, goal=new.goal or given.goal)
     if (new.delay and not new.delay.length.dated) or new.short_cadence or (new.times and new.times.clocks[0].or_length):
         return kept
     if not new.has_clock:
         return replace(kept, times=given.times, day_parts=given.day_parts, zone=new.zone or given.zone)
     if new.has_day or new.repeats:
         return kept
-    changed = {name: getattr(kept, name) for name in ("times", "day_parts", "zone", "nag", "desktop", "goal")}
+    changed = {name: getattr(kept, name) for name in ("times", "day_parts", "zone", "nag", "via", "goal")}
     return replace(given, vague=None, **changed)
 
 

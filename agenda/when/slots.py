@@ -18,13 +18,13 @@ from agenda.when.parts import (
     Nag,
     OfGoal,
     OnDays,
-    OnDesktop,
     PastTheHour,
     SameTime,
     Start,
     Times,
     Until,
     Vague,
+    Via,
     Week,
     Weekday,
     Zone,
@@ -55,7 +55,7 @@ class Slots:
     ahead: Ahead | None = None
     same_time: SameTime | None = None
     nag: Nag | None = None
-    desktop: OnDesktop | None = None
+    via: Via | None = None
     goal: OfGoal | None = None
     vague: Vague | None = None
 
@@ -91,7 +91,7 @@ _SLOTS = {
     Ahead: "ahead",
     SameTime: "same_time",
     Nag: "nag",
-    OnDesktop: "desktop",
+    Via: "via",
     OfGoal: "goal",
     Vague: "vague",
     Gone: "vague",

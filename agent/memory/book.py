@@ -5,7 +5,7 @@ from dataclasses import replace
 from core.errors import Refusal
 from core.terms import shared, terms
 from core.user import Caller
-from storage import conversations, history, memories
+from storage import conversations, history, memories, wishes
 from storage.database import Database
 from storage.memories import Memory
 
@@ -25,11 +25,19 @@ async def note(db: Database, caller: Caller, text: str) -> Memory:
 
 
 async def erase(db: Database, user_id: int, memory: Memory) -> None:
+    await _erase_wishes(db, user_id, memory.text)
     await _erase(db, user_id, [memory.id], await _telling(db, user_id, memory.text, memory.source))
 
 
 async def erase_said(db: Database, user_id: int, text: str) -> None:
+    await _erase_wishes(db, user_id, text)
     await _erase(db, user_id, [], await _telling(db, user_id, text, range(0)))
+
+
+async def _erase_wishes(db: Database, user_id: int, like: str | None) -> None:
+    for wish in await wishes.of(db, user_id):
+        if like is None or shared(wish.title, like) >= 0.6:
+            await wishes.delete(db, user_id, wish.id)
 
 
 async def _telling(db: Database, user_id: int, text: str, source: range) -> list[int]:
@@ -44,6 +52,7 @@ async def _telling(db: Database, user_id: int, text: str, source: range) -> list
 
 
 async def erase_all(db: Database, user_id: int) -> None:
+    await _erase_wishes(db, user_id, None)
     await _erase(db, user_id, None, None)
 
 

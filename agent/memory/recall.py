@@ -14,17 +14,18 @@ from agent.prompt import tokens
 from core import wording
 from core.message import clip
 from core.model import Embedder, ModelError
-from core.terms import terms
+from core.terms import entity_name, shared, terms
 from core.user import Caller
-from storage import history, memories
+from storage import goals, history, memories
 from storage.database import Database
+from storage.goals import Goal
 from storage.history import Utterance
 from storage.memories import Memory
 
 log = logging.getLogger(__name__)
 
 Period = tuple[datetime, datetime]
-Item = Memory | Utterance
+Item = Memory | Utterance | Goal
 
 _EACH_WAY = 8
 _EMBEDDED_AT_ONCE = 64
@@ -56,6 +57,8 @@ class Recall:
         for place, memory in enumerate(await memories.newest(self.db, caller.user_id, _EACH_WAY)):
             if fill or memory in scores:
                 scores[memory] += round(250 / (place + 4))
+        for goal in (await goals.active(self.db, caller.user_id))[:_EACH_WAY] if fill else ():
+            scores[goal] += 50
         lines = []
         for item, _ in scores.most_common():
             if (size := tokens(line := _line(item, caller)) + 1) <= most_tokens:
@@ -66,6 +69,9 @@ class Recall:
     async def _rankings(self, user_id: int, text: str, period: Period | None) -> list[tuple[float, Sequence[Item]]]:
         db, words = self.db, terms(text)
         rankings: list[tuple[float, Sequence[Item]]] = []
+        active = await goals.active(db, user_id)
+        meant = [goal for goal in active if _is_about(text, goal)]
+        rankings.append((1.5, meant))
         if words:
             rankings.append((0.6, await history.matching(db, user_id, words, _EACH_WAY)))
         if period:
@@ -73,7 +79,7 @@ class Recall:
         if not await memories.newest(db, user_id, 1):
             return rankings
         matched = await memories.matching(db, user_id, words, _EACH_WAY)
-        names = [*words, *map(" ".join, pairwise(words))]
+        names = [*words, *map(" ".join, pairwise(words)), *(entity_name(goal.title) for goal in meant)]
         linked = await memories.linked(db, user_id, names, [each.id for each in matched[:3]], _EACH_WAY)
         dated = await memories.between(db, user_id, *period, _EACH_WAY) if period else []
         return [
@@ -103,12 +109,21 @@ class Recall:
         return await memories.by_ids(db, user_id, nearest)
 
 
+def _is_about(text: str, goal: Goal) -> bool:
+    step = goal.next_step.title if goal.next_step and goal.planned_by != "general" else ""
+    return shared(f"goal {goal.title} {step}", text) > 0
+
+
 def _nearest(query: Sequence[float], vectors: Mapping[int, Sequence[float]]) -> list[int]:
     likeness = {key: sum(map(operator.mul, query, vector)) for key, vector in vectors.items()}
     return [key for key in sorted(likeness, key=lambda key: -likeness[key])[:_EACH_WAY] if likeness[key] > 0]
 
 
 def _line(item: Item, caller: Caller) -> str:
+    if isinstance(item, Goal):
+        due = f", due {wording.day(item.deadline, caller)}" if item.deadline else ""
+        step = f"; next step: {item.next_step.title}" if item.next_step else ""
+        return f"- Goal {item.number}{due}, {item.progress:.0%} done: {item.title}{step}"
     day = wording.day(item.at, caller)
     if isinstance(item, Utterance):
         return f"- {day}, {'the user' if item.role == 'user' else 'you'} said: {clip(' '.join(item.text.split()), 300)}"

@@ -96,7 +96,7 @@ async def _complete(turn: Turn, draft: Draft, reading: when.Reading | None = Non
         caller,
         draft.task,
         draft.schedule,
-        channel="desktop" if reading.slots.desktop else "chat",
+        channel=reading.slots.via.channel if reading.slots.via else "chat",
         goal=goal.number if goal else None,
         step=goal.step if goal else None,
     )

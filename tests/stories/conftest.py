@@ -6,8 +6,8 @@ from tests.stories.world import World
 
 
 @pytest.fixture
-async def world(tmp_path, caplog, request):
-    world = World(tmp_path / "data")
+async def world(tmp_path, caplog, request, search_api):
+    world = World(tmp_path / "data", search_api.url)
     await world.start()
     yield world
     await world.stop()

@@ -22,8 +22,13 @@ def labels(line):
 
 
 class World:
-    def __init__(self, folder):
-        self.options = {"data_dir": folder, "allowed_users": (1, 2), "timezone": "Europe/London"}
+    def __init__(self, folder, search_url):
+        self.options = {
+            "duckduckgo_url": search_url,
+            "data_dir": folder,
+            "allowed_users": (1, 2),
+            "timezone": "Europe/London",
+        }
         self.clock = VirtualClock(START)
         self.lines = []
         self.transcript = Transcript(self.clock, self.lines.append)

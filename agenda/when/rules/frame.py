@@ -1,7 +1,7 @@
 """The words around a request: those that ask for it, and those that say how it should come."""
 
 from agenda.when.grammar import phrases, rule
-from agenda.when.parts import Lead, Nag, OfGoal, OnDesktop, Phrase, Sure, phrase
+from agenda.when.parts import Lead, Nag, OfGoal, Phrase, Sure, Via, phrase
 
 REMIND, HINT, AGAIN = Lead("remind"), Lead("hint"), Lead("again")
 
@@ -53,8 +53,9 @@ phrases(
         "and? until|till it's|i'm? done|confirmed $": phrase(Nag()),
         "and? keep on? reminding|nagging me": phrase(Nag()),
         "and? nag me": phrase(Nag()),
-        "on my|the desktop": phrase(OnDesktop(), sure=Sure.WEAK),
-        "as|by|via a? desktop notification": phrase(OnDesktop()),
+        "on my|the desktop": phrase(Via("desktop"), sure=Sure.WEAK),
+        "in my|the daily|morning? brief $": phrase(Via("brief")),
+        "as|by|via a? desktop notification": phrase(Via("desktop")),
     },
 )
 

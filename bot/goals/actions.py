@@ -1,0 +1,162 @@
+"""What the goal commands do."""
+
+import io
+from collections.abc import AsyncIterator, Sequence
+from contextlib import aclosing, asynccontextmanager, redirect_stdout
+from datetime import datetime
+from typing import TYPE_CHECKING
+
+from agenda.goals import book, steps
+from bot.goals import records, tables
+from bot.process import as_owner
+from bot.remind import remind
+from bot.settings import Settings
+from bot.terminal.output import print_json, spinner
+from core.clock import SystemClock
+from core.errors import Refusal
+from core.http import Http
+from core.user import Caller
+from storage import goals, reminders, research
+from storage.database import Database
+from storage.goals import Status
+
+if TYPE_CHECKING:
+    from bot.assistant import Faculties
+
+
+@asynccontextmanager
+async def owner_in_zone(settings: Settings) -> AsyncIterator[tuple[Database, Caller]]:
+    """Every date of a goal is a local one, so UTC would be a silent mistake."""
+    async with as_owner(settings) as (db, owner):
+        caller = settings.defaults.caller(owner, SystemClock().now())
+        if not caller.zone_known:
+            raise Refusal("I need your time zone for that. Set BETIMES_TIMEZONE, or send /timezone in the chat.")
+        yield db, caller
+
+
+@asynccontextmanager
+async def _faculties(settings: Settings, db: Database) -> AsyncIterator["Faculties"]:
+    from bot.assistant import build_faculties  # Slow to import, and most commands need no model.
+
+    async with aclosing(Http()) as http:
+        yield build_faculties(settings, db, http, SystemClock())
+
+
+async def add(
+    settings: Settings,
+    title: str,
+    deadline: str,
+    priority: int,
+    own_steps: Sequence[str],
+    description: str,
+    motivation: str,
+    json: bool,
+) -> None:
+    async with owner_in_zone(settings) as (db, caller), _faculties(settings, db) as faculties:
+        with spinner("Planning"):
+            goal = await book.add(
+                *(db, caller, faculties.coach, title, _deadline(deadline, caller)),
+                steps=own_steps,
+                priority=priority,
+                description=description,
+                motivation=motivation,
+            )
+    if json:
+        return print_json(records.goal(goal, caller))
+    tables.plan(goal, caller)
+
+
+async def listing(settings: Settings, ended_too: bool, json: bool) -> None:
+    async with owner_in_zone(settings) as (db, caller):
+        found = await goals.listed(db, caller.user_id, ended_too=ended_too)
+    if json:
+        return print_json([records.goal(goal, caller) for goal in found])
+    tables.overview(found, caller)
+
+
+async def show(settings: Settings, which: str, json: bool) -> None:
+    async with owner_in_zone(settings) as (db, caller):
+        goal = await book.find(db, caller, which)
+        findings, timeline = await research.of(db, goal), await goals.timeline(db, goal)
+        waiting = await reminders.of_goal(db, goal.id)
+    if json:
+        return print_json(records.goal(goal, caller) | records.history(findings, waiting, timeline, caller))
+    tables.plan(goal, caller)
+    tables.history(findings, waiting, timeline, caller)
+
+
+async def step(settings: Settings, which: str, verb: str, words: str, json: bool) -> None:
+    if verb == "add" and not words.strip():
+        raise Refusal('Give the new step a title, as in: betimes goal step 1 add "Book the room"')
+    async with owner_in_zone(settings) as (db, caller), db.transaction():
+        goal = await book.find(db, caller, which)
+        if verb == "add":
+            change = await steps.add(db, caller, goal, words)
+        else:
+            picked = steps.pick(goal, words, finished=verb == "reopen")
+            change = await steps.mark(db, caller, goal, picked, steps.VERBS[verb])
+    _tell(change, caller, json)
+
+
+async def set_status(settings: Settings, which: str, status: Status, json: bool) -> None:
+    async with owner_in_zone(settings) as (db, caller), db.transaction():
+        change = await book.set_status(db, caller, await book.find(db, caller, which), status)
+    _tell(change, caller, json)
+
+
+async def replan(settings: Settings, which: str, words: str, json: bool) -> None:
+    async with owner_in_zone(settings) as (db, caller), db.transaction():
+        goal, deadline = await book.find(db, caller, which), _deadline(words, caller)
+        if not deadline and goal.deadline and goal.deadline <= caller.now:
+            raise Refusal("Its deadline has passed. Give a new one with --deadline.")
+        change = await book.replan(db, caller, goal, deadline)
+    _tell(change, caller, json, with_steps=True)
+
+
+async def smaller(settings: Settings, which: str, json: bool) -> None:
+    async with owner_in_zone(settings) as (db, caller), _faculties(settings, db) as faculties, db.transaction():
+        with spinner("Finding a smaller step"):
+            change = await steps.make_smaller(db, caller, faculties.coach, await book.find(db, caller, which))
+    _tell(change, caller, json)
+
+
+async def look_up(settings: Settings, which: str, json: bool) -> None:
+    async with owner_in_zone(settings) as (db, caller), _faculties(settings, db) as faculties:
+        goal = await book.find(db, caller, which)
+        with spinner("Researching"):
+            finding = await faculties.researcher.research(caller, goal, "request")
+    if finding.problem:
+        raise Refusal(f"The search failed: {finding.problem}")
+    if json:
+        return print_json(records.finding(finding, caller))
+    tables.finding(finding)
+
+
+async def remind_as_json(
+    settings: Settings,
+    text: str,
+    at: str | None,
+    every: str | None,
+    goal: int | None,
+    step: int | None,
+    channel: reminders.Channel,
+) -> None:
+    with redirect_stdout(io.StringIO()):
+        await remind(settings, text, at, every, goal, step, channel)
+    async with as_owner(settings) as (db, owner):
+        newest = max(await reminders.pending(db, owner.id), key=lambda reminder: reminder.id, default=None)
+    print_json(newest and records.reminder(newest, settings.defaults.caller(owner, SystemClock().now())))
+
+
+def _deadline(words: str, caller: Caller) -> datetime | None:
+    deadline = book.deadline_from(words, caller)
+    if deadline and deadline <= caller.now:
+        raise Refusal("That deadline has passed. Give one that is still to come.")
+    return deadline
+
+
+def _tell(change: book.Change, caller: Caller, json: bool, *, with_steps: bool = False) -> None:
+    """Call once the change is committed."""
+    if json:
+        return print_json(records.goal(change.goal, caller) | {"change": change.what})
+    tables.changed(change.what, change.goal, caller, with_steps=with_steps)

@@ -1,0 +1,17 @@
+"""`betimes daily`."""
+
+from bot.goals.actions import owner_in_zone
+from bot.settings import Settings
+from bot.terminal.output import line, print_json, print_text
+from proactive import brief
+
+
+async def daily(settings: Settings, json: bool) -> None:
+    async with owner_in_zone(settings) as (db, caller):
+        message = await brief.compose(db, caller)
+    if json:
+        print_json({"date": caller.local.date().isoformat(), "text": message.text.plain if message else None})
+    elif message:
+        print_text(message.text)
+    else:
+        line("There is nothing for today: no goals under way, and no reminders.")

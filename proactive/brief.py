@@ -1,0 +1,80 @@
+"""The daily brief. It needs no model."""
+
+from dataclasses import replace
+from datetime import datetime, time, timedelta
+
+from agenda import brief
+from agenda.goals import cards
+from agenda.reminders.book import advanced
+from agent import history
+from core import wording
+from core.message import Message, Text, bold, button, clip, joined, say
+from core.message import compose as text_of
+from core.schedule import wall
+from core.user import Caller, Defaults, Origin
+from storage import briefs, goals, outbox, reminders, users
+from storage.database import Database
+from storage.goals import Goal
+from storage.reminders import Reminder
+
+TOP_GOALS = 3
+_MOST_REMINDERS = 30
+_TOO_LATE = timedelta(hours=6)
+
+
+async def compose(db: Database, caller: Caller) -> Message | None:
+    """None where there is nothing to say."""
+    top = sorted((goal for goal in await goals.active(db, caller.user_id) if goal.next_step), key=_urgency)[:TOP_GOALS]
+    today = await _todays(db, caller)
+    if not (top or today):
+        return None
+    blocks: list[str | Text] = [bold(f"{caller.local:%A} {caller.local.day} {caller.local:%B}")]
+    if today:
+        # Those that have no other way to come are never left out.
+        shown = [each for n, each in enumerate(today) if n < _MOST_REMINDERS or each.channel == "brief"]
+        more = [f"…and {len(today) - len(shown)} more: /reminders"] * (len(shown) < len(today))
+        blocks.append("\n".join([*(_line(reminder, caller) for reminder in shown), *more]))
+    blocks += [text_of(cards.heading(goal, caller), "\n", cards.standing(goal, caller)) for goal in top]
+    buttons = [[button(clip(f"{goal.number}. {goal.title}", 40), "goal", goal.number)] for goal in top]
+    return say(joined("\n\n", blocks), buttons=buttons)
+
+
+async def send_due(db: Database, defaults: Defaults, now: datetime) -> None:
+    while True:
+        async with db.transaction():
+            if (due := await briefs.first_due(db, now)) is None:
+                return
+            caller = defaults.caller(await users.get(db, due[0]), now, Origin.REMINDER)
+            await brief.schedule(db, caller)
+            carried = [reminder for reminder in await _todays(db, caller) if reminder.channel == "brief"]
+            # A morning's brief is no use in the evening, unless reminders depend on it.
+            if (carried or now - due[1] < _TOO_LATE) and (message := await compose(db, caller)):
+                await outbox.add(db, caller.user_id, outbox.Outgoing("reminder", message), now)
+                await history.record_spoken(db, caller, message)
+                for reminder in carried:
+                    await reminders.save(db, _delivered(reminder, caller))
+
+
+def _delivered(reminder: Reminder, caller: Caller) -> Reminder:
+    while reminder.repeat and reminder.status == "pending" and reminder.due_at < _midnight(caller):
+        reminder = advanced(reminder)
+    return reminder if reminder.repeat else replace(reminder, status="fired", delivered_at=caller.now)
+
+
+async def _todays(db: Database, caller: Caller) -> list[Reminder]:
+    return await reminders.pending_before(db, caller.user_id, _midnight(caller))
+
+
+def _midnight(caller: Caller) -> datetime:
+    return wall(caller.local.date() + timedelta(days=1), time(0), caller.zone)
+
+
+def _urgency(goal: Goal) -> tuple[int, datetime]:
+    assert goal.next_step
+    return goal.priority, goal.next_step.due_at
+
+
+def _line(reminder: Reminder, caller: Caller) -> str:
+    earlier = reminder.due_at.astimezone(caller.zone).date() < caller.local.date()
+    when = wording.brief_day(reminder.due_at, caller) if earlier else f"{reminder.due_at.astimezone(caller.zone):%H:%M}"
+    return f"📋 {reminder.text} ({when})" if reminder.channel == "brief" else f"⏰ {when} {clip(reminder.text, 200)}"

@@ -1,0 +1,22 @@
+"""When the tick next needs to look at each user, so that an idle tick is one indexed query."""
+
+from datetime import datetime
+
+from storage.database import Database
+from storage.users import REACHABLE
+
+
+async def soon(db: Database, user_id: int) -> None:
+    await db.run("INSERT OR REPLACE INTO looks VALUES (?, 0)", user_id)
+
+
+async def put(db: Database, user_id: int, at: datetime | None) -> None:
+    if at is None:
+        await db.run("DELETE FROM looks WHERE user_id = ?", user_id)
+    else:
+        await db.run("INSERT OR REPLACE INTO looks VALUES (?, ?)", user_id, at)
+
+
+async def due(db: Database, now: datetime) -> list[int]:
+    sql = f"SELECT user_id FROM looks JOIN users ON users.id = user_id WHERE at <= ? AND {REACHABLE}"
+    return [row[0] for row in await db.all(sql, now)]

@@ -1,0 +1,70 @@
+"""What was looked up for goals, and what is waiting to be."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from core.tool import Source
+from storage import looks
+from storage.codec import Codec
+from storage.database import Database, instant
+from storage.goals import Goal
+
+Occasion = Literal["creation", "request", "deadline"]
+
+_SOURCES = Codec[tuple[Source, ...]](tuple[Source, ...])
+
+
+@dataclass(frozen=True)
+class Finding:
+    at: datetime
+    occasion: Occasion
+    digest: str = ""
+    sources: tuple[Source, ...] = ()  # Only those that no earlier finding had.
+    problem: str | None = None  # Why the search failed.
+
+
+@dataclass(frozen=True)
+class Order:
+    goal_id: int
+    occasion: Occasion
+    channel: str | None
+
+
+async def add(db: Database, goal: Goal, finding: Finding) -> None:
+    await db.run(
+        "INSERT INTO research (user_id, goal_id, at, occasion, digest, sources, problem) VALUES (?, ?, ?, ?, ?, ?, ?)",
+        *(goal.user_id, goal.id, finding.at, finding.occasion, finding.digest),
+        *(_SOURCES.dump(finding.sources), finding.problem),
+    )
+    await looks.soon(db, goal.user_id)
+
+
+async def of(db: Database, goal: Goal) -> list[Finding]:
+    """Oldest first."""
+    sql = "SELECT at, occasion, digest, sources, problem FROM research WHERE goal_id = ? ORDER BY id"
+    return [Finding(instant(r[0]), r[1], r[2], _SOURCES.load(r[3]), r[4]) for r in await db.all(sql, goal.id)]
+
+
+async def order(db: Database, goal: Goal, occasion: Occasion, channel: str | None = None) -> None:
+    await db.run(
+        "INSERT INTO research_queue VALUES (?, ?, ?, ?) "
+        "ON CONFLICT DO UPDATE SET occasion = excluded.occasion, channel = excluded.channel "
+        "WHERE excluded.channel IS NOT NULL",
+        *(goal.id, goal.user_id, occasion, channel),
+    )
+    db.notify("research", goal.user_id)
+
+
+async def orders(db: Database, user_id: int) -> list[Order]:
+    sql = "SELECT goal_id, occasion, channel FROM research_queue WHERE user_id = ? ORDER BY channel IS NULL, goal_id"
+    return [Order(*row) for row in await db.all(sql, user_id)]
+
+
+async def take(db: Database, goal_id: int) -> Order | None:
+    row = await db.one("DELETE FROM research_queue WHERE goal_id = ? RETURNING goal_id, occasion, channel", goal_id)
+    return Order(*row) if row else None
+
+
+async def waiting_users(db: Database) -> list[int]:
+    return [row[0] for row in await db.all("SELECT DISTINCT user_id FROM research_queue")]
