@@ -110,7 +110,8 @@ def _stall(goal: Goal, step: Step, caller: Caller) -> Iterator[Candidate]:
         _replan(goal),
         Offer("Pause", "goal_pause", goal.id),
     )
-    overdue = max(step.due_at + 12 * HOUR, goal.touched_at + DAY)
+    morning_after = wall(step.due_at.astimezone(caller.zone).date() + DAY, WAKING[0], caller.zone)
+    overdue = max(morning_after, goal.touched_at + DAY)
     text = _about("🐢", goal, f"\n“{step.title}” was due {wording.brief_day(step.due_at, caller)}. What would help?")
     occasion = f"{step.id}:{step.due_at.timestamp():.0f}"
     yield _candidate(goal, "stall", occasion, overdue, overdue + _STALE_AFTER, text, *offers)

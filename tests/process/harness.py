@@ -148,6 +148,12 @@ class Betimes:
         with closing(sqlite3.connect(self.folder / "data" / "betimes.db", timeout=DEADLINE)) as db:
             return [row[0] for row in db.execute(query)]
 
+    def age_goals(self) -> None:
+        """Make every goal four hours old, since a new one is left alone."""
+        with closing(sqlite3.connect(self.folder / "data" / "betimes.db", timeout=DEADLINE)) as db, db:
+            db.execute("UPDATE goals SET touched_at = touched_at - 14400")
+            db.execute("INSERT OR REPLACE INTO looks SELECT DISTINCT user_id, 0 FROM goals")
+
     def settle(self, *, outbox: bool = True) -> None:
         """Wait until all that was said is handled and answered, so that silence can be asserted."""
         self.api.wait_for(lambda: not self.api.unconfirmed, "every update to be confirmed")

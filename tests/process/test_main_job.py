@@ -97,13 +97,17 @@ def nudges(user):
 def see_a_tick_pass(api, betimes, witness_id):
     """Someone else's nudge shows that a tick has run since now."""
     witness = api.user(witness_id)
-    witness.ask("/goal add Water the plants in 47 hours", "Next step:")
+    witness.ask("/goal add Water the plants in 47 hours", "Water the plants")
+    betimes.age_goals()
+    witness.expect("Next step:")
     betimes.settle()
 
 
 def test_a_near_deadline_is_nudged_once_even_across_a_restart(api, betimes, ada):
     service = betimes.run(tick_seconds=1)
-    nudge = ada.ask("/goal add File the tax return in 30 hours", "Next step:")
+    ada.ask("/goal add File the tax return in 30 hours", "tax return")
+    betimes.age_goals()
+    nudge = ada.expect("Next step:")
     assert "File the tax return" in nudge.text
     assert betimes.column("SELECT title FROM steps ORDER BY position")[0] in nudge.text
     assert nudge.buttons
@@ -121,6 +125,7 @@ def test_quiet_hours_hold_a_nudge_but_not_a_reminder(betimes, ada):
     quiet = f"{now - timedelta(hours=1):%H:%M}-{now + timedelta(hours=1):%H:%M}"
     service = betimes.run(tick_seconds=1, quiet_hours=quiet)
     ada.ask("/goal add File the tax return in 30 hours", "tax return")
+    betimes.age_goals()
     ada.ask("remind me in 3 seconds to stretch", "⏰ stretch")  # ticks pass meanwhile
     assert not nudges(ada)
     service.stop()

@@ -26,6 +26,8 @@ def test_chat_needs_no_token_and_its_buttons_are_chosen_by_number(api, betimes):
 def test_a_nudge_appears_in_an_open_chat(betimes):
     chat = betimes.spawn("chat", tick_seconds=1, **NO_TELEGRAM)
     chat.type("/goal add File the tax return in 30 hours")
+    chat.expect("tax return")
+    betimes.age_goals()
     chat.expect("Next step:")
     assert chat.finish() == 0
 

@@ -90,7 +90,7 @@ async def test_another_user_s_buttons_show_and_change_nothing(world, ada, ben):
     await ada.say("/goals")
     await ada.say("/people")
     await ada.say("remind me in 1 minute to buy the secret ring")
-    await world.wait(minutes=5)
+    await world.wait(hours=4)
     tables = ("reminders", "steps", "ledger", "users")
 
     async def stored():

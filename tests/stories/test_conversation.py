@@ -116,7 +116,7 @@ async def test_a_model_that_never_stops_calling_tools_is_stopped(ada, model):
 
 async def test_an_answer_to_a_nudge_lets_the_model_see_the_nudge(world, ada, model):
     await ada.say("/goal add Write the report by 2027-01-20")
-    [nudge] = await world.wait(days=7)
+    *_, nudge = await world.wait(days=7)
     await ada.say("yes, do that")
     assert model.requests[-1]["messages"][-2] == {"role": "assistant", "content": text(nudge)}
 

@@ -1,27 +1,104 @@
-from datetime import timedelta
+import json
+import threading
 
+import pytest
+
+from proactive import coach
+from tests.standins.model_api import Call
 from tests.stories.world import labels, text
 
+PLAN = json.dumps(
+    {
+        "steps": [
+            {"title": "Buy running shoes", "reason": "Old ones cause injuries.", "effort_days": 1},
+            {"title": "Build up to 10 km", "reason": "A base comes first.", "effort_days": 6},
+            {"title": "Run 18 km once", "reason": "It proves the distance.", "effort_days": 3},
+        ],
+        "risks": ["Injury"],
+        "first_action": "Look up a running shop",
+    }
+)
 
-async def test_a_goal_gets_evenly_spaced_steps_and_shows_its_progress(ada):
-    plan = await ada.say("/goal add Write the report by 2027-03-01")
-    assert "Write the report (due Mon 1 Mar)" in plan
-    assert [line[line.index("(") :] for line in plan.splitlines()[2:]] == [
-        "(Thu 28 Jan)",
-        "(Sat 13 Feb)",
-        "(Mon 1 Mar)",
-    ]
+
+def by_job(**answers):
+    """Answers each background call by the words that open its instructions."""
+    openings = {
+        "plan": "You turn a goal",
+        "digest": "You research",
+        "memory": "You keep",
+        "smaller": "Someone is stuck",
+    }
+    answers = {"plan": PLAN, "digest": "Build up slowly.", "memory": '{"summary": ""}'} | answers
+
+    def answer(request):
+        system = request["messages"][0]["content"]
+        return next((answers[job] for job in answers if system.startswith(openings[job])), "")
+
+    return answer
+
+
+async def test_a_goal_lives_from_one_sentence_to_the_archive(world, ada, model, search_api):
+    search_api.results = [("A half marathon plan", "https://example.org/plan", "Run a half marathon in weeks.")]
+    model.default = by_job(smaller='{"title": "Jog round the block"}')
+    model.script(Call("goal_add", {"title": "Run a half marathon", "deadline": "in February"}))
+    plan = await ada.say("I'd like to run a half marathon in February")
+    assert all(part in plan for part in ("due Sun 28 Feb", "Old ones cause", "Risks: Injury", "First action: Look up"))
+
+    [first] = await world.wait(hours=8)
+    assert "Look up a running shop" in text(first)
+    await ada.tap("Done", on=first)
+    assert "Build up slowly.\n• A half marathon plan https://example.org/plan" in await ada.say("/goal show 1")
+    assert "33%" in await ada.say("/goal step 1 done")
+
+    assert await world.wait(days=30) == []  # A long step that is on schedule.
+    due, stalled = await world.wait(days=5)
+    assert "Due today: Build up to 10 km" in text(due)
+    assert labels(stalled) == ["Step done", "Make it smaller", "Re-plan", "Pause"]
+    assert "Jog round the block" in await ada.tap("Make it smaller")
+    await ada.say("/goal step 1 done")
+    await ada.say("/goal step 1 done")
+
+    search_api.results.insert(0, ("Half marathon race day", "https://example.org/day", "Run a half marathon rested."))
+    [ahead] = [line for line in await world.wait(days=8) if "🔎" in text(line)]
+    assert ("example.org/day" in text(ahead), "example.org/plan" in text(ahead)) == (True, False)
+
+    await ada.say("/goal step 1 done")
+    [win] = await world.wait(hours=6)
+    assert "Well done" in text(win)
+    await ada.tap("Archive", on=win)
+    assert "No goals under way" in await ada.say("/goals")
+    assert await world.wait(days=20) == []
+
+
+async def test_due_times_follow_effort_in_waking_hours(world, ada, model):
+    model.default = by_job()
+    await ada.say("/goal add Run a half marathon by 2027-01-21")
+    # 108.75 waking hours are left, of which the steps get a tenth, six tenths and three tenths.
+    due = await world.column("SELECT strftime('%d %H:%M', due_at, 'unixepoch') FROM steps ORDER BY position")
+    assert due == ["13 10:07", "19 09:22", "21 20:00"]
+
+
+@pytest.mark.parametrize("answer", [503, "I can't", '{"steps": []}'])
+async def test_general_steps_stand_in_for_a_model_that_fails(world, ada, model, answer):
+    model.default = answer
+    assert "general steps" in await ada.say("/goal add Write the report by 2027-03-01")
+    assert len(await world.column("SELECT id FROM steps")) == 3
+
+
+async def test_general_steps_stand_in_for_a_model_that_is_slow(ada, model, monkeypatch):
+    monkeypatch.setattr(coach, "PATIENCE_SECONDS", 0.05)
+    answered = threading.Event()
+    model.default = lambda _: answered.wait(5) and PLAN
+    assert "general steps" in await ada.say("/goal add Write the report")
+    answered.set()
+
+
+async def test_a_second_tap_ticks_no_second_step(ada):
+    await ada.say("/goal add Write the report by 2027-03-01")
     card = ada.last
     await ada.tap("step done", on=card)
     await ada.tap("step done", on=card)
     assert "33%\nNext: Do the main part" in await ada.say("/goals")
-
-
-async def test_a_finished_goal_leaves_the_list(ada):
-    await ada.say("/goal add Tidy the shed")
-    for _ in range(3):
-        await ada.tap("step done")
-    assert "No goals under way" in await ada.say("/goals")
 
 
 async def test_a_past_deadline_stores_nothing(world, ada):
@@ -29,49 +106,68 @@ async def test_a_past_deadline_stores_nothing(world, ada):
     assert await world.column("SELECT title FROM goals") == []
 
 
-async def test_a_near_deadline_yields_one_nudge_after_quiet_hours_even_across_a_restart(world, ada):
-    await ada.say("/goal add Write the report by 2027-01-20")
-    [nudge] = await world.wait(days=7)
-    assert (nudge.kind, f"{nudge.at:%d %H:%M}", labels(nudge)) == (
-        "nudge",
-        "19 07:00",
-        ["Step done", "Later"],
-    )
-    assert "Write the report" in text(nudge)
-    assert "Next step: Work out" in text(nudge)
-    assert await world.restart() + await world.wait(days=5) == []
+async def test_own_steps_can_be_changed(world, ada):
+    await ada.say("/goal add Move house by June, priority 2\n- Pack\n- Drive")
+    for change in ("add Clean", "rename 2 Hire a van", "move 2 to 1", "start", "skip 3", "done 2", "reopen 2"):
+        await ada.say(f"/goal step 1 {change}")
+    steps = await world.column("SELECT title || ': ' || status FROM steps ORDER BY position")
+    assert steps == ["Hire a van: in progress", "Pack: todo", "Clean: skipped"]
 
 
-async def test_a_goal_that_is_over_half_done_is_left_alone(world, ada):
-    await ada.say("/goal add Write the report by 2027-01-20")
+@pytest.mark.parametrize("change", ["/goal replan 1 by June", "/goal smaller 1"])
+async def test_replanning_keeps_finished_work_and_can_be_undone(world, ada, change):
+    await ada.say("/goal add Write the report by 2027-03-01")
     await ada.tap("step done")
-    await ada.tap("step done")
-    assert await world.wait(days=9) == []
+    steps = "SELECT title || status || due_at FROM steps ORDER BY position"
+    before = await world.column(steps)
+    await ada.say(change)
+    after = await world.column(steps)
+    assert (after[0], after == before) == (before[0], False)
+    await ada.tap("Undo")
+    assert await world.column(steps) == before
 
 
-async def test_nudges_keep_half_an_hour_apart_across_a_restart_and_the_soonest_comes_first(world, ada):
-    await ada.say("/goal add Paint the door by 2027-01-13")
-    await ada.say("/goal add Post the letter by today")
-    [first] = await world.wait(minutes=10)
-    assert await world.restart() == []
-    [second] = await world.wait(hours=5)
-    assert ("letter" in text(first), "door" in text(second)) == (True, True)
-    assert second.at - first.at == timedelta(minutes=30)
+async def test_reminders_fall_silent_with_their_step_or_goal(world, ada):
+    await ada.say("/settings proactive off")
+    await ada.say("/goal add Write the report by 2027-03-01")
+    await ada.say("remind me tomorrow at 9 to outline for goal 1 step 1")
+    await ada.say("remind me every day at 18:00 to write for goal 1")
+    await ada.say("/goal step 1 done")
+    await ada.say("/goal pause 1")
+    assert await world.wait(days=2) == []
+    await ada.say("/goal resume 1")
+    assert [text(line).splitlines()[0] for line in await world.wait(days=1)] == ["⏰ write"]
 
 
-async def test_later_brings_the_nudge_back_and_done_ticks_the_step(world, ada):
-    await ada.say("/goal add Paint the door by 2027-01-13")
-    [first] = await world.wait(minutes=5)
-    await ada.tap("Later")
-    [second] = await world.wait(hours=8)
-    assert second.at - first.at == timedelta(hours=3)
-    assert "33%" in await ada.tap("Step done")
+async def test_research_can_be_turned_off(world, ada, search_api):
+    await ada.say("/settings research off")
+    await ada.say("/goal add See a therapist by 2027-01-20")
+    assert "turned off" in await ada.say("/goal research 1")
+    await world.wait(days=9)
+    assert search_api.queries == []
+
+
+async def test_a_wish_is_proposed_once(world, ada, model):
+    model.default = by_job(memory='{"summary": "", "wishes": [{"text": "Learn Spanish", "when": ""}]}')
+    model.script("Nice.")
+    await ada.say("one day I must learn Spanish")
+    [offer] = await world.wait(hours=3)
+    assert labels(offer)[:2] == ["Make it a goal", "No thanks"]
+    await ada.tap("No thanks")
+    model.script("Nice.")
+    await ada.say("still thinking I should learn Spanish")
     assert await world.wait(days=2) == []
 
 
-async def test_preferences_are_each_user_s_own(world, ada, ben):
+async def test_the_brief_has_three_goals_and_the_day_s_reminders_and_is_never_empty(world, ada):
     await ada.say("/settings proactive off")
-    assert "should be on or off" in await ben.say("/settings proactive maybe")
-    for person in (ada, ben):
-        assert "1. Paint the door" in await person.say("/goal add Paint the door by 2027-01-13")
-    assert [line.user.telegram_id for line in await world.wait(hours=1)] == [ben.id]
+    await ada.say("/settings brief 07:30")
+    assert await world.wait(days=1) == []
+    for priority in (4, 1, 2, 3):
+        await ada.say(f"/goal add Task {'ABCD'[priority - 1]} by June, priority {priority}")
+    await ada.say("remind me tomorrow at 15:00 to call Sam")
+    await ada.say("remind me tomorrow to water the fern in my brief")
+    brief, call = await world.wait(hours=30)
+    assert (f"{brief.at:%H:%M}", "call Sam" in text(call)) == ("07:30", True)
+    assert all(part in text(brief) for part in ("15:00 call Sam", "water the fern", "Task A", "Task C"))
+    assert "Task D" not in text(brief)

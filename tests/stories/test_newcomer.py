@@ -26,7 +26,7 @@ async def test_requests_made_before_the_zone_is_known_are_kept_even_across_a_res
     answer = await ada.say("tokyo")
     assert "Wed 13 Jan, at 09:00" in answer
     assert "Write the report" in answer
-    assert [f"{line.at:%d %H:%M}" for line in await world.wait(days=1)] == ["13 00:00"]
+    assert [f"{line.at:%d %H:%M}" for line in await world.wait(days=1) if line.kind == "reminder"] == ["13 00:00"]
 
 
 async def test_a_duration_does_not_wait_for_the_zone(world, ada):

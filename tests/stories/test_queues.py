@@ -46,20 +46,23 @@ async def test_a_reminder_held_up_by_an_outage_says_that_it_is_late(world, ada, 
 
 async def test_a_nudge_that_is_no_longer_true_when_it_can_leave_is_dropped(world, ada, monkeypatch):
     await ada.say("/goal add Paint the door by 2027-01-13")
+    await world.wait(minutes=175)
     with monkeypatch.context() as patch:
         fail_sending(world, patch)
         await world.wait(minutes=6)
-        await world.db.run("UPDATE steps SET status = 'done' WHERE position < 2")
+        assert await world.column("SELECT state FROM ledger") == ["queued"]
+        await world.db.run("UPDATE steps SET status = 'done', changed_at = 1 WHERE position < 2")
     assert await world.wait(hours=1) == []
     assert await world.column("SELECT state FROM ledger") == ["dropped"]
 
 
 async def test_a_nudge_delayed_into_quiet_hours_waits_for_the_morning(world, ada, monkeypatch):
     await ada.say("/goal add Paint the door by 2027-01-13")
+    await world.wait(minutes=175)
     with monkeypatch.context() as patch:
         fail_sending(world, patch)
         await world.wait(minutes=6)
-    assert await world.restart(down=timedelta(hours=13, minutes=4)) == []
+    assert await world.restart(down=timedelta(hours=10, minutes=9)) == []
     assert [f"{line.at:%H:%M}" for line in await world.wait(hours=12)] == ["07:00"]
 
 

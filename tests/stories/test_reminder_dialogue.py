@@ -188,7 +188,8 @@ async def test_a_reminder_for_a_goal_names_it_and_stands_in_for_its_nudge(world,
     await ada.say("/goal add Write the report by 2027-01-20")
     assert "no goal 7" in await ada.say("remind me at noon to write for goal 7")
     await ada.say("remind me on 19 jan at 6am to write for goal 1 step 2")
-    [alert] = await world.wait(days=7, hours=12)
+    await world.wait(days=6, hours=12)
+    [alert] = await world.wait(days=1)
     assert text(alert) == "⏰ write\n🎯 Write the report: Do the main part"
 
 
