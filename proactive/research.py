@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import zip_longest
 
 from agenda.goals import cards
+from agenda.goals.plan import GENERAL_TITLES
 from agent import history
 from agent.gateway import Gateway
 from agent.markdown import render
@@ -110,5 +111,5 @@ class Researcher:
 
 def queries(goal: Goal) -> list[str]:
     """General steps say nothing that a search could use."""
-    ahead = [step.title for step in goal.steps if step.open and goal.planned_by != "general"][:2]
+    ahead = [step.title for step in goal.steps if step.open and step.title not in GENERAL_TITLES][:2]
     return [clip(query, 300) for query in (goal.title, *(f"{goal.title} {each}" for each in ahead or ["tips"]))]

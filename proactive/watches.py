@@ -147,6 +147,8 @@ def _look_ahead(goal: Goal, findings: Sequence[Finding], caller: Caller) -> Iter
 def _win(goal: Goal) -> Candidate:
     days = wording.count(max(1, (goal.touched_at - goal.created_at).days), "day")
     text = _about("🎉", goal, f": every step is finished, in {days}. Well done!")
+    if all(step.status == "skipped" for step in goal.steps):
+        text = _about("🎯", goal, " has no step left. Shall I put it away?")
     occasion = max(step.changed_at or goal.created_at for step in goal.steps)
     archive = Offer("Archive", "goal_archive", goal.id)
     return replace(

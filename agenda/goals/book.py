@@ -1,5 +1,6 @@
 """Stores and changes goals. Every function returns the goal as it was stored, and every change can be undone."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -83,7 +84,7 @@ async def add(
 
 async def find(db: Database, caller: Caller, which: str | int) -> Goal:
     """By its number, or by words of its title."""
-    which = str(which).strip().removeprefix("#")
+    which = re.sub(r"(?i)^goal\b", "", str(which).strip()).strip().removeprefix("#")
     if which.isdecimal():
         if goal := await goals.by_number(db, caller.user_id, int(which[:20])):
             return goal
@@ -91,10 +92,26 @@ async def find(db: Database, caller: Caller, which: str | int) -> Goal:
     known = await goals.listed(db, caller.user_id)
     words = which.casefold().replace("goal", "").strip()
     found = [goal for goal in known if not words or shared(words, goal.title) > 0.5]
+    if words and not found:
+        everything = await goals.listed(db, caller.user_id, ended_too=True)
+        found = [goal for goal in everything if shared(words, goal.title) > 0.5]
     if len(found) != 1:
         listing = "".join(f"\n{goal.number}. {goal.title}" for goal in found or known)
         raise Refusal(f"Which goal? Give its number:{listing}" if known else "You have no goals under way.")
     return found[0]
+
+
+def as_deadline(words: str, caller: Caller) -> str:
+    """In a form that the grammar can't take for a clock time or a name, as it would "2028", "03/04" or "May"."""
+    bare = re.sub(r"(?i)^(?:by|before|in)\s+(?=\d{4}$|\d+/|q\d)", "", words.strip())
+    if re.fullmatch(r"20\d\d", bare):
+        return f"{bare}-12-31"
+    if quarter := re.fullmatch(r"(?i)q([1-4])( 20\d\d)?", bare):
+        return f"by {('March', 'June', 'September', 'December')[int(quarter[1]) - 1]}{quarter[2] or ''}"
+    if re.match(r"\d+/\d", bare):
+        return f"on {bare}"
+    with_by = when.read(f"by {bare}", caller, deadline=True)
+    return f"by {bare}" if with_by.has_time and not with_by.task else bare
 
 
 def deadline_from(words: str, caller: Caller) -> datetime | None:
@@ -102,9 +119,7 @@ def deadline_from(words: str, caller: Caller) -> datetime | None:
         return None
     if not caller.zone_known:
         raise ZoneNeeded
-    reading = when.read_time(words, caller, deadline=True)
-    if not reading.has_time:  # "May" alone is a name.
-        reading = when.read_time(f"by {words}", caller, deadline=True)
+    reading = when.read_time(as_deadline(words, caller), caller, deadline=True)
     if reading.schedule is None or reading.schedule.repeat:
         problem = reading.ask.question.removesuffix(when.WHEN).strip() if reading.ask else ""
         raise Refusal(f"{problem or 'I can’t read that deadline.'} Give a date such as “1 March”.")
@@ -138,6 +153,8 @@ async def replan(db: Database, caller: Caller, goal: Goal, deadline: datetime | 
 
 
 async def change(db: Database, caller: Caller, before: Goal, after: Goal, what: str) -> Change:
+    if before.status == after.status and before.status not in ("active", "paused"):
+        raise Refusal(f"Goal {before.number} is {before.status}. Resume it first.")
     async with db.transaction():
         stored = await _save(db, caller, after, what)
         undo_id = await undo.add(db, caller.user_id, "goals", _BEFORE_AND_AFTER.dump((before, stored)), caller.now)

@@ -85,6 +85,8 @@ def heading(goal: Goal, caller: Caller) -> Text:
 
 def standing(goal: Goal, caller: Caller) -> str:
     step = goal.next_step
+    if goal.status not in ("active", "paused"):
+        return progress(goal)
     return f"{progress(goal)}\n" + (f"Next: {dated(step, caller)}" if step else "Every step is finished.")
 
 

@@ -19,6 +19,7 @@ _GENERAL = (
     ("Do the main part", "This is where most of the time goes."),
     ("Check it over and finish", "It leaves room for surprises."),
 )
+GENERAL_TITLES = frozenset(title for title, _ in _GENERAL)
 _DAYS_WITH_NO_DEADLINE = 7
 
 

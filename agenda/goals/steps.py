@@ -51,13 +51,13 @@ async def add(db: Database, caller: Caller, goal: Goal, title: str) -> Change:
     """It goes last, and the open steps make room for it."""
     _check_room(goal)
     step = Step(checked(title), caller.now, median(step.effort_days for step in goal.steps))
-    grown = replace(goal, steps=dated([*goal.steps, step], goal.deadline, caller))
+    grown = replace(_own(goal), steps=dated([*goal.steps, step], goal.deadline, caller))
     return await change(db, caller, goal, grown, f"Added “{step.title}”")
 
 
 async def rename(db: Database, caller: Caller, goal: Goal, step: Step, title: str) -> Change:
     renamed = replace(step, title=checked(title), reason="")
-    return await change(db, caller, goal, _with(goal, step, renamed), f"Renamed a step to “{renamed.title}”")
+    return await change(db, caller, goal, _with(_own(goal), step, renamed), f"Renamed a step to “{renamed.title}”")
 
 
 async def note(db: Database, caller: Caller, goal: Goal, step: Step, text: str) -> Change:
@@ -97,6 +97,10 @@ async def make_smaller(db: Database, caller: Caller, coach: Coach | None, goal: 
     return await change(
         db, caller, goal, replace(goal, steps=(*goal.steps[:at], small, *rest)), f"Made it smaller: “{small.title}”"
     )
+
+
+def _own(goal: Goal) -> Goal:
+    return replace(goal, planned_by="user") if goal.planned_by == "general" else goal
 
 
 def _with(goal: Goal, old: Step, new: Step) -> Goal:

@@ -7,6 +7,7 @@ from datetime import datetime
 from typing import TYPE_CHECKING
 
 from agenda.goals import book, steps
+from agenda.goals.typed import read_goal
 from bot.goals import records, tables
 from bot.process import as_owner
 from bot.remind import remind
@@ -53,9 +54,12 @@ async def add(
     json: bool,
 ) -> None:
     async with owner_in_zone(settings) as (db, caller), _faculties(settings, db) as faculties:
+        due = _deadline(deadline, caller)
+        if due is None and (typed := read_goal(title, caller)).deadline:
+            title, due = typed.title, typed.deadline
         with spinner("Planning"):
             goal = await book.add(
-                *(db, caller, faculties.coach, title, _deadline(deadline, caller)),
+                *(db, caller, faculties.coach, title, due),
                 steps=own_steps,
                 priority=priority,
                 description=description,

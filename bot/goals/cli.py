@@ -9,7 +9,15 @@ from bot.process import execute
 app = typer.Typer(help="Plan goals and keep to them.", no_args_is_help=True)
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
-Id = Annotated[str, typer.Argument(metavar="ID", help="The goal's number, or words of its title.")]
+
+
+def _given(text: str) -> str:
+    if not text.strip():  # An unset shell variable must not pick a goal.
+        raise typer.BadParameter("give the goal's number")
+    return text
+
+
+Id = Annotated[str, typer.Argument(metavar="ID", callback=_given, help="The goal's number, or words of its title.")]
 Deadline = Annotated[str, typer.Option(metavar="WHEN", help='Such as 2030-03-01 or "next friday".', show_default=False)]
 
 

@@ -33,8 +33,8 @@ def plan(goal: Goal, caller: Caller) -> None:
     _steps(goal, caller)
     for risk in goal.risks:
         line(f"Risk: {risk}")
-    if note := cards.general_note(goal):
-        line(note.strip())
+    if goal.planned_by == "general":
+        line("These are general steps, as I had no plan from a model. `goal add --step` takes your own.")
 
 
 def changed(what: str, goal: Goal, caller: Caller, *, with_steps: bool) -> None:

@@ -154,7 +154,7 @@ async def _research(turn: Turn, which: str) -> None:
 
 
 async def _today(turn: Turn, _: str) -> None:
-    message = await brief.compose(turn.db, turn.caller) or say("Nothing is due today, and no goal is under way.")
+    message = await brief.compose(turn.db, turn.caller) or say("Nothing is due today, and no goal has an open step.")
     if turn.user.preferences.brief is None:
         message = replace(message, text=compose(message.text, "\n\nTo get this every day: /settings brief 08:00"))
     turn.reply(message)
@@ -174,6 +174,7 @@ _VERBS: dict[str, Callable[[Turn, str], Awaitable[None]]] = {
     "pause": partial(_set_status, "paused"),
     "resume": partial(_set_status, "active"),
     "complete": partial(_set_status, "done"),
+    "done": partial(_set_status, "done"),
     "fail": partial(_set_status, "failed"),
     "archive": partial(_set_status, "archived"),
 }

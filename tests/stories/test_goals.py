@@ -171,3 +171,31 @@ async def test_the_brief_has_three_goals_and_the_day_s_reminders_and_is_never_em
     assert (f"{brief.at:%H:%M}", "call Sam" in text(call)) == ("07:30", True)
     assert all(part in text(brief) for part in ("15:00 call Sam", "water the fern", "Task A", "Task C"))
     assert "Task D" not in text(brief)
+
+
+@pytest.mark.parametrize(
+    ("typed", "heading"),
+    [
+        ("Pass the exam by 2028", "Pass the exam (due Sun 31 Dec 2028)"),
+        ("Finish the thesis by Q3", "Finish the thesis (due Thu 30 Sep)"),
+        ("Learn guitar this year", "Learn guitar (due Fri 31 Dec)"),
+        ("Increase sales by 20", "Increase sales by 20 (no deadline)"),
+        ("Run 5k in 25 minutes", "Run 5k in 25 minutes (no deadline)"),
+        ("Write it by 03/04", "Which date do you mean?"),
+        ("Write it by 25/04", "Write it (due Sun 25 Apr)"),
+        ("Write it, deadline 1 March", "Write it (due Mon 1 Mar)"),
+        ("Write it --deadline 2027-03-01 --priority 1", "Write it (due Mon 1 Mar, critical)"),
+        ("Ship it by Friday, high priority", "Ship it (due Fri 15 Jan, high priority)"),
+        ("Learn by doing", "Learn by doing (no deadline)"),
+    ],
+)
+async def test_a_goal_is_read_as_people_type_it(ada, typed, heading):
+    assert heading in await ada.say(f"/goal add {typed}")
+
+
+async def test_an_ended_goal_is_found_by_name_but_not_changed(ada):
+    await ada.say("/goal add Paint the shed")
+    await ada.say("/goal done goal 1")
+    assert "done)" in await ada.say("/goal show paint shed")
+    assert "Resume it first" in await ada.say("/goal step 1 add More")
+    assert "goal?" not in await ada.say("I want to know what you do")
