@@ -1,0 +1,40 @@
+"""Points on the earth, and the places at them."""
+
+import math
+from dataclasses import dataclass
+from typing import Literal
+
+Mode = Literal["drive", "walk", "bike"]
+
+_EARTH_METRES = 6_371_000
+
+
+@dataclass(frozen=True)
+class Point:
+    lat: float
+    lon: float
+
+    def metres_to(self, other: "Point") -> float:
+        one, two = math.radians(self.lat), math.radians(other.lat)
+        across = math.radians(other.lon - self.lon)
+        chord = math.sin((two - one) / 2) ** 2 + math.cos(one) * math.cos(two) * math.sin(across / 2) ** 2
+        return 2 * _EARTH_METRES * math.asin(min(1, math.sqrt(chord)))
+
+    def bearing_to(self, other: "Point") -> float:
+        """In degrees, clockwise from north."""
+        one, two = math.radians(self.lat), math.radians(other.lat)
+        across = math.radians(other.lon - self.lon)
+        north = math.cos(one) * math.sin(two) - math.sin(one) * math.cos(two) * math.cos(across)
+        return math.degrees(math.atan2(math.sin(across) * math.cos(two), north)) % 360
+
+    def __str__(self) -> str:
+        return f"{self.lat:.5f},{self.lon:.5f}"
+
+
+@dataclass(frozen=True)
+class Place:
+    name: str
+    point: Point
+    kind: str = ""  # Such as "cafe".
+    address: str = ""  # Short, and without the name: "Kaivokatu 2, Helsinki".
+    radius: float = 0  # In metres, where its extent is known.
