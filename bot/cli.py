@@ -112,6 +112,20 @@ def when(
 
 
 @app.command()
+def visits(
+    file: Annotated[Path, typer.Argument(help="A GPX or CSV track.")],
+    zone: Annotated[
+        str | None, typer.Option(help="The time zone of CSV times that name none. By default, that of the track.")
+    ] = None,
+    json: goal_commands.Json = False,
+) -> None:
+    """List the visits in a track. Nothing is stored or sent."""
+    from bot.visits import show
+
+    show(file, zone, json)
+
+
+@app.command()
 def health() -> None:
     """Exit with 0 if a service is alive on the data folder."""
     folder = load_settings().data_dir
