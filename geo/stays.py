@@ -1,0 +1,123 @@
+"""Finds where someone stayed, one fix at a time.
+
+Fixes near each other gather in a spot, and a spot that lasts is a stay. A phone at rest goes quiet, so a silence
+counts as time at the spot, less what it would take to walk to where the phone turns up.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+
+from core.place import Point
+from storage.fixes import Fix
+
+RADIUS = 100.0  # Metres. A fix may be further out by its own accuracy.
+SHORTEST = timedelta(minutes=5)
+EXCURSION = timedelta(minutes=2)  # Away for less than this is a jump.
+LONGEST_SILENCE = timedelta(hours=18)  # A long night, but not a day.
+WORST_ACCURACY = 200.0  # Metres. Anything vaguer comes from a cell tower.
+USUAL_ACCURACY = 20.0  # Taken where none is given, and no fix is trusted further.
+WALK = 1.0  # Metres a second, as the crow flies.
+
+
+@dataclass(frozen=True)
+class Stay:
+    arrived_at: datetime
+    departed_at: datetime | None
+    point: Point
+
+
+@dataclass(frozen=True)
+class Spot:
+    first: datetime
+    last: datetime
+    entry: Point  # The first fix.
+    exit: Point  # The last.
+    centre: Point
+    weight: float
+
+
+@dataclass(frozen=True)
+class State:
+    seen_at: datetime | None = None
+    stay: Spot | None = None  # Reported as open.
+    left_at: datetime | None = None  # The first of the fixes since the stay's last.
+    spot: Spot | None = None  # Where the latest fixes are, if not at the stay.
+    earlier: Spot | None = None  # Taken up again if leaving it was a jump.
+
+
+def advance(state: State, fix: Fix) -> tuple[State, tuple[Stay, ...]]:
+    """Gives a stay as open when it is recognised, and with the same arrival when it ends.
+
+    A fix that is no newer than the last, or too vague, changes nothing.
+    """
+    accuracy = max(fix.accuracy or 0, USUAL_ACCURACY)
+    if accuracy > WORST_ACCURACY or (state.seen_at and fix.at <= state.seen_at):
+        return state, ()
+    found: tuple[Stay, ...] = ()
+    if state.seen_at and fix.at - state.seen_at > LONGEST_SILENCE:
+        state, found = State(), close(state)
+    point, reach = Point(fix.lat, fix.lon), RADIUS + accuracy
+    new = Spot(fix.at, fix.at, point, point, point, accuracy**-2)
+    stay, spot, left_at = state.stay, state.spot, state.left_at or fix.at
+    if stay and stay.centre.metres_to(point) <= reach:
+        return State(fix.at, _joined(stay, new)), found
+    earlier = state.earlier if state.earlier and fix.at - state.earlier.last <= EXCURSION else None
+    if spot and spot.centre.metres_to(point) <= reach:
+        spot = _joined(spot, new)
+    elif earlier and earlier.centre.metres_to(point) <= reach:
+        spot, earlier = _joined(earlier, new), None
+    elif spot and _lasted(rested := _rested(spot, new)):
+        found += (*close(state), Stay(rested.first, None, rested.centre))
+        stay, left_at, spot, earlier = rested, fix.at, new, None
+    elif spot:
+        spot, earlier = new, earlier if earlier and earlier.weight > spot.weight else spot
+    else:
+        stay, spot = _rested(stay, new) if stay else None, new
+    if stay and fix.at - left_at >= EXCURSION:
+        found += (Stay(stay.first, stay.last, stay.centre),)
+        stay = None
+    if _lasted(spot):
+        return State(fix.at, spot), (*found, Stay(spot.first, None, spot.centre))
+    return State(fix.at, stay, left_at if stay else None, spot, earlier), found
+
+
+def close(state: State) -> tuple[Stay, ...]:
+    """Ends an open stay at its last fix. Go on from an empty state."""
+    return (Stay(state.stay.first, state.stay.last, state.stay.centre),) if state.stay else ()
+
+
+def detect(fixes: Iterable[Fix]) -> list[Stay]:
+    """The stays in a whole track, in any order. The last is left open if the track ends there."""
+    state, found = State(), {}
+    for fix in sorted(fixes, key=lambda fix: (fix.at, fix.accuracy or USUAL_ACCURACY, fix.lat, fix.lon)):
+        state, stays = advance(state, fix)
+        found.update({stay.arrived_at: stay for stay in stays})
+    if state.stay:
+        found[state.stay.first] = Stay(state.stay.first, None, state.stay.centre)
+    return list(found.values())
+
+
+def _joined(spot: Spot, new: Spot) -> Spot:
+    weight = spot.weight + new.weight
+    share = new.weight / weight
+    lat = spot.centre.lat + share * (new.centre.lat - spot.centre.lat)
+    lon = spot.centre.lon + share * _wrapped(new.centre.lon - spot.centre.lon)
+    return Spot(spot.first, new.last, spot.entry, new.exit, Point(lat, _wrapped(lon)), weight)
+
+
+def _wrapped(degrees: float) -> float:
+    return (degrees + 180) % 360 - 180
+
+
+def _rested(spot: Spot, new: Spot) -> Spot:
+    return replace(spot, last=max(spot.last, new.first - _walk(spot.centre, new.centre)))
+
+
+def _lasted(spot: Spot) -> bool:
+    # Crossing a spot on foot takes minutes, and those are not time spent there.
+    return spot.last - spot.first - _walk(spot.entry, spot.exit) >= SHORTEST
+
+
+def _walk(start: Point, end: Point) -> timedelta:
+    return timedelta(seconds=start.metres_to(end) / WALK)
