@@ -17,7 +17,7 @@ EXCURSION = timedelta(minutes=2)  # Away for less than this is a jump.
 LONGEST_SILENCE = timedelta(hours=18)  # A long night, but not a day.
 WORST_ACCURACY = 200.0  # Metres. Anything vaguer comes from a cell tower.
 USUAL_ACCURACY = 20.0  # Taken where none is given, and no fix is trusted further.
-WALK = 1.0  # Metres a second, as the crow flies.
+WALK = 1.25  # Metres a second, as the crow flies.
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,28 @@
+"""Tracks as files: GPX and CSV in, GPX out."""
+
+from datetime import UTC, tzinfo
+from pathlib import Path
+
+from core.errors import Refusal
+from core.files import read_text
+from geo.tracks import gpx, table
+from geo.tracks.gpx import to_gpx
+from geo.tracks.values import Track, track
+
+__all__ = ["MOST_MEGABYTES", "Track", "read", "to_gpx"]
+
+MOST_MEGABYTES = 50
+
+
+def read(path: Path, zone: tzinfo = UTC) -> Track:
+    """The content decides the format, not the name. Times that name no zone are taken to be in `zone`."""
+    text = read_text(path, MOST_MEGABYTES)
+    start = text.lstrip()[:1024]
+    try:
+        if not start:
+            raise Refusal("the file is empty.")
+        if "\0" in start or start.startswith(("{", "[")):
+            raise Refusal("this is neither GPX nor CSV. Unpack it, or export it as one of those.")
+        return track(gpx.rows(text) if start.startswith("<") else table.rows(text), zone)
+    except Refusal as error:
+        raise Refusal(f"{path}: {error}") from None

@@ -1,0 +1,63 @@
+"""Finds the header and the columns of a CSV track."""
+
+import csv
+import io
+import re
+from itertools import islice
+
+from core.errors import Refusal
+from geo.tracks.values import Row
+
+_MOST_TITLE_LINES = 30
+# Best first, and without case, spaces, punctuation or units.
+_NAMES = {
+    "time": "ts timestamp timestampms tst epoch epochms unix unixtime unixtimestamp datetime isotime time timems utc "
+    "recordedat trackedat fixtime gpstime locationtimestamp createdat at t date",
+    "date": "date day",
+    "lat": "lat latitude gpslatitude locationlatitude positionlat y",
+    "lon": "lon lng long longitude gpslongitude locationlongitude positionlong x",
+    "accuracy": "accuracy accuracym acc horizontalaccuracy locationhorizontalaccuracy hacc haccuracy",
+}
+_UNIT = re.compile(r"\(.*?\)|\[.*?\]|[ _](utc|iso|local|m|s|ms|deg|degrees|met(er|re)s|seconds|millis)$")
+_CLOCK = re.compile(r"\d\d?:\d\d")
+
+
+def rows(text: str) -> list[Row]:
+    lines = io.StringIO(text)
+    for number, line in enumerate(islice(lines, _MOST_TITLE_LINES), 1):
+        for delimiter in ",;\t| ":
+            header = next(csv.reader([line[:10_000]], delimiter=delimiter, skipinitialspace=True), [])
+            columns = _columns(header)
+            if columns.keys() >= {"time", "lat", "lon"}:
+                return _body(lines, number, delimiter, header, columns)
+    raise Refusal("found no header naming the time, latitude and longitude columns, such as ts,lat,lon.")
+
+
+def _columns(header: list[str]) -> dict[str, int]:
+    keys = [re.sub(r"[\W_]", "", _UNIT.sub("", cell[:100].strip().lower())) for cell in header]
+    found = {kind: [keys.index(name) for name in names.split() if name in keys] for kind, names in _NAMES.items()}
+    return {kind: places[0] for kind, places in found.items() if places}
+
+
+def _body(lines: io.StringIO, offset: int, delimiter: str, header: list[str], columns: dict[str, int]) -> list[Row]:
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+    found, line = [], offset + 1
+    try:
+        for cells in reader:
+            # Joined files repeat their header.
+            if any(map(str.strip, cells)) and cells != header and not cells[0].startswith("#"):
+                if any(map(str.strip, cells[len(header) :])):
+                    raise Refusal(f"line {line} has more fields than the header. Put decimal commas in quotes.")
+                found.append(_row(line, cells, columns))
+            line = offset + reader.line_num + 1
+    except csv.Error as error:
+        raise Refusal(f"line {line} is not valid CSV: {error}.") from None
+    return found
+
+
+def _row(line: int, cells: list[str], columns: dict[str, int]) -> Row:
+    cell = {kind: cells[place].strip().strip("'") for kind, place in columns.items() if place < len(cells)}
+    time = cell.get("time", "")
+    if "date" in cell and _CLOCK.match(time):
+        time = f"{cell['date']} {time}"
+    return Row(line, time, cell.get("lat", ""), cell.get("lon", ""), cell.get("accuracy", ""))
