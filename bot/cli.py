@@ -115,7 +115,7 @@ def when(
 def visits(
     file: Annotated[Path, typer.Argument(help="A GPX or CSV track.")],
     zone: Annotated[
-        str | None, typer.Option(help="The time zone of CSV times that name none. By default, that of the track.")
+        str | None, typer.Option(help="The time zone for the table, and for times that name none (else UTC).")
     ] = None,
     json: goal_commands.Json = False,
 ) -> None:
