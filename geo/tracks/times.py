@@ -25,8 +25,8 @@ class Style:
 
 def style(texts: list[str]) -> Style:
     dates = [match for text in texts if (match := _YEAR_LAST.match(text))]
-    orders = {int(date[1]) > 12 or date[2] == "." for date in dates if max(int(date[1]), int(date[3])) > 12}
-    if not orders and dates and all(date[2] == "." or date[1] == date[3] for date in dates):
+    orders = {int(date[1]) > 12 for date in dates if max(int(date[1]), int(date[3])) > 12}
+    if not orders and all(date[2] == "." for date in dates):
         orders = {True}
     serial = all(re.fullmatch(r"[3-6]\d{4}([.,]\d+)?", text) for text in texts) and any(len(t) > 5 for t in texts)
     return Style(orders.pop() if len(orders) == 1 else None, serial)
@@ -36,7 +36,7 @@ def read(text: str, style: Style) -> datetime:
     """Naive where the text names no zone. The text of its ValueError is for the user."""
     if style.serial or _ROUNDED.fullmatch(text):
         raise ValueError(f"the time {text[:40]!r} was rounded or made a day count by a spreadsheet. {_FIX}")
-    if style.day_first is None and _YEAR_LAST.match(text):
+    if style.day_first is None and (date := _YEAR_LAST.match(text)) and int(date[1]) != int(date[3]):
         raise ValueError(f"{text[:40]!r} could have the day or the month first. {_FIX}")
     with suppress(ValueError, OverflowError, OSError, Warning):
         if len(text) <= 64 and 1970 <= (moment := _parse(text, bool(style.day_first))).year <= 2999:
