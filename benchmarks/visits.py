@@ -44,13 +44,13 @@ def _rows(path):
     return list(csv.reader(path.read_text("utf-8").splitlines()))[1:]
 
 
-def live(fixes):
-    """In the order given, as the bot gets them. An open visit lasts only until the final fix."""
+def live(fixes, endless=False):
+    """In the order given, as the bot gets them. An open visit lasts only until the final fix, unless endless."""
     state, found = stays.State(), {}
     for fix in fixes:
         state, changed = stays.advance(state, fix)
         found.update({stay.arrived_at: stay for stay in changed})
-    end = max(fix.at for fix in fixes)
+    end = datetime.max.replace(tzinfo=UTC) if endless else max(fix.at for fix in fixes)
     return [(stay.arrived_at.timestamp(), (stay.departed_at or end).timestamp(), stay.point) for stay in found.values()]
 
 
@@ -58,16 +58,16 @@ def overlap(one, other):
     return min(one[1], other[1]) - max(one[0], other[0]) if one[2].metres_to(other[2]) <= 200 else 0
 
 
-def score(fixes, reference):
+def score(fixes, reference, endless=False):
     """The stays wanted, those missed, the visits, and the false ones."""
-    visits = live(fixes)
+    visits = live(fixes, endless)
     wanted = [stay for stay in reference if 300 <= stay[1] - stay[0] < math.inf]
     missed = [stay for stay in wanted if all(overlap(stay, visit) < (stay[1] - stay[0]) / 2 for visit in visits)]
     return wanted, missed, visits, [visit for visit in visits if all(overlap(stay, visit) <= 0 for stay in reference)]
 
 
-def counts(days, change=lambda fixes: fixes):
-    return [[len(part) for part in score(change(fixes), reference)] for _, fixes, reference in days]
+def counts(days, change=lambda fixes: fixes, endless=False):
+    return [[len(part) for part in score(change(fixes), reference, endless)] for _, fixes, reference in days]
 
 
 def report(label, rows):
@@ -106,6 +106,7 @@ def main():
     if not days:
         parser.error(f"there is no NAME.pings.csv in {arguments.folder}")
     report(f"{len(days)} days", counts(days))
+    report("open visits never ending", counts(days, endless=True))
     for name, fixes, reference in days if arguments.misses else ():
         _, missed, _, false = score(fixes, reference)
         for kind, spans in (("missed", missed), ("false", false)):
