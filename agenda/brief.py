@@ -5,7 +5,7 @@ from datetime import time, timedelta
 
 from core.schedule import wall
 from core.user import Caller
-from storage import briefs, reminders, users
+from storage import errands, reminders, users
 from storage.database import Database
 
 USUAL_TIME = time(8)
@@ -26,6 +26,6 @@ async def schedule(db: Database, caller: Caller) -> None:
         for reminder in await reminders.pending(db, caller.user_id):
             if reminder.channel == "brief":
                 await reminders.save(db, replace(reminder, channel="chat"))
-        return await briefs.put(db, caller.user_id, None)
+        return await errands.put(db, caller.user_id, "brief", None)
     moments = (wall(caller.local.date() + timedelta(days=ahead), clock, caller.zone) for ahead in range(3))
-    await briefs.put(db, caller.user_id, next(moment for moment in moments if moment > caller.now))
+    await errands.put(db, caller.user_id, "brief", next(moment for moment in moments if moment > caller.now))

@@ -19,8 +19,8 @@ async def anchor(db: Database, caller: Caller) -> str:
     lines = []
     if fix and caller.now - fix.at < _FIX_COUNTS_FOR:
         # To about ten kilometres: enough to know the town, and not the street.
-        lines.append(f"User's place: near {fix.lat:.1f}, {fix.lon:.1f}, as of {_ago(caller.now - fix.at)}")
-    lines.append(f"User's previous message: {_ago(caller.now - heard) if heard else 'none'}")
+        lines.append(f"User's place: near {fix.lat:.1f}, {fix.lon:.1f}, as of {wording.ago(caller.now - fix.at)}")
+    lines.append(f"User's previous message: {wording.ago(caller.now - heard) if heard else 'none'}")
     return bare_anchor(caller, *lines, latitude=fix.lat if len(lines) == 2 and fix else None)
 
 
@@ -36,8 +36,3 @@ def season(month: int, *, southern: bool) -> str:
     """By whole months: in the north, May is late spring."""
     index, third = divmod((month + 6 * southern) % 12, 3)
     return f"{('Early', 'Mid', 'Late')[third]} {_SEASONS[index]}"
-
-
-def _ago(length: timedelta) -> str:
-    minutes = length // timedelta(minutes=1)
-    return f"{wording.span(timedelta(minutes=minutes))} ago" if minutes > 0 else "just now"

@@ -7,7 +7,7 @@ from agent import history
 from agent.gateway import Gateway
 from agent.loop import Loop, Result
 from agent.markdown import render
-from agent.memory.recall import Period, Recall
+from agent.memory.recall import VISIT, Period, Recall
 from agent.prompt import SMALL_CONTEXT, Prompt, examples, head_and_tail, wording_of
 from agent.toolbox import Toolbox
 from agent.web.addresses import addresses_in
@@ -44,12 +44,13 @@ class Assistant:
         """Call outside any transaction. `show` is given the reply so far."""
         recent = await stored_history.latest(self.db, caller.user_id, history.SHOWN)
         caller = replace(caller, scene=await self._scene(caller, said, recent))
+        recalled = await self._recalled(caller, said.text, period, recent)
         prompt = Prompt(
-            wording_of("persona"),
+            "\n".join([wording_of("persona"), *[wording_of("trips")] * bool(self.toolbox.get("geo_route"))]),
             _framed(said),
             examples=examples(),
             history=history.as_entries(recent, caller),
-            recalled=await self._recalled(caller, said.text, period, recent),
+            recalled=recalled,
         )
         others_words = (
             said.forwarded
@@ -58,6 +59,7 @@ class Assistant:
         )
         loop = Loop(self.db, self.gateway, self.toolbox, caller, inbox_id, channel, wary=others_words)
         result = await loop.run(prompt, show, self.turn_seconds)
+        result.located |= VISIT in recalled
         await history.note_talk(self.db, caller, recent)
         return result
 

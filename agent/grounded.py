@@ -12,7 +12,7 @@ from agent.gateway import BudgetSpent, Meter
 from agent.markdown import render
 from agent.web.grounding import Grounding
 from core.errors import Refusal
-from core.message import Span, Text, compose, joined, say
+from core.message import Text, compose, joined, link, say
 from core.tool import AnyTool, Outcome, Source
 from core.user import Caller, Origin
 from storage.database import Database
@@ -39,5 +39,5 @@ def grounded(search: AnyTool, grounding: Grounding, db: Database, meter: Meter) 
 
 
 def _links(heading: str, sources: tuple[Source, ...]) -> Text:
-    links = [Text(each.title, (Span("text_link", 0, len(each.title), each.url),)) for each in sources if each.title]
+    links = [link(each.title, each.url) for each in sources if each.title]
     return compose(f"\n\n{heading}: ", joined(" · ", links)) if links else Text()

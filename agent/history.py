@@ -18,20 +18,20 @@ SHOWN = 24  # Messages in a prompt, at most. Earlier ones reach it through the s
 
 
 async def record_exchange(
-    db: Database, caller: Caller, said: Said | None, said_at: datetime, replies: Iterable[Message]
+    db: Database, caller: Caller, said: Said | None, said_at: datetime, replies: Iterable[Message], *, located: bool
 ) -> None:
     if said is not None:
-        await history.add(db, caller.user_id, "user", Origin.USER, on_record(said), said_at)
+        await history.add(db, caller.user_id, "user", Origin.USER, on_record(said), said_at, located=located)
     for reply in replies:
-        await record_spoken(db, caller, reply)
+        await record_spoken(db, caller, reply, located=located)
 
 
 def on_record(said: Said) -> str:
     return f"{history.FORWARDED} {said.text}" if said.forwarded else said.text
 
 
-async def record_spoken(db: Database, caller: Caller, message: Message) -> None:
-    await history.add(db, caller.user_id, "assistant", caller.origin, message.text.plain, caller.now)
+async def record_spoken(db: Database, caller: Caller, message: Message, *, located: bool = False) -> None:
+    await history.add(db, caller.user_id, "assistant", caller.origin, message.text.plain, caller.now, located=located)
 
 
 async def note_talk(db: Database, caller: Caller, recent: Sequence[Utterance]) -> None:

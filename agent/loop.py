@@ -2,12 +2,14 @@
 
 import asyncio
 import json
+import time
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from agent.gateway import Gateway
+from agent.memory.recall import VISIT
 from agent.prompt import Prompt
-from agent.toolbox import Toolbox, failure, parsed
+from agent.toolbox import READ_SECONDS, Toolbox, failure, parsed
 from core.model import Entry, ModelError, ToolCall
 from core.tool import Outcome
 from core.user import Caller
@@ -17,6 +19,7 @@ from storage.database import Database
 
 MOST_ROUNDS = 5
 MOST_CALLS_A_ROUND = 8
+MAP_SECONDS = 14  # For all of a turn's map look-ups together.
 
 _ENTRY = Codec[Entry](Entry)
 _OUTCOME = Codec[Outcome](Outcome)
@@ -31,6 +34,7 @@ class Result:
     text: str = ""
     calls: list[ToolCall] = field(default_factory=list)
     outcomes: list[tuple[str, Outcome]] = field(default_factory=list)  # By tool name, in order.
+    located: bool = False  # It used where the user is or was.
     error: ModelError | None = None  # Whatever was done before it stays done.
 
 
@@ -49,6 +53,7 @@ class Loop:
     channel: str
     wary: bool = False  # Outside text has been read.
     result: Result = field(default_factory=Result)
+    _map_seconds: float = MAP_SECONDS
     _journal: dict[str, str] = field(default_factory=dict)
     _seen: dict[tuple[str, str], Outcome] = field(default_factory=dict)
     _written_before_crash: set[str] = field(default_factory=set)
@@ -99,7 +104,8 @@ class Loop:
                 outcomes[index] = failure("Search results are already on their way to the user.")
             else:
                 reads.setdefault(_identity(call), []).append(index)
-        found = await asyncio.gather(*(self._read(calls[first]) for first, *_ in reads.values()))
+        seconds = max(self._map_seconds, 0.2)  # What is cached or stored still answers.
+        found = await asyncio.gather(*(self._read(calls[first], seconds) for first, *_ in reads.values()))
         for indexes, outcome in zip(reads.values(), found, strict=True):
             outcomes |= dict.fromkeys(indexes, outcome)
         return [outcomes[index] for index in range(len(calls))]
@@ -124,15 +130,19 @@ class Loop:
         self._seen = {seen: kept for seen, kept in self._seen.items() if not self._reads_own_data(seen[0])}
         return self._keep(call, outcome)
 
-    async def _read(self, call: ToolCall) -> Outcome:
+    async def _read(self, call: ToolCall, map_seconds: float) -> Outcome:
         if earlier := self._seen.get(_identity(call)):
             return Outcome(
                 "You made this very call before; use its result."
                 if not earlier.text.startswith("ERROR")
                 else earlier.text
             )
-        outcome = await self.toolbox.call(call.name, call.arguments, self.caller)
-        tool = self.toolbox.get(call.name)
+        tool, started = self.toolbox.get(call.name), time.monotonic()
+        located = tool is not None and tool.located
+        seconds = map_seconds if located else READ_SECONDS
+        outcome = await self.toolbox.call(call.name, call.arguments, self.caller, seconds=seconds)
+        if located:
+            self._map_seconds = min(self._map_seconds, map_seconds - (time.monotonic() - started))
         self.wary |= bool(tool and tool.outside)
         if outcome.sources and self.caller.scene:
             urls = {source.url for source in outcome.sources}
@@ -143,6 +153,7 @@ class Loop:
 
     def _keep(self, call: ToolCall, outcome: Outcome) -> Outcome:
         self._seen[_identity(call)] = outcome
+        self.result.located |= bool((tool := self.toolbox.get(call.name)) and tool.located) or VISIT in outcome.text
         self.result.outcomes.append((call.name, outcome))
         return outcome
 

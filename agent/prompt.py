@@ -59,7 +59,13 @@ def head_and_tail(text: str, most_tokens: int) -> str:
 
 
 def size_of(request: Request) -> int:
-    return _tools_size(request.tools) + sum(map(entry_size, request.entries + request.examples))
+    examples = _examples_size(request.examples, request.tools)
+    return _tools_size(request.tools) + sum(map(entry_size, request.entries)) + examples
+
+
+def _examples_size(examples: Sequence[Entry], tools: Sequence[ToolSpec]) -> int:
+    """A model that gets the examples gets them in place of the rare tools."""
+    return max(0, sum(map(entry_size, examples)) - _tools_size([tool for tool in tools if tool.rare]))
 
 
 def entry_size(entry: Entry) -> int:
@@ -84,8 +90,10 @@ def fit(prompt: Prompt, anchor: str, context: int) -> Request:
     ]
     last = Entry("user", "\n\n".join(filter(None, [anchor, recalled, message])))
     room -= sum(map(tokens, texts))
-    shown = prompt.examples if sum(map(entry_size, prompt.examples)) + last_words <= room else ()
-    history = _newest(prompt.history, room - sum(map(entry_size, shown)))
+    shown = prompt.examples if context <= SMALL_CONTEXT else ()
+    if (extra := _examples_size(shown, prompt.tools)) + last_words > room:
+        shown, extra = (), 0
+    history = _newest(prompt.history, room - extra)
     request = Request((system, *history, last, *rounds), prompt.tools, examples=shown)
     # A small server would go on past its context by forgetting the start.
     return replace(request, max_tokens=max(context - size_of(request), 256)) if context <= SMALL_CONTEXT else request

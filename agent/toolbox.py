@@ -37,7 +37,9 @@ class Toolbox:
 
     @cached_property
     def specs(self) -> tuple[ToolSpec, ...]:
-        return tuple(ToolSpec(tool.name, tool.description, _lean(tool.arguments.model_json_schema())) for tool in self)
+        return tuple(
+            ToolSpec(tool.name, tool.description, _lean(tool.arguments.model_json_schema()), tool.rare) for tool in self
+        )
 
     async def call(
         self,
@@ -46,6 +48,7 @@ class Toolbox:
         caller: Caller,
         *,
         wary: bool = False,
+        seconds: float = READ_SECONDS,
         record: Callable[[Outcome], Awaitable[None]] | None = None,
     ) -> Outcome:
         """Never raises for the tool's sake. `record` commits together with a write.
@@ -62,7 +65,7 @@ class Toolbox:
             return failure(f"Bad arguments ({first_problem(error)}) Call {name} again with a JSON object of: {wanted}.")
         run = tool.ask_first if wary and tool.ask_first else tool.run
         try:
-            async with self._db.transaction() if tool.writes else asyncio.timeout(READ_SECONDS):
+            async with self._db.transaction() if tool.writes else asyncio.timeout(seconds):
                 outcome = await run(values, caller)
                 if tool.writes and record:
                     await record(outcome)

@@ -1,21 +1,29 @@
 """Puts the tools and the model together from the settings."""
 
 from dataclasses import dataclass
+from functools import partial
 
 from agenda.goals.tools import GoalTools
 from agenda.reminders.tools import ReminderTools
-from agenda.when.past import period_in
+from agenda.when.arrival import arrival_time
+from agenda.when.past import moment_or_period_in, period_in
 from agent.assistant import Assistant
 from agent.gateway import Budget, Gateway, Meter
 from agent.grounded import grounded
 from agent.memory.recall import Recall
 from agent.memory.tools import memory_tools
 from agent.toolbox import Toolbox
+from bot.maps import build_geo
 from bot.models import build_embedder, build_model
 from bot.settings import Settings
 from bot.web import build_grounding, build_search, build_web_tools
 from core.clock import Clock
 from core.http import Http
+from geo import visiting
+from geo.kit import Geo
+from geo.tools.following import FollowingTools
+from geo.tools.looking import LookingTools
+from proactive.arrivals import Arrivals
 from proactive.coach import ModelCoach
 from proactive.research import Researcher
 from storage.database import Database
@@ -28,6 +36,7 @@ class Faculties:
     toolbox: Toolbox
     budget: Budget
     researcher: Researcher
+    geo: Geo | None
     # None where no model is set up:
     assistant: Assistant | None
     coach: ModelCoach | None
@@ -35,7 +44,8 @@ class Faculties:
 
 def build_faculties(settings: Settings, db: Database, http: Http, clock: Clock) -> Faculties:
     meter = Meter(db, Budget(settings.llm_daily_calls, settings.llm_daily_tokens))
-    recall = Recall(db, build_embedder(settings, http))
+    geo = build_geo(settings, db, http, clock)
+    recall = Recall(db, build_embedder(settings, http), partial(visiting.recalled, db) if geo else None)
     search = build_search(settings, http, clock)
     web = build_web_tools(settings, http, search)
     if grounding := build_grounding(settings, http):
@@ -43,8 +53,15 @@ def build_faculties(settings: Settings, db: Database, http: Http, clock: Clock) 
     model = build_model(settings, http)
     gateway = Gateway(db, model, meter, settings.context_tokens) if model else None
     coach = ModelCoach(gateway) if gateway else None
-    own = [*ReminderTools(db).all(), *GoalTools(db, coach).all(), *memory_tools(db, recall, period_in)]
-    toolbox = Toolbox(db, [*own, *web])
+    at_place, places = None, []
+    if geo:
+        at_place = Arrivals(db, geo).from_words
+        places = [
+            *LookingTools(db, geo, arrival_time).all(),
+            *FollowingTools(db, geo, arrival_time, moment_or_period_in).all(),
+        ]
+    own = [*ReminderTools(db, at_place).all(), *GoalTools(db, coach).all(), *memory_tools(db, recall, period_in)]
+    toolbox = Toolbox(db, [*own, *web, *places])
     turn_seconds = max(_SHORTEST_TURN_SECONDS, 2 * settings.llm_timeout_seconds)
     assistant = Assistant(db, gateway, toolbox, recall, turn_seconds) if gateway else None
-    return Faculties(toolbox, meter.budget, Researcher(db, search, gateway), assistant, coach)
+    return Faculties(toolbox, meter.budget, Researcher(db, search, gateway), geo, assistant, coach)

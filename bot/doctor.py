@@ -2,11 +2,13 @@
 
 import tempfile
 from collections.abc import Awaitable, Callable
-from contextlib import aclosing
+from contextlib import aclosing, suppress
+from functools import partial
 
 from telegram.error import InvalidToken, TelegramError
 
 from agent.anchor import bare_anchor
+from bot.maps import build_backends
 from bot.models import build_embedder, build_fallback, build_main
 from bot.settings import Settings
 from bot.telegram.api import REFUSED_TOKEN, connect
@@ -15,7 +17,11 @@ from core.clock import SystemClock
 from core.errors import BetimesError, OperatorError, Refusal
 from core.http import Http
 from core.model import Entry, Model, Request, ToolSpec
+from core.place import Point
 from core.user import Preferences, User
+from geo.maps.atlas import Backends
+from geo.maps.found import NoRoute
+from geo.maps.tags import tag_filters
 from storage.database import open_database
 
 _PING = ToolSpec(
@@ -25,11 +31,33 @@ _PING = ToolSpec(
 )
 _SYSTEM = "You are being tested. Use the tool that you are asked to use."
 _ASK = 'Call the ping tool with the word "hello".'
+_LANDMARKS = Point(60.1710, 24.9415), Point(60.1695, 24.9522)
 _QUESTION = "What is the capital of France?"
 
 
 class Off(BetimesError):
     """The service is not set up, which is no fault."""
+
+
+async def _routers(maps: Backends) -> None:
+    for router in maps.routers.values():
+        with suppress(NoRoute):  # It works, and has a map of somewhere else.
+            await router.route(*_LANDMARKS)
+
+
+async def _traffic(maps: Backends) -> None:
+    if maps.tomtom is None:
+        raise Off("No key is set (BETIMES_TOMTOM_KEY).")
+    await maps.tomtom.traffic(*_LANDMARKS)
+
+
+_MAP_CHECKS: dict[str, Callable[[Backends], Awaitable[object]]] = {
+    "Geocoder": lambda maps: maps.geocoder.search("Helsinki", None),
+    "Routes": _routers,
+    "Nearby places": lambda maps: maps.overpass.nearby(_LANDMARKS[0], tag_filters(["amenity=cafe"]), 100, 1),
+    "Weather": lambda maps: maps.open_meteo.forecast(_LANDMARKS[0], 1),
+    "Traffic": _traffic,
+}
 
 
 async def doctor(settings: Settings) -> None:
@@ -67,7 +95,14 @@ class _Checks:
             "Embeddings": self._embeddings,
             "Search": self._search,
             "Gemini grounding": self._grounding,
+            **{name: partial(self._map, check) for name, check in _MAP_CHECKS.items()},
         }
+
+    async def _map(self, check: Callable[[Backends], Awaitable[object]]) -> str:
+        if self._settings.no_geo:
+            raise Off("Turned off (BETIMES_NO_GEO).")
+        await check(build_backends(self._settings, self._http, SystemClock()))
+        return "It answers."
 
     async def _folder(self) -> str:
         folder = self._settings.data_dir

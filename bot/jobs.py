@@ -2,18 +2,22 @@
 
 from collections.abc import Callable
 from datetime import datetime
+from functools import partial
 from typing import Literal
 
 from agenda.reminders.firing import fire_due
-from agent.gateway import Gateway
+from bot.assistant import Faculties
+from bot.errands import Errands, Runner
+from bot.settings import Settings
 from bot.workers import Workers
 from core.clock import Clock
-from core.user import Defaults, Origin
+from core.user import Origin
+from geo import visiting
 from proactive import brief
 from proactive.reflection import reflect
-from proactive.research import Researcher
 from proactive.tick import tick
-from storage import briefs, conversations, reminders, research, users
+from proactive.whereabouts import Whereabouts
+from storage import conversations, errands, reminders, research, users
 from storage.database import Database
 from storage.pruning import prune
 
@@ -23,17 +27,17 @@ PRUNE_SECONDS = 6 * 3600
 
 
 class Jobs:
-    def __init__(
-        self, db: Database, defaults: Defaults, clock: Clock, gateway: Gateway | None, researcher: Researcher
-    ) -> None:
+    def __init__(self, db: Database, settings: Settings, clock: Clock, faculties: Faculties) -> None:
         self._db = db
-        self._defaults = defaults
+        self._defaults = settings.defaults
+        self._keep_days = settings.geo_keep_days
         self._clock = clock
+        self.errands = Errands(db, self._defaults, clock, _runners(db, faculties))
         self._set_alarm: Callable[[datetime | None], None] = lambda _: None
         self.workers = Workers[Job]("jobs", self._step, clock)
-        self._gateway = gateway
+        self._gateway = faculties.assistant.gateway if faculties.assistant else None
         self.reflections = Workers("reflections", self._reflect, clock)
-        self._researcher = researcher
+        self._researcher = faculties.researcher
         self.research = Workers("research", self._research, clock)
         db.listen("research", self.research.wake)
 
@@ -52,14 +56,13 @@ class Jobs:
             for user_id in await research.waiting_users(self._db):  # Left by a crash, or by a command.
                 self.research.wake(user_id)
         elif job == "prune":
-            await prune(self._db, now)
+            await prune(self._db, now, self._keep_days)
         else:
-            due = min(filter(None, [await reminders.next_due(self._db), await briefs.next_due(self._db)]), default=None)
+            due = await reminders.next_due(self._db)
             if due and due <= now:
-                await brief.send_due(self._db, self._defaults, now)
                 await fire_due(self._db, self._defaults, now)
                 return True
-            self._set_alarm(due)
+            self._set_alarm(min(filter(None, [due, await self.errands.start_due(now)]), default=None))
         return False
 
     async def _reflect(self, user_id: int) -> bool:
@@ -72,3 +75,17 @@ class Jobs:
     async def _research(self, user_id: int) -> bool:
         user = await users.get(self._db, user_id)
         return await self._researcher.next_order(self._defaults.caller(user, self._clock.now(), Origin.TASK))
+
+
+def _runners(db: Database, faculties: Faculties) -> dict[errands.Kind, Runner]:
+    geo = faculties.geo
+    runners: dict[errands.Kind, Runner] = {"brief": partial(brief.send, db, geo)}
+    if geo:
+        whereabouts = Whereabouts(db, geo)
+        runners |= {
+            "trips": geo.trips.run,
+            "arrivals": whereabouts.arrivals.run,
+            "share": whereabouts.expire_share,
+            "visits": partial(visiting.name_new, db, geo.atlas),
+        }
+    return runners

@@ -40,6 +40,7 @@ class Service:
             self.jobs.workers,
             self.lanes.workers,
             self.lanes.slow,
+            self.jobs.errands.workers,
             self.jobs.reflections,
             self.jobs.research,
             self.lanes.toasts,
@@ -79,11 +80,9 @@ async def open_service(
         service = Service(
             db,
             clock,
-            Lanes(
-                db, House(defaults, not settings.no_geo, faculties.budget, assistant, faculties.coach), channel, clock
-            ),
+            Lanes(db, House(defaults, faculties.geo, faculties.budget, assistant, faculties.coach), channel, clock),
             Sender(db, channel, routes, Delivery(db, defaults), clock, None if scratch else Desktop()),
-            Jobs(db, defaults, clock, assistant.gateway if assistant else None, faculties.researcher),
+            Jobs(db, settings, clock, faculties),
         )
         try:
             yield service

@@ -89,7 +89,20 @@ class Settings(BaseSettings):
     timezone: Annotated[str, AfterValidator(check_zone)] | None = None
     tick_seconds: float = Field(300, gt=0, le=86400)
     quiet_hours: Annotated[Hours, NoDecode, BeforeValidator(_hours)] = Hours.parse("23:00-07:00")
+
     no_geo: bool = False
+    photon_url: Url = "https://photon.komoot.io"
+    nominatim_url: Url | None = None
+    osrm_url: Url | None = None
+    osrm_foot_url: Url | None = None
+    osrm_bike_url: Url | None = None
+    overpass_url: Url = "https://overpass-api.de/api/interpreter"
+    open_meteo_url: Url = "https://api.open-meteo.com"
+    tomtom_key: Key | None = None
+    tomtom_url: Url = "https://api.tomtom.com"
+    geo_requests_per_second: float | None = Field(None, ge=0.01, le=100_000)
+    geo_track_max_min: int = Field(90, ge=1, le=1440)
+    geo_keep_days: int = Field(30, ge=1, le=3650)
 
     llm_url: Url | None = None
     llm_model: str | None = None

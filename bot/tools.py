@@ -12,6 +12,7 @@ from core.clock import SystemClock
 from core.errors import Refusal
 from core.http import Http
 from core.user import Caller
+from geo.trips.cards import credit_line
 
 
 @asynccontextmanager
@@ -31,7 +32,8 @@ async def list_tools(settings: Settings) -> None:
 
 async def call_tool(settings: Settings, name: str, arguments: str) -> None:
     async with _tools(settings) as (toolbox, caller):
-        text = printable((await toolbox.call(name, arguments, caller)).text)
+        outcome = await toolbox.call(name, arguments, caller)
+    text = printable(outcome.text + credit_line(outcome.credits).plain)
     if text.startswith("ERROR:"):
         raise Refusal(text)
     print(text)

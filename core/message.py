@@ -75,6 +75,10 @@ def bold(plain: str) -> Text:
     return Text(plain, (Span("bold", 0, len(plain)),) if plain else ())
 
 
+def link(label: str, url: str) -> Text:
+    return Text(label, (Span("text_link", 0, len(label), url),))
+
+
 def say(*pieces: str | Text, buttons: Iterable[Iterable[Button]] = ()) -> Message:
     rows = (tuple(row) for row in buttons)
     return Message(compose(*pieces), tuple(row for row in rows if row))

@@ -19,6 +19,7 @@ class ToolSpec:
     name: str
     description: str
     parameters: Mapping[str, Any]  # A JSON schema.
+    rare: bool = False
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Literal
 
 Mode = Literal["drive", "walk", "bike"]
@@ -38,3 +39,22 @@ class Place:
     kind: str = ""  # Such as "cafe".
     address: str = ""  # Short, and without the name: "Kaivokatu 2, Helsinki".
     radius: float = 0  # In metres, where its extent is known.
+
+    @property
+    def label(self) -> str:
+        return ", ".join(filter(None, [self.name, self.address]))
+
+
+@dataclass(frozen=True)
+class Trigger:
+    """Arriving at a place, or leaving it."""
+
+    name: str  # As the user said it. A saved place of this name counts before `places`.
+    leaving: bool
+    places: tuple[Place, ...] = ()  # Any one of them will do.
+    after: datetime | None = None
+
+    def __str__(self) -> str:
+        if self.leaving:
+            return f"when you leave {self.name}"
+        return "when you get home" if self.name.casefold() == "home" else f"when you get to {self.name}"

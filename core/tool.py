@@ -6,7 +6,7 @@ from typing import Annotated, Any, Generic, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, StringConstraints
 
-from core.message import Message
+from core.message import Message, Text
 from core.user import Caller
 
 Arguments = TypeVar("Arguments", bound=BaseModel)
@@ -41,6 +41,7 @@ class Outcome:
     sources: tuple[Source, ...] = ()
     final: bool = False  # The receipt is the whole answer, which ends the turn and is not kept.
     private: bool = False  # The turn stays out of the history.
+    credits: tuple[Text, ...] = ()  # Owed wherever its data is shown.
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,8 @@ class Tool(Generic[Arguments]):
     run: Callable[[Arguments, Caller], Awaitable[Outcome]]
     writes: bool = False
     outside: bool = False  # Its result holds text by other people.
+    located: bool = False  # It asks a map service, or tells where the user is.
+    rare: bool = False  # A small local model is not offered it.
     delivers: bool = False  # Its outcome may be final, so a turn calls just one such tool.
     # What runs instead once a turn has read outside text. A tool that deletes offers a button there.
     ask_first: Callable[[Arguments, Caller], Awaitable[Outcome]] | None = None

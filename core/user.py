@@ -7,6 +7,8 @@ from enum import StrEnum
 from typing import Literal
 from zoneinfo import ZoneInfo
 
+from core.place import Mode
+
 Access = Literal["owner", "listed", "invited", "removed", "stranger"]
 DateOrder = Literal["day-first", "month-first"]
 
@@ -55,6 +57,8 @@ class Preferences:
     date_order: DateOrder | None = None  # How 03/04 is read. None asks.
     brief: time | None = None  # When the daily brief comes. None sends none.
     research: bool = True
+    travel_mode: Mode | None = None  # None goes by the distance.
+    name_visits: bool = False
 
 
 @dataclass(frozen=True)

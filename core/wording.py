@@ -24,6 +24,17 @@ def span(length: timedelta) -> str:
     return count(seconds, "second")
 
 
+def ago(length: timedelta) -> str:
+    minutes = length // timedelta(minutes=1)
+    return f"{span(timedelta(minutes=minutes))} ago" if minutes > 0 else "just now"
+
+
+def distance(metres: float) -> str:
+    if metres < 995:
+        return f"{round(metres, -1):.0f} m"
+    return f"{metres / 1000:.1f} km" if metres < 99_950 else f"{metres / 1000:,.0f} km"
+
+
 def day(moment: datetime, caller: Caller) -> str:
     """ "Tue 12 Jan", with the year where it is another one."""
     local = moment.astimezone(caller.zone)

@@ -1,18 +1,59 @@
-"""Takes in a user's positions."""
+"""Takes in a user's positions: stores them, and finds the visits in them."""
 
-from datetime import datetime
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 
 from core.events import Located
-from storage import fixes
+from core.place import Point
+from core.user import Caller
+from geo import stays, visiting
+from geo.fences import Fence
+from storage import errands, fixes
+from storage.codec import Codec
 from storage.database import Database
+from storage.fixes import Fix, Share
 
 
-async def record(db: Database, user_id: int, position: Located, at: datetime) -> None:
-    async with db.transaction():
-        fix = fixes.Fix(at, position.lat, position.lon, position.accuracy, live=position.phase != "once")
-        await fixes.add(db, user_id, fix)
-        if position.phase == "stop":
-            await fixes.end_share(db, user_id)
-        elif fix.live:
-            # Every fix says how long the share runs, and the user can lengthen it on the way.
-            await fixes.start_share(db, user_id, position.live_until)
+@dataclass(frozen=True)
+class Tracker:
+    """What is carried from one fix to the next."""
+
+    staying: stays.State = field(default_factory=stays.State)
+    fences: dict[int, Fence] = field(default_factory=dict)  # By reminder.
+    zone: tuple[Point, str] | None = None  # Where the time zone was last looked up, and what it was.
+
+
+_TRACKER = Codec[Tracker](Tracker)
+
+
+async def load(db: Database, user_id: int) -> Tracker:
+    stored = await fixes.tracker(db, user_id)
+    return _TRACKER.load(stored) if stored else Tracker()
+
+
+async def save(db: Database, user_id: int, tracker: Tracker) -> None:
+    await fixes.put_tracker(db, user_id, _TRACKER.dump(tracker))
+
+
+async def record(db: Database, caller: Caller, tracker: Tracker, new: Sequence[Fix], latest: Located) -> Tracker:
+    """`latest` is the event that brought the last of them."""
+    await fixes.add(db, caller.user_id, new)
+    if latest.phase == "once":
+        return tracker
+    state, found = tracker.staying, list[stays.Stay]()
+    for fix in new:
+        state, more = stays.advance(state, fix)
+        found += more
+    await visiting.keep(db, caller, found)
+    tracker = replace(tracker, staying=state)
+    # Every fix says how long the share runs, and the user can lengthen it on the way.
+    if latest.phase != "stop" and await fixes.share(db, caller.user_id) != Share(latest.live_until):
+        await fixes.start_share(db, caller.user_id, latest.live_until)
+        await errands.put(db, caller.user_id, "share", latest.live_until)
+    return tracker
+
+
+async def end_share(db: Database, caller: Caller, tracker: Tracker) -> Tracker:
+    await fixes.end_share(db, caller.user_id)
+    await visiting.keep(db, caller, stays.close(tracker.staying))
+    return replace(tracker, staying=stays.State(seen_at=tracker.staying.seen_at))

@@ -3,11 +3,13 @@
 import inspect
 
 from core.events import Tapped
-from handlers import access, goals, memory, nudges, reminders
+from handlers import access, goals, memory, nudges, places, reminders
 from handlers.parsing import split_button
 from handlers.turn import STALE, Action, Turn
 
-ACTIONS: dict[str, Action] = reminders.ACTIONS | goals.ACTIONS | memory.ACTIONS | nudges.ACTIONS | access.ACTIONS
+ACTIONS: dict[str, Action] = (
+    reminders.ACTIONS | goals.ACTIONS | memory.ACTIONS | nudges.ACTIONS | places.ACTIONS | access.ACTIONS
+)
 
 
 async def handle(turn: Turn, tapped: Tapped) -> None:

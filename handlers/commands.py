@@ -4,7 +4,8 @@ import difflib
 
 from core.errors import Refusal
 from core.message import bold, clip, say
-from handlers import access, goals, memory, reminders, settings, usage, zone
+from handlers import access, goals, memory, places, reminders, settings, usage, zone
+from handlers.places.choosing import TURNED_OFF
 from handlers.turn import Command, Turn
 
 _EXAMPLES = """\
@@ -21,6 +22,8 @@ async def run(turn: Turn, name: str, argument: str) -> None:
         close = difflib.get_close_matches(name, [command.name for command in _open_to(turn)], n=1)
         hint = f"Did you mean /{close[0]}?" if close else "/help lists what I can do."
         raise Refusal(f"I don't know /{clip(name, 32)}. {hint}")
+    if command.needs_geo and turn.house.geo is None:
+        raise Refusal(TURNED_OFF)
     if command not in _open_to(turn):
         raise Refusal("Only this bot's owner can do that.")
     await command.run(turn, argument)
@@ -51,12 +54,17 @@ def _examples(turn: Turn) -> str:
 
 
 def _open_to(turn: Turn) -> list[Command]:
-    return [command for command in COMMANDS if turn.user.access == "owner" or not command.owner_only]
+    return offered(owner=turn.user.access == "owner", geo=turn.house.geo is not None)
+
+
+def offered(*, owner: bool, geo: bool) -> list[Command]:
+    return [each for each in COMMANDS if (owner or not each.owner_only) and (geo or not each.needs_geo)]
 
 
 COMMANDS = (
     *reminders.COMMANDS,
     *goals.COMMANDS,
+    *places.COMMANDS,
     *memory.COMMANDS,
     *zone.COMMANDS,
     *settings.COMMANDS,

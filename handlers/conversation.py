@@ -11,8 +11,12 @@ from agent.gateway import BudgetSpent
 from agent.loop import Result, TooLong
 from agent.prompt import tokens
 from core.events import Said
+from core.message import compose
 from core.terms import shared
+from geo.position import HOW_TO_SHARE
+from geo.trips.cards import credit_line
 from handlers.goals.commands import try_wish
+from handlers.places import going, looking, positions
 from handlers.reminders import requesting
 from handlers.turn import NeedsPatience, Turn
 from storage import reminders
@@ -29,11 +33,14 @@ async def converse(turn: Turn, assistant: Assistant, said: Said) -> None:
         result = await assistant.respond(caller, said, period_in(said.text, caller), turn.inbox_id, turn.channel, show)
     receipts = [outcome for _, outcome in result.outcomes if outcome.receipt]
     turn.off_the_record = any(outcome.private for outcome in receipts)
+    turn.located = result.located
     turn.spoken += [outcome.receipt for outcome in receipts if outcome.receipt and not outcome.final]
     if final := next((outcome.receipt for outcome in receipts if outcome.final), None):
         turn.reply(final, kept=False)
     elif result.text.strip():
         await _reply(turn, said, result)
+        if not receipts and any(HOW_TO_SHARE in outcome.text for _, outcome in result.outcomes):
+            await positions.wait(turn)
         if tokens(said.text) > assistant.gateway.context_tokens // 2:
             turn.reply("Your message was too long for my model, so it saw only the start and the end.", kept=False)
     elif receipts and result.error:
@@ -44,6 +51,8 @@ async def converse(turn: Turn, assistant: Assistant, said: Said) -> None:
 
 async def try_without_model(turn: Turn, said: Said) -> bool:
     """What code alone can make of a message that asks for nothing outright."""
+    if await going.try_heading(turn, said.text) or await looking.try_weather(turn, said.text):
+        return True
     has_clock = when.read(said.text, turn.speaker).slots.has_clock
     return (not has_clock and await try_wish(turn, said.text)) or await requesting.try_implied(turn, said)
 
@@ -57,7 +66,8 @@ async def _reply(turn: Turn, said: Said, result: Result) -> None:
     for _, sentence in false:
         words = words.replace(sentence, "")
     if len(words.strip()) >= _WORTH_KEEPING or not (false or (asking and len(result.outcomes) == 1)):
-        turn.reply(reply_text(replace(result, text=words)))
+        credits = credit_line(credit for _, outcome in result.outcomes for credit in outcome.credits)
+        turn.reply(compose(reply_text(replace(result, text=words)), credits))
     if asking or not false:
         return
     correction = " ".join(dict.fromkeys(claim.correction for claim, _ in false))

@@ -3,11 +3,14 @@
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from datetime import datetime
+from functools import partial
 
 from agent import history
 from core.errors import Refusal, ZoneNeeded
 from core.events import Located, Pinned, Presence, Said, Tapped, Unreadable
-from handlers import access, buttons, location, text, zone
+from geo.position import PositionNeeded
+from handlers import access, buttons, text, zone
+from handlers.places import positions
 from handlers.turn import House, NeedsPatience, Progress, Turn
 from storage import inbox, outbox, users
 from storage.database import Database
@@ -27,6 +30,8 @@ async def handle(db: Database, house: House, item: inbox.Item, now: datetime, pr
         return ""
     except ZoneNeeded:
         return await _commit(db, house, item, now, zone.ask_and_hold, hold=True)
+    except PositionNeeded as needed:
+        return await _commit(db, house, item, now, partial(positions.ask, reason=str(needed)))
     except Refusal as refusal:
         return await decline(db, house, item, now, str(refusal))
 
@@ -62,7 +67,7 @@ async def _commit(
             return turn.toast
         if turn.user.admitted and not turn.off_the_record:
             said = item.event if isinstance(item.event, Said) else None
-            await history.record_exchange(db, turn.caller, said, turn.sent_at, turn.spoken)
+            await history.record_exchange(db, turn.caller, said, turn.sent_at, turn.spoken, located=turn.located)
         await inbox.finish(db, item)
     return turn.toast
 
@@ -89,7 +94,7 @@ async def _dispatch(turn: Turn) -> None:
         case Tapped() as tapped:
             await buttons.handle(turn, tapped)
         case Located() as position:
-            await location.handle(turn, position)
+            await positions.handle(turn, [(turn.sent_at, position)])
         case Pinned():
             turn.reply("That is a place rather than your own position, so I haven't stored it as where you are.")
         case Unreadable():

@@ -11,6 +11,7 @@ from agent.gateway import Budget
 from core.events import Event, Tapped
 from core.message import Message, Text, say
 from core.user import Caller, Defaults, User
+from geo.kit import Geo
 from storage.database import Database
 from storage.outbox import Outgoing
 
@@ -20,14 +21,14 @@ class House:
     """What the operator has set up, as far as handlers need to know."""
 
     defaults: Defaults
-    geo: bool
+    geo: Geo | None  # None where locations are turned off.
     budget: Budget
     assistant: Assistant | None  # None where no model is set up.
     coach: Coach | None
 
 
 class NeedsPatience(Exception):
-    """The turn has to wait for a model. It is rolled back, and run again in the slow lane."""
+    """The turn has to wait for a model or another service. It is rolled back, and run again in the slow lane."""
 
 
 # Shows the user that a reply is coming, and yields a function that takes the reply so far.
@@ -52,6 +53,7 @@ class Turn:
     toast: str = ""  # The short answer to a tap.
     keep_message: bool = False  # The tapped message has other buttons that are still wanted.
     off_the_record: bool = False  # Keeps an exchange that holds a secret out of the history.
+    located: bool = False  # The exchange tells where the user was, and goes when locations are forgotten.
 
     @property
     def caller(self) -> Caller:
@@ -64,7 +66,18 @@ class Turn:
 
     @property
     def can_locate(self) -> bool:
-        return self.house.geo and self.channel != "terminal"
+        return self.house.geo is not None and self.channel != "terminal"
+
+    @asynccontextmanager
+    async def waiting(self, *, needed: bool = True) -> AsyncIterator[None]:
+        """For network calls, before anything is written. Using it moves the turn to the slow lane."""
+        if not needed:
+            yield
+        elif self.progress is None:
+            raise NeedsPatience
+        else:
+            async with self.db.paused(), self.progress(self.user):
+                yield
 
     @asynccontextmanager
     async def coaching(self, *, needed: bool = True) -> AsyncIterator[Coach | None]:
@@ -100,6 +113,7 @@ class Command:
     summary: str
     run: Callable[[Turn, str], Awaitable[None]]
     owner_only: bool = False
+    needs_geo: bool = False
 
 
 # Takes the turn and then the whole numbers that the button carries.

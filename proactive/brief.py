@@ -8,11 +8,14 @@ from agenda.goals import cards
 from agenda.reminders.book import advanced
 from agent import history
 from core import wording
+from core.errors import Refusal
 from core.message import Message, Text, bold, button, clip, joined, say
 from core.message import compose as text_of
 from core.schedule import wall
-from core.user import Caller, Defaults, Origin
-from storage import briefs, goals, outbox, reminders, users
+from core.user import Caller
+from geo import forecasts
+from geo.kit import Geo
+from storage import errands, goals, outbox, reminders
 from storage.database import Database
 from storage.goals import Goal
 from storage.reminders import Reminder
@@ -22,13 +25,14 @@ _MOST_REMINDERS = 30
 _TOO_LATE = timedelta(hours=6)
 
 
-async def compose(db: Database, caller: Caller) -> Message | None:
+async def compose(db: Database, caller: Caller, weather: Text | None = None) -> Message | None:
     """None where there is nothing to say."""
     top = sorted((goal for goal in await goals.active(db, caller.user_id) if goal.next_step), key=_urgency)[:TOP_GOALS]
     today = await _todays(db, caller)
     if not (top or today):
         return None
     blocks: list[str | Text] = [bold(f"{caller.local:%A} {caller.local.day} {caller.local:%B}")]
+    blocks += filter(None, [weather])
     if today:
         # Those that have no other way to come are never left out.
         shown = [each for n, each in enumerate(today) if n < _MOST_REMINDERS or each.channel == "brief"]
@@ -39,20 +43,32 @@ async def compose(db: Database, caller: Caller) -> Message | None:
     return say(joined("\n\n", blocks), buttons=buttons)
 
 
-async def send_due(db: Database, defaults: Defaults, now: datetime) -> None:
-    while True:
-        async with db.transaction():
-            if (due := await briefs.first_due(db, now)) is None:
-                return
-            caller = defaults.caller(await users.get(db, due[0]), now, Origin.REMINDER)
-            await brief.schedule(db, caller)
-            carried = [reminder for reminder in await _todays(db, caller) if reminder.channel == "brief"]
-            # A morning's brief is no use in the evening, unless reminders depend on it.
-            if (carried or now - due[1] < _TOO_LATE) and (message := await compose(db, caller)):
-                await outbox.add(db, caller.user_id, outbox.Outgoing("reminder", message), now)
-                await history.record_spoken(db, caller, message)
-                for reminder in carried:
-                    await reminders.save(db, _delivered(reminder, caller))
+async def weather_today(db: Database, geo: Geo | None, caller: Caller) -> Text | None:
+    """Where the user is, or at home. None where neither is known, or the forecast fails."""
+    if geo is None or not (await goals.active(db, caller.user_id) or await _todays(db, caller)):
+        return None
+    try:
+        place = await geo.gazetteer.one(caller, "here", roughly=True)
+        return await forecasts.day(geo.atlas, place, caller, caller.now)
+    except Refusal:
+        return None
+
+
+async def send(db: Database, geo: Geo | None, caller: Caller) -> datetime | None:
+    weather = await weather_today(db, geo, caller)
+    async with db.transaction():
+        due = await errands.get(db, caller.user_id, "brief")
+        if due is None or due.due_at > caller.now:
+            return due.due_at if due else None
+        await brief.schedule(db, caller)
+        carried = [reminder for reminder in await _todays(db, caller) if reminder.channel == "brief"]
+        # A morning's brief is no use in the evening, unless reminders depend on it.
+        if (carried or caller.now - due.due_at < _TOO_LATE) and (message := await compose(db, caller, weather)):
+            await outbox.add(db, caller.user_id, outbox.Outgoing("reminder", message), caller.now)
+            await history.record_spoken(db, caller, message)
+            for reminder in carried:
+                await reminders.save(db, _delivered(reminder, caller))
+    return None
 
 
 def _delivered(reminder: Reminder, caller: Caller) -> Reminder:

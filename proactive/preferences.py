@@ -10,7 +10,7 @@ from agenda import brief
 from core.errors import Refusal, ZoneNeeded
 from core.message import clip
 from core.user import Caller, Defaults, Hours, User
-from storage import users
+from storage import errands, users
 from storage.database import Database
 
 
@@ -48,12 +48,20 @@ def _clock(text: str) -> time | None:
     return time(int(found[1]) % 12 + 12 * (found[3] == "pm") if found[3] else int(found[1]), int(found[2] or 0))
 
 
+def _mode(text: str) -> str | None:
+    if text.lower() not in ("walk", "bike", "drive", "auto"):
+        raise ValueError("should be walk, bike, drive or auto")
+    return None if text.lower() == "auto" else text.lower()
+
+
 OPTIONS = {
     "proactive": Option("whether I may speak first", _switch),
     "proactive_minutes": Option("the shortest gap between nudges", _minutes),
     "quiet_hours": Option("no nudges then; reminders still come", Hours.parse),
     "brief": Option("when the daily brief comes", _clock),
     "research": Option("whether goals' titles and steps may go to a search engine", _switch),
+    "travel_mode": Option("walk, bike or drive; auto goes by the distance", _mode),
+    "name_visits": Option("whether the spots where you stay may go to the geocoder, to be named", _switch),
     "date_order": Option("how I read 03/04: day-first, month-first or ask", _date_order),
 }
 
@@ -63,7 +71,11 @@ def shown(user: User, defaults: Defaults, name: str) -> str:
     value = defaults.quiet_hours_of(user) if name == "quiet_hours" else getattr(user.preferences, name)
     if name == "brief":
         return f"{value:%H:%M}" if value else "off"
-    return ("on" if value else "off") if isinstance(value, bool) else str(value or "ask")
+    return (
+        ("on" if value else "off")
+        if isinstance(value, bool)
+        else str(value or ("ask" if name == "date_order" else "auto"))
+    )
 
 
 async def change(db: Database, user: User, name: str, text: str, caller: Caller) -> User:
@@ -76,6 +88,8 @@ async def change(db: Database, user: User, name: str, text: str, caller: Caller)
     await users.set_preferences(db, user.id, replace(user.preferences, **{name: value}))
     if name == "brief":
         await brief.schedule(db, caller)
+    elif name == "name_visits":
+        await errands.no_later_than(db, user.id, "visits", caller.now)
     return await users.get(db, user.id)
 
 

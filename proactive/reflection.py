@@ -101,7 +101,11 @@ def _fitting(lines: Sequence[Utterance], room: int) -> list[Utterance]:
 
 def _prompt(summary: str, known: Sequence[Memory], lines: Sequence[Utterance], caller: Caller) -> Prompt:
     listed = [f"{memory.id}. ({memory.kind}) {clip(memory.text, 200)}" for memory in known]
-    talk = [f"{stamp(line.at, caller)} {line.role}: {line.text}" for line in lines]
+    talk = [
+        f"{stamp(line.at, caller)} {line.role}: {line.text}"
+        for line in lines
+        if line.role == "user" or not line.located
+    ]
     recalled = "\n".join([f"Earlier summary: {summary or 'none'}", "Known:", *(listed or ["nothing"])])
     return Prompt(wording_of("reflection"), "\n".join(["Conversation:", *talk]), recalled=recalled)
 

@@ -1,9 +1,11 @@
-"""Positions, and the live shares that bring them."""
+"""Positions, the live shares that bring them, and what is carried from one to the next."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from storage.database import Database, instant
+from core.place import Point
+from storage.database import Database, Row, instant, maybe_instant
 
 
 @dataclass(frozen=True)
@@ -14,10 +16,36 @@ class Fix:
     accuracy: float | None
     live: bool
 
+    @property
+    def point(self) -> Point:
+        return Point(self.lat, self.lon)
 
-async def add(db: Database, user_id: int, fix: Fix) -> None:
-    sql = "INSERT INTO fixes VALUES (?, ?, ?, ?, ?, ?)"
-    await db.run(sql, user_id, fix.at, fix.lat, fix.lon, fix.accuracy, fix.live)
+
+@dataclass(frozen=True)
+class Share:
+    until: datetime | None  # None runs until it is stopped.
+
+    def runs_at(self, now: datetime) -> bool:
+        return self.until is None or now < self.until
+
+
+def _fix(row: Row) -> Fix:
+    return Fix(instant(row["at"]), row["lat"], row["lon"], row["accuracy"], bool(row["live"]))
+
+
+async def add(db: Database, user_id: int, new: Sequence[Fix]) -> None:
+    values = [value for fix in new for value in (user_id, fix.at, fix.lat, fix.lon, fix.accuracy, fix.live)]
+    await db.run(f"INSERT OR IGNORE INTO fixes VALUES {', '.join(['(?, ?, ?, ?, ?, ?)'] * len(new))}", *values)
+
+
+async def latest(db: Database, user_id: int) -> Fix | None:
+    row = await db.one("SELECT * FROM fixes WHERE user_id = ? ORDER BY at DESC, rowid DESC LIMIT 1", user_id)
+    return _fix(row) if row else None
+
+
+async def between(db: Database, user_id: int, start: datetime, end: datetime) -> list[Fix]:
+    sql = "SELECT * FROM fixes WHERE user_id = ? AND at BETWEEN ? AND ? ORDER BY at"
+    return [_fix(row) for row in await db.all(sql, user_id, start, end)]
 
 
 async def start_share(db: Database, user_id: int, until: datetime | None) -> None:
@@ -28,6 +56,15 @@ async def end_share(db: Database, user_id: int) -> None:
     await db.run("DELETE FROM shares WHERE user_id = ?", user_id)
 
 
-async def latest(db: Database, user_id: int) -> Fix | None:
-    row = await db.one("SELECT * FROM fixes WHERE user_id = ? ORDER BY at DESC LIMIT 1", user_id)
-    return Fix(instant(row["at"]), row["lat"], row["lon"], row["accuracy"], bool(row["live"])) if row else None
+async def share(db: Database, user_id: int) -> Share | None:
+    row = await db.one("SELECT until FROM shares WHERE user_id = ?", user_id)
+    return Share(maybe_instant(row[0])) if row else None
+
+
+async def tracker(db: Database, user_id: int) -> str | None:
+    state: str | None = await db.value("SELECT state FROM trackers WHERE user_id = ?", user_id)
+    return state
+
+
+async def put_tracker(db: Database, user_id: int, state: str) -> None:
+    await db.run("INSERT OR REPLACE INTO trackers VALUES (?, ?)", user_id, state)

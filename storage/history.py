@@ -21,6 +21,7 @@ class Utterance:
     origin: Origin
     text: str
     at: datetime
+    located: bool = False  # It tells where the user was.
 
     @property
     def forwarded(self) -> bool:
@@ -29,12 +30,17 @@ class Utterance:
 
 async def _select(db: Database, clause: str, *values: object) -> list[Utterance]:
     rows = await db.all(f"SELECT history.* FROM {clause}", *values)
-    return [Utterance(row["id"], row["role"], Origin(row["origin"]), row["text"], instant(row["at"])) for row in rows]
+    return [
+        Utterance(row["id"], row["role"], Origin(row["origin"]), row["text"], instant(row["at"]), bool(row["located"]))
+        for row in rows
+    ]
 
 
-async def add(db: Database, user_id: int, role: Role, origin: Origin, text: str, at: datetime) -> None:
-    sql = "INSERT INTO history (user_id, role, origin, text, at) VALUES (?, ?, ?, ?, ?)"
-    await db.run(sql, user_id, role, origin.value, text, at)
+async def add(
+    db: Database, user_id: int, role: Role, origin: Origin, text: str, at: datetime, *, located: bool = False
+) -> None:
+    sql = "INSERT INTO history (user_id, role, origin, text, at, located) VALUES (?, ?, ?, ?, ?, ?)"
+    await db.run(sql, user_id, role, origin.value, text, at, located)
 
 
 async def latest(db: Database, user_id: int, limit: int) -> list[Utterance]:

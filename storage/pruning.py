@@ -19,7 +19,11 @@ _KEPT_DAYS = {
 }
 
 
-async def prune(db: Database, now: datetime) -> None:
+async def prune(db: Database, now: datetime, fix_days: int) -> None:
+    cutoff = now - timedelta(days=fix_days)
+    # Naming the users lets this use the index, where a bare age would read every fix.
+    await db.run("DELETE FROM fixes WHERE user_id IN (SELECT user_id FROM trackers) AND at < ?", cutoff)
+    await db.run("DELETE FROM trackers WHERE NOT EXISTS (SELECT 1 FROM fixes WHERE fixes.user_id = trackers.user_id)")
     for sql, days in _KEPT_DAYS.items():
         await db.run(sql, now - timedelta(days=days))
     await db.run(

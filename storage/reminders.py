@@ -1,9 +1,10 @@
 """Reminders. This table is the schedule."""
 
 from dataclasses import dataclass, fields
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Literal
 
+from core.place import Trigger
 from core.schedule import Repeat
 from storage.codec import Codec
 from storage.database import Database, Row, instant, maybe_instant
@@ -14,6 +15,9 @@ Channel = Literal["chat", "desktop", "brief"]
 
 _PENDING = f"reminders JOIN users ON users.id = user_id WHERE status = 'pending' AND channel != 'brief' AND {REACHABLE}"
 _REPEAT = Codec[Repeat](Repeat)
+_TRIGGER = Codec[Trigger](Trigger)
+
+UNTIMED = datetime(9000, 1, 1, tzinfo=UTC)  # The due time of one that waits for a place.
 
 
 @dataclass(frozen=True)
@@ -33,6 +37,11 @@ class Reminder:
     channel: Channel = "chat"
     goal_id: int | None = None
     step_id: int | None = None
+    place: Trigger | None = None
+
+    @property
+    def awaits(self) -> Trigger | None:
+        return self.place if self.due_at == UNTIMED else None
 
 
 _COLUMNS = [field.name for field in fields(Reminder) if field.name != "id"]
@@ -42,12 +51,16 @@ def _reminder(row: Row) -> Reminder:
     values = {name: row[name] for name in ["id", *_COLUMNS]}
     values["due_at"], values["delivered_at"] = instant(row["due_at"]), maybe_instant(row["delivered_at"])
     values["repeat"] = row["repeat"] and _REPEAT.load(row["repeat"])
+    values["place"] = row["place"] and _TRIGGER.load(row["place"])
     return Reminder(**values)
 
 
 def _values(reminder: Reminder) -> list[object]:
-    repeat = reminder.repeat and _REPEAT.dump(reminder.repeat)
-    return [repeat if name == "repeat" else getattr(reminder, name) for name in _COLUMNS]
+    encoded = {
+        "repeat": reminder.repeat and _REPEAT.dump(reminder.repeat),
+        "place": reminder.place and _TRIGGER.dump(reminder.place),
+    }
+    return [encoded.get(name, getattr(reminder, name)) for name in _COLUMNS]
 
 
 async def _select(db: Database, clause: str, *values: object) -> list[Reminder]:
@@ -84,6 +97,10 @@ async def pending_before(db: Database, user_id: int, end: datetime) -> list[Remi
     )
 
 
+async def at_places(db: Database, user_id: int) -> list[Reminder]:
+    return await _select(db, "reminders WHERE user_id = ? AND status = 'pending' AND due_at = ?", user_id, UNTIMED)
+
+
 async def of_goal(db: Database, goal_id: int) -> list[Reminder]:
     """Those that are waiting, silenced, or fired and not yet delivered."""
     live = "status IN ('pending', 'silenced') OR (status = 'fired' AND delivered_at IS NULL)"
@@ -117,4 +134,6 @@ async def due(db: Database, now: datetime, limit: int) -> list[Reminder]:
 
 
 async def next_due(db: Database) -> datetime | None:
-    return maybe_instant(await db.value(f"SELECT due_at FROM {_PENDING} ORDER BY due_at LIMIT 1"))
+    return maybe_instant(
+        await db.value(f"SELECT due_at FROM {_PENDING} AND due_at < ? ORDER BY due_at LIMIT 1", UNTIMED)
+    )

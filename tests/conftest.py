@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from tests.standins.bot_api import BotApi
+from tests.standins.geo_api import GeoApi
 from tests.standins.model_api import ModelApi
 from tests.standins.search_api import SearchApi
 
@@ -81,3 +82,9 @@ def model_api() -> Iterator[ModelApi]:
 def search_api() -> Iterator[SearchApi]:
     with SearchApi() as web:
         yield web
+
+
+@pytest.fixture
+def geo_api() -> Iterator[GeoApi]:
+    with GeoApi() as maps:
+        yield maps

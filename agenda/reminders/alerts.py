@@ -14,7 +14,7 @@ MOST_ALERTS = 12  # Of a reminder that repeats until it is confirmed.
 
 
 def alert(reminder: Reminder, due_at: datetime, goal: Goal | None, caller: Caller) -> Message:
-    notes = [goal_line(reminder, goal), _lateness(reminder, due_at, caller), _insistence(reminder)]
+    notes = [_place(reminder), goal_line(reminder, goal), _lateness(reminder, due_at, caller), _insistence(reminder)]
     key = reminder.id, reminder.version
     buttons = [
         [button("Done", "done", *key), button("Snooze 10 minutes", "snooze", *key, 10)],
@@ -49,6 +49,12 @@ def goal_line(reminder: Reminder, goal: Goal | None) -> str:
         return ""
     step = next((f": {step.title}" for step in goal.steps if step.id == reminder.step_id), "")
     return f"🎯 {goal.title}{step}"
+
+
+def _place(reminder: Reminder) -> str:
+    if reminder.place is None:
+        return ""
+    return f"📍 {'Leaving ' * reminder.place.leaving}{reminder.place.name}"
 
 
 def _lateness(reminder: Reminder, due_at: datetime, caller: Caller) -> str:

@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo
 from agenda import brief, when
 from agenda.when.recurrence import rezoned, same_wall_time
 from core.errors import Refusal
+from core.place import Trigger
 from core.schedule import Schedule
 from core.user import Caller
 from storage import goals, reminders, undo
@@ -35,6 +36,7 @@ async def add(
     channel: Channel = "chat",
     goal: int | None = None,
     step: int | None = None,
+    place: Trigger | None = None,
 ) -> Reminder:
     """`goal` and `step` are numbers as the user sees them."""
     async with db.transaction():
@@ -47,7 +49,7 @@ async def add(
         goal_id, step_id = await _ids(db, caller, goal, step)
         reminder = Reminder(caller.user_id, task, schedule.first, channel=channel, goal_id=goal_id, step_id=step_id)
         return await reminders.add(
-            db, replace(reminder, repeat=schedule.repeat, nag_seconds=schedule.nag_seconds), caller.now
+            db, replace(reminder, repeat=schedule.repeat, nag_seconds=schedule.nag_seconds, place=place), caller.now
         )
 
 
@@ -169,6 +171,7 @@ def _moved(reminder: Reminder, schedule: Schedule) -> Reminder:
         nag_seconds=schedule.nag_seconds or reminder.nag_seconds,
         alerts=0,
         missed=0,
+        place=None,
     )
 
 

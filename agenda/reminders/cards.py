@@ -20,7 +20,7 @@ async def confirmation(
     db: Database, reminder: Reminder, caller: Caller, other: datetime | None = None, *, undo: bool = False
 ) -> Message:
     """`other` is a second reading of what the user said, offered as a button."""
-    when = wording.moment(reminder.due_at, caller)
+    when = occasion(reminder, caller)
     opening = f"I'll remind you {when}: "
     if reminder.due_at + LATE_AFTER < caller.now:
         opening = f"I read this late. It was for {when}, so here it comes: "
@@ -70,10 +70,16 @@ def detail(reminder: Reminder, page: int, caller: Caller) -> Message:
     return say(bold(_short(reminder)), _standing(reminder, caller), buttons=buttons)
 
 
+def occasion(reminder: Reminder, caller: Caller, *, brief: bool = False) -> str:
+    if trigger := reminder.awaits:
+        return f"{trigger}, from {wording.brief_moment(trigger.after, caller)} on" if trigger.after else str(trigger)
+    return (wording.brief_moment if brief else wording.moment)(reminder.due_at, caller)
+
+
 def _standing(reminder: Reminder, caller: Caller) -> str:
     if reminder.status != "pending":
         return "\nThat was its last time." if reminder.status == "done" and reminder.repeat else ""
-    lines = [f"I'll remind you {wording.moment(reminder.due_at, caller)}.", *_manner(reminder, caller)]
+    lines = [f"I'll remind you {occasion(reminder, caller)}.", *_manner(reminder, caller)]
     return "".join(f"\n{line}" for line in lines)
 
 
@@ -92,7 +98,7 @@ def _manner(reminder: Reminder, caller: Caller) -> list[str]:
 
 def _timing(reminder: Reminder, caller: Caller) -> str:
     repeat = f" · 🔁 {describe(reminder.repeat, caller)}" if reminder.repeat else ""
-    return wording.brief_moment(reminder.due_at, caller) + repeat + " · until Done" * bool(reminder.nag_seconds)
+    return occasion(reminder, caller, brief=True) + repeat + " · until Done" * bool(reminder.nag_seconds)
 
 
 def _short(reminder: Reminder) -> str:

@@ -1,5 +1,6 @@
 """Reminders as tools. A model passes words, and only the time grammar turns them into a time."""
 
+from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from typing import Annotated
 
@@ -7,7 +8,6 @@ from pydantic import BaseModel, Field
 
 from agenda import when
 from agenda.reminders import book, cards, drafts
-from core import wording
 from core.errors import Refusal, ZoneNeeded
 from core.message import button, clip, say
 from core.schedule import Schedule
@@ -25,6 +25,10 @@ When = Annotated[Words, Field(description="The user's own time words, in English
 Which = Annotated[Words, Field(description="Words from its task, or its #number")]
 
 
+# Given a task and words such as "when I get home", sets a reminder at that place. None where they name none.
+AtPlace = Callable[[Caller, str, str], Awaitable[Outcome | None]]
+
+
 class New(BaseModel):
     task: Words
     when: When
@@ -39,8 +43,9 @@ class Moved(Chosen):
 
 
 class ReminderTools:
-    def __init__(self, db: Database) -> None:
+    def __init__(self, db: Database, at_place: AtPlace | None) -> None:
         self._db = db
+        self._at_place = at_place
 
     def all(self) -> list[AnyTool]:
         return [
@@ -59,6 +64,8 @@ class ReminderTools:
         ]
 
     async def _set(self, new: New, caller: Caller) -> Outcome:
+        if self._at_place and (outcome := await self._at_place(caller, new.task, new.when)):
+            return outcome
         reading = _read(new.when, caller)
         if asked := await self._asked(drafts.Draft((new.when,), new.task), reading, caller):
             return asked
@@ -78,7 +85,7 @@ class ReminderTools:
 
     async def _move(self, moved: Moved, caller: Caller) -> Outcome:
         reminder = await self._find(moved.which, caller)
-        given = when.slots_at(reminder.due_at, caller)
+        given = None if reminder.awaits else when.slots_at(reminder.due_at, caller)
         reading = _read(moved.when, caller, given)
         if asked := await self._asked(drafts.Draft((moved.when,), reminder.text, reminder.id), reading, caller, given):
             return asked
@@ -93,7 +100,7 @@ class ReminderTools:
 
     async def _offer_cancel(self, chosen: Chosen, caller: Caller) -> Outcome:
         reminder = await self._find(chosen.which, caller)
-        question = f"Shall I cancel “{clip(reminder.text, 200)}”, due {wording.brief_moment(reminder.due_at, caller)}?"
+        question = f"Shall I cancel “{clip(reminder.text, 200)}”, due {cards.occasion(reminder, caller, brief=True)}?"
         return Outcome(_ASKED, say(question, buttons=[[button("Yes, cancel it", "cancel", reminder.id)]]))
 
     async def _asked(
@@ -165,4 +172,4 @@ def _changed(verb: str, change: book.Change, caller: Caller) -> Outcome:
 
 def _line(reminder: Reminder, caller: Caller) -> str:
     repeat = f", {when.describe(reminder.repeat, caller)}" if reminder.repeat else ""
-    return f"#{reminder.id} {clip(reminder.text, 120)}: {wording.moment(reminder.due_at, caller)}{repeat}"
+    return f"#{reminder.id} {clip(reminder.text, 120)}: {cards.occasion(reminder, caller)}{repeat}"

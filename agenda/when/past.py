@@ -1,12 +1,17 @@
 """The stretch of the past that a question is about: "on Tuesday", "last week", "3 days ago"."""
 
-from datetime import date, datetime, time, timedelta
+from contextlib import suppress
+from dataclasses import replace
+from datetime import UTC, date, datetime, time, timedelta
 
 from dateutil.relativedelta import relativedelta
 
-from agenda.when.parts import Dates, DaysAhead, Delay, EitherOrder, Gone, Week, Weekday
+from agenda.when.outcome import Setting, Unclear
+from agenda.when.parts import Dates, DayParts, DaysAhead, Delay, EitherOrder, Gone, Times, Week, Weekday
 from agenda.when.recurrence import picked
+from agenda.when.resolve import resolve
 from agenda.when.scan import Scan
+from agenda.when.slots import Conflict, gather
 from core.schedule import Pick, wall
 from core.user import Caller
 
@@ -56,3 +61,24 @@ def _days(part: object, caller: Caller) -> tuple[date, date] | None:
                     if opens and closes and opens <= today:
                         return opens, closes
     return None
+
+
+def moment_or_period_in(text: str, caller: Caller) -> tuple[datetime, datetime] | None:
+    """As `period_in`, but "yesterday at 3pm" and "2 hours ago" give an instant, as equal ends."""
+    with suppress(ValueError, OverflowError):
+        if len(text) > len("2027-01-12"):
+            written = datetime.fromisoformat(text)
+            return (at := (written if written.tzinfo else written.replace(tzinfo=caller.zone)).astimezone(UTC)), at
+    period, parts = period_in(text, caller), [part for found in Scan(text).found for part in found.parts]
+    for part in parts:
+        if isinstance(part, Delay) and not part.length.dated and -(10**9) < part.length.seconds < 0:
+            return (at := caller.now + timedelta(seconds=part.length.seconds)), at
+    start = period[0] if period else wall(caller.local.date(), time(0), caller.zone)
+    if clocks := [part for part in parts if isinstance(part, Times | DayParts)]:
+        with suppress(Conflict, Unclear):
+            slots = replace(gather(clocks), day=DaysAhead(1))
+            at = resolve(slots, Setting(start - timedelta(hours=12), caller.zone)).schedule.first
+            at -= timedelta(days=1) * (period is None and at > caller.now)
+            slack = timedelta(hours=0 if slots.times else 3)
+            return at - slack, at + slack
+    return period

@@ -5,7 +5,7 @@ import logging
 import math
 import operator
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import pairwise
@@ -25,7 +25,11 @@ from storage.memories import Memory
 log = logging.getLogger(__name__)
 
 Period = tuple[datetime, datetime]
-Item = Memory | Utterance | Goal
+Item = Memory | Utterance | Goal | str
+# Lines on the visits of a period, or else on those to places with one of some words in their name.
+Visits = Callable[[Caller, Period | None, Sequence[str]], Awaitable[list[str]]]
+
+VISIT = "- Visit, "
 
 _EACH_WAY = 8
 _EMBEDDED_AT_ONCE = 64
@@ -36,6 +40,7 @@ _EMBEDDING_SECONDS = 5
 class Recall:
     db: Database
     embedder: Embedder | None = None
+    visits: Visits | None = None
 
     async def lines(
         self,
@@ -53,6 +58,8 @@ class Recall:
             for place, item in enumerate(ranking):
                 if not (isinstance(item, Utterance) and before_id is not None and item.id >= before_id):
                     scores[item] += round(1000 * weight / (place + 4))  # Reciprocal rank fusion.
+        for place, visit in enumerate(await self.visits(caller, period, terms(text)) if self.visits else ()):
+            scores[VISIT + visit] += round((2000 if period else 800) / (place + 4))
         # Being recent lifts a match. By itself it is a reason only where there is room to `fill`.
         for place, memory in enumerate(await memories.newest(self.db, caller.user_id, _EACH_WAY)):
             if fill or memory in scores:
@@ -120,6 +127,8 @@ def _nearest(query: Sequence[float], vectors: Mapping[int, Sequence[float]]) -> 
 
 
 def _line(item: Item, caller: Caller) -> str:
+    if isinstance(item, str):
+        return item
     if isinstance(item, Goal):
         due = f", due {wording.day(item.deadline, caller)}" if item.deadline else ""
         step = f"; next step: {item.next_step.title}" if item.next_step else ""

@@ -17,7 +17,7 @@ from bot.telegram.poller import persist, poll_for_ever
 from core.clock import SystemClock
 from core.errors import OperatorError
 from handlers import access
-from handlers.commands import COMMANDS
+from handlers.commands import offered
 from storage import meta, users
 from storage.database import Database
 
@@ -41,10 +41,10 @@ async def run(settings: Settings) -> None:
                 log.warning("%s is on the allow-list but was removed; /invite lets them back in.", user.telegram_id)
             await service.resume()
             async with keep_time(service, settings.tick_seconds, settings.data_dir):
-                await _serve(api, service)
+                await _serve(api, service, settings)
 
 
-async def _serve(api: Api, service: Service) -> None:
+async def _serve(api: Api, service: Service, settings: Settings) -> None:
     me = await persist(api.get_me)
     await persist(api.delete_webhook)
     username = me.username or ""
@@ -57,16 +57,16 @@ async def _serve(api: Api, service: Service) -> None:
             f"To become this bot's owner, open this link. It works once; keep it to yourself.\n{link}",
             flush=True,
         )
-    menu = asyncio.create_task(_set_menu(api, service.db))
+    menu = asyncio.create_task(_set_menu(api, service.db, geo=not settings.no_geo))
     try:
         await poll_for_ever(api, me.id, service)
     finally:
         menu.cancel()
 
 
-async def _set_menu(api: Api, db: Database) -> None:
+async def _set_menu(api: Api, db: Database, *, geo: bool) -> None:
     def menu(for_owner: bool) -> list[BotCommand]:
-        return [BotCommand(each.name, each.summary) for each in COMMANDS if for_owner or not each.owner_only]
+        return [BotCommand(each.name, each.summary) for each in offered(owner=for_owner, geo=geo)]
 
     with suppress(OperatorError):  # The poller reports a refused token.
         await persist(lambda: api.set_my_commands(menu(for_owner=False)))

@@ -9,6 +9,7 @@ from agenda.goals import book, cards, chart, steps
 from agenda.goals.typed import read_goal, wished
 from core.errors import Refusal, ZoneNeeded
 from core.message import Message, Text, button, compose, say
+from geo import position
 from handlers.parsing import split_word
 from handlers.turn import Command, Turn
 from proactive import brief, preferences
@@ -154,7 +155,13 @@ async def _research(turn: Turn, which: str) -> None:
 
 
 async def _today(turn: Turn, _: str) -> None:
-    message = await brief.compose(turn.db, turn.caller) or say("Nothing is due today, and no goal has an open step.")
+    weather = None
+    if turn.house.geo and await position.last(turn.db, turn.caller):
+        async with turn.waiting():
+            weather = await brief.weather_today(turn.db, turn.house.geo, turn.caller)
+    message = await brief.compose(turn.db, turn.caller, weather) or say(
+        "Nothing is due today, and no goal has an open step."
+    )
     if turn.user.preferences.brief is None:
         message = replace(message, text=compose(message.text, "\n\nTo get this every day: /settings brief 08:00"))
     turn.reply(message)

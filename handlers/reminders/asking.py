@@ -74,7 +74,7 @@ async def read_draft(turn: Turn, draft: Draft, *latest: str) -> when.Reading:
     """Each message in the light of those before it."""
     given = None
     if draft.keep_time and (reminder := await reminders.get(turn.db, turn.user.id, draft.reminder_id or 0)):
-        given = when.slots_at(reminder.due_at, turn.caller)
+        given = None if reminder.awaits else when.slots_at(reminder.due_at, turn.caller)
     reading = when.Reading("")
     for text in (*draft.said, *latest):
         reading = when.read(text, turn.speaker, given=given)

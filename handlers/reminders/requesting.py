@@ -9,7 +9,7 @@ from core.errors import Refusal, ZoneNeeded
 from core.events import Quote, Said
 from core.message import clip
 from handlers.parsing import split_word
-from handlers.reminders import managing
+from handlers.reminders import at_place, managing
 from handlers.reminders.asking import ask, is_filler, proceed, read_draft
 from handlers.turn import Command, Turn
 from storage import outbox, reminders
@@ -25,6 +25,8 @@ _JUST_NOW = timedelta(minutes=15)
 
 async def try_request(turn: Turn, said: Said) -> bool:
     """A message that says outright that it wants a reminder."""
+    if await at_place.try_request(turn, said.text):
+        return True
     text = _with_snooze_minutes(said.text)
     reading = when.read(text, turn.speaker)
     task = reading.task.casefold()

@@ -60,8 +60,14 @@ CREATE INDEX looks_due ON looks (at);
 INSERT INTO looks SELECT DISTINCT user_id, 0 FROM goals;
 DROP INDEX goals_by_deadline;
 
-CREATE TABLE briefs (user_id INTEGER PRIMARY KEY REFERENCES users ON DELETE CASCADE, due_at REAL NOT NULL);
-CREATE INDEX briefs_due ON briefs (due_at);
+CREATE TABLE errands (
+    user_id INTEGER NOT NULL REFERENCES users ON DELETE CASCADE,
+    kind TEXT NOT NULL,
+    due_at REAL NOT NULL,
+    version INTEGER NOT NULL,
+    PRIMARY KEY (user_id, kind)
+) WITHOUT ROWID;
+CREATE INDEX errands_due ON errands (due_at);
 
 -- Nudges that went out as one message name the first of them.
 ALTER TABLE ledger ADD COLUMN sent_with INTEGER;

@@ -30,6 +30,7 @@ CREATE TABLE visits (
     checked_in INTEGER NOT NULL DEFAULT 0
 );
 CREATE INDEX visits_by_time ON visits (user_id, arrived_at);
+CREATE INDEX visits_by_latitude ON visits (user_id, lat);
 
 CREATE TABLE trips (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -39,7 +40,6 @@ CREATE TABLE trips (
 CREATE INDEX trips_by_user ON trips (user_id);
 
 ALTER TABLE reminders ADD COLUMN place TEXT;
-CREATE INDEX reminders_at_places ON reminders (user_id) WHERE place IS NOT NULL AND status = 'pending';
 
 -- Rows that tell where the user was, and go when locations are forgotten.
 ALTER TABLE history ADD COLUMN located INTEGER NOT NULL DEFAULT 0;
@@ -47,3 +47,4 @@ ALTER TABLE history ADD COLUMN located INTEGER NOT NULL DEFAULT 0;
 DELETE FROM fixes WHERE rowid NOT IN (SELECT min(rowid) FROM fixes GROUP BY user_id, at, lat, lon);
 DROP INDEX fixes_by_time;
 CREATE UNIQUE INDEX fixes_by_time ON fixes (user_id, at, lat, lon);
+INSERT INTO trackers SELECT DISTINCT user_id, '{}' FROM fixes;

@@ -82,13 +82,14 @@ def test_ollama_host_is_read_as_ollama_reads_it(host, url):
     assert ollama_url(host) == url
 
 
-def test_doctor_passes_a_sound_installation(api, betimes, model, searxng):
+def test_doctor_passes_a_sound_installation(api, betimes, model, searxng, geo_api):
     model.default = Call("ping", {"word": "hello"})
+    betimes.settings |= geo_api.traffic_settings
     doctor = betimes.spawn(
         "doctor", llm_url=model.url, llm_model="main", fallback_model="spare", embedding_model="e", searxng_url=searxng
     )
     assert doctor.finish() == 0
-    assert [line.split()[0] for line in doctor.stdout.splitlines()] == ["ok"] * 6 + ["off"]
+    assert [line.split()[0] for line in doctor.stdout.splitlines()] == ["ok"] * 6 + ["off"] + ["ok"] * 5
     assert len(api.calls) == len(api.calls_to("getMe")) == 1
     assert all("REALITY ANCHOR" in json.dumps(body) for body in model.requests)
 
@@ -110,9 +111,11 @@ def test_doctor_tries_everything_and_says_how_to_fix_it_without_a_secret(betimes
             embedding_model="e",
             gemini_key=KEY,
             gemini_search_grounding=True,
+            tomtom_key=KEY,
         )
         assert doctor.finish() == 1
     advice = ["DATA_DIR", "TELEGRAM_TOKEN", "LLM_KEY", "use a tool", "EMBEDDING_KEY", "SEARXNG_URL", "GEMINI_KEY"]
+    advice += ["geocoder", "router", "Overpass", "Open-Meteo", "TomTom"]
     for line, words in zip(doctor.stdout.splitlines(), advice, strict=True):
         assert line.startswith("FAIL")
         assert words in line

@@ -2,12 +2,14 @@ import logging
 
 import pytest
 
+from tests.stories import town
 from tests.stories.world import World
 
 
 @pytest.fixture
-async def world(tmp_path, caplog, request, search_api):
-    world = World(tmp_path / "data", search_api.url)
+async def world(tmp_path, caplog, request, search_api, geo_api):
+    world = World(tmp_path / "data", search_api.url, geo_api.settings)
+    geo_api.now = world.clock.now
     await world.start()
     yield world
     await world.stop()
@@ -41,3 +43,12 @@ async def model(world, model_api, search_api):
     )
     yield model_api
     assert model_api.rejections == []
+
+
+@pytest.fixture
+async def maps(geo_api, ada):
+    """A small town, with Ada at home and sharing her live location."""
+    town.build(geo_api)
+    await ada.at(town.HOME, "start")
+    await ada.say("/place home")
+    return geo_api

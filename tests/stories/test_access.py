@@ -7,8 +7,8 @@ from tests.stories.world import START, World, text
 
 
 @pytest.fixture
-async def unpaired(tmp_path, search_api):
-    world = World(tmp_path / "unpaired", search_api.url)
+async def unpaired(tmp_path, search_api, geo_api):
+    world = World(tmp_path / "unpaired", search_api.url, geo_api.settings)
     await world.start(allowed_users=())
     yield world
     await world.stop()

@@ -39,8 +39,8 @@ async def test_a_location_settles_the_zone_in_one_line(world, ada):
     assert "Europe/Helsinki" in text(reply)
     assert "\n" not in text(reply)
     [reply] = await ada.do(Located(40.7, -74.0))
-    assert text(reply) == "📍 Got your location."
-    assert await world.column("SELECT lat FROM fixes") == [60.17, 40.7]
+    assert text(reply).endswith("Shall I switch?")
+    assert await world.column("SELECT lat FROM fixes ORDER BY rowid") == [60.17, 40.7]
 
 
 async def test_a_place_is_not_a_position_and_no_geo_stores_none(world, ada):

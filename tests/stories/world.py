@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 from bot.replay.simulation import Transcript, simulate
 from bot.settings import Settings
 from core.clock import VirtualClock
-from core.events import Quote, Said, Tapped
+from core.events import Located, Quote, Said, Tapped
 
 LONDON = ZoneInfo("Europe/London")
 START = datetime(2027, 1, 12, 10, 15, tzinfo=LONDON)  # A Tuesday.
@@ -22,8 +22,8 @@ def labels(line):
 
 
 class World:
-    def __init__(self, folder, search_url):
-        self.options = {
+    def __init__(self, folder, search_url, maps):
+        self.options = maps | {
             "duckduckgo_url": search_url,
             "data_dir": folder,
             "allowed_users": (1, 2),
@@ -90,6 +90,18 @@ class Person:
             event = self.world.transcript.find(self.id, label)
             assert event, f"no button with {label!r}"
         return "\n".join(map(text, await self.do(event)))
+
+    async def at(self, point, phase="fix", **more):
+        """Sends a position, and returns the text of whatever that brings."""
+        return "\n".join(map(text, await self.do(Located(*point, phase=phase, **more))))
+
+    async def travel(self, start, end, minutes, every=30):
+        """Shares a fix every so many seconds along a straight line, and returns all that was sent meanwhile."""
+        seen, steps = len(self.world.lines), round(minutes * 60 / every)
+        for step in range(1, steps + 1):
+            await self.world.wait(seconds=every)
+            await self.at([a + (b - a) * step / steps for a, b in zip(start, end, strict=True)])
+        return self.world.lines[seen:]
 
     @property
     def last(self):

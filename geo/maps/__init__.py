@@ -1,0 +1,1 @@
+"""The outside map services: geocoding, routes, traffic, places nearby and weather."""

@@ -1,0 +1,86 @@
+"""What the map services find, how they fail, and the credit that each is owed."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from core.errors import Refusal
+from core.message import Span, Text, compose
+from core.place import Mode, Place, Point
+
+_FALLING = ("rain", "drizzle", "snow", "thunder")
+_COMPASS = ("north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west")
+
+
+class MapError(Refusal):
+    """A look-up failed. The text names the service and the cause, and never an address or a key."""
+
+
+class NoRoute(MapError):
+    """The router works, but knows no way between the points, or one is far from any road."""
+
+
+@dataclass(frozen=True)
+class Route:
+    mode: Mode
+    metres: float
+    duration: timedelta  # Without traffic.
+    summary: str  # "via A, B and C", or empty.
+    end: Point  # Where the road ends, which may be some way from the destination.
+
+
+@dataclass(frozen=True)
+class Traffic:
+    delay: timedelta
+    severity: str  # "none", "light", "moderate" or "heavy".
+
+
+@dataclass(frozen=True)
+class Nearby:
+    place: Place
+    metres: float
+    bearing: str  # Such as "north-east".
+
+
+@dataclass(frozen=True)
+class Weather:
+    at: datetime
+    celsius: float
+    condition: str
+    rain_mm: float  # In the hour that holds `at`.
+    rain_chance: int | None  # In per cent. Some forecast models give none.
+
+    @property
+    def wet(self) -> bool:
+        return self.rain_mm >= 0.1 or (self.rain_chance or 0) >= 50 or any(w in self.condition for w in _FALLING)
+
+    def __str__(self) -> str:
+        return f"{round(self.celsius)} °C, {self.condition}" if self.condition else f"{round(self.celsius)} °C"
+
+
+@dataclass(frozen=True)
+class DayWeather:
+    low: float
+    high: float
+    condition: str
+    rain_from: datetime | None
+
+
+def compass(degrees: float) -> str:
+    return _COMPASS[round(degrees / 45) % 8]
+
+
+def _link(label: str, url: str) -> Text:
+    return Text(label, (Span("text_link", 0, len(label), url),))
+
+
+OSM_CREDIT = _link("© OpenStreetMap", "https://www.openstreetmap.org/copyright")
+ROUTE_CREDIT = compose(
+    _link("OSRM", "https://project-osrm.org/"),
+    ", ",
+    OSM_CREDIT,
+    " (",
+    _link("fix the map", "https://www.openstreetmap.org/fixthemap"),
+    ")",
+)
+WEATHER_CREDIT = _link("Open-Meteo", "https://open-meteo.com/")
+TRAFFIC_CREDIT = _link("© TomTom", "https://www.tomtom.com/")

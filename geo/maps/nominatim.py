@@ -1,0 +1,62 @@
+"""Geocoding through Nominatim."""
+
+from pydantic import TypeAdapter
+
+from core.place import Place, Point
+from geo.maps.geocoder import ASKED, describe, sized
+from geo.maps.server import Label, Latitude, Longitude, Server, Wire
+
+_FORMAT: dict[str, str | int] = {"format": "jsonv2", "addressdetails": 1}
+_TOWNS = ("city", "town", "village", "hamlet", "municipality", "state", "country")
+_BIAS_DEGREES = 0.1
+
+
+class _Hit(Wire):
+    lat: Latitude
+    lon: Longitude
+    name: Label | None = None
+    category: Label = ""
+    type: Label = ""
+    addresstype: Label = ""
+    address: dict[str, Label] = {}
+    boundingbox: tuple[float, float, float, float] | None = None
+
+    def place(self) -> Place:
+        town = next((each for key in _TOWNS if (each := self.address.get(key)) and each != self.name), "")
+        street, number = self.address.get("road", ""), self.address.get("house_number", "")
+        value = self.addresstype if self.type == "administrative" else self.type
+        point = Point(self.lat, self.lon)
+        place = describe(point, self.name or "", self.category, value, street=street, number=number, town=town)
+        return sized(place, *self.boundingbox) if self.boundingbox else place
+
+
+class _Miss(Wire):
+    error: str  # Sent with status 200. A real error is an object, and so fails to parse.
+
+
+_HITS = TypeAdapter(list[_Hit])
+_HIT_OR_MISS = TypeAdapter[_Hit | _Miss](_Hit | _Miss)
+
+
+class Nominatim:
+    def __init__(self, server: Server) -> None:
+        self.name = server.name
+        self._server = server
+
+    async def search(self, query: str, near: Point | None) -> list[Place]:
+        params: dict[str, str | int] = {**_FORMAT, "q": query, "limit": ASKED}
+        if near:
+            corners = (near.lon + side * _BIAS_DEGREES for side in (-1, 1))
+            west, east = (max(-180, min(180, lon)) for lon in corners)
+            south, north = max(-90, near.lat - _BIAS_DEGREES), min(90, near.lat + _BIAS_DEGREES)
+            params["viewbox"] = f"{west:.2f},{south:.2f},{east:.2f},{north:.2f}"
+        async with self._server.asking():
+            response = await self._server.send("/search", params)
+            return [hit.place() for hit in _HITS.validate_json(response.raise_for_status().content)]
+
+    async def reverse(self, point: Point) -> Place | None:
+        params: dict[str, str | int] = {**_FORMAT, "lat": f"{point.lat:.6f}", "lon": f"{point.lon:.6f}", "zoom": 18}
+        async with self._server.asking():
+            response = await self._server.send("/reverse", params)
+            answer = _HIT_OR_MISS.validate_json(response.raise_for_status().content)
+            return answer.place() if isinstance(answer, _Hit) else None

@@ -1,0 +1,127 @@
+"""Forecasts from Open-Meteo."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime, timedelta
+from typing import Annotated
+
+from pydantic import Field
+
+from core.place import Point
+from geo.maps.found import DayWeather, MapError, Weather
+from geo.maps.server import Server, Wire
+
+MAX_DAYS = 16
+HOUR = timedelta(hours=1)
+
+_NO_FORECAST = "Open-Meteo has no forecast for that time."
+_CONDITIONS = {  # WMO codes, which rise with how bad the weather is.
+    **{0: "clear", 1: "mainly clear", 2: "partly cloudy", 3: "overcast", 45: "fog", 48: "freezing fog"},
+    **{51: "light drizzle", 53: "drizzle", 55: "heavy drizzle", 56: "freezing drizzle", 57: "freezing drizzle"},
+    **{61: "light rain", 63: "rain", 65: "heavy rain", 66: "freezing rain", 67: "heavy freezing rain"},
+    **{71: "light snow", 73: "snow", 75: "heavy snow", 77: "snow grains"},
+    **{80: "light rain showers", 81: "rain showers", 82: "heavy rain showers"},
+    **{85: "snow showers", 86: "heavy snow showers"},
+    **{95: "thunderstorm", 96: "thunderstorm with hail", 99: "thunderstorm with hail"},
+}
+_FIRST_WET_CODE = 51
+
+
+class _Current(Wire):
+    temperature_2m: float | None = None
+    weather_code: int | None = None
+
+
+class _Hourly(Wire):
+    time: list[Annotated[int, Field(ge=0, lt=2**35)]]
+    temperature_2m: list[float | None]
+    weather_code: list[int | None]
+    precipitation: list[float | None]
+    precipitation_probability: list[float | None]
+
+
+class _Answer(Wire):
+    current: _Current = _Current()
+    hourly: _Hourly
+
+
+@dataclass(frozen=True)
+class _Hour:
+    """Its rain is that of the hour which ends at `weather.at`."""
+
+    weather: Weather
+    code: int | None
+
+
+@dataclass(frozen=True)
+class Forecast:
+    current: _Current
+    hours: tuple[_Hour, ...]
+
+    def now(self, now: datetime) -> Weather:
+        weather, (celsius, code) = self.at(now), (self.current.temperature_2m, self.current.weather_code)
+        if celsius is None or code is None:
+            return weather
+        return replace(weather, celsius=celsius, condition=_CONDITIONS.get(code, ""))
+
+    def at(self, when: datetime) -> Weather:
+        around = [hour.weather for hour in self.hours if -HOUR < hour.weather.at - when <= HOUR]
+        if not around:
+            raise MapError(_NO_FORECAST)
+        before, after = around[0], around[-1]
+        celsius = before.celsius + (after.celsius - before.celsius) * ((when - before.at) / HOUR)
+        return replace(after, at=when, celsius=round(celsius, 1))
+
+    def between(self, start: datetime, end: datetime) -> DayWeather:
+        hours = [hour for hour in self.hours if start < hour.weather.at < end + HOUR]
+        if not hours:
+            raise MapError(_NO_FORECAST)
+        degrees = [hour.weather.celsius for hour in self.hours if start <= hour.weather.at <= end]
+        degrees = degrees or [hours[0].weather.celsius]
+        codes = Counter(hour.code for hour in hours if hour.code in _CONDITIONS and hour.code is not None)
+        # One wet hour matters more than ten dry ones. A dry day is named for its usual sky.
+        wet_codes = [code for code in codes if code >= _FIRST_WET_CODE]
+        code = max(wet_codes) if wet_codes else max(codes, key=lambda code: codes[code], default=-1)
+        rain_from = next((max(start, hour.weather.at - HOUR) for hour in hours if hour.weather.wet), None)
+        return DayWeather(min(degrees), max(degrees), _CONDITIONS.get(code, ""), rain_from)
+
+
+def days_needed(now: datetime, until: datetime) -> int:
+    """Three at least, so that most questions about one place share an answer."""
+    days = ((until + HOUR).astimezone(UTC).date() - now.astimezone(UTC).date()).days + 1
+    if days > MAX_DAYS:
+        raise MapError(f"Open-Meteo's forecast reaches only {MAX_DAYS - 1} days ahead.")
+    return max(3, days)
+
+
+class OpenMeteo:
+    def __init__(self, server: Server) -> None:
+        self._server = server
+
+    async def forecast(self, point: Point, days: int) -> Forecast:
+        params: dict[str, str | int] = {
+            "latitude": f"{point.lat:.2f}",
+            "longitude": f"{point.lon:.2f}",
+            "current": "temperature_2m,weather_code",
+            "hourly": "temperature_2m,weather_code,precipitation,precipitation_probability",
+            "timeformat": "unixtime",  # Its local times keep today's offset across a clock change.
+            "past_days": 1,  # Its days are UTC's, and the user's may have begun earlier.
+            "forecast_days": days,
+        }
+        async with self._server.asking():
+            response = await self._server.send("/v1/forecast", params)
+            answer = _Answer.model_validate_json(response.raise_for_status().content)
+            return Forecast(answer.current, tuple(_hours(answer.hourly)))
+
+
+def _hours(hourly: _Hourly) -> list[_Hour]:
+    columns = (hourly.temperature_2m, hourly.weather_code, hourly.precipitation, hourly.precipitation_probability)
+    hours = []
+    for time, celsius, code, rain, chance in zip(hourly.time, *columns, strict=True):
+        if celsius is not None:
+            condition = "" if code is None else _CONDITIONS.get(code, "")
+            percent = None if chance is None else round(chance)
+            hours.append(
+                _Hour(Weather(datetime.fromtimestamp(time, UTC), celsius, condition, rain or 0, percent), code)
+            )
+    return hours

@@ -1,0 +1,92 @@
+"""Routes from OSRM. A server knows one mode, whatever profile the request names."""
+
+from collections import defaultdict
+from datetime import timedelta
+
+from pydantic import Field
+
+from core.place import Mode, Point
+from geo.maps.found import MapError, NoRoute, Route
+from geo.maps.server import Amount, Label, Latitude, Longitude, Server, Wire
+
+SNAP_METRES = 1000
+
+_PROFILES = {"drive": "driving", "walk": "foot", "bike": "bike"}
+_BY = {"drive": "by car", "walk": "on foot", "bike": "by bike"}
+
+
+class _Step(Wire):
+    name: Label = ""
+    ref: Label = ""
+    distance: Amount
+
+
+class _Leg(Wire):
+    steps: list[_Step] = []
+
+
+class _Route(Wire):
+    distance: Amount
+    duration: Amount
+    legs: list[_Leg] = []
+
+
+class _Waypoint(Wire):
+    location: tuple[Longitude, Latitude]
+
+    @property
+    def point(self) -> Point:
+        return Point(self.location[1], self.location[0])
+
+
+class _Answer(Wire):
+    routes: list[_Route] = Field(min_length=1)
+    waypoints: tuple[_Waypoint, _Waypoint]
+
+
+class _Verdict(Wire):
+    code: str
+
+
+class Osrm:
+    def __init__(self, server: Server, mode: Mode) -> None:
+        self._server = server
+        self._mode = mode
+
+    async def route(self, origin: Point, destination: Point) -> Route:
+        # Fixed decimals, since OSRM refuses 1e-05.
+        ends = ";".join(f"{point.lon:.6f},{point.lat:.6f}" for point in (origin, destination))
+        # Without radiuses, a point on another continent snaps to the map's edge and gets a plausible route.
+        params = {"overview": "false", "steps": "true", "radiuses": f"{SNAP_METRES};{SNAP_METRES}"}
+        async with self._server.asking():
+            response = await self._server.send(f"/route/v1/{_PROFILES[self._mode]}/{ends}", params)
+            if response.status_code != 400:
+                response.raise_for_status()
+            self._check(_Verdict.model_validate_json(response.content).code)
+            answer = _Answer.model_validate_json(response.content)
+            start, end = (waypoint.point for waypoint in answer.waypoints)
+            if max(origin.metres_to(start), destination.metres_to(end)) > SNAP_METRES * 1.05:
+                self._check("NoSegment")
+        best = answer.routes[0]
+        return Route(self._mode, best.distance, timedelta(seconds=best.duration), _summary(best), end)
+
+    def _check(self, code: str) -> None:
+        if code == "NoSegment":
+            raise NoRoute("There is no route: the start or the destination is far from any road that OSRM knows.")
+        if code == "NoRoute":
+            raise NoRoute(f"OSRM knows no route there {_BY[self._mode]}.")
+        if code != "Ok":
+            raise MapError(f"{self._server.name} refused the request.")
+
+
+def _summary(route: _Route) -> str:
+    """The three longest roads, in the order of travel."""
+    lengths: defaultdict[str, float] = defaultdict(float)
+    for step in (step for leg in route.legs for step in leg.steps):
+        if step.distance and (name := step.name or step.ref):
+            lengths[name] += step.distance
+    longest = sorted(lengths, key=lambda name: -lengths[name])[:3]
+    if not longest:
+        return ""
+    *first, last = (name for name in lengths if name in longest)
+    return f"via {', '.join(first)} and {last}" if first else f"via {last}"

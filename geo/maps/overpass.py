@@ -1,0 +1,83 @@
+"""Places near a point, from Overpass."""
+
+import asyncio
+import math
+from collections.abc import Sequence
+
+from core.place import Place, Point
+from geo.maps.found import MapError, Nearby, compass
+from geo.maps.geocoder import describe
+from geo.maps.server import Label, Latitude, Longitude, Server, Wire
+from geo.maps.tags import KINDS
+
+MAX_METRES = 25_000
+MAX_ELEMENTS = 500
+TWIN_METRES = 30
+
+
+class _Centre(Wire):
+    lat: Latitude
+    lon: Longitude
+
+
+class _Element(Wire):
+    lat: Latitude | None = None
+    lon: Longitude | None = None
+    center: _Centre | None = None
+    tags: dict[str, Label] = {}
+
+    def place(self) -> Place | None:
+        at = self.center or self
+        if at.lat is None or at.lon is None:
+            return None
+        tag = self.tags.get
+        key = next((key for key in KINDS if tag(key)), "")
+        value = tag(key, "")
+        unnamed = (key if value == "yes" else value).replace("_", " ").capitalize() or "Unnamed place"
+        name = tag("name") or tag("brand") or unnamed
+        street, number, town = tag("addr:street", ""), tag("addr:housenumber", ""), tag("addr:city", "")
+        return describe(Point(at.lat, at.lon), name, key, value, street=street, number=number, town=town)
+
+
+class _Answer(Wire):
+    elements: list[_Element]
+    remark: str = ""
+
+
+class Overpass:
+    def __init__(self, server: Server) -> None:
+        self._server = server
+        self._turn = asyncio.Lock()  # The public servers ask for one query at a time.
+
+    async def nearby(self, point: Point, filters: Sequence[str], metres: float, limit: int) -> list[Nearby]:
+        radius = math.ceil(min(MAX_METRES, max(1, metres)))
+        async with self._server.asking(), self._turn:
+            while True:
+                elements = await self._ask(point, filters, radius)
+                found = _nearest(point, elements, limit)
+                # A full answer is an arbitrary part of the matches. Nearer ones can only lie in a smaller circle.
+                if len(elements) < MAX_ELEMENTS or not found or found[-1].metres + 1 > radius * 0.9:
+                    return found
+                radius = math.ceil(found[-1].metres + 1)
+
+    async def _ask(self, point: Point, filters: Sequence[str], radius: int) -> list[_Element]:
+        union = "".join(f"nwr{each}(around:{radius},{point});" for each in filters)
+        query = f"[out:json][timeout:10];({union});out center {MAX_ELEMENTS};"
+        response = await self._server.send("", form={"data": query})
+        answer = _Answer.model_validate_json(response.raise_for_status().content)
+        if answer.remark.startswith("runtime error"):  # Sent with status 200, and with some elements or none.
+            raise MapError(f"{self._server.name} was too busy to finish the search.")
+        return answer.elements
+
+
+def _nearest(point: Point, elements: Sequence[_Element], limit: int) -> list[Nearby]:
+    places = [place for element in elements if (place := element.place())]
+    found: list[Nearby] = []
+    for place in sorted(places, key=lambda place: point.metres_to(place.point)):
+        if len(found) >= limit:
+            break
+        # A shop is often mapped both as a point and as its building.
+        namesakes = (each.place.point for each in found if each.place.name == place.name)
+        if all(place.point.metres_to(other) > TWIN_METRES for other in namesakes):
+            found.append(Nearby(place, point.metres_to(place.point), compass(point.bearing_to(place.point))))
+    return found

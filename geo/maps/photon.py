@@ -1,0 +1,61 @@
+"""Geocoding through Photon."""
+
+from core.place import Place, Point
+from geo.maps.geocoder import ASKED, describe, sized
+from geo.maps.server import Label, Latitude, Longitude, Server, Wire
+
+
+class _Geometry(Wire):
+    coordinates: tuple[Longitude, Latitude]
+
+
+class _Properties(Wire):
+    name: Label = ""
+    osm_key: Label = ""
+    osm_value: Label = ""
+    street: Label = ""
+    housenumber: Label = ""
+    city: Label = ""
+    state: Label = ""
+    country: Label = ""
+    extent: tuple[float, float, float, float] | None = None
+
+
+class _Feature(Wire):
+    geometry: _Geometry
+    properties: _Properties = _Properties()
+
+    def place(self) -> Place:
+        (lon, lat), about = self.geometry.coordinates, self.properties
+        town = next((each for each in (about.city, about.state, about.country) if each and each != about.name), "")
+        tag = (about.osm_key, about.osm_value)
+        place = describe(Point(lat, lon), about.name, *tag, street=about.street, number=about.housenumber, town=town)
+        if not about.extent:
+            return place
+        west, north, east, south = about.extent
+        return sized(place, south, north, west, east)
+
+
+class _Answer(Wire):
+    features: list[_Feature]
+
+
+class Photon:
+    def __init__(self, server: Server) -> None:
+        self.name = server.name
+        self._server = server
+
+    async def search(self, query: str, near: Point | None) -> list[Place]:
+        return await self._ask("/api", {"q": query, "limit": ASKED, **(_at(near) if near else {})})
+
+    async def reverse(self, point: Point) -> Place | None:
+        return next(iter(await self._ask("/reverse", {**_at(point), "radius": 1, "limit": 1})), None)
+
+    async def _ask(self, path: str, params: dict[str, str | int]) -> list[Place]:
+        async with self._server.asking():
+            response = await self._server.send(path, params)
+            return [each.place() for each in _Answer.model_validate_json(response.raise_for_status().content).features]
+
+
+def _at(point: Point) -> dict[str, str]:
+    return {"lat": f"{point.lat:.6f}", "lon": f"{point.lon:.6f}"}

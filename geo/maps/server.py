@@ -1,0 +1,107 @@
+"""One map server: paced, timed, left alone after a block, and failing only with MapError."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager
+from datetime import datetime, timedelta
+from typing import Annotated
+
+import httpx
+from aiolimiter import AsyncLimiter
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+
+from core.clock import Clock
+from core.http import Http
+from core.message import clip
+from geo.maps.found import MapError, NoRoute
+
+log = logging.getLogger(__name__)
+
+SECONDS = 10.0
+SHORTEST_PAUSE = 30  # Seconds, as Overpass asks.
+LONGEST_PAUSE = 3600
+
+Latitude = Annotated[float, Field(ge=-90, le=90)]
+Longitude = Annotated[float, Field(ge=-180, le=180)]
+Amount = Annotated[float, Field(ge=0, le=1e9)]
+# Anyone can edit the map, so its text is kept to one short line.
+Label = Annotated[str, AfterValidator(lambda text: clip(" ".join(text.split()), 80))]
+
+
+class Wire(BaseModel):
+    model_config = ConfigDict(allow_inf_nan=False)
+
+
+class Server:
+    def __init__(
+        self, name: str, url: str, http: Http, clock: Clock, limiter: AsyncLimiter, seconds: float = SECONDS
+    ) -> None:
+        self.name = name
+        self._url = url
+        self._http = http
+        self._clock = clock
+        self._limiter = limiter
+        self._seconds = seconds
+        self._blocked_until: datetime | None = None
+        self._failing = False
+
+    @asynccontextmanager
+    async def asking(self) -> AsyncIterator[None]:
+        """Goes round one look-up: the wait for its turn, its requests, and the reading of the answers."""
+        try:
+            async with asyncio.timeout(self._seconds):
+                yield
+        except NoRoute:
+            self._note(None)
+            raise
+        except MapError as error:
+            problem = str(error)
+        except (TimeoutError, httpx.TimeoutException):
+            problem = f"{self.name} took too long to answer."
+        except httpx.HTTPStatusError as error:
+            status = error.response.status_code
+            verb = "refused the request" if 400 <= status < 500 else "is not working"
+            problem = f"{self.name} {verb} (HTTP {status})."
+        except (httpx.HTTPError, httpx.InvalidURL):
+            problem = f"{self.name} can't be reached."
+        except ValueError:
+            problem = f"{self.name} sent an answer I can't read."
+        else:
+            self._note(None)
+            return
+        self._note(problem)
+        # Not chained: a foreign error's text can quote a position or a key.
+        raise MapError(problem) from None
+
+    async def send(
+        self, path: str, params: Mapping[str, str | int] | None = None, form: Mapping[str, str] | None = None
+    ) -> httpx.Response:
+        self._check_block()
+        await self._limiter.acquire()
+        self._check_block()  # A request ahead of this one may have met a block.
+        response = await self._http.client.request(
+            "POST" if form else "GET",
+            self._url + path,
+            params=params,
+            data=form,
+            # As a header it is a wish. As a parameter, Photon refuses a language that it lacks.
+            headers={"Accept-Language": "en"},
+        )
+        if response.status_code == 429:
+            asked = response.headers.get("Retry-After", "")
+            seconds = min(max(SHORTEST_PAUSE, float(asked) if asked.isdecimal() else 0), LONGEST_PAUSE)
+            self._blocked_until = self._clock.now() + timedelta(seconds=seconds)
+            self._check_block()
+        return response
+
+    def _check_block(self) -> None:
+        if self._blocked_until and self._clock.now() < self._blocked_until:
+            raise MapError(f"{self.name} has had too many requests and asks for a pause.")
+
+    def _note(self, problem: str | None) -> None:
+        if problem and not self._failing:
+            log.warning("%s", problem)
+        elif self._failing and not problem:
+            log.info("%s works again.", self.name)
+        self._failing = bool(problem)

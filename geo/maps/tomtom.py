@@ -1,0 +1,52 @@
+"""Live traffic from TomTom."""
+
+from datetime import timedelta
+
+from pydantic import Field
+
+from core.place import Point
+from geo.maps.found import MapError, NoRoute, Traffic
+from geo.maps.server import Amount, Server, Wire
+
+
+class _Summary(Wire):
+    travelTimeInSeconds: Amount
+    trafficDelayInSeconds: Amount = 0
+    noTrafficTravelTimeInSeconds: Amount | None = None
+
+
+class _Route(Wire):
+    summary: _Summary
+
+
+class _Answer(Wire):
+    routes: list[_Route] = Field(min_length=1)
+
+
+class TomTom:
+    def __init__(self, server: Server, key: str) -> None:
+        self._server = server
+        self._key = key
+
+    async def traffic(self, origin: Point, destination: Point) -> Traffic:
+        params = {"key": self._key, "traffic": "true", "travelMode": "car", "computeTravelTimeFor": "all"}
+        async with self._server.asking():
+            response = await self._server.send(f"/routing/1/calculateRoute/{origin}:{destination}/json", params)
+            if response.status_code in (401, 403):
+                raise MapError(f"{self._server.name} refused the key, or its allowance is used up.")
+            if response.status_code == 400:
+                raise NoRoute("TomTom knows no route there by car.")
+            summary = _Answer.model_validate_json(response.raise_for_status().content).routes[0].summary
+        # The delay field counts incidents, and may miss an ordinary rush hour.
+        clear = summary.noTrafficTravelTimeInSeconds or summary.travelTimeInSeconds
+        delay = max(summary.travelTimeInSeconds - clear, summary.trafficDelayInSeconds)
+        return Traffic(timedelta(seconds=delay), _severity(delay, summary.travelTimeInSeconds - delay))
+
+
+def _severity(delay: float, clear: float) -> str:
+    """Ten minutes is heavy on a short trip and light on a long one."""
+    if delay < 60:
+        return "none"
+    if delay >= 1800 or (delay >= 600 and delay >= clear / 2):
+        return "heavy"
+    return "moderate" if delay >= 900 or (delay >= 300 and delay >= clear / 5) else "light"

@@ -1,0 +1,58 @@
+"""Where the user is, and how sure that is."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from core import wording
+from core.errors import Refusal
+from core.place import Point
+from core.user import Caller
+from storage import fixes
+from storage.database import Database
+
+HOW_TO_SHARE = "In Telegram, tap 📎 → Location to send where you are."
+HOW_TO_SHARE_LIVE = "To start a live share in Telegram, tap 📎 → Location → Share My Live Location."
+STALE_AFTER = timedelta(minutes=30)
+STALE_WHILE_SHARING = timedelta(hours=12)  # A phone at rest goes quiet.
+
+
+class PositionNeeded(Refusal):
+    pass
+
+
+@dataclass(frozen=True)
+class Position:
+    point: Point
+    at: datetime
+    accuracy: float | None
+    sharing: bool
+    age: timedelta
+
+    @property
+    def fresh(self) -> bool:
+        return self.age < (STALE_WHILE_SHARING if self.sharing else STALE_AFTER)
+
+    @property
+    def ago(self) -> str:
+        return wording.ago(self.age)
+
+
+async def is_sharing(db: Database, caller: Caller) -> bool:
+    share = await fixes.share(db, caller.user_id)
+    return share is not None and share.runs_at(caller.now)
+
+
+async def last(db: Database, caller: Caller) -> Position | None:
+    fix = await fixes.latest(db, caller.user_id)
+    if fix is None:
+        return None
+    return Position(fix.point, fix.at, fix.accuracy, await is_sharing(db, caller), caller.now - fix.at)
+
+
+async def current(db: Database, caller: Caller) -> Position:
+    position = await last(db, caller)
+    if position is None:
+        raise PositionNeeded(f"I don't know where you are. {HOW_TO_SHARE}")
+    if not position.fresh:
+        raise PositionNeeded(f"Your last position is from {position.ago}, so it may be out of date. {HOW_TO_SHARE}")
+    return position

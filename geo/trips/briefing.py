@@ -1,0 +1,82 @@
+"""All that is worth knowing before a trip, looked up side by side."""
+
+import asyncio
+from collections.abc import Awaitable
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import TypeVar
+
+from core import wording
+from core.message import Text, clip
+from core.place import Mode, Place, Point
+from core.terms import shared, terms
+from core.user import Caller
+from geo import ways
+from geo.gazetteer import SAME_PLACE_METRES
+from geo.maps.atlas import Atlas
+from geo.maps.found import OSM_CREDIT, WEATHER_CREDIT, MapError, Nearby, Weather
+from storage import memories, visits
+from storage.database import Database
+
+T = TypeVar("T")
+
+SECONDS = 14.5  # For all of a briefing's look-ups, finding the place included.
+
+_ROUTE_HEAD_START = 3  # Seconds that the forecast waits to learn the arrival time.
+_STOPS = ("amenity=cafe", "amenity=restaurant")
+_STOPS_METRES = 500
+
+
+@dataclass
+class Briefing:
+    destination: Place
+    mode: Mode
+    arrive_by: datetime | None
+    way: ways.Way | None = None
+    weather: Weather | None = None
+    nearby: list[Nearby] = field(default_factory=list)
+    personal: str = ""
+    missing: list[str] = field(default_factory=list)  # A sentence for each part that failed.
+
+    @property
+    def credits(self) -> list[Text]:
+        return [*(self.way.credits if self.way else ()), OSM_CREDIT, *[WEATHER_CREDIT] * bool(self.weather)]
+
+
+async def look_up(atlas: Atlas, brief: Briefing, origin: Point, now: datetime, deadline: float) -> None:
+    """Fills in the briefing. `deadline` is on the event loop's clock."""
+    point = brief.destination.point
+
+    async def part(name: str, work: Awaitable[T]) -> T | None:
+        try:
+            async with asyncio.timeout_at(deadline):
+                return await work
+        except (MapError, TimeoutError) as error:
+            brief.missing.append(f"No {name}. {str(error) or 'The look-up took too long.'}")
+            return None
+
+    async def weather() -> Weather:
+        await asyncio.wait([route], timeout=_ROUTE_HEAD_START)
+        way = route.result() if route.done() else None
+        earliest = now + (way.takes if way else ways.guess(origin, point, brief.mode))
+        return await atlas.weather(point, max(earliest, brief.arrive_by or now))
+
+    route = asyncio.ensure_future(part("route", ways.find(atlas, origin, point, brief.mode, deadline - 0.2)))
+    way, brief.weather, nearby = await asyncio.gather(
+        route, part("weather", weather()), part("nearby places", atlas.nearby(point, "", _STOPS, _STOPS_METRES, 4))
+    )
+    brief.way = way
+    brief.nearby = [each for each in nearby or () if each.place.name != brief.destination.name][:3]
+    if way and brief.mode == "drive" and way.traffic is None:
+        brief.missing.append(f"No live traffic{': its service failed' if atlas.has_traffic else ''}.")
+
+
+async def personal_line(db: Database, caller: Caller, words: str, place: Place) -> str:
+    """What memory knows of the place, or else when the user was last there."""
+    for memory in await memories.matching(db, caller.user_id, terms(f"{words} {place.name}"), 5):
+        if max(shared(words, memory.text), shared(place.name, memory.text)) > 0.5:
+            return f"You told me: {clip(memory.text, 200)}"
+    earlier = await visits.around(db, caller.user_id, place.point, SAME_PLACE_METRES)
+    if left := max(filter(None, (visit.departed_at for visit in earlier)), default=None):
+        return f"You were last there {wording.brief_day(left, caller)}."
+    return ""

@@ -1,0 +1,113 @@
+"""/weather, /near and /where. Each answers for the likeliest place, and offers the others as buttons."""
+
+import re
+from contextlib import suppress
+from datetime import datetime, time
+
+from agenda import when
+from core import wording
+from core.errors import Refusal
+from core.message import Button, Text, bold, compose, joined, link, say
+from core.place import Place
+from core.schedule import wall
+from geo import forecasts, position, surroundings
+from geo.gazetteer import HERE
+from geo.maps.found import OSM_CREDIT, MapError
+from geo.maps.links import maps_link
+from geo.trips import cards
+from handlers.places import choosing
+from handlers.turn import Command, Turn
+
+_DAY_STARTS = time(6)
+_ASKS_WEATHER = re.compile(
+    r"\s*(?:(?:what|how)(?:['’]?s| is| will)\s+)?(?:(?:the|today['’]s)\s+)?(?:weather(?:\s+forecast)?|forecast)"
+    r"(?:\s+(?:be|like|looking|going to be|please))*"
+    r"(?P<rest>(?:\s+(?:in|at|for|on|this|here|now|today|tonight|tomorrow)\b[^?!.\n]*)?)[\s?!.]*",
+    re.IGNORECASE,
+)
+_NOW = re.compile(r"(?i)\b(?:right now|now|today|this morning|please)\b")
+
+
+async def try_weather(turn: Turn, text: str) -> bool:
+    if found := _ASKS_WEATHER.fullmatch(text) if turn.house.geo and len(text) < 200 else None:
+        await weather(turn, found["rest"].strip())
+    return found is not None
+
+
+async def weather(turn: Turn, argument: str, chosen: Place | None = None) -> None:
+    geo, caller = choosing.geo_of(turn), turn.caller
+    words, at, has_clock = _split_time(turn, _NOW.sub("", argument).strip(" ,?"))
+    async with turn.waiting():
+        found = [chosen] if chosen else await geo.gazetteer.candidates(caller, words, roughly=True)
+        place = found[0]
+        lines: list[str | Text] = [compose("Weather at " if place.kind == HERE else "Weather for ", bold(place.label))]
+        if at is None or has_clock:
+            moment = wording.brief_moment(at, caller).capitalize() if at else "Now"
+            lines.append(f"{moment}: {cards.forecast(await geo.atlas.weather(place.point, at))}")
+        day = (at or caller.now).astimezone(caller.zone).date()
+        start = max(caller.now, wall(day, _DAY_STARTS, caller.zone))
+        label = wording.brief_day(start, caller)
+        lines.append(compose(f"{label[0].upper()}{label[1:]}: ", await forecasts.day(geo.atlas, place, caller, start)))
+    credit = cards.credit_line([OSM_CREDIT] * bool(place.address))
+    turn.reply(say(joined("\n", lines), credit, buttons=await _others(turn, "weather", argument, words, found)))
+
+
+def _split_time(turn: Turn, text: str) -> tuple[str, datetime | None, bool]:
+    reading = when.read(text, turn.speaker)
+    words = reading.task if reading.schedule else text
+    at = reading.schedule.first if reading.schedule else None
+    exact = reading.slots.has_clock or bool(reading.slots.delay and not reading.slots.delay.length.dated)
+    return re.sub(r"(?i)^(?:in|at|for)\b\s*", "", words.strip()), at, exact
+
+
+async def near(turn: Turn, argument: str, chosen: Place | None = None) -> None:
+    geo = choosing.geo_of(turn)
+    if not argument:
+        raise Refusal("What shall I look for? Try: /near pharmacy, or /near cafe near the station")
+    what, where, *_ = *re.split(r"(?i)\s+(?:near|at|in|around|by|close to)\s+", argument, maxsplit=1), "here"
+    what = re.sub(r"(?i)^(?:an?|the|some)\s+(?:nearest\s+|closest\s+)?", "", what)
+    async with turn.waiting():
+        centres = [chosen] if chosen else await geo.gazetteer.candidates(turn.caller, where)
+        found, metres = await surroundings.around(geo.atlas, centres[0], what, what.split() if "=" in what else ())
+    lines = [
+        compose(
+            "• ",
+            link(each.place.name, maps_link(each.place.point)),
+            f", {wording.distance(each.metres)} {each.bearing}",
+        )
+        for each in found
+    ]
+    heading = f"Near {centres[0].label}:"
+    if not found:
+        heading = f"The map has no “{what[:60]}” within {wording.distance(metres)} of {centres[0].name}."
+    others = await _others(turn, "near", argument, where, centres)
+    turn.reply(say(joined("\n", [heading, *lines]), cards.credit_line([OSM_CREDIT]), buttons=others))
+
+
+async def _others(turn: Turn, command: str, argument: str, words: str, found: list[Place]) -> list[list[Button]]:
+    others = () if choosing.is_clear(words, found) else tuple(found[1:])
+    return await choosing.buttons(turn, choosing.Choice(command, argument, others))
+
+
+async def _where(turn: Turn, argument: str) -> None:
+    geo, caller = choosing.geo_of(turn), turn.caller
+    if argument and argument.casefold().strip(" ?") != "am i":
+        async with turn.waiting():
+            found = await geo.gazetteer.candidates(caller, re.sub(r"(?i)^is\s+", "", argument).strip(" ?"))
+        lines = [
+            compose(link(place.label, maps_link(place.point)), f" ({place.kind}): {place.point}") for place in found
+        ]
+        return turn.reply(say(joined("\n", lines), cards.credit_line([OSM_CREDIT])))
+    text, address = await surroundings.last_seen(turn.db, caller), None
+    if last := await position.last(turn.db, caller):
+        async with turn.waiting():
+            with suppress(MapError):
+                address = await geo.atlas.reverse(caller.user_id, last.point)
+    turn.reply(compose(f"📍 Near {address.label}.\n{text}", cards.credit_line([OSM_CREDIT])) if address else text)
+
+
+COMMANDS = (
+    Command("weather", "here, or elsewhere: /weather Oslo tomorrow", weather, needs_geo=True),
+    Command("near", "what is around: /near pharmacy", near, needs_geo=True),
+    Command("where", "your last position", _where, needs_geo=True),
+)

@@ -1,0 +1,105 @@
+"""A user's own position. Of a live share only the start is answered, and a change of time zone."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from zoneinfo import ZoneInfo
+
+from core.events import Arrival, Located, Said
+from core.message import Message, Text, button, say
+from core.place import Point
+from core.zones import zone_label
+from geo import tracking
+from geo.timezones import zone_at
+from handlers import zone
+from handlers.turn import STALE, Action, Turn
+from proactive.whereabouts import Whereabouts
+from storage import inbox, questions
+
+_WAITING = "position"
+_OFFER = "zone offer"
+_WAITS_FOR = timedelta(minutes=15)
+_OFFERED_AGAIN_AFTER = timedelta(days=1)
+_NEW_ZONE_METRES = 20_000
+
+
+async def handle(turn: Turn, positions: Sequence[tuple[datetime, Located]]) -> None:
+    """Several at once are fixes of one share."""
+    db, position = turn.db, positions[-1][1]
+    point, spoken = Point(position.lat, position.lon), position.phase in ("once", "start")
+    if turn.house.geo is None:
+        if spoken:
+            turn.reply("Locations are turned off on this bot, so I haven't stored that.")
+        return
+    tracker, found = await tracking.load(db, turn.user.id), None
+    before = tracker.zone
+    if spoken or before is None or before[0].metres_to(point) > _NEW_ZONE_METRES:
+        async with db.paused():
+            found = await zone_at(point.lat, point.lon) or "UTC"
+        tracker = await tracking.load(db, turn.user.id)
+    await Whereabouts(db, turn.house.geo).take(turn.caller, tracker, positions, (point, found) if found else None)
+    turn.located = True
+    stored = {"once": "📍 Got your location.", "start": "📍 Following your live location, quietly."}.get(position.phase)
+    if found and stored and await zone.is_wanted(turn):
+        await zone.change(turn, found, preface=f"{stored} ")
+    elif found and (spoken or (before and before[1] != found)) and (offer := await _offer(turn, found, stored)):
+        turn.reply(offer)
+    elif stored:
+        turn.reply(Message(Text(stored), location_key="hide"))
+    if spoken:
+        await _take_up(turn)
+
+
+async def ask(turn: Turn, reason: str) -> None:
+    """Ask for a position, and deal with the message again once it has come."""
+    if not turn.can_locate:
+        return turn.reply("I don't know where you are, and only Telegram can tell me. Name a place instead.")
+    await wait(turn)
+    turn.reply(Message(Text(reason), location_key="show"))
+
+
+async def wait(turn: Turn) -> None:
+    if isinstance(turn.event, Said):
+        await questions.ask(turn.db, turn.user.id, _WAITING, turn.event.text, turn.now)
+
+
+async def _take_up(turn: Turn) -> None:
+    if question := await questions.latest(turn.db, turn.user.id, _WAITING):
+        await questions.close_all(turn.db, turn.user.id, _WAITING)
+        if turn.sent_at < question.at + _WAITS_FOR:
+            again = Arrival(f"again:{question.id}", None, turn.sent_at, Said(question.detail))
+            await inbox.add(turn.db, turn.user.id, turn.channel, again)
+
+
+async def _offer(turn: Turn, found: str, preface: str | None) -> Message | None:
+    there = turn.now.astimezone(ZoneInfo(found))
+    at_sea = found == "UTC" or found.startswith("Etc/")
+    if at_sea or there.utcoffset() == turn.caller.local.utcoffset():
+        return None
+    last = await questions.latest(turn.db, turn.user.id, _OFFER)
+    if last and last.detail == found and turn.now < last.at + _OFFERED_AGAIN_AFTER:
+        return None
+    question_id = await questions.ask(turn.db, turn.user.id, _OFFER, found, turn.now)
+    return say(
+        f"{preface or '📍'} It is {there:%H:%M} where you are, in the time zone {zone_label(found)}, but I have you on "
+        f"{zone_label(turn.caller.zone.key)}, at {turn.caller.local:%H:%M}. Shall I switch?",
+        buttons=[
+            [
+                button("Switch time zone", "zone_offer", question_id, 1),
+                button("Keep mine", "zone_offer", question_id, 0),
+            ]
+        ],
+    )
+
+
+async def _answer(turn: Turn, question_id: int, switch: int) -> None:
+    question = await questions.get(turn.db, turn.user.id, _OFFER, question_id)
+    if question is None:
+        turn.toast = STALE
+    elif switch:
+        await questions.close_all(turn.db, turn.user.id, _OFFER)
+        await zone.change(turn, question.detail)
+    else:
+        turn.rewrite(f"All right, you stay on {zone_label(turn.caller.zone.key)}. /timezone changes it.")
+
+
+ACTIONS: dict[str, Action] = {"zone_offer": _answer}

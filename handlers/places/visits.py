@@ -1,0 +1,56 @@
+"""/visits, and forgetting locations."""
+
+from agenda.when.past import period_in
+from core.errors import Refusal
+from core.message import button, compose, say
+from geo import erasing, visiting
+from geo.maps.found import OSM_CREDIT
+from geo.position import HOW_TO_SHARE_LIVE
+from geo.trips.cards import credit_line
+from handlers.places.choosing import geo_of
+from handlers.turn import STALE, Action, Command, Turn
+from proactive import preferences
+from storage import conversations, visits
+
+_NEWEST = 12
+_MOST = 40
+
+
+async def _visits(turn: Turn, argument: str) -> None:
+    geo, caller = geo_of(turn), turn.caller
+    if argument.casefold() in ("forget", "clear", "delete", "forget all"):
+        return turn.reply(await erasing.offer(turn.db, turn.user.id))
+    if not argument:
+        found = (await visits.newest(turn.db, turn.user.id, _NEWEST))[::-1]
+    elif period := period_in(argument, caller):
+        found = await visits.between(turn.db, turn.user.id, *period, _MOST)
+    else:
+        raise Refusal("Try /visits, /visits yesterday, /visits last week, or /visits forget.")
+    if not found:
+        none = "I have no visits for that time." if argument else "I have no visits yet."
+        return turn.reply(f"{none} I find them in your live location. {HOW_TO_SHARE_LIVE}")
+    agreed = turn.user.preferences.name_visits
+    text = compose("\n".join(await visiting.lines(turn.db, caller, found)), credit_line([OSM_CREDIT] * agreed))
+    rows = []
+    if not agreed and any(visit.name is None for visit in found):
+        text = compose(text, "\n\nTo name the unnamed ones, I would send their positions to the geocoder.")
+        rows.append([button("Yes, name them", "name_visits")])
+    note = f"\n\nPositions are erased after {geo.keep_days} days. Visits stay until you send “/visits forget”."
+    turn.reply(say(text, note, buttons=rows))
+
+
+async def _agree(turn: Turn) -> None:
+    turn.user = await preferences.change(turn.db, turn.user, "name_visits", "on", turn.caller)
+    turn.reply("I'll name your visits from now on. “/settings name_visits off” stops that.")
+
+
+async def _forget(turn: Turn, erasures: int) -> None:
+    if (await conversations.get(turn.db, turn.user.id)).erasures != erasures:
+        turn.toast = STALE
+        return
+    await erasing.forget(turn.db, turn.house.geo.atlas if turn.house.geo else None, turn.user.id)
+    turn.rewrite(erasing.DONE)
+
+
+COMMANDS = (Command("visits", "where you have been", _visits, needs_geo=True),)
+ACTIONS: dict[str, Action] = {"name_visits": _agree, "forget_locations": _forget}

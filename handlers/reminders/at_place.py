@@ -1,0 +1,37 @@
+"""A request for a reminder at a place."""
+
+from agenda import when
+from agenda.reminders import at_place
+from agenda.reminders.drafts import Draft
+from core.errors import Refusal, ZoneNeeded
+from geo.gazetteer import NotFound
+from geo.maps.found import MapError
+from handlers.reminders.asking import ask
+from handlers.turn import Turn
+from proactive.arrivals import Arrivals
+
+
+async def try_request(turn: Turn, text: str) -> bool:
+    if (request := at_place.read(text, turn.speaker)) is None:
+        return False
+    if not request.task:
+        raise Refusal("What should I remind you of there? Try: remind me to buy milk when I get home")
+    if turn.house.geo is None:
+        return await _ask_for_a_time(turn, request, "Locations are turned off on this bot.")
+    arrivals = Arrivals(turn.db, turn.house.geo)
+    try:
+        async with turn.waiting(needed=await arrivals.needs_map(turn.caller, request.place)):
+            trigger = await arrivals.locate(turn.caller, request)
+    except (NotFound, MapError) as problem:
+        return await _ask_for_a_time(turn, request, str(problem))
+    reminder, confirmation = await arrivals.add(turn.caller, request, trigger)
+    turn.reply(confirmation, about=f"reminder:{reminder.id}")
+    return True
+
+
+async def _ask_for_a_time(turn: Turn, request: at_place.Request, problem: str) -> bool:
+    if not turn.caller.zone_known:
+        raise ZoneNeeded
+    draft = Draft(task=request.task, options=when.usual_options(turn.caller))
+    await ask(turn, draft, f"{problem} Shall I remind you at a time instead?")
+    return True

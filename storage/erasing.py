@@ -1,0 +1,33 @@
+"""Erases a whole kind of a user's data, wherever it has left a trace."""
+
+from dataclasses import replace
+
+from storage import conversations, history, memories
+from storage.database import Database
+
+_LOCATIONS = ("fixes", "shares", "trackers", "visits", "places", "trips", "geocodes")
+
+
+async def locations(db: Database, user_id: int) -> None:
+    for table in _LOCATIONS:
+        await db.run(f"DELETE FROM {table} WHERE user_id = ?", user_id)
+    await db.run("DELETE FROM questions WHERE user_id = ? AND kind IN ('place', 'position', 'zone offer')", user_id)
+    await db.run("DELETE FROM undo WHERE user_id = ? AND detail LIKE '%\"lat\":%'", user_id)
+    await db.run("UPDATE reminders SET place = NULL WHERE user_id = ? AND status != 'pending'", user_id)
+    # A reminder that still waits keeps a shop's position, but not one that was the user's own.
+    await db.run(
+        "UPDATE reminders SET place = json_set(place, '$.places', json('[]')) "
+        "WHERE user_id = ? AND json_extract(place, '$.places[0].kind') = 'position'",
+        user_id,
+    )
+    # Drawn from a conversation about where the user was.
+    drawn = await db.all(
+        "SELECT id FROM memories WHERE user_id = ? AND kind != 'note' AND EXISTS "
+        "(SELECT 1 FROM history WHERE history.user_id = memories.user_id AND at = memories.at AND located)",
+        user_id,
+    )
+    await memories.delete(db, user_id, [row[0] for row in drawn])
+    rows = await db.all("SELECT id FROM history WHERE user_id = ? AND located", user_id)
+    await history.erase(db, user_id, [row[0] for row in rows])
+    state = await conversations.get(db, user_id)
+    await conversations.save(db, user_id, replace(state, summary="", erasures=state.erasures + 1))
