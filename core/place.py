@@ -53,8 +53,11 @@ class Trigger:
     leaving: bool
     places: tuple[Place, ...] = ()  # Any one of them will do.
     after: datetime | None = None
+    passing: bool = False  # Coming close is enough.
 
     def __str__(self) -> str:
         if self.leaving:
             return f"when you leave {self.name}"
+        if self.passing:
+            return f"when you are near {self.name}"
         return "when you get home" if self.name.casefold() == "home" else f"when you get to {self.name}"

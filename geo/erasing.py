@@ -1,10 +1,17 @@
 """Forgets a user's locations."""
 
+import re
+
 from core.message import Message, button, say
 from geo.maps.atlas import Atlas
 from storage import conversations, erasing
 from storage.database import Database
 
+ASKS_TO_FORGET = re.compile(
+    r"\W*(?:(?:please|can you|could you)\s+)*(?:forget|delete|erase|wipe|clear)\s+(?:(?:all|of|my|the)\s+)*"
+    r"(?:locations?(?: history| data)?|where i(?:['’]ve| have) been)(?:\W+please)?\W*",
+    re.IGNORECASE,
+)
 DONE = (
     "I've forgotten your locations: positions, visits, saved places, trips and look-ups, and what we said about them."
 )
@@ -12,7 +19,8 @@ DONE = (
 
 async def offer(db: Database, user_id: int) -> Message:
     erasures = (await conversations.get(db, user_id)).erasures  # So that an old button can't erase newer data.
-    question = "Forget all your positions, visits, saved places and trips? This can't be undone."
+    question = "Forget all your positions, visits, saved places and trips? This can't be undone. "
+    question += "Reminders at a saved place will wait until you save it again, and those for “here” are cancelled."
     return say(question, buttons=[[button("Yes, forget my locations", "forget_locations", erasures)]])
 
 

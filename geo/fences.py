@@ -1,24 +1,24 @@
 """Tells a real arrival or departure from jitter, a jump and passing by. It is pure."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from core.place import Place, Point
 from storage.fixes import Fix
 
-# Metres from a place. Between the two, nothing changes.
+# Metres from a place, each widened by a fix's accuracy. Between the two, nothing changes.
 ARRIVED = 80
 LEFT = 140
 
 _STILL_METRES = 45
 _STILL_FOR = timedelta(seconds=130)
-_LINGERED_FOR = timedelta(seconds=220)  # Longer than a slow walk right through.
+_SLOW_WALK = 0.85  # Metres a second. Whoever is inside for longer than this takes to cross is not passing.
 _AWAY_FOR = timedelta(seconds=20)  # A single fix may be a jump.
+_SILENTLY_AWAY_FOR = timedelta(seconds=150)
 _WORST_ACCURACY = 150
 _WIDEST_PLACE = 1500
-_FAST = 3  # Metres a second.
-_LONGEST_DOUBT = timedelta(minutes=15)
+_LONGEST_DOUBT = timedelta(minutes=10)
 
 
 @dataclass(frozen=True)
@@ -27,39 +27,55 @@ class Fence:
     last: Fix | None = None
     crossed_at: datetime | None = None  # The first of the fixes in a row that are on the other side.
     resting: Fix | None = None  # The first of those that have stayed close together.
-    arrives_at: datetime | None = None  # When it counts as an arrival, unless a fix says otherwise first.
+    flips_at: datetime | None = None  # When the crossing counts, unless a fix says otherwise first.
 
 
 def advance(fence: Fence, fix: Fix, places: Sequence[Place]) -> Fence:
     if (fix.accuracy or 0) > _WORST_ACCURACY or (fence.last and fix.at <= fence.last.at):
         return fence
     distance = _distance(fix.point, places)
-    if fence.inside is None:
-        return Fence(distance <= LEFT, fix)
-    crossed_at = fence.crossed_at or fix.at
+    if fence.last is None:
+        return Fence(distance <= LEFT + (fix.accuracy or 0), fix)
     if fence.inside:
-        if distance <= max(LEFT, ARRIVED + (fix.accuracy or 0)):
-            return Fence(True, fix)
-        return Fence(False, fix) if fix.at - crossed_at >= _AWAY_FOR else Fence(True, fix, crossed_at)
-    if distance > ARRIVED:
-        return Fence(False, fix)
-    resting = fence.resting if fence.resting and fence.resting.point.metres_to(fix.point) <= _STILL_METRES else fix
-    arrives_at = resting.at + _STILL_FOR
-    assert fence.last
-    gap = fix.at - fence.last.at
-    if resting is fix and fence.last.point.metres_to(fix.point) > _FAST * gap.total_seconds():
-        # On a train the next fix would be far away, so wait until one is overdue.
-        arrives_at = max(arrives_at, fix.at + min(gap * 1.5, _LONGEST_DOUBT))
-    elif max(place.radius for place in places) < ARRIVED:
-        arrives_at = min(arrives_at, crossed_at + _LINGERED_FOR)
-    return at(Fence(False, fix, crossed_at, resting, arrives_at), fix.at)
+        return _leaving(fence, fence.last, fix, distance)
+    return _arriving(fence, fence.last, fix, distance, max(place.radius for place in places))
 
 
 def at(fence: Fence, now: datetime) -> Fence:
-    """A phone at rest sends nothing, so time alone can complete an arrival."""
-    if fence.arrives_at and fence.arrives_at <= now:
-        return replace(Fence(True), last=fence.last)
-    return fence
+    """A phone at rest sends nothing, so time alone can complete a crossing."""
+    return Fence(not fence.inside, fence.last) if fence.flips_at and fence.flips_at <= now else fence
+
+
+def _leaving(fence: Fence, last: Fix, fix: Fix, distance: float) -> Fence:
+    if distance <= LEFT + 1.5 * (fix.accuracy or 0):
+        return Fence(True, fix)
+    crossed_at = fence.crossed_at or fix.at
+    if fix.at - crossed_at >= _AWAY_FOR and fix.point != last.point:
+        return Fence(False, fix)
+    flips_at = fence.flips_at or max(fix.at + _SILENTLY_AWAY_FOR, _overdue(last, fix))
+    return at(Fence(True, fix, crossed_at, None, flips_at), fix.at)
+
+
+def _arriving(fence: Fence, last: Fix, fix: Fix, distance: float, radius: float) -> Fence:
+    blur = 0.8 * min(fix.accuracy or 0, 100)
+    if distance > LEFT + 2 * blur:
+        return Fence(False, fix)
+    if distance > ARRIVED + blur:
+        return Fence(False, fix, fence.crossed_at, fence.resting)
+    crossed_at = fence.crossed_at or fix.at
+    still = fence.resting and fence.resting.point.metres_to(fix.point) <= _STILL_METRES + blur
+    resting = fence.resting if fence.resting and still else fix
+    crossing = timedelta(seconds=2 * (ARRIVED + blur / 3 + radius) / _SLOW_WALK)
+    flips_at = min(resting.at + _STILL_FOR, crossed_at + crossing)
+    if flips_at > fix.at and last.point.metres_to(fix.point) > _STILL_METRES + 2 * blur:
+        flips_at = max(flips_at, _overdue(last, fix))  # If they are passing, the next fix will show it.
+    return at(Fence(False, fix, crossed_at, resting, flips_at), fix.at)
+
+
+def _overdue(last: Fix, fix: Fix) -> datetime:
+    """When the next fix should have come. A very long gap was a rest, and says nothing of the pace."""
+    gap = fix.at - last.at
+    return fix.at + gap * 1.2 if gap <= _LONGEST_DOUBT else fix.at
 
 
 def _distance(point: Point, places: Sequence[Place]) -> float:

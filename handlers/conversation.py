@@ -13,6 +13,7 @@ from agent.prompt import tokens
 from core.events import Said
 from core.message import compose
 from core.terms import shared
+from geo import erasing
 from geo.position import HOW_TO_SHARE
 from geo.trips.cards import credit_line
 from handlers.goals.commands import try_wish
@@ -51,7 +52,10 @@ async def converse(turn: Turn, assistant: Assistant, said: Said) -> None:
 
 async def try_without_model(turn: Turn, said: Said) -> bool:
     """What code alone can make of a message that asks for nothing outright."""
-    if await going.try_heading(turn, said.text) or await looking.try_weather(turn, said.text):
+    if await going.try_heading(turn, said.text) or await looking.try_question(turn, said.text):
+        return True
+    if erasing.ASKS_TO_FORGET.fullmatch(said.text):
+        turn.reply(await erasing.offer(turn.db, turn.user.id))
         return True
     has_clock = when.read(said.text, turn.speaker).slots.has_clock
     return (not has_clock and await try_wish(turn, said.text)) or await requesting.try_implied(turn, said)

@@ -47,7 +47,7 @@ class Arrivals:
         elif await self.needs_map(caller, name):
             found = await self._on_map(caller, name)
         spoken = re.sub(r"(?i)^(?:my|our)\b", "your", name)
-        return Trigger(spoken, request.leaving, tuple(found), request.after)
+        return Trigger(spoken, request.leaving, tuple(found), request.after, request.passing)
 
     async def add(self, caller: Caller, request: at_place.Request, trigger: Trigger) -> tuple[Reminder, Message]:
         reminder = await book.add(self.db, caller, request.task, Schedule(reminders.UNTIMED), place=trigger)
@@ -103,12 +103,13 @@ class Arrivals:
                 states.append(fences.advance(states[-1], fix, spots))
             states += [] if new else [fences.at(states[-1], caller.now)]
             crossed = any((a.inside, b.inside) == (trigger.leaving, not trigger.leaving) for a, b in pairwise(states))
+            crossed |= trigger.passing and any(each.inside is False and each.crossed_at for each in states[1:])
             if crossed and (trigger.after is None or trigger.after <= caller.now):
                 await reminders.save(self.db, replace(reminder, due_at=caller.now))
                 continue
             after[reminder.id] = fence = states[-1]
-            if new and fence.arrives_at and fence.arrives_at != states[0].arrives_at:
-                await errands.no_later_than(self.db, caller.user_id, "arrivals", fence.arrives_at)
+            if new and fence.flips_at and fence.flips_at != states[0].flips_at:
+                await errands.no_later_than(self.db, caller.user_id, "arrivals", fence.flips_at)
         return after
 
     async def run(self, caller: Caller) -> datetime | None:
@@ -116,7 +117,7 @@ class Arrivals:
             tracker = await tracking.load(self.db, caller.user_id)
             after = await self.advance(caller, tracker.fences, ())
             await tracking.save(self.db, caller.user_id, replace(tracker, fences=after))
-        return min(filter(None, (fence.arrives_at for fence in after.values())), default=None)
+        return min(filter(None, (fence.flips_at for fence in after.values())), default=None)
 
     async def _on_map(self, caller: Caller, name: str) -> list[Place]:
         """Any branch nearby will do. A geocoder offers something for any words, so the name has to match."""

@@ -4,15 +4,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
+from core import wording
 from core.events import Located
+from core.message import say
 from core.place import Point
-from core.user import Caller
+from core.user import Caller, Hours
 from geo import tracking
 from geo.kit import Geo
 from proactive.arrivals import Arrivals
-from storage import fixes
+from storage import fixes, outbox, reminders
 from storage.database import Database
 from storage.fixes import Fix
+
+_DAYTIME = Hours.parse("07:00-22:00")
 
 
 @dataclass(frozen=True)
@@ -54,4 +58,10 @@ class Whereabouts:
 
     async def _end(self, caller: Caller, tracker: tracking.Tracker) -> tracking.Tracker:
         await self.geo.trips.stop(caller, watched_only=True)
+        settled = not any(fence.flips_at for fence in tracker.fences.values())
+        waiting = len(await reminders.at_places(self.db, caller.user_id))
+        if waiting and settled and caller.local.time() in _DAYTIME:
+            stuck = wording.count(waiting, "reminder")
+            text = f"Your live location has ended, and {stuck} at a place can't come without it."
+            await outbox.add(self.db, caller.user_id, outbox.Outgoing("reminder", say(text)), caller.now)
         return await tracking.end_share(self.db, caller, tracker)

@@ -14,9 +14,9 @@ async def locations(db: Database, user_id: int) -> None:
     await db.run("DELETE FROM questions WHERE user_id = ? AND kind IN ('place', 'position', 'zone offer')", user_id)
     await db.run("DELETE FROM undo WHERE user_id = ? AND detail LIKE '%\"lat\":%'", user_id)
     await db.run("UPDATE reminders SET place = NULL WHERE user_id = ? AND status != 'pending'", user_id)
-    # A reminder that still waits keeps a shop's position, but not one that was the user's own.
+    # A reminder that still waits keeps a shop's position. One for leaving "here" can't do without the user's own.
     await db.run(
-        "UPDATE reminders SET place = json_set(place, '$.places', json('[]')) "
+        "UPDATE reminders SET status = 'cancelled', place = NULL "
         "WHERE user_id = ? AND json_extract(place, '$.places[0].kind') = 'position'",
         user_id,
     )

@@ -10,14 +10,15 @@ from core.user import Caller
 
 _CLAUSE = re.compile(
     r"""\b(?:
-        (?P<opener>when(?:ever)?|once|as\s+soon\s+as|after|(?:the\s+)?next\s+time|(?:every|each)\s+time)
+        (?P<opener>when(?:ever)?|once|before(?=\s+\w+\s+leave)|as\s+soon\s+as|after|(?:the\s+)?next\s+time|(?:every|each)\s+time)
         \s+(?:i|we)(?:['’]?m|\s+am|['’]re|\s+are|['’]?ve|\s+have)?(?:\s+next)?
       | (?:when|on|upon)(?=\s+(?:arriv(?:ing|al)|leaving|reaching|getting|at)\b)
     )\s+(?:
-        (?P<leaving>(?:leave|leaving|left|exit|depart)(?:\s+from)?|(?:get|walk|head|come)\s+out\s+of)
+        (?P<leaving>(?:leave|leaving|left|exit|depart)(?:\s+from)?|(?:get|walk|head|come)\s+out\s+of|get\s+off(?=\s+work))
+      | (?P<passing>pass(?:ing)?(?:\s+by)?|(?:get\s+)?(?:near|close\s+to)|(?:walk|drive|go)\s+past)
       | (?:(?:get(?:ting)?|got|come|go|return|arriv(?:e|ed|ing|al))\s+)?(?:back\s+)?(?:at\s+)?(?=home\b)
-      | (?:get(?:ting)?|got|come|go|return|arriv(?:e|ed|ing|al))\s+(?:back\s+)?(?:to|at|in|into|near)\b
-      | (?:back\s+)?(?:at|in|near)\b | (?:reach(?:ed|ing)?|enter)\b
+      | (?:get(?:ting)?|got|come|go|return|arriv(?:e|ed|ing|al))\s+(?:back\s+)?(?:to|at|in|into)\b
+      | (?:back\s+)?(?:at|in)\b | (?:reach(?:ed|ing)?|enter)\b
     )(?:\b|(?=home))""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -25,12 +26,14 @@ _BEFORE_TASK = re.compile(r"[,;:]|\s[-–—]\s|(?:^|\s)(?=(?:to|that|about|plea
 _END = re.compile(r"[!?;\n]|(?<!\bst)\.(?:\s|$)|,?\s+(?:please|thanks)\W*$", re.IGNORECASE)
 _DAY = re.compile(
     r"(?:^|\s)(?:later|again|today|tonight|tomorrow|(?:this|in the) (?:morning|afternoon|evening|weekend)"
-    r"|(?:on|next|this) \w+day|next week)\b.*",
+    r"|(?:on|next|this) \w+day|next week|after \d\w*)\b.*",
     re.IGNORECASE,
 )
 _NO_PLACE = re.compile(
     r"(?:it|that|this|them|him|her|you|there|for|bed|sleep|(?:the|a) (?:mood|end|bottom|point|loss|meeting))\b", re.I
 )
+_DELAYED = re.compile(r"\b(?:min(?:ute)?s?|hours?)\s*$", re.IGNORECASE)
+_TASK = re.compile(r".*?\bremind(?: me)?\s+(?:to|about|that|of)\s+(.+)", re.IGNORECASE | re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,7 @@ class Request:
     leaving: bool
     after: datetime | None
     every_time: bool
+    passing: bool
 
 
 def read(text: str, caller: Caller) -> Request | None:
@@ -51,17 +55,21 @@ def read(text: str, caller: Caller) -> Request | None:
     name, tail = (rest[: cut.start()], rest[cut.end() :]) if cut else (rest, "")
     day = _DAY.search(name)
     name = (name[: day.start()] if day else name).strip(' ,.!"“”')
-    if _NO_PLACE.match(name) or not (name or clause["leaving"]):
+    name = re.sub(r"(?i)^home from .*", "home", name)
+    if _DELAYED.search(before) or _NO_PLACE.match(name) or not (name or clause["leaving"]):
         return None
-    reading = when.read(f"{before.rstrip(' ,')} {tail.strip()}".strip(), caller)
-    timed = when.read(day[0], caller) if day else reading
+    reading = when.read(sentence := f"{before.rstrip(' ,')} {tail.strip()}".strip(), caller)
+    if reading.task.endswith(" for") and (whole := _TASK.match(sentence)):  # "Book a table for 7pm".
+        reading = when.Reading(whole[1], intent=reading.intent)
+    timed = when.read(re.sub(r"(?i)after (?=\d)", "at ", day[0]), caller) if day else reading
     slots = timed.slots
-    if reading.intent != "remind" or any(each.times or each.repeats for each in (slots, reading.slots)):
+    if reading.intent != "remind" or reading.slots.times or reading.slots.repeats or slots.repeats:
         return None
     if slots.delay and not slots.delay.length.dated:
         return None
     every_time = bool(re.match(r"whenever|every|each", clause["opener"] or "", re.IGNORECASE))
-    return Request(reading.task, name or "here", bool(clause["leaving"]), _after(timed, caller), every_time)
+    leaving, passing = bool(clause["leaving"]), bool(clause["passing"])
+    return Request(reading.task, name or "here", leaving, _after(timed, caller), every_time, passing)
 
 
 def _after(reading: when.Reading, caller: Caller) -> datetime | None:
@@ -69,6 +77,9 @@ def _after(reading: when.Reading, caller: Caller) -> datetime | None:
     if reading.schedule is None:
         return None
     first = reading.schedule.first
+    if reading.slots.times:  # "After 6pm" holds already if that has gone by today.
+        today = first.astimezone(caller.zone).date() == caller.local.date()
+        return first if today or reading.slots.has_day else None
     midnight = wall(first.astimezone(caller.zone).date(), time(0), caller.zone)
     start = max(midnight, first - timedelta(hours=4)) if reading.slots.day_parts else midnight
     return start if start > caller.now else None

@@ -1,7 +1,7 @@
 """The time by which someone wants to be somewhere."""
 
 import re
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from agenda.when.reading import WHEN, read_time
 from core.errors import Refusal, ZoneNeeded
@@ -11,6 +11,7 @@ _OPENER = re.compile(
     r"[\s,]+(?=(?:by|at|before|for|in|on|today|tomorrow|tonight|(?:mon|tues|wednes|thurs|fri|satur|sun)day)\b)",
     re.IGNORECASE,
 )
+_RUNNING_LATE = timedelta(hours=1)
 _BY = re.compile(r"\b(?:by|before|for)\s+", re.IGNORECASE)
 
 
@@ -20,7 +21,9 @@ def arrival_time(words: str, caller: Caller) -> datetime:
         if reading.needs_zone and not caller.zone_known:
             raise ZoneNeeded
         if reading.schedule and not reading.schedule.repeat and (reading.slots.has_clock or reading.slots.delay):
-            return reading.schedule.first
+            yesterdays = reading.schedule.first - timedelta(days=1)
+            running_late = not reading.slots.has_day and caller.now - yesterdays < _RUNNING_LATE
+            return yesterdays if running_late else reading.schedule.first
         if reading.ask and reading.has_time and not reading.task:
             raise Refusal(f"{reading.ask.question.removesuffix(WHEN).strip()} Give the arrival time as in “by 15:30”.")
     raise Refusal("I can't read that arrival time. Give it as in “by 15:30” or “by 9 tomorrow”.")

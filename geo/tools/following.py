@@ -1,6 +1,5 @@
 """The geo tools about the user's own whereabouts."""
 
-import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -27,11 +26,6 @@ PastOf = Callable[[str, Caller], tuple[datetime, datetime] | None]
 
 _MOST_VISITS = 30
 _CLOSE_IN_TIME = timedelta(minutes=30)
-_ASKS_TO_FORGET = re.compile(
-    r"\W*(?:(?:please|can you|could you)\s+)*(?:forget|delete|erase|wipe|clear)\s+(?:(?:all|of|my|the)\s+)*"
-    r"(?:locations?(?: history| data)?|where i(?:['’]ve| have) been)(?:\W+please)?\W*",
-    re.IGNORECASE,
-)
 
 
 @dataclass(frozen=True)
@@ -86,7 +80,7 @@ class FollowingTools:
         if asked.action == "query":
             return Outcome(await self._whereabouts(asked.when, caller))
         # It can't be undone, so a model's say-so is not enough.
-        if caller.scene and not _ASKS_TO_FORGET.fullmatch(caller.scene.message):
+        if caller.scene and not erasing.ASKS_TO_FORGET.fullmatch(caller.scene.message):
             offer = await erasing.offer(self.db, caller.user_id)
             return Outcome("Nothing is deleted yet. The user has been given a button to confirm.", offer)
         await erasing.forget(self.db, self.geo.atlas, caller.user_id)

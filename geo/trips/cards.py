@@ -34,7 +34,7 @@ def nearby_line(found: Nearby) -> str:
     return f"{clip(found.place.name, 60)} ({wording.distance(found.metres)} {found.bearing})"
 
 
-def briefing(brief: Briefing, trip: Trip | None, caller: Caller, *, sharing: bool) -> Message:
+def briefing(brief: Briefing, trip: Trip, caller: Caller, *, sharing: bool) -> Message:
     place, way = brief.destination, brief.way
     lines: list[str | Text] = [compose(f"{_SIGNS[brief.mode]} ", bold(place.name), _address(place))]
     if way:
@@ -45,9 +45,8 @@ def briefing(brief: Briefing, trip: Trip | None, caller: Caller, *, sharing: boo
     if brief.nearby:
         lines.append(f"Nearby: {', '.join(map(nearby_line, brief.nearby))}.")
     lines += [*filter(None, [brief.personal]), *brief.missing, directions(place, brief.mode)]
-    if trip:
-        lines.append(f"\n{promise(trip, caller, sharing=sharing)}")
-    return say(joined("\n", lines), credit_line(brief.credits), buttons=[stop_button(trip)] if trip else [])
+    lines.append(f"\n{promise(trip, caller, sharing=sharing)}")
+    return say(joined("\n", lines), credit_line(brief.credits), buttons=[stop_button(trip)])
 
 
 def forecast(weather: Weather) -> str:
@@ -74,7 +73,7 @@ def begun(trip: Trip, caller: Caller, *, sharing: bool) -> Message:
 
 
 def stopped(ended: Sequence[Trip]) -> str:
-    names = ", ".join(trip.destination.name for trip in ended if trip.destination)
+    names = ", ".join(dict.fromkeys(trip.destination.name for trip in ended if trip.destination))
     return f"I've stopped watching{f' the trip to {names}' if names else ''}." if ended else "No trip is being watched."
 
 

@@ -9,19 +9,25 @@ from core.errors import Refusal
 from core.place import Mode, Place
 from geo import position, ways
 from geo.gazetteer import LONGEST_NAME
-from geo.trips import briefing, cards, progress
+from geo.trips import briefing, cards
 from handlers.places import choosing
 from handlers.turn import Action, Command, Turn
 from storage import trips
 from storage.trips import Trip
 
 _USAGE = "Where to? Try: /go the central station by 15:30, or add “on foot”, “by bike” or “by car”."
+_THERE_METRES = 75
 _MODES: dict[Mode, str] = {
     "walk": r"on foot|by foot|walking|(?-i:walk)$",
     "bike": r"by (?:bike|bicycle)|on (?:my|the) bike|cycling|biking|(?-i:bike)$",
     "drive": r"by (?:car|taxi)|driving|(?-i:drive)$",
 }
 _TRANSIT = re.compile(r"\sby (?:bus|train|tram|metro|tube|subway|public transport)\b", re.IGNORECASE)
+_ASIDES = re.compile(
+    r"^to\s+|\s+with\s+(?:my |the )?\w+|[,.;]?\s+(?:and |but )?(?:(?:i|we) )?"
+    r"(?:(?:need|have|want|got) to|must|should) (?:be there|get there|arrive)",
+    re.IGNORECASE,
+)
 _HEADING = re.compile(
     r"\s*(?:(?:i|we)(?:['’]?m| am|['’]re| are)\s+)?"
     r"(?P<how>heading|headed|off|on (?:my|our|the) way|driving|walking|cycling|biking)\s+"
@@ -42,11 +48,16 @@ async def go(turn: Turn, argument: str, chosen: Place | None = None) -> None:
     geo, caller = choosing.geo_of(turn), turn.caller
     if argument.casefold() in ("stop", "cancel", "off"):
         return turn.reply(cards.stopped(await geo.trips.stop(caller)))
+    if not argument and (planned := await trips.of(turn.db, turn.user.id)):
+        sharing = await position.is_sharing(turn.db, caller)
+        for each in planned:
+            turn.reply(cards.begun(each, caller, sharing=sharing))
+        return None
     if not argument or len(argument) > 2 * LONGEST_NAME:
         raise Refusal(_USAGE)
     if _TRANSIT.search(argument):
         raise Refusal("I know no timetables. I can plan a trip on foot, by bike or by car.")
-    words, mode = _split_mode(re.sub(r"(?i)^to\s+", "", argument))
+    words, mode = _split_mode(_ASIDES.sub("", argument))
     words, arrive_by = split_arrival(words, turn.speaker)
     here = await position.current(turn.db, caller)
     async with turn.waiting():
@@ -57,17 +68,14 @@ async def go(turn: Turn, argument: str, chosen: Place | None = None) -> None:
             going = mode or ways.mode_for(geo.atlas, here.point, place.point, turn.user.preferences.travel_mode)
             brief = briefing.Briefing(place, going, arrive_by)
             await briefing.look_up(geo.atlas, brief, here.point, caller.now, deadline)
+    if clear and arrive_by is None and here.point.metres_to(place.point) < _THERE_METRES:
+        return turn.reply(f"You're already there: {place.label}.")
     if not clear:
         return await choosing.ask(turn, choosing.Choice("go", argument, tuple(found)))
     brief = replace(brief, personal=await briefing.personal_line(turn.db, caller, words, place))
-    trip: Trip | None = Trip(place, geo.trips.longest_watch, mode or turn.user.preferences.travel_mode, arrive_by)
-    assert trip
-    if arrive_by or not progress.has_arrived(trip, here.point):
-        trip = await geo.trips.begin(
-            caller, replace(trip, mode=trip.mode if arrive_by else going), here.point, brief.way
-        )
-    else:
-        trip = None
+    # A trip that is still to come may start from somewhere else, so the distance chooses its mode then.
+    mode = (mode or turn.user.preferences.travel_mode) if arrive_by else going
+    trip = await geo.trips.begin(caller, Trip(place, geo.trips.longest_watch, mode, arrive_by), here.point, brief.way)
     turn.reply(cards.briefing(brief, trip, caller, sharing=here.sharing))
 
 

@@ -28,7 +28,10 @@ _ASKS_WEATHER = re.compile(
 _NOW = re.compile(r"(?i)\b(?:right now|now|today|this morning|please)\b")
 
 
-async def try_weather(turn: Turn, text: str) -> bool:
+async def try_question(turn: Turn, text: str) -> bool:
+    if turn.house.geo and text.casefold().strip(" ?") == "where am i":
+        await _where(turn, "")
+        return True
     if found := _ASKS_WEATHER.fullmatch(text) if turn.house.geo and len(text) < 200 else None:
         await weather(turn, found["rest"].strip())
     return found is not None

@@ -2,6 +2,7 @@
 
 import re
 
+from core import wording
 from core.errors import Refusal
 from core.message import bold, clip, compose, joined, link
 from core.place import Place
@@ -11,7 +12,7 @@ from handlers.parsing import split_word
 from handlers.places import choosing
 from handlers.turn import Command, Turn
 from proactive.arrivals import Arrivals
-from storage import places
+from storage import places, reminders
 
 _USAGE = "“/place home” saves where you are; “/place work at” and an address saves that; “/place remove work” deletes."
 
@@ -49,8 +50,11 @@ async def _remove(turn: Turn, name: str) -> None:
     found = gazetteer.among(await places.of(turn.db, turn.user.id), name)
     if found is None:
         raise Refusal(f"You have no place called “{clip(name, 40)}”. /place lists yours.")
-    await places.delete(turn.db, turn.user.id, gazetteer.key_of(found.name))
-    turn.reply(f"Removed {found.name}.")
+    await places.delete(turn.db, turn.user.id, key := gazetteer.key_of(found.name))
+    waiting = await reminders.at_places(turn.db, turn.user.id)
+    stuck = sum(bool(each.place and gazetteer.among({key: found}, each.place.name)) for each in waiting)
+    note = f" {wording.count(stuck, 'reminder')} there can't come until you save it again." if stuck else ""
+    turn.reply(f"Removed {found.name}.{note}")
 
 
 COMMANDS = (Command("place", "save where you are under a name: /place home", place, needs_geo=True),)

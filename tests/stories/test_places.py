@@ -1,4 +1,5 @@
 import json
+import random
 
 import pytest
 
@@ -16,10 +17,13 @@ from tests.stories.world import text
         ("when I’m at lidl remind me to go to the bakery shelf", "when you get to lidl: go to the bakery shelf"),
         ("Remind me to call Sam when I leave work.", "when you leave work: call Sam"),
         ("/remind lock up when I leave", "when you leave here: lock up"),
-        ("remind me to buy plasters next time I'm near a pharmacy", "when you get to a pharmacy: buy plasters"),
+        ("remind me to buy plasters next time I'm near a pharmacy", "when you are near a pharmacy: buy plasters"),
         ("remind me to stretch when I arrive at my gym, please", "when you get to your gym: stretch"),
         ("remind me to pay when I get back home tomorrow", "home, from tomorrow at 00:00 on: pay"),
         ("remind me at 5pm to lock up when I leave", "at 17:00: lock up when I leave"),
+        ("remind me to book a table for 7pm when I get home from work", "get home: book a table for 7pm"),
+        ("remind me to cook when I get home after 6pm", "home, from today at 18:00 on: cook"),
+        ("remind me to ring Jo when I get off work", "when you leave work: ring Jo"),
         ("remind me to save when I get paid", "When should I remind you?"),
         ("remind me to rest when I get to chapter five", "at a time instead?"),
     ],
@@ -48,12 +52,38 @@ async def test_being_there_already_and_jitter_are_neither_arrival_nor_departure(
     assert ("keys" in text(left), "cat" in text(back)) == (True, True)
 
 
-@pytest.mark.parametrize(("minutes", "every"), [(2, 5), (2, 60), (24, 20)], ids=["train", "sparse fixes", "on foot"])
+@pytest.mark.parametrize(("minutes", "every"), [(2, 5), (2, 60), (24, 20), (24, 180)])
 async def test_passing_a_saved_place_is_no_visit_and_no_arrival(world, ada, maps, minutes, every):
     await ada.say("/place shop at Lidl")
     await ada.say("remind me to buy milk when I get to the shop")
     assert await ada.travel(HOME, off(east=2000), minutes, every) + await world.wait(minutes=10) == []
     assert "shop" not in await ada.say("/visits")
+
+
+@pytest.mark.parametrize("seed", range(3))
+async def test_indoor_noise_does_not_hold_an_arrival_back(world, ada, maps, seed):
+    await ada.say("remind me to buy milk when I get to Lidl")
+    await ada.travel(HOME, LIDL, 12)
+    noise, seen = random.Random(seed), len(world.lines)
+    for _ in range(12):
+        await world.wait(seconds=15)
+        await ada.at(off(noise.gauss(0, 20), noise.gauss(1000, 20)), accuracy=30)
+    assert len(world.lines[seen:]) == 1
+
+
+async def test_vague_fixes_are_no_departure_but_one_good_fix_and_silence_are(world, ada, maps):
+    await ada.say("remind me to take the keys when I leave home")
+    for point, accuracy in [(off(300), 150), (off(310), 150), (HOME, 10), (off(2000), 10)]:
+        await world.wait(seconds=20)
+        assert await ada.at(point, accuracy=accuracy) == ""
+    assert len(await world.wait(minutes=3)) == 1
+
+
+async def test_near_fires_in_passing_and_the_end_of_a_share_is_told(ada, maps):
+    await ada.say("remind me to buy milk when I pass Lidl")
+    await ada.say("remind me to rest when I get home")
+    assert len(await ada.travel(HOME, off(east=2000), 24)) == 1
+    assert "1 reminder at a place can't come" in await ada.at(off(east=2000), "stop")
 
 
 async def test_with_no_share_or_no_saved_place_it_says_what_to_do(world, ada):
