@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: run test test-real test-real-maps test-real-model bench-when lint format clean
+.PHONY: run test test-real test-real-maps test-real-model bench-when bench-nudges lint format clean
 
 run: $(VENV)/.installed
 	@$(BIN)/betimes
@@ -23,6 +23,9 @@ test-real-model: $(VENV)/.installed
 bench-when: $(VENV)/.installed
 	@$(INSTALL) --editable '.[bench]'
 	$(BIN)/python -m benchmarks.when benchmarks/phrases/*.jsonl $(FILES)
+
+bench-nudges: $(VENV)/.installed
+	$(BIN)/python -m benchmarks.nudges
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .

@@ -91,7 +91,7 @@ class Gateway:
         for _ in range(2 if caller.origin == Origin.USER else 1):
             answer = await self.complete(caller, prompt, shape=shape)
             try:
-                return shape.model_validate(_json_in(answer.content))
+                return shape.model_validate(json_in(answer.content))
             except ValidationError as error:
                 again = Entry("user", f"That won't do: {first_problem(error)} Answer with the JSON object alone.")
                 prompt = replace(prompt, rounds=(Entry("assistant", answer.content or "?"), again))
@@ -106,7 +106,7 @@ class Gateway:
         self._problem = problem
 
 
-def _json_in(text: str) -> object:
+def json_in(text: str) -> object:
     """Models put fences and remarks around what they were asked for."""
     try:
         return json.JSONDecoder().raw_decode(text, text.index("{"))[0]

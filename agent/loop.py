@@ -49,7 +49,7 @@ class Loop:
     gateway: Gateway
     toolbox: Toolbox
     caller: Caller
-    inbox_id: int
+    inbox_id: int | None  # None for a background task, which only reads and so needs no journal.
     channel: str
     wary: bool = False  # Outside text has been read.
     result: Result = field(default_factory=Result)
@@ -59,7 +59,7 @@ class Loop:
     _written_before_crash: set[str] = field(default_factory=set)
 
     async def run(self, prompt: Prompt, on_text: Callable[[str], None], seconds: float) -> Result:
-        self._journal = await effects.load(self.db, self.inbox_id)
+        self._journal = await effects.load(self.db, self.inbox_id) if self.inbox_id else {}
         try:
             async with asyncio.timeout(seconds):
                 await self._rounds(replace(prompt, tools=self.toolbox.specs), on_text)
@@ -78,7 +78,7 @@ class Loop:
                 return
             if number == MOST_ROUNDS:
                 raise TooLong("The model kept calling tools.")
-            if not replayed:
+            if self.inbox_id and not replayed:
                 await effects.put(self.db, self.inbox_id, str(number), _ENTRY.dump(answer))
             self.result.calls += answer.calls
             outcomes = await self._round(number, answer.calls)
@@ -112,6 +112,7 @@ class Loop:
 
     async def _write(self, key: str, call: ToolCall) -> Outcome:
         async def record(outcome: Outcome) -> None:
+            assert self.inbox_id
             await effects.put(self.db, self.inbox_id, key, _OUTCOME.dump(outcome))
             if outcome.receipt:
                 receipt = outbox.Outgoing("reply", outcome.receipt, self.channel, outcome.about)

@@ -26,6 +26,8 @@ from geo.tools.looking import LookingTools
 from proactive.arrivals import Arrivals
 from proactive.coach import ModelCoach
 from proactive.research import Researcher
+from proactive.tasks import Tasks
+from proactive.tick import Engine
 from storage.database import Database
 
 _SHORTEST_TURN_SECONDS = 60
@@ -37,6 +39,8 @@ class Faculties:
     budget: Budget
     researcher: Researcher
     geo: Geo | None
+    tasks: Tasks
+    engine: Engine
     # None where no model is set up:
     assistant: Assistant | None
     coach: ModelCoach | None
@@ -64,4 +68,12 @@ def build_faculties(settings: Settings, db: Database, http: Http, clock: Clock) 
     toolbox = Toolbox(db, [*own, *web, *places])
     turn_seconds = max(_SHORTEST_TURN_SECONDS, 2 * settings.llm_timeout_seconds)
     assistant = Assistant(db, gateway, toolbox, recall, turn_seconds) if gateway else None
-    return Faculties(toolbox, meter.budget, Researcher(db, search, gateway), geo, assistant, coach)
+    reading = Toolbox(db, [tool for tool in toolbox if not tool.writes])
+    tasks = Tasks(db, reading, gateway, geo, turn_seconds)
+    planning = gateway
+    if settings.planner_model and (
+        other := build_model(settings.model_copy(update={"llm_model": settings.planner_model}), http)
+    ):
+        planning = Gateway(db, other, meter, settings.context_tokens)
+    engine = Engine(db, settings.defaults, clock, gateway, planning)
+    return Faculties(toolbox, meter.budget, Researcher(db, search, gateway), geo, tasks, engine, assistant, coach)

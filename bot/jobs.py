@@ -1,5 +1,6 @@
 """The work that time itself brings about. Whoever keeps the time, real or virtual, only wakes these."""
 
+import asyncio
 from collections.abc import Callable
 from datetime import datetime
 from functools import partial
@@ -15,15 +16,16 @@ from core.user import Origin
 from geo import visiting
 from proactive import brief
 from proactive.reflection import reflect
-from proactive.tick import tick
 from proactive.whereabouts import Whereabouts
-from storage import conversations, errands, reminders, research, users
+from storage import conversations, errands, looks, reminders, research, users
 from storage.database import Database
 from storage.pruning import prune
 
 Job = Literal["reminders", "tick", "prune"]
 
 PRUNE_SECONDS = 6 * 3600
+
+_LOOKS_AT_ONCE = 16  # Few enough that replies get their turn at the database.
 
 
 class Jobs:
@@ -39,6 +41,10 @@ class Jobs:
         self.reflections = Workers("reflections", self._reflect, clock)
         self._researcher = faculties.researcher
         self.research = Workers("research", self._research, clock)
+        self._engine = faculties.engine
+        self._looking = asyncio.Semaphore(_LOOKS_AT_ONCE)
+        self.looks = Workers("looks", self._look, clock)
+        db.listen("looks", self.looks.wake)
         db.listen("research", self.research.wake)
 
     def start(self, set_alarm: Callable[[datetime | None], None]) -> None:
@@ -50,7 +56,8 @@ class Jobs:
     async def _step(self, job: Job) -> bool:
         now = self._clock.now()
         if job == "tick":
-            await tick(self._db, self._defaults, now)
+            for user_id in await looks.due(self._db, now):
+                self.looks.wake(user_id)
             for user_id in await conversations.settled(self._db, now) if self._gateway else ():
                 self.reflections.wake(user_id)
             for user_id in await research.waiting_users(self._db):  # Left by a crash, or by a command.
@@ -63,6 +70,11 @@ class Jobs:
                 await fire_due(self._db, self._defaults, now)
                 return True
             self._set_alarm(min(filter(None, [due, await self.errands.start_due(now)]), default=None))
+        return False
+
+    async def _look(self, user_id: int) -> bool:
+        async with self._looking:
+            await self._engine.look(user_id)
         return False
 
     async def _reflect(self, user_id: int) -> bool:
@@ -79,7 +91,7 @@ class Jobs:
 
 def _runners(db: Database, faculties: Faculties) -> dict[errands.Kind, Runner]:
     geo = faculties.geo
-    runners: dict[errands.Kind, Runner] = {"brief": partial(brief.send, db, geo)}
+    runners: dict[errands.Kind, Runner] = {"brief": partial(brief.send, db, geo), "tasks": faculties.tasks.run}
     if geo:
         whereabouts = Whereabouts(db, geo)
         runners |= {

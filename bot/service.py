@@ -41,6 +41,7 @@ class Service:
             self.lanes.workers,
             self.lanes.slow,
             self.jobs.errands.workers,
+            self.jobs.looks,
             self.jobs.reflections,
             self.jobs.research,
             self.lanes.toasts,
@@ -80,7 +81,12 @@ async def open_service(
         service = Service(
             db,
             clock,
-            Lanes(db, House(defaults, faculties.geo, faculties.budget, assistant, faculties.coach), channel, clock),
+            Lanes(
+                db,
+                House(defaults, faculties.geo, faculties.budget, assistant, faculties.coach, faculties.toolbox),
+                channel,
+                clock,
+            ),
             Sender(db, channel, routes, Delivery(db, defaults), clock, None if scratch else Desktop()),
             Jobs(db, settings, clock, faculties),
         )

@@ -18,6 +18,7 @@ PREFIX = "BETIMES_"
 _NEEDS = (
     ("llm_url", ("llm_model",)),
     ("llm_model", ("llm_url",)),
+    ("planner_model", ("llm_url",)),
     ("fallback_model", ("llm_url",)),
     ("fallback_url", ("fallback_model",)),
     ("embedding_model", ("embedding_url", "llm_url")),
@@ -107,6 +108,7 @@ class Settings(BaseSettings):
     llm_url: Url | None = None
     llm_model: str | None = None
     llm_key: Key | None = None
+    planner_model: str | None = None
     llm_api: Literal["auto", "chat", "responses"] = "auto"
     llm_timeout_seconds: float = Field(120, gt=0, le=3600)
     llm_context_tokens: int | None = Field(None, ge=2048)

@@ -12,6 +12,8 @@ from core.place import Mode
 Access = Literal["owner", "listed", "invited", "removed", "stranger"]
 DateOrder = Literal["day-first", "month-first"]
 
+WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+
 
 class Origin(StrEnum):
     """Who started a turn."""
@@ -50,6 +52,24 @@ class Hours:
 
 
 @dataclass(frozen=True)
+class Window:
+    """Some hours of some weekdays. One that crosses midnight belongs to the day on which it starts."""
+
+    weekdays: tuple[int, ...]
+    hours: Hours | None = None  # None is all day.
+
+    def __contains__(self, local: datetime) -> bool:
+        if self.hours is None:
+            return local.weekday() in self.weekdays
+        return local.time() in self.hours and (local.weekday() - (local.time() < self.hours.start)) % 7 in self.weekdays
+
+    def __str__(self) -> str:
+        named = {tuple(range(7)): "", (0, 1, 2, 3, 4): "weekdays", (5, 6): "weekends"}
+        days = named.get(self.weekdays, " ".join(WEEKDAYS[day][:3] for day in self.weekdays))
+        return f"{days} {self.hours or ''}".strip() or "mon-sun"
+
+
+@dataclass(frozen=True)
 class Preferences:
     proactive: bool = True
     proactive_minutes: int = 30
@@ -59,6 +79,12 @@ class Preferences:
     research: bool = True
     travel_mode: Mode | None = None  # None goes by the distance.
     name_visits: bool = False
+    daily_nudges: int = 4  # Before it is scaled by how they are received.
+    dnd: tuple[Window, ...] = ()
+    muted_until: datetime | None = None
+    tasks: bool = False
+    discovery: bool = False
+    diary: bool = True
 
 
 @dataclass(frozen=True)

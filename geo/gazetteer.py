@@ -101,7 +101,7 @@ class Gazetteer:
             if roughly and last is None and home:
                 return [home]
             last = last if roughly and last else await position.current(self.db, caller)
-            return [Place("your position" if last.fresh else f"your position {last.ago}", last.point, HERE)]
+            return [Place("your position" if last.fresh else f"your last position ({last.ago})", last.point, HERE)]
         if is_personal(words):
             raise NotFound(f"I don't know where “{words}” is. {how_to_save(words)}")
         near = near or (last.point if last else home.point if home else None)

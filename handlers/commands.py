@@ -4,7 +4,7 @@ import difflib
 
 from core.errors import Refusal
 from core.message import bold, clip, say
-from handlers import access, goals, memory, places, reminders, settings, usage, zone
+from handlers import access, goals, memory, nudges, places, reminders, settings, usage, zone
 from handlers.places.choosing import TURNED_OFF
 from handlers.turn import Command, Turn
 
@@ -66,6 +66,7 @@ COMMANDS = (
     *goals.COMMANDS,
     *places.COMMANDS,
     *memory.COMMANDS,
+    *nudges.COMMANDS,
     *zone.COMMANDS,
     *settings.COMMANDS,
     *usage.COMMANDS,

@@ -8,11 +8,13 @@ from functools import partial
 from agent import history
 from core.errors import Refusal, ZoneNeeded
 from core.events import Located, Pinned, Presence, Said, Tapped, Unreadable
+from core.message import Message, compose
 from geo.position import PositionNeeded
 from handlers import access, buttons, text, zone
 from handlers.places import positions
 from handlers.turn import House, NeedsPatience, Progress, Turn
-from storage import inbox, outbox, users
+from proactive import nudges
+from storage import inbox, looks, outbox, users
 from storage.database import Database
 
 
@@ -60,6 +62,9 @@ async def _commit(
         turn = Turn(db, house, user, item.channel, item.event, min(item.at, now), now, item.id)
         await handler(turn)
         await _note_presence(turn)
+        if isinstance(item.event, Said) and turn.user.admitted and not hold:
+            await _join_nudge(turn)
+            await looks.soon(db, turn.user.id)
         for outgoing in turn.outgoing:
             await outbox.add(db, turn.user.id, outgoing, now)
         if hold:
@@ -70,6 +75,17 @@ async def _commit(
             await history.record_exchange(db, turn.caller, said, turn.sent_at, turn.spoken, located=turn.located)
         await inbox.finish(db, item)
     return turn.toast
+
+
+async def _join_nudge(turn: Turn) -> None:
+    """A nudge that waits for the next reply goes at the end of it."""
+    last = turn.outgoing[-1] if turn.outgoing else None
+    if last is None or last.kind != "reply" or last.message.picture or last.message.location_key:
+        return
+    if nudge := await nudges.take_injected(turn.db, turn.house.defaults, turn.user, turn.now):
+        both = Message(compose(last.message.text, "\n\n", nudge.text), last.message.buttons + nudge.buttons)
+        turn.outgoing[-1] = replace(last, message=both)
+        turn.spoken.append(nudge)
 
 
 async def _note_presence(turn: Turn) -> None:

@@ -4,11 +4,14 @@ from agenda.reminders import drafts
 from agenda.when.reading import LONGEST_TEXT
 from core.errors import Refusal
 from core.events import Said
+from core.message import clip
 from handlers import commands, conversation, memory, zone
 from handlers.conversation import try_without_model
+from handlers.nudges import acknowledging, peace, replies
 from handlers.parsing import split_command
 from handlers.reminders import asking, requesting
 from handlers.turn import Turn
+from proactive import noticing
 from storage import questions
 
 _HINT = "Try “remind me in 20 minutes to stretch”, or see /help."
@@ -19,10 +22,22 @@ async def handle(turn: Turn, said: Said) -> None:
     if len(said.text) > LONGEST_TEXT:
         raise Refusal(f"That is too long for me: I read up to {LONGEST_TEXT:,} characters at a time.")
     question = await questions.latest(turn.db, turn.user.id, drafts.KIND)
-    if not await _act(turn, said, question):
-        turn.reply(f"I didn't follow that. {_STILL_ASKING if question else _HINT}")
-    elif question:  # The user has moved on, so later messages are no answers to it.
-        await questions.stop_listening(turn.db, turn.user.id, drafts.KIND, up_to=question.id)
+    nudge, direct = ([], False) if said.forwarded else await replies.nudge_answered(turn, said)
+    if nudge and not question and await replies.try_answer(turn, said, nudge, direct=direct):
+        return
+    understood = await _act(turn, said, question)
+    # In the turn itself, so that a nudge on its way out is checked against it.
+    closed = None if said.forwarded else await noticing.close_by(turn.db, turn.speaker, said.text)
+    if understood:
+        if question:  # The user has moved on, so later messages are no answers to it.
+            await questions.stop_listening(turn.db, turn.user.id, drafts.KIND, up_to=question.id)
+    elif closed:
+        turn.reply(f"✅ Good. I'll stop watching this: “{clip(closed.text, 200)}”")
+    elif noted := await acknowledging.of(turn, said):
+        turn.reply(noted, kept=False)
+    else:
+        turn.reply(f"I didn't follow that. {_STILL_ASKING if question else _HINT}", kept=False)
+    await replies.count(turn, said, nudge, direct=direct)
 
 
 async def _act(turn: Turn, said: Said, question: questions.Question | None) -> bool:
@@ -44,7 +59,8 @@ async def _act(turn: Turn, said: Said, question: questions.Question | None) -> b
 
 async def _needs_no_model(turn: Turn, said: Said) -> bool:
     return (
-        await requesting.try_request(turn, said)
+        await peace.try_request(turn, said.text)
+        or await requesting.try_request(turn, said)
         or await requesting.try_follow_up(turn, said)
         or await memory.try_dictation(turn, said)
         or await zone.try_answer(turn, said.text)

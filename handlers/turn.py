@@ -8,6 +8,7 @@ from datetime import datetime
 from agenda.goals.plan import Coach
 from agent.assistant import Assistant
 from agent.gateway import Budget
+from agent.toolbox import Toolbox
 from core.events import Event, Tapped
 from core.message import Message, Text, say
 from core.user import Caller, Defaults, User
@@ -25,6 +26,7 @@ class House:
     budget: Budget
     assistant: Assistant | None  # None where no model is set up.
     coach: Coach | None
+    toolbox: Toolbox
 
 
 class NeedsPatience(Exception):

@@ -1,52 +1,118 @@
 """Assembles all that the Planner and the gate may know about one user at one moment."""
 
-from collections.abc import Collection
-from dataclasses import dataclass
+import logging
+from collections.abc import Awaitable, Sequence
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
+from typing import TypeVar
 
 from agenda.reminders.firing import topic_of
+from core.errors import StorageBusy
+from core.terms import shared
 from core.user import Caller, Defaults, Origin, User
 from proactive import signals
-from proactive.candidate import Candidate
-from proactive.policy import SAME_SUBJECT_WITHIN, NudgePolicy
-from storage import goals, ledger, reminders
+from proactive.candidate import Candidate, Priority, subject_of
+from proactive.gate.policy import DAY, PER_TOPIC, NudgePolicy
+from proactive.gate.reception import LOOK_BACK, WEEK
+from storage import attention, goals, history, holds, ledger, reminders
 from storage.database import Database
 
-_LOOK_BACK = timedelta(days=7)
+log = logging.getLogger(__name__)
+T = TypeVar("T")
+
+IDLE_AFTER = timedelta(minutes=5)
+# Holds that are final, since nothing new can come of asking again.
+PASSED_OVER = "the Planner saw no need"
+HANDED_ON = "a background task took it over"
+
+
+@dataclass(frozen=True)
+class Fact:
+    """Something that a decision can cite."""
+
+    section: str
+    text: str
+    ref: str = ""  # Such as "memory:3". Without one, it is background.
 
 
 @dataclass(frozen=True)
 class Context:
     caller: Caller
     candidates: tuple[Candidate, ...]  # Those that hold now, and have not been raised.
-    next_candidate_at: datetime | None  # When one more will, if nothing changes.
+    coming: tuple[Candidate, ...]  # Those that will, if nothing changes.
     policy: NudgePolicy
+    heard_at: datetime | None
+    facts: tuple[Fact, ...] = ()  # Gathered only where a model will read them.
+
+    @property
+    def passing(self) -> list[Candidate]:
+        """The weightiest first, then those that end soonest."""
+        found = [candidate for candidate in self.candidates if self.policy.check(candidate) is None]
+        return sorted(found, key=lambda candidate: (-candidate.priority, candidate.ends_at))
+
+    @property
+    def talking(self) -> bool:
+        return self.heard_at is not None and self.caller.now - self.heard_at < IDLE_AFTER
+
+
+async def or_empty(source: Awaitable[list[T]]) -> list[T]:
+    try:
+        return await source
+    except StorageBusy:
+        raise
+    except Exception:
+        log.exception("A source of the Planner's context failed")
+        return []
 
 
 async def assemble(
-    db: Database, defaults: Defaults, user: User, now: datetime, *, ignoring: Collection[int] = ()
+    db: Database, defaults: Defaults, user: User, now: datetime, *, judging: int | None = None
 ) -> Context:
-    """`ignoring` has the ledger entries of a queued nudge that is being judged again."""
+    """`judging` is a queued nudge that is being checked again. It does not compete with itself or with later ones."""
     caller = defaults.caller(user, now, Origin.PLANNER)
-    holding, coming, postponed = [], [], set()
-    for candidate in await signals.candidates(db, caller):
-        if candidate.ends_at <= now:
-            continue
-        starts_at = candidate.starts_at
-        if raised := [entry for entry in await ledger.on(db, user.id, candidate.occasion) if entry.id not in ignoring]:
+
+    def counts(entry: ledger.Entry) -> bool:
+        return not (judging and entry.kind == "nudge" and entry.state == "queued" and entry.message >= judging)
+
+    found = [each for signal in signals.SIGNALS for each in await or_empty(signal(db, caller)) if each.ends_at > now]
+    held = await holds.of(db, user.id) if found else {}
+    notes = await attention.of(db, user.id)
+    open_ones, postponed = [], set()
+    for candidate in found:
+        if raised := list(filter(counts, await ledger.on(db, user.id, candidate.occasion))):
             if raised[-1].again_at is None:
                 continue
-            starts_at = max(starts_at, raised[-1].again_at)
+            candidate = replace(candidate, starts_at=max(candidate.starts_at, raised[-1].again_at), wanted=True)
             postponed.add(candidate.occasion)
-        if starts_at <= now:
-            holding.append(candidate)
-        elif starts_at < candidate.ends_at:
-            coming.append(starts_at)
-    recent = tuple(entry for entry in await ledger.since(db, user.id, now - _LOOK_BACK) if entry.id not in ignoring)
-    active = await goals.active(db, user.id) if holding else []
-    soon = await reminders.pending_before(db, user.id, now + SAME_SUBJECT_WITHIN) if holding else []
-    about_to_remind = frozenset(topic_of(reminder, active) for reminder in soon if reminder.channel != "brief")
+        elif (hold := held.get(candidate.occasion)) and hold.layer in (PASSED_OVER, HANDED_ON):
+            continue
+        if any(note.kind == "watch" and shared(note.text, candidate.gist) >= 0.5 for note in notes):
+            candidate = replace(candidate, priority=max(candidate.priority, Priority.MEDIUM))
+        open_ones += [candidate] * (candidate.starts_at < candidate.ends_at)
+    holding = [each for each in open_ones if each.starts_at <= now]
+    coming = [each for each in open_ones if each.starts_at > now]
     policy = NudgePolicy(
-        caller, user.preferences, defaults.quiet_hours_of(user), recent, about_to_remind, frozenset(postponed)
+        caller,
+        user.preferences,
+        defaults.quiet_hours_of(user),
+        tuple(filter(counts, await ledger.since(db, user.id, now - LOOK_BACK))),
+        tuple(notes),
+        await _about_to_remind(db, caller) if holding else (),
+        frozenset(postponed),
     )
-    return Context(caller, tuple(holding), min(coming, default=None), policy)
+    holding = [each for each in holding if not _would_crowd_out(each, coming, policy)]
+    return Context(caller, tuple(holding), tuple(coming), policy, await history.last_heard(db, user.id))
+
+
+async def _about_to_remind(db: Database, caller: Caller) -> tuple[tuple[str, str], ...]:
+    active = await goals.active(db, caller.user_id)
+    soon = await reminders.pending_before(db, caller.user_id, caller.now + DAY)
+    return tuple((topic_of(each, active), each.text) for each in soon if each.channel != "brief")
+
+
+def _would_crowd_out(candidate: Candidate, coming: Sequence[Candidate], policy: NudgePolicy) -> bool:
+    """An urgent nudge may not pass a topic's limits, so the last place in them is kept for it."""
+    subject, now = subject_of(candidate.topic), policy.caller.now
+    urgent = [each.starts_at for each in coming if each.priority == Priority.HIGH and subject_of(each.topic) == subject]
+    last_place = policy.sent_on(subject, WEEK, now) >= PER_TOPIC[WEEK] - 1
+    return candidate.priority < Priority.HIGH and last_place and any(start - now < WEEK for start in urgent)

@@ -8,6 +8,7 @@ from agent import history
 from core.message import Message
 from core.user import Defaults, Origin, User
 from proactive import nudges
+from proactive.gate.policy import NudgePolicy
 from storage import ledger
 from storage.database import Database
 from storage.outbox import Outgoing
@@ -32,7 +33,10 @@ class Delivery:
     async def record(self, user: User, outgoing: Outgoing, sent: Message | None, now: datetime) -> None:
         if outgoing.ledger_id is None:
             return
-        await ledger.close(self.db, outgoing.ledger_id, "sent" if sent else "dropped", now)
+        if sent and outgoing.kind == "nudge":
+            await NudgePolicy.record_fired(self.db, user.id, outgoing.ledger_id, now)
+        else:
+            await ledger.close(self.db, outgoing.ledger_id, "sent" if sent else "dropped", now)
         if sent and outgoing.kind == "reminder" and (entry := await ledger.get(self.db, user.id, outgoing.ledger_id)):
             await firing.note_delivered(self.db, entry, now)
         if sent:

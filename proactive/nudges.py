@@ -1,53 +1,117 @@
-"""A nudge's way out: into the outbox, and past the facts and the gate once more as it leaves."""
+"""A nudge's way out: into the ledger, and past the facts and the gate once more as it leaves."""
 
 from collections.abc import Sequence
-from datetime import datetime
+from dataclasses import replace
+from datetime import datetime, timedelta
 
-from core.message import Button, Message, button, compose, joined, say
+from core.message import Button, Message, Text, button, clip, compose, joined, say
 from core.user import Defaults, User
-from proactive.candidate import Candidate, subject_of
-from proactive.context import assemble
-from storage import ledger, looks, outbox
+from proactive.candidate import Candidate, Offer, subject_of
+from proactive.context import IDLE_AFTER, PASSED_OVER, Context, assemble
+from proactive.gate.policy import NudgePolicy
+from proactive.planner import Decision
+from storage import holds, ledger, looks, outbox
 from storage.database import Database
+from storage.ledger import Entry, Way
+
+MOST_INJECTS = 3
+EXPIRES_AFTER: dict[Way, timedelta] = {"inject": timedelta(minutes=30), "defer": timedelta(days=1)}
+
+_WAYS: dict[str, Way] = {"nudge": "now", "nudge_inject": "inject", "nudge_defer": "defer"}
+_ANSWERS = (Offer("Later", "later"), Offer("Not useful", "useless"))
 
 
-async def queue(db: Database, user: User, candidates: Sequence[Candidate], now: datetime) -> None:
-    """Call in the transaction in which the gate passed them, so that two ticks can't both slip through."""
-    entry_ids: list[int] = []
-    for candidate in candidates:
-        sent_with = entry_ids[0] if entry_ids else None
-        entry_ids.append(await ledger.add(db, user.id, "nudge", candidate.topic, candidate.occasion, now, sent_with))
-    card = _card(list(zip(entry_ids, candidates, strict=True)))
-    await outbox.add(
-        db, user.id, outbox.Outgoing("nudge", card, about=subject_of(candidates[0].topic), ledger_id=entry_ids[0]), now
-    )
+async def queue(db: Database, user: User, decision: Decision, now: datetime) -> None:
+    """Call in the transaction in which the gate passed it, so that two looks can't both slip through."""
+    way = _WAYS[decision.action]
+    if way == "inject" and sum(each.way == way for each in await ledger.waiting(db, user.id)) >= MOST_INJECTS:
+        return await pass_over(db, user.id, decision.candidates, now)
+    entries: list[Entry] = []
+    for each in decision.candidates:
+        why = "; ".join(dict.fromkeys(filter(None, [each.why, decision.reason])))
+        entry = Entry(
+            "nudge", each.topic, each.occasion, now, each.text.plain, each.priority, why, decision.message, way
+        )
+        entry = replace(entry, gist=each.gist, sent_with=entries[0].id if entries else None)
+        entries.append(replace(entry, id=await ledger.add(db, user.id, entry)))
+    if way == "now":
+        await _send(db, user, entries[0], _card(list(zip(entries, decision.candidates, strict=True))), now)
 
 
-async def as_it_stands(
-    db: Database, defaults: Defaults, user: User, first: ledger.Entry, now: datetime
-) -> Message | None:
+async def pass_over(db: Database, user_id: int, candidates: Sequence[Candidate], now: datetime) -> None:
+    for each in candidates:
+        await holds.put(db, user_id, holds.Hold(each.occasion, PASSED_OVER, each.gist, now))
+
+
+async def tend_waiting(db: Database, defaults: Defaults, user: User, now: datetime) -> datetime | None:
+    """Send those that waited for an idle chat, and drop what has expired. Returns when to come back."""
+    again = []
+    for entry in await ledger.waiting(db, user.id):
+        if now >= (expires_at := entry.at + EXPIRES_AFTER[entry.way]):
+            for each in await ledger.together(db, entry.message):
+                await holds.put(db, user.id, holds.Hold(each.occasion, PASSED_OVER, each.gist, now))
+            await ledger.close(db, entry.message, "dropped", now)
+        elif entry.way == "inject":
+            again.append(expires_at)
+        elif (context := await assemble(db, defaults, user, now, judging=entry.message)).talking:
+            again.append((context.heard_at or now) + IDLE_AFTER)
+        elif message := await _standing(db, context, entry, patient=True):
+            await ledger.release(db, entry.message)
+            await _send(db, user, entry, message, now)
+        else:
+            again.append(now + IDLE_AFTER)
+    return min(again, default=None)
+
+
+async def take_injected(db: Database, defaults: Defaults, user: User, now: datetime) -> Message | None:
+    """The oldest nudge that waits to join a reply. It counts as delivered, so commit it along with that reply."""
+    for entry in await ledger.waiting(db, user.id):
+        if entry.way == "inject" and now < entry.at + EXPIRES_AFTER["inject"]:
+            context = await assemble(db, defaults, user, now, judging=entry.message)
+            if message := await _standing(db, context, entry, patient=True):
+                await NudgePolicy.record_fired(db, user.id, entry.message, now)
+                return message
+    return None
+
+
+async def as_it_stands(db: Database, defaults: Defaults, user: User, first: Entry, now: datetime) -> Message | None:
     """A queued nudge as it should read now, without what is no longer true or no longer welcome."""
-    entries = await ledger.sent_together(db, first.id)
-    context = await assemble(db, defaults, user, now, ignoring=[entry.id for entry in entries])
-    passing = {each.occasion: each for each in context.candidates if context.policy.check(each) is None}
+    async with db.transaction():
+        return await _standing(db, await assemble(db, defaults, user, now, judging=first.message), first, patient=False)
+
+
+async def _standing(db: Database, context: Context, first: Entry, *, patient: bool) -> Message | None:
+    """What is no longer true is dropped. What the gate refuses is dropped too, unless it can be `patient`."""
+    entries = [each for each in await ledger.together(db, first.message) if each.state == "queued"]
+    true = {each.occasion: each for each in context.candidates}
+    passing = {each.occasion for each in context.passing}
+    kept = [each for each in entries if each.occasion in (true if patient else passing)]
+    if first.wording and len(kept) < len(entries):  # The Planner's words can't be taken apart.
+        kept = []
     for entry in entries:
-        if entry.occasion not in passing:
-            await ledger.drop(db, entry.id)
-            await looks.soon(db, user.id)
-    kept = [(entry.id, passing[entry.occasion]) for entry in entries if entry.occasion in passing]
-    return _card(kept) if kept else None
+        if entry not in kept:
+            await ledger.drop(db, entry)
+            await looks.soon(db, context.caller.user_id)
+    if not kept or any(each.occasion not in passing for each in kept):
+        return None
+    return _card([(entry, true[entry.occasion]) for entry in kept])
 
 
-def _card(parts: Sequence[tuple[int, Candidate]]) -> Message:
+async def _send(db: Database, user: User, first: Entry, card: Message, now: datetime) -> None:
+    outgoing = outbox.Outgoing("nudge", card, about=subject_of(first.topic), ledger_id=first.message)
+    await outbox.add(db, user.id, outgoing, now)
+
+
+def _card(parts: Sequence[tuple[Entry, Candidate]]) -> Message:
     """Where there are several, each has a letter that its buttons repeat."""
-    several = len(parts) > 1
+    wording = parts[0][0].wording
     texts, rows = [], list[list[Button]]()
-    for number, (entry_id, candidate) in enumerate(parts, 1):
-        mark = f"{'ABCD'[number - 1]}: " if several else ""
+    for letter, (entry, candidate) in zip("ABCD", parts, strict=False):
+        mark = "" if len(parts) == 1 else f"{clip(candidate.gist, 16) if wording else letter}: "
         texts.append(compose(mark, candidate.text))
-        buttons = [
-            button(mark + each.label, f"nudge_{each.action}", entry_id, each.target) for each in candidate.offers
-        ]
-        per_row = 2 if len(buttons) == 4 else 3
-        rows += [buttons[start : start + per_row] for start in range(0, len(buttons), per_row)]
-    return say(joined("\n\n", texts), buttons=rows)
+        offers, answers = (
+            [button(mark + each.label, f"nudge_{each.action}", entry.id, each.target) for each in some]
+            for some in (candidate.offers, _ANSWERS)
+        )
+        rows += [offers + answers] if len(offers) == 1 else [offers[:2], offers[2:], answers]
+    return say(Text(wording) if wording else joined("\n\n", texts), buttons=rows)

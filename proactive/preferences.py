@@ -10,6 +10,8 @@ from agenda import brief
 from core.errors import Refusal, ZoneNeeded
 from core.message import clip
 from core.user import Caller, Defaults, Hours, User
+from proactive.gate import requests
+from proactive.gate.policy import HARD_LIMIT
 from storage import errands, users
 from storage.database import Database
 
@@ -30,6 +32,12 @@ def _switch(text: str) -> bool:
 def _minutes(text: str) -> int:
     if not (text.isdecimal() and len(text) < 6 and 1 <= int(text) <= 1440):
         raise ValueError("should be a number of minutes from 1 to 1440")
+    return int(text)
+
+
+def _daily(text: str) -> int:
+    if text not in map(str, range(1, HARD_LIMIT + 1)):
+        raise ValueError(f"should be a number from 1 to {HARD_LIMIT}")
     return int(text)
 
 
@@ -58,6 +66,11 @@ OPTIONS = {
     "proactive": Option("whether I may speak first", _switch),
     "proactive_minutes": Option("the shortest gap between nudges", _minutes),
     "quiet_hours": Option("no nudges then; reminders still come", Hours.parse),
+    "daily_nudges": Option("nudges a day, before I adjust to your answers; 6 at most", _daily),
+    "dnd": Option("do-not-disturb windows, such as “weekdays 09:00-12:00; sun”", requests.windows),
+    "tasks": Option("whether I may look things up in the background", _switch),
+    "discovery": Option("whether I suggest tasks once a day", _switch),
+    "diary": Option("whether I reflect while you are silent", _switch),
     "brief": Option("when the daily brief comes", _clock),
     "research": Option("whether goals' titles and steps may go to a search engine", _switch),
     "travel_mode": Option("walk, bike or drive; auto goes by the distance", _mode),
@@ -69,6 +82,8 @@ OPTIONS = {
 def shown(user: User, defaults: Defaults, name: str) -> str:
     _option(name)
     value = defaults.quiet_hours_of(user) if name == "quiet_hours" else getattr(user.preferences, name)
+    if name == "dnd":
+        return "; ".join(map(str, user.preferences.dnd)) or "off"
     if name == "brief":
         return f"{value:%H:%M}" if value else "off"
     return (

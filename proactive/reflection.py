@@ -17,7 +17,7 @@ from core.message import clip
 from core.model import ModelError
 from core.terms import entity_name, shared, terms
 from core.user import Caller
-from storage import conversations, goals, history, memories, wishes
+from storage import conversations, goals, history, looks, memories, wishes
 from storage.database import Database
 from storage.history import Utterance
 from storage.memories import Memory
@@ -82,6 +82,7 @@ async def reflect(db: Database, gateway: Gateway, caller: Caller) -> None:
         if state.erasures != before.erasures:  # It may have written down what the user has just deleted.
             return await conversations.save(db, user_id, replace(state, settles_at=state.settles_at or caller.now))
         await _keep(db, caller, found, known, lines)
+        await looks.soon(db, user_id)
         summary = clip(found.summary.strip(), _LONGEST_SUMMARY) or state.summary
         settles_at = state.settles_at or (caller.now if len(lines) < len(unread) else None)
         await conversations.save(

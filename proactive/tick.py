@@ -1,38 +1,172 @@
-"""One look at everyone who might need a word: signals, context, Planner, gate, outbox."""
+"""One look at a user: signals, context, Planner, gate, outbox."""
 
-import logging
-from datetime import datetime
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
 
-from core.user import Defaults, User
-from proactive import nudges, watches
-from proactive.context import assemble
-from proactive.planner import plan
-from storage import goals, looks, research, users
+from agent.gateway import Gateway
+from agent.history import SETTLES_AFTER
+from core.clock import Clock
+from core.terms import shared
+from core.user import Defaults, Origin, User
+from proactive import beats, discovery, dossier, feedback, noticing, nudges, planner
+from proactive.candidate import Priority
+from proactive.context import HANDED_ON, Context, assemble
+from proactive.gate.policy import DAY
+from proactive.planner import Decision
+from proactive.routines import keeping
+from proactive.signals import cues, leads, talk, watches
+from storage import goals, history, holds, ledger, looks, minds, research, routines, tasks, users
 from storage.database import Database
+from storage.minds import Mind
 
-log = logging.getLogger(__name__)
+BETWEEN_CALLS = timedelta(minutes=30)
+CALLS_A_DAY = 4
+CALLS_IN_A_SILENCE = 4  # The Planner's and the beats' together, for a user who has set nothing going.
 
-
-async def tick(db: Database, defaults: Defaults, now: datetime) -> None:
-    for user_id in await looks.due(db, now):
-        try:
-            async with db.transaction():
-                await _look(db, defaults, await users.get(db, user_id), now)
-        except Exception:
-            log.exception("The tick failed for user %d", user_id)
+_SETTLED_FOR = timedelta(hours=12)  # After that, a conversation is no longer news.
 
 
-async def _look(db: Database, defaults: Defaults, user: User, now: datetime) -> None:
-    if not user.preferences.proactive:
-        return await looks.put(db, user.id, None)
-    next_research = await _order_research(db, user, now)
-    context = await assemble(db, defaults, user, now)
-    decision = plan(context)
-    log.debug("User %d: %s (%s)", user.id, decision.action, decision.reason)
-    if decision.candidates:
-        await nudges.queue(db, user, decision.candidates, now)
-    if len(decision.candidates) == len(context.candidates):  # Else the gate is holding one back: look again.
-        await looks.put(db, user.id, min(filter(None, [context.next_candidate_at, next_research]), default=None))
+@dataclass(frozen=True)
+class Engine:
+    db: Database
+    defaults: Defaults
+    clock: Clock
+    gateway: Gateway | None  # For beats.
+    planning: Gateway | None
+
+    async def look(self, user_id: int) -> None:
+        """The model is waited for between two transactions, and the second judges its decision afresh."""
+        async with self.db.transaction():
+            context = await self._survey(user_id, may_ask=True)
+            beat = await self._claim_beat(user_id) if context is None else None
+        if context and self.planning:
+            decision = await planner.plan(context, self.planning)
+            async with self.db.transaction():
+                await self._carry_out(await users.get(self.db, user_id), decision, self.clock.now())
+                await self._survey(user_id, may_ask=False)
+        elif beat and self.gateway:
+            caller = self.defaults.caller(await users.get(self.db, user_id), self.clock.now(), Origin.BEAT)
+            await beats.beat(self.db, self.gateway, caller, *beat)
+
+    async def _survey(self, user_id: int, *, may_ask: bool) -> Context | None:
+        """Does all that needs no model, and says when to look again. Returns a context if the model is to be asked."""
+        db, now, user = self.db, self.clock.now(), await users.get(self.db, user_id)
+        caller = self.defaults.caller(user, now, Origin.PLANNER)
+        await noticing.notice(db, caller, can_answer=self.gateway is not None)
+        again = [await feedback.settle(db, user_id, now), await nudges.tend_waiting(db, self.defaults, user, now)]
+        if not user.preferences.proactive:
+            await looks.put(db, user_id, min(filter(None, again), default=None))
+            return None
+        again += [await _order_research(db, user, now), await keeping.run_due(db, caller)]
+        if user.preferences.discovery:
+            again.append(await discovery.offer(db, caller, can_think=self.gateway is not None))
+        context, mind = await assemble(db, self.defaults, user, now), await minds.get(db, user_id)
+        ask_at = await self._may_ask_at(user, mind, context)
+        passing = context.passing
+        if plain := [each for each in passing if each.wanted or (each.by_rule and ask_at is None)]:
+            await self._carry_out(user, planner.rank(context, plain), now)
+            await looks.soon(db, user_id)
+            return None
+        settled, settles_at = await self._settled_talk(mind, context) if ask_at else (None, None)
+        if ask_at and ask_at <= now and may_ask and (passing or settled):
+            # Recorded first, so that a crash can't repeat the call.
+            mind = replace(mind, asked_at=(*mind.asked_at[-CALLS_A_DAY:], now), weighed_id=settled or mind.weighed_id)
+            await minds.save(db, user_id, mind)
+            await looks.put(db, user_id, now + BETWEEN_CALLS)
+            return await dossier.with_facts(db, context)
+        again += [settles_at, ask_at if passing or settled else None, *await _note_holds(db, context)]
+        again += [each.starts_at for each in context.coming]
+        if beat := await self._next_beat(user, mind, context.heard_at, now):
+            again.append(beat[0])
+        await looks.put(db, user_id, min(filter(None, again), default=None))
+        return None
+
+    async def _may_ask_at(self, user: User, mind: Mind, context: Context) -> datetime | None:
+        """None where there is no model, or the budget for it is spent."""
+        now = context.caller.now
+        spent = sum(now - at < DAY for at in mind.asked_at) >= CALLS_A_DAY
+        if self.planning is None or spent or await self._has_spent_silence(user, mind, context.heard_at):
+            return None
+        return mind.asked_at[-1] + BETWEEN_CALLS if mind.asked_at else now
+
+    async def _has_spent_silence(self, user: User, mind: Mind, heard_at: datetime | None) -> bool:
+        if sum(heard_at is None or at > heard_at for at in mind.asked_at + mind.beats_at) < CALLS_IN_A_SILENCE:
+            return False
+        running = any(each.state == "active" for each in await routines.of(self.db, user.id))
+        return not (running or user.preferences.discovery or await goals.active(self.db, user.id))
+
+    async def _settled_talk(self, mind: Mind, context: Context) -> tuple[int | None, datetime | None]:
+        """The last row of a conversation that is worth the model's look now, or else when one may be."""
+        now, heard_at = context.caller.now, context.heard_at
+        if heard_at is None or now - heard_at > _SETTLED_FOR:
+            return None, None
+        lines = [
+            each for each in await history.latest(self.db, context.caller.user_id, 24) if each.id > mind.weighed_id
+        ]
+        watched = [note.text for note in context.policy.notes if note.kind == "watch"]
+        found = [each.gist for each in (*context.candidates, *context.coming)]
+        if not any(
+            (cues.UNFINISHED.search(line.text) or any(shared(words, line.text) >= 0.5 for words in watched))
+            and not any(shared(gist, line.text) >= 0.6 for gist in found)
+            for line in lines
+            if talk.is_own_talk(line) and now - line.at < _SETTLED_FOR
+        ):
+            return None, None
+        if now < heard_at + SETTLES_AFTER or context.policy.closed(Priority.LOW, now):
+            return None, max(heard_at + SETTLES_AFTER, now + BETWEEN_CALLS * (now >= heard_at + SETTLES_AFTER))
+        return lines[-1].id, None
+
+    async def _carry_out(self, user: User, decision: Decision, now: datetime) -> None:
+        db = self.db
+        await nudges.pass_over(db, user.id, decision.passed_over, now)
+        words = f"{decision.action.replace('_', ' ')} ({decision.reason or 'the most pressing signals'})"
+        await minds.save(db, user.id, replace(await minds.get(db, user.id), decision=words, decided_at=now))
+        ideas = [each for each in decision.candidates if each.occasion.startswith("idea:")]
+        for idea in ideas:
+            if not await ledger.on(db, user.id, idea.occasion):
+                await leads.keep(db, user.id, idea)
+        passing = {each.occasion for each in (await assemble(db, self.defaults, user, now)).passing}
+        if not decision.candidates or any(each.occasion not in passing for each in decision.candidates):
+            return await nudges.pass_over(db, user.id, ideas, now)
+        if decision.task is None:
+            return await nudges.queue(db, user, decision, now)
+        await tasks.save(db, user.id, decision.task, now)
+        await holds.put(db, user.id, holds.Hold(decision.candidates[0].occasion, HANDED_ON, decision.task.title, now))
+
+    async def _next_beat(
+        self, user: User, mind: Mind, heard_at: datetime | None, now: datetime
+    ) -> tuple[datetime, str] | None:
+        wanted = self.gateway and user.preferences.diary and user.preferences.proactive
+        if not (wanted and heard_at) or await self._has_spent_silence(user, mind, heard_at):
+            return None
+        return beats.upcoming(mind, heard_at, now)
+
+    async def _claim_beat(self, user_id: int) -> tuple[datetime, str] | None:
+        """Records a beat that is due. Returns when the silence began, and its length in words."""
+        if self.gateway is None:
+            return None
+        now, mind, heard_at = (
+            self.clock.now(),
+            await minds.get(self.db, user_id),
+            await history.last_heard(self.db, user_id),
+        )
+        beat = await self._next_beat(await users.get(self.db, user_id), mind, heard_at, now)
+        if not (beat and heard_at) or beat[0] > now:
+            return None
+        await minds.save(self.db, user_id, replace(mind, beats_at=(*mind.beats_at[-2:], now)))
+        return heard_at, beat[1]
+
+
+async def _note_holds(db: Database, context: Context) -> list[datetime]:
+    """Keeps what the gate refuses, for /why. Returns when each would pass."""
+    caller, again = context.caller, []
+    known = await holds.of(db, caller.user_id) if context.candidates else {}
+    for candidate in context.candidates:
+        if layer := context.policy.check(candidate):
+            again.append(context.policy.opens_at(candidate))
+            if candidate.occasion not in known or known[candidate.occasion].layer != layer:
+                await holds.put(db, caller.user_id, holds.Hold(candidate.occasion, layer, candidate.gist, caller.now))
+    return again
 
 
 async def _order_research(db: Database, user: User, now: datetime) -> datetime | None:

@@ -29,5 +29,22 @@ async def locations(db: Database, user_id: int) -> None:
     await memories.delete(db, user_id, [row[0] for row in drawn])
     rows = await db.all("SELECT id FROM history WHERE user_id = ? AND located", user_id)
     await history.erase(db, user_id, [row[0] for row in rows])
+    await afterthoughts(db, user_id)
+
+
+async def afterthoughts(db: Database, user_id: int) -> None:
+    """All that the bot wrote for itself, which may put anything that is being erased in other words."""
     state = await conversations.get(db, user_id)
     await conversations.save(db, user_id, replace(state, summary="", erasures=state.erasures + 1))
+    for table in ("leads", "diary", "tasks"):
+        await db.run(f"DELETE FROM {table} WHERE user_id = ?", user_id)
+    await db.run("UPDATE holds SET gist = '' WHERE user_id = ?", user_id)
+    await db.run(
+        "UPDATE ledger SET state = 'dropped' WHERE user_id = ? AND state = 'queued' AND wording != ''", user_id
+    )
+    await db.run("UPDATE ledger SET text = '', gist = '', wording = '', reason = '' WHERE user_id = ?", user_id)
+    await db.run("UPDATE minds SET state = json_remove(state, '$.decision') WHERE user_id = ?", user_id)
+
+
+async def habits(db: Database, user_id: int) -> None:
+    await db.run("DELETE FROM routines WHERE user_id = ?", user_id)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Literal
 
 from core.user import Origin
@@ -55,6 +55,22 @@ async def after(db: Database, user_id: int, last_id: int, limit: int) -> list[Ut
 async def said_between(db: Database, user_id: int, start: datetime, end: datetime, limit: int) -> list[Utterance]:
     clause = "history WHERE user_id = ? AND at >= ? AND at < ? AND role = 'user' ORDER BY at LIMIT ?"
     return await _select(db, clause, user_id, start, end, limit)
+
+
+async def said_around(
+    db: Database, user_id: int, moment: datetime, back: timedelta, leeway: timedelta
+) -> list[Utterance]:
+    """What the user said at about this time of day, newest first, up to a bound."""
+    clause = (
+        "history WHERE user_id = ? AND at BETWEEN ? AND ? AND role = 'user' "
+        "AND CAST(? - at + ? AS INTEGER) % 86400 <= ? ORDER BY at DESC LIMIT 400"
+    )
+    seconds = leeway.total_seconds()
+    return await _select(db, clause, user_id, moment - back, moment, moment, seconds, 2 * seconds)
+
+
+async def exists(db: Database, user_id: int, line_id: int) -> bool:
+    return bool(await db.value("SELECT 1 FROM history WHERE user_id = ? AND id = ?", user_id, line_id))
 
 
 async def matching(db: Database, user_id: int, terms: Iterable[str], limit: int = -1) -> list[Utterance]:

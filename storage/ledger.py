@@ -1,76 +1,109 @@
 """The one record of reminders and nudges. An entry is queued, sent or dropped."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from datetime import datetime
 from typing import Literal
 
-from storage.database import Database, Row, instant, maybe_instant
+from storage.database import Database, Row, maybe_instant
 
-_TOGETHER = "id >= ? AND (id = ? OR sent_with = ?) AND state = 'queued'"
+Way = Literal["now", "inject", "defer"]
+Outcome = Literal["accepted", "later", "dismissed", "ignored", "seen"]  # What needs no answer is merely seen.
+
+_TOGETHER = "id >= ? AND (id = ? OR sent_with = ?)"
 
 
 @dataclass(frozen=True)
 class Entry:
-    id: int
     kind: Literal["reminder", "nudge"]
     topic: str  # What it is about, such as "goal:3".
     occasion: str  # Why it was raised this time, such as one particular deadline.
     at: datetime
-    answer: str | None
-    again_at: datetime | None  # Set where the user asked to hear of it later.
-    among_others: bool  # Its message has more entries.
+    text: str = ""
+    priority: int = 1
+    reason: str = ""
+    wording: str = ""  # The Planner's own, which is sent in place of the candidates' texts.
+    way: Way = "now"
+    state: Literal["queued", "sent", "dropped"] = "queued"
+    sent_with: int | None = None  # The first entry of a message that has several.
+    answer: str | None = None  # The button that was tapped.
+    again_at: datetime | None = None  # Set where the user asked to hear of it later.
+    outcome: Outcome | None = None
+    judged_at: datetime | None = None
+    gist: str = ""
+    id: int = 0
+
+    @property
+    def message(self) -> int:
+        return self.sent_with or self.id
+
+
+_COLUMNS = [field.name for field in fields(Entry) if field.name != "id"]
 
 
 def _entry(row: Row) -> Entry:
-    at, again_at = instant(row["at"]), maybe_instant(row["again_at"])
-    return Entry(
-        row["id"], row["kind"], row["topic"], row["occasion"], at, row["answer"], again_at, bool(row["sent_with"])
-    )
+    values = {name: row[name] for name in ["id", *_COLUMNS]}
+    for name in ("at", "again_at", "judged_at"):
+        values[name] = maybe_instant(row[name])
+    return Entry(**values)
 
 
-async def add(
-    db: Database,
-    user_id: int,
-    kind: Literal["reminder", "nudge"],
-    topic: str,
-    occasion: str,
-    now: datetime,
-    sent_with: int | None = None,
-) -> int:
-    """`sent_with` is the first entry of the same message."""
-    if sent_with:
-        await db.run("UPDATE ledger SET sent_with = id WHERE id = ?", sent_with)
-    sql = "INSERT INTO ledger (user_id, kind, topic, occasion, at, sent_with) VALUES (?, ?, ?, ?, ?, ?) RETURNING id"
-    return int(await db.value(sql, user_id, kind, topic, occasion, now, sent_with))
+async def _select(db: Database, clause: str, *values: object) -> list[Entry]:
+    return [_entry(row) for row in await db.all(f"SELECT * FROM ledger WHERE {clause}", *values)]
+
+
+async def add(db: Database, user_id: int, entry: Entry) -> int:
+    if entry.sent_with:
+        await db.run("UPDATE ledger SET sent_with = id WHERE id = ?", entry.sent_with)
+    sql = f"INSERT INTO ledger (user_id, {', '.join(_COLUMNS)}) VALUES (?{', ?' * len(_COLUMNS)}) RETURNING id"
+    return int(await db.value(sql, user_id, *(getattr(entry, name) for name in _COLUMNS)))
 
 
 async def on(db: Database, user_id: int, occasion: str) -> list[Entry]:
-    sql = "SELECT * FROM ledger WHERE user_id = ? AND occasion = ? AND state != 'dropped' ORDER BY id"
-    return [_entry(row) for row in await db.all(sql, user_id, occasion)]
+    return await _select(db, "user_id = ? AND occasion = ? AND state != 'dropped' ORDER BY id", user_id, occasion)
 
 
-async def sent_together(db: Database, first_id: int) -> list[Entry]:
-    """The entries of one message that are still queued."""
-    return [_entry(row) for row in await db.all(f"SELECT * FROM ledger WHERE {_TOGETHER} ORDER BY id", *[first_id] * 3)]
+async def together(db: Database, first_id: int) -> list[Entry]:
+    """The entries of one message."""
+    return await _select(db, f"{_TOGETHER} AND state != 'dropped' ORDER BY id", *[first_id] * 3)
 
 
-async def drop(db: Database, entry_id: int) -> None:
-    await db.run("UPDATE ledger SET state = 'dropped' WHERE id = ?", entry_id)
+async def waiting(db: Database, user_id: int) -> list[Entry]:
+    """One entry of each nudge that waits for a reply to join, or for an idle chat."""
+    found = await _select(db, "user_id = ? AND state = 'queued' AND way != 'now'", user_id)
+    return sorted({entry.message: entry for entry in found}.values(), key=lambda entry: entry.id)
+
+
+async def release(db: Database, first_id: int) -> None:
+    await db.run(f"UPDATE ledger SET way = 'now' WHERE {_TOGETHER}", *[first_id] * 3)
+
+
+async def drop(db: Database, entry: Entry) -> None:
+    await db.run("UPDATE ledger SET state = 'dropped' WHERE id = ?", entry.id)
 
 
 async def get(db: Database, user_id: int, entry_id: int) -> Entry | None:
-    row = await db.one("SELECT * FROM ledger WHERE user_id = ? AND id = ?", user_id, entry_id)
-    return _entry(row) if row else None
+    return next(iter(await _select(db, "user_id = ? AND id = ?", user_id, entry_id)), None)
 
 
 async def since(db: Database, user_id: int, start: datetime) -> list[Entry]:
-    sql = "SELECT * FROM ledger WHERE user_id = ? AND at > ? AND state != 'dropped' ORDER BY at"
-    return [_entry(row) for row in await db.all(sql, user_id, start)]
+    return await _select(db, "user_id = ? AND at > ? AND state != 'dropped' ORDER BY at, id", user_id, start)
+
+
+async def last_nudge(db: Database, user_id: int, since: datetime) -> list[Entry]:
+    """The entries of the last one that was sent."""
+    clause = "user_id = ? AND at >= ? AND kind = 'nudge' AND state = 'sent' ORDER BY at DESC LIMIT 1"
+    last = await _select(db, clause, user_id, since)
+    return await together(db, last[0].message) if last else []
 
 
 async def close(db: Database, entry_id: int, state: Literal["sent", "dropped"], now: datetime) -> None:
-    await db.run(f"UPDATE ledger SET state = ?, at = ? WHERE {_TOGETHER}", state, now, *[entry_id] * 3)
+    sql = f"UPDATE ledger SET state = ?, at = ? WHERE {_TOGETHER} AND state = 'queued'"
+    await db.run(sql, state, now, *[entry_id] * 3)
 
 
 async def answer(db: Database, entry_id: int, answer: str, again_at: datetime | None = None) -> None:
     await db.run("UPDATE ledger SET answer = ?, again_at = ? WHERE id = ?", answer, again_at, entry_id)
+
+
+async def judge(db: Database, entry_id: int, outcome: Outcome, now: datetime) -> None:
+    await db.run("UPDATE ledger SET outcome = ?, judged_at = ? WHERE id = ?", outcome, now, entry_id)

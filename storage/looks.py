@@ -10,6 +10,12 @@ async def soon(db: Database, user_id: int) -> None:
     await db.run("INSERT OR REPLACE INTO looks VALUES (?, 0)", user_id)
 
 
+async def at_once(db: Database, user_id: int) -> None:
+    """Without waiting for the next tick."""
+    await soon(db, user_id)
+    db.notify("looks", user_id)
+
+
 async def put(db: Database, user_id: int, at: datetime | None) -> None:
     if at is None:
         await db.run("DELETE FROM looks WHERE user_id = ?", user_id)

@@ -109,3 +109,10 @@ async def latest_subject(db: Database, user_id: int, since: datetime) -> str:
     """What the bot's last message was about, if it is no older than `since`."""
     row = await db.one("SELECT about, at FROM outbox WHERE user_id = ? ORDER BY id DESC LIMIT 1", user_id)
     return str(row["about"] or "") if row and row["at"] >= since.timestamp() else ""
+
+
+async def entry_of(db: Database, user_id: int, channel: str, message_id: int) -> int | None:
+    """The ledger entry of a message that was sent."""
+    sql = "SELECT max(ledger_id) FROM outbox WHERE user_id = ? AND message_id = ? AND channel = ?"
+    entry_id: int | None = await db.value(sql, user_id, message_id, channel)
+    return entry_id

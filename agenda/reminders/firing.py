@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 
 from agenda.reminders import alerts, book
 from agenda.when import occurrences
-from core.message import Message
+from core.message import Message, clip
 from core.terms import shared
 from core.user import Caller, Defaults, Origin
 from storage import goals, ledger, outbox, reminders, users
@@ -59,7 +59,9 @@ async def _fire(db: Database, reminder: Reminder, caller: Caller) -> None:
     about = f"reminder:{fired.id}"
     occasion = f"{about}:{fired.version}:{fired.alerts}:{due_at.timestamp():.0f}"
     topic = topic_of(fired, await goals.active(db, caller.user_id))
-    entry_id = await ledger.add(db, caller.user_id, "reminder", topic, occasion, caller.now)
+    entry_id = await ledger.add(
+        db, caller.user_id, ledger.Entry("reminder", topic, occasion, caller.now, clip(fired.text, 200))
+    )
     # A notification has no Done button, so one that waits to be confirmed goes to the chat.
     channel = outbox.DESKTOP if fired.channel == "desktop" and not fired.nag_seconds else outbox.HOME
     message = await _alert(db, fired, due_at, caller)

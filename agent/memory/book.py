@@ -1,11 +1,9 @@
 """Keeps notes, and erases memories wherever they have left a trace."""
 
-from dataclasses import replace
-
 from core.errors import Refusal
 from core.terms import shared, terms
 from core.user import Caller
-from storage import conversations, history, memories, wishes
+from storage import erasing, history, memories, wishes
 from storage.database import Database
 from storage.memories import Memory
 
@@ -53,13 +51,12 @@ async def _telling(db: Database, user_id: int, text: str, source: range) -> list
 
 async def erase_all(db: Database, user_id: int) -> None:
     await _erase_wishes(db, user_id, None)
+    await erasing.habits(db, user_id)
     await _erase(db, user_id, None, None)
 
 
 async def _erase(db: Database, user_id: int, memory_ids: list[int] | None, history_ids: list[int] | None) -> None:
-    """The summary goes whole: it may have put the same thing in other words."""
     async with db.transaction():
         await memories.delete(db, user_id, memory_ids)
         await history.erase(db, user_id, history_ids)
-        state = await conversations.get(db, user_id)
-        await conversations.save(db, user_id, replace(state, summary="", erasures=state.erasures + 1))
+        await erasing.afterthoughts(db, user_id)

@@ -2,30 +2,25 @@
 
 import re
 from contextlib import suppress
-from datetime import datetime, time
 
-from agenda import when
 from core import wording
 from core.errors import Refusal
-from core.message import Button, Text, bold, compose, joined, link, say
+from core.message import Button, compose, joined, link, say
 from core.place import Place
-from core.schedule import wall
-from geo import forecasts, position, surroundings
-from geo.gazetteer import HERE
+from geo import position, surroundings
 from geo.maps.found import OSM_CREDIT, MapError
 from geo.maps.links import maps_link
 from geo.trips import cards
 from handlers.places import choosing
 from handlers.turn import Command, Turn
+from proactive.weather import report
 
-_DAY_STARTS = time(6)
 _ASKS_WEATHER = re.compile(
     r"\s*(?:(?:what|how)(?:['’]?s| is| will)\s+)?(?:(?:the|today['’]s)\s+)?(?:weather(?:\s+forecast)?|forecast)"
     r"(?:\s+(?:be|like|looking|going to be|please))*"
     r"(?P<rest>(?:\s+(?:in|at|for|on|this|here|now|today|tonight|tomorrow)\b[^?!.\n]*)?)[\s?!.]*",
     re.IGNORECASE,
 )
-_NOW = re.compile(r"(?i)\b(?:right now|now|today|this morning|please)\b")
 
 
 async def try_question(turn: Turn, text: str) -> bool:
@@ -38,29 +33,10 @@ async def try_question(turn: Turn, text: str) -> bool:
 
 
 async def weather(turn: Turn, argument: str, chosen: Place | None = None) -> None:
-    geo, caller = choosing.geo_of(turn), turn.caller
-    words, at, has_clock = _split_time(turn, _NOW.sub("", argument).strip(" ,?"))
+    geo = choosing.geo_of(turn)
     async with turn.waiting():
-        found = [chosen] if chosen else await geo.gazetteer.candidates(caller, words, roughly=True)
-        place = found[0]
-        lines: list[str | Text] = [compose("Weather at " if place.kind == HERE else "Weather for ", bold(place.label))]
-        if at is None or has_clock:
-            moment = wording.brief_moment(at, caller).capitalize() if at else "Now"
-            lines.append(f"{moment}: {cards.forecast(await geo.atlas.weather(place.point, at))}")
-        day = (at or caller.now).astimezone(caller.zone).date()
-        start = max(caller.now, wall(day, _DAY_STARTS, caller.zone))
-        label = wording.brief_day(start, caller)
-        lines.append(compose(f"{label[0].upper()}{label[1:]}: ", await forecasts.day(geo.atlas, place, caller, start)))
-    credit = cards.credit_line([OSM_CREDIT] * bool(place.address))
-    turn.reply(say(joined("\n", lines), credit, buttons=await _others(turn, "weather", argument, words, found)))
-
-
-def _split_time(turn: Turn, text: str) -> tuple[str, datetime | None, bool]:
-    reading = when.read(text, turn.speaker)
-    words = reading.task if reading.schedule else text
-    at = reading.schedule.first if reading.schedule else None
-    exact = reading.slots.has_clock or bool(reading.slots.delay and not reading.slots.delay.length.dated)
-    return re.sub(r"(?i)^(?:in|at|for)\b\s*", "", words.strip()), at, exact
+        found = await report(geo, turn.caller, argument, chosen)
+    turn.reply(say(found.text, buttons=await _others(turn, "weather", argument, found.words, found.candidates)))
 
 
 async def near(turn: Turn, argument: str, chosen: Place | None = None) -> None:

@@ -12,6 +12,7 @@ from handlers.parsing import split_word
 from handlers.reminders import at_place, managing
 from handlers.reminders.asking import ask, is_filler, proceed, read_draft
 from handlers.turn import Command, Turn
+from proactive.signals import cues
 from storage import outbox, reminders
 from storage.reminders import Reminder
 
@@ -85,6 +86,9 @@ async def try_implied(turn: Turn, said: Said) -> bool:
         return True
     reading = when.read(said.text, turn.speaker)
     vague = reading.intent == "question" or reading.loose or not reading.has_time
+    exact = reading.schedule and (reading.slots.times or reading.slots.repeats or reading.slots.delay)
+    expires = cues.matter_of(said.text) == "expiry" and len(said.text.split()) > 5 and turn.user.preferences.proactive
+    vague |= not exact and (cues.is_chatter(said.text) or expires)  # What is worth a nudge is noticed by other rules.
     if is_filler(reading.task) or (vague and reading.intent not in ("hint", "remind")):
         return False
     await proceed(turn, Draft((said.text,), reading.task), reading)

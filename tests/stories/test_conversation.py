@@ -8,6 +8,7 @@ import pytest
 from agent import prompt
 from core.events import Account, Arrival, Located, Said
 from tests.standins.model_api import Call, Raw
+from tests.stories.planning import decision
 from tests.stories.world import START, labels, text
 
 
@@ -115,6 +116,7 @@ async def test_a_model_that_never_stops_calling_tools_is_stopped(ada, model):
 
 
 async def test_an_answer_to_a_nudge_lets_the_model_see_the_nudge(world, ada, model):
+    model.default = decision()
     await ada.say("/goal add Write the report by 2027-01-20")
     *_, nudge = await world.wait(days=7)
     await ada.say("yes, do that")
@@ -200,11 +202,11 @@ async def test_while_the_model_thinks_taps_and_locations_go_on_and_text_keeps_it
     assert [text(line)[:6] for line in world.lines] == ["📍 Got ", "First.", "No goa"]
 
 
-async def test_a_quiet_month_costs_one_reflection(world, ada, model):
+async def test_a_quiet_month_costs_one_reflection_and_three_beats(world, ada, model):
     await ada.say("hello")
     await world.restart(down=timedelta(minutes=1), tick_seconds=3600)
     assert await world.wait(days=30) == []
-    assert len(model.requests) == 2
+    assert len(model.requests) == 5
     assert "[SYSTEM: REALITY ANCHOR]" in last_message(model)
 
 

@@ -5,6 +5,7 @@ import pytest
 
 from proactive import coach
 from tests.standins.model_api import Call
+from tests.stories.planning import decision
 from tests.stories.world import labels, text
 
 PLAN = json.dumps(
@@ -27,8 +28,9 @@ def by_job(**answers):
         "digest": "You research",
         "memory": "You keep",
         "smaller": "Someone is stuck",
+        "planner": "You decide",
     }
-    answers = {"plan": PLAN, "digest": "Build up slowly.", "memory": '{"summary": ""}'} | answers
+    answers = {"plan": PLAN, "digest": "Build up slowly.", "memory": '{"summary": ""}', "planner": decision()} | answers
 
     def answer(request):
         system = request["messages"][0]["content"]
@@ -53,7 +55,7 @@ async def test_a_goal_lives_from_one_sentence_to_the_archive(world, ada, model, 
     assert await world.wait(days=30) == []  # A long step that is on schedule.
     due, stalled = await world.wait(days=5)
     assert "Due today: Build up to 10 km" in text(due)
-    assert labels(stalled) == ["Step done", "Make it smaller", "Re-plan", "Pause"]
+    assert labels(stalled) == ["Step done", "Make it smaller", "Re-plan", "Pause", "Later", "Not useful"]
     assert "Jog round the block" in await ada.tap("Make it smaller")
     await ada.say("/goal step 1 done")
     await ada.say("/goal step 1 done")

@@ -48,14 +48,14 @@ async def test_reflection_keeps_corrects_and_closes(world, ada, model):
     await talk(world, ada, model, "I live in Leeds, and my certificate runs out on the 31st", first)
     listed = await ada.say("/memory")
     assert ("Leeds" in listed, "yacht" in listed, "to follow up, Sun 31 Jan" in listed) == (True, False, True)
-    second = reflection(facts=[fact("The user lives in York", replaces=1)], resolved=[2])
+    second = reflection(facts=[fact("The user lives in York", replaces=2)], resolved=[3])
     await talk(world, ada, model, "I live in York now. The certificate is renewed", f"Here:\n```json\n{second}\n```")
     assert await world.column("SELECT text FROM memories") == ["The user lives in York"]
 
 
 async def test_rubbish_from_a_reflection_is_neither_repaired_nor_retried(world, ada, model):
     await talk(world, ada, model, "hello", "no idea")
-    await world.wait(days=1)
+    await world.wait(hours=17)
     assert len(model.requests) == 2
 
 

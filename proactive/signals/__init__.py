@@ -1,21 +1,29 @@
 """Cheap checks that find something worth saying. Without a signal there is no nudge."""
 
+from collections.abc import Awaitable, Callable
+
 from agenda.goals import cards
 from core.message import bold, compose
 from core.user import Caller
-from proactive import watches
 from proactive.candidate import Candidate, Offer, Priority
+from proactive.signals import follow_ups, leads, talk, watches
 from storage import goals, research, wishes
 from storage.database import Database
 from storage.goals import Goal
 
+# Gives all that hold now, and all that will if nothing but the clock changes.
+Signal = Callable[[Database, Caller], Awaitable[list[Candidate]]]
 
-async def candidates(db: Database, caller: Caller) -> list[Candidate]:
-    """All that hold now, and all that will if nothing but the clock changes."""
-    found = [_proposal(wish, caller) for wish in await wishes.of(db, caller.user_id) if wish.state == "new"]
+
+async def _goals(db: Database, caller: Caller) -> list[Candidate]:
+    found = []
     for goal in await goals.active(db, caller.user_id):
         found += watches.of(goal, await research.of(db, goal), caller)
     return found
+
+
+async def _wishes(db: Database, caller: Caller) -> list[Candidate]:
+    return [_proposal(wish, caller) for wish in await wishes.of(db, caller.user_id) if wish.state == "new"]
 
 
 def _proposal(wish: wishes.Wish, caller: Caller) -> Candidate:
@@ -30,4 +38,10 @@ def _proposal(wish: wishes.Wish, caller: Caller) -> Candidate:
             "💡 You mentioned something that sounds like a goal: ", bold(wish.title), f"{due}. Shall I plan it?"
         ),
         offers=(Offer("Make it a goal", "wish_yes", wish.id), Offer("No thanks", "wish_no", wish.id)),
+        gist=wish.title,
+        why="you mentioned it as something you would like to do",
+        wanted=True,
     )
+
+
+SIGNALS: tuple[Signal, ...] = (_goals, _wishes, follow_ups.candidates, talk.candidates, leads.candidates)

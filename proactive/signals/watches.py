@@ -21,6 +21,14 @@ DEADLINE_WITHIN = 2 * DAY
 STALLED_AFTER = 3 * DAY
 RESEARCH_KEEPS = 5 * DAY
 _STALE_AFTER = 30 * DAY
+_WHY = {
+    "step": "a step of the goal was due",
+    "deadline": "the deadline was under two days away, with less than half done",
+    "stall": "the goal had stopped moving",
+    "lapsed": "the deadline was a week past",
+    "look-ahead": "a search before the deadline found something new",
+    "win": "the goal had no step left",
+}
 
 
 def of(goal: Goal, findings: Sequence[Finding], caller: Caller) -> list[Candidate]:
@@ -58,7 +66,7 @@ def _candidate(
     topic = f"goal:{goal.id}:{kind}"
     key = round(occasion.timestamp()) if isinstance(occasion, datetime) else occasion
     priority = Priority.MEDIUM if kind in ("stall", "lapsed") or goal.priority <= 2 else Priority.LOW
-    return Candidate(topic, f"{topic}:{key}", priority, starts_at, ends_at, text, offers)
+    return Candidate(topic, f"{topic}:{key}", priority, starts_at, ends_at, text, offers, goal.title, _WHY[kind])
 
 
 def _about(sign: str, goal: Goal, rest: str) -> Text:
@@ -67,10 +75,6 @@ def _about(sign: str, goal: Goal, rest: str) -> Text:
 
 def _done(step: Step) -> Offer:
     return Offer("Step done", "step", step.id or 0)
-
-
-def _later(goal: Goal) -> Offer:
-    return Offer("Later", "later", goal.id)
 
 
 def _replan(goal: Goal) -> Offer:
@@ -83,13 +87,13 @@ def _step(goal: Goal, step: Step, caller: Caller) -> Iterator[Candidate]:
     morning = min(wall(day, WAKING[0], caller.zone), step.due_at)
     text = _about("🎯", goal, f"\nDue today: {step.title}")
     ends_at = wall(day + DAY, datetime.min.time(), caller.zone)
-    yield _candidate(goal, "step", f"{step.id}:{day}", max(morning, rested), ends_at, text, _done(step), _later(goal))
+    yield _candidate(goal, "step", f"{step.id}:{day}", max(morning, rested), ends_at, text, _done(step))
     if not any(each.changed_at for each in goal.steps):
         first = f"A first move: {goal.first_action}" if goal.first_action else f"The first step: {step.title}"
         # A first action is only a beginning of the step, so doing it starts the step and no more.
         did = Offer("Done", "step_start", step.id or 0) if goal.first_action else _done(step)
         text = _about("🎯", goal, f"\n{first}")
-        yield _candidate(goal, "step", "first", rested, goal.created_at + 2 * DAY, text, did, _later(goal))
+        yield _candidate(goal, "step", "first", rested, goal.created_at + 2 * DAY, text, did)
 
 
 def _deadline(goal: Goal, step: Step, caller: Caller) -> Iterator[Candidate]:
@@ -98,7 +102,7 @@ def _deadline(goal: Goal, step: Step, caller: Caller) -> Iterator[Candidate]:
         standing = f"{goal.progress:.0%} done" if goal.progress else "no step is finished yet"
         text = _about("⏳", goal, f" is {cards.due(goal, caller)}, and {standing}.\nNext step: {step.title}")
         starts_at = max(goal.deadline - DEADLINE_WITHIN, rested)
-        offers = _done(step), _replan(goal), _later(goal)
+        offers = _done(step), _replan(goal)
         candidate = _candidate(goal, "deadline", goal.deadline, starts_at, goal.deadline, text, *offers)
         yield replace(candidate, priority=Priority.HIGH)
 

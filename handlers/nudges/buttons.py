@@ -1,0 +1,92 @@
+"""The buttons on a nudge. Each tap is recorded as its answer."""
+
+from collections.abc import Awaitable, Callable
+from functools import partial
+
+from core.events import Tapped
+from core.message import button, clip, say
+from handlers import goals
+from handlers.nudges import routines, tasks
+from handlers.turn import STALE, Action, Turn
+from proactive import feedback, noticing
+from proactive.candidate import subject_of
+from storage import attention, ledger
+from storage.ledger import Entry, Outcome
+
+Answer = Callable[[Turn, Entry, int], Awaitable[None]]
+
+_OF_GOALS = ("goal", "step", "step_start", "goal_smaller", "goal_replan", "goal_pause", "goal_fail", "goal_archive")
+_OUTCOMES: dict[str, Outcome] = {
+    "later": "later",
+    "useless": "dismissed",
+    "never": "dismissed",
+    "routine_off": "dismissed",
+}
+_REPEATABLE = ("goal", "step", "pick_task", "never", "dealt_with")
+
+
+async def answer(name: str, turn: Turn, entry_id: int, target: int) -> None:
+    entry = await ledger.get(turn.db, turn.user.id, entry_id)
+    if entry is None or entry.kind != "nudge" or (entry.answer and name not in _REPEATABLE):
+        turn.toast = STALE
+        return
+    turn.keep_message = entry.sent_with is not None or entry.way == "inject"
+    await _ANSWERS[name](turn, entry, target)
+    await ledger.answer(turn.db, entry_id, name, again_at=turn.now + feedback.LATER if name == "later" else None)
+    await feedback.record(turn.db, turn.user.id, entry, _OUTCOMES.get(name, "accepted"), turn.now)
+
+
+async def _later(turn: Turn, entry: Entry, _: int) -> None:
+    turn.toast = "All right, later."
+    turn.rewrite(f"{_quoted(turn, entry)}💤 I'll bring it up in a few hours if it still matters.")
+
+
+async def _useless(turn: Turn, entry: Entry, _: int) -> None:
+    paused = " That routine is paused; /routines resumes it." * entry.topic.startswith("routine:")
+    never = button("Never about this", "nudge_never", entry.id, 0)
+    turn.rewrite(say(f"{_quoted(turn, entry)}Noted. I'll hold back for a while.{paused}", buttons=[[never]]))
+
+
+async def _never(turn: Turn, entry: Entry, _: int) -> None:
+    subject = subject_of(entry.topic)
+    if all(note.subject != subject for note in await attention.of(turn.db, turn.user.id)):
+        await attention.add(turn.db, turn.user.id, attention.Note("never", clip(entry.gist or subject, 120), subject))
+    turn.keep_message = False
+    turn.rewrite("I won't bring that up again. /attention can lift this.")
+
+
+async def _thanks(turn: Turn, entry: Entry, _: int) -> None:
+    turn.toast = "👍"
+    if not isinstance(turn.event, Tapped):
+        turn.reply("👍")
+
+
+async def _dealt_with(turn: Turn, entry: Entry, memory_id: int) -> None:
+    if memory := await noticing.close(turn.db, turn.caller, memory_id):
+        turn.rewrite(f"✅ Dealt with: “{clip(memory.text, 300)}”")
+    else:
+        turn.toast = "That is dealt with already."
+
+
+def _quoted(turn: Turn, entry: Entry) -> str:
+    """A message that is rewritten keeps what it said."""
+    rewritten = isinstance(turn.event, Tapped) and not turn.keep_message
+    return f"{entry.wording or entry.text}\n\n" if rewritten and entry.text else ""
+
+
+def _plain(action: Action) -> Answer:
+    return lambda turn, _, target: action(turn, target)
+
+
+_ANSWERS: dict[str, Answer] = {
+    **{name: _plain(goals.ACTIONS[name]) for name in (*_OF_GOALS, "wish_yes", "wish_no")},
+    **{name: _plain(action) for name, action in routines.ACTIONS.items()},
+    "pick_task": _plain(tasks.pick),
+    "run_task": tasks.run_offered,
+    "later": _later,
+    "useless": _useless,
+    "never": _never,
+    "thanks": _thanks,
+    "dealt_with": _dealt_with,
+}
+ACTIONS: dict[str, Action] = {f"nudge_{name}": partial(answer, name) for name in _ANSWERS}

@@ -1,0 +1,77 @@
+"""A written answer to a nudge, which counts as a tap would."""
+
+import re
+
+from core.events import Said
+from core.terms import shared
+from handlers.nudges import buttons
+from handlers.turn import Turn
+from proactive import discovery, feedback
+from proactive.candidate import subject_of
+from proactive.signals import cues
+from storage import ledger, outbox
+from storage.ledger import Entry
+
+
+def _only(pattern: str) -> re.Pattern[str]:
+    return re.compile(rf"\W*(?:(?:{pattern})\b\W*)+".replace("'", "['’]?"), re.IGNORECASE)
+
+
+_POLITE = "please|thanks|thank you|thx|cheers"
+_YES = _only(r"yes|yeah|yep|sure|ok(?:ay)?|do (?:it|that)|go ahead|confirm|sounds good|please")
+_NO = _only(rf"no|nope|not (?:useful|helpful|interested)|stop(?: it| that| this)?|go away|don't care|{_POLITE}")
+_LATER = _only(rf"later|not now|not right now|busy|maybe later|{_POLITE}")
+_DONE = _only(
+    r"(?:it's |all |already )?(?:done|sorted|handled|dealt with|solved|fixed)"
+    rf"|(?:did|renewed|paid|sent) it|already|yes|{_POLITE}"
+)
+_THANKS = _only(rf"{_POLITE}|ta|great|nice|cool|perfect|good|ok(?:ay)?|got it|will do|noted|👍")
+_NUMBER = re.compile(r"\W*(?:(?:do|option|number|no\.?)\s*)?([1-4])\W*(?:please\W*)?", re.IGNORECASE)
+
+
+async def nudge_answered(turn: Turn, said: Said) -> tuple[list[Entry], bool]:
+    """The nudge that a message may be about, and whether the message comes right after it or quotes it."""
+    db, user_id = turn.db, turn.user.id
+    if said.quote:
+        first = await outbox.entry_of(db, user_id, turn.channel, said.quote.message_id)
+        return [each for each in await ledger.together(db, first) if each.kind == "nudge"] if first else [], True
+    entries = await ledger.last_nudge(db, user_id, turn.sent_at - feedback.SILENCE)
+    latest = await outbox.latest_subject(db, user_id, turn.sent_at - feedback.SILENCE) if entries else ""
+    return entries, any(subject_of(each.topic) == latest for each in entries)
+
+
+async def try_answer(turn: Turn, said: Said, entries: list[Entry], *, direct: bool) -> bool:
+    """What code can act on is caught here, before any model sees it."""
+    text, entry = said.text[:80], entries[0]
+    menu, number = discovery.offered_in(entry.occasion), _NUMBER.fullmatch(text)
+    if number and int(number[1]) <= len(menu):
+        await buttons.answer("pick_task", turn, entry.id, menu[int(number[1]) - 1])
+        return True
+    if not direct or entry.answer or len(said.text) > len(text):
+        return False
+    kind, _, target = subject_of(entry.topic).partition(":")
+    proposal = {"routine": "routine_on", "wish": "wish_yes", "address": "run_task"}.get(kind)
+    if proposal and not entry.occasion.startswith("result:") and _YES.fullmatch(text):
+        name = proposal
+    elif _THANKS.fullmatch(text):
+        name = "" if turn.house.assistant else "thanks"
+    elif _LATER.fullmatch(text):
+        name = "later"
+    elif _NO.fullmatch(text) and (proposal or not re.fullmatch(r"(?i)\W*(?:no|nope)\W*", text)):
+        name = "useless"  # A bare "no" may only mean "not done yet".
+    else:
+        done = len(entries) == 1 and _DONE.fullmatch(text) and cues.is_done(text) | cues.is_closing(text)
+        name = {"follow-up": "dealt_with", "unfinished": "thanks"}.get(kind, "") if done else ""
+    for each in (entries if name == "later" else entries[:1]) if name else ():
+        await buttons.answer(name, turn, each.id, int(target) if target.isdecimal() else 0)
+    return bool(name)
+
+
+async def count(turn: Turn, said: Said, entries: list[Entry], *, direct: bool) -> None:
+    """Any other message that takes a nudge up is a sign that it was welcome."""
+    for entry in entries:
+        short = direct and (said.quote or _YES.match(said.text) or _THANKS.match(said.text))
+        if entry.outcome in (None, "ignored") and (short or shared(entry.gist, said.text) >= 0.3):
+            fresh = await ledger.get(turn.db, turn.user.id, entry.id)
+            if fresh and fresh.outcome == entry.outcome:
+                await feedback.record(turn.db, turn.user.id, entry, "accepted", turn.now)

@@ -1,0 +1,104 @@
+"""Once a day, for those who want it, a short menu of things that the bot could do. Rules draw it up."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from datetime import datetime, time, timedelta
+
+from agenda.goals import cards
+from agenda.goals.plan import GENERAL_TITLES
+from core import wording
+from core.message import Text, clip
+from core.schedule import wall
+from core.user import Caller
+from geo import position
+from proactive.candidate import Candidate, Offer, Priority
+from proactive.signals import leads
+from storage import goals, memories, minds, reminders, tasks
+from storage.database import Database
+from storage.goals import Goal
+from storage.memories import Memory
+from storage.tasks import Task
+
+TOPIC = "suggestions"
+MOST = 4
+
+_FROM = time(10)
+_DAY = timedelta(days=1)
+_NOT_AGAIN_FOR = timedelta(days=7)
+
+
+async def offer(db: Database, caller: Caller, *, can_think: bool) -> datetime:
+    """Returns when to come back."""
+    today, mind = caller.local.date(), await minds.get(db, caller.user_id)
+    opens_at, midnight = wall(today, _FROM, caller.zone), wall(today + _DAY, time(0), caller.zone)
+    if caller.now < opens_at:
+        return opens_at
+    if mind.offered_on != today:
+        await minds.save(db, caller.user_id, replace(mind, offered_on=today))
+        if menu := await _menu(db, caller, can_think):
+            lines = [f"{number}. {task.title}" for number, task in enumerate(menu, 1)]
+            candidate = Candidate(
+                topic=f"{TOPIC}:{today.weekday()}",
+                occasion=f"{TOPIC}:{','.join(str(task.id) for task in menu)}",
+                priority=Priority.LOW,
+                starts_at=caller.now,
+                ends_at=midnight,
+                text=Text("\n".join(["💡 I could do one of these. Tap it, or send its number.", *lines])),
+                offers=tuple(
+                    Offer(clip(line, 30), "pick_task", task.id) for line, task in zip(lines, menu, strict=True)
+                ),
+                gist="suggested tasks",
+                why="you turned task discovery on",
+                chasing=False,
+                wanted=True,
+            )
+            await leads.keep(db, caller.user_id, candidate)
+    return wall(today + _DAY, _FROM, caller.zone)
+
+
+def offered_in(occasion: str) -> list[int]:
+    """The ids of a menu's tasks, in order."""
+    kind, _, ids = occasion.partition(":")
+    return list(map(int, ids.split(","))) if kind == TOPIC else []
+
+
+async def _menu(db: Database, caller: Caller, can_think: bool) -> list[Task]:
+    user_id = caller.user_id
+    earlier = await tasks.of(db, user_id, "offered", "queued", "started", "done")
+    known = {task.title for task in earlier if task.at and caller.now - task.at < _NOT_AGAIN_FOR}
+    reminded = {each.text for each in await reminders.pending(db, user_id)}
+    ideas = [*_for_goals(await goals.active(db, user_id), reminded, caller, can_think)]
+    ideas += _for_matters(await memories.follow_ups(db, user_id, 10), caller, can_think)
+    if ideas and await position.last(db, caller):
+        ideas.append(Task("weather", f"Get the weather for {wording.day(caller.now + _DAY, caller)}", "tomorrow"))
+    fresh = list({task.title: task for task in ideas if task.title not in known}.values())[:MOST]
+    # The weather alone is not worth an interruption.
+    fresh = fresh if any(task.kind != "weather" for task in fresh) else []
+    return [await tasks.save(db, user_id, replace(task, state="offered"), caller.now) for task in fresh]
+
+
+def _for_goals(active: Sequence[Goal], reminded: set[str], caller: Caller, can_think: bool) -> Iterator[Task]:
+    for goal in sorted(active, key=lambda goal: goal.priority):
+        if (step := goal.next_step) is None:
+            continue
+        general = step.title in GENERAL_TITLES
+        yield _look_up(goal.title if general else f"{step.title} ({goal.title})", can_think)
+        text, local = f"{goal.title}: {step.title}", step.due_at.astimezone(caller.zone)
+        if local.date() > caller.local.date() and text not in reminded:
+            arguments = json.dumps({"task": text, "when": f"{local:%Y-%m-%d} at 9am"})
+            yield Task(
+                "writes", f"Remind you on {wording.day(local, caller)} of “{clip(text, 80)}”", arguments, "reminder_set"
+            )
+        yield Task("say", f"Show the plan for “{clip(goal.title, 60)}”", cards.plan(goal, caller).text.plain)
+
+
+def _for_matters(matters: Sequence[Memory], caller: Caller, can_think: bool) -> list[Task]:
+    return [_look_up(each.text, can_think) for each in matters if each.due_at and each.due_at > caller.now]
+
+
+def _look_up(words: str, can_think: bool) -> Task:
+    title = f"Look up advice on “{clip(words, 80)}”"
+    if can_think:
+        return Task("agent", title, f"Search the web for practical advice on this, and sum it up: {words}")
+    return Task("tool", title, json.dumps({"query": words}), "web_search")

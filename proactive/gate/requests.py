@@ -1,0 +1,109 @@
+"""Reads requests for peace, such as "don't message me before ten". What they give can only tighten the gate."""
+
+import re
+from dataclasses import replace
+from datetime import time
+
+from core.user import WEEKDAYS, Hours, Preferences, Window
+
+MOST_WINDOWS = 20
+
+_NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
+_HOUR = "|".join([r"\d\d?", *_NUMBERS])
+_CLOCK = rf"(?:noon|midday|midnight|(?:{_HOUR})\b(?:[:.]\d\d)?|\d\d?(?=[ap]m))(?:\s*[ap]\.?m)?"
+_DAY = r"(?:mon|tue|wed|thu|fri|sat|sun)(?:s|r|rs|[a-z]*days?)?\b"
+_PEACE = re.compile(
+    r"(?:(?:don['’]?t|do not|never|stop)\s+(?:ever\s+)?(?:messag|text|ping|nudg|bother|disturb|contact|interrupt"
+    r"|notify|wak|writ|send)\w*\s+(?:to\s+)?me"
+    r"|no\s+(?:more\s+)?(?:messages|nudges|pings|texts|notifications)"
+    r"|leave me alone|do not disturb|(?:keep|be|stay) quiet)\b(?P<rest>[^\n!?]*)",
+    re.IGNORECASE,
+)
+_FEWER = re.compile(
+    r"\b(?:(?:message|nudge|ping|text) me less|(?:fewer|less|too many) (?:messages|nudges|pings)\b(?! (?:from|in|on|at))"
+    r"|(?:at most|no more than|max|only) (?P<most>[1-6]|one|two|three) (?:message|nudge|ping)s? (?:a|per|each) day)",
+    re.IGNORECASE,
+)
+
+
+def rest_of_request(text: str) -> str | None:
+    """What follows "don't message me" or the like."""
+    found = _PEACE.search(text)
+    return found["rest"].strip(" ,.") if found else None
+
+
+def tightened(text: str, preferences: Preferences) -> Preferences | None:
+    """None where the text asks for no lasting change."""
+    if found := _FEWER.search(text):
+        most = _number(found["most"].lower()) if found["most"] else max(1, preferences.daily_nudges // 2)
+        return replace(preferences, daily_nudges=min(most, preferences.daily_nudges))
+    rest = (rest_of_request(text) or "").lower()
+    if not rest or re.search(r"\b(?:today|tonight|tomorrow|this|about)\b|\b(?:until|till) " + _DAY, rest):
+        return None
+    days, hours = _days(rest), _hours(rest)
+    if not (days or hours):
+        return None
+    new = [Window(days or tuple(range(7)), each) for each in hours or [None]]
+    return replace(preferences, dnd=tuple(dict.fromkeys([*preferences.dnd, *new]))[:MOST_WINDOWS])
+
+
+def windows(text: str) -> tuple[Window, ...]:
+    """As a setting has them: "weekdays 09:00-12:00; sun"."""
+    if text.lower() in ("off", "none"):
+        return ()
+    found = []
+    for part in re.split(r";|(?<=\d),", text.lower()):
+        days, clocks = _days(part), re.sub(r"^\D*", "", part)
+        if not (days or clocks) or (hours := Hours.parse(clocks) if clocks else None) == Hours.parse("off"):
+            raise ValueError("should look like “weekdays 09:00-12:00; sun”, or be off")
+        found.append(Window(days or tuple(range(7)), hours))
+    if len(found) > MOST_WINDOWS:
+        raise ValueError(f"can have {MOST_WINDOWS} windows at most")
+    return tuple(found)
+
+
+def _days(text: str) -> tuple[int, ...]:
+    def index(word: str) -> int:
+        return [name[:3] for name in WEEKDAYS].index(word[:3])
+
+    days = {index(word) for word in re.findall(rf"\b{_DAY}", text)}
+    for first, last in re.findall(rf"\b({_DAY})\s*(?:-|–|to|through)\s*({_DAY})", text):
+        days |= {(index(first) + step) % 7 for step in range((index(last) - index(first)) % 7)}
+    days |= {5, 6} if "weekend" in text else set()
+    days |= {0, 1, 2, 3, 4} if re.search(r"weekday|work ?day", text) else set()
+    return tuple(sorted(days))
+
+
+def _hours(text: str) -> list[Hours | None]:
+    if span := re.search(rf"\b({_CLOCK})\s*(?:-|–|to|and|until|till)\s*({_CLOCK})", text):
+        start, end = _clock(span[1], pm_below=7), _clock(span[2], pm_below=7)
+        if end <= start and end.hour < 12 and start.hour < 12 and not re.search("[ap]\\.?m|:", span[2]):
+            end = end.replace(hour=end.hour + 12)
+        return [Hours(start, end)]
+    found: list[Hours | None] = []
+    if early := re.search(rf"\b(?:before|until|till|earlier than) ({_CLOCK})", text):
+        found.append(Hours(time(0), _clock(early[1], pm_below=5)))
+    if late := re.search(rf"\b(?:after|past|later than) ({_CLOCK})", text):
+        found.append(Hours(_clock(late[1], pm_below=12), time(0)))
+    parts = {"morning": "00:00-12:00", "afternoon": "12:00-18:00", "evening": "18:00-00:00", "work": "09:00-17:00"}
+    return found or [
+        Hours.parse(hours) for word, hours in parts.items() if re.search(rf"\b{word}(?:s|ing)?\b(?! ?day)", text)
+    ]
+
+
+def _clock(words: str, *, pm_below: int) -> time:
+    """An hour with no am or pm is in the afternoon if it is below `pm_below`."""
+    if words in ("noon", "midday", "midnight"):
+        return time(0 if words == "midnight" else 12)
+    found = re.match(r"(\d+|[a-z]+)(?:[:.](\d\d))?\s*([ap])?", words)
+    assert found
+    hour = _number(found[1])
+    if found[3]:
+        hour = hour % 12 + 12 * (found[3] == "p")
+    elif hour < pm_below and not words.startswith("0"):
+        hour += 12
+    return time(hour % 24, min(int(found[2] or 0), 59))
+
+
+def _number(word: str) -> int:
+    return int(word) if word.isdecimal() else _NUMBERS.index(word) + 1

@@ -1,0 +1,101 @@
+"""Finds a habit in what a user has asked. It is pure, and needs no model."""
+
+import re
+from collections.abc import Sequence
+from datetime import datetime, time, timedelta
+
+from agenda import when
+from core.message import clip
+from core.schedule import EVERY_DAY, WORKDAYS
+from core.terms import shared, terms
+from core.user import WEEKDAYS, Caller
+from storage.routines import Ask, Routine
+
+WINDOW = timedelta(days=60)
+HALF_LIFE = timedelta(days=14)
+OCCURRENCES = 3
+SAME_TIME_MINUTES = 90
+
+_LEAST_WEIGHT = 1.25  # Three in a row reach this, unless two of them are long ago.
+_DAYS_FOR_DAILY = 4  # Of the last seven.
+_AHEAD_MINUTES = 15
+_WEATHER = re.compile(r"\b(?:weather|forecast|umbrella|rain(?:ing|y)?|temperature|how (?:cold|warm|hot))\b", re.I)
+_ASKING = re.compile(
+    r"\?|^\W*(?:(?:good )?morning\W+|h(?:i|ey)\W+)?(?:what|how|is|are|will|any|do|should|show|give|tell|check|get|find|"
+    r"list|summari[sz]e|latest|news|headlines|weather|forecast)\b",
+    re.IGNORECASE,
+)
+_BRIEF = re.compile(
+    r"^/(?:today|goals|reminders)\b|\bwhat(?:['’]?s| is| have i got| do i have) (?:on|due|planned|coming up)\b"
+    r"|\bmy (?:day|agenda|schedule|goals|reminders)\b",
+    re.IGNORECASE,
+)
+_PLACE = re.compile(r"^/weather\s+(.+)|\b(?:in|at|for)\s+(?!the (?:morn|aft|even|day|week))([^\W\d][^?!.,]*)", re.I)
+_TIMES = re.compile(r"\s*\b(?:today|tonight|now|right now|this \w+|please|pls|like)\b.*", re.IGNORECASE)
+_SMALL_TALK = re.compile(r"\bhow(?: are you|['’]?s it going| is it going)|what time is it|what['’]?s up\b", re.I)
+
+
+def ask_in(text: str, speaker: Caller) -> Ask | None:
+    if len(text) > 200:
+        return None
+    if "remind" in text.casefold() and (reading := when.read(text, speaker)).intent == "remind":
+        return Ask("reminder", reading.task) if terms(reading.task) and not reading.slots.repeats else None
+    asking = _ASKING.search(text) and not text.startswith("/")
+    if text.casefold().startswith("/weather") or (asking and _WEATHER.search(text)):
+        place = _PLACE.search(text)
+        return Ask("weather", _TIMES.sub("", place[1] or place[2]).strip() if place else "")
+    if _BRIEF.search(text) and (asking or text.startswith("/")):
+        return Ask("brief")
+    return Ask("question", text.strip()) if asking and terms(text) and not _SMALL_TALK.search(text) else None
+
+
+def is_alike(one: Ask, other: Ask) -> bool:
+    if one.kind != other.kind or one.kind in ("weather", "brief"):
+        return one.kind == other.kind
+    overlaps = shared(one.words, other.words), shared(other.words, one.words)
+    return min(overlaps) >= 0.4 and max(overlaps) >= 0.6
+
+
+def is_near(one: time, other: time) -> bool:
+    return abs(_minutes(one) - _minutes(other)) <= SAME_TIME_MINUTES
+
+
+def find(ask: Ask, asked: Sequence[datetime], speaker: Caller) -> Routine | None:
+    """The habit that a new ask completes. `asked` has the times of all like it, itself included."""
+    now = speaker.local
+    local = [moment.astimezone(speaker.zone) for moment in asked if now - moment <= WINDOW]
+    days = {moment.date(): moment for moment in local if is_near(moment.time(), now.time())}
+    this_week = [moment for day, moment in days.items() if (now.date() - day).days < 7]
+    same_day = [moment for moment in days.values() if moment.weekday() == now.weekday()]
+    weekdays: tuple[int, ...]
+    if len(this_week) >= _DAYS_FOR_DAILY:
+        counted = this_week
+        weekdays = WORKDAYS if all(moment.weekday() in WORKDAYS for moment in days.values()) else EVERY_DAY
+    else:
+        counted, weekdays = same_day, (now.weekday(),)
+    weights = [0.5 ** ((now - moment) / HALF_LIFE) for moment in counted]
+    if len(counted) < OCCURRENCES or sum(weights) < _LEAST_WEIGHT:
+        return None
+    usual = sum(weight * _minutes(each.time()) for weight, each in zip(weights, counted, strict=True)) / sum(weights)
+    hour, minute = divmod(max(0, round(usual) - _AHEAD_MINUTES) // 5 * 5, 60)
+    return Routine(ask, weekdays, time(hour, minute), speaker.now)
+
+
+def title(ask: Ask) -> str:
+    words = clip(ask.words, 80)
+    return {
+        "weather": f"the weather forecast{f' for {words}' if words else ''}",
+        "brief": "your day's brief",
+        "reminder": f"a reminder of “{words}”",
+        "question": f"an answer to “{words}”",
+    }[ask.kind]
+
+
+def describe(routine: Routine) -> str:
+    named: dict[tuple[int, ...], str] = {EVERY_DAY: "day", WORKDAYS: "weekday"}
+    days = named.get(routine.weekdays) or WEEKDAYS[routine.weekdays[0]].capitalize()
+    return f"{title(routine.ask)}, every {days} at {routine.clock:%H:%M}"
+
+
+def _minutes(clock: time) -> int:
+    return clock.hour * 60 + clock.minute

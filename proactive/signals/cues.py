@@ -1,0 +1,127 @@
+"""The turns of phrase by which rules tell what a message is doing. They know English only."""
+
+import re
+from typing import Literal
+
+from core.terms import shared, terms
+
+Matter = Literal["expiry", "celebration", "event", "promise"]
+
+
+def _any(pattern: str) -> re.Pattern[str]:
+    return re.compile(rf"\b(?:{pattern})\b".replace("'", "['’]?"), re.IGNORECASE)
+
+
+_MATTERS: dict[Matter, re.Pattern[str]] = {
+    "expiry": _any(
+        r"expir(?:es?|ing|y|ation)|(?:runs?|running) out|laps(?:es?|ing)|(?:auto-?)?renew(?:s|al)|needs? renewing"
+        r"|(?:valid|good|covered) (?:until|till|through)|due|deadline|cut-?off|last (?:day|date|chance)"
+        r"|(?:trial|lease|contract|subscription|warranty|offer|policy|cover|membership|permit|plan|deal|rate) "
+        r"(?:ends|finishes|is up|is ending)|(?:registrations?|applications?|entry|entries|enrol+ment|window|sign-?ups?|"
+        r"bookings?|submissions?) (?:closes?|ends?)"
+    ),
+    "celebration": _any(r"birthday|b-?day|anniversary|wedding|turns \d+|turning \d+"),
+    "promise": _any(
+        r"(?:needs?|ha(?:ve|s)|got|supposed|meant|ought|agreed) to|gotta|must|promised?|owe"
+        r"|(?:said|told [\w ]{2,20}) (?:that )?(?:i|we)(?:'d|'ll| would| will)|mustn't forget"
+        r"|by (?:the \d\w+|\d+(?:st|nd|rd|th)|\d+ [a-z]+|[a-z]+ \d+|\w+day|tomorrow|next \w+|the end)"
+    ),
+    "event": _any(
+        r"interview|exam|test|quiz|viva|flight|fly(?:ing)?|ferry|trip|appointment|appt|check-?up|dentist|doctor|vet|scan"
+        r"|surgery|operation|meeting|review|presentation|presenting|talk|pitch|demo|launch|conference|workshop|party"
+        r"|concert|recital|gig|play|match|race|tournament|audition|inspection|hearing|funeral|graduation|dinner|lunch"
+        r"|moving|visit(?:s|ing)?|arriv(?:es|ing)|lands|coming (?:over|round|to)|booked|tickets"
+    ),
+}
+_PAST = _any(r"was|were|went|had|expired|ran out|lapsed|ago|yesterday|last (?:night|week|month|year|\w+day)")
+_IDLE = _any(r"if only|i wish|imagine|not (?:my|our) problem|(?:don't|doesn't|no) (?:need|have) to|no need|not going")
+_OTHERS = _any(
+    r"neighbou?r|roommate|flatmate|housemate|colleague|co-?worker|someone|somebody"
+    r"|(?:his|her|their) \w+ (?:is|expires|runs)"
+)
+_DONE = _any(
+    r"done|did|sorted|handled|dealt|taken care|took care|finished|completed|renewed|extended|replaced|paid|sent|emailed"
+    r"|posted|mailed|submitted|filed|handed|booked|bought|ordered|got|returned|called|rang|phoned|signed|registered"
+    r"|applied|cancel+ed|called off|fixed|rotated|checked|picked up|dropped off|delivered|transferred|is off|is in"
+)
+_NOT_YET = _any(r"not|\w+n't|never|yet|still|(?:need|have|has|got|going|want) to|will|'ll|gotta|must|should|if|once")
+_CLOSING = _any(
+    r"(?:that|it|this) (?:fixed|solved|did|was) it|(?:that|it|this) (?:worked|works|helped)|work(?:s|ing) (?:now|again)"
+    r"|fixed|solved|sorted|resolved|figured|found (?:it|the)|all good|all green|never ?mind|nvm|giv(?:e|ing) up"
+    r"|did the trick|back up|looks? (?:fine|good)|(?:it's|is) (?:fine|up|back)"
+)
+
+TROUBLE = _any(
+    r"\w*errors?|\w*exception|traceback|bug(?:gy)?|debug\w*|crash\w*|fail(?:s|ed|ing|ure)|broken?|segfault\w*"
+    r"|tim(?:es|ing|ed) ?out|timeouts?|[45]0\ds?|hangs|freez(?:es|ing)|leak(?:s|ing)?|flaky|stuck|refused|denied|throws"
+    r"|(?:not|isn't|stopped) (?:working|loading|starting|connecting|printing|charging)|keeps? \w+ing"
+    r"|(?:won't|doesn't|can't|cannot|will not) (?:work|start|load|boot|connect|compile|build|print|open|run|turn|"
+    r"charge|sync|drain|log ?in|get)"
+)
+SUGGESTION = _any(r"try|check|run|restart|set|add|use|increase|raise|remove|clear|look|make sure|suggest|could|should")
+SHIPPED = _any(
+    r"deploy\w*|shipp(?:ed|ing)|launched|released|published|pushed|rolled out|migrated|(?:is|went|now) (?:live|up)"
+)
+LATER = _any(r"later|in a (?:bit|while)|tonight|tomorrow|after \w+|in (?:an?|\d+|half an) \w+|keep an eye|check|look")
+UNFINISHED = _any(r"later|tomorrow|next week|waiting|(?:need|have|going|meaning) to|worried|nervous|not sure|hear back")
+
+
+def sentences(text: str) -> list[str]:
+    return [
+        each.strip()
+        for each in re.split(r"(?<=[.!?])(?<!\b(?:[DM]r|Ms|St)\.)(?<!\bMrs\.)(?<!\bProf\.)\s+|\n+", text)
+        if each.strip()
+    ]
+
+
+def matter_of(sentence: str) -> Matter | None:
+    return next((matter for matter, cue in _MATTERS.items() if cue.search(sentence)), None)
+
+
+def looks_ahead(clause: str) -> bool:
+    """And is the user's own business."""
+    others = _OTHERS.search(clause) and matter_of(clause) in ("expiry", "event")
+    return not (_PAST.search(clause) or _IDLE.search(clause) or others)
+
+
+def is_chatter(text: str) -> bool:
+    """A remark that happens to have a time in it, rather than a note to self."""
+    reports = bool(_PAST.search(text)) or is_done(text)
+    return reports or len(sentences(text)) > 1 or ", " in text or len(text.split()) > 12
+
+
+def is_closing(text: str) -> bool:
+    return any(_CLOSING.search(each) and not _NOT_YET.search(each) for each in _clauses(text))
+
+
+def is_done(text: str) -> bool:
+    return any(_DONE.search(each) and not _NOT_YET.search(each) for each in _clauses(text))
+
+
+def settles(text: str, things: list[str]) -> float:
+    """How much of a matter, known by its `things`, a message says is dealt with."""
+    said = " ".join(each for each in sentences(text) if is_done(each) and not each.endswith("?"))
+    return overlap(things, said)
+
+
+def overlap(things: list[str], text: str) -> float:
+    """People shorten words the second time: "cert" for "certificate"."""
+    words = [word for word in terms(text, None) if len(word) > 3]
+    named = [thing for thing in things if shared(thing, text) or any(thing.startswith(word) for word in words)]
+    return len(named) / len(things) if things else 0
+
+
+def things_in(task: str) -> list[str]:
+    """The words that tell one matter from another."""
+    for cue in (_MATTERS["expiry"], _MATTERS["promise"], _DONE, _ASIDES):
+        task = cue.sub(" ", task)
+    return [word for word in terms(task) if len(word) > 2]
+
+
+def _clauses(text: str) -> list[str]:
+    return re.split(r"[,.;!]\s|\n|\bbut\b", text)
+
+
+_ASIDES = _any(
+    r"btw|by the way|fyi|ugh|apparently|anyway|realis?z?ed|noticed|remembered|really|actually|new|today|morning|out|off"
+)

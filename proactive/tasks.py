@@ -1,0 +1,134 @@
+"""Runs background tasks. They can only read, and what they find goes back through the gate."""
+
+import json
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+
+from agent import history
+from agent.assistant import reply_text
+from agent.gateway import Gateway
+from agent.loop import Loop
+from agent.prompt import Prompt, wording_of
+from agent.toolbox import Toolbox
+from agent.web.addresses import addresses_in, with_scheme
+from agent.web.tools import UNTRUSTED
+from core.errors import Refusal
+from core.message import Message, Text, clip, compose
+from core.user import Caller, Origin, Scene
+from geo.kit import Geo
+from geo.trips.cards import credit_line
+from proactive import brief, weather
+from proactive.candidate import THANKS, Candidate, Priority
+from proactive.routines.keeping import USEFUL_FOR
+from proactive.signals import leads
+from storage import history as stored_history
+from storage import looks, outbox, tasks
+from storage.database import Database
+from storage.tasks import Task
+
+_STALE_AFTER = timedelta(hours=6)
+_WAITED_FOR = timedelta(minutes=10)  # Until then, the result of a task that the user picked is a plain reply.
+_LONGEST_RESULT = 1500
+
+
+@dataclass(frozen=True)
+class Tasks:
+    db: Database
+    toolbox: Toolbox  # Of tools that only read.
+    gateway: Gateway | None
+    geo: Geo | None
+    seconds: float
+
+    async def run(self, caller: Caller) -> datetime | None:
+        """One at a time for each user. One that a crash interrupted is not tried again, since it may be the cause."""
+        db, caller = self.db, replace(caller, origin=Origin.TASK)
+        if not (waiting := await tasks.of(db, caller.user_id, "queued", "started")):
+            return None
+        task, result = waiting[0], None
+        age = caller.now - (task.at or caller.now)
+        if task.state == "started":
+            result = Text(f"I was interrupted while working on {task.title}, and have no result.")
+        elif age < _STALE_AFTER:
+            await tasks.save(db, caller.user_id, replace(task, state="started"), caller.now)
+            result = await self.result_of(task, caller)
+        async with db.transaction():
+            if task.id in [each.id for each in await tasks.of(db, caller.user_id, "queued", "started")]:
+                await tasks.save(db, caller.user_id, replace(task, state="done"), caller.now)
+                if result:
+                    await self._report(task, result, caller, awaited=age < _WAITED_FOR)
+        return caller.now
+
+    async def result_of(self, task: Task, caller: Caller) -> Text | None:
+        """Call outside any transaction."""
+        try:
+            match task.kind:
+                case "weather" if self.geo:
+                    return (await weather.report(self.geo, caller, task.words)).text
+                case "brief":
+                    today = await brief.compose(self.db, caller, await brief.weather_today(self.db, self.geo, caller))
+                    return today.text if today else None
+                case "say":
+                    return Text(task.words)
+                case "address":
+                    return await self._check(task.words, caller)
+                case "tool":
+                    found = await self._call(task.tool, task.words, caller)
+                    return Text(f"🔎 {task.title}\n{clip(found, _LONGEST_RESULT)}")
+                case _:
+                    return await self._think(task, caller)
+        except Refusal as refusal:
+            return Text(f"I couldn't get {task.title}. {refusal}")
+
+    async def _call(self, tool: str, arguments: str, caller: Caller) -> str:
+        text = (await self.toolbox.call(tool, arguments, caller)).text
+        if text.startswith("ERROR:"):
+            raise Refusal(text.removeprefix("ERROR:").strip())
+        return text.removeprefix(UNTRUSTED).strip()
+
+    async def _check(self, address: str, caller: Caller) -> Text:
+        """Whether a site is up is a fact, so no model words it."""
+        try:
+            page = await self._call("web_fetch", json.dumps({"url": with_scheme(address)}), caller)
+        except Refusal as refusal:
+            return Text(f"🌐 I checked {address}, and couldn't load it. {refusal}")
+        return Text(f"🌐 I checked {address}, and it is up. It begins: “{clip(' '.join(page.split()), 160)}”")
+
+    async def _think(self, task: Task, caller: Caller) -> Text:
+        if self.gateway is None:
+            raise Refusal("That needs a language model, and none is set up.")
+        # The Planner wrote the instruction, so only addresses that the user typed may be opened.
+        lines = await stored_history.latest(self.db, caller.user_id, history.SHOWN)
+        given = addresses_in("\n".join(line.text for line in lines if line.role == "user"))
+        question = f"Give me {task.title}" if task.kind == "weather" else task.words
+        caller = replace(caller, scene=Scene(question, addresses=frozenset(given)))
+        loop = Loop(self.db, self.gateway, self.toolbox, caller, None, "", wary=True)
+        result = await loop.run(Prompt(wording_of("task"), question), lambda _: None, self.seconds)
+        if not result.text.strip():
+            raise Refusal("My language model gave no answer.")
+        credits = credit_line(credit for _, outcome in result.outcomes for credit in outcome.credits)
+        return compose("🔎 ", reply_text(replace(result, text=clip(result.text, _LONGEST_RESULT))), credits)
+
+    async def _report(self, task: Task, result: Text, caller: Caller, *, awaited: bool) -> None:
+        if task.channel and awaited:
+            await outbox.add(
+                self.db, caller.user_id, outbox.Outgoing("reply", Message(result), task.channel), caller.now
+            )
+            return await history.record_spoken(self.db, replace(caller, origin=Origin.USER), Message(result))
+        kind, _, number = task.topic.partition(":")
+        routine = kind == "routine"
+        lead = Candidate(
+            topic=task.topic,
+            occasion=f"result:{task.id}",
+            priority=Priority.MEDIUM,
+            starts_at=caller.now,
+            ends_at=caller.now + (USEFUL_FOR if routine else timedelta(days=1)),
+            text=compose("🔁 ", result) if routine else result,
+            offers=(THANKS,),
+            gist=task.title,
+            why="it is a routine that you confirmed" if routine else "it is the result of a background task",
+            chasing=task.kind == "say",
+            wanted=True,
+            rests_on=(f"active:{number.partition('-')[0]}",) * routine,
+        )
+        await leads.keep(self.db, caller.user_id, lead)
+        await looks.at_once(self.db, caller.user_id)

@@ -1,0 +1,32 @@
+"""What a user wants watched, and what left alone."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from storage import looks
+from storage.database import Database
+
+Kind = Literal["watch", "leave", "never"]
+
+
+@dataclass(frozen=True)
+class Note:
+    kind: Kind
+    text: str
+    subject: str | None = None  # Of a "never", such as "goal:3".
+    id: int = 0
+
+
+async def add(db: Database, user_id: int, note: Note) -> None:
+    await db.run("INSERT INTO attention VALUES (NULL, ?, ?, ?, ?)", user_id, note.kind, note.text, note.subject)
+    await looks.soon(db, user_id)
+
+
+async def of(db: Database, user_id: int) -> list[Note]:
+    rows = await db.all("SELECT kind, text, subject, id FROM attention WHERE user_id = ? ORDER BY id", user_id)
+    return [Note(*row) for row in rows]
+
+
+async def delete(db: Database, user_id: int, note: Note) -> None:
+    await db.run("DELETE FROM attention WHERE user_id = ? AND id = ?", user_id, note.id)
+    await looks.soon(db, user_id)

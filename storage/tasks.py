@@ -1,0 +1,43 @@
+"""Work in the background, and the offers of it. A task is offered, queued, started or done."""
+
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import Literal
+
+from storage import errands
+from storage.codec import Codec
+from storage.database import Database
+
+State = Literal["offered", "queued", "started", "done"]
+# Only an "agent" task needs a model. One that "writes" is never run in the background.
+Kind = Literal["agent", "address", "weather", "brief", "say", "tool", "writes"]
+
+
+@dataclass(frozen=True)
+class Task:
+    kind: Kind
+    title: str
+    words: str = ""  # The instruction, address, place or text; for a tool, its arguments.
+    tool: str = ""
+    topic: str = "task"
+    channel: str | None = None  # Where the user who picked it is waiting.
+    state: State = "queued"
+    at: datetime | None = None
+    id: int = 0
+
+
+_TASK = Codec[Task](Task)
+
+
+async def save(db: Database, user_id: int, task: Task, now: datetime) -> Task:
+    task = replace(task, at=now)
+    sql = "INSERT OR REPLACE INTO tasks VALUES (?, ?, ?, ?, ?) RETURNING id"
+    task_id = await db.value(sql, task.id or None, user_id, task.state, now, _TASK.dump(task))
+    if task.state == "queued":
+        await errands.no_later_than(db, user_id, "tasks", now)
+    return replace(task, id=task_id)
+
+
+async def of(db: Database, user_id: int, *states: State) -> list[Task]:
+    sql = f"SELECT id, detail FROM tasks WHERE user_id = ? AND state IN ({', '.join('?' * len(states))}) ORDER BY id"
+    return [replace(_TASK.load(row[1]), id=row[0]) for row in await db.all(sql, user_id, *states)]
