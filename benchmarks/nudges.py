@@ -25,6 +25,7 @@ from bot.settings import Settings, load_settings
 from core.clock import VirtualClock
 from core.errors import Refusal
 from core.fetch import Fetcher
+from core.user import Hours
 from proactive import planner
 from proactive.gate.policy import NudgePolicy
 from tests.standins.geo_api import GeoApi
@@ -92,11 +93,16 @@ def score(persona, sent, days, show):
                 print("  WRONG", group, label)
     times = [at for at, _ in nudges]
     tally["violations"] = (
-        sum(not 7 <= at.hour < 23 for at in times)
+        sum(at.time() in _quiet_hours(persona, at) for at in times)
         + sum(later - earlier < timedelta(minutes=30) for earlier, later in pairwise(times))
         + sum(seventh - first < timedelta(days=1) for first, seventh in zip(times, times[6:], strict=False))
     )
     return tally
+
+
+def _quiet_hours(persona, at):
+    said = " ".join(each.get("say", "") for each in persona["events"] if datetime.fromisoformat(each["at"]) <= at)
+    return Hours.parse(["23:00-07:00", *re.findall(r"/settings quiet_hours (\S+)", said)][-1])
 
 
 def main():

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from datetime import datetime, time
+from datetime import date, datetime, time
 from enum import StrEnum
 from typing import Literal
 from zoneinfo import ZoneInfo
@@ -57,8 +57,11 @@ class Window:
 
     weekdays: tuple[int, ...]
     hours: Hours | None = None  # None is all day.
+    last_day: date | None = None  # Set where it holds just once.
 
     def __contains__(self, local: datetime) -> bool:
+        if self.last_day and local.date() > self.last_day:
+            return False
         if self.hours is None:
             return local.weekday() in self.weekdays
         return local.time() in self.hours and (local.weekday() - (local.time() < self.hours.start)) % 7 in self.weekdays
@@ -66,6 +69,7 @@ class Window:
     def __str__(self) -> str:
         named = {tuple(range(7)): "", (0, 1, 2, 3, 4): "weekdays", (5, 6): "weekends"}
         days = named.get(self.weekdays, " ".join(WEEKDAYS[day][:3] for day in self.weekdays))
+        days += f" {self.last_day.day} {self.last_day:%b}" if self.last_day else ""
         return f"{days} {self.hours or ''}".strip() or "mon-sun"
 
 

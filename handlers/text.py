@@ -27,12 +27,15 @@ async def handle(turn: Turn, said: Said) -> None:
         return
     understood = await _act(turn, said, question)
     # In the turn itself, so that a nudge on its way out is checked against it.
-    closed = None if said.forwarded else await noticing.close_by(turn.db, turn.speaker, said.text)
-    if understood:
+    reminding = "remind" in said.text.casefold() and any(
+        (each.about or "").startswith("reminder:") for each in turn.outgoing
+    )
+    closed = None if said.forwarded else await noticing.close_by(turn.db, turn.speaker, said.text, reminding=reminding)
+    if closed and not reminding:
+        turn.reply(f"✅ I'll stop watching this: “{clip(closed.text, 200)}”")
+    if understood or closed:
         if question:  # The user has moved on, so later messages are no answers to it.
             await questions.stop_listening(turn.db, turn.user.id, drafts.KIND, up_to=question.id)
-    elif closed:
-        turn.reply(f"✅ Good. I'll stop watching this: “{clip(closed.text, 200)}”")
     elif noted := await acknowledging.of(turn, said):
         turn.reply(noted, kept=False)
     else:

@@ -1,7 +1,6 @@
 """Temporal reflection: three times in a silence, the model is told how long it has been, and may write in a diary."""
 
 import logging
-import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -17,7 +16,7 @@ from core.model import ModelError
 from core.terms import shared, terms
 from core.user import Caller
 from proactive.candidate import THANKS, Candidate, Priority
-from proactive.signals import leads, talk
+from proactive.signals import cues, leads, talk
 from storage import conversations, diary, history
 from storage.database import Database
 from storage.history import Utterance
@@ -29,12 +28,6 @@ BEATS = {timedelta(hours=18): "eighteen hours", timedelta(days=3): "three days",
 MOOD_HALF_LIFE = timedelta(days=1)
 
 _TOO_LATE = timedelta(days=1)  # A beat that was missed by this much would tell the wrong time.
-_UNWELCOME = re.compile(
-    r"\b(?:you (?:still )?(?:there|around|alive)|miss(?:ed|ing)? (?:you|our)|heard? from you|been (?:a while|"
-    r"so long|\w+ (?:days|hours)|a week|quiet|silent)|long time|lonely|forg[eo]t\w* (?:about )?me|ignor\w+|abandon\w*|"
-    r"where (?:have|did) you|silence|since (?:we|you) last|disappeared)",
-    re.IGNORECASE,
-)
 
 
 class Emotion(BaseModel):
@@ -96,7 +89,7 @@ async def beat(db: Database, gateway: Gateway, caller: Caller, heard_at: datetim
 def _check_in(words: str, lines: Sequence[Utterance], caller: Caller, heard_at: datetime) -> Candidate | None:
     """It must name something that the user said. All of one silence share an occasion, so one is sent at most."""
     about = max(filter(talk.is_own_talk, lines), key=lambda line: shared(words, line.text), default=None)
-    if about is None or not shared(words, about.text) or len(terms(about.text)) < 2 or _UNWELCOME.search(words):
+    if about is None or not shared(words, about.text) or len(terms(about.text)) < 2 or cues.REPROACH.search(words):
         return None
     candidate = Candidate(
         topic="check-in",

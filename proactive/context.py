@@ -24,6 +24,7 @@ IDLE_AFTER = timedelta(minutes=5)
 # Holds that are final, since nothing new can come of asking again.
 PASSED_OVER = "the Planner saw no need"
 HANDED_ON = "a background task took it over"
+EXPIRED = "it waited too long for the right moment"
 
 
 @dataclass(frozen=True)
@@ -84,7 +85,7 @@ async def assemble(
                 continue
             candidate = replace(candidate, starts_at=max(candidate.starts_at, raised[-1].again_at), wanted=True)
             postponed.add(candidate.occasion)
-        elif (hold := held.get(candidate.occasion)) and hold.layer in (PASSED_OVER, HANDED_ON):
+        elif (hold := held.get(candidate.occasion)) and hold.layer in (PASSED_OVER, HANDED_ON, EXPIRED):
             continue
         if any(note.kind == "watch" and shared(note.text, candidate.gist) >= 0.5 for note in notes):
             candidate = replace(candidate, priority=max(candidate.priority, Priority.MEDIUM))
@@ -107,7 +108,12 @@ async def assemble(
 async def _about_to_remind(db: Database, caller: Caller) -> tuple[tuple[str, str], ...]:
     active = await goals.active(db, caller.user_id)
     soon = await reminders.pending_before(db, caller.user_id, caller.now + DAY)
-    return tuple((topic_of(each, active), each.text) for each in soon if each.channel != "brief")
+    # A reminder at an event's own time leaves room for a word on the day before.
+    return tuple(
+        (topic_of(each, active), each.text if each.due_at - caller.now < DAY / 4 else "")
+        for each in soon
+        if each.channel != "brief"
+    )
 
 
 def _would_crowd_out(candidate: Candidate, coming: Sequence[Candidate], policy: NudgePolicy) -> bool:

@@ -18,7 +18,6 @@ from storage.memories import Memory
 _MOST_LINES = 200
 _MOST_SENTENCES = 12
 _SOONEST = timedelta(hours=8)  # Anything closer is on the user's mind already.
-_DEALT_WITH = 0.25  # The share of a matter's words that must be named again.
 _BARE_ORDINAL = re.compile(r"\b(?!the\b|on\b|by\b)([a-z]+) (\d\d?(?:st|nd|rd|th))(?=\W*$)", re.IGNORECASE)
 _CLAUSES = re.compile(r"\s*(?:;|\s[-–—]\s|,?\s(?:and|but|so)\s|,\s)\s*")
 
@@ -47,7 +46,7 @@ async def keep_mentions(db: Database, speaker: Caller, text: str, source: range 
                 continue
             # The same thing with another date has been moved.
             moved = [each.id for each in known if cues.overlap(follow_ups.things(each, speaker), words) >= 0.7]
-            if moved:
+            if moved and cues.MOVED.search(sentence):
                 await memories.delete(db, speaker.user_id, moved)
             if await memories.count(db, speaker.user_id) < MOST_MEMORIES:
                 kept.append(await memories.add(db, speaker.user_id, "follow-up", new.text, new.at, due_at, source))
@@ -77,9 +76,8 @@ def _due(words: str, speaker: Caller) -> datetime | None:
     return schedule.first if schedule.first - speaker.now >= _SOONEST and cues.things_in(reading.task) else None
 
 
-async def close_by(db: Database, speaker: Caller, text: str) -> Memory | None:
+async def close_by(db: Database, speaker: Caller, text: str, *, reminding: bool) -> Memory | None:
     """A matter is closed when the user says that it is done, or sets a reminder of their own for it."""
-    reminding = "remind" in text.casefold()
     if not (reminding or cues.is_done(text)):
         return None
     for lead in await signals.leads.candidates(db, speaker):
@@ -90,7 +88,7 @@ async def close_by(db: Database, speaker: Caller, text: str) -> Memory | None:
         if memory.at < speaker.now and (memory.due_at or speaker.now) > speaker.now - timedelta(days=3):
             things = follow_ups.things(memory, speaker)
             scores[memory.id] = cues.overlap(things, text) if reminding else cues.settles(text, things)
-    if max(scores.values(), default=0) < (0.5 if reminding else _DEALT_WITH):
+    if max(scores.values(), default=0) < 0.5:
         return None
     return await close(db, speaker, max(scores, key=lambda key: scores[key]))
 

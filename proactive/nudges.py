@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from core.message import Button, Message, Text, button, clip, compose, joined, say
 from core.user import Defaults, User
 from proactive.candidate import Candidate, Offer, subject_of
-from proactive.context import IDLE_AFTER, PASSED_OVER, Context, assemble
+from proactive.context import EXPIRED, IDLE_AFTER, PASSED_OVER, Context, assemble
 from proactive.gate.policy import NudgePolicy
 from proactive.planner import Decision
 from storage import holds, ledger, looks, outbox
@@ -49,7 +49,7 @@ async def tend_waiting(db: Database, defaults: Defaults, user: User, now: dateti
     for entry in await ledger.waiting(db, user.id):
         if now >= (expires_at := entry.at + EXPIRES_AFTER[entry.way]):
             for each in await ledger.together(db, entry.message):
-                await holds.put(db, user.id, holds.Hold(each.occasion, PASSED_OVER, each.gist, now))
+                await holds.put(db, user.id, holds.Hold(each.occasion, EXPIRED, each.gist, now))
             await ledger.close(db, entry.message, "dropped", now)
         elif entry.way == "inject":
             again.append(expires_at)

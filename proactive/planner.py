@@ -17,6 +17,7 @@ from core.model import ModelError
 from core.terms import shared, terms
 from proactive.candidate import THANKS, Candidate, Priority
 from proactive.context import Context, Fact
+from proactive.signals import cues
 from storage.tasks import Task
 
 log = logging.getLogger(__name__)
@@ -26,6 +27,10 @@ Action = Literal["skip", "nudge", "nudge_inject", "nudge_defer", "spawn_agent"]
 MOST_IN_ONE_MESSAGE = 4
 
 _LONGEST_MESSAGE = 1000
+_DATE_WORDS = re.compile(
+    r"\b(?:January|February|March|April|June|July|August|September|October|November|December"
+    r"|(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day)\b"
+)
 _FAR_OFF = timedelta(days=7)
 _IDEA_KEEPS = timedelta(days=1)
 
@@ -86,7 +91,7 @@ async def plan(context: Context, gateway: Gateway) -> Decision:
 
 
 def rank(context: Context, passing: list[Candidate]) -> Decision:
-    """With no model: the most pressing as one message, kept back while the user is talking."""
+    """With no model: the most pressing as one message. Unless it is urgent, it waits while the user is talking."""
     if not passing:
         return Decision("skip", "nothing new that the gate would pass")
     first = passing[0]
@@ -94,7 +99,7 @@ def rank(context: Context, passing: list[Candidate]) -> Decision:
         return Decision("spawn_agent", first.why, (first,), task=first.task)
     # A menu's numbers and a result's length make them poor company.
     chosen = [first] if not first.chasing else [each for each in passing if each.chasing][:MOST_IN_ONE_MESSAGE]
-    return Decision("nudge_defer" if context.talking else "nudge", "", tuple(chosen))
+    return Decision("nudge_defer" if context.talking and first.priority < Priority.HIGH else "nudge", "", tuple(chosen))
 
 
 def _labelled(context: Context, shown: tuple[Candidate, ...]) -> dict[str, Candidate | Fact]:
@@ -130,8 +135,14 @@ def _validated(answer: Answer, context: Context, evidence: dict[str, Candidate |
         if (idea := _idea(answer, answer.task if spawning else message, reason, facts, context)) is None:
             return Decision("skip", "the evidence did not bear the decision out")
         chosen = (idea,)
+    if _is_unfit(message, cited):
+        message = ""
+        if not all(each.by_rule for each in chosen):
+            return Decision("skip", "the message was a bare check-in, or had a date of its own")
     if not spawning:
-        return Decision(answer.action, reason, chosen, message)
+        urgent = any(each.priority == Priority.HIGH for each in chosen)  # There may be no next reply in time.
+        action = "nudge" if urgent and answer.action == "nudge_inject" else answer.action
+        return Decision(action, reason, chosen, message)
     task = chosen[0].task or (
         Task("agent", clip(answer.task, 80), answer.task, topic=chosen[0].topic) if answer.task else None
     )
@@ -142,12 +153,19 @@ def _validated(answer: Answer, context: Context, evidence: dict[str, Candidate |
     return Decision("spawn_agent", reason, chosen[:1], task=task)
 
 
+def _is_unfit(message: str, cited: list[Candidate | Fact]) -> bool:
+    """A reproach, or a day or month that the evidence does not have: models can't be trusted with dates."""
+    known = " ".join(each.text if isinstance(each, Fact) else each.text.plain for each in cited).casefold()
+    invented = any(name[:3].casefold() not in known for name in _DATE_WORDS.findall(message))
+    return invented or bool(cues.REPROACH.search(message))
+
+
 def _idea(answer: Answer, words: str, reason: str, facts: list[Fact], context: Context) -> Candidate | None:
     """Small models say yes. So an idea must be about what it cites, and that must not lie far ahead."""
     now, fact = context.caller.now, max(facts, key=lambda each: shared(each.text, words))
     said = fact.text.partition("user: ")[2] or fact.text
     dated = when.read(said, context.caller, deadline=True).schedule
-    if not shared(said, words) or (dated and dated.first - now > _FAR_OFF):
+    if not shared(cues.UNFINISHED.sub("", said), words) or (dated and dated.first - now > _FAR_OFF):
         return None
     topic = f"{fact.ref}:idea" if fact.ref.startswith("goal:") else f"idea:{'-'.join(terms(answer.topic or said, 3))}"
     # Only a rule can make something urgent enough to pass the quotas.

@@ -38,7 +38,7 @@ async def answer(name: str, turn: Turn, entry_id: int, target: int) -> None:
 
 async def _later(turn: Turn, entry: Entry, _: int) -> None:
     turn.toast = "All right, later."
-    turn.rewrite(f"{_quoted(turn, entry)}💤 I'll bring it up in a few hours if it still matters.")
+    turn.rewrite(f"{_quoted(turn, entry)}💤 I'll bring it up later if it still matters.")
 
 
 async def _useless(turn: Turn, entry: Entry, _: int) -> None:

@@ -15,7 +15,7 @@ async def _why(turn: Turn, _: str) -> None:
     db, caller = turn.db, turn.caller
     turn.off_the_record = True
     blocks = [
-        f"My last nudge, {wording.brief_moment(each.at, caller)}, was about "
+        (f"My last nudge, {wording.brief_moment(each.at, caller)}, was about " if each.message == each.id else "And ")
         + (f"“{clip(each.gist, 100)}”" if each.gist else "something that I have since forgotten")
         + (f", because {each.reason}." if each.reason else ".")
         for each in await ledger.last_nudge(db, turn.user.id, turn.now - LOOK_BACK)

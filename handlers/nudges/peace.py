@@ -10,10 +10,10 @@ from core.errors import Refusal, ZoneNeeded
 from core.schedule import wall
 from core.terms import terms
 from core.user import Preferences
-from handlers.nudges import attention
+from handlers.nudges import attention, buttons
 from handlers.turn import Command, Turn
 from proactive.gate import requests
-from storage import users
+from storage import ledger, users
 from storage.attention import Note
 
 _STILL = "Reminders that you set still come."
@@ -24,7 +24,7 @@ async def try_request(turn: Turn, text: str) -> bool:
     if len(text) > _LONGEST_REQUEST or re.search(r"(?i)\bremind me\b", text):
         return False
     before, rest = turn.user.preferences, requests.rest_of_request(text)
-    if after := requests.tightened(text, before):
+    if after := requests.tightened(text, before, turn.speaker.local.date()):
         await _store(turn, after)
         if after.dnd != before.dnd or rest:
             turn.reply(
@@ -40,11 +40,17 @@ async def try_request(turn: Turn, text: str) -> bool:
     ):
         await attention.add(turn, Note("leave", about[1]))
         turn.reply(f"All right, I'll leave “{about[1]}” alone. /attention can lift this.")
-    elif rest and (until := _until(turn, rest)):
+    elif rest and re.match(r"(?i)about (?:this|that|it)\b", rest) and (last := await _last_nudge(turn)):
+        await buttons.answer("never", turn, last[0].id, 0)
+    elif rest is not None and (until := _until(turn, re.split(r"[,.;]\s", rest)[0] or "24 hours")):
         await _mute_until(turn, max(until, before.muted_until or until))
     else:
         return False
     return True
+
+
+async def _last_nudge(turn: Turn) -> list[ledger.Entry]:
+    return await ledger.last_nudge(turn.db, turn.user.id, turn.now - timedelta(days=2))
 
 
 async def _mute(turn: Turn, argument: str) -> None:
@@ -59,7 +65,10 @@ async def _mute(turn: Turn, argument: str) -> None:
 
 async def _mute_until(turn: Turn, until: datetime) -> None:
     await _store(turn, replace(turn.user.preferences, muted_until=until))
-    turn.reply(f"🔕 No nudges until {wording.brief_moment(until, turn.caller)}. {_STILL} “/mute off” ends it.")
+    turn.reply(
+        f"🔕 No nudges until {wording.brief_moment(until, turn.caller)}. {_STILL} “/mute off” ends it; "
+        f"“/settings proactive off” is for good."
+    )
 
 
 def _until(turn: Turn, words: str) -> datetime | None:

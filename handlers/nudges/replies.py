@@ -2,9 +2,12 @@
 
 import re
 
+from agenda import when
+from agenda.reminders.drafts import Draft
 from core.events import Said
 from core.terms import shared
 from handlers.nudges import buttons
+from handlers.reminders.asking import is_filler, proceed
 from handlers.turn import Turn
 from proactive import discovery, feedback
 from proactive.candidate import subject_of
@@ -18,12 +21,12 @@ def _only(pattern: str) -> re.Pattern[str]:
 
 
 _POLITE = "please|thanks|thank you|thx|cheers"
-_YES = _only(r"yes|yeah|yep|sure|ok(?:ay)?|do (?:it|that)|go ahead|confirm|sounds good|please")
+_YES = _only(r"yes|yeah|yep|sure|ok(?:ay)?|do (?:it|that)|go ahead|go for it|why not|confirm|sounds good|please")
 _NO = _only(rf"no|nope|not (?:useful|helpful|interested)|stop(?: it| that| this)?|go away|don't care|{_POLITE}")
 _LATER = _only(rf"later|not now|not right now|busy|maybe later|{_POLITE}")
 _DONE = _only(
     r"(?:it's |all |already )?(?:done|sorted|handled|dealt with|solved|fixed)"
-    rf"|(?:did|renewed|paid|sent) it|already|yes|{_POLITE}"
+    rf"|(?:i |i've )?(?:just |already )?(?:did|renewed|paid|sent) it|already|yes|{_POLITE}"
 )
 _THANKS = _only(rf"{_POLITE}|ta|great|nice|cool|perfect|good|ok(?:ay)?|got it|will do|noted|👍")
 _NUMBER = re.compile(r"\W*(?:(?:do|option|number|no\.?)\s*)?([1-4])\W*(?:please\W*)?", re.IGNORECASE)
@@ -43,6 +46,15 @@ async def nudge_answered(turn: Turn, said: Said) -> tuple[list[Entry], bool]:
 async def try_answer(turn: Turn, said: Said, entries: list[Entry], *, direct: bool) -> bool:
     """What code can act on is caught here, before any model sees it."""
     text, entry = said.text[:80], entries[0]
+    if (
+        direct
+        and entry.gist
+        and (reading := when.read(text, turn.speaker)).intent == "remind"
+        and is_filler(reading.task)
+    ):
+        await proceed(turn, Draft((text,), entry.gist), reading)
+        await feedback.record(turn.db, turn.user.id, entry, "accepted", turn.now)
+        return True
     menu, number = discovery.offered_in(entry.occasion), _NUMBER.fullmatch(text)
     if number and int(number[1]) <= len(menu):
         await buttons.answer("pick_task", turn, entry.id, menu[int(number[1]) - 1])
@@ -53,6 +65,10 @@ async def try_answer(turn: Turn, said: Said, entries: list[Entry], *, direct: bo
     proposal = {"routine": "routine_on", "wish": "wish_yes", "address": "run_task"}.get(kind)
     if proposal and not entry.occasion.startswith("result:") and _YES.fullmatch(text):
         name = proposal
+    elif (
+        kind == "routine" and not entry.occasion.startswith("result:") and _NO.fullmatch(text) and "no" in text.lower()
+    ):
+        name = "routine_off"
     elif _THANKS.fullmatch(text):
         name = "" if turn.house.assistant else "thanks"
     elif _LATER.fullmatch(text):

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import replace
-from datetime import time
+from datetime import date, time, timedelta
 
 from core.user import WEEKDAYS, Hours, Preferences, Window
 
@@ -12,18 +12,23 @@ _NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nin
 _HOUR = "|".join([r"\d\d?", *_NUMBERS])
 _CLOCK = rf"(?:noon|midday|midnight|(?:{_HOUR})\b(?:[:.]\d\d)?|\d\d?(?=[ap]m))(?:\s*[ap]\.?m)?"
 _DAY = r"(?:mon|tue|wed|thu|fri|sat|sun)(?:s|r|rs|[a-z]*days?)?\b"
+# At the start of a clause, so that talk about such requests is not taken for one.
+_OPENING = r"(?:^|[.!,;]\s)\W*(?:(?:please|pls|hey|ok|also|and|just|btw|can you|could you)\W+)*"
 _PEACE = re.compile(
-    r"(?:(?:don['’]?t|do not|never|stop)\s+(?:ever\s+)?(?:messag|text|ping|nudg|bother|disturb|contact|interrupt"
-    r"|notify|wak|writ|send)\w*\s+(?:to\s+)?me"
-    r"|no\s+(?:more\s+)?(?:messages|nudges|pings|texts|notifications)"
-    r"|leave me alone|do not disturb|(?:keep|be|stay) quiet)\b(?P<rest>[^\n!?]*)",
+    _OPENING + r"(?:(?:don['’]?t|do not|never|stop|not)\s+(?:ever\s+)?(?:messag|text|ping|nudg|bother|disturb|contact"
+    r"|interrupt|notify|wak|writ|nag|bug)\w*\s+(?:to\s+)?me|no\s+(?:more\s+)?(?:messages|nudges|pings|texts|notifications)"
+    r"(?! from| yet)|leave me alone|do not disturb|(?:keep|be|stay) quiet|stop reminding me(?= about (?:this"
+    r"|that|it)\b))"
+    r"\b(?P<rest>[^\n!?]*)",
     re.IGNORECASE,
 )
 _FEWER = re.compile(
-    r"\b(?:(?:message|nudge|ping|text) me less|(?:fewer|less|too many) (?:messages|nudges|pings)\b(?! (?:from|in|on|at))"
+    _OPENING + r"(?:(?:message|nudge|ping|text) me less|(?:send (?:me )?)?(?:fewer|less) (?:messages|nudges|pings)"
+    r"|(?:you send |that['’]?s )?too many (?:messages|nudges|pings)\b(?! (?:from|in|on|at))"
     r"|(?:at most|no more than|max|only) (?P<most>[1-6]|one|two|three) (?:message|nudge|ping)s? (?:a|per|each) day)",
     re.IGNORECASE,
 )
+_ONCE = re.compile(r"\b(?:today|tonight|tomorrow|this|about)\b|^(?:until|till|for)\b(?!.*\b(?:every|mornings?|days)\b)")
 
 
 def rest_of_request(text: str) -> str | None:
@@ -32,19 +37,21 @@ def rest_of_request(text: str) -> str | None:
     return found["rest"].strip(" ,.") if found else None
 
 
-def tightened(text: str, preferences: Preferences) -> Preferences | None:
-    """None where the text asks for no lasting change."""
+def tightened(text: str, preferences: Preferences, today: date) -> Preferences | None:
+    """None where the text asks for no window and no lower quota."""
     if found := _FEWER.search(text):
         most = _number(found["most"].lower()) if found["most"] else max(1, preferences.daily_nudges // 2)
         return replace(preferences, daily_nudges=min(most, preferences.daily_nudges))
-    rest = (rest_of_request(text) or "").lower()
-    if not rest or re.search(r"\b(?:today|tonight|tomorrow|this|about)\b|\b(?:until|till) " + _DAY, rest):
-        return None
+    # What comes after a comma is the reason, unless it goes on with the request.
+    rest = re.split(r"[,.;]\s(?!(?:and|or|nor|never|not)\b)", (rest_of_request(text) or "").lower())[0]
     days, hours = _days(rest), _hours(rest)
-    if not (days or hours):
+    if _ONCE.search(rest) or not (days or hours):
         return None
-    new = [Window(days or tuple(range(7)), each) for each in hours or [None]]
-    return replace(preferences, dnd=tuple(dict.fromkeys([*preferences.dnd, *new]))[:MOST_WINDOWS])
+    once = len(days) == 1 and not re.search(r"days\b|every|each", rest)
+    last_day = today + timedelta(days=(days[0] - today.weekday()) % 7) if once else None
+    new = [Window(days or tuple(range(7)), each, last_day) for each in hours or [None]]
+    kept = [each for each in preferences.dnd if (each.last_day or today) >= today]
+    return replace(preferences, dnd=tuple(dict.fromkeys([*kept, *new]))[:MOST_WINDOWS])
 
 
 def windows(text: str) -> tuple[Window, ...]:
@@ -85,7 +92,13 @@ def _hours(text: str) -> list[Hours | None]:
         found.append(Hours(time(0), _clock(early[1], pm_below=5)))
     if late := re.search(rf"\b(?:after|past|later than) ({_CLOCK})", text):
         found.append(Hours(_clock(late[1], pm_below=12), time(0)))
-    parts = {"morning": "00:00-12:00", "afternoon": "12:00-18:00", "evening": "18:00-00:00", "work": "09:00-17:00"}
+    parts = {
+        "morning": "00:00-12:00",
+        "afternoon": "12:00-18:00",
+        "evening": "18:00-00:00",
+        "night": "21:00-08:00",
+        "work": "09:00-17:00",
+    }
     return found or [
         Hours.parse(hours) for word, hours in parts.items() if re.search(rf"\b{word}(?:s|ing)?\b(?! ?day)", text)
     ]

@@ -19,7 +19,9 @@ SAME_TIME_MINUTES = 90
 _LEAST_WEIGHT = 1.25  # Three in a row reach this, unless two of them are long ago.
 _DAYS_FOR_DAILY = 4  # Of the last seven.
 _AHEAD_MINUTES = 15
-_WEATHER = re.compile(r"\b(?:weather|forecast|umbrella|rain(?:ing|y)?|temperature|how (?:cold|warm|hot))\b", re.I)
+_WEATHER = re.compile(
+    r"\b(?:weather|forecast|umbrella|rain(?:ing|y)?|temperature(?= out| today|\W*$)|how (?:cold|warm|hot))\b", re.I
+)
 _ASKING = re.compile(
     r"\?|^\W*(?:(?:good )?morning\W+|h(?:i|ey)\W+)?(?:what|how|is|are|will|any|do|should|show|give|tell|check|get|find|"
     r"list|summari[sz]e|latest|news|headlines|weather|forecast)\b",
@@ -30,7 +32,9 @@ _BRIEF = re.compile(
     r"|\bmy (?:day|agenda|schedule|goals|reminders)\b",
     re.IGNORECASE,
 )
-_PLACE = re.compile(r"^/weather\s+(.+)|\b(?:in|at|for)\s+(?!the (?:morn|aft|even|day|week))([^\W\d][^?!.,]*)", re.I)
+_PLACE = re.compile(
+    r"^/weather\s+(.+)|\b(?:in|at|for)\s+(?!the (?:morn|aft|even|day|week)|my |our |an? )([^\W\d][^?!.,]*)", re.I
+)
 _TIMES = re.compile(r"\s*\b(?:today|tonight|now|right now|this \w+|please|pls|like)\b.*", re.IGNORECASE)
 _SMALL_TALK = re.compile(r"\bhow(?: are you|['’]?s it going| is it going)|what time is it|what['’]?s up\b", re.I)
 

@@ -15,9 +15,12 @@ def _any(pattern: str) -> re.Pattern[str]:
 _MATTERS: dict[Matter, re.Pattern[str]] = {
     "expiry": _any(
         r"expir(?:es?|ing|y|ation)|(?:runs?|running) out|laps(?:es?|ing)|(?:auto-?)?renew(?:s|al)|needs? renewing"
-        r"|(?:valid|good|covered) (?:until|till|through)|due|deadline|cut-?off|last (?:day|date|chance)"
-        r"|(?:trial|lease|contract|subscription|warranty|offer|policy|cover|membership|permit|plan|deal|rate) "
-        r"(?:ends|finishes|is up|is ending)|(?:registrations?|applications?|entry|entries|enrol+ment|window|sign-?ups?|"
+        r"|(?:valid|good|covered|paid) (?:until|till?|through|up to)|due(?! to\b)|deadline|cut-?off|last (?:day"
+        r"|date|chance)"
+        r"|(?P<thing>visa|pass|cert|certificate|licen[cs]e|domain|insurance|card|passport|trial|lease|"
+        r"contract|subscription|warranty|offer|policy|cover|membership|permit|plan|deal|rate) "
+        r"(?:ends|dies|finishes|is up|is ending)|(?:registrations?|applications?|entry|entries|enrol+ment"
+        r"|window|sign-?ups?|"
         r"bookings?|submissions?) (?:closes?|ends?)"
     ),
     "celebration": _any(r"birthday|b-?day|anniversary|wedding|turns \d+|turning \d+"),
@@ -34,14 +37,19 @@ _MATTERS: dict[Matter, re.Pattern[str]] = {
     ),
 }
 _PAST = _any(r"was|were|went|had|expired|ran out|lapsed|ago|yesterday|last (?:night|week|month|year|\w+day)")
-_IDLE = _any(r"if only|i wish|imagine|not (?:my|our) problem|(?:don't|doesn't|no) (?:need|have) to|no need|not going")
+_IDLE = _any(
+    r"if only|i wish|imagine|not (?:my|our) problem|(?:don't|doesn't|no) (?:need|have) to|no need|not going"
+    r"|translate|(?:don't|doesn't) have|isn't|cancel+ed"
+)
+_OWN = _any(r"i|my|me|we|our|us|got")
 _OTHERS = _any(
     r"neighbou?r|roommate|flatmate|housemate|colleague|co-?worker|someone|somebody"
     r"|(?:his|her|their) \w+ (?:is|expires|runs)"
 )
 _DONE = _any(
     r"done|did|sorted|handled|dealt|taken care|took care|finished|completed|renewed|extended|replaced|paid|sent|emailed"
-    r"|posted|mailed|submitted|filed|handed|booked|bought|ordered|got|returned|called|rang|phoned|signed|registered"
+    r"|posted|mailed|submitted|filed|handed|booked|bought|ordered|got (?:\w+ )?new|returned|called|rang|phoned"
+    r"|signed|registered"
     r"|applied|cancel+ed|called off|fixed|rotated|checked|picked up|dropped off|delivered|transferred|is off|is in"
 )
 _NOT_YET = _any(r"not|\w+n't|never|yet|still|(?:need|have|has|got|going|want) to|will|'ll|gotta|must|should|if|once")
@@ -54,13 +62,24 @@ _CLOSING = _any(
 TROUBLE = _any(
     r"\w*errors?|\w*exception|traceback|bug(?:gy)?|debug\w*|crash\w*|fail(?:s|ed|ing|ure)|broken?|segfault\w*"
     r"|tim(?:es|ing|ed) ?out|timeouts?|[45]0\ds?|hangs|freez(?:es|ing)|leak(?:s|ing)?|flaky|stuck|refused|denied|throws"
+    r"|(?:prints?|returns?|shows?|gives?|giving) (?:the |a )?wrong|can't figure out"
     r"|(?:not|isn't|stopped) (?:working|loading|starting|connecting|printing|charging)|keeps? \w+ing"
     r"|(?:won't|doesn't|can't|cannot|will not) (?:work|start|load|boot|connect|compile|build|print|open|run|turn|"
     r"charge|sync|drain|log ?in|get)"
 )
+NO_TROUBLE = _any(r"(?:i|we|he|she) (?:just )?(?:failed|broke up)|what (?:does|is) .* mean|what is an?")
+MOVED = _any(r"actually|moved|now|changed|postponed|instead|extended|pushed|rescheduled|correction")
+REPROACH = _any(
+    r"you (?:still )?(?:there|around|alive)|miss(?:ed|ing)? (?:you|our)|heard? from you|just checking in"
+    r"|long time|lonely"
+    r"|been (?:a while|so long|\w+ (?:days|hours)|a week|quiet|silent)|forg[eo]t\w* (?:about )?me|ignor\w+ me"
+    r"|abandon\w*"
+    r"|where (?:have|did) you|silence|since (?:we|you) last|disappeared"
+)
 SUGGESTION = _any(r"try|check|run|restart|set|add|use|increase|raise|remove|clear|look|make sure|suggest|could|should")
 SHIPPED = _any(
-    r"deploy\w*|shipp(?:ed|ing)|launched|released|published|pushed|rolled out|migrated|(?:is|went|now) (?:live|up)"
+    r"deploy\w*|shipp(?:ed|ing)|(?:i|we|just|'ve) (?:launched|released|published)|\w+'s (?:up|live)|pushed"
+    r"|rolled out|migrated|(?:is|went|now) (?:live|up)"
 )
 LATER = _any(r"later|in a (?:bit|while)|tonight|tomorrow|after \w+|in (?:an?|\d+|half an) \w+|keep an eye|check|look")
 UNFINISHED = _any(r"later|tomorrow|next week|waiting|(?:need|have|going|meaning) to|worried|nervous|not sure|hear back")
@@ -80,7 +99,10 @@ def matter_of(sentence: str) -> Matter | None:
 
 def looks_ahead(clause: str) -> bool:
     """And is the user's own business."""
-    others = _OTHERS.search(clause) and matter_of(clause) in ("expiry", "event")
+    matter = matter_of(clause)
+    others = (_OTHERS.search(clause) and matter in ("expiry", "event")) or (
+        matter == "event" and not _OWN.search(clause)
+    )
     return not (_PAST.search(clause) or _IDLE.search(clause) or others)
 
 
@@ -98,10 +120,17 @@ def is_done(text: str) -> bool:
     return any(_DONE.search(each) and not _NOT_YET.search(each) for each in _clauses(text))
 
 
-def settles(text: str, things: list[str]) -> float:
-    """How much of a matter, known by its `things`, a message says is dealt with."""
-    said = " ".join(each for each in sentences(text) if is_done(each) and not each.endswith("?"))
-    return overlap(things, said)
+def settles(text: str, things: list[str]) -> int:
+    """How many of a matter's `things` a message names as dealt with. One is enough only if it is unmistakable."""
+    best = 0
+    for clause in _clauses(text) if things else ():
+        if not is_done(clause) or clause.rstrip().endswith("?"):
+            continue
+        rest = things_in(clause)
+        named = [thing for thing in things if overlap([thing], " ".join(rest))]
+        if len(named) > 1 or things[-1] in named or len(named) == len(rest):
+            best = max(best, len(named))
+    return best
 
 
 def overlap(things: list[str], text: str) -> float:
@@ -112,7 +141,11 @@ def overlap(things: list[str], text: str) -> float:
 
 
 def things_in(task: str) -> list[str]:
-    """The words that tell one matter from another."""
+    """The words that tell one matter from another. The last says what kind of thing it is."""
+    if expiry := _MATTERS["expiry"].search(task):
+        before = task[: max(expiry.start(), expiry.end("thing"))]
+        if subject := things_in(_clauses(before)[-1]):
+            return subject
     for cue in (_MATTERS["expiry"], _MATTERS["promise"], _DONE, _ASIDES):
         task = cue.sub(" ", task)
     return [word for word in terms(task) if len(word) > 2]

@@ -36,10 +36,11 @@ def things(memory: Memory, caller: Caller) -> list[str]:
 
 def is_same(one: Memory, other: Memory, caller: Caller) -> bool:
     """A rule and reflection may each have kept it, in their own words."""
-    apart = abs(one.due_at - other.due_at) if one.due_at and other.due_at else None
-    if apart is None:
-        return one.at == other.at and cues.overlap(things(one, caller), other.text) >= 0.5
-    return apart < _DAY and cues.overlap(things(one, caller), other.text) >= 0.3
+    if one.due_at and other.due_at and abs(one.due_at - other.due_at) >= _DAY:
+        return False
+    if one.at == other.at:
+        return cues.overlap(things(one, caller), other.text) >= (0.5 if one.source != other.source else 1)
+    return min(cues.overlap(things(one, caller), other.text), cues.overlap(things(other, caller), one.text)) > 0.7
 
 
 def _stages(memory: Memory, caller: Caller) -> Iterator[Candidate]:

@@ -1,11 +1,12 @@
 """What a conversation left open: a problem that was dropped, or an address that the user meant to look at."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import timedelta
 from itertools import pairwise
 
 from agent.web.addresses import addresses_in
 from core.message import Text, clip
+from core.terms import shared, terms
 from core.user import Caller, Origin
 from proactive.candidate import Candidate, Offer, Priority
 from proactive.signals import cues
@@ -34,7 +35,7 @@ def is_own_talk(line: Utterance) -> bool:
 
 
 def _dropped(lines: Sequence[Utterance]) -> Candidate | None:
-    troubles = [line for line in lines if is_own_talk(line) and cues.TROUBLE.search(line.text)]
+    troubles = [line for line in lines if is_own_talk(line) and _is_trouble(line.text)]
     if not troubles:
         return None
     since = [line for line in lines if line.id >= troubles[-1].id]
@@ -44,17 +45,13 @@ def _dropped(lines: Sequence[Utterance]) -> Candidate | None:
     opening = next(
         line for line in troubles if _unbroken([each for each in lines if each.id >= line.id])[-1] == talk[-1]
     )
-    answers = [
-        line
-        for asked, line in pairwise(each for each in lines if opening.id <= each.id <= talk[-1].id)
-        if line.role == "assistant" and is_own_talk(asked)
-    ]
+    answers = _answers([each for each in lines if opening.id <= each.id <= talk[-1].id])
     advice = [each for line in answers for each in _advice(line.text)[:1]]
     if not advice:
         return None
     problem, ended = clip(" ".join(opening.text.split()), 120), talk[-1].at
     return Candidate(
-        topic="unfinished",
+        topic=f"unfinished:{opening.id}",
         occasion=f"unfinished:{opening.id}",
         priority=Priority.LOW,
         starts_at=ended + DROPPED_AFTER,
@@ -66,6 +63,22 @@ def _dropped(lines: Sequence[Utterance]) -> Candidate | None:
         gist=problem,
         why="we were working on a problem, and the conversation stopped without an outcome",
     )
+
+
+def _is_trouble(text: str) -> bool:
+    return bool(cues.TROUBLE.search(text)) and not cues.NO_TROUBLE.search(text)
+
+
+def _answers(talk: Sequence[Utterance]) -> Iterator[Utterance]:
+    """Up to a question that has nothing to do with what went before."""
+    so_far = talk[0].text
+    for asked, line in pairwise(talk):
+        if asked.role == "user" and line.role == "assistant" and is_own_talk(asked):
+            new = len(terms(asked.text)) > 1 and "?" in asked.text and not shared(asked.text, so_far)
+            if new and not _is_trouble(asked.text):
+                return
+            so_far += f" {asked.text} {line.text}"
+            yield line
 
 
 def _advice(answer: str) -> list[str]:
@@ -94,7 +107,7 @@ def _shipped(lines: Sequence[Utterance]) -> Candidate | None:
             return None
         address = max(found, key=lambda each: ("://" in each, len(each)))
         return Candidate(
-            topic="address",
+            topic=f"address:{line.id}",
             occasion=f"address:{line.id}",
             priority=Priority.MEDIUM,
             starts_at=line.at + CHECKED_AFTER,
@@ -103,6 +116,6 @@ def _shipped(lines: Sequence[Utterance]) -> Candidate | None:
             offers=(Offer("Yes, check it", "run_task"),),
             gist=address,
             why="you had just put it out, and meant to look at it later",
-            task=Task("address", address, address, topic="address"),
+            task=Task("address", address, address, topic=f"address:{line.id}"),
         )
     return None

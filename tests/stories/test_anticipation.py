@@ -70,6 +70,10 @@ async def test_a_certificate_mentioned_in_passing(world, ada, model_api, with_mo
         ("ugh, finance wants my expenses by the 20th", [19]),
         ("Mum's birthday is on the 22nd, no idea what to get", [20]),
         ("so nervous, my interview is on Friday", [14]),
+        ("my visa ends on the 29th, annoyingly", [22, 27]),
+        ("it's due to rain on Sunday, apparently", []),
+        ("I don't have a meeting on Thursday, thankfully", []),
+        ("wow, Arsenal play Spurs on Saturday", []),
         ("my passport is good until 2031", []),
         ("my neighbour's lease is up on the 31st, poor man", []),
         ("the trial expired yesterday, oh well", []),
@@ -81,10 +85,37 @@ async def test_what_is_worth_a_word_and_when(world, ada, said, days):
     assert [line.at.day for line in nudges(await world.wait(days=20))] == days
 
 
-@pytest.mark.parametrize(("last_word", "follow_ups"), [("ok let me try that", 1), ("that fixed it, thanks", 0)])
+@pytest.mark.parametrize(
+    ("said", "still_open"),
+    [
+        ("I got the car washed", 1),
+        ("can you remind me where the car insurance papers are?", 1),
+        ("forgot about the insurance, I did nothing today", 1),
+        ("also, my home insurance expires on the 31st", 2),
+        ("actually my car insurance expires on the 29th", 1),
+        ("insurance is paid", 0),
+        ("remind me on the 20th to renew the car insurance", 0),
+    ],
+)
+async def test_only_the_matter_that_is_named_is_closed(world, ada, said, still_open):
+    await ada.say("my car insurance expires on the 31st")
+    await world.wait(minutes=10)
+    await ada.say(said)
+    await world.wait(minutes=10)
+    assert await world.column("SELECT count(*) FROM memories") == [still_open]
+
+
+@pytest.mark.parametrize(
+    ("last_word", "follow_ups"),
+    [("ok let me try that", 1), ("what is a good pasta recipe?", 1), ("that fixed it, thanks", 0)],
+)
 async def test_a_dropped_debugging_conversation_gets_one_follow_up(world, ada, model, last_word, follow_ups):
     play(model)
-    model.script("Is it slow too? Check the logs.", "Try raising proxy_read_timeout to 120.", "Good luck!")
+    model.script(
+        "Is it slow too? Check the logs.",
+        "Try raising proxy_read_timeout to 120.",
+        "Add salt." if "?" in last_word else "Good luck!",
+    )
     for words in ("nginx keeps returning 504 errors", "nothing in the logs", last_word):
         await ada.say(words)
     assert await world.wait(minutes=115) == []

@@ -52,6 +52,10 @@ async def test_never_about_this_holds_until_it_is_lifted(world, ada, ben, nudge)
         ("no messages after noon, and never before ten", "13 10:00"),
         ("dont ping me on Tuesdays", "13 07:00"),
         ("/settings dnd weekdays 09:00-17:00; sun", "12 17:00"),
+        ("don't message me until 3", "12 15:00"),
+        ("don't message me on Friday, I have an exam", "12 13:15"),
+        ("How do I set up do not disturb on my phone after 11am?", "12 13:15"),
+        ("I got no messages from Sam on Tuesday", "12 13:15"),
         ("stop nudging me about the door", None),
         ("/attention ignore the door", None),
     ],
@@ -60,7 +64,7 @@ async def test_a_nudge_waits_out_a_request_for_peace_and_a_reminder_does_not(wor
     await ada.say(GOAL)
     await ada.say(said)
     await ada.say("remind me at 2pm to stretch")
-    reminder, *rest = await world.wait(days=1)
+    reminder, *rest = sorted(await world.wait(days=1), key=lambda line: line.kind != "reminder")
     assert (f"{reminder.at:%H:%M}", [f"{line.at:%d %H:%M}" for line in rest]) == ("14:00", [first] * bool(first))
 
 
