@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: run test test-real test-real-maps test-real-model bench-when bench-nudges lint format clean
+.PHONY: run test test-real test-real-maps test-real-speech test-real-model bench-when bench-nudges lint format clean
 
 run: $(VENV)/.installed
 	@$(BIN)/betimes
@@ -12,10 +12,14 @@ test: lint
 	$(BIN)/pytest --numprocesses $(or $(WORKERS),4) --dist worksteal
 
 # Beside real servers. Slow, and so not part of CI.
-test-real: test-real-maps test-real-model
+test-real: test-real-maps test-real-speech test-real-model
 
 test-real-maps: $(VENV)/.installed-dev
 	tests/real/with-geo $(BIN)/pytest tests/real/test_maps.py
+
+test-real-speech: $(VENV)/.installed-dev
+	@$(INSTALL) --editable '.[voice]'
+	tests/real/with-whisper $(BIN)/pytest tests/real/test_speech.py
 
 test-real-model: $(VENV)/.installed
 	BETIMES_LLM_TIMEOUT_SECONDS=600 tests/real/with-model $(BIN)/python -m benchmarks.conversation

@@ -1,6 +1,6 @@
 """The model's side of a conversation: assembles a turn, and turns its result into a reply."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
 
 from agent import history
@@ -13,7 +13,8 @@ from agent.toolbox import Toolbox
 from agent.web.addresses import addresses_in
 from core.events import Said
 from core.message import Text, clip, compose
-from core.tool import Source
+from core.model import Picture
+from core.tool import AnyTool, Source
 from core.user import Caller, Scene
 from storage import addresses, conversations
 from storage import history as stored_history
@@ -31,6 +32,7 @@ class Assistant:
     toolbox: Toolbox
     recall: Recall
     turn_seconds: float
+    guest_tools: Callable[[Caller], Awaitable[Sequence[AnyTool]]] | None = None  # Those of other programs.
 
     async def respond(
         self,
@@ -40,6 +42,7 @@ class Assistant:
         inbox_id: int,
         channel: str,
         show: Callable[[str], None],
+        picture: Picture | None = None,
     ) -> Result:
         """Call outside any transaction. `show` is given the reply so far."""
         recent = await stored_history.latest(self.db, caller.user_id, history.SHOWN)
@@ -51,13 +54,17 @@ class Assistant:
             examples=examples(),
             history=history.as_entries(recent, caller),
             recalled=recalled,
+            picture=picture,
         )
         others_words = (
             said.forwarded
+            or picture is not None
             or said.quote is not None
             or any(line.forwarded or _SOURCES in line.text or "🔎" in line.text for line in recent[-4:])
         )
-        loop = Loop(self.db, self.gateway, self.toolbox, caller, inbox_id, channel, wary=others_words)
+        guests = await self.guest_tools(caller) if self.guest_tools else ()
+        toolbox = Toolbox(self.db, [*self.toolbox, *guests]) if guests else self.toolbox
+        loop = Loop(self.db, self.gateway, toolbox, caller, inbox_id, channel, wary=others_words)
         result = await loop.run(prompt, show, self.turn_seconds)
         result.located |= VISIT in recalled
         await history.note_talk(self.db, caller, recent)

@@ -13,7 +13,7 @@ from pydantic import BaseModel, ValidationError
 from agent.anchor import anchor
 from agent.prompt import Prompt, entry_size, fit, size_of
 from core.errors import first_problem
-from core.model import Entry, Model, ModelError
+from core.model import CannotSee, Entry, Model, ModelError
 from core.user import Caller, Origin
 from storage import usage
 from storage.database import Database
@@ -80,7 +80,7 @@ class Gateway:
             try:
                 answer = await self._model.complete(request, on_text)
             except ModelError as error:
-                self._note(str(error))
+                self._note(None if isinstance(error, CannotSee) else str(error))
                 raise
             spent[:] = answer.input_tokens or size_of(request), answer.output_tokens or entry_size(answer.entry)
         self._note(None)

@@ -1,5 +1,6 @@
 """Keeps each chat's record, including what the bot said first, so that a reply to that makes sense."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
@@ -16,6 +17,9 @@ from storage.history import Utterance
 SETTLES_AFTER = timedelta(minutes=10)
 SHOWN = 24  # Messages in a prompt, at most. Earlier ones reach it through the summary and recall.
 
+_OF_A_CALENDAR = re.compile(r"^\s*/cal|webcals?:|\S\.ics\b|/public-calendars/", re.IGNORECASE)
+_ADDRESS = re.compile(r"(?<!\S)[^\s/]\S*/\S+")
+
 
 async def record_exchange(
     db: Database, caller: Caller, said: Said | None, said_at: datetime, replies: Iterable[Message], *, located: bool
@@ -27,7 +31,9 @@ async def record_exchange(
 
 
 def on_record(said: Said) -> str:
-    return f"{history.FORWARDED} {said.text}" if said.forwarded else said.text
+    """A calendar's address is a secret, even in a command that was mistyped or refused."""
+    text = _ADDRESS.sub("[address]", said.text) if _OF_A_CALENDAR.search(said.text) else said.text
+    return f"{history.FORWARDED} {text}" if said.forwarded else text
 
 
 async def record_spoken(db: Database, caller: Caller, message: Message, *, located: bool = False) -> None:

@@ -144,7 +144,6 @@ class Loop:
         outcome = await self.toolbox.call(call.name, call.arguments, self.caller, seconds=seconds)
         if located:
             self._map_seconds = min(self._map_seconds, map_seconds - (time.monotonic() - started))
-        self.wary |= bool(tool and tool.outside)
         if outcome.sources and self.caller.scene:
             urls = {source.url for source in outcome.sources}
             await addresses.add(self.db, self.caller.user_id, urls, self.caller.now)
@@ -154,7 +153,9 @@ class Loop:
 
     def _keep(self, call: ToolCall, outcome: Outcome) -> Outcome:
         self._seen[_identity(call)] = outcome
-        self.result.located |= bool((tool := self.toolbox.get(call.name)) and tool.located) or VISIT in outcome.text
+        tool = self.toolbox.get(call.name)
+        self.wary |= bool(tool and tool.outside)
+        self.result.located |= bool(tool and tool.located) or VISIT in outcome.text
         self.result.outcomes.append((call.name, outcome))
         return outcome
 

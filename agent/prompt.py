@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 from functools import cache
 from importlib import resources
 
-from core.model import Entry, Request, ToolCall, ToolSpec
+from core.model import Entry, Picture, Request, ToolCall, ToolSpec
 
 # Real tokenizers get more than this out of prose. Erring low keeps the server from cutting the prompt itself.
 _BYTES_A_TOKEN = 3
 _TOKENS_AN_ENTRY = 6
+_TOKENS_A_PICTURE = 500
 SMALL_CONTEXT = 8192
 _GAP = "\n[…]\n"
 
@@ -24,6 +25,7 @@ class Prompt:
     history: tuple[Entry, ...] = ()
     recalled: str = ""
     rounds: tuple[Entry, ...] = ()  # This turn's tool calls and their results.
+    picture: Picture | None = None
 
 
 @cache
@@ -70,7 +72,7 @@ def _examples_size(examples: Sequence[Entry], tools: Sequence[ToolSpec]) -> int:
 
 def entry_size(entry: Entry) -> int:
     calls = sum(tokens(call.name + call.arguments) + 2 * _TOKENS_AN_ENTRY for call in entry.calls)
-    return _TOKENS_AN_ENTRY + tokens(entry.content) + calls
+    return _TOKENS_AN_ENTRY + tokens(entry.content) + calls + _TOKENS_A_PICTURE * bool(entry.picture)
 
 
 def fit(prompt: Prompt, anchor: str, context: int) -> Request:
@@ -79,7 +81,7 @@ def fit(prompt: Prompt, anchor: str, context: int) -> Request:
     system = Entry("system", prompt.system)
     calls = sum(entry_size(replace(entry, content="")) for entry in prompt.rounds)
     room = context - for_answer - _tools_size(prompt.tools) - entry_size(system) - calls
-    room -= entry_size(Entry("user", anchor)) + 4
+    room -= entry_size(Entry("user", anchor, picture=prompt.picture)) + 4
     # A long tool result must not push out the question that it answers.
     last_words = min(sum(map(entry_size, prompt.history[-2:])), max(room, 0) // 5)
     texts = _shared([prompt.message, prompt.recalled, *(entry.content for entry in prompt.rounds)], room - last_words)
@@ -88,7 +90,7 @@ def fit(prompt: Prompt, anchor: str, context: int) -> Request:
         entry if entry.content == content else replace(entry, content=content, wire=None)
         for entry, content in zip(prompt.rounds, contents, strict=True)
     ]
-    last = Entry("user", "\n\n".join(filter(None, [anchor, recalled, message])))
+    last = Entry("user", "\n\n".join(filter(None, [anchor, recalled, message])), picture=prompt.picture)
     room -= sum(map(tokens, texts))
     shown = prompt.examples if context <= SMALL_CONTEXT else ()
     if (extra := _examples_size(shown, prompt.tools)) + last_words > room:

@@ -38,7 +38,8 @@ class Toolbox:
     @cached_property
     def specs(self) -> tuple[ToolSpec, ...]:
         return tuple(
-            ToolSpec(tool.name, tool.description, _lean(tool.arguments.model_json_schema()), tool.rare) for tool in self
+            ToolSpec(tool.name, tool.description, tool.schema or _lean(tool.arguments.model_json_schema()), tool.rare)
+            for tool in self
         )
 
     async def call(

@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from functools import partial
 
+from agenda.calendar.feeds import Feeds
+from agenda.calendar.reading import MOST_MEGABYTES
+from agenda.calendar.tools import calendar_tools
 from agenda.goals.tools import GoalTools
 from agenda.reminders.tools import ReminderTools
 from agenda.when.arrival import arrival_time
@@ -18,6 +21,7 @@ from bot.models import build_embedder, build_model
 from bot.settings import Settings
 from bot.web import build_grounding, build_search, build_web_tools
 from core.clock import Clock
+from core.fetch import Fetcher
 from core.http import Http
 from geo import visiting
 from geo.kit import Geo
@@ -39,6 +43,7 @@ class Faculties:
     budget: Budget
     researcher: Researcher
     geo: Geo | None
+    feeds: Feeds
     tasks: Tasks
     engine: Engine
     # None where no model is set up:
@@ -65,9 +70,13 @@ def build_faculties(settings: Settings, db: Database, http: Http, clock: Clock) 
             *FollowingTools(db, geo, arrival_time, moment_or_period_in).all(),
         ]
     own = [*ReminderTools(db, at_place).all(), *GoalTools(db, coach).all(), *memory_tools(db, recall, period_in)]
-    toolbox = Toolbox(db, [*own, *web, *places])
+    toolbox = Toolbox(db, [*own, *calendar_tools(db), *web, *places])
     turn_seconds = max(_SHORTEST_TURN_SECONDS, 2 * settings.llm_timeout_seconds)
     assistant = Assistant(db, gateway, toolbox, recall, turn_seconds) if gateway else None
+    fetcher = Fetcher(
+        settings.fetch_allowed_hosts, transport=http.transport, max_bytes=MOST_MEGABYTES * 2**20, seconds=30
+    )
+    feeds = Feeds(db, fetcher, settings.defaults)
     reading = Toolbox(db, [tool for tool in toolbox if not tool.writes])
     tasks = Tasks(db, reading, gateway, geo, turn_seconds)
     planning = gateway
@@ -76,4 +85,6 @@ def build_faculties(settings: Settings, db: Database, http: Http, clock: Clock) 
     ):
         planning = Gateway(db, other, meter, settings.context_tokens)
     engine = Engine(db, settings.defaults, clock, gateway, planning)
-    return Faculties(toolbox, meter.budget, Researcher(db, search, gateway), geo, tasks, engine, assistant, coach)
+    return Faculties(
+        toolbox, meter.budget, Researcher(db, search, gateway), geo, feeds, tasks, engine, assistant, coach
+    )

@@ -43,3 +43,6 @@ class Channel(Protocol):
 
     async def acknowledge(self, tap: Tapped, toast: str) -> None:
         """Answer a tap. This can't wait in a queue and is worthless when late, so it never raises."""
+
+    async def download(self, file_id: str, most_bytes: int) -> bytes:
+        """A file that the user sent. Raises Refusal."""

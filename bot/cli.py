@@ -126,6 +126,30 @@ def visits(
 
 
 @app.command()
+def calendar(
+    file: Annotated[Path | None, typer.Argument(help="An .ics file to list. Nothing is stored.")] = None,
+    export: Annotated[bool, typer.Option("--export", help="Print reminders and step deadlines as iCalendar.")] = False,
+) -> None:
+    """Show how a calendar file is read, or export your own."""
+    from bot import calendar
+
+    if export == bool(file):
+        raise typer.BadParameter("give a file, or --export")
+    execute(lambda settings: calendar.show(settings, file) if file else calendar.print_export(settings))
+
+
+@app.command()
+def mcp() -> None:
+    """Serve the owner's tools over MCP, on stdio."""
+    from bot.mcp.config import require_sdk
+
+    require_sdk()
+    from bot.mcp.server import serve
+
+    execute(serve)
+
+
+@app.command()
 def health() -> None:
     """Exit with 0 if a service is alive on the data folder."""
     folder = load_settings().data_dir

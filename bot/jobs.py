@@ -15,6 +15,7 @@ from core.clock import Clock
 from core.user import Origin
 from geo import visiting
 from proactive import brief
+from proactive.departures import Departures
 from proactive.reflection import reflect
 from proactive.whereabouts import Whereabouts
 from storage import conversations, errands, looks, reminders, research, users
@@ -91,7 +92,12 @@ class Jobs:
 
 def _runners(db: Database, faculties: Faculties) -> dict[errands.Kind, Runner]:
     geo = faculties.geo
-    runners: dict[errands.Kind, Runner] = {"brief": partial(brief.send, db, geo), "tasks": faculties.tasks.run}
+    runners: dict[errands.Kind, Runner] = {
+        "brief": partial(brief.send, db, geo),
+        "tasks": faculties.tasks.run,
+        "calendars": faculties.feeds.refresh,
+        "departures": Departures(db, geo, faculties.feeds).run,
+    }
     if geo:
         whereabouts = Whereabouts(db, geo)
         runners |= {

@@ -13,7 +13,7 @@ from bot.progress import progress
 from bot.workers import Workers
 from core.clock import Clock
 from core.errors import StorageBusy
-from core.events import Arrival, Said, Tapped
+from core.events import Arrival, Attached, Said, Tapped
 from handlers import router
 from handlers.turn import House
 from storage import inbox, users
@@ -66,7 +66,7 @@ class Lanes:
             return False
         if (
             lane == "pending"
-            and isinstance(item.event, Said)
+            and isinstance(item.event, Said | Attached)
             and await inbox.first(self._db, item.channel, user_id, "slow")
         ):
             await inbox.move_to_slow_lane(self._db, item)

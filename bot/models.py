@@ -2,6 +2,7 @@
 
 from pydantic import SecretStr
 
+from agent import speech
 from agent.llm.client import Client
 from agent.llm.embeddings import Embeddings
 from agent.llm.endpoint import Endpoint
@@ -43,3 +44,11 @@ def _endpoint(
         key = key or settings.llm_key
     secret = key.get_secret_value() if key else None
     return Endpoint(http, url, model, secret, settings.llm_timeout_seconds, PREFIX + group)
+
+
+def build_transcriber(settings: Settings, http: Http) -> speech.Transcriber | None:
+    if settings.stt_url:
+        key = settings.stt_key or (settings.llm_key if settings.stt_url == settings.llm_url else None)
+        secret = key.get_secret_value() if key else None
+        return speech.Remote(http, settings.stt_url, settings.stt_model, secret, settings.llm_timeout_seconds)
+    return speech.Local(settings.whisper_model) if settings.whisper_model else None

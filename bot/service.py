@@ -2,8 +2,8 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import aclosing, asynccontextmanager
-from dataclasses import dataclass
+from contextlib import AsyncExitStack, aclosing, asynccontextmanager
+from dataclasses import dataclass, replace
 from typing import Any
 
 import httpx
@@ -13,6 +13,7 @@ from bot.channel import Channel
 from bot.desktop import Desktop
 from bot.jobs import Jobs
 from bot.lanes import Lanes
+from bot.models import build_transcriber
 from bot.sender import Sender
 from bot.settings import Settings
 from bot.workers import Workers
@@ -73,20 +74,33 @@ async def open_service(
 
     A `scratch` service does not wait for the disk, and shows nothing on the desktop.
     """
-    async with open_database(settings.database, durable=not scratch) as db, aclosing(Http(transport)) as http:
+    async with AsyncExitStack() as stack:
+        db = await stack.enter_async_context(open_database(settings.database, durable=not scratch))
+        http = await stack.enter_async_context(aclosing(Http(transport)))
         faculties = build_faculties(settings, db, http, clock)
-        assistant = faculties.assistant
-        defaults = settings.defaults
+        assistant, defaults = faculties.assistant, settings.defaults
+        if assistant and settings.mcp_config:
+            from bot.mcp.config import servers_in
+            from bot.mcp.guests import Guests
+
+            guests = Guests(db, servers_in(settings.mcp_config), settings.context_tokens // 6)
+            assistant = replace(assistant, guest_tools=(await stack.enter_async_context(aclosing(guests))).tools)
+        house = House(
+            defaults,
+            faculties.geo,
+            faculties.budget,
+            assistant,
+            faculties.coach,
+            faculties.toolbox,
+            faculties.feeds,
+            build_transcriber(settings, http),
+            channel.download,
+        )
         routes = [channel.name, HOME, DESKTOP] if home else [channel.name]
         service = Service(
             db,
             clock,
-            Lanes(
-                db,
-                House(defaults, faculties.geo, faculties.budget, assistant, faculties.coach, faculties.toolbox),
-                channel,
-                clock,
-            ),
+            Lanes(db, house, channel, clock),
             Sender(db, channel, routes, Delivery(db, defaults), clock, None if scratch else Desktop()),
             Jobs(db, settings, clock, faculties),
         )

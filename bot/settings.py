@@ -121,6 +121,11 @@ class Settings(BaseSettings):
     embedding_url: Url | None = None
     embedding_key: Key | None = None
 
+    stt_url: Url | None = None
+    stt_model: str = "whisper-1"
+    stt_key: Key | None = None
+    whisper_model: str | None = None
+    mcp_config: Annotated[Path, AfterValidator(Path.expanduser)] | None = None
     tavily_key: Key | None = None
     tavily_url: Url = "https://api.tavily.com"
     searxng_url: Url | None = None

@@ -1,6 +1,6 @@
 """What people do, in terms that are the same on every channel. The inbox stores these as JSON."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 
@@ -56,12 +56,26 @@ class Presence:
 
 @dataclass(frozen=True)
 class Unreadable:
-    """A sticker, a photo or any other message that has no handler."""
+    """A sticker or any other message that has no handler."""
 
     type: Literal["unreadable"] = "unreadable"
 
 
-Event = Said | Tapped | Located | Pinned | Presence | Unreadable
+@dataclass(frozen=True)
+class Attached:
+    """A file that is still with the channel. Its size and length are what the channel says."""
+
+    kind: Literal["voice", "photo", "file"]
+    file_id: str
+    size: int = 0
+    name: str = ""
+    media_type: str = ""
+    seconds: float = 0
+    caption: Said = field(default_factory=lambda: Said(""))  # Also what it replies to, and whether it is forwarded.
+    type: Literal["attached"] = "attached"
+
+
+Event = Attached | Said | Tapped | Located | Pinned | Presence | Unreadable
 
 
 @dataclass(frozen=True)

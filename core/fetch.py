@@ -4,9 +4,9 @@ import asyncio
 import socket
 import ssl
 import zlib
-from collections.abc import Awaitable, Callable, Iterable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from contextlib import aclosing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 
 import httpx
@@ -22,6 +22,7 @@ CONNECT_SECONDS = 4.0  # Short, to leave time for a host's other addresses.
 
 Resolver = Callable[[str, int], Awaitable[Sequence[str]]]
 
+_VALIDATORS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
 _PORTS = {"http": 80, "https": 443}
 _NOT_AN_ADDRESS = "That is not a web address I can open. It should start with http:// or https://."
 _PRIVATE = (
@@ -37,6 +38,8 @@ class Fetched:
     charset: str | None
     body: bytes
     truncated: bool  # There was more than the limit allows.
+    validators: dict[str, str] = field(default_factory=dict)  # Headers that would make the next request conditional.
+    unchanged: bool = False
 
 
 async def system_resolver(host: str, port: int) -> list[str]:
@@ -67,11 +70,11 @@ class Fetcher:
         self._max_bytes = max_bytes
         self._seconds = seconds
 
-    async def get(self, url: str) -> Fetched:
+    async def get(self, url: str, validators: Mapping[str, str] | None = None) -> Fetched:
         """Raises Refusal. Its text never quotes the address, which may hold a secret."""
         try:
             async with asyncio.timeout(self._seconds):
-                return await self._follow(httpx.URL(url.strip()))
+                return await self._follow(httpx.URL(url.strip()), validators or {})
         except (TimeoutError, httpx.TimeoutException):
             raise Refusal("That site took too long to answer. Try again later.") from None
         except (httpx.InvalidURL, ValueError):
@@ -83,15 +86,15 @@ class Fetcher:
         except zlib.error:
             raise Refusal("That site sent a damaged page. Try again later.") from None
 
-    async def _follow(self, url: httpx.URL) -> Fetched:
+    async def _follow(self, url: httpx.URL, validators: Mapping[str, str]) -> Fetched:
         for _ in range(MAX_REDIRECTS + 1):
             addresses = await self._checked(url)
             if self._transport:
-                answer = await self._hop(self._transport, url, addresses)
+                answer = await self._hop(self._transport, url, addresses, validators)
             else:
                 # No shared pool: it is keyed by address, and would lend one name's TLS session to another.
                 async with httpx.AsyncHTTPTransport(verify=await asyncio.to_thread(_certificates)) as transport:
-                    answer = await self._hop(transport, url, addresses)
+                    answer = await self._hop(transport, url, addresses, validators)
             if isinstance(answer, Fetched):
                 return answer
             url = answer
@@ -116,9 +119,15 @@ class Fetcher:
         return sorted(addresses, key=lambda address: address.version)
 
     async def _hop(
-        self, transport: httpx.AsyncBaseTransport, url: httpx.URL, addresses: list[Address]
+        self,
+        transport: httpx.AsyncBaseTransport,
+        url: httpx.URL,
+        addresses: list[Address],
+        validators: Mapping[str, str],
     ) -> Fetched | httpx.URL:
-        async with aclosing(await _send(transport, url, addresses)) as response:
+        async with aclosing(await _send(transport, url, addresses, validators)) as response:
+            if validators and response.status_code == 304:
+                return Fetched(str(url), "", None, b"", truncated=False, unchanged=True)
             if response.has_redirect_location:
                 return url.join(response.headers["Location"])
             if not response.is_success:
@@ -126,10 +135,14 @@ class Fetcher:
             body = await _read(response, self._max_bytes + 1)
         media_type = response.headers.get("Content-Type", "").partition(";")[0].strip().lower()
         truncated = len(body) > self._max_bytes
-        return Fetched(str(url), media_type, response.charset_encoding, body[: self._max_bytes], truncated)
+        given = {asked: response.headers.get(name, "") for name, asked in _VALIDATORS.items()}
+        fresh = {name: value for name, value in given.items() if value and value.isascii()}
+        return Fetched(str(url), media_type, response.charset_encoding, body[: self._max_bytes], truncated, fresh)
 
 
-async def _send(transport: httpx.AsyncBaseTransport, url: httpx.URL, addresses: list[Address]) -> httpx.Response:
+async def _send(
+    transport: httpx.AsyncBaseTransport, url: httpx.URL, addresses: list[Address], headers: Mapping[str, str]
+) -> httpx.Response:
     """Connects by address, so that a second look-up can't give a different answer."""
     address, *others = addresses
     request = httpx.Request(
@@ -140,6 +153,7 @@ async def _send(transport: httpx.AsyncBaseTransport, url: httpx.URL, addresses: 
             "User-Agent": USER_AGENT,
             "Accept": "text/html, text/*;q=0.9, */*;q=0.5",
             "Accept-Encoding": "gzip",
+            **headers,
         },
         extensions={
             "sni_hostname": url.raw_host.decode("ascii").rstrip("."),
@@ -151,7 +165,7 @@ async def _send(transport: httpx.AsyncBaseTransport, url: httpx.URL, addresses: 
     except (httpx.ConnectError, httpx.ConnectTimeout):
         if not others:
             raise
-    return await _send(transport, url, others)
+    return await _send(transport, url, others, headers)
 
 
 async def _read(response: httpx.Response, limit: int) -> bytes:

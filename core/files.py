@@ -7,6 +7,10 @@ from core.errors import Refusal
 
 
 def read_text(path: Path, most_megabytes: int) -> str:
+    return decode(read_bytes(path, most_megabytes))
+
+
+def read_bytes(path: Path, most_megabytes: int) -> bytes:
     limit = most_megabytes * 2**20
     try:
         with path.open("rb") as file:
@@ -15,7 +19,7 @@ def read_text(path: Path, most_megabytes: int) -> str:
         raise Refusal(f"Can't read {path}: {error.strerror}.") from None
     if len(data) > limit:
         raise Refusal(f"{path} is over the limit of {most_megabytes} MB.")
-    return decode(data)
+    return data
 
 
 def decode(data: bytes) -> str:

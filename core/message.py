@@ -42,6 +42,13 @@ class Button:
 Buttons = tuple[tuple[Button, ...], ...]
 
 
+@with_config(ConfigDict(ser_json_bytes="base64", val_json_bytes="base64"))
+@dataclass(frozen=True)
+class Document:
+    name: str
+    content: bytes = field(repr=False)
+
+
 @with_config(ConfigDict(ser_json_bytes="base64", val_json_bytes="base64"))  # The outbox keeps it as JSON.
 @dataclass(frozen=True)
 class Message:
@@ -51,6 +58,7 @@ class Message:
     location_key: Literal["show", "hide"] | None = None
     # A PNG, with the text as its caption. Channels without pictures show the text alone.
     picture: bytes | None = field(default=None, repr=False)
+    document: Document | None = None  # Likewise with the text as its caption.
 
     @property
     def choices(self) -> list[Button]:

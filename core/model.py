@@ -1,7 +1,8 @@
 """What the rest of Betimes knows of a language model."""
 
+import base64
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol
 
 from core.errors import BetimesError
@@ -12,6 +13,20 @@ class ModelError(BetimesError):
 
     It never quotes a key, a prompt or an answer, so it may be logged.
     """
+
+
+class CannotSee(ModelError):
+    pass
+
+
+@dataclass(frozen=True)
+class Picture:
+    media_type: str
+    content: bytes = field(repr=False)
+
+    @property
+    def data_url(self) -> str:
+        return f"data:{self.media_type};base64,{base64.b64encode(self.content).decode()}"
 
 
 @dataclass(frozen=True)
@@ -38,6 +53,7 @@ class Entry:
     calls: tuple[ToolCall, ...] = ()
     call_id: str | None = None  # The call that a "tool" entry answers.
     wire: Any = None  # The client's own JSON for an answer, so that fields it does not know go back intact.
+    picture: Picture | None = None
 
 
 @dataclass(frozen=True)

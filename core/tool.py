@@ -1,6 +1,6 @@
 """A tool is declared once, for the model and the command line alike."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any, Generic, TypeVar
 
@@ -55,6 +55,7 @@ class Tool(Generic[Arguments]):
     writes: bool = False
     outside: bool = False  # Its result holds text by other people.
     located: bool = False  # It asks a map service, or tells where the user is.
+    schema: Mapping[str, Any] | None = None  # Of a tool that is declared elsewhere, and checks its own arguments.
     rare: bool = False  # A small local model is not offered it.
     delivers: bool = False  # Its outcome may be final, so a turn calls just one such tool.
     # What runs instead once a turn has read outside text. A tool that deletes offers a button there.

@@ -89,6 +89,7 @@ class Preferences:
     tasks: bool = False
     discovery: bool = False
     diary: bool = True
+    leave_alerts: bool = True
 
 
 @dataclass(frozen=True)

@@ -3,12 +3,18 @@
 import inspect
 
 from core.events import Tapped
-from handlers import access, goals, memory, nudges, places, reminders
+from handlers import access, calendar, goals, memory, nudges, places, reminders
 from handlers.parsing import split_button
 from handlers.turn import STALE, Action, Turn
 
 ACTIONS: dict[str, Action] = (
-    reminders.ACTIONS | goals.ACTIONS | memory.ACTIONS | nudges.ACTIONS | places.ACTIONS | access.ACTIONS
+    reminders.ACTIONS
+    | goals.ACTIONS
+    | memory.ACTIONS
+    | nudges.ACTIONS
+    | places.ACTIONS
+    | calendar.ACTIONS
+    | access.ACTIONS
 )
 
 

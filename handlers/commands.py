@@ -4,7 +4,7 @@ import difflib
 
 from core.errors import Refusal
 from core.message import bold, clip, say
-from handlers import access, goals, memory, nudges, places, reminders, settings, usage, zone
+from handlers import access, calendar, goals, memory, nudges, places, reminders, settings, usage, zone
 from handlers.places.choosing import TURNED_OFF
 from handlers.turn import Command, Turn
 
@@ -64,6 +64,7 @@ def offered(*, owner: bool, geo: bool) -> list[Command]:
 COMMANDS = (
     *reminders.COMMANDS,
     *goals.COMMANDS,
+    *calendar.COMMANDS,
     *places.COMMANDS,
     *memory.COMMANDS,
     *nudges.COMMANDS,

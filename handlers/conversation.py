@@ -12,6 +12,7 @@ from agent.loop import Result, TooLong
 from agent.prompt import tokens
 from core.events import Said
 from core.message import compose
+from core.model import CannotSee, Picture
 from core.terms import shared
 from geo import erasing
 from geo.position import HOW_TO_SHARE
@@ -26,12 +27,14 @@ _STILL_WORKS = "Reminders still work: try â€œremind me in 20 minutes to stretchâ
 _WORTH_KEEPING = 80  # Characters. Less than this around a false claim is only its pleasantries.
 
 
-async def converse(turn: Turn, assistant: Assistant, said: Said) -> None:
+async def converse(turn: Turn, assistant: Assistant, said: Said, picture: Picture | None = None) -> None:
     if turn.progress is None:
         raise NeedsPatience
     caller = turn.speaker
     async with turn.db.paused(), turn.progress(turn.user) as show:
-        result = await assistant.respond(caller, said, period_in(said.text, caller), turn.inbox_id, turn.channel, show)
+        result = await assistant.respond(
+            caller, said, period_in(said.text, caller), turn.inbox_id, turn.channel, show, picture
+        )
     receipts = [outcome for _, outcome in result.outcomes if outcome.receipt]
     turn.off_the_record = any(outcome.private for outcome in receipts)
     turn.located = result.located
@@ -46,7 +49,7 @@ async def converse(turn: Turn, assistant: Assistant, said: Said) -> None:
             turn.reply("Your message was too long for my model, so it saw only the start and the end.", kept=False)
     elif receipts and result.error:
         turn.reply("My language model stopped there, so anything else in your message is unanswered.", kept=False)
-    elif not (receipts or (not said.forwarded and await try_without_model(turn, said))):
+    elif not (receipts or (not (said.forwarded or picture) and await try_without_model(turn, said))):
         turn.reply(_excuse(result), kept=False)
 
 
@@ -118,6 +121,8 @@ async def _is_of_an_earlier_reminder(turn: Turn, heard: when.Reading, sentence: 
 def _excuse(result: Result) -> str:
     if isinstance(result.error, BudgetSpent):
         return f"I've used up today's budget for chatting; it starts again at midnight. {_STILL_WORKS}"
+    if isinstance(result.error, CannotSee):
+        return "My language model can't see pictures. Tell me in words, or have it changed for one that can."
     if isinstance(result.error, TooLong):
         return "Sorry, that took me too long and I gave up. Could you ask for one thing at a time?"
     return f"Sorry, I couldn't get an answer from my language model just now. {_STILL_WORKS}"

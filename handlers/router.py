@@ -7,10 +7,10 @@ from functools import partial
 
 from agent import history
 from core.errors import Refusal, ZoneNeeded
-from core.events import Located, Pinned, Presence, Said, Tapped, Unreadable
+from core.events import Attached, Located, Pinned, Presence, Said, Tapped, Unreadable
 from core.message import Message, compose
 from geo.position import PositionNeeded
-from handlers import access, buttons, text, zone
+from handlers import access, attachments, buttons, text, zone
 from handlers.places import positions
 from handlers.turn import House, NeedsPatience, Progress, Turn
 from proactive import nudges
@@ -70,8 +70,11 @@ async def _commit(
         if hold:
             await inbox.hold(db, item.id)
             return turn.toast
+        if turn.becomes:
+            await inbox.rewrite(db, item, turn.becomes)
+            return turn.toast
         if turn.user.admitted and not turn.off_the_record:
-            said = item.event if isinstance(item.event, Said) else None
+            said = item.event if isinstance(item.event, Said) else turn.said
             await history.record_exchange(db, turn.caller, said, turn.sent_at, turn.spoken, located=turn.located)
         await inbox.finish(db, item)
     return turn.toast
@@ -114,4 +117,6 @@ async def _dispatch(turn: Turn) -> None:
         case Pinned():
             turn.reply("That is a place rather than your own position, so I haven't stored it as where you are.")
         case Unreadable():
-            turn.reply("I can read text and locations, but not that kind of message. /help shows what I do.")
+            turn.reply(attachments.UNREADABLE)
+        case Attached() as file:
+            await attachments.handle(turn, file)

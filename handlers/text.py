@@ -5,7 +5,7 @@ from agenda.when.reading import LONGEST_TEXT
 from core.errors import Refusal
 from core.events import Said
 from core.message import clip
-from handlers import commands, conversation, memory, zone
+from handlers import calendar, commands, conversation, memory, zone
 from handlers.conversation import try_without_model
 from handlers.nudges import acknowledging, peace, replies
 from handlers.parsing import split_command
@@ -47,6 +47,8 @@ async def _act(turn: Turn, said: Said, question: questions.Question | None) -> b
     assistant = turn.house.assistant
     if not said.forwarded and (command := split_command(said.text)):
         await commands.run(turn, *command)
+    elif not said.forwarded and (address := calendar.ADDRESS.fullmatch(said.text)):
+        await calendar.subscribe(turn, address[1])
     elif (question and await asking.try_answer(turn, question, said)) or (
         not said.forwarded and await _needs_no_model(turn, said)
     ):

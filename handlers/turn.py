@@ -5,11 +5,13 @@ from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
+from agenda.calendar.feeds import Feeds
 from agenda.goals.plan import Coach
 from agent.assistant import Assistant
 from agent.gateway import Budget
+from agent.speech import Transcriber
 from agent.toolbox import Toolbox
-from core.events import Event, Tapped
+from core.events import Event, Said, Tapped
 from core.message import Message, Text, say
 from core.user import Caller, Defaults, User
 from geo.kit import Geo
@@ -27,6 +29,9 @@ class House:
     assistant: Assistant | None  # None where no model is set up.
     coach: Coach | None
     toolbox: Toolbox
+    feeds: Feeds
+    transcriber: Transcriber | None
+    download: Callable[[str, int], Awaitable[bytes]]  # Takes a file's id and the most bytes that are wanted.
 
 
 class NeedsPatience(Exception):
@@ -55,6 +60,8 @@ class Turn:
     toast: str = ""  # The short answer to a tap.
     keep_message: bool = False  # The tapped message has other buttons that are still wanted.
     off_the_record: bool = False  # Keeps an exchange that holds a secret out of the history.
+    said: Said | None = None  # What the history has of an event that is not text.
+    becomes: Said | None = None  # The text as which the event is to be handled next.
     located: bool = False  # The exchange tells where the user was, and goes when locations are forgotten.
 
     @property

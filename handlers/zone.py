@@ -11,7 +11,7 @@ from core.errors import Refusal
 from core.message import Message, Text, clip
 from core.zones import find_zone, zone_label
 from handlers.turn import Command, Turn
-from storage import inbox, questions, reminders, users
+from storage import errands, inbox, questions, reminders, users
 
 _QUESTION = "zone"
 _ANSWER_WITHIN = timedelta(minutes=15)
@@ -66,6 +66,7 @@ async def change(turn: Turn, zone: str, preface: str = "") -> None:
     await questions.close_all(turn.db, turn.user.id, _QUESTION)
     turn.user = replace(turn.user, zone=zone)
     await brief.schedule(turn.db, turn.caller)
+    await errands.no_later_than(turn.db, turn.user.id, "calendars", turn.now)
     waiting = await inbox.release(turn.db, turn.user.id, turn.channel)
     if before.zone_known:
         rest = await _carry_reminders(turn) if before.zone.key != zone else ""

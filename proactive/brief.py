@@ -4,6 +4,7 @@ from dataclasses import replace
 from datetime import datetime, time, timedelta
 
 from agenda import brief
+from agenda.calendar.cards import line as event_line
 from agenda.goals import cards
 from agenda.reminders.book import advanced
 from agent import history
@@ -15,7 +16,7 @@ from core.schedule import wall
 from core.user import Caller
 from geo import forecasts
 from geo.kit import Geo
-from storage import errands, goals, outbox, reminders
+from storage import calendars, errands, goals, outbox, reminders
 from storage.database import Database
 from storage.goals import Goal
 from storage.reminders import Reminder
@@ -29,10 +30,13 @@ async def compose(db: Database, caller: Caller, weather: Text | None = None) -> 
     """None where there is nothing to say."""
     top = sorted((goal for goal in await goals.active(db, caller.user_id) if goal.next_step), key=_urgency)[:TOP_GOALS]
     today = await _todays(db, caller)
-    if not (top or today):
+    events = await _events(db, caller)
+    if not (top or today or events):
         return None
     blocks: list[str | Text] = [bold(f"{caller.local:%A} {caller.local.day} {caller.local:%B}")]
     blocks += filter(None, [weather])
+    if events:
+        blocks.append("\n".join(f"📅 {event_line(each, caller, dated=False)}" for each in events))
     if today:
         # Those that have no other way to come are never left out.
         shown = [each for n, each in enumerate(today) if n < _MOST_REMINDERS or each.channel == "brief"]
@@ -45,7 +49,9 @@ async def compose(db: Database, caller: Caller, weather: Text | None = None) -> 
 
 async def weather_today(db: Database, geo: Geo | None, caller: Caller) -> Text | None:
     """Where the user is, or at home. None where neither is known, or the forecast fails."""
-    if geo is None or not (await goals.active(db, caller.user_id) or await _todays(db, caller)):
+    if geo is None or not (
+        await goals.active(db, caller.user_id) or await _todays(db, caller) or await _events(db, caller)
+    ):
         return None
     try:
         place = await geo.gazetteer.one(caller, "here", roughly=True)
@@ -79,6 +85,10 @@ def _delivered(reminder: Reminder, caller: Caller) -> Reminder:
 
 async def _todays(db: Database, caller: Caller) -> list[Reminder]:
     return await reminders.pending_before(db, caller.user_id, _midnight(caller))
+
+
+async def _events(db: Database, caller: Caller) -> list[calendars.Event]:
+    return await calendars.between(db, caller.user_id, caller.now, _midnight(caller), _MOST_REMINDERS)
 
 
 def _midnight(caller: Caller) -> datetime:

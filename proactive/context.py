@@ -14,7 +14,7 @@ from proactive import signals
 from proactive.candidate import Candidate, Priority, subject_of
 from proactive.gate.policy import DAY, PER_TOPIC, NudgePolicy
 from proactive.gate.reception import LOOK_BACK, WEEK
-from storage import attention, goals, history, holds, ledger, reminders
+from storage import attention, calendars, goals, history, holds, ledger, reminders
 from storage.database import Database
 
 log = logging.getLogger(__name__)
@@ -100,9 +100,16 @@ async def assemble(
         tuple(notes),
         await _about_to_remind(db, caller) if holding else (),
         frozenset(postponed),
+        tuple(await or_empty(_busy(db, caller))),
     )
     holding = [each for each in holding if not _would_crowd_out(each, coming, policy)]
     return Context(caller, tuple(holding), tuple(coming), policy, await history.last_heard(db, user.id))
+
+
+async def _busy(db: Database, caller: Caller) -> list[tuple[datetime, datetime]]:
+    """An event of over twelve hours is a stay somewhere, and no reason to keep quiet."""
+    events = await calendars.between(db, caller.user_id, caller.now, caller.now + DAY)
+    return [(each.starts_at, each.ends_at) for each in events if each.busy and each.ends_at - each.starts_at <= DAY / 2]
 
 
 async def _about_to_remind(db: Database, caller: Caller) -> tuple[tuple[str, str], ...]:

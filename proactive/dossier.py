@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from datetime import timedelta
 
+from agenda.calendar.cards import line as event_line
 from agenda.goals import cards
 from agent.history import stamp
 from core import wording
@@ -15,7 +16,7 @@ from geo.gazetteer import name_at
 from proactive.context import Context, Fact, or_empty
 from proactive.gate.reception import WEEK
 from proactive.routines.patterns import describe
-from storage import conversations, diary, goals, history, memories, minds, places, routines
+from storage import calendars, conversations, diary, goals, history, memories, minds, places, routines
 from storage.database import Database
 
 _LINE_CHARS = 200
@@ -94,6 +95,12 @@ async def _routines(db: Database, context: Context) -> list[Fact]:
     ]
 
 
+async def _calendar(db: Database, context: Context) -> list[Fact]:
+    caller = context.caller
+    events = await calendars.between(db, caller.user_id, caller.now, caller.now + timedelta(days=3), _EACH)
+    return [Fact("Calendar", event_line(each, caller), f"event:{each.key}") for each in events]
+
+
 async def _place(db: Database, context: Context) -> list[Fact]:
     last = await position.last(db, context.caller)
     name = name_at(await places.of(db, context.caller.user_id), last.point) if last else None
@@ -106,5 +113,5 @@ async def _diary(db: Database, context: Context) -> list[Fact]:
 
 _SOURCES: tuple[Callable[[Database, Context], Awaitable[list[Fact]]], ...] = (
     *(_notes, _state, _memory, _goals),
-    *(_routines, _place, _diary, _talk),
+    *(_routines, _calendar, _place, _diary, _talk),
 )

@@ -19,6 +19,7 @@ _MOST_LINES = 200
 _MOST_SENTENCES = 12
 _SOONEST = timedelta(hours=8)  # Anything closer is on the user's mind already.
 _BARE_ORDINAL = re.compile(r"\b(?!the\b|on\b|by\b)([a-z]+) (\d\d?(?:st|nd|rd|th))(?=\W*$)", re.IGNORECASE)
+_UNTIL = re.compile(r"\b(?:ends|ending|until|till?|through|up to)\b", re.IGNORECASE)
 _CLAUSES = re.compile(r"\s*(?:;|\s[-–—]\s|,?\s(?:and|but|so)\s|,\s)\s*")
 
 
@@ -65,6 +66,7 @@ def _mentions(sentence: str, speaker: Caller) -> list[tuple[str, datetime]]:
 def _due(words: str, speaker: Caller) -> datetime | None:
     if not (cues.matter_of(words) and cues.looks_ahead(words)):
         return None
+    words = _UNTIL.sub("due", words)  # To the grammar, these words end a repeat.
     reading = when.read(words, speaker, deadline=True)
     if not reading.has_time:  # "Insurance due 25th".
         reading = when.read(_BARE_ORDINAL.sub(r"\1 on the \2", words), speaker, deadline=True)

@@ -73,6 +73,7 @@ OPTIONS = {
     "diary": Option("whether I reflect while you are silent", _switch),
     "brief": Option("when the daily brief comes", _clock),
     "research": Option("whether goals' titles and steps may go to a search engine", _switch),
+    "leave_alerts": Option("whether I say when to leave for a calendar event", _switch),
     "travel_mode": Option("walk, bike or drive; auto goes by the distance", _mode),
     "name_visits": Option("whether the spots where you stay may go to the geocoder, to be named", _switch),
     "date_order": Option("how I read 03/04: day-first, month-first or ask", _date_order),
@@ -103,8 +104,8 @@ async def change(db: Database, user: User, name: str, text: str, caller: Caller)
     await users.set_preferences(db, user.id, replace(user.preferences, **{name: value}))
     if name == "brief":
         await brief.schedule(db, caller)
-    elif name == "name_visits":
-        await errands.no_later_than(db, user.id, "visits", caller.now)
+    elif name in ("name_visits", "leave_alerts"):
+        await errands.no_later_than(db, user.id, "visits" if name == "name_visits" else "departures", caller.now)
     return await users.get(db, user.id)
 
 

@@ -7,7 +7,7 @@ from typing import Literal
 from storage.database import Database, instant, maybe_instant
 from storage.users import REACHABLE
 
-Kind = Literal["brief", "trips", "arrivals", "visits", "share", "tasks"]
+Kind = Literal["brief", "trips", "arrivals", "visits", "share", "tasks", "calendars", "departures"]
 
 _WANTED = f"errands JOIN users ON users.id = user_id WHERE {REACHABLE}"
 

@@ -76,6 +76,11 @@ async def move_to_slow_lane(db: Database, item: Item) -> None:
     db.notify("slow inbox", item.user_id)
 
 
+async def rewrite(db: Database, item: Item, event: Event) -> None:
+    """It keeps its place and its time."""
+    await db.run("UPDATE inbox SET event = ? WHERE id = ?", _EVENT.dump(event), item.id)
+
+
 async def hold(db: Database, item_id: int) -> None:
     await db.run("UPDATE inbox SET state = 'held' WHERE id = ?", item_id)
 

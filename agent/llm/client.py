@@ -1,6 +1,7 @@
 """A model behind an OpenAI-compatible server."""
 
 import hashlib
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Literal
@@ -11,9 +12,11 @@ from agent.llm.endpoint import Endpoint, Json
 from agent.llm.failures import Failure
 from agent.llm.quirks import Quirk, suggested
 from agent.llm.responses import Responses
-from core.model import Completion, Request
+from core.model import CannotSee, Completion, Request
 
 OnText = Callable[[str], None] | None
+
+_BLIND = re.compile(r"image|vision|multi-?modal|mmproj|content.{0,40}(?:string|array|type)")
 
 
 class _IsOllama(Exception):
@@ -40,6 +43,8 @@ class Client:
                 new = suggested(failure.said) - quirks - ({Quirk.RESPONSES} if self._api == "chat" else set())
                 if not new and request.schema and Quirk.NO_SCHEMA not in quirks and "schema" in failure.said:
                     new = {Quirk.NO_SCHEMA}
+                if not new and any(each.picture for each in request.entries) and _BLIND.search(failure.said):
+                    raise CannotSee("The model can't look at pictures.") from None
                 if not new:
                     raise
                 quirks |= new

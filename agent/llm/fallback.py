@@ -28,7 +28,7 @@ class WithFallback:
             try:
                 return await self._fallback.complete(request, on_text, max(0, seconds - (time.monotonic() - began)))
             except ModelError as second:
-                raise ModelError(f"{first} The fallback failed too. {second}") from None
+                raise type(first)(f"{first} The fallback failed too. {second}") from None
         if self._down:
             log.info("The main model answers again.")
         self._down = False

@@ -34,6 +34,7 @@ class Transcript:
         self._write = write
         self._with_buttons: dict[int, Line] = {}
         self.last_toast = ""
+        self.files: dict[str, bytes] = {}
 
     def reaches(self, user: User) -> bool:
         return user.telegram_id is not None and not user.blocked
@@ -51,6 +52,9 @@ class Transcript:
             self._with_buttons[line.message_id] = line
         self._write(line)
         return line.message_id
+
+    async def download(self, file_id: str, most_bytes: int) -> bytes:
+        return self.files[file_id]
 
     async def preview(self, user: User, draft_id: int, draft: str) -> None:
         """Drafts are not messages."""

@@ -15,6 +15,7 @@ from telegram.error import BadRequest, Forbidden, InvalidToken, RetryAfter, Tele
 from bot.channel import Blocked, Rejected, TryLater
 from bot.telegram import markup
 from bot.telegram.api import Api, wait_asked
+from core.errors import Refusal
 from core.events import Tapped
 from core.message import Message, Text, clip
 from core.user import User
@@ -114,6 +115,16 @@ class TelegramChannel:
         except (TelegramError, LookupError, TypeError) as error:
             log.debug("No sign of progress was shown (%s)", type(error).__name__)
 
+    async def download(self, file_id: str, most_bytes: int) -> bytes:
+        try:
+            file = await self._api.get_file(file_id)
+            if (file.file_size or 0) <= most_bytes:
+                return bytes(await file.download_as_bytearray(read_timeout=60))
+        except (TelegramError, LookupError, TypeError, RuntimeError) as error:
+            if "too big" not in str(error):
+                raise Refusal("I couldn't fetch that from Telegram. Please send it again.") from None
+        raise Refusal(f"That is over the limit of {most_bytes // 2**20} MB.")
+
     def _chat(self, user: User) -> _Chat:
         chat = self._chats.setdefault(user.id, _Chat())
         self._chats.move_to_end(user.id)
@@ -137,6 +148,11 @@ class TelegramChannel:
                 caption_entities=entities,
                 reply_markup=markup.keyboard(piece),
                 filename="picture.png",
+            )
+            return sent.message_id
+        if file := piece.document:
+            sent = await self._api.send_document(
+                chat_id, file.content, caption=text, filename=file.name, write_timeout=120
             )
             return sent.message_id
         if edit_of is None:

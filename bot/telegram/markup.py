@@ -31,8 +31,8 @@ def split(message: Message) -> list[Message]:
             pieces.append(message.text.cut(start, end))
         start = end
     *first, last = pieces or [Text("…")]
-    head, *rest = [*map(Message, first), replace(message, text=last, picture=None)]
-    return [replace(head, picture=message.picture), *rest]
+    head, *rest = [*map(Message, first), replace(message, text=last, picture=None, document=None)]
+    return [replace(head, picture=message.picture, document=message.document), *rest]
 
 
 def _cut(plain: str, start: int, longest: int) -> int:

@@ -4,9 +4,11 @@ from datetime import datetime, timedelta
 
 from telegram import Chat, ChatMember, Message, Update, User
 
-from core.events import Account, Arrival, Event, Located, Pinned, Presence, Quote, Said, Tapped, Unreadable
+from core.events import Account, Arrival, Attached, Event, Located, Pinned, Presence, Quote, Said, Tapped, Unreadable
 
 _ENDLESS = 0x7FFFFFFF
+_WIDEST_PHOTO = 1600  # Models scale larger ones down anyway.
+_PICTURES = ("image/jpeg", "image/png", "image/webp")
 _UNREADABLE = ("effective_attachment", "checklist")
 
 
@@ -37,7 +39,27 @@ def _new_message(message: Message) -> Event | None:
         return _position(message, edited=False) if _is_own_position(message) else Pinned()
     if message.text is not None:
         return Said(_clean(message.text), _quote(message), forwarded=message.forward_origin is not None)
-    return Unreadable() if any(getattr(message, name) for name in _UNREADABLE) else None
+    return _attachment(message) or (Unreadable() if any(getattr(message, name) for name in _UNREADABLE) else None)
+
+
+def _attachment(message: Message) -> Attached | None:
+    caption = Said(_clean(message.caption or ""), _quote(message), forwarded=message.forward_origin is not None)
+    if sound := message.voice or message.audio or message.video_note:
+        facts = sound.to_dict()
+        kind, name = facts.get("mime_type", "audio/ogg" if message.voice else "video/mp4"), facts.get("file_name", "")
+        return Attached(
+            "voice", sound.file_id, sound.file_size or 0, _clean(name), kind, facts.get("duration", 0), caption
+        )
+    if message.photo:
+        sizes = sorted(message.photo, key=lambda each: each.width * each.height)
+        photo = [sizes[0], *(each for each in sizes if max(each.width, each.height) <= _WIDEST_PHOTO)][-1]
+        return Attached("photo", photo.file_id, photo.file_size or 0, "", "image/jpeg", 0, caption)
+    if (file := message.document) and not message.animation:
+        name, kind = _clean(file.file_name or ""), (file.mime_type or "").lower()
+        return Attached(
+            "photo" if kind in _PICTURES else "file", file.file_id, file.file_size or 0, name, kind, 0, caption
+        )
+    return None
 
 
 def _quote(message: Message) -> Quote | None:

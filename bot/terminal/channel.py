@@ -2,12 +2,15 @@
 
 import re
 import sys
+import tempfile
+from pathlib import Path
 
 from rich.console import Console
 from rich.text import Text as Styled
 
+from core.errors import Refusal
 from core.events import Tapped
-from core.message import Message, clip
+from core.message import Document, Message, clip
 from core.user import User
 from storage.outbox import Parcel
 
@@ -18,6 +21,13 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 def printable(text: str) -> str:
     """Text can't move the cursor or retitle the window."""
     return _CONTROL.sub("\ufffd", text)
+
+
+def _saved(document: Document) -> Path:
+    """In a new folder that only this user can read."""
+    path = Path(tempfile.mkdtemp(prefix="betimes-")) / document.name
+    path.write_bytes(document.content)
+    return path
 
 
 class TerminalChannel:
@@ -47,6 +57,8 @@ class TerminalChannel:
         for span in piece.text.spans:
             if span.url and span.url not in piece.text.plain:
                 styled.append(f"\n{printable(span.url)}", "dim")
+        if piece.document:
+            styled.append(f"\nSaved as {printable(str(_saved(piece.document)))}")
         self._console.print(styled)
         self._printed = True
         self._unanswered.pop(message_id, None)
@@ -60,6 +72,9 @@ class TerminalChannel:
             self._console.bell()
         self._console.print()
         return message_id
+
+    async def download(self, file_id: str, most_bytes: int) -> bytes:
+        raise Refusal("Files can't be sent in the terminal.")
 
     async def preview(self, user: User, draft_id: int, draft: str) -> None:
         """The prompt stays away until the reply is there, which says as much."""

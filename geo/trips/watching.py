@@ -29,12 +29,24 @@ class Trips:
     atlas: Atlas
     longest_watch: timedelta
 
-    async def begin(self, caller: Caller, trip: Trip, origin: Point | None, way: ways.Way | None) -> Trip:
-        """It waits for the time to leave, if that is still ahead. Otherwise its watch starts now."""
+    async def begin(
+        self,
+        caller: Caller,
+        trip: Trip,
+        origin: Point | None,
+        way: ways.Way | None,
+        *,
+        promised: datetime | None = None,
+    ) -> Trip:
+        """It waits for the time to leave, if that is still ahead. Otherwise its watch starts now.
+
+        An arrival before `promised` is never a slip.
+        """
         trip = replace(trip, watch_for=min(trip.watch_for, self.longest_watch), origin=origin)
         trip = _routed(trip, origin, way, caller.now) if origin and way else trip
         if trip.arrive_by is None or (way and way.leave_by(trip.arrive_by) - progress.LEAD <= caller.now):
             trip = _watched(trip, caller.now)
+        trip = replace(trip, promised=max(filter(None, [trip.promised, promised]), default=None))
         others = await trips.of(self.db, caller.user_id)
         for other in others:
             same_place = other.destination == trip.destination

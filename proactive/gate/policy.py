@@ -34,6 +34,7 @@ class Layer(StrEnum):
     QUIET_HOURS = "quiet hours"
     DO_NOT_DISTURB = "a do-not-disturb window"
     MUTED = "muted"
+    IN_EVENT = "you were in a calendar event"
     UNWELCOME_HOUR = "an hour at which nudges were unwelcome"
     HARD_LIMIT = "the hard daily limit"
     DAILY_QUOTA = "the daily quota"
@@ -59,6 +60,7 @@ class NudgePolicy:
     notes: tuple[Note, ...] = ()
     about_to_remind: tuple[tuple[str, str], ...] = ()  # The subject and text of each reminder that is due soon.
     postponed: frozenset[str] = frozenset()  # The occasions that the user asked to hear of again.
+    busy: tuple[tuple[datetime, datetime], ...] = ()
 
     def check(self, candidate: Candidate, now: datetime | None = None) -> Layer | None:
         """The first layer that refuses the candidate, if any does."""
@@ -76,6 +78,7 @@ class NudgePolicy:
             Layer.QUIET_HOURS: local.time() in self.quiet_hours,
             Layer.DO_NOT_DISTURB: any(local in window for window in wishes.dnd),
             Layer.MUTED: wishes.muted_until is not None and now < wishes.muted_until,
+            Layer.IN_EVENT: any(start <= now < end for start, end in self.busy),
             Layer.UNWELCOME_HOUR: not urgent and local.hour in self.reception.unwelcome_hours,
             Layer.HARD_LIMIT: today >= HARD_LIMIT,
             Layer.DAILY_QUOTA: not urgent and today >= self.daily_quota,

@@ -140,12 +140,14 @@ def overlap(things: list[str], text: str) -> float:
     return len(named) / len(things) if things else 0
 
 
+def subject_in(text: str) -> list[str]:
+    """The words for what expires. The last says what kind of thing it is."""
+    expiry = _MATTERS["expiry"].search(text)
+    return things_in(_clauses(text[: max(expiry.start(), expiry.end("thing"))])[-1]) if expiry else []
+
+
 def things_in(task: str) -> list[str]:
-    """The words that tell one matter from another. The last says what kind of thing it is."""
-    if expiry := _MATTERS["expiry"].search(task):
-        before = task[: max(expiry.start(), expiry.end("thing"))]
-        if subject := things_in(_clauses(before)[-1]):
-            return subject
+    """The words that tell one matter from another."""
     for cue in (_MATTERS["expiry"], _MATTERS["promise"], _DONE, _ASIDES):
         task = cue.sub(" ", task)
     return [word for word in terms(task) if len(word) > 2]
@@ -156,5 +158,5 @@ def _clauses(text: str) -> list[str]:
 
 
 _ASIDES = _any(
-    r"btw|by the way|fyi|ugh|apparently|anyway|realis?z?ed|noticed|remembered|really|actually|new|today|morning|out|off"
+    r"btw|by the way|fyi|ugh|apparently|anyway|realis?z?ed|noticed|remembered|really|only|actually|new|today|morning|out|off"
 )

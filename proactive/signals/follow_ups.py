@@ -31,6 +31,8 @@ async def candidates(db: Database, caller: Caller) -> list[Candidate]:
 
 
 def things(memory: Memory, caller: Caller) -> list[str]:
+    if cues.matter_of(memory.text) == "expiry" and (subject := cues.subject_in(memory.text)):
+        return subject
     return cues.things_in(when.read(memory.text, caller).task or memory.text)
 
 

@@ -1,11 +1,14 @@
 """Candidates that are stored whole, and hold for as long as the facts that they rest on."""
 
+from datetime import timedelta
+
 from core.user import Caller
 from proactive.candidate import Candidate
-from storage import goals, history, leads, memories, routines
+from storage import calendars, goals, history, leads, memories, routines
 from storage.codec import Codec
 from storage.database import Database
 
+_SOON = timedelta(days=3)
 _CANDIDATE = Codec[Candidate](Candidate)
 
 
@@ -31,6 +34,10 @@ async def _holds(db: Database, lead: Candidate, user_id: int, fact: str) -> bool
         case "proposed" | "active":
             routine = await routines.get(db, user_id, int(number))
             return routine is not None and routine.state == kind
+        case "event":
+            return int(number) in [
+                each.key for each in await calendars.between(db, user_id, lead.starts_at, lead.ends_at + _SOON)
+            ]
         case "silence":
             return (await history.last_heard(db, user_id) or lead.starts_at) <= lead.starts_at
     return True

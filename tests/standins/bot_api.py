@@ -72,6 +72,7 @@ class BotApi:
         self.calls: list[Call] = []
         self.messages: list[Message] = []  # to every chat, in order of arrival
         self.commands: dict[str, str] = {}  # the menu of the default scope
+        self.files: dict[str, bytes] = {}  # what users have sent, by id
         self._changed = threading.Condition()  # guards all state
         self._users: dict[int, User] = {}
         self._known_chats: set[int] = set()
@@ -94,6 +95,8 @@ class BotApi:
             "getupdates": self._get_updates,
             "sendmessage": lambda params: self._send(params, *rules.formatted_text(params)),
             "sendphoto": lambda params: self._send(params, *rules.caption(params), rules.photo(params)),
+            "senddocument": self._send_document,
+            "getfile": self._get_file,
             "editmessagetext": lambda params: self._edit(params, rules.formatted_text(params)),
             "editmessagereplymarkup": lambda params: self._edit(params, None),
             "answercallbackquery": self._answer_callback_query,
@@ -191,6 +194,8 @@ class BotApi:
     # Serving
 
     def _respond(self, path: str, params: Params) -> tuple[int, Json | str]:
+        if (name := path.removeprefix(f"/file/bot{self.token}/files/")) in self.files:
+            return 200, self.files[name]
         route = re.fullmatch(r"/bot(\d+:[^/]+)/(\w+)", path)
         if not route:
             return 404, ApiError(404, "Not Found").body
@@ -296,6 +301,26 @@ class BotApi:
     def _expired(self, update: Json) -> bool:
         query = update.get("callback_query")
         return query is not None and time.monotonic() - self._taps[query["id"]].at > TAP_QUEUE_SECONDS
+
+    def _get_file(self, params: Params) -> Json:
+        if (name := params.get("file_id")) not in self.files:
+            raise bad_request("invalid file_id")
+        if len(self.files[name]) > 20 * 2**20:
+            raise bad_request("file is too big")
+        return {
+            "file_id": name,
+            "file_unique_id": name,
+            "file_size": len(self.files[name]),
+            "file_path": f"files/{name}",
+        }
+
+    def _send_document(self, params: Params) -> Json:
+        upload = params.get("document")
+        if not isinstance(upload, rules.Upload) or not upload.content:
+            raise bad_request("there is no document in the request")
+        sent = self._send(params, *rules.caption(params))
+        self.messages[-1].document = upload.content
+        return sent
 
     def _send(self, params: Params, text: str, entities: list[Json], photo: bytes | None = None) -> Json:
         markup = rules.reply_markup(params)

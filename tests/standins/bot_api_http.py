@@ -37,7 +37,7 @@ class _Handler(BaseHTTPRequestHandler):
             self.close_connection = True
             return
         is_page = isinstance(answer, str)
-        payload = (answer if is_page else json.dumps(answer)).encode()
+        payload = answer if isinstance(answer, bytes) else (answer if is_page else json.dumps(answer)).encode()
         self.send_response(status)
         self.send_header("Content-Type", "text/html" if is_page else "application/json")
         self.send_header("Content-Length", str(len(payload)))

@@ -30,6 +30,7 @@ class Message:
     at: float  # Unix time of arrival
     edits: int = 0
     photo: bytes | None = field(default=None, repr=False)  # `text` is then its caption
+    document: bytes | None = field(default=None, repr=False)
 
     @property
     def buttons(self) -> dict[str, str]:
@@ -133,6 +134,14 @@ class User:
         point = {key: value for key, value in self._live["location"].items() if key != "live_period"}
         self._api.push("edited_message", self._live | {"location": point, "edit_date": _unix(date)})
         self._live = None
+
+    def attach(self, kind: str, content: bytes, caption: str | None = None, **facts: object) -> Json:
+        """Send a voice note, a photo or a document."""
+        name = f"file-{len(self._api.files)}"
+        self._api.files[name] = content
+        file = {"file_id": name, "file_unique_id": name, "file_size": len(content)} | facts
+        body = [file | {"width": 800, "height": 600}] if kind == "photo" else file
+        return self.send({kind: body} | ({"caption": caption} if caption else {}))
 
     def send(self, content: Json, *, date: When = None, forwarded: bool = False) -> Json:
         """Send any kind of message, given its own fields, such as `{"sticker": ...}`."""

@@ -11,6 +11,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
+from email import message_from_bytes, policy
 from http.server import BaseHTTPRequestHandler
 from typing import Self
 
@@ -70,6 +71,8 @@ class ModelApi:
         self.signatures = False  # As Gemini 3.
         self.needs_responses = False  # As OpenAI's models that take no tools on chat completions.
         self.streams = True
+        self.transcript = ""
+        self.recordings: list[bytes] = []
         self.is_ollama = False  # Which takes a temperature, and calls that have no result.
         self._answers: deque = deque()
         self._ids = itertools.count(1)
@@ -103,6 +106,12 @@ class ModelApi:
             texts = [body["input"]] if isinstance(body["input"], str) else body["input"]
             self.embedded += texts
             return Raw({"data": [{"index": n, "embedding": self.embed(text)} for n, text in enumerate(texts)]})
+        if path == "/v1/audio/transcriptions":
+            name, sound = body["file"]
+            if not (body.get("model") and name.endswith((".ogg", ".mp3", ".m4a", ".mp4", ".wav"))):
+                return error(400, "Invalid file format.")
+            self.recordings.append(sound)
+            return Raw({"text": self.transcript})
         if path not in ("/v1/chat/completions", "/v1/responses"):
             return Raw("404 page not found", 404)
         self.requests.append(body)
@@ -167,7 +176,7 @@ class _Handler(BaseHTTPRequestHandler):
         if len(body := self.rfile.read(length)) < length:  # the client died in mid-request
             self.close_connection = True
             return
-        answer = self.server.api.respond(self.path, self.headers["Authorization"], json.loads(body or "{}"))
+        answer = self.server.api.respond(self.path, self.headers["Authorization"], self._parsed(body))
         if isinstance(answer, Stream):
             return self._stream(answer)
         payload = _text(answer.body).encode()
@@ -176,6 +185,16 @@ class _Handler(BaseHTTPRequestHandler):
         self.wfile.write(payload)
 
     do_GET = do_POST
+
+    def _parsed(self, body: bytes) -> Json:
+        if self.headers.get_content_type() != "multipart/form-data":
+            return json.loads(body or "{}")
+        head = f"Content-Type: {self.headers['Content-Type']}\r\n\r\n".encode()
+        parts = message_from_bytes(head + body, policy=policy.HTTP).iter_parts()
+        return {
+            part.get_param("name", header="Content-Disposition"): (part.get_filename(), part.get_payload(decode=True))
+            for part in parts
+        }
 
     def _begin(self, status: int, headers: Mapping[str, str]) -> None:
         self.send_response(status)

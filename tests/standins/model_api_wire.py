@@ -29,7 +29,10 @@ def check_chat(body: Json, signatures: bool) -> None:
         role, calls = message.get("role"), message.get("tool_calls")
         demand(role in ("system", "user", "assistant", "tool"), "unknown role")
         demand(role != "system" or position == 0, "System message must be at the beginning")
-        demand(isinstance(message.get("content"), str) or calls, "content must be a string")
+        demand(
+            isinstance(message.get("content"), str) or calls or (role == "user" and _is_picture(message)),
+            "content must be a string",
+        )
         demand(calls != [], "tool_calls must not be empty")
         if role == "tool":
             demand(message.get("tool_call_id") in waiting, "a tool message must answer a preceding tool call")
@@ -41,6 +44,11 @@ def check_chat(body: Json, signatures: bool) -> None:
             demand(_is_object(call["function"]["arguments"]), "invalid tool call arguments")
             demand(not signatures or call.get("extra_content") in _SIGNATURES, "missing a thought_signature")
     demand(not waiting, "every tool call must be answered by a tool message")
+
+
+def _is_picture(message: Json) -> bool:
+    text, image = message["content"]
+    return text["type"] == "text" and image["image_url"]["url"].startswith("data:image/")
 
 
 def check_responses(body: Json) -> None:

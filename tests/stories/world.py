@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 from bot.replay.simulation import Transcript, simulate
 from bot.settings import Settings
 from core.clock import VirtualClock
-from core.events import Located, Quote, Said, Tapped
+from core.events import Attached, Located, Quote, Said, Tapped
 
 LONDON = ZoneInfo("Europe/London")
 START = datetime(2027, 1, 12, 10, 15, tzinfo=LONDON)  # A Tuesday.
@@ -94,6 +94,11 @@ class Person:
     async def at(self, point, phase="fix", **more):
         """Sends a position, and returns the text of whatever that brings."""
         return "\n".join(map(text, await self.do(Located(*point, phase=phase, **more))))
+
+    async def send(self, kind, content, caption="", **facts):
+        self.world.transcript.files["file"] = content
+        file = Attached(kind, "file", **{"size": len(content), "caption": Said(caption)} | facts)
+        return "\n".join(map(text, await self.do(file)))
 
     async def travel(self, start, end, minutes, every=30):
         """Shares a fix every so many seconds along a straight line, and returns all that was sent meanwhile."""

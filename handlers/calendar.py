@@ -1,0 +1,132 @@
+"""/calendar, and calendar files."""
+
+import re
+from contextlib import suppress
+from dataclasses import replace
+from datetime import timedelta
+
+from agenda.calendar import cards, export
+from agenda.calendar.feeds import IMPORTED
+from agenda.calendar.reading import Contents
+from core import wording
+from core.errors import Refusal, ZoneNeeded
+from core.message import Document, button, say
+from geo import position, ways
+from geo.maps.found import MapError
+from geo.trips import cards as trip_cards
+from handlers.parsing import split_word
+from handlers.places.choosing import geo_of
+from handlers.turn import STALE, Action, Command, Turn
+from proactive import departures
+from storage import calendars
+from storage.calendars import Calendar
+from storage.trips import Trip
+
+ADDRESS = re.compile(r"\s*(webcals?://\S+|https?://\S+\.ics(?:\?\S*)?)\s*", re.IGNORECASE)
+
+_HOW = "Send “/calendar add” and your calendar's private iCal address, or send me an .ics file."
+_SHOWN = 40
+
+
+async def _calendar(turn: Turn, argument: str) -> None:
+    verb, rest = split_word(argument)
+    if verb in ("add", "subscribe") or "://" in verb:
+        await subscribe(turn, argument if "://" in verb else rest)
+    elif verb == "export":
+        await _export(turn)
+    elif verb in ("remove", "delete") and rest.isdecimal() and 0 < int(rest[:9]) <= len(known := await _known(turn)):
+        await _remove(turn, known[int(rest) - 1].id)
+    elif verb in ("list", "remove", "delete") or not await _known(turn):
+        await _list(turn)
+    else:
+        if verb == "refresh":
+            async with turn.waiting():
+                await turn.house.feeds.refresh(turn.caller, older_than=timedelta(minutes=1))
+        days = cards.days_meant("" if verb == "refresh" else argument[:100], turn.caller)
+        events = await calendars.between(turn.db, turn.user.id, *days, _SHOWN + 1)
+        stale = "".join(
+            f"\n“{each.name}” may be out of date. {each.problem}" for each in await _known(turn) if each.problem
+        )
+        turn.reply(cards.listing(events, _SHOWN, turn.caller) + stale)
+
+
+async def subscribe(turn: Turn, address: str) -> None:
+    if not address:
+        raise Refusal(_HOW)
+    if not turn.caller.zone_known:
+        raise ZoneNeeded
+    async with turn.waiting():
+        calendar, contents = await turn.house.feeds.fetch(turn.caller, address.split()[0])
+    await _keep(turn, calendar, contents, f"Subscribed to “{calendar.name}”")
+    turn.reply("That address is a secret, so you may want to delete your message.", kept=False)
+
+
+async def import_file(turn: Turn, data: bytes) -> None:
+    async with turn.waiting():
+        calendar, contents = await turn.house.feeds.read_file(turn.caller, data)
+    await _keep(turn, calendar, contents, "Imported")
+
+
+async def _keep(turn: Turn, calendar: Calendar, contents: Contents, what: str) -> None:
+    first = not await _known(turn)
+    await turn.house.feeds.keep(turn.caller, calendar, contents)
+    note = "\n\nI'll tell you when to leave for an event with a place. “/place home” gives me a starting point."
+    turn.reply(f"📅 {what}: {cards.summary(contents, turn.caller)}{note * (first and turn.can_locate)}")
+
+
+async def _export(turn: Turn) -> None:
+    async with turn.waiting():
+        data, number = await export.export(turn.db, turn.caller)
+    if not number:
+        raise Refusal("You have no reminders or open steps to export.")
+    text = say(f"📅 Your reminders and step deadlines: {number} in all.")
+    turn.reply(replace(text, document=Document("betimes.ics", data)))
+
+
+async def _list(turn: Turn) -> None:
+    known = list(enumerate(await _known(turn), 1))
+    lines = [
+        f"{number}. {each.name}"
+        + f", checked {wording.ago(turn.now - each.checked_at)}" * (each.name != IMPORTED)
+        + f". {each.problem}" * bool(each.problem)
+        for number, each in known
+    ]
+    buttons = [[button(f"Remove {number}", "calendar_remove", each.id)] for number, each in known]
+    turn.reply(say("\n".join([*(lines or ["You have no calendar here yet."]), _HOW]), buttons=buttons))
+
+
+async def _remove(turn: Turn, calendar_id: int) -> None:
+    if calendar := next((each for each in await _known(turn) if each.id == calendar_id), None):
+        await calendars.delete(turn.db, turn.user.id, calendar)
+        turn.reply(f"Removed “{calendar.name}” and its events.")
+    else:
+        turn.toast = STALE
+
+
+async def _watch(turn: Turn, key: int) -> None:
+    geo, caller = geo_of(turn), turn.caller
+    around = await calendars.between(turn.db, turn.user.id, turn.now - timedelta(hours=1), turn.now + timedelta(days=1))
+    if (event := next((each for each in around if each.key == key), None)) is None:
+        turn.toast = "That event is over, or has changed."
+        return
+    last, way = await position.last(turn.db, caller), None
+    origin, mode = last.point if last and last.fresh else None, turn.user.preferences.travel_mode
+    async with turn.waiting():
+        if (place := await departures.locate(geo, caller, event)) and origin:
+            mode = ways.mode_for(geo.atlas, origin, place.point, mode)
+            with suppress(MapError):
+                way = await ways.find(geo.atlas, origin, place.point, mode)
+    if place is None:
+        raise Refusal("I can't find that event's place on the map any more.")
+    trip = await geo.trips.begin(
+        caller, Trip(place, geo.trips.longest_watch, mode), origin, way, promised=event.starts_at
+    )
+    turn.reply(trip_cards.begun(trip, caller, sharing=bool(last and last.sharing)))
+
+
+async def _known(turn: Turn) -> list[Calendar]:
+    return await calendars.of(turn.db, turn.user.id)
+
+
+COMMANDS = (Command("calendar", "the week ahead; also add, list, export", _calendar),)
+ACTIONS: dict[str, Action] = {"calendar_remove": _remove, "event_watch": _watch}

@@ -1,0 +1,114 @@
+"""Calendars, and the occurrences of their events."""
+
+import json
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+
+from core.place import Point
+from storage import errands, looks
+from storage.codec import Codec
+from storage.database import Database, instant
+
+
+@dataclass(frozen=True)
+class Event:
+    key: int
+    title: str
+    starts_at: datetime
+    ends_at: datetime
+    all_day: bool = False
+    busy: bool = True
+    location: str = ""
+    point: Point | None = None
+
+
+@dataclass(frozen=True)
+class Calendar:
+    name: str
+    checked_at: datetime
+    expanded_at: datetime
+    zone: str  # The one in which floating and all-day events were placed.
+    url: str | None = field(default=None, repr=False)  # A secret.
+    validators: dict[str, str] = field(default_factory=dict)  # Headers that make the next request conditional.
+    digest: str = ""
+    problem: str | None = None  # Why the last refresh failed.
+    told: bool = False  # The user has heard of that.
+    id: int = 0
+
+
+_CALENDAR = Codec[Calendar](Calendar)
+
+
+async def of(db: Database, user_id: int) -> list[Calendar]:
+    rows = await db.all("SELECT id, url, detail FROM calendars WHERE user_id = ? ORDER BY id", user_id)
+    return [replace(_CALENDAR.load(row[2]), id=row[0], url=row[1]) for row in rows]
+
+
+async def body(db: Database, calendar: Calendar) -> str:
+    stored = await db.value("SELECT body FROM calendars WHERE id = ?", calendar.id)
+    return zlib.decompress(stored).decode() if stored else ""
+
+
+async def note(db: Database, calendar: Calendar) -> None:
+    await db.run(
+        "UPDATE calendars SET detail = ? WHERE id = ?", _CALENDAR.dump(replace(calendar, url=None)), calendar.id
+    )
+
+
+async def save(db: Database, user_id: int, calendar: Calendar, text: str, events: Sequence[Event]) -> Calendar:
+    """Replaces its events."""
+    if not calendar.id:
+        sql = "INSERT INTO calendars VALUES (NULL, ?, ?, '', x'') RETURNING id"
+        calendar = replace(calendar, id=await db.value(sql, user_id, calendar.url))
+    await note(db, calendar)
+    await db.run("UPDATE calendars SET body = ? WHERE id = ?", zlib.compress(text.encode(), 1), calendar.id)
+    await db.run("DELETE FROM events WHERE calendar_id = ?", calendar.id)
+    rows = [
+        [
+            each.key,
+            each.title,
+            each.starts_at.timestamp(),
+            each.ends_at.timestamp(),
+            each.all_day,
+            each.busy,
+            each.location,
+            *((each.point.lat, each.point.lon) if each.point else (None, None)),
+        ]
+        for each in events
+    ]
+    columns = ", ".join(f"json_extract(value, '$[{index}]')" for index in range(9))
+    await db.run(
+        f"INSERT OR IGNORE INTO events SELECT ?, ?, {columns} FROM json_each(?)", user_id, calendar.id, json.dumps(rows)
+    )
+    await errands.no_later_than(db, user_id, "departures", calendar.expanded_at)
+    await looks.soon(db, user_id)
+    return calendar
+
+
+async def delete(db: Database, user_id: int, calendar: Calendar) -> None:
+    await db.run("DELETE FROM calendars WHERE user_id = ? AND id = ?", user_id, calendar.id)
+    await looks.soon(db, user_id)
+
+
+async def between(db: Database, user_id: int, start: datetime, end: datetime, limit: int = 200) -> list[Event]:
+    """Those that overlap the time. One that two calendars share comes once."""
+    rows = await db.all(
+        "SELECT * FROM events WHERE user_id = ? AND starts_at < ? AND (ends_at > ? OR starts_at >= ?) "
+        "GROUP BY starts_at, title ORDER BY starts_at, title LIMIT ?",
+        *(user_id, end, start, start, limit),
+    )
+    return [
+        Event(
+            row["key"],
+            row["title"],
+            instant(row["starts_at"]),
+            instant(row["ends_at"]),
+            bool(row["all_day"]),
+            bool(row["busy"]),
+            row["location"],
+            None if row["lat"] is None else Point(row["lat"], row["lon"]),
+        )
+        for row in rows
+    ]
