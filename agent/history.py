@@ -17,7 +17,9 @@ from storage.history import Utterance
 SETTLES_AFTER = timedelta(minutes=10)
 SHOWN = 24  # Messages in a prompt, at most. Earlier ones reach it through the summary and recall.
 
-_OF_A_CALENDAR = re.compile(r"^\s*/cal|webcals?:|\S\.ics\b|/public-calendars/", re.IGNORECASE)
+CALENDAR_ADDRESS = re.compile(
+    r"webcals?://\S+|https?://\S*(?:\.ics\b|/public-calendars/|/dav/calendars/|caldav\S*/published/)\S*", re.IGNORECASE
+)
 _ADDRESS = re.compile(r"(?<!\S)[^\s/]\S*/\S+")
 
 
@@ -32,7 +34,9 @@ async def record_exchange(
 
 def on_record(said: Said) -> str:
     """A calendar's address is a secret, even in a command that was mistyped or refused."""
-    text = _ADDRESS.sub("[address]", said.text) if _OF_A_CALENDAR.search(said.text) else said.text
+    text = (_ADDRESS if said.text.lstrip().casefold().startswith("/cal") else CALENDAR_ADDRESS).sub(
+        "[address]", said.text
+    )
     return f"{history.FORWARDED} {text}" if said.forwarded else text
 
 

@@ -1,5 +1,6 @@
 """The command line. Each command imports its own work, so that none pays for another's."""
 
+import io
 import logging
 import sys
 from pathlib import Path
@@ -203,6 +204,8 @@ def tool_call(name: str, arguments: Annotated[str, typer.Argument(metavar="JSON"
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # Where the locale is ASCII.
     try:
         app(prog_name="betimes")
     except BetimesError as error:

@@ -1,6 +1,5 @@
 """/calendar, and calendar files."""
 
-import re
 from contextlib import suppress
 from dataclasses import replace
 from datetime import timedelta
@@ -18,11 +17,9 @@ from handlers.parsing import split_word
 from handlers.places.choosing import geo_of
 from handlers.turn import STALE, Action, Command, Turn
 from proactive import departures
-from storage import calendars
+from storage import calendars, places
 from storage.calendars import Calendar
 from storage.trips import Trip
-
-ADDRESS = re.compile(r"\s*(webcals?://\S+|https?://\S+\.ics(?:\?\S*)?)\s*", re.IGNORECASE)
 
 _HOW = "Send “/calendar add” and your calendar's private iCal address, or send me an .ics file."
 _SHOWN = 40
@@ -36,7 +33,7 @@ async def _calendar(turn: Turn, argument: str) -> None:
         await _export(turn)
     elif verb in ("remove", "delete") and rest.isdecimal() and 0 < int(rest[:9]) <= len(known := await _known(turn)):
         await _remove(turn, known[int(rest) - 1].id)
-    elif verb in ("list", "remove", "delete") or not await _known(turn):
+    elif verb in ("list", "remove", "delete", "help") or not await _known(turn):
         await _list(turn)
     else:
         if verb == "refresh":
@@ -64,13 +61,17 @@ async def subscribe(turn: Turn, address: str) -> None:
 async def import_file(turn: Turn, data: bytes) -> None:
     async with turn.waiting():
         calendar, contents = await turn.house.feeds.read_file(turn.caller, data)
+    if contents.cancelling:
+        await turn.house.feeds.keep(turn.caller, calendar, contents)
+        return turn.reply("📅 That is a cancellation. If I had imported the event, it is gone.")
     await _keep(turn, calendar, contents, "Imported")
 
 
 async def _keep(turn: Turn, calendar: Calendar, contents: Contents, what: str) -> None:
     first = not await _known(turn)
     await turn.house.feeds.keep(turn.caller, calendar, contents)
-    note = "\n\nI'll tell you when to leave for an event with a place. “/place home” gives me a starting point."
+    note = "\n\nI'll tell you when to leave for an event with a place."
+    note += "" if "home" in await places.of(turn.db, turn.user.id) else " “/place home” gives me a starting point."
     turn.reply(f"📅 {what}: {cards.summary(contents, turn.caller)}{note * (first and turn.can_locate)}")
 
 

@@ -2,6 +2,7 @@
 
 from agenda.reminders import drafts
 from agenda.when.reading import LONGEST_TEXT
+from agent.history import CALENDAR_ADDRESS
 from core.errors import Refusal
 from core.events import Said
 from core.message import clip
@@ -47,8 +48,8 @@ async def _act(turn: Turn, said: Said, question: questions.Question | None) -> b
     assistant = turn.house.assistant
     if not said.forwarded and (command := split_command(said.text)):
         await commands.run(turn, *command)
-    elif not said.forwarded and (address := calendar.ADDRESS.fullmatch(said.text)):
-        await calendar.subscribe(turn, address[1])
+    elif not said.forwarded and (address := CALENDAR_ADDRESS.search(said.text)):
+        await calendar.subscribe(turn, address[0].rstrip(".,!?)"))
     elif (question and await asking.try_answer(turn, question, said)) or (
         not said.forwarded and await _needs_no_model(turn, said)
     ):

@@ -1,8 +1,9 @@
-"""Says once, shortly before, when to leave for an event. It keeps no state but the ledger's record of that."""
+"""Says once, shortly before, when to leave for an event. The ledger records that it has."""
 
 import re
+import zlib
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 
 from agenda.calendar.feeds import Feeds
@@ -29,22 +30,30 @@ PLAIN_NOTICE = timedelta(minutes=30)
 
 _HORIZON = timedelta(hours=12)
 _GLANCE = timedelta(minutes=10)  # Between looks at the stored position, which cost no request.
+_REMEMBERED = 2000
 _FURTHEST_METRES = 500_000  # Beyond this, the geocoder has probably found a namesake.
 _REMOTE = re.compile(
-    r"(?:https?://|www\.)\S+|[\w.-]*(?:zoom\.us|meet\.google\.com|teams\.microsoft\.com|webex\.com)\S*|"
-    r"^(?:(?:via|on|by|join|microsoft|ms|google|cisco|zoom|teams|meet|webex|skype|facetime|jitsi|slack|huddle|discord|"
-    r"whatsapp|hangouts?|online|virtual|remote|video|phone|telephone|conference|call|meeting|link|only|tbd|tba|tbc|id|"
-    r"for business)\b\W*)+(?:[\d\s+()-]{6,})?$|^[\d\s+()-]{9,}$",
+    r"://|\bwww\.|^tel:|\bn/a\b|see description|^[\d\s+()#*-]+#?$(?<=.{9})|\b(?:zoom|teams|webex|skype|facetime"
+    r"|jitsi|jit\.si|"
+    r"slack|huddle|discord|whatsapp|hangouts?|google meet|meet\.google|goto ?(?:meeting|webinar)|bluejeans"
+    r"|whereby|webinar|online|"
+    r"virtual|remote|video|passcode|password|pin|meeting id|dial-?in|tb[acd])\b|^(?:by |on )?(?:meet"
+    r"|(?:tele)?phone|call|"
+    r"(?:phone|conference) call)\W*(?:[\d\s+()-]+)?$",
     re.IGNORECASE,
 )
+_COORDINATES = re.compile(r"(?:^|[=@:])(-?\d{1,2}\.\d{3,}|-?\d{1,2}\.\d+(?=,))\s*(?:,|%2C)\s*(-?\d{1,3}\.\d+)")
+_MAP_LINK = re.compile(r"https://(?:maps\.app\.goo\.gl|goo\.gl/maps|maps\.apple\.com|(?:www\.)?google\.\w+/maps)\S*")
 
 
 def physical_place(event: Event) -> str:
     """What is left of its location without video links and phone numbers."""
-    parts = (
-        _REMOTE.sub("", _REMOTE.sub("", part.strip()).strip(" :-()")) for part in re.split(r"[;,|]", event.location)
-    )
-    return ", ".join(filter(None, parts)) or (str(event.point) if event.point and not event.location else "")
+    if found := _COORDINATES.search(event.location):
+        return f"{found[1]},{found[2]}"
+    parts = (part.strip() for part in re.split(r"[;,|]|\s[-–/]\s|\s\(?(?=https?://)", event.location))
+    words = ", ".join(part for part in parts if part and not _REMOTE.search(part))
+    link = _MAP_LINK.search(event.location)
+    return words or (link[0] if link else str(event.point) if event.point and not event.location else "")
 
 
 async def locate(geo: Geo, caller: Caller, event: Event) -> Place | None:
@@ -52,6 +61,8 @@ async def locate(geo: Geo, caller: Caller, event: Event) -> Place | None:
     words = physical_place(event)
     if event.point:
         return Place(words, event.point)
+    if "://" in words:
+        return None
     parts = words.split(", ")
     for query in [", ".join(parts[start:]) for start in range(max(1, min(3, len(parts) - 1)))] + parts[1:2]:
         with suppress(NotFound):
@@ -66,6 +77,8 @@ class Departures:
     db: Database
     geo: Geo | None
     feeds: Feeds
+    # By user and event, since the geocoder's own cache keeps no misses.
+    _places: dict[tuple[int, int], Place | None] = field(default_factory=dict)
 
     async def run(self, caller: Caller) -> datetime | None:
         if not (await users.get(self.db, caller.user_id)).preferences.leave_alerts:
@@ -85,11 +98,10 @@ class Departures:
         return min(filter(None, [*again, later]), default=None)
 
     async def _consider(self, caller: Caller, event: Event) -> datetime | None:
-        now, way, place = caller.now, None, None
+        now, way, place, notice = caller.now, None, None, PLAIN_NOTICE
         origin, certain = await self._origin(caller)
         if self.geo and origin:
-            with suppress(Refusal):
-                place = await locate(self.geo, caller, event)
+            place = await self._place(self.geo, caller, event)
         if self.geo and origin and place and origin.metres_to(place.point) < _FURTHEST_METRES:
             if origin.metres_to(place.point) <= SAME_PLACE_METRES + min(place.radius, 300):
                 return now + _GLANCE  # They may yet go somewhere else.
@@ -97,17 +109,30 @@ class Departures:
             mode = ways.mode_for(self.geo.atlas, origin, place.point, usual)
             if now < (start := event.starts_at - ways.guess(origin, place.point, mode) * 1.5 - timedelta(hours=1)):
                 return min(start, now + _GLANCE)
+            notice = max(notice, ways.guess(origin, place.point, mode) + MARGIN + NOTICE)
             with suppress(MapError):
                 way = await ways.find(self.geo.atlas, origin, place.point, mode)
         else:
             place = None
-        due = way.leave_by(event.starts_at - MARGIN) - NOTICE if way else event.starts_at - PLAIN_NOTICE
+        due = way.leave_by(event.starts_at - MARGIN) - NOTICE if way else event.starts_at - notice
         if now < due:
             halfway = now + max((due - now) / 2, BETWEEN_ROUTES)
             return min(due, halfway, now + _GLANCE if way and certain else halfway)
         await self.feeds.refresh(caller, older_than=BETWEEN_ROUTES)  # It may just have been moved or cancelled.
         await self._alert(caller, event, await self._card(caller, event, place, way))
         return None
+
+    async def _place(self, geo: Geo, caller: Caller, event: Event) -> Place | None:
+        key = caller.user_id, event.key
+        if key not in self._places:
+            if len(self._places) > _REMEMBERED:
+                self._places.clear()
+            with suppress(Refusal):
+                self._places[key] = await locate(geo, caller, event)
+        found = self._places.get(key)
+        if found and found.kind == "saved place":  # It may be moved, or forgotten.
+            del self._places[key]
+        return found
 
     async def _origin(self, caller: Caller) -> tuple[Point | None, bool]:
         """And whether that is where the user is known to be."""
@@ -121,9 +146,7 @@ class Departures:
         mode: Mode | None = way.route.mode if way else None
         link = compose("\n", cards.directions(place, mode)) if place else ""
         if not (way and place and self.geo):
-            where = (
-                f" starts at {starts}, at {physical_place(event)}. I have no route for it, so allow time to get there."
-            )
+            where = f" starts at {starts}, at {physical_place(event)}." + " I couldn't get a route." * bool(place)
             return say("📅 ", bold(event.title), where, link)
         wet = None
         with suppress(MapError):
@@ -152,4 +175,5 @@ class Departures:
 
 
 def _occasion(event: Event) -> str:
-    return f"event:{event.key}"
+    """A change of room is no reason to speak again."""
+    return f"event:{event.starts_at.timestamp():.0f}:{zlib.crc32(event.title.encode())}"

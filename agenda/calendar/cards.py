@@ -71,4 +71,6 @@ def summary(contents: Contents, caller: Caller) -> str:
 
 def left_out(contents: Contents) -> list[str]:
     reasons = (contents.broken, "could not be read"), (contents.endless, "would repeat without bound")
-    return [f"I left out {wording.count(number, 'event')} that {why}." for number, why in reasons if number]
+    return [f"I left out {wording.count(number, 'event')} that {why}." for number, why in reasons if number] + [
+        f"I don't know the time zone “{name}”, and took its times as yours." for name in contents.unknown_zones
+    ]

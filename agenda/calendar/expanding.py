@@ -9,12 +9,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, date, datetime, time, timedelta
 from typing import Any
-from zoneinfo import ZoneInfo
+from zoneinfo import ZoneInfo, available_timezones
 
 import icalendar
 import recurring_ical_events
 
+from agenda.calendar import repairs
 from agenda.calendar.reading import CONTENTS, ORDER, Contents, Order
+from agenda.calendar.repairs import FLAGS, value
 from core.message import clip
 from core.place import Point
 from storage.calendars import Event
@@ -24,8 +26,9 @@ MOST_OF_ONE = 2500
 MOST = 30_000
 
 _SECONDS_EACH = 1.5
-_FLAGS = re.IGNORECASE | re.MULTILINE
-_CANCELLED = re.compile(r"cancell?ed(?: event)?:", re.IGNORECASE)  # Outlook marks only the title.
+_CANCELLED = re.compile(
+    r"(?:cancell?ed(?: event)?|abgesagt|annulé|cancelado|geannuleerd) ?:", re.IGNORECASE
+)  # Outlook marks only the title.
 
 
 class _Endless(BaseException):
@@ -33,45 +36,84 @@ class _Endless(BaseException):
 
 
 def expand(order: Order) -> Contents:
-    new, old = _unfolded(order.text), _unfolded(order.earlier)
-    zones = list(dict.fromkeys(_blocks(old, "VTIMEZONE") + _blocks(new, "VTIMEZONE")))
-    for zone in zones:
-        with suppress(Exception):  # Parsing a zone makes it known. An event in a broken one is taken as floating.
-            icalendar.Calendar.from_ical(_wrapped(zone))
-    arrived = _series(new)
-    if _value(new, "METHOD").upper() == "CANCEL":
-        arrived = {uid: {key: _as_cancelled(each) for key, each in parts.items()} for uid, parts in arrived.items()}
-    series = _series(old)
-    for uid, parts in arrived.items():  # A change to one occurrence comes without its series.
-        series[uid] = parts if "" in parts else series.get(uid, {}) | parts
-    header = "".join(re.findall(r"^X-WR-TIMEZONE.*\n", new, _FLAGS)[:1])
+    old = _unfolded(order.earlier)
+    new, zones, unknown = _with_zones(_unfolded(order.text), _blocks(old, "VTIMEZONE"))
+    series, arrived = _series(_blocks(old, "VEVENT")), _arrived(new)
+    cancelling = value(new, "METHOD").upper() == "CANCEL"
+    for uid, parts in arrived.items():
+        known = series.get(uid, {})
+        if cancelling:
+            parts = {key: _as_cancelled(known.get(key, each)) for key, each in parts.items()}
+        # A change to one occurrence comes without its series, and an old invitation may come after a newer one.
+        newer = {key: each for key, each in parts.items() if _version(each) >= _version(known.get(key, ""))}
+        series[uid] = newer if "" in newer else known | newer
     events, keys, kept, tally = list[Event](), set[int](), [], Counter[str]()
     for uid, parts in series.items():
-        text, found = "".join(parts.values()), list[Event]()
-        verdict = "read"
-        if not _is_long_past(text, order.now - BACK):
-            try:
-                with _within(_SECONDS_EACH):
-                    found = _occurrences(uid, header + text, order)
-                kept.append(text)
-            except _Endless:
-                verdict = "endless"
-            except Exception:
-                verdict = "broken"
+        verdict, found = _expanded(uid, parts, order)
+        if verdict == "read" and not _is_long_past(text := "".join(parts.values()), order.now - BACK):
+            kept.append(text)
         events += found
         if uid in arrived:
-            tally[verdict] += 1
+            tally["read" if cancelling else verdict] += 1
             keys |= {event.key for event in found}
         if len(events) > MOST or tally["endless"] > 5:
             return Contents(problem=f"That calendar has too many repeats: I keep up to {MOST:,} events a year.")
-    tally["broken"] += len(re.findall(r"^BEGIN:VEVENT", new, _FLAGS)) - len(_blocks(new, "VEVENT"))
-    name = clip(_value(new, "X-WR-CALNAME").replace("\\", ""), 60)
-    whole = _wrapped("".join([header, *zones, *kept]))
-    return Contents(name, whole, tuple(events), frozenset(keys), tally["read"], tally["broken"], tally["endless"])
+    tally["broken"] += len(re.findall(r"^BEGIN:VEVENT", new, FLAGS)) - len(_blocks(new, "VEVENT"))
+    name, whole = clip(value(new, "X-WR-CALNAME").replace("\\", ""), 60), _wrapped("".join(zones + kept))
+    counts = tally["read"], tally["broken"], tally["endless"]
+    return Contents(name, whole, tuple(events), frozenset(keys), *counts, unknown, cancelling)
+
+
+def _with_zones(text: str, known: list[str]) -> tuple[str, list[str], tuple[str, ...]]:
+    """Makes the text's zones known to the library. Returns it with their names mended, all zones, and the unknown."""
+    for zone in _blocks(text, "VTIMEZONE"):
+        name = value(zone, "TZID")
+        if name.casefold().startswith("custom") or (
+            any(value(each, "TZID") == name and each != zone for each in known) and name not in available_timezones()
+        ):
+            text = repairs.renamed(text, name.replace("\\", ""), repairs.unique_name(zone))
+    zones, unknown = list(dict.fromkeys(known + _blocks(text, "VTIMEZONE"))), []
+    for zone in zones:
+        with suppress(Exception):
+            icalendar.Calendar.from_ical(_wrapped(zone))
+    for name in repairs.zones_in(text):
+        with suppress(Exception):
+            if icalendar.timezone.tzp.timezone(name):
+                continue
+        if likely := repairs.likely_zone(name):
+            text = repairs.renamed(text, name, likely)
+        else:
+            unknown.append(clip(name, 60))
+    return text, zones, tuple(sorted(unknown)[:3])
+
+
+def _arrived(text: str) -> dict[str, dict[str, str]]:
+    zone = value(text, "X-WR-TIMEZONE")
+    zone = zone if zone in available_timezones() else ""
+    return _series([repairs.mended(block, zone) for block in _blocks(text, "VEVENT")])
+
+
+def _expanded(uid: str, parts: dict[str, str], order: Order) -> tuple[str, list[Event]]:
+    text = "".join(parts.values())
+    if _is_long_past(text, order.now - BACK):
+        return "read", []
+    zone = value(text, repairs.ZONE_OF_FILE)
+    try:
+        with _within(_SECONDS_EACH):
+            return "read", _occurrences(uid, f"X-WR-TIMEZONE:{zone}\n" * bool(zone) + text, order)
+    except _Endless:
+        return "endless", []
+    except Exception:
+        sound = (
+            {key: each for key, each in parts.items() if _expanded(uid, {key: each}, order)[0] == "read"}
+            if len(parts) > 1
+            else {}
+        )
+        return _expanded(uid, sound, order) if 0 < len(sound) < len(parts) else ("broken", [])
 
 
 def _occurrences(uid: str, text: str, order: Order) -> list[Event]:
-    if re.search(r"^RRULE(?!.*(?:COUNT|UNTIL)=).*FREQ=(?:SECOND|MINUTE)LY", text, _FLAGS):
+    if re.search(r"^RRULE(?!.*(?:COUNT|UNTIL)=).*FREQ=(?:SECOND|MINUTE)LY", text, FLAGS):
         raise _Endless
     zone = ZoneInfo(order.zone)
     query = recurring_ical_events.of(icalendar.Calendar.from_ical(_wrapped(text)))
@@ -94,7 +136,12 @@ def _event(uid: str, component: Any, zone: ZoneInfo) -> Event:
     key = int.from_bytes(hashlib.sha256(f"{uid} {starts_at} {location}".encode()).digest()[:6])
     point = None
     with suppress(Exception):
-        lat, lon = component["GEO"].latitude, component["GEO"].longitude
+        if geo := component.get("GEO"):
+            lat, lon = geo.latitude, geo.longitude
+        else:
+            lat, lon = map(
+                float, str(component["X-APPLE-STRUCTURED-LOCATION"]).removeprefix("geo:").replace("\\", "").split(",")
+            )
         point = Point(lat, lon) if abs(lat) <= 90 and abs(lon) <= 180 and (lat or lon) else None
     all_day = not isinstance(start, datetime)
     busy = not all_day and str(component.get("TRANSP", "")).upper() != "TRANSPARENT"
@@ -103,13 +150,13 @@ def _event(uid: str, component: Any, zone: ZoneInfo) -> Event:
 
 
 def _words(component: Any, name: str) -> str:
-    value = component.get(name, "")
-    lines = str(value[0] if isinstance(value, list) else value).splitlines()
+    given = component.get(name, "")
+    lines = str(given[0] if isinstance(given, list) else given).splitlines()
     return clip(", ".join(" ".join(line.split()) for line in lines if line.strip()), 200)
 
 
-def _instant(value: date, zone: ZoneInfo) -> datetime:
-    moment = value if isinstance(value, datetime) else datetime.combine(value, time(0))
+def _instant(given: date, zone: ZoneInfo) -> datetime:
+    moment = given if isinstance(given, datetime) else datetime.combine(given, time(0))
     return (moment if moment.tzinfo else moment.replace(tzinfo=zone)).astimezone(UTC)
 
 
@@ -120,36 +167,33 @@ def _unfolded(text: str) -> str:
 
 def _blocks(text: str, name: str) -> list[str]:
     """One that never ends is left out."""
-    pieces = re.split(rf"^BEGIN:{name}\n", text, flags=_FLAGS)[1:]
-    ends = (re.search(rf"^END:{name}\n", piece, _FLAGS) for piece in pieces)
+    pieces = re.split(rf"^BEGIN:{name}\n", text, flags=FLAGS)[1:]
+    ends = (re.search(rf"^END:{name}\n", piece, FLAGS) for piece in pieces)
     return [f"BEGIN:{name}\n{end.string[: end.end()]}" for end in ends if end]
 
 
-def _series(text: str) -> dict[str, dict[str, str]]:
+def _series(blocks: list[str]) -> dict[str, dict[str, str]]:
     """By UID, and then by the occurrence that a part overrides. Of two versions of a part, the later counts."""
     series: dict[str, dict[str, str]] = {}
-    for block in sorted(_blocks(text, "VEVENT"), key=lambda block: _value(block, "SEQUENCE").zfill(9)):
-        uid = _value(block, "UID") or hashlib.sha256(block.encode()).hexdigest()
-        series.setdefault(uid, {})[_value(block, "RECURRENCE-ID")] = block
+    for block in sorted(blocks, key=_version):
+        uid = value(block, "UID") or hashlib.sha256(block.encode()).hexdigest()
+        series.setdefault(uid, {})[value(block, "RECURRENCE-ID")] = block
     return series
 
 
-def _value(text: str, name: str) -> str:
-    found = re.search(
-        rf"^{name}(?:;.*)?:(.*)" if name == "RECURRENCE-ID" else rf"^{name}(?:;[^:\n]*)?:(.*)", text, _FLAGS
-    )
-    return found[1].strip() if found else ""
+def _version(block: str) -> str:
+    return value(block, "SEQUENCE").zfill(9)
 
 
 def _as_cancelled(block: str) -> str:
-    return re.sub(r"^STATUS.*\n", "", block, flags=_FLAGS).replace("\n", "\nSTATUS:CANCELLED\n", 1)
+    return re.sub(r"^STATUS.*\n", "", block, flags=FLAGS).replace("\n", "\nSTATUS:CANCELLED\n", 1)
 
 
 def _is_long_past(text: str, before: datetime) -> bool:
     """Most of a real feed is, and parsing it would take most of the time."""
-    if re.search(r"^(?:RRULE|RDATE|DURATION)", text, _FLAGS):
+    if re.search(r"^(?:RRULE|RDATE|DURATION)", text, FLAGS):
         return False
-    days = re.findall(r"^DT(?:START|END).*:(\d{8})(?:T\d{6}Z?)?$", text, _FLAGS)
+    days = re.findall(r"^DT(?:START|END).*:(\d{8})(?:T\d{6}Z?)?$", text, FLAGS)
     return bool(days) and max(days) < f"{before:%Y%m%d}"
 
 

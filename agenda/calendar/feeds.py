@@ -40,9 +40,10 @@ class Feeds:
             raise Refusal(f"You have {MOST} calendars, which is the limit. /calendar list can remove one.")
         try:
             calendar, text = await self._download(Calendar("", caller.now, caller.now, caller.zone.key, url))
-        except Refusal:
-            if not address.casefold().startswith("webcal:") or urlsplit(url).port in (None, 443):
-                raise
+        except Refusal as refusal:
+            if not address.casefold().startswith("webcal:") or not re.match(r"https://[^/]+:(?!443)\d", url):
+                advice = "Use the calendar's secret or published iCal address."
+                raise Refusal(str(refusal).replace("Try another source.", advice)) from None
             # The scheme does not say which is meant, and a server on a port of its own seldom has a certificate.
             return await self.fetch(caller, url.replace("https", "http", 1))
         contents = _usable(await reading.read(text or "", caller))

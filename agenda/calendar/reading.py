@@ -41,6 +41,8 @@ class Contents:
     read: int = 0  # A repeating event counts once.
     broken: int = 0
     endless: int = 0
+    unknown_zones: tuple[str, ...] = ()
+    cancelling: bool = False
     problem: str | None = None
 
 

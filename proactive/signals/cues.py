@@ -158,5 +158,6 @@ def _clauses(text: str) -> list[str]:
 
 
 _ASIDES = _any(
-    r"btw|by the way|fyi|ugh|apparently|anyway|realis?z?ed|noticed|remembered|really|only|actually|new|today|morning|out|off"
+    r"btw|by the way|fyi|ugh|apparently|anyway|realis?z?ed|noticed|remembered|really|only|actually|new|today"
+    r"|morning|out|off"
 )

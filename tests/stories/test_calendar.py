@@ -4,10 +4,12 @@ import icalendar
 import pytest
 import recurring_ical_events
 
+from proactive.departures import physical_place
+from storage.calendars import Event
 from tests.standins.feed import SECRET, Feed, calendar, event
 from tests.standins.model_api import Call
 from tests.stories.town import HOME, MUSEUM, off
-from tests.stories.world import text
+from tests.stories.world import START, text
 
 DENTIST = event("dentist", "20270112T150000Z", "DTEND:20270112T160000Z", "LOCATION:Room 4\\, Museum\\, Testville")
 
@@ -87,7 +89,7 @@ async def test_a_feed_is_refreshed_conditionally_and_a_failure_is_told_once(worl
 
 async def test_the_address_is_guarded_and_reaches_neither_history_nor_model(world, ada, feed, model):
     await ada.say(f"/calender add {feed.url}")
-    await ada.say(feed.url)
+    await ada.say(f"add my calendar {feed.url}")
     model.script(Call("calendar_list", {"when": "today"}), "The dentist.")
     await ada.say("what's on?")
     assert "15:00–16:00 dentist" in model.requests[-1]["messages"][-1]["content"]
@@ -111,7 +113,7 @@ async def test_a_leave_by_alert_comes_once_and_its_button_watches_the_trip(world
     [
         ("event moved", ["16:25 📅 Leave by 16:35"]),
         ("user moved", ["14:09 📅 Leave by 14:19"]),
-        ("no router", ["14:30 📅 dentist starts"]),
+        ("no router", ["14:23 📅 dentist starts"]),
         ("cancelled", []),
         ("already there", []),
         ("video call", []),
@@ -148,3 +150,43 @@ async def test_reminders_and_steps_export_with_their_repeats(ada):
     ]
     assert sorted(f"{each.start:%H:%M}" for each in found.at((2027, 1, 16))) == ["08:00", "18:30"]
     assert "Paint the door: Paint" in [each["SUMMARY"] for each in found.at((2027, 3, 31))]
+
+
+@pytest.mark.parametrize(
+    ("lines", "expected"),
+    [
+        (['DTSTART;TZID="(UTC-05:00) Eastern Time (US & Canada)":20270114T100000'], "Thu 14 Jan 15:00 a"),
+        (["DTSTART;TZID=America/New_York:20270113T200000", "RRULE:FREQ=DAILY;UNTIL=20270114"], "Fri 15 Jan 01:00 a"),
+        (["DTSTART:20270114T000000", "DTEND:20270115T000000", "X-MICROSOFT-CDO-ALLDAYEVENT:TRUE"], "Jan all day a"),
+        (["DTSTART;TZID=Narnia:20270114T100000"], "don't know the time zone “Narnia”"),
+    ],
+)
+async def test_what_real_programs_write_is_mended(ada, lines, expected):
+    assert expected in await upload(ada, "BEGIN:VEVENT", "UID:a", "SUMMARY:a", *lines, "END:VEVENT")
+
+
+async def test_one_file_changes_no_time_of_another_and_an_old_version_loses(ada):
+    for title, offset, sequence in [("east", "+0100", 2), ("west", "-0500", 0), ("east", "+0900", 1)]:
+        rules = ["BEGIN:STANDARD", "DTSTART:16010101T000000", f"TZOFFSETFROM:{offset}", f"TZOFFSETTO:{offset}"]
+        zone = ["BEGIN:VTIMEZONE", "TZID:Customized Time Zone", *rules, "END:STANDARD", "END:VTIMEZONE"]
+        await upload(ada, *zone, event(title, ";TZID=Customized Time Zone:20270114T100000", f"SEQUENCE:{sequence}"))
+    for title, zone in [("floats", "America/Chicago"), ("drifts", "Asia/Tokyo")]:
+        await upload(ada, f"X-WR-TIMEZONE:{zone}", event(title, "20270114T100000"))
+    listed = [line[11:] for line in (await ada.say("/calendar")).splitlines()]
+    assert listed == ["01:00 drifts", "09:00 east", "15:00 west", "16:00 floats"]
+
+
+@pytest.mark.parametrize(
+    ("location", "place"),
+    [
+        ("https://zoom.us/j/1 (Passcode: 1234)", ""),
+        ("Réunion Microsoft Teams", ""),
+        ("+1 646-558-8656,,123456789#", ""),
+        ("Phone call", ""),
+        ("51.5117, -0.1000", "51.5117,-0.1000"),
+        ("https://www.google.com/maps?q=51.5,-0.1", "51.5,-0.1"),
+        ("12 High Street, 10115; Microsoft Teams Meeting", "12 High Street, 10115"),
+    ],
+)
+def test_what_counts_as_a_physical_place(location, place):
+    assert physical_place(Event(1, "a", START, START, location=location)) == place
