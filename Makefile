@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: run test test-real test-real-maps test-real-speech test-real-model bench-when bench-nudges lint format clean
+.PHONY: run test test-real test-real-maps test-real-speech test-real-model bench bench-when bench-nudges docs lint format clean
 
 run: $(VENV)/.installed
 	@$(BIN)/betimes
@@ -24,11 +24,19 @@ test-real-speech: $(VENV)/.installed-dev
 test-real-model: $(VENV)/.installed
 	BETIMES_LLM_TIMEOUT_SECONDS=600 tests/real/with-model $(BIN)/python -m benchmarks.conversation
 
+bench: bench-nudges
+	$(BIN)/python -m benchmarks.speed
+	$(BIN)/python -m benchmarks.scale
+	$(BIN)/python -m benchmarks.crashes
+
+docs: $(VENV)/.installed
+	$(BIN)/python -m tests.reference
+
 bench-when: $(VENV)/.installed
 	@$(INSTALL) --editable '.[bench]'
 	$(BIN)/python -m benchmarks.when benchmarks/phrases/*.jsonl $(FILES)
 
-bench-nudges: $(VENV)/.installed
+bench-nudges: $(VENV)/.installed-dev
 	$(BIN)/python -m benchmarks.nudges
 
 lint: $(VENV)/.installed-dev

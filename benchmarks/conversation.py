@@ -70,7 +70,7 @@ async def attempt(settings, http, model, text):
                 await book.add(db, CALLER, task, when.read(words, CALLER).schedule)
             await goals.add(db, CALLER, None, "Write the report", when.read("1 March", CALLER).schedule.first)
             await note(db, CALLER, "my sister Ana is allergic to peanuts")
-            await inbox.add(db, 1, "terminal", Arrival("1", None, CALLER.now, Said(text)))
+            await inbox.add(db, "terminal", [(1, Arrival("1", None, CALLER.now, Said(text)))])
             before = await reminders.pending(db, 1)
 
             clock = VirtualClock(CALLER.now)

@@ -151,6 +151,38 @@ def mcp() -> None:
 
 
 @app.command()
+def demo() -> None:
+    """Play a week with the real service, in seconds. Needs no token, model or network."""
+    from bot.replay.demo import demo
+
+    demo()
+
+
+@app.command()
+def export(gpx: Annotated[bool, typer.Option("--gpx", help="Print the positions as GPX instead.")] = False) -> None:
+    """Print all of the owner's data as JSON."""
+    from bot.data import export
+
+    execute(lambda settings: export(settings, gpx))
+
+
+@app.command()
+def backup(path: Annotated[Path, typer.Argument(help="A file, or a folder to put one in.")]) -> None:
+    """Copy the database. It is safe while the bot runs."""
+    from bot.data import backup
+
+    backup(load_settings(), path)
+
+
+@app.command()
+def restore(path: Path) -> None:
+    """Put a backup in the database's place. Stop the bot first."""
+    from bot.data import restore
+
+    restore(load_settings(), path)
+
+
+@app.command()
 def health() -> None:
     """Exit with 0 if a service is alive on the data folder."""
     folder = load_settings().data_dir

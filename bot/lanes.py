@@ -13,15 +13,22 @@ from bot.progress import progress
 from bot.workers import Workers
 from core.clock import Clock
 from core.errors import StorageBusy
-from core.events import Arrival, Attached, Said, Tapped
+from core.events import Account, Arrival, Attached, Located, Presence, Said, Tapped
+from core.message import say
 from handlers import router
 from handlers.turn import House
-from storage import inbox, users
+from storage import inbox, outbox, users
 from storage.database import Database
 
 log = logging.getLogger(__name__)
 
 MOST_ATTEMPTS = 5
+MOST_WAITING = 300
+
+_FLOOD = (
+    f"You had {MOST_WAITING} messages waiting for an answer, which is the limit, so I skipped those that came after. "
+    "Please send again whatever got no answer."
+)
 _GAVE_UP = "Sorry, something went wrong on my side and I couldn't deal with that. Please try it again."
 
 
@@ -31,6 +38,7 @@ class Lanes:
         self._house = house
         self._channel = channel
         self._clock = clock
+        self._flooding: set[int] = set()
         self.workers = Workers("inbox", partial(self._step, "pending"), clock)
         self.slow = Workers("slow lanes", partial(self._step, "slow"), clock)
         self.toasts = Workers("answers to taps", self._acknowledge, clock)
@@ -40,8 +48,31 @@ class Lanes:
     async def accept(self, arrivals: Iterable[Arrival]) -> None:
         """Once this returns, the events survive a crash. One that was seen before is ignored."""
         async with self._db.transaction():
+            ids: dict[Account | None, int] = {}
+            backlogs: dict[int, int] = {}
+            accepted = []
             for arrival in arrivals:
-                await inbox.add(self._db, await self._identify(arrival), self._channel.name, arrival)
+                if arrival.account not in ids:
+                    ids[arrival.account] = await self._identify(arrival)
+                if await self._has_room(user_id := ids[arrival.account], arrival, backlogs):
+                    accepted.append((user_id, arrival))
+            await inbox.add(self._db, self._channel.name, accepted)
+
+    async def _has_room(self, user_id: int, arrival: Arrival, backlogs: dict[int, int]) -> bool:
+        """Past the limit a message is dropped, and its sender is told so once."""
+        if arrival.account is None or isinstance(arrival.event, Located | Presence):
+            return True
+        if user_id not in backlogs:
+            backlogs[user_id] = await inbox.backlog(self._db, self._channel.name, user_id)
+        backlogs[user_id] += 1
+        if backlogs[user_id] <= MOST_WAITING:
+            self._flooding -= {user_id} if backlogs[user_id] == 1 else set()
+            return True
+        if user_id not in self._flooding and (await users.get(self._db, user_id)).admitted:
+            self._flooding.add(user_id)
+            notice = outbox.Outgoing("reply", say(_FLOOD), self._channel.name)
+            await outbox.add(self._db, user_id, notice, self._clock.now())
+        return False
 
     async def resume(self) -> None:
         """Take up what the last process left. A lane's first row may have killed it, so that counts."""

@@ -3,7 +3,7 @@
 import inspect
 
 from core.events import Tapped
-from handlers import access, calendar, goals, memory, nudges, places, reminders
+from handlers import access, calendar, data, goals, memory, nudges, places, reminders
 from handlers.parsing import split_button
 from handlers.turn import STALE, Action, Turn
 
@@ -14,6 +14,7 @@ ACTIONS: dict[str, Action] = (
     | nudges.ACTIONS
     | places.ACTIONS
     | calendar.ACTIONS
+    | data.ACTIONS
     | access.ACTIONS
 )
 

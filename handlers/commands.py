@@ -4,7 +4,7 @@ import difflib
 
 from core.errors import Refusal
 from core.message import bold, clip, say
-from handlers import access, calendar, goals, memory, nudges, places, reminders, settings, usage, zone
+from handlers import access, calendar, data, goals, memory, nudges, places, reminders, settings, usage, zone
 from handlers.places.choosing import TURNED_OFF
 from handlers.turn import Command, Turn
 
@@ -71,6 +71,7 @@ COMMANDS = (
     *zone.COMMANDS,
     *settings.COMMANDS,
     *usage.COMMANDS,
+    *data.COMMANDS,
     *access.COMMANDS,
     Command("help", "what I can do", _help),
 )

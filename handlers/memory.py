@@ -8,7 +8,7 @@ from agent.memory import book, cards
 from core import wording
 from core.errors import Refusal
 from core.events import Said
-from core.message import button, clip, say
+from core.message import Message, button, clip, say
 from core.terms import terms
 from handlers.parsing import split_word
 from handlers.turn import STALE, Action, Command, Turn
@@ -27,7 +27,7 @@ async def try_dictation(turn: Turn, said: Said) -> bool:
     if (found := _DICTATION.fullmatch(said.text)) and not said.text.rstrip().endswith("?"):
         await _remember(turn, found[1])
     elif (found := _FORGETTING.fullmatch(said.text)) and terms(found[1]) and "remind" not in found[1].casefold():
-        await _find(turn, found[1])
+        await find(turn, found[1])
     else:
         return False
     return True
@@ -46,13 +46,16 @@ async def _remember(turn: Turn, text: str) -> None:
 async def _memory(turn: Turn, argument: str) -> None:
     verb, rest = split_word(argument)
     if argument.casefold() in ("clear", "forget all", "delete all"):
-        state = await conversations.get(turn.db, turn.user.id)
-        question = "Delete everything I remember of you, and our chat history? Reminders and goals stay."
-        turn.reply(say(question, buttons=[[button("Yes, delete it all", "forget_all", state.erasures)]]))
+        turn.reply(offer_to_clear((await conversations.get(turn.db, turn.user.id)).erasures))
     elif argument:
-        await _find(turn, rest if verb in ("forget", "delete") and rest else argument)
+        await find(turn, rest if verb in ("forget", "delete") and rest else argument)
     else:
         await _list(turn, 0)
+
+
+def offer_to_clear(erasures: int) -> Message:
+    question = "Delete everything I remember of you, and our chat history? Reminders and goals stay."
+    return say(question, buttons=[[button("Yes, delete it all", "forget_all", erasures)]])
 
 
 async def _list(turn: Turn, page: int) -> None:
@@ -66,7 +69,7 @@ async def _list(turn: Turn, page: int) -> None:
         turn.rewrite("I have no notes or facts about you. Tell me one with “remember that …”.")
 
 
-async def _find(turn: Turn, words: str) -> None:
+async def find(turn: Turn, words: str) -> None:
     turn.off_the_record = True
     if found := await memories.matching(turn.db, turn.user.id, terms(words), cards.PAGE):
         turn.reply(cards.listing("Here is what matches.", found, turn.caller))

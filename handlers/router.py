@@ -23,7 +23,7 @@ async def handle(db: Database, house: House, item: inbox.Item, now: datetime, pr
 
     async def dispatch(turn: Turn) -> None:
         turn.progress = progress if item.lane == "slow" else None
-        await _dispatch(turn)
+        await _dispatch(turn, item)
 
     try:
         return await _commit(db, house, item, now, dispatch)
@@ -104,7 +104,7 @@ async def _note_presence(turn: Turn) -> None:
         turn.user = replace(turn.user, blocked=blocked)
 
 
-async def _dispatch(turn: Turn) -> None:
+async def _dispatch(turn: Turn, item: inbox.Item) -> None:
     if not turn.user.admitted and not await access.try_door(turn):
         return
     match turn.event:
@@ -112,8 +112,13 @@ async def _dispatch(turn: Turn) -> None:
             await text.handle(turn, said)
         case Tapped() as tapped:
             await buttons.handle(turn, tapped)
-        case Located() as position:
-            await positions.handle(turn, [(turn.sent_at, position)])
+        case Located():
+            run = [
+                (min(each.at, turn.now), each.event)
+                for each in (item, *item.following)
+                if isinstance(each.event, Located)
+            ]
+            await positions.handle(turn, run)
         case Pinned():
             turn.reply("That is a place rather than your own position, so I haven't stored it as where you are.")
         case Unreadable():

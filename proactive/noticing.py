@@ -38,15 +38,17 @@ async def notice(db: Database, caller: Caller, *, can_answer: bool) -> None:
 
 
 async def keep_mentions(db: Database, speaker: Caller, text: str, source: range = range(0)) -> list[Memory]:
-    kept = []
-    for sentence in cues.sentences(text)[:_MOST_SENTENCES] if speaker.zone_known else ():
+    kept: list[Memory] = []
+    if not speaker.zone_known or cues.wants_no_word(text):
+        return []
+    for sentence in cues.sentences(text)[:_MOST_SENTENCES]:
         for words, due_at in _mentions(sentence, speaker):
             new = Memory(0, "follow-up", clip(words, 300), speaker.now, due_at, source)
             known = await memories.follow_ups(db, speaker.user_id, follow_ups.MOST)
             if any(follow_ups.is_same(new, each, speaker) for each in known):
                 continue
             # The same thing with another date has been moved.
-            moved = [each.id for each in known if cues.overlap(follow_ups.things(each, speaker), words) >= 0.7]
+            moved = [each.id for each in known if cues.overlap(follow_ups.things(each, speaker), words) >= 0.6]
             if moved and cues.MOVED.search(sentence):
                 await memories.delete(db, speaker.user_id, moved)
             if await memories.count(db, speaker.user_id) < MOST_MEMORIES:
@@ -66,7 +68,7 @@ def _mentions(sentence: str, speaker: Caller) -> list[tuple[str, datetime]]:
 def _due(words: str, speaker: Caller) -> datetime | None:
     if not (cues.matter_of(words) and cues.looks_ahead(words)):
         return None
-    words = _UNTIL.sub("due", words)  # To the grammar, these words end a repeat.
+    words = _UNTIL.sub("due by", words).replace("due by on", "due on")  # To the grammar, these words end a repeat.
     reading = when.read(words, speaker, deadline=True)
     if not reading.has_time:  # "Insurance due 25th".
         reading = when.read(_BARE_ORDINAL.sub(r"\1 on the \2", words), speaker, deadline=True)

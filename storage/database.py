@@ -3,7 +3,7 @@
 import asyncio
 import sqlite3
 from collections.abc import AsyncIterator, Callable, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import asynccontextmanager, contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -37,6 +37,7 @@ class Database:
         self._holder: asyncio.Task[Any] | None = None
         self._changes_at_begin = 0
         self._after_commit: list[Callable[[], None]] = []
+        self._scrubbing: tuple[str, ...] = ()
         self._listeners: dict[str, Callable[[int], None]] = {}
 
     @asynccontextmanager
@@ -51,6 +52,9 @@ class Database:
             await self._run("COMMIT")
             for callback in self._after_commit:
                 callback()
+            for statement in self._scrubbing:
+                with suppress(StorageBusy):  # The rows are gone, and overwritten in the main, whatever happens here.
+                    await self._run(statement)
         finally:
             await self._end()
 
@@ -97,6 +101,14 @@ class Database:
             else:
                 listener(user_id)
 
+    def scrub(self, *, whole_file: bool = False) -> None:
+        """Once this transaction commits, empty the log, which still has what was deleted.
+
+        Stray copies can also stay in the unused parts of pages, until the `whole_file` is written afresh.
+        """
+        rewrite = ("VACUUM",) * (whole_file or "VACUUM" in self._scrubbing)
+        self._scrubbing = (*rewrite, "PRAGMA wal_checkpoint(TRUNCATE)")
+
     async def outside_version(self) -> int:
         """A number that changes whenever another process commits."""
         return int(await self.value("PRAGMA data_version"))
@@ -122,6 +134,7 @@ class Database:
         finally:
             self._holder = None
             self._after_commit = []
+            self._scrubbing = ()
             self._lock.release()
 
     async def _run(self, sql: str, *values: object) -> list[Row]:

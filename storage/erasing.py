@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from storage import conversations, history, memories
+from storage import conversations, exporting, history, memories
 from storage.database import Database
 
 _LOCATIONS = ("fixes", "shares", "trackers", "visits", "places", "trips", "geocodes")
@@ -30,6 +30,7 @@ async def locations(db: Database, user_id: int) -> None:
     rows = await db.all("SELECT id FROM history WHERE user_id = ? AND located", user_id)
     await history.erase(db, user_id, [row[0] for row in rows])
     await afterthoughts(db, user_id)
+    db.scrub(whole_file=True)
 
 
 async def afterthoughts(db: Database, user_id: int) -> None:
@@ -44,7 +45,28 @@ async def afterthoughts(db: Database, user_id: int) -> None:
     )
     await db.run("UPDATE ledger SET text = '', gist = '', wording = '', reason = '' WHERE user_id = ?", user_id)
     await db.run("UPDATE minds SET state = json_remove(state, '$.decision') WHERE user_id = ?", user_id)
+    # A deleted row's words stay in an index's pages until those are merged.
+    for index in ("memories_index", "history_index"):
+        await db.run(f"INSERT INTO {index} ({index}) VALUES ('optimize')")
+    db.scrub()
 
 
 async def habits(db: Database, user_id: int) -> None:
     await db.run("DELETE FROM routines WHERE user_id = ?", user_id)
+    await db.run("DELETE FROM questions WHERE user_id = ?", user_id)
+    db.scrub(whole_file=True)
+
+
+async def everything(db: Database, user_id: int) -> None:
+    """Only their access stays, and the day's use of the model, so that this can't reset a budget."""
+    await db.run("PRAGMA defer_foreign_keys = ON")
+    for table in await exporting.tables(db):
+        if table not in ("inbox", "conversations", "usage"):
+            await db.run(f"DELETE FROM {table} WHERE user_id = ?", user_id)
+    await db.run(
+        "DELETE FROM usage WHERE user_id = ?1 AND day < (SELECT max(day) FROM usage WHERE user_id = ?1)", user_id
+    )
+    await db.run("UPDATE inbox SET state = 'done', event = NULL WHERE user_id = ? AND state = 'held'", user_id)
+    await db.run("UPDATE users SET name = '', zone = NULL, preferences = '{}' WHERE id = ?", user_id)
+    await afterthoughts(db, user_id)
+    db.scrub(whole_file=True)

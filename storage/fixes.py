@@ -43,6 +43,10 @@ async def latest(db: Database, user_id: int) -> Fix | None:
     return _fix(row) if row else None
 
 
+async def of(db: Database, user_id: int) -> list[Fix]:
+    return [_fix(row) for row in await db.all("SELECT * FROM fixes WHERE user_id = ? ORDER BY at", user_id)]
+
+
 async def between(db: Database, user_id: int, start: datetime, end: datetime) -> list[Fix]:
     sql = "SELECT * FROM fixes WHERE user_id = ? AND at BETWEEN ? AND ? ORDER BY at"
     return [_fix(row) for row in await db.all(sql, user_id, start, end)]

@@ -90,5 +90,3 @@ async def erase(db: Database, user_id: int, ids: Iterable[int] | None) -> None:
         await db.run("DELETE FROM history WHERE user_id = ?", user_id)
     for each in ids or ():
         await db.run("DELETE FROM history WHERE user_id = ? AND id = ?", user_id, each)
-    # A deleted row's words stay in the index's pages until those are merged.
-    await db.run("INSERT INTO history_index (history_index) VALUES ('optimize')")

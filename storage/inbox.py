@@ -1,18 +1,21 @@
 """Events that were accepted. A row waits in a lane, is held until its user's zone is known, or is done."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from datetime import datetime
+from itertools import takewhile
 from typing import Annotated, Literal
 
 from pydantic import Field
 
-from core.events import Arrival, Event
+from core.events import Arrival, Event, Located
 from storage.codec import Codec
-from storage.database import Database, instant
+from storage.database import Database, Row, instant
 
 # A row starts in the first lane, and moves to the slow one if it has to wait for a model.
 Lane = Literal["pending", "slow"]
 
+_AT_ONCE = 150
 _EVENT = Codec[Event](Annotated[Event, Field(discriminator="type")])
 
 
@@ -25,29 +28,50 @@ class Item:
     event: Event
     attempts: int
     lane: Lane
+    following: tuple["Item", ...] = ()
 
 
-async def add(db: Database, user_id: int, channel: str, arrival: Arrival) -> None:
-    await db.run(
-        "INSERT OR IGNORE INTO inbox (key, user_id, channel, at, event) VALUES (?, ?, ?, ?, ?)",
-        arrival.key,
-        user_id,
-        channel,
-        arrival.at,
-        _EVENT.dump(arrival.event),
-    )
-    db.notify("inbox", user_id)
+async def add(db: Database, channel: str, arrivals: Sequence[tuple[int, Arrival]]) -> None:
+    """Each comes with its user's id."""
+    for start in range(0, len(arrivals), _AT_ONCE):
+        some = arrivals[start : start + _AT_ONCE]
+        values = [each for user_id, a in some for each in (a.key, user_id, channel, a.at, _EVENT.dump(a.event))]
+        marks = ", ".join(["(?, ?, ?, ?, ?)"] * len(some))
+        await db.run(f"INSERT OR IGNORE INTO inbox (key, user_id, channel, at, event) VALUES {marks}", *values)
+    for user_id in dict(arrivals):
+        db.notify("inbox", user_id)
 
 
 async def first(db: Database, channel: str, user_id: int, lane: Lane) -> Item | None:
-    row = await db.one(
-        f"SELECT * FROM inbox WHERE state = '{lane}' AND channel = ? AND user_id = ? ORDER BY id LIMIT 1",
-        channel,
-        user_id,
-    )
-    if row is None:
+    """The fixes of a live share that wait in a row come as one item."""
+    sql = f"SELECT * FROM inbox WHERE state = '{lane}' AND channel = ? AND user_id = ? ORDER BY id LIMIT ?"
+    if (row := await db.one(sql, channel, user_id, 1)) is None:
         return None
-    return Item(row["id"], user_id, channel, instant(row["at"]), _EVENT.load(row["event"]), row["attempts"], lane)
+    item = _item(row)
+    if not _is_fix(item):
+        return item
+    rest = map(_item, (await db.all(sql, channel, user_id, _AT_ONCE))[1:])
+    return replace(item, following=tuple(takewhile(_is_fix, rest)))
+
+
+def _item(row: Row) -> Item:
+    event = _EVENT.load(row["event"])
+    return Item(row["id"], row["user_id"], row["channel"], instant(row["at"]), event, row["attempts"], row["state"])
+
+
+def _is_fix(item: Item) -> bool:
+    """One that has failed goes alone, so that it takes no others with it."""
+    return isinstance(item.event, Located) and item.event.phase == "fix" and not item.attempts
+
+
+async def backlog(db: Database, channel: str, user_id: int) -> int:
+    """A user's messages that wait to be handled, and the replies that wait to be sent."""
+    waiting = "SELECT count(*) FROM inbox WHERE channel = ?1 AND user_id = ?2 AND state ="
+    sql = (
+        f"SELECT ({waiting} 'slow') + ({waiting} 'pending' AND event NOT LIKE '%\"type\":\"located\"}}') + "
+        "(SELECT count(*) FROM outbox WHERE user_id = ?2 AND state = 'pending' AND kind = 'reply')"
+    )
+    return int(await db.value(sql, channel, user_id))
 
 
 async def is_pending(db: Database, item: Item) -> bool:
@@ -66,7 +90,8 @@ async def count_attempt(db: Database, item_id: int) -> None:
 
 
 async def finish(db: Database, item: Item) -> None:
-    await db.run("UPDATE inbox SET state = 'done', event = NULL WHERE id = ?", item.id)
+    ids = [item.id, *(each.id for each in item.following)]
+    await db.run(f"UPDATE inbox SET state = 'done', event = NULL WHERE id IN ({', '.join('?' * len(ids))})", *ids)
     if item.lane == "slow":
         await db.run("DELETE FROM effects WHERE inbox_id = ?", item.id)
 

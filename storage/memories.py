@@ -139,5 +139,3 @@ async def delete(db: Database, user_id: int, ids: Sequence[int] | None) -> None:
         "AND NOT EXISTS (SELECT 1 FROM relations WHERE object_id = id)",
         user_id,
     )
-    # A deleted row's words stay in the index's pages until those are merged.
-    await db.run("INSERT INTO memories_index (memories_index) VALUES ('optimize')")

@@ -8,6 +8,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from core.errors import OperatorError
+from storage.copies import copy
 
 
 def scripts() -> list[str]:
@@ -16,7 +17,7 @@ def scripts() -> list[str]:
 
 
 def migrate(path: Path) -> None:
-    """Create the file, for its owner's eyes only, or bring it up to date."""
+    """Create the file, for its owner's eyes only, or take a copy and bring it up to date."""
     steps = scripts()
     path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
     if not path.exists():
@@ -29,6 +30,8 @@ def migrate(path: Path) -> None:
                 f"{path} was written by a newer Betimes (format {version}; this one reads up to "
                 f"{len(steps)}). Upgrade Betimes to open it."
             )
+        if 0 < version < len(steps):
+            copy(path, path.with_name(f"{path.stem}.format-{version}.bak"))
         connection.execute("PRAGMA journal_mode=WAL")
         for number, script in enumerate(steps[version:], version + 1):
             connection.executescript(f"BEGIN IMMEDIATE;\n{script}\nPRAGMA user_version={number};\nCOMMIT;")

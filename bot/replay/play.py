@@ -4,8 +4,10 @@ import itertools
 import json
 import sys
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
+
+import httpx
 
 from bot.replay.script import Cue, read_script
 from bot.replay.simulation import Line, Transcript, simulate
@@ -34,28 +36,42 @@ class _Cast:
 
 async def replay(settings: Settings, path: Path) -> None:
     script = read_script(path)
-    cast = _Cast(settings.allowed_users, (cue for _, cue in script))
-    clock = VirtualClock(script[0][1].at)
     offset = script[0][1].at.tzinfo
 
-    def write(line: Line) -> None:
+    def write(line: Line, user: int | str | None) -> None:
         caller = settings.defaults.caller(line.user, line.at)
         record = {
             "at": line.at.astimezone(caller.zone if caller.zone_known else offset).isoformat(),
-            "user": cast.labels.get(line.user.telegram_id, line.user.telegram_id),
+            "user": user,
             "text": line.message.text.plain,
             "buttons": [button.label for button in line.message.choices],
             "kind": line.kind,
         }
         print(json.dumps(record, ensure_ascii=False), flush=True)
 
-    transcript = Transcript(clock, write)
+    await play(settings, script, write)
+
+
+async def play(
+    settings: Settings,
+    script: Sequence[tuple[int, Cue]],
+    write: Callable[[Line, int | str | None], None],
+    announce: Callable[[Cue], None] = lambda _: None,
+    transport: httpx.AsyncBaseTransport | None = None,
+) -> None:
+    """`write` gets each message, with its user as the script names them. `announce` gets each cue as it is played."""
+    cast = _Cast(settings.allowed_users, (cue for _, cue in script))
+    clock = VirtualClock(script[0][1].at)
+    transcript = Transcript(
+        clock, lambda line: write(line, cast.labels.get(line.user.telegram_id, line.user.telegram_id))
+    )
     sharing: set[int] = set()
     with tempfile.TemporaryDirectory(prefix="betimes-replay-") as scratch:
         scratch_settings = settings.model_copy(update={"data_dir": Path(scratch), "allowed_users": cast.admitted})
-        async with simulate(scratch_settings, clock, transcript) as simulation:
+        async with simulate(scratch_settings, clock, transcript, transport) as simulation:
             for number, cue in script:
                 await simulation.run_until(cue.at)
+                announce(cue)
                 user = cast.ids[cue.user]
                 if event := _event(cue, user, transcript, sharing):
                     await simulation.happen(user, event)

@@ -6,6 +6,8 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
+import httpx
+
 from bot.jobs import PRUNE_SECONDS, Job
 from bot.service import Service, open_service
 from bot.settings import Settings
@@ -109,8 +111,10 @@ class Simulation:
 
 
 @asynccontextmanager
-async def simulate(settings: Settings, clock: VirtualClock, transcript: Transcript) -> AsyncIterator[Simulation]:
-    async with open_service(settings, clock, transcript, scratch=True) as service:
+async def simulate(
+    settings: Settings, clock: VirtualClock, transcript: Transcript, transport: httpx.AsyncBaseTransport | None = None
+) -> AsyncIterator[Simulation]:
+    async with open_service(settings, clock, transcript, transport=transport, scratch=True) as service:
         await apply_allow_list(service.db, settings.allowed_users)
         await service.resume()
         simulation = Simulation(service, clock, settings.tick_seconds)

@@ -67,7 +67,7 @@ async def _take_up(turn: Turn) -> None:
         await questions.close_all(turn.db, turn.user.id, _WAITING)
         if turn.sent_at < question.at + _WAITS_FOR:
             again = Arrival(f"again:{question.id}", None, turn.sent_at, Said(question.detail))
-            await inbox.add(turn.db, turn.user.id, turn.channel, again)
+            await inbox.add(turn.db, turn.channel, [(turn.user.id, again)])
 
 
 async def _offer(turn: Turn, found: str, preface: str | None) -> Message | None:

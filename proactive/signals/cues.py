@@ -23,14 +23,19 @@ _MATTERS: dict[Matter, re.Pattern[str]] = {
         r"|window|sign-?ups?|"
         r"bookings?|submissions?) (?:closes?|ends?)"
     ),
-    "celebration": _any(r"birthday|b-?day|anniversary|wedding|turns \d+|turning \d+"),
+    "celebration": _any(
+        r"birthday|b-?day|anniversary|wedding|(?:turns|turning|will be) (?:\d+|\w+(?:ty|teen)|one|two|three"
+        r"|four|five|six|seven|eight|nine|ten)"
+    ),
     "promise": _any(
-        r"(?:needs?|ha(?:ve|s)|got|supposed|meant|ought|agreed) to|gotta|must|promised?|owe"
+        r"(?:needs?|ha(?:ve|s)|got|supposed|meant|ought|agreed) to|gotta|must|promised?|owe|expects?|expecting"
+        r"|wants? (?:my|the|it|them)"
         r"|(?:said|told [\w ]{2,20}) (?:that )?(?:i|we)(?:'d|'ll| would| will)|mustn't forget"
         r"|by (?:the \d\w+|\d+(?:st|nd|rd|th)|\d+ [a-z]+|[a-z]+ \d+|\w+day|tomorrow|next \w+|the end)"
     ),
     "event": _any(
-        r"interview|exam|test|quiz|viva|flight|fly(?:ing)?|ferry|trip|appointment|appt|check-?up|dentist|doctor|vet|scan"
+        r"interview|exam|test|quiz|viva|flight|fly(?:ing)?|ferry|trip|appointment|appt|check-?up|see me|dentist"
+        r"|doctor|vet|scan"
         r"|surgery|operation|meeting|review|presentation|presenting|talk|pitch|demo|launch|conference|workshop|party"
         r"|concert|recital|gig|play|match|race|tournament|audition|inspection|hearing|funeral|graduation|dinner|lunch"
         r"|moving|visit(?:s|ing)?|arriv(?:es|ing)|lands|coming (?:over|round|to)|booked|tickets"
@@ -41,10 +46,14 @@ _IDLE = _any(
     r"if only|i wish|imagine|not (?:my|our) problem|(?:don't|doesn't|no) (?:need|have) to|no need|not going"
     r"|translate|(?:don't|doesn't) have|isn't|cancel+ed"
 )
-_OWN = _any(r"i|my|me|we|our|us|got")
+_NO_WORD = _any(
+    r"automatically|auto-?pay|direct debit|standing order|(?:sees?|seeing) to|takes? care of|all (?:planned|arranged)"
+    r"|(?:don't|didn't|not to|never) (?:mention|bring|raise|remind)|my late|would have been|passed away|no worries"
+)
+_OWN = _any(r"i|my|me|we|our|us|got|moved|postponed|rescheduled")
 _OTHERS = _any(
-    r"neighbou?r|roommate|flatmate|housemate|colleague|co-?worker|someone|somebody"
-    r"|(?:his|her|their) \w+ (?:is|expires|runs)"
+    r"neighbou?r|roommate|flatmate|housemate|colleague|co-?worker|someone|somebody|patients?|customers?"
+    r"|(?:his|her|their) \w+(?: \w+)? (?:is|expires|runs)"
 )
 _DONE = _any(
     r"done|did|sorted|handled|dealt|taken care|took care|finished|completed|renewed|extended|replaced|paid|sent|emailed"
@@ -104,6 +113,11 @@ def looks_ahead(clause: str) -> bool:
         matter == "event" and not _OWN.search(clause)
     )
     return not (_PAST.search(clause) or _IDLE.search(clause) or others)
+
+
+def wants_no_word(message: str) -> bool:
+    """It says itself that nothing needs doing, or that the subject is not to be raised."""
+    return bool(_NO_WORD.search(message))
 
 
 def is_chatter(text: str) -> bool:

@@ -54,6 +54,10 @@ class Process:
             )
 
     @property
+    def pid(self) -> int:
+        return self._popen.pid
+
+    @property
     def stdout(self) -> str:
         return self._out.read_text("utf-8", "replace")
 
@@ -113,7 +117,7 @@ class Betimes:
             "quiet_hours": "off",
             **{f"{service.lower()}_url": f"{api.url}/absent" for service in _SERVICES},
         }
-        self._command = [executable] if executable else [sys.executable, "-m", "bot"]
+        self.command = [executable] if executable else [sys.executable, "-m", "bot"]
         self._env = {} if executable else {"PYTHONPATH": str(ROOT)}
 
     def __enter__(self) -> Self:
@@ -133,7 +137,7 @@ class Betimes:
             if value is not None:
                 env[f"BETIMES_{name.upper()}"] = str(value)
         stem = self.folder / f"process-{len(self.processes) + 1}"
-        self.processes.append(Process([*self._command, *args], env, self.folder, stem))
+        self.processes.append(Process([*self.command, *args], env, self.folder, stem))
         return self.processes[-1]
 
     def run(self, **settings: object) -> Process:
@@ -148,11 +152,16 @@ class Betimes:
         with closing(sqlite3.connect(self.folder / "data" / "betimes.db", timeout=DEADLINE)) as db:
             return [row[0] for row in db.execute(query)]
 
+    def execute(self, script: str) -> None:
+        with closing(sqlite3.connect(self.folder / "data" / "betimes.db", timeout=DEADLINE)) as db:
+            db.executescript(script)
+
     def age_goals(self) -> None:
         """Make every goal four hours old, since a new one is left alone."""
-        with closing(sqlite3.connect(self.folder / "data" / "betimes.db", timeout=DEADLINE)) as db, db:
-            db.execute("UPDATE goals SET touched_at = touched_at - 14400")
-            db.execute("INSERT OR REPLACE INTO looks SELECT DISTINCT user_id, 0 FROM goals")
+        self.execute(
+            "UPDATE goals SET touched_at = touched_at - 14400;"
+            "INSERT OR REPLACE INTO looks SELECT DISTINCT user_id, 0 FROM goals"
+        )
 
     def settle(self, *, outbox: bool = True) -> None:
         """Wait until all that was said is handled and answered, so that silence can be asserted."""

@@ -1,0 +1,124 @@
+"""What a large database costs, and what a month of use leaves behind. Linux only.
+
+python -m benchmarks.scale [NAME ...]
+"""
+
+import asyncio
+import gc
+import statistics
+import sys
+import tempfile
+import time
+from contextlib import asynccontextmanager
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+from benchmarks.rig import median_reply, megabytes, rig, start
+from benchmarks.speed import CHAT, REMIND
+from bot.replay.simulation import Transcript, simulate
+from bot.settings import Settings
+from core.clock import VirtualClock
+from core.events import Located, Said
+from tests.standins.geo_api import GeoApi
+from tests.standins.model_api import ModelApi
+
+_WORDS = "'how are things ' || n % 97 || ' with number ' || n % 1013 || ' and the garden'"
+
+
+def _rows(count):
+    return f"WITH RECURSIVE numbers(n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM numbers WHERE n + 1 < {count})"
+
+
+def filling(users, reminders, fixes, lines):
+    """`lines` is of history, with a tenth as many memories. All are spread evenly over the users."""
+    owner, now = f"1 + n % {users}", time.time()
+    return f"""BEGIN;
+        {_rows(users - 100)} INSERT INTO users (telegram_id, access) SELECT 500000 + n, 'invited' FROM numbers;
+        {_rows(reminders)} INSERT INTO reminders (user_id, text, due_at, created_at)
+            SELECT {owner}, 'task ' || n, {now} + 86400 + 60 * n, 0 FROM numbers;
+        {_rows(fixes)} INSERT INTO fixes SELECT {owner}, {now} - 3600 - n, 51.5, -0.1, 10, 1 FROM numbers;
+        {_rows(lines)} INSERT INTO history (user_id, role, origin, text, at)
+            SELECT {owner}, 'user', 'user', {_WORDS}, {now} - 5e6 + n FROM numbers;
+        {_rows(lines // 10)} INSERT INTO memories (user_id, kind, text, at) SELECT {owner}, 'fact', {_WORDS}, n
+            FROM numbers;
+        INSERT INTO trackers SELECT id, '{{}}' FROM users;
+        INSERT INTO minds SELECT user_id, json_object('noticed_id', max(id)) FROM history GROUP BY user_id;
+        COMMIT;"""
+
+
+@asynccontextmanager
+async def _simulated(folder, **settings):
+    clock = VirtualClock(datetime.now(UTC))
+    with GeoApi() as maps:
+        maps.now = clock.now
+        chosen = Settings(
+            data_dir=folder, timezone="Europe/London", duckduckgo_url=maps.url, **maps.settings, **settings
+        )
+        async with simulate(chosen, clock, Transcript(clock, lambda _: None)) as simulation:
+            yield simulation, clock
+
+
+async def _idle_tick(folder):
+    async with _simulated(folder) as (simulation, _):
+        took = []
+        for _ in range(21):
+            began = time.perf_counter()
+            simulation.service.jobs.workers.wake("tick")
+            await simulation.service.settle()
+            took.append(time.perf_counter() - began)
+    return statistics.median(took) * 1000
+
+
+def sizes():
+    cases = {
+        "empty": None,
+        "1,000 users, 10,000 reminders, 100,000 fixes, 10,000 lines": (1000, 10_000, 100_000, 10_000),
+        "ten times the users and all of those": (10_000, 100_000, 1_000_000, 100_000),
+        "ten times the history and memories alone": (1000, 10_000, 100_000, 100_000),
+    }
+    for name, counts in cases.items():
+        with rig() as (betimes, users), ModelApi() as model:
+            start(betimes)[0].stop()
+            if counts:
+                betimes.execute(filling(*counts))
+            process, _ = start(betimes, llm_url=model.url, llm_model="stand-in")
+            time.sleep(2)
+            reply, turn = median_reply(users, REMIND), median_reply(users, CHAT)
+            process.stop()
+            tick = asyncio.run(_idle_tick(betimes.folder / "data"))
+            print(f"{name}: idle tick {tick:.1f} ms, reply {reply:.1f} ms, chat turn {turn:.1f} ms")
+
+
+def month():
+    """Five users who each chat, set a reminder, look at the weather and share 100 fixes, every day."""
+
+    async def live(folder, model):
+        people = (1, 2, 3, 4, 5)
+        async with _simulated(folder, allowed_users=people, llm_url=model.url, llm_model="stand-in") as (
+            simulation,
+            clock,
+        ):
+            for day in range(1, 61):
+                for user in people:
+                    for words in (CHAT.format(day), "remind me in 2 hours to stretch", f"/weather 51.{day}, 0"):
+                        await simulation.happen(user, Said(words))
+                    for step in range(100):
+                        fix = Located(51.5 + step / 5000, -0.1, 10, "fix")
+                        await simulation.happen(user, fix, clock.now() - timedelta(seconds=30 * (100 - step)))
+                await simulation.run_until(clock.now() + timedelta(days=1))
+                for kept in (model.requests, model.paths, model.keys):
+                    kept.clear()
+                if day in (5, 30, 60):
+                    gc.collect()
+                    db, tables = simulation.service.db, ("inbox", "outbox", "fixes", "effects")
+                    counts = {table: await db.value(f"SELECT count(*) FROM {table}") for table in tables}
+                    print(f"day {day}: {megabytes():.1f} MB, rows {counts}")
+
+    with tempfile.TemporaryDirectory() as folder, ModelApi() as model:
+        asyncio.run(live(Path(folder), model))
+
+
+if __name__ == "__main__":
+    for run in (month, sizes):
+        if run.__name__ in sys.argv[1:] or not sys.argv[1:]:
+            run()

@@ -1,0 +1,86 @@
+"""/export and /forget."""
+
+import asyncio
+import gzip
+from dataclasses import replace
+
+from core.errors import Refusal
+from core.message import Document, button, say
+from geo import erasing as locations
+from geo.tracks import to_gpx
+from handlers import memory
+from handlers.turn import STALE, Action, Command, Turn
+from storage import conversations, erasing, exporting, fixes
+
+_PACKED_ABOVE = 10 * 2**20
+_TELEGRAMS_LIMIT = 50 * 2**20
+_KINDS = ("locations", "memories", "everything")
+
+
+async def _export(turn: Turn, _: str) -> None:
+    turn.off_the_record = True
+    async with turn.waiting():
+        rows, track = await exporting.rows_of(turn.db, turn.user.id), await fixes.of(turn.db, turn.user.id)
+        files = {
+            "All that I have stored of yours.": await asyncio.to_thread(
+                lambda: _file("betimes.json", exporting.as_json(rows))
+            )
+        }
+        if track:
+            files["Your positions, as a track."] = await asyncio.to_thread(lambda: _file("betimes.gpx", to_gpx(track)))
+    for caption, file in files.items():
+        turn.reply(replace(say(caption), document=file))
+
+
+def _file(name: str, text: str) -> Document:
+    data = text.encode()
+    file = Document(f"{name}.gz", gzip.compress(data, 3)) if len(data) > _PACKED_ABOVE else Document(name, data)
+    if len(file.content) > _TELEGRAMS_LIMIT:
+        raise Refusal("Your data is over Telegram's limit of 50 MB. Whoever runs this bot can give you a backup.")
+    return file
+
+
+async def _forget(turn: Turn, argument: str) -> None:
+    turn.off_the_record = True
+    word = argument.casefold().removeprefix("my ")
+    word = {"all": "everything", "location": "locations", "memory": "memories"}.get(word, word)
+    if word in _KINDS:
+        await _ask(turn, _KINDS.index(word))
+    elif word:
+        await memory.find(turn, argument)
+    else:
+        choices = [button(kind.capitalize(), "forget_what", index) for index, kind in enumerate(_KINDS)]
+        turn.reply(say("What shall I forget? I'll ask once more. /export gives you a copy first.", buttons=[choices]))
+
+
+async def _ask(turn: Turn, index: int) -> None:
+    erasures = (await conversations.get(turn.db, turn.user.id)).erasures
+    question = (
+        "Erase everything of yours: reminders, goals, memories, locations, calendars, settings and our chat history? "
+    )
+    everything = say(
+        question, "This can't be undone.", buttons=[[button("Yes, erase everything", "forget_everything", erasures)]]
+    )
+    offers = await locations.offer(turn.db, turn.user.id), memory.offer_to_clear(erasures), everything
+    if index < len(offers):
+        turn.rewrite(offers[index])
+    else:
+        turn.toast = STALE
+
+
+async def _everything(turn: Turn, erasures: int) -> None:
+    if (await conversations.get(turn.db, turn.user.id)).erasures != erasures:
+        turn.toast = STALE
+        return
+    turn.off_the_record = True
+    await erasing.everything(turn.db, turn.user.id)
+    if turn.house.geo:
+        turn.house.geo.atlas.forget()
+    turn.rewrite("I've erased everything of yours. This chat's messages are Telegram's, and yours to delete.")
+
+
+COMMANDS = (
+    Command("export", "all your data, as files", _export),
+    Command("forget", "erase locations, memories or everything", _forget),
+)
+ACTIONS: dict[str, Action] = {"forget_what": _ask, "forget_everything": _everything}

@@ -1,0 +1,83 @@
+import json
+
+import pytest
+
+from bot import lanes
+from core.events import Account, Arrival, Said
+from tests.standins.feed import calendar, event
+from tests.stories.town import HOME, MUSEUM
+from tests.stories.world import text
+
+
+@pytest.fixture
+async def lives(world, ada, ben, maps):
+    for words in (
+        "remember that my locker code is quokka",
+        "remind me in 1 hour to ring wombat",
+        "/goal add Learn numbat",
+    ):
+        await ada.say(words)
+    await ada.say("/place bilby at Museum")
+    await ada.say("by the way, my dunnart licence expires on the 20th")
+    await ada.send("file", calendar(event("echidna", "20270113T120000Z")), name="a.ics")
+    await ada.travel(HOME, MUSEUM, 20)
+    await ben.say("remember that I like kiwis")
+    await world.wait(days=1)
+
+
+def on_disk(world):
+    return b"".join(file.read_bytes() for file in world.options["data_dir"].iterdir())
+
+
+async def test_an_export_has_all_of_one_user_s_data_and_no_other_s(world, ada, lives):
+    data, track = (line.message.document for line in await ada.do(Said("/export")))
+    exported = json.loads(data.content)
+    assert all(word in data.content.decode() for word in ("quokka", "wombat", "numbat", "bilby", "echidna"))
+    assert (exported["reminders"][0]["due_at"], b"kiwis" in data.content) == ("2027-01-12T11:15:00+00:00", False)
+    assert track.content.count(b"<trkpt") == len(exported["fixes"]) == 41
+
+
+@pytest.mark.parametrize(
+    ("what", "gone", "kept"),
+    [
+        ("Locations", ["bilby", "Museum", "51.5"], ["quokka", "wombat"]),
+        ("Memories", ["quokka", "dunnart"], ["wombat", "numbat", "bilby"]),
+        ("Everything", ["quokka", "wombat", "numbat", "bilby", "echidna", "dunnart", "51.5"], []),
+    ],
+)
+async def test_forgetting_takes_a_confirmation_and_leaves_nothing_readable(world, ada, lives, what, gone, kept):
+    await ada.say("/forget")
+    await ada.tap(what)
+    question = ada.last
+    assert all(word.encode() in on_disk(world) for word in gone)
+    await ada.tap("Yes")
+    assert [word for word in [*gone, *kept, "kiwis"] if word.encode() in on_disk(world)] == [*kept, "kiwis"]
+    await ada.say("remember that I am back")
+    assert await ada.tap("Yes", on=question) == ""
+    assert "I am back" in await ada.say("/memory")
+
+
+async def test_a_flood_is_cut_off_with_one_notice_and_spares_others(world, ada, ben, monkeypatch):
+    monkeypatch.setattr(lanes, "MOST_WAITING", 5)
+    senders = [ada.id] * 20 + [ben.id]
+    arrivals = [
+        Arrival(str(n), Account(each), world.clock.now(), Said(f"remember that {n}")) for n, each in enumerate(senders)
+    ]
+    await world.service.lanes.accept(arrivals)
+    await world.service.settle()
+    assert sum("the limit" in text(line) for line in world.lines) == 1
+    assert len(await world.column("SELECT id FROM memories")) == 6
+    assert "Noted" in await ada.say("remember that it is over")
+
+
+HOSTILE = """<b>x</b> & *y* "z" \\ ') OR NEAR(a "] ;out; \x1b[2J %s {0} 🙂"""
+
+
+@pytest.mark.parametrize("opening", ["remind me in 1 minute to", "remember that", "/goal add", "/attention watch"])
+async def test_users_text_stays_text_in_messages_searches_and_exports(world, ada, maps, opening):
+    assert HOSTILE in await ada.say(f"{opening} {HOSTILE}")
+    for command in ("/memory", "/near", "/go", "/weather"):
+        assert "went wrong" not in await ada.say(f"{command} {HOSTILE}")
+    assert all(";out;" not in asked["data"] for asked in maps.asked("overpass"))
+    [data, _] = await ada.do(Said("/export"))
+    assert json.dumps(HOSTILE, ensure_ascii=False)[1:-1] in data.message.document.content.decode()

@@ -1,0 +1,93 @@
+"""Our own parsers on input that nobody meant. Each may refuse, and none may crash."""
+
+import random
+from contextlib import suppress
+from datetime import UTC, datetime
+from zoneinfo import ZoneInfo
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from agenda import when
+from agenda.reminders import at_place
+from agenda.when.arrival import split_arrival
+from agenda.when.past import moment_or_period_in
+from bot.replay.script import read_script
+from core.errors import Refusal
+from core.events import Said, Tapped
+from core.user import Caller, Preferences
+from geo import tracks
+from geo.stays import detect
+from handlers.buttons import ACTIONS
+from handlers.commands import COMMANDS
+from proactive.gate import requests
+from tests.stories.conftest import ada, maps, world  # noqa: F401
+
+WORDS = """
+remind me to at in on by every until before after and the next last of for ago when I get leave home tomorrow
+tonight today monday weekdays february month year week day hours minutes noon midnight half past am pm 0 1 7
+12 24 29 31 60 99999999999 1st 31st 2027 9999 0001-01-01 9999-12-31 29/02 3:30 24:00 1.5 ² ٣ - : , . ? / 🙂
+UTC+99 don't message add done step 1 list remove off watch
+""".split()  # noqa: SIM905
+PHRASES = st.lists(st.sampled_from(WORDS) | st.text(max_size=4), max_size=10).map(" ".join)
+CALLER = Caller(1, ZoneInfo("Europe/London"), datetime(2027, 3, 28, 0, 30, tzinfo=UTC))
+SEEDED = settings(derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck))
+SAMPLES = {
+    "a.gpx": b'<gpx><trk><trkseg><trkpt lat="1" lon="2"><time>2027-01-01T10:00Z</time></trkpt></trkseg></trk></gpx>',
+    "a.csv": b"time,lat,lon,accuracy\n2027-01-01 10:00,1.5,2,10\n1798797900,1.5,2,\n",
+    "a.jsonl": b'{"at": "2027-01-01T10:00:00Z", "location": [1, 2], "live": true, "user": 3}\n',
+}
+EDITS = st.lists(
+    st.tuples(
+        st.floats(0, 1),
+        st.integers(0, 6),
+        st.binary(max_size=3) | st.sampled_from([b"9" * 20, b"nan", b"-", b'"', b"\n"]),
+    ),
+    max_size=4,
+)
+
+
+@settings(SEEDED, max_examples=1500)
+@given(PHRASES)
+def test_phrases_give_a_time_to_come_or_a_question(text):
+    reading = when.read(text, CALLER)
+    assert (reading.schedule is None) != (reading.ask is None)
+    assert reading.schedule is None or reading.schedule.first >= CALLER.now
+    at_place.read(f"remind me when I get to {text}", CALLER)
+    moment_or_period_in(text, CALLER)
+    requests.tightened(f"don't message me {text}", Preferences(), CALLER.now.date())
+    with suppress(Refusal):
+        split_arrival(f"home {text}", CALLER)
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+@settings(SEEDED, max_examples=250)
+@given(edits=EDITS)
+def test_a_damaged_file_is_read_or_refused_in_words(tmp_path, name, edits):
+    data = SAMPLES[name]
+    for share, length, new in edits:
+        start = int(share * len(data))
+        data = data[:start] + new + data[start + length :]
+    (path := tmp_path / name).write_bytes(data)
+    try:
+        outcome = read_script(path) if name.endswith("jsonl") else detect(tracks.read(path).fixes)
+    except Refusal as refusal:
+        outcome = str(refusal)
+        assert edits
+    assert isinstance(outcome, list) or len(outcome) > 10
+
+
+async def test_commands_and_buttons_with_any_arguments_never_fail(world, ada, maps):  # noqa: F811
+    chance = random.Random(1)
+    await ada.say("/goal add Paint the door by friday")
+    await ada.say("remind me every day at 9 to stretch")
+    await world.wait(days=1)
+    for _ in range(12):
+        for command in COMMANDS:
+            words = " ".join(chance.choices(WORDS, k=chance.randrange(5)))
+            assert "went wrong" not in await ada.say(f"/{command.name} {words}"), (command.name, words)
+    for name in sorted(ACTIONS) * 8:
+        data = ":".join([name, *map(str, chance.choices([0, 1, 1, 2, 10**15 - 1], k=chance.choice([1, 1, 2, 2, 3])))])
+        assert "went wrong" not in repr(await ada.do(Tapped(data, 1))), data
+    assert await ada.do(Said("/help"))
