@@ -67,7 +67,6 @@ class Assistant:
         loop = Loop(self.db, self.gateway, toolbox, caller, inbox_id, channel, wary=others_words)
         result = await loop.run(prompt, show, self.turn_seconds)
         result.located |= VISIT in recalled
-        await history.note_talk(self.db, caller, recent)
         return result
 
     async def _scene(self, caller: Caller, said: Said, recent: Sequence[Utterance]) -> Scene:

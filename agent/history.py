@@ -1,7 +1,7 @@
 """Keeps each chat's record, including what the bot said first, so that a reply to that makes sense."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 from datetime import datetime, timedelta
 
@@ -44,10 +44,10 @@ async def record_spoken(db: Database, caller: Caller, message: Message, *, locat
     await history.add(db, caller.user_id, "assistant", caller.origin, message.text.plain, caller.now, located=located)
 
 
-async def note_talk(db: Database, caller: Caller, recent: Sequence[Utterance]) -> None:
+async def note_talk(db: Database, caller: Caller) -> None:
     """Reflection is due once the talk has paused, or at once where unread lines are about to leave the prompt."""
     state = await conversations.get(db, caller.user_id)
-    overflowing = len(recent) == SHOWN and recent[0].id > state.reflected_id and state.settles_at
+    overflowing = state.settles_at and await history.count_after(db, caller.user_id, state.reflected_id, SHOWN) == SHOWN
     settles_at = caller.now if overflowing else caller.now + SETTLES_AFTER
     await conversations.save(db, caller.user_id, replace(state, settles_at=settles_at))
 

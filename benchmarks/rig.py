@@ -1,5 +1,6 @@
 """The real process against the stand-in Bot API, and ways to time it."""
 
+import compileall
 import io
 import re
 import statistics
@@ -9,8 +10,12 @@ import time
 from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 
-from tests.process.harness import Betimes
+from tests.process.harness import ROOT, Betimes
 from tests.standins.bot_api import BotApi
+
+# As installing does. The floor's libraries are compiled too.
+for package in ("bot", "handlers", "proactive", "agent", "agenda", "geo", "storage", "core"):
+    compileall.compile_dir(ROOT / package, quiet=1)
 
 FIRST_USER = 1001
 _PAUSE = 0.06  # Between timed messages, so that no flood limit is being measured.

@@ -17,23 +17,20 @@ CHAT = "how are things with you, number {}?"
 
 
 def beside_the_floor():
-    found = []
-    for floor in (True, False):
-        with rig(floor=floor) as (betimes, users), ModelApi() as model:
-            betimes.settings |= {"llm_url": model.url, "llm_model": "stand-in"}
-            starts = []
-            for _ in range(7):
+    """The two take turns, so that a busy moment on the machine slows both."""
+    with rig(floor=True) as floor, rig() as ours, ModelApi() as model:
+        ours[0].settings |= {"llm_url": model.url, "llm_model": "stand-in"}
+        figures = [[[] for _ in range(4)] for _ in range(2)]
+        for _ in range(9):
+            for (betimes, users), (starts, memory, replies, turns) in zip((floor, ours), figures, strict=True):
                 process, seconds = start(betimes)
                 starts.append(seconds)
+                median_reply(users[:15], CHAT)
+                memory.append(megabytes(process.pid))
+                replies.append(median_reply(users[15:35], REMIND))
+                turns.append(median_reply(users[35:55], CHAT))
                 process.kill()
-            process, _ = start(betimes)
-            for _ in range(5):
-                median_reply(users[:3], CHAT)
-                time.sleep(1)
-            memory = megabytes(process.pid)
-            found.append(
-                (statistics.median(starts), memory, median_reply(users[3:], REMIND), median_reply(users, CHAT))
-            )
+    found = [map(statistics.median, each) for each in figures]
     names = "start to first poll (s)", "memory after 15 chat turns (MB)", "reply to a reminder (ms)", "chat turn (ms)"
     for name, floor, ours in zip(names, *found, strict=True):
         print(f"{name}: {ours:.2f}, floor {floor:.2f}, {ours / floor:.2f} times")
@@ -86,9 +83,8 @@ def avalanche():
         process.stop()
         betimes.execute(
             "INSERT INTO reminders (user_id, text, due_at, created_at) SELECT id, 'task ' || n, 1e9, 0 "
-            "FROM users, (SELECT 1 AS n UNION SELECT 2) ORDER BY n, id LIMIT 1020"
+            "FROM users, (SELECT 1 AS n UNION SELECT 2) WHERE telegram_id <= 1500 ORDER BY n, id"
         )
-        betimes.execute("DELETE FROM reminders WHERE user_id > 500")
         start(betimes)
         began = time.monotonic()
         time.sleep(3)

@@ -1,3 +1,14 @@
-from bot.cli import main
+"""The `betimes` command."""
 
-main()
+import gc
+
+
+def main() -> None:
+    gc.disable()  # Importing makes much that lasts and little garbage. `bot.process.execute` turns it on again.
+    from bot import cli
+
+    cli.main()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,5 +1,6 @@
 """The command line. Each command imports its own work, so that none pays for another's."""
 
+import gc
 import io
 import logging
 import sys
@@ -103,6 +104,7 @@ def when(
     if batch == bool(text):
         raise typer.BadParameter("give a phrase, or --batch")
     if batch:
+        gc.enable()
         return when.batch()
 
     async def work(settings: Settings) -> None:

@@ -5,7 +5,8 @@ nor a tap, unless it is one that asks the model for something.
 """
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Sequence
+from datetime import timedelta
 from functools import partial
 
 from bot.channel import Channel
@@ -25,6 +26,7 @@ log = logging.getLogger(__name__)
 MOST_ATTEMPTS = 5
 MOST_WAITING = 300
 
+_GATHERING = timedelta(seconds=1)
 _FLOOD = (
     f"You had {MOST_WAITING} messages waiting for an answer, which is the limit, so I skipped those that came after. "
     "Please send again whatever got no answer."
@@ -39,16 +41,19 @@ class Lanes:
         self._channel = channel
         self._clock = clock
         self._flooding: set[int] = set()
+        self._gathering: set[int] = set()
         self.workers = Workers("inbox", partial(self._step, "pending"), clock)
         self.slow = Workers("slow lanes", partial(self._step, "slow"), clock)
         self.toasts = Workers("answers to taps", self._acknowledge, clock)
         db.listen("inbox", self.workers.wake)
+        db.listen("inbox in a rush", self._wake_soon)
         db.listen("slow inbox", self.slow.wake)
 
-    async def accept(self, arrivals: Iterable[Arrival]) -> None:
+    async def accept(self, arrivals: Sequence[Arrival]) -> None:
         """Once this returns, the events survive a crash. One that was seen before is ignored."""
         async with self._db.transaction():
-            ids: dict[Account | None, int] = {}
+            known = await users.among(self._db, {each.account.telegram_id for each in arrivals if each.account})
+            ids: dict[Account | None, int] = {Account(each.telegram_id or 0, each.name): each.id for each in known}
             backlogs: dict[int, int] = {}
             accepted = []
             for arrival in arrivals:
@@ -83,6 +88,17 @@ class Lanes:
                     await inbox.count_attempt(self._db, item_id)
                     workers.wake(user_id)
 
+    def _wake_soon(self, user_id: int) -> None:
+        """In a rush, a user's fixes gather for a moment, and then share one transaction."""
+
+        def wake() -> None:
+            self._gathering.discard(user_id)
+            self.workers.wake(user_id)
+
+        if user_id not in self._gathering:
+            self._gathering.add(user_id)
+            self._clock.call_at(self._clock.now() + _GATHERING, wake)
+
     async def _identify(self, arrival: Arrival) -> int:
         if arrival.account is None:
             return (await users.owner(self._db)).id
@@ -116,7 +132,7 @@ class Lanes:
                 return True
         if isinstance(item.event, Tapped) and lane == "pending":  # It is answered before any wait for a model.
             self.toasts.wake((item.event, toast))
-        return True
+        return not (isinstance(item.event, Located) and user_id in self._gathering)
 
     async def _acknowledge(self, answer: tuple[Tapped, str]) -> bool:
         await self._channel.acknowledge(*answer)

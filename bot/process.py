@@ -1,6 +1,7 @@
 """What every command does around its own work: settings, logging, signals and the owner's database."""
 
 import asyncio
+import gc
 import signal
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
@@ -17,6 +18,8 @@ def execute(work: Callable[[Settings], Awaitable[None]], *, service: bool = Fals
     settings = load_settings()
     chatty = service or settings.log_level != "INFO"
     start_logging(settings.log_level if chatty else "WARNING", settings.secrets)
+    gc.freeze()
+    gc.enable()
     asyncio.run(_until_stopped(work(settings)))
 
 

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Annotated
 from zoneinfo import ZoneInfo
 
-from pydantic import AfterValidator, BaseModel, ValidationError
+from pydantic import AfterValidator, ValidationError
 
 from agenda import when
 from bot.settings import check_zone
@@ -16,6 +16,7 @@ from core import wording
 from core.errors import Refusal, first_problem
 from core.files import decode
 from core.schedule import Schedule
+from core.shape import Shape
 from core.user import Caller
 
 MOST_LISTED = 100
@@ -28,7 +29,7 @@ def _within_reason(now: datetime) -> datetime:
     return now
 
 
-class _Case(BaseModel):
+class _Case(Shape):
     text: str
     now: Annotated[datetime, AfterValidator(_within_reason)]
     tz: Annotated[str, AfterValidator(check_zone)]

@@ -2,18 +2,16 @@
 
 import asyncio
 import socket
-import ssl
 import zlib
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from contextlib import aclosing
 from dataclasses import dataclass, field
-from functools import cache
 
 import httpx
 
 from core.errors import Refusal
 from core.guard import Address, Guard, literal
-from core.http import USER_AGENT
+from core.http import USER_AGENT, certificates
 
 MAX_REDIRECTS = 5
 MAX_BYTES = 2_000_000
@@ -45,11 +43,6 @@ class Fetched:
 async def system_resolver(host: str, port: int) -> list[str]:
     answers = await asyncio.get_running_loop().getaddrinfo(host, port, type=socket.SOCK_STREAM)
     return [str(answer[4][0]) for answer in answers]
-
-
-@cache
-def _certificates() -> ssl.SSLContext:
-    return httpx.create_ssl_context()
 
 
 class Fetcher:
@@ -93,7 +86,7 @@ class Fetcher:
                 answer = await self._hop(self._transport, url, addresses, validators)
             else:
                 # No shared pool: it is keyed by address, and would lend one name's TLS session to another.
-                async with httpx.AsyncHTTPTransport(verify=await asyncio.to_thread(_certificates)) as transport:
+                async with httpx.AsyncHTTPTransport(verify=await asyncio.to_thread(certificates)) as transport:
                     answer = await self._hop(transport, url, addresses, validators)
             if isinstance(answer, Fetched):
                 return answer

@@ -1,10 +1,17 @@
 """The one HTTP client for outside services. It is built on first use, since that loads the certificates."""
 
-from functools import cached_property
+import ssl
+from functools import cache, cached_property
 
 import httpx
 
 USER_AGENT = "Betimes/0.1 (self-hosted personal assistant)"
+
+
+@cache
+def certificates() -> ssl.SSLContext:
+    """One for all connections, since each copy takes megabytes."""
+    return httpx.create_ssl_context()
 
 
 class Http:
@@ -13,7 +20,9 @@ class Http:
 
     @cached_property
     def client(self) -> httpx.AsyncClient:
-        return httpx.AsyncClient(transport=self.transport, headers={"User-Agent": USER_AGENT}, timeout=10)
+        return httpx.AsyncClient(
+            transport=self.transport, verify=certificates(), headers={"User-Agent": USER_AGENT}, timeout=10
+        )
 
     async def aclose(self) -> None:
         if "client" in vars(self):

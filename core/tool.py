@@ -7,6 +7,7 @@ from typing import Annotated, Any, Generic, TypeVar
 from pydantic import BaseModel, BeforeValidator, StringConstraints
 
 from core.message import Message, Text
+from core.shape import Shape
 from core.user import Caller
 
 Arguments = TypeVar("Arguments", bound=BaseModel)
@@ -22,7 +23,7 @@ Words = Annotated[
 ]
 
 
-class Nothing(BaseModel):
+class Nothing(Shape):
     """The arguments of a tool that has none."""
 
 

@@ -30,7 +30,8 @@ async def apply_allow_list(db: Database, telegram_ids: Sequence[int]) -> list[Us
         for guest in await users.guests(db):
             if guest.access == "listed" and guest.telegram_id not in telegram_ids:
                 await users.set_access(db, guest.id, "stranger")
-        listed = [await users.find_or_add(db, telegram_id) for telegram_id in telegram_ids[1:]]
+        known = {user.telegram_id: user for user in await users.among(db, telegram_ids)}
+        listed = [known.get(each) or await users.find_or_add(db, each) for each in telegram_ids[1:]]
         for user in listed:
             if user.access == "stranger":
                 await users.set_access(db, user.id, "listed")

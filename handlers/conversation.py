@@ -5,7 +5,7 @@ from dataclasses import replace
 from agenda import when
 from agenda.reminders import drafts
 from agenda.when.past import period_in
-from agent import claims
+from agent import claims, history
 from agent.assistant import Assistant, reply_text
 from agent.gateway import BudgetSpent
 from agent.loop import Result, TooLong
@@ -35,6 +35,7 @@ async def converse(turn: Turn, assistant: Assistant, said: Said, picture: Pictur
         result = await assistant.respond(
             caller, said, period_in(said.text, caller), turn.inbox_id, turn.channel, show, picture
         )
+    await history.note_talk(turn.db, caller)
     receipts = [outcome for _, outcome in result.outcomes if outcome.receipt]
     turn.off_the_record = any(outcome.private for outcome in receipts)
     turn.located = result.located

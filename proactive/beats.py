@@ -6,13 +6,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from pydantic import BaseModel, Field
+from pydantic import Field
 
 from agent.gateway import Gateway
 from agent.history import stamp
 from agent.prompt import Prompt, wording_of
 from core.message import Text, clip
 from core.model import ModelError
+from core.shape import Shape
 from core.terms import shared, terms
 from core.user import Caller
 from proactive.candidate import THANKS, Candidate, Priority
@@ -30,12 +31,12 @@ MOOD_HALF_LIFE = timedelta(days=1)
 _TOO_LATE = timedelta(days=1)  # A beat that was missed by this much would tell the wrong time.
 
 
-class Emotion(BaseModel):
+class Emotion(Shape):
     name: str
     intensity: float = Field(allow_inf_nan=False)
 
 
-class Written(BaseModel):
+class Written(Shape):
     summary: str
     thought: str
     emotions: list[Emotion] = []

@@ -14,6 +14,7 @@ from agent.gateway import Gateway
 from agent.prompt import Prompt, wording_of
 from core.message import clip
 from core.model import ModelError
+from core.shape import Shape
 from core.user import Caller
 from storage.goals import Goal, Step
 
@@ -23,23 +24,23 @@ PATIENCE_SECONDS = 45
 _MOST_RISKS = 4
 _EFFORT = 0.1, 365
 
-Shape = TypeVar("Shape", bound=BaseModel)
+Wanted = TypeVar("Wanted", bound=BaseModel)
 Title = Annotated[str, StringConstraints(strip_whitespace=True, min_length=2)]
 
 
-class PlannedStep(BaseModel):
+class PlannedStep(Shape):
     title: Title
     reason: str | None = None
     effort_days: float = Field(ge=0, allow_inf_nan=False)
 
 
-class Decomposition(BaseModel):
+class Decomposition(Shape):
     steps: list[PlannedStep] = Field(min_length=2, max_length=MOST_STEPS)
     risks: list[str] | None = None
     first_action: str | None = None
 
 
-class Smaller(BaseModel):
+class Smaller(Shape):
     title: Title
 
 
@@ -65,7 +66,7 @@ class ModelCoach:
         found = await self._ask(caller, prompt, Smaller)
         return _line(found.title) if found and found.title.casefold() != step.title.casefold() else None
 
-    async def _ask(self, caller: Caller, prompt: Prompt, shape: type[Shape]) -> Shape | None:
+    async def _ask(self, caller: Caller, prompt: Prompt, shape: type[Wanted]) -> Wanted | None:
         try:
             async with asyncio.timeout(PATIENCE_SECONDS):
                 return await self.gateway.structured(caller, prompt, shape)

@@ -7,13 +7,14 @@ from datetime import timedelta
 from itertools import groupby
 from typing import Literal
 
-from pydantic import BaseModel, ValidationError, field_validator
+from pydantic import ValidationError, field_validator
 
 from agenda import when
 from agent.gateway import Gateway, json_in
 from agent.prompt import Prompt, wording_of
 from core.message import Text, clip
 from core.model import ModelError
+from core.shape import Shape
 from core.terms import shared, terms
 from proactive.candidate import THANKS, Candidate, Priority
 from proactive.context import Context, Fact
@@ -53,7 +54,7 @@ class Decision:
         return max((each.priority for each in self.candidates), default=Priority.LOW)
 
 
-class Answer(BaseModel):
+class Answer(Shape):
     evidence: list[str]
     reason: str
     action: Action
@@ -165,7 +166,7 @@ def _idea(answer: Answer, words: str, reason: str, facts: list[Fact], context: C
     now, fact = context.caller.now, max(facts, key=lambda each: shared(each.text, words))
     said = fact.text.partition("user: ")[2] or fact.text
     dated = when.read(said, context.caller, deadline=True).schedule
-    if not shared(cues.UNFINISHED.sub("", said), words) or (dated and dated.first - now > _FAR_OFF):
+    if not shared(cues.UNFINISHED.without(said), words) or (dated and dated.first - now > _FAR_OFF):
         return None
     topic = f"{fact.ref}:idea" if fact.ref.startswith("goal:") else f"idea:{'-'.join(terms(answer.topic or said, 3))}"
     # Only a rule can make something urgent enough to pass the quotas.

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 
-from pydantic import BaseModel, field_validator
+from pydantic import field_validator
 
 from agenda import when
 from agent.gateway import Gateway
@@ -15,6 +15,7 @@ from agent.memory.book import MOST_MEMORIES
 from agent.prompt import Prompt, head_and_tail, tokens, wording_of
 from core.message import clip
 from core.model import ModelError
+from core.shape import Shape
 from core.terms import entity_name, shared, terms
 from core.user import Caller
 from storage import conversations, goals, history, looks, memories, wishes
@@ -31,7 +32,7 @@ _LONGEST_MEMORY = 300
 _GROUNDED = 0.4  # The share of a memory's words that one of the user's own messages must have.
 
 
-class Fact(BaseModel):
+class Fact(Shape):
     text: str
     subject: str | None = None
     relation: str | None = None
@@ -39,12 +40,12 @@ class Fact(BaseModel):
     replaces: int | None = None
 
 
-class FollowUp(BaseModel):
+class FollowUp(Shape):
     text: str
     when: str | None = None
 
 
-class Reflection(BaseModel):
+class Reflection(Shape):
     summary: str
     facts: list[Fact] = []
     follow_ups: list[FollowUp] = []

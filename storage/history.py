@@ -52,6 +52,11 @@ async def after(db: Database, user_id: int, last_id: int, limit: int) -> list[Ut
     return await _select(db, "history WHERE user_id = ? AND id > ? ORDER BY id LIMIT ?", user_id, last_id, limit)
 
 
+async def count_after(db: Database, user_id: int, last_id: int, most: int) -> int:
+    sql = "SELECT count(*) FROM (SELECT 1 FROM history WHERE user_id = ? AND id > ? LIMIT ?)"
+    return int(await db.value(sql, user_id, last_id, most))
+
+
 async def said_between(db: Database, user_id: int, start: datetime, end: datetime, limit: int) -> list[Utterance]:
     clause = "history WHERE user_id = ? AND at >= ? AND at < ? AND role = 'user' ORDER BY at LIMIT ?"
     return await _select(db, clause, user_id, start, end, limit)

@@ -16,6 +16,7 @@ from storage.database import Database, Row, instant
 Lane = Literal["pending", "slow"]
 
 _AT_ONCE = 150
+_RUSH = 30  # Updates in one batch.
 _EVENT = Codec[Event](Annotated[Event, Field(discriminator="type")])
 
 
@@ -38,8 +39,9 @@ async def add(db: Database, channel: str, arrivals: Sequence[tuple[int, Arrival]
         values = [each for user_id, a in some for each in (a.key, user_id, channel, a.at, _EVENT.dump(a.event))]
         marks = ", ".join(["(?, ?, ?, ?, ?)"] * len(some))
         await db.run(f"INSERT OR IGNORE INTO inbox (key, user_id, channel, at, event) VALUES {marks}", *values)
+    talking = {user_id for user_id, each in arrivals if not _is_fix(each.event)}
     for user_id in dict(arrivals):
-        db.notify("inbox", user_id)
+        db.notify("inbox" if user_id in talking or len(arrivals) < _RUSH else "inbox in a rush", user_id)
 
 
 async def first(db: Database, channel: str, user_id: int, lane: Lane) -> Item | None:
@@ -48,10 +50,10 @@ async def first(db: Database, channel: str, user_id: int, lane: Lane) -> Item | 
     if (row := await db.one(sql, channel, user_id, 1)) is None:
         return None
     item = _item(row)
-    if not _is_fix(item):
+    if not _can_join(item):
         return item
     rest = map(_item, (await db.all(sql, channel, user_id, _AT_ONCE))[1:])
-    return replace(item, following=tuple(takewhile(_is_fix, rest)))
+    return replace(item, following=tuple(takewhile(_can_join, rest)))
 
 
 def _item(row: Row) -> Item:
@@ -59,9 +61,13 @@ def _item(row: Row) -> Item:
     return Item(row["id"], row["user_id"], row["channel"], instant(row["at"]), event, row["attempts"], row["state"])
 
 
-def _is_fix(item: Item) -> bool:
+def _is_fix(event: Event) -> bool:
+    return isinstance(event, Located) and event.phase == "fix"
+
+
+def _can_join(item: Item) -> bool:
     """One that has failed goes alone, so that it takes no others with it."""
-    return isinstance(item.event, Located) and item.event.phase == "fix" and not item.attempts
+    return _is_fix(item.event) and not item.attempts
 
 
 async def backlog(db: Database, channel: str, user_id: int) -> int:

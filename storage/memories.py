@@ -107,8 +107,8 @@ async def linked(db: Database, user_id: int, names: Sequence[str], near: Sequenc
         f"UNION SELECT object_id FROM relations WHERE memory_id IN ({_marks(near)})))"
     )
     clause = (
-        f"({entities}) AS entity JOIN relations ON entity.id IN (subject_id, object_id) "
-        "JOIN memories ON memories.id = memory_id ORDER BY memories.at DESC LIMIT ?"
+        f"({entities}) AS entity CROSS JOIN relations ON subject_id = entity.id OR object_id = entity.id "
+        "CROSS JOIN memories ON memories.id = memory_id ORDER BY memories.at DESC LIMIT ?"
     )
     return await _select(db, clause, user_id, *names, *near, *near, limit)
 
@@ -131,6 +131,8 @@ async def vectors(db: Database, user_id: int, model: str) -> dict[int, Sequence[
 
 async def delete(db: Database, user_id: int, ids: Sequence[int] | None) -> None:
     """None deletes all of the user's."""
+    if ids is not None and not ids:
+        return
     which = "" if ids is None else f" AND id IN ({_marks(ids)})"
     await db.run(f"DELETE FROM memories WHERE user_id = ?{which}", user_id, *ids or ())
     await db.run(

@@ -32,5 +32,6 @@ async def prune(db: Database, now: datetime, fix_days: int) -> None:
         await db.run(sql, now - timedelta(days=days))
     await db.run(
         "DELETE FROM users WHERE access = 'stranger' AND id NOT IN (SELECT user_id FROM knocks UNION "
-        "SELECT user_id FROM inbox UNION SELECT user_id FROM history UNION SELECT user_id FROM fixes)"
+        "SELECT user_id FROM inbox) AND NOT EXISTS (SELECT 1 FROM history WHERE user_id = users.id) "
+        "AND NOT EXISTS (SELECT 1 FROM fixes WHERE user_id = users.id)"
     )

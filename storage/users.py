@@ -1,5 +1,8 @@
 """People, admitted or not."""
 
+import json
+from collections.abc import Collection
+
 from core.user import Access, Preferences, User
 from storage.codec import Codec
 from storage.database import Database, Row
@@ -36,6 +39,11 @@ async def owner(db: Database) -> User:
 async def find(db: Database, telegram_id: int) -> User | None:
     row = await db.one("SELECT * FROM users WHERE telegram_id = ?", telegram_id)
     return _user(row) if row else None
+
+
+async def among(db: Database, telegram_ids: Collection[int]) -> list[User]:
+    sql = "SELECT * FROM users WHERE telegram_id IN (SELECT value FROM json_each(?))"
+    return [_user(row) for row in await db.all(sql, json.dumps(list(telegram_ids)))]
 
 
 async def find_or_add(db: Database, telegram_id: int) -> User:

@@ -7,8 +7,6 @@ from itertools import islice
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from dateutil.rrule import rrulestr
-
 from agenda.when import occurrences
 from core.schedule import EVERY_DAY, Repeat
 from core.user import Caller
@@ -56,6 +54,8 @@ def _written(waiting: Sequence[Reminder], steps: Sequence[tuple[goals.Goal, goal
 
 def _starts(reminder: Reminder) -> Iterator[tuple[datetime, str]]:
     """One start with a rule where that gives just the same times, or else each time on its own."""
+    from dateutil.rrule import rrulestr
+
     if reminder.repeat is None:
         yield reminder.due_at, ""
         return

@@ -1,8 +1,7 @@
 """The calendar as a tool."""
 
-from pydantic import BaseModel
-
 from agenda.calendar import cards
+from core.shape import Shape
 from core.tool import AnyTool, Outcome, Tool
 from core.user import Caller
 from storage import calendars
@@ -11,7 +10,7 @@ from storage.database import Database
 _MOST = 40
 
 
-class Days(BaseModel):
+class Days(Shape):
     when: str = ""
 
 

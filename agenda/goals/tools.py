@@ -3,13 +3,14 @@
 from datetime import datetime
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, Field
+from pydantic import Field
 
 from agenda import when
 from agenda.goals import book, cards, steps
 from agenda.goals.plan import Coach
 from core.errors import Refusal
 from core.message import button, say
+from core.shape import Shape
 from core.terms import looks_english
 from core.tool import AnyTool, Nothing, Outcome, Tool, Words
 from core.user import Caller
@@ -22,19 +23,19 @@ Which = Annotated[Words, Field(description="Its number or title")]
 _STATUSES: dict[str, goals.Status] = {"pause": "paused", "resume": "active", "complete": "done", "fail": "failed"}
 
 
-class New(BaseModel):
+class New(Shape):
     title: Words
     deadline: Deadline = ""
     motivation: str = ""
 
 
-class Update(BaseModel):
+class Update(Shape):
     goal: Which
     action: Literal["pause", "resume", "complete", "fail", "replan"]
     deadline: Deadline = ""
 
 
-class StepUpdate(BaseModel):
+class StepUpdate(Shape):
     goal: Which
     action: Literal["done", "skip", "start", "reopen", "add"]
     step: Words | Literal[""] = Field("", description="Its number or title; default: the next")

@@ -4,13 +4,14 @@ from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from typing import Annotated
 
-from pydantic import BaseModel, Field
+from pydantic import Field
 
 from agenda import when
 from agenda.reminders import book, cards, drafts
 from core.errors import Refusal, ZoneNeeded
 from core.message import button, clip, say
 from core.schedule import Schedule
+from core.shape import Shape
 from core.terms import looks_english, shared, terms
 from core.tool import AnyTool, Nothing, Outcome, Tool, Words
 from core.user import Caller
@@ -29,12 +30,12 @@ Which = Annotated[Words, Field(description="Words from its task, or its #number"
 AtPlace = Callable[[Caller, str, str], Awaitable[Outcome | None]]
 
 
-class New(BaseModel):
+class New(Shape):
     task: Words
     when: When
 
 
-class Chosen(BaseModel):
+class Chosen(Shape):
     which: Which
 
 

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime, time, timedelta
+from functools import lru_cache
 from typing import Literal, get_args
 
 from agenda.when import words
-from agenda.when.choose import Choice, choose
+from agenda.when.choose import Choice, Verdict, choose
 from agenda.when.outcome import BeyondLimit, Option, OrderUnknown, Passed, Setting, Unclear
 from agenda.when.parts import Clock, Dates, Month, Times
 from agenda.when.resolve import resolve
@@ -63,8 +64,7 @@ def read(text: str, caller: Caller, *, deadline: bool = False, given: Slots | No
     """
     if len(text) > LONGEST_TEXT:
         return Reading("", ask=Ask(f"That is too long: I read up to {LONGEST_TEXT:,} characters.", refusal=True))
-    scan = Scan(text)
-    verdict = choose(scan)
+    scan, verdict = _scanned(text)
     choice = verdict.choices[0] if verdict.choices else Choice((), Slots())
     keys = {token.key for token in scan.tokens}
     leaning: Literal["am", "pm"] | None = (
@@ -89,6 +89,12 @@ def read(text: str, caller: Caller, *, deadline: bool = False, given: Slots | No
         with suppress(Passed):  # Then what was said before no longer applies.
             return _settled(replace(reading, slots=merged), setting, caller, unless=Passed)
     return _settled(reading, setting, caller)
+
+
+@lru_cache(8)
+def _scanned(text: str) -> tuple[Scan, Verdict]:
+    """Several handlers in turn read the same message."""
+    return (scan := Scan(text)), choose(scan)
 
 
 def read_time(text: str, caller: Caller, *, deadline: bool = False, given: Slots | None = None) -> Reading:

@@ -2,11 +2,10 @@
 
 from collections.abc import Callable
 
-from pydantic import BaseModel
-
 from agent.memory import book, cards
 from agent.memory.recall import Period, Recall
 from core.errors import Refusal
+from core.shape import Shape
 from core.terms import shared, terms
 from core.tool import AnyTool, Outcome, Tool, Words
 from core.user import Caller
@@ -16,11 +15,11 @@ from storage.database import Database
 _FOUND_TOKENS = 700
 
 
-class Note(BaseModel):
+class Note(Shape):
     text: Words
 
 
-class Query(BaseModel):
+class Query(Shape):
     query: Words
 
 

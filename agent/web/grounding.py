@@ -7,12 +7,13 @@ from dataclasses import dataclass
 from urllib.parse import quote, urlencode
 
 import httpx
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import ConfigDict, ValidationError
 from pydantic.alias_generators import to_camel
 
 from agent.web.addresses import is_link
 from core.errors import Refusal
 from core.http import Http
+from core.shape import Shape
 from core.tool import Source
 
 SECONDS = 60.0  # It searches, reads and writes before the first byte.
@@ -27,7 +28,7 @@ class Grounded:
     output_tokens: int
 
 
-class _Wire(BaseModel):
+class _Wire(Shape):
     model_config = ConfigDict(alias_generator=to_camel)
 
 

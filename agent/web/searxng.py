@@ -1,19 +1,18 @@
 """Search through the operator's SearXNG."""
 
-from pydantic import BaseModel
-
 from agent.web.backend import Blocked, Hit, endpoint, retry_after
 from core.errors import Refusal
 from core.http import Http
+from core.shape import Shape
 
 
-class _Result(BaseModel):
+class _Result(Shape):
     url: str | None = None
     title: str | None = None
     content: str | None = None
 
 
-class _Answer(BaseModel):
+class _Answer(Shape):
     results: list[_Result]
     unresponsive_engines: list[object] = []
 

@@ -2,14 +2,13 @@
 
 from urllib.parse import urlsplit
 
-from pydantic import BaseModel
-
 from agent.web.addresses import known_address, with_scheme
 from agent.web.pages import read_page
 from agent.web.search import TITLE_CHARS, Search
 from core.errors import Refusal
 from core.fetch import Fetcher
 from core.message import clip
+from core.shape import Shape
 from core.tool import AnyTool, Outcome, Source, Tool
 from core.user import Caller
 
@@ -21,11 +20,11 @@ CUT = "[The rest of the page is left out.]"
 NOT_GIVEN = "I open only addresses that the user gave or a search returned. Use one exactly as given, or search first."
 
 
-class Query(BaseModel):
+class Query(Shape):
     query: str
 
 
-class Link(BaseModel):
+class Link(Shape):
     url: str
 
 

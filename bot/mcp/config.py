@@ -4,13 +4,14 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Self
 
-from pydantic import BaseModel, Field, ValidationError, model_validator
+from pydantic import Field, ValidationError, model_validator
 
 from core.errors import OperatorError, Refusal, first_problem
 from core.files import read_text
+from core.shape import Shape
 
 
-class Listed(BaseModel):
+class Listed(Shape):
     command: str = ""
     args: list[str] = []
     env: dict[str, str] = {}
@@ -27,7 +28,7 @@ class Listed(BaseModel):
         return self
 
 
-class _File(BaseModel):
+class _File(Shape):
     servers: dict[str, Listed] = Field(alias="mcpServers")
 
 

@@ -4,16 +4,17 @@ from datetime import timedelta
 from pathlib import Path
 from typing import Annotated, Self
 
-from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, StrictInt, ValidationError, model_validator
+from pydantic import AwareDatetime, ConfigDict, Field, StrictInt, ValidationError, model_validator
 
 from core.errors import Refusal, first_problem
 from core.files import read_text
+from core.shape import Shape
 
 MOST_MEGABYTES = 50
 LONGEST = timedelta(days=5 * 366)
 
 
-class Cue(BaseModel):
+class Cue(Shape):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
     at: AwareDatetime

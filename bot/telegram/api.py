@@ -10,6 +10,8 @@ from telegram import Bot
 from telegram.error import RetryAfter
 from telegram.request import HTTPXRequest
 
+from core.http import certificates
+
 POLL_SECONDS = 25
 REFUSED_TOKEN = (
     "Telegram refused the token. Check BETIMES_TELEGRAM_TOKEN against what BotFather gave you, "
@@ -31,7 +33,9 @@ class Api(Bot):
 @asynccontextmanager
 async def connect(token: str, root_url: str) -> AsyncIterator[Api]:
     """Makes no request, so that it works offline."""
-    async with HTTPXRequest(read_timeout=15, write_timeout=15, connect_timeout=10, pool_timeout=15) as request:
+    async with HTTPXRequest(
+        read_timeout=15, write_timeout=15, connect_timeout=10, pool_timeout=15, httpx_kwargs={"verify": certificates()}
+    ) as request:
         yield Api(token, f"{root_url}/bot", f"{root_url}/file/bot", request=request, get_updates_request=request)
 
 

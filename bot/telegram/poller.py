@@ -61,7 +61,7 @@ async def poll_for_ever(api: Api, bot_id: int, service: Service) -> NoReturn:
         if not updates:
             return None  # All is confirmed, and after an idle week ids may start again from anywhere.
         arrivals = (_read(update, bot_id, service) for update in updates)
-        await service.lanes.accept(arrival for arrival in arrivals if arrival)
+        await service.lanes.accept([arrival for arrival in arrivals if arrival])
         return int(updates[-1]["update_id"]) + 1
 
     while True:

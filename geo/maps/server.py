@@ -9,11 +9,12 @@ from typing import Annotated
 
 import httpx
 from aiolimiter import AsyncLimiter
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, ConfigDict, Field
 
 from core.clock import Clock
 from core.http import Http
 from core.message import clip
+from core.shape import Shape
 from geo.maps.found import MapError, NoRoute
 
 log = logging.getLogger(__name__)
@@ -29,7 +30,7 @@ Amount = Annotated[float, Field(ge=0, le=1e9)]
 Label = Annotated[str, AfterValidator(lambda text: clip(" ".join(text.split()), 80))]
 
 
-class Wire(BaseModel):
+class Wire(Shape):
     model_config = ConfigDict(allow_inf_nan=False)
 
 

@@ -2,10 +2,11 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import AliasChoices, BaseModel, BeforeValidator, Field, model_validator
+from pydantic import AliasChoices, BeforeValidator, Field, model_validator
 from pydantic.json_schema import SkipJsonSchema
 
 from core.place import Mode
+from core.shape import Shape
 from core.tool import Words
 from geo.maps.links import Provider
 
@@ -37,7 +38,7 @@ def _or(*names: str) -> AliasChoices:
     return AliasChoices(*names)
 
 
-class _Lenient(BaseModel):
+class _Lenient(Shape):
     @model_validator(mode="before")
     @classmethod
     def _tidied(cls, values: Any) -> Any:

@@ -1,6 +1,7 @@
 """The turns of phrase by which rules tell what a message is doing. They know English only."""
 
 import re
+from functools import cached_property
 from typing import Literal
 
 from core.terms import shared, terms
@@ -8,12 +9,25 @@ from core.terms import shared, terms
 Matter = Literal["expiry", "celebration", "event", "promise"]
 
 
-def _any(pattern: str) -> re.Pattern[str]:
-    return re.compile(rf"\b(?:{pattern})\b".replace("'", "['’]?"), re.IGNORECASE)
+class Cue:
+    """Any of some phrases, as whole words, with or without apostrophes. It is compiled on first use."""
+
+    def __init__(self, pattern: str) -> None:
+        self._source = rf"\b(?:{pattern})\b".replace("'", "['’]?")
+
+    @cached_property
+    def _pattern(self) -> re.Pattern[str]:
+        return re.compile(self._source, re.IGNORECASE)
+
+    def search(self, text: str) -> re.Match[str] | None:
+        return self._pattern.search(text)
+
+    def without(self, text: str) -> str:
+        return self._pattern.sub(" ", text)
 
 
-_MATTERS: dict[Matter, re.Pattern[str]] = {
-    "expiry": _any(
+_MATTERS: dict[Matter, Cue] = {
+    "expiry": Cue(
         r"expir(?:es?|ing|y|ation)|(?:runs?|running) out|laps(?:es?|ing)|(?:auto-?)?renew(?:s|al)|needs? renewing"
         r"|(?:valid|good|covered|paid) (?:until|till?|through|up to)|due(?! to\b)|deadline|cut-?off|last (?:day"
         r"|date|chance)"
@@ -23,17 +37,17 @@ _MATTERS: dict[Matter, re.Pattern[str]] = {
         r"|window|sign-?ups?|"
         r"bookings?|submissions?) (?:closes?|ends?)"
     ),
-    "celebration": _any(
+    "celebration": Cue(
         r"birthday|b-?day|anniversary|wedding|(?:turns|turning|will be) (?:\d+|\w+(?:ty|teen)|one|two|three"
         r"|four|five|six|seven|eight|nine|ten)"
     ),
-    "promise": _any(
+    "promise": Cue(
         r"(?:needs?|ha(?:ve|s)|got|supposed|meant|ought|agreed) to|gotta|must|promised?|owe|expects?|expecting"
         r"|wants? (?:my|the|it|them)"
         r"|(?:said|told [\w ]{2,20}) (?:that )?(?:i|we)(?:'d|'ll| would| will)|mustn't forget"
         r"|by (?:the \d\w+|\d+(?:st|nd|rd|th)|\d+ [a-z]+|[a-z]+ \d+|\w+day|tomorrow|next \w+|the end)"
     ),
-    "event": _any(
+    "event": Cue(
         r"interview|exam|test|quiz|viva|flight|fly(?:ing)?|ferry|trip|appointment|appt|check-?up|see me|dentist"
         r"|doctor|vet|scan"
         r"|surgery|operation|meeting|review|presentation|presenting|talk|pitch|demo|launch|conference|workshop|party"
@@ -41,34 +55,34 @@ _MATTERS: dict[Matter, re.Pattern[str]] = {
         r"|moving|visit(?:s|ing)?|arriv(?:es|ing)|lands|coming (?:over|round|to)|booked|tickets"
     ),
 }
-_PAST = _any(r"was|were|went|had|expired|ran out|lapsed|ago|yesterday|last (?:night|week|month|year|\w+day)")
-_IDLE = _any(
+_PAST = Cue(r"was|were|went|had|expired|ran out|lapsed|ago|yesterday|last (?:night|week|month|year|\w+day)")
+_IDLE = Cue(
     r"if only|i wish|imagine|not (?:my|our) problem|(?:don't|doesn't|no) (?:need|have) to|no need|not going"
     r"|translate|(?:don't|doesn't) have|isn't|cancel+ed"
 )
-_NO_WORD = _any(
+_NO_WORD = Cue(
     r"automatically|auto-?pay|direct debit|standing order|(?:sees?|seeing) to|takes? care of|all (?:planned|arranged)"
     r"|(?:don't|didn't|not to|never) (?:mention|bring|raise|remind)|my late|would have been|passed away|no worries"
 )
-_OWN = _any(r"i|my|me|we|our|us|got|moved|postponed|rescheduled")
-_OTHERS = _any(
+_OWN = Cue(r"i|my|me|we|our|us|got|moved|postponed|rescheduled")
+_OTHERS = Cue(
     r"neighbou?r|roommate|flatmate|housemate|colleague|co-?worker|someone|somebody|patients?|customers?"
     r"|(?:his|her|their) \w+(?: \w+)? (?:is|expires|runs)"
 )
-_DONE = _any(
+_DONE = Cue(
     r"done|did|sorted|handled|dealt|taken care|took care|finished|completed|renewed|extended|replaced|paid|sent|emailed"
     r"|posted|mailed|submitted|filed|handed|booked|bought|ordered|got (?:\w+ )?new|returned|called|rang|phoned"
     r"|signed|registered"
     r"|applied|cancel+ed|called off|fixed|rotated|checked|picked up|dropped off|delivered|transferred|is off|is in"
 )
-_NOT_YET = _any(r"not|\w+n't|never|yet|still|(?:need|have|has|got|going|want) to|will|'ll|gotta|must|should|if|once")
-_CLOSING = _any(
+_NOT_YET = Cue(r"not|\w+n't|never|yet|still|(?:need|have|has|got|going|want) to|will|'ll|gotta|must|should|if|once")
+_CLOSING = Cue(
     r"(?:that|it|this) (?:fixed|solved|did|was) it|(?:that|it|this) (?:worked|works|helped)|work(?:s|ing) (?:now|again)"
     r"|fixed|solved|sorted|resolved|figured|found (?:it|the)|all good|all green|never ?mind|nvm|giv(?:e|ing) up"
     r"|did the trick|back up|looks? (?:fine|good)|(?:it's|is) (?:fine|up|back)"
 )
 
-TROUBLE = _any(
+TROUBLE = Cue(
     r"\w*errors?|\w*exception|traceback|bug(?:gy)?|debug\w*|crash\w*|fail(?:s|ed|ing|ure)|broken?|segfault\w*"
     r"|tim(?:es|ing|ed) ?out|timeouts?|[45]0\ds?|hangs|freez(?:es|ing)|leak(?:s|ing)?|flaky|stuck|refused|denied|throws"
     r"|(?:prints?|returns?|shows?|gives?|giving) (?:the |a )?wrong|can't figure out"
@@ -76,22 +90,22 @@ TROUBLE = _any(
     r"|(?:won't|doesn't|can't|cannot|will not) (?:work|start|load|boot|connect|compile|build|print|open|run|turn|"
     r"charge|sync|drain|log ?in|get)"
 )
-NO_TROUBLE = _any(r"(?:i|we|he|she) (?:just )?(?:failed|broke up)|what (?:does|is) .* mean|what is an?")
-MOVED = _any(r"actually|moved|now|changed|postponed|instead|extended|pushed|rescheduled|correction")
-REPROACH = _any(
+NO_TROUBLE = Cue(r"(?:i|we|he|she) (?:just )?(?:failed|broke up)|what (?:does|is) .* mean|what is an?")
+MOVED = Cue(r"actually|moved|now|changed|postponed|instead|extended|pushed|rescheduled|correction")
+REPROACH = Cue(
     r"you (?:still )?(?:there|around|alive)|miss(?:ed|ing)? (?:you|our)|heard? from you|just checking in"
     r"|long time|lonely"
     r"|been (?:a while|so long|\w+ (?:days|hours)|a week|quiet|silent)|forg[eo]t\w* (?:about )?me|ignor\w+ me"
     r"|abandon\w*"
     r"|where (?:have|did) you|silence|since (?:we|you) last|disappeared"
 )
-SUGGESTION = _any(r"try|check|run|restart|set|add|use|increase|raise|remove|clear|look|make sure|suggest|could|should")
-SHIPPED = _any(
+SUGGESTION = Cue(r"try|check|run|restart|set|add|use|increase|raise|remove|clear|look|make sure|suggest|could|should")
+SHIPPED = Cue(
     r"deploy\w*|shipp(?:ed|ing)|(?:i|we|just|'ve) (?:launched|released|published)|\w+'s (?:up|live)|pushed"
     r"|rolled out|migrated|(?:is|went|now) (?:live|up)"
 )
-LATER = _any(r"later|in a (?:bit|while)|tonight|tomorrow|after \w+|in (?:an?|\d+|half an) \w+|keep an eye|check|look")
-UNFINISHED = _any(r"later|tomorrow|next week|waiting|(?:need|have|going|meaning) to|worried|nervous|not sure|hear back")
+LATER = Cue(r"later|in a (?:bit|while)|tonight|tomorrow|after \w+|in (?:an?|\d+|half an) \w+|keep an eye|check|look")
+UNFINISHED = Cue(r"later|tomorrow|next week|waiting|(?:need|have|going|meaning) to|worried|nervous|not sure|hear back")
 
 
 def sentences(text: str) -> list[str]:
@@ -163,7 +177,7 @@ def subject_in(text: str) -> list[str]:
 def things_in(task: str) -> list[str]:
     """The words that tell one matter from another."""
     for cue in (_MATTERS["expiry"], _MATTERS["promise"], _DONE, _ASIDES):
-        task = cue.sub(" ", task)
+        task = cue.without(task)
     return [word for word in terms(task) if len(word) > 2]
 
 
@@ -171,7 +185,7 @@ def _clauses(text: str) -> list[str]:
     return re.split(r"[,.;!]\s|\n|\bbut\b", text)
 
 
-_ASIDES = _any(
+_ASIDES = Cue(
     r"btw|by the way|fyi|ugh|apparently|anyway|realis?z?ed|noticed|remembered|really|only|actually|new|today"
     r"|morning|out|off"
 )

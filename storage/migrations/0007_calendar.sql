@@ -24,3 +24,4 @@ CREATE TABLE events (
     PRIMARY KEY (calendar_id, key)
 ) WITHOUT ROWID;
 CREATE INDEX events_by_time ON events (user_id, starts_at);
+CREATE INDEX reminders_by_step ON reminders (step_id) WHERE step_id IS NOT NULL;
