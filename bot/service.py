@@ -21,6 +21,7 @@ from core.clock import Clock
 from core.http import Http
 from handlers.turn import House
 from proactive.delivery import Delivery
+from storage import looks
 from storage.database import Database, open_database
 from storage.outbox import DESKTOP, HOME
 
@@ -51,6 +52,7 @@ class Service:
 
     async def resume(self) -> None:
         """Take up what an earlier process left unanswered or unsent."""
+        await looks.reconsider_held(self.db)
         await self.lanes.resume()
         await self.sender.resume()
 

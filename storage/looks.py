@@ -16,6 +16,11 @@ async def at_once(db: Database, user_id: int) -> None:
     db.notify("looks", user_id)
 
 
+async def reconsider_held(db: Database) -> None:
+    """For a start: the settings that held a nudge back may have changed."""
+    await db.run("UPDATE looks SET at = 0 WHERE user_id IN (SELECT user_id FROM holds)")
+
+
 async def put(db: Database, user_id: int, at: datetime | None) -> None:
     if at is None:
         await db.run("DELETE FROM looks WHERE user_id = ?", user_id)

@@ -192,7 +192,7 @@ async def test_while_the_model_thinks_taps_and_locations_go_on_and_text_keeps_it
 
     model.script(slowly)
     events = [Said("hello"), Said("/goals"), Located(51.5, -0.1)]
-    await world.service.lanes.accept(Arrival(str(n), Account(1), START, event) for n, event in enumerate(events))
+    await world.service.lanes.accept([Arrival(str(n), Account(1), START, event) for n, event in enumerate(events)])
     await asyncio.to_thread(thinking.wait, 30)
     await world.service.lanes.workers.idle()
     await world.service.sender.workers.idle()

@@ -81,6 +81,6 @@ async def test_a_backlog_of_texts_and_locations_keeps_its_order(world, ada):
         Located(35.68, 139.69),
         Said("remind me tomorrow at 9am to call"),
     ]
-    await world.service.lanes.accept(Arrival(str(n), Account(1), START, event) for n, event in enumerate(events))
+    await world.service.lanes.accept([Arrival(str(n), Account(1), START, event) for n, event in enumerate(events)])
     await world.service.settle()
     assert [f"{line.at:%d %H:%M}" for line in await world.wait(days=1)] == ["13 00:00"]
