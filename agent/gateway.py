@@ -20,7 +20,7 @@ from storage.database import Database
 
 log = logging.getLogger(__name__)
 
-Shape = TypeVar("Shape", bound=BaseModel)
+Answer = TypeVar("Answer", bound=BaseModel)
 
 # Calls under way at once. Each origin has its own bound, so that background work can't keep a person waiting.
 _AT_ONCE = {Origin.USER: 64, Origin.REMINDER: 2, Origin.PLANNER: 2, Origin.BEAT: 1, Origin.TASK: 2}
@@ -86,7 +86,7 @@ class Gateway:
         self._note(None)
         return answer.entry
 
-    async def structured(self, caller: Caller, prompt: Prompt, shape: type[Shape]) -> Shape:
+    async def structured(self, caller: Caller, prompt: Prompt, shape: type[Answer]) -> Answer:
         """A validated answer. A bad one is sent back for repair once, and only where a user is waiting."""
         for _ in range(2 if caller.origin == Origin.USER else 1):
             answer = await self.complete(caller, prompt, shape=shape)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from agenda.calendar import cards, reading
 from agenda.calendar.export import export
-from bot.goals.actions import owner_in_zone
+from bot.process import owner_in_zone
 from bot.settings import Settings
 from bot.terminal.channel import printable
 from core.files import read_bytes

@@ -13,7 +13,6 @@ from bot.folder import is_alive
 from bot.goals import cli as goal_commands
 from bot.process import as_owner, execute
 from bot.settings import Settings, load_settings
-from bot.unattended.lock import after_tick
 from core.clock import SystemClock
 from core.errors import BetimesError, OperatorError
 
@@ -37,7 +36,7 @@ def run() -> None:
     """Run the Telegram bot."""
     from bot.telegram.run import run
 
-    execute(lambda settings: after_tick(run, settings), service=True)
+    execute(run, service=True)
 
 
 @app.command()
@@ -45,7 +44,7 @@ def chat() -> None:
     """Talk to the same assistant in the terminal. Needs no token."""
     from bot.terminal.chat import chat
 
-    execute(lambda settings: after_tick(chat, settings))
+    execute(chat)
 
 
 @app.command()

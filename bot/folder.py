@@ -1,5 +1,7 @@
 """Who is using a data folder. The operating system drops a lock when its process dies, however it dies."""
 
+import asyncio
+import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -12,14 +14,17 @@ from core.errors import OperatorError
 
 HEARTBEAT_SECONDS = 10
 
+# A tick holds the schedule too, but so briefly that a service waits for it rather than giving up.
+Role = Literal["schedule", "terminal", "tick"]
+
 
 @contextmanager
-def claim(folder: Path, role: Literal["schedule", "terminal"]) -> Iterator[bool]:
+def claim(folder: Path, role: Role) -> Iterator[bool]:
     """Take a role that one process has at a time. Yields False where another one has it."""
     lock = FileLock(folder / f"{role}.lock")
     try:
         folder.mkdir(parents=True, exist_ok=True, mode=0o700)
-        lock.acquire(timeout=0.2)  # `is_alive` holds it for an instant.
+        lock.acquire(timeout=0.2)  # `is_taken` holds it for an instant.
     except Timeout:
         pass
     except OSError as error:
@@ -37,14 +42,30 @@ def beat(folder: Path) -> None:
         (folder / "heartbeat").touch()
 
 
-def is_alive(folder: Path) -> bool:
-    """A process holds the schedule, and its event loop has turned lately."""
+def is_taken(folder: Path, role: Role) -> bool:
+    path = folder / f"{role}.lock"
     try:
-        if time.time() - (folder / "heartbeat").stat().st_mtime > 3 * HEARTBEAT_SECONDS:
-            return False
-        with FileLock(folder / "schedule.lock", blocking=False):
-            return False
+        if path.exists():
+            with FileLock(path, blocking=False):
+                pass
     except Timeout:
         return True
     except OSError:
+        pass  # `claim` has the words for a folder that can't be used.
+    return False
+
+
+def is_alive(folder: Path) -> bool:
+    """A process holds the schedule, and its event loop has turned lately."""
+    try:
+        silent_for = time.time() - (folder / "heartbeat").stat().st_mtime
+    except OSError:
         return False
+    return silent_for <= 3 * HEARTBEAT_SECONDS and is_taken(folder, "schedule")
+
+
+async def wait_for_tick(folder: Path) -> None:
+    if is_taken(folder, "tick"):
+        print("Waiting for `betimes goal tick` to finish.", file=sys.stderr, flush=True)
+    while is_taken(folder, "tick"):  # noqa: ASYNC110 (another process gives no signal)
+        await asyncio.sleep(0.1)

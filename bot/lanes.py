@@ -70,8 +70,9 @@ class Lanes:
         if user_id not in backlogs:
             backlogs[user_id] = await inbox.backlog(self._db, self._channel.name, user_id)
         backlogs[user_id] += 1
+        if backlogs[user_id] == 1:
+            self._flooding.discard(user_id)
         if backlogs[user_id] <= MOST_WAITING:
-            self._flooding -= {user_id} if backlogs[user_id] == 1 else set()
             return True
         if user_id not in self._flooding and (await users.get(self._db, user_id)).admitted:
             self._flooding.add(user_id)

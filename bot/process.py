@@ -8,9 +8,13 @@ from contextlib import asynccontextmanager, suppress
 
 from bot.logs import start_logging
 from bot.settings import Settings, load_settings
-from core.user import User
+from core.clock import SystemClock
+from core.errors import Refusal
+from core.user import Caller, User
 from storage import users
 from storage.database import Database, open_database
+
+NO_ZONE = "I need your time zone for that. Set BETIMES_TIMEZONE, or send /timezone in the chat."
 
 
 def execute(work: Callable[[Settings], Awaitable[None]], *, service: bool = False) -> None:
@@ -41,3 +45,13 @@ async def _until_stopped(work: Awaitable[None]) -> None:
 async def as_owner(settings: Settings) -> AsyncIterator[tuple[Database, User]]:
     async with open_database(settings.database) as db:
         yield db, await users.owner(db)
+
+
+@asynccontextmanager
+async def owner_in_zone(settings: Settings) -> AsyncIterator[tuple[Database, Caller]]:
+    """For work with local dates, where UTC would be a silent mistake."""
+    async with as_owner(settings) as (db, owner):
+        caller = settings.defaults.caller(owner, SystemClock().now())
+        if not caller.zone_known:
+            raise Refusal(NO_ZONE)
+        yield db, caller

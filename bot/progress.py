@@ -16,20 +16,24 @@ _EVERY_SECONDS = 1.1
 
 @asynccontextmanager
 async def progress(channel: Channel, user: User) -> AsyncIterator[Callable[[str], None]]:
-    latest = [""]
+    latest = ""
     draft_id = random.randrange(1, 2**31)
+
+    def take(text: str) -> None:
+        nonlocal latest
+        latest = text
 
     async def keep_showing() -> None:
         await asyncio.sleep(_FIRST_AFTER_SECONDS)
         while True:
             # A draft comes before the check on the finished reply, so it may claim nothing at all.
-            draft = "" if claims.claims_in(latest[0], asked=True) else render(latest[0]).plain
+            draft = "" if claims.claims_in(latest, asked=True) else render(latest).plain
             await channel.preview(user, draft_id, draft)
             await asyncio.sleep(_EVERY_SECONDS)
 
     showing = asyncio.create_task(keep_showing())
     try:
-        yield lambda text: latest.__setitem__(0, text)
+        yield take
     finally:
         showing.cancel()
         await asyncio.wait([showing])

@@ -3,9 +3,11 @@
 from agenda import when
 from agenda.reminders import book, cards
 from bot.folder import is_alive
-from bot.process import as_owner
+from bot.goals import records
+from bot.process import NO_ZONE, as_owner
 from bot.settings import Settings
 from bot.terminal.channel import printable
+from bot.terminal.output import print_json
 from core import wording
 from core.clock import SystemClock
 from core.errors import Refusal
@@ -21,6 +23,7 @@ async def remind(
     goal: int | None,
     step: int | None,
     channel: Channel,
+    json: bool,
 ) -> None:
     if step is not None and goal is None:
         raise Refusal("--step needs --goal.")
@@ -32,7 +35,7 @@ async def remind(
             reading = when.read(f"remind me {text}" if not when.read(text, caller).intent else text, caller)
             task = reading.task
         if reading.needs_zone and not caller.zone_known:
-            raise Refusal("I need your time zone for that. Set BETIMES_TIMEZONE, or send /timezone in the chat.")
+            raise Refusal(NO_ZONE)
         if reading.ask:
             likely = ", or ".join(wording.brief_moment(each.schedule.first, caller) for each in reading.ask.options)
             raise Refusal(reading.ask.question + (f" Say it with --at: perhaps {likely}." if likely else ""))
@@ -40,6 +43,8 @@ async def remind(
             raise Refusal("What should I remind you of? Give a task as well as a time.")
         assert reading.schedule
         reminder = await book.add(db, caller, task, reading.schedule, channel=channel, goal=goal, step=step)
+        if json:
+            return print_json(records.reminder(reminder, caller))
         print(printable((await cards.confirmation(db, reminder, caller)).text.plain))
     if not is_alive(settings.data_dir):
         print("It will be delivered while `betimes run` or `betimes chat` is running.")

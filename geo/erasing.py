@@ -18,7 +18,7 @@ DONE = (
 
 
 async def offer(db: Database, user_id: int) -> Message:
-    erasures = (await conversations.get(db, user_id)).erasures  # So that an old button can't erase newer data.
+    erasures = await conversations.erasures(db, user_id)
     question = "Forget all your positions, visits, saved places and trips? This can't be undone. "
     question += "Reminders at a saved place will wait until you save it again, and those for “here” are cancelled."
     return say(question, buttons=[[button("Yes, forget my locations", "forget_locations", erasures)]])

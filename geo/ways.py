@@ -8,10 +8,9 @@ from core import wording
 from core.message import Text
 from core.place import Mode, Point
 from geo.maps.atlas import Atlas
-from geo.maps.found import ROUTE_CREDIT, TRAFFIC_CREDIT, MapError, Route, Traffic
+from geo.maps.found import MANNER, ROUTE_CREDIT, TRAFFIC_CREDIT, MapError, Route, Traffic
 
 WALKED_UP_TO_METRES = 2500
-MANNER: dict[Mode, str] = {"walk": "on foot", "bike": "by bike", "drive": "by car"}
 
 _METRES_A_SECOND: dict[Mode, float] = {"walk": 1.0, "bike": 3.2, "drive": 9.0}  # As the crow flies.
 _MINUTE = timedelta(minutes=1)

@@ -32,7 +32,7 @@ async def _calendar(turn: Turn, argument: str) -> None:
     elif verb == "export":
         await _export(turn)
     elif verb in ("remove", "delete") and rest.isdecimal() and 0 < int(rest[:9]) <= len(known := await _known(turn)):
-        await _remove(turn, known[int(rest) - 1].id)
+        await _remove(turn, known[int(rest[:9]) - 1].id)
     elif verb in ("list", "remove", "delete", "help") or not await _known(turn):
         await _list(turn)
     else:

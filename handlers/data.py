@@ -36,7 +36,7 @@ def _file(name: str, text: str) -> Document:
     data = text.encode()
     file = Document(f"{name}.gz", gzip.compress(data, 3)) if len(data) > _PACKED_ABOVE else Document(name, data)
     if len(file.content) > _TELEGRAMS_LIMIT:
-        raise Refusal("Your data is over Telegram's limit of 50 MB. Whoever runs this bot can give you a backup.")
+        raise Refusal("Even packed, your data is over Telegram's limit of 50 MB for a file.")
     return file
 
 
@@ -54,7 +54,7 @@ async def _forget(turn: Turn, argument: str) -> None:
 
 
 async def _ask(turn: Turn, index: int) -> None:
-    erasures = (await conversations.get(turn.db, turn.user.id)).erasures
+    erasures = await conversations.erasures(turn.db, turn.user.id)
     question = (
         "Erase everything of yours: reminders, goals, memories, locations, calendars, settings and our chat history? "
     )
@@ -69,7 +69,7 @@ async def _ask(turn: Turn, index: int) -> None:
 
 
 async def _everything(turn: Turn, erasures: int) -> None:
-    if (await conversations.get(turn.db, turn.user.id)).erasures != erasures:
+    if await conversations.erasures(turn.db, turn.user.id) != erasures:
         turn.toast = STALE
         return
     turn.off_the_record = True

@@ -46,7 +46,7 @@ async def _remember(turn: Turn, text: str) -> None:
 async def _memory(turn: Turn, argument: str) -> None:
     verb, rest = split_word(argument)
     if argument.casefold() in ("clear", "forget all", "delete all"):
-        turn.reply(offer_to_clear((await conversations.get(turn.db, turn.user.id)).erasures))
+        turn.reply(offer_to_clear(await conversations.erasures(turn.db, turn.user.id)))
     elif argument:
         await find(turn, rest if verb in ("forget", "delete") and rest else argument)
     else:
@@ -101,7 +101,7 @@ async def _forget(turn: Turn, memory_id: int) -> None:
 
 
 async def _forget_all(turn: Turn, erasures: int) -> None:
-    if (await conversations.get(turn.db, turn.user.id)).erasures != erasures:
+    if await conversations.erasures(turn.db, turn.user.id) != erasures:
         turn.toast = STALE
         return
     await book.erase_all(turn.db, turn.user.id)

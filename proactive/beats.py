@@ -79,7 +79,7 @@ async def beat(db: Database, gateway: Gateway, caller: Caller, heard_at: datetim
         return log.info("No diary entry for user %d: %s", user_id, error)
     emotions = {clip(each.name.casefold().strip(), 20): min(max(each.intensity, 0), 1) for each in written.emotions[:3]}
     async with db.transaction():
-        if (await conversations.get(db, user_id)).erasures == before.erasures:
+        if await conversations.erasures(db, user_id) == before.erasures:
             await diary.add(
                 db, user_id, diary.Entry(caller.now, clip(written.summary, 400), clip(written.thought, 400), emotions)
             )

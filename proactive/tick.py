@@ -1,29 +1,20 @@
 """One look at a user: signals, context, Planner, gate, outbox."""
 
 from dataclasses import dataclass, replace
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from agent.gateway import Gateway
-from agent.history import SETTLES_AFTER
 from core.clock import Clock
-from core.terms import shared
 from core.user import Defaults, Origin, User
-from proactive import beats, discovery, dossier, feedback, noticing, nudges, planner
-from proactive.candidate import Priority
+from proactive import beats, discovery, dossier, feedback, noticing, nudges, planner, rationing
 from proactive.context import HANDED_ON, Context, assemble
-from proactive.gate.policy import DAY
 from proactive.planner import Decision
+from proactive.rationing import BETWEEN_CALLS, CALLS_A_DAY
 from proactive.routines import keeping
-from proactive.signals import cues, leads, talk, watches
-from storage import goals, history, holds, ledger, looks, minds, research, routines, tasks, users
+from proactive.signals import leads, watches
+from storage import goals, history, holds, ledger, looks, minds, research, tasks, users
 from storage.database import Database
 from storage.minds import Mind
-
-BETWEEN_CALLS = timedelta(minutes=30)
-CALLS_A_DAY = 4
-CALLS_IN_A_SILENCE = 4  # The Planner's and the beats' together, for a user who has set nothing going.
-
-_SETTLED_FOR = timedelta(hours=12)  # After that, a conversation is no longer news.
 
 
 @dataclass(frozen=True)
@@ -61,13 +52,13 @@ class Engine:
         if user.preferences.discovery:
             again.append(await discovery.offer(db, caller, can_think=self.gateway is not None))
         context, mind = await assemble(db, self.defaults, user, now), await minds.get(db, user_id)
-        ask_at = await self._may_ask_at(user, mind, context)
+        ask_at = await rationing.may_ask_at(db, user, mind, context) if self.planning else None
         passing = context.passing
         if plain := [each for each in passing if each.wanted or (each.by_rule and ask_at is None)]:
             await self._carry_out(user, planner.rank(context, plain), now)
             await looks.soon(db, user_id)
             return None
-        settled, settles_at = await self._settled_talk(mind, context) if ask_at else (None, None)
+        settled, settles_at = await rationing.settled_talk(db, mind, context) if ask_at else (None, None)
         if ask_at and ask_at <= now and may_ask and (passing or settled):
             # Recorded first, so that a crash can't repeat the call.
             mind = replace(mind, asked_at=(*mind.asked_at[-CALLS_A_DAY:], now), weighed_id=settled or mind.weighed_id)
@@ -80,41 +71,6 @@ class Engine:
             again.append(beat[0])
         await looks.put(db, user_id, min(filter(None, again), default=None))
         return None
-
-    async def _may_ask_at(self, user: User, mind: Mind, context: Context) -> datetime | None:
-        """None where there is no model, or the budget for it is spent."""
-        now = context.caller.now
-        spent = sum(now - at < DAY for at in mind.asked_at) >= CALLS_A_DAY
-        if self.planning is None or spent or await self._has_spent_silence(user, mind, context.heard_at):
-            return None
-        return mind.asked_at[-1] + BETWEEN_CALLS if mind.asked_at else now
-
-    async def _has_spent_silence(self, user: User, mind: Mind, heard_at: datetime | None) -> bool:
-        if sum(heard_at is None or at > heard_at for at in mind.asked_at + mind.beats_at) < CALLS_IN_A_SILENCE:
-            return False
-        running = any(each.state == "active" for each in await routines.of(self.db, user.id))
-        return not (running or user.preferences.discovery or await goals.active(self.db, user.id))
-
-    async def _settled_talk(self, mind: Mind, context: Context) -> tuple[int | None, datetime | None]:
-        """The last row of a conversation that is worth the model's look now, or else when one may be."""
-        now, heard_at = context.caller.now, context.heard_at
-        if heard_at is None or now - heard_at > _SETTLED_FOR:
-            return None, None
-        lines = [
-            each for each in await history.latest(self.db, context.caller.user_id, 24) if each.id > mind.weighed_id
-        ]
-        watched = [note.text for note in context.policy.notes if note.kind == "watch"]
-        found = [each.gist for each in (*context.candidates, *context.coming)]
-        if not any(
-            (cues.UNFINISHED.search(line.text) or any(shared(words, line.text) >= 0.5 for words in watched))
-            and not any(shared(gist, line.text) >= 0.6 for gist in found)
-            for line in lines
-            if talk.is_own_talk(line) and now - line.at < _SETTLED_FOR
-        ):
-            return None, None
-        if now < heard_at + SETTLES_AFTER or context.policy.closed(Priority.LOW, now):
-            return None, max(heard_at + SETTLES_AFTER, now + BETWEEN_CALLS * (now >= heard_at + SETTLES_AFTER))
-        return lines[-1].id, None
 
     async def _carry_out(self, user: User, decision: Decision, now: datetime) -> None:
         db = self.db
@@ -137,7 +93,7 @@ class Engine:
         self, user: User, mind: Mind, heard_at: datetime | None, now: datetime
     ) -> tuple[datetime, str] | None:
         wanted = self.gateway and user.preferences.diary and user.preferences.proactive
-        if not (wanted and heard_at) or await self._has_spent_silence(user, mind, heard_at):
+        if not (wanted and heard_at) or await rationing.has_spent_silence(self.db, user, mind, heard_at):
             return None
         return beats.upcoming(mind, heard_at, now)
 

@@ -30,3 +30,8 @@ async def save(db: Database, user_id: int, state: Conversation) -> None:
 async def settled(db: Database, now: datetime) -> list[int]:
     sql = f"SELECT user_id FROM conversations JOIN users ON users.id = user_id WHERE settles_at <= ? AND {REACHABLE}"
     return [row[0] for row in await db.all(sql, now)]
+
+
+async def erasures(db: Database, user_id: int) -> int:
+    """A button that erases carries this count, so that an old one can't erase newer data."""
+    return (await get(db, user_id)).erasures

@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 
 from agenda.when.outcome import BeyondLimit, Passed, Resolved, Setting, Unclear
 from agenda.when.parts import Clock, DayPart, DaysAhead, Length, Times, Week, Weekday
-from agenda.when.rules.clocks import END_OF_DAY
+from agenda.when.rules.day_parts import END_OF_DAY
 from agenda.when.slots import Slots
 from agenda.when.which_day import TOO_FAR, candidates, shifted
 from agenda.when.which_hour import DAY, moment_of, offsets, since_midnight, stretch

@@ -6,6 +6,7 @@ from typing import Protocol
 import httpx
 
 from core.errors import Refusal
+from core.shape import Shape
 
 MAX_HITS = 5
 
@@ -15,6 +16,18 @@ class Hit:
     title: str
     url: str
     snippet: str
+
+
+class Result(Shape):
+    """A hit as both SearXNG and Tavily write one."""
+
+    url: str | None = None
+    title: str | None = None
+    content: str | None = None
+
+    @property
+    def hit(self) -> Hit:
+        return Hit(self.title or "", self.url or "", self.content or "")
 
 
 class Blocked(Refusal):

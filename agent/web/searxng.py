@@ -1,19 +1,13 @@
 """Search through the operator's SearXNG."""
 
-from agent.web.backend import Blocked, Hit, endpoint, retry_after
+from agent.web.backend import Blocked, Hit, Result, endpoint, retry_after
 from core.errors import Refusal
 from core.http import Http
 from core.shape import Shape
 
 
-class _Result(Shape):
-    url: str | None = None
-    title: str | None = None
-    content: str | None = None
-
-
 class _Answer(Shape):
-    results: list[_Result]
+    results: list[Result]
     unresponsive_engines: list[object] = []
 
 
@@ -37,4 +31,4 @@ class Searxng:
         if not answer.results and answer.unresponsive_engines:
             # No back-off: SearXNG suspends such engines itself, and the others may answer the next query.
             raise Refusal("Some of SearXNG's engines did not answer, so the search failed. Try again later.")
-        return [Hit(each.title or "", each.url or "", each.content or "") for each in answer.results]
+        return [each.hit for each in answer.results]

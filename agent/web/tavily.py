@@ -1,19 +1,13 @@
 """Search through Tavily's API."""
 
-from agent.web.backend import MAX_HITS, Blocked, Hit, endpoint, retry_after
+from agent.web.backend import MAX_HITS, Blocked, Hit, Result, endpoint, retry_after
 from core.errors import Refusal
 from core.http import Http
 from core.shape import Shape
 
 
-class _Result(Shape):
-    url: str | None = None
-    title: str | None = None
-    content: str | None = None
-
-
 class _Answer(Shape):
-    results: list[_Result]
+    results: list[Result]
 
 
 class Tavily:
@@ -37,4 +31,4 @@ class Tavily:
         if response.status_code in (403, 432, 433):
             raise Blocked("Tavily refused the search. Whoever runs this bot should check the plan's credits.")
         results = _Answer.model_validate_json(response.raise_for_status().content).results
-        return [Hit(each.title or "", each.url or "", each.content or "") for each in results]
+        return [each.hit for each in results]

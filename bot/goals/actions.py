@@ -1,16 +1,14 @@
 """What the goal commands do."""
 
-import io
 from collections.abc import AsyncIterator, Sequence
-from contextlib import aclosing, asynccontextmanager, redirect_stdout
+from contextlib import aclosing, asynccontextmanager
 from datetime import datetime
 from typing import TYPE_CHECKING
 
 from agenda.goals import book, steps
 from agenda.goals.typed import read_goal
 from bot.goals import records, tables
-from bot.process import as_owner
-from bot.remind import remind
+from bot.process import owner_in_zone
 from bot.settings import Settings
 from bot.terminal.output import print_json, spinner
 from core.clock import SystemClock
@@ -23,16 +21,6 @@ from storage.goals import Status
 
 if TYPE_CHECKING:
     from bot.assistant import Faculties
-
-
-@asynccontextmanager
-async def owner_in_zone(settings: Settings) -> AsyncIterator[tuple[Database, Caller]]:
-    """Every date of a goal is a local one, so UTC would be a silent mistake."""
-    async with as_owner(settings) as (db, owner):
-        caller = settings.defaults.caller(owner, SystemClock().now())
-        if not caller.zone_known:
-            raise Refusal("I need your time zone for that. Set BETIMES_TIMEZONE, or send /timezone in the chat.")
-        yield db, caller
 
 
 @asynccontextmanager
@@ -134,22 +122,6 @@ async def look_up(settings: Settings, which: str, json: bool) -> None:
     if json:
         return print_json(records.finding(finding, caller))
     tables.finding(finding)
-
-
-async def remind_as_json(
-    settings: Settings,
-    text: str,
-    at: str | None,
-    every: str | None,
-    goal: int | None,
-    step: int | None,
-    channel: reminders.Channel,
-) -> None:
-    with redirect_stdout(io.StringIO()):
-        await remind(settings, text, at, every, goal, step, channel)
-    async with as_owner(settings) as (db, owner):
-        newest = max(await reminders.pending(db, owner.id), key=lambda reminder: reminder.id, default=None)
-    print_json(newest and records.reminder(newest, settings.defaults.caller(owner, SystemClock().now())))
 
 
 def _deadline(words: str, caller: Caller) -> datetime | None:

@@ -105,11 +105,9 @@ def remind(
     json: Json = False,
 ) -> None:
     """Set a reminder, which falls silent with its goal or step."""
-    from bot.goals.actions import remind_as_json
     from bot.remind import remind
 
-    work = remind_as_json if json else remind
-    execute(lambda settings: work(settings, " ".join(text), at, every, goal, step, channel))
+    execute(lambda settings: remind(settings, " ".join(text), at, every, goal, step, channel, json))
 
 
 @app.command()

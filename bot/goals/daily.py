@@ -1,6 +1,6 @@
 """`betimes daily`."""
 
-from bot.goals.actions import owner_in_zone
+from bot.process import owner_in_zone
 from bot.settings import Settings
 from bot.terminal.output import line, print_json, print_text
 from proactive import brief

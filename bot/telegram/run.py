@@ -7,7 +7,7 @@ from contextlib import suppress
 from telegram import BotCommand, BotCommandScopeChat
 from telegram.error import TelegramError
 
-from bot.folder import claim
+from bot.folder import claim, wait_for_tick
 from bot.scheduler import keep_time
 from bot.service import Service, open_service
 from bot.settings import Settings
@@ -27,6 +27,7 @@ log = logging.getLogger(__name__)
 async def run(settings: Settings) -> None:
     if settings.telegram_token is None:
         raise OperatorError("There is no Telegram token yet. `betimes setup` asks for one; `betimes chat` needs none.")
+    await wait_for_tick(settings.data_dir)
     with claim(settings.data_dir, "schedule") as ours:
         if not ours:
             raise OperatorError(

@@ -7,7 +7,7 @@ import uuid
 from collections.abc import AsyncGenerator
 from contextlib import AsyncExitStack, aclosing, suppress
 
-from bot.folder import claim, is_alive
+from bot.folder import claim, is_alive, wait_for_tick
 from bot.scheduler import keep_time
 from bot.service import Service, open_service
 from bot.settings import Settings
@@ -24,6 +24,7 @@ _STOPPED = "The service has stopped, so reminders are waiting. Start it again, o
 
 
 async def chat(settings: Settings) -> None:
+    await wait_for_tick(settings.data_dir)
     async with AsyncExitStack() as stack:
         if not stack.enter_context(claim(settings.data_dir, "terminal")):
             raise OperatorError("`betimes chat` is already open in another terminal. Use that one, or close it.")

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from agenda import brief
-from bot.goals.actions import owner_in_zone
+from bot.process import owner_in_zone
 from bot.settings import Settings
 from bot.terminal.output import line, print_json
 from bot.unattended import timers

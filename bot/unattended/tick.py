@@ -12,7 +12,6 @@ from bot.telegram.api import Api, connect
 from bot.telegram.channel import TelegramChannel
 from bot.terminal.channel import TerminalChannel
 from bot.terminal.output import line, print_json, print_text, spinner
-from bot.unattended.lock import ticking
 from core import wording
 from core.clock import SystemClock
 from core.errors import OperatorError
@@ -60,7 +59,8 @@ class _Stdout(TerminalChannel):
 async def tick(settings: Settings, quiet: bool, json: bool) -> None:
     sent: Sent = []
     problem, ran = None, False
-    with ticking(settings.data_dir) as alone, claim(settings.data_dir, "schedule") if alone else nullcontext() as ours:
+    folder = settings.data_dir
+    with claim(folder, "tick") as alone, claim(folder, "schedule") if alone else nullcontext() as ours:
         if ours:
             with spinner("Seeing what is due"):
                 problem, ran = await _pass(settings, sent, json), True

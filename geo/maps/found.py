@@ -4,8 +4,10 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from core.errors import Refusal
-from core.message import Span, Text, compose
+from core.message import compose, link
 from core.place import Mode, Place, Point
+
+MANNER: dict[Mode, str] = {"walk": "on foot", "bike": "by bike", "drive": "by car"}
 
 _FALLING = ("rain", "drizzle", "snow", "thunder")
 _COMPASS = ("north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west")
@@ -69,18 +71,14 @@ def compass(degrees: float) -> str:
     return _COMPASS[round(degrees / 45) % 8]
 
 
-def _link(label: str, url: str) -> Text:
-    return Text(label, (Span("text_link", 0, len(label), url),))
-
-
-OSM_CREDIT = _link("© OpenStreetMap", "https://www.openstreetmap.org/copyright")
+OSM_CREDIT = link("© OpenStreetMap", "https://www.openstreetmap.org/copyright")
 ROUTE_CREDIT = compose(
-    _link("OSRM", "https://project-osrm.org/"),
+    link("OSRM", "https://project-osrm.org/"),
     ", ",
     OSM_CREDIT,
     " (",
-    _link("fix the map", "https://www.openstreetmap.org/fixthemap"),
+    link("fix the map", "https://www.openstreetmap.org/fixthemap"),
     ")",
 )
-WEATHER_CREDIT = _link("Open-Meteo", "https://open-meteo.com/")
-TRAFFIC_CREDIT = _link("© TomTom", "https://www.tomtom.com/")
+WEATHER_CREDIT = link("Open-Meteo", "https://open-meteo.com/")
+TRAFFIC_CREDIT = link("© TomTom", "https://www.tomtom.com/")

@@ -6,13 +6,12 @@ from datetime import timedelta
 from pydantic import Field
 
 from core.place import Mode, Point
-from geo.maps.found import MapError, NoRoute, Route
+from geo.maps.found import MANNER, MapError, NoRoute, Route
 from geo.maps.server import Amount, Label, Latitude, Longitude, Server, Wire
 
 SNAP_METRES = 1000
 
 _PROFILES = {"drive": "driving", "walk": "foot", "bike": "bike"}
-_BY = {"drive": "by car", "walk": "on foot", "bike": "by bike"}
 
 
 class _Step(Wire):
@@ -74,7 +73,7 @@ class Osrm:
         if code == "NoSegment":
             raise NoRoute("There is no route: the start or the destination is far from any road that OSRM knows.")
         if code == "NoRoute":
-            raise NoRoute(f"OSRM knows no route there {_BY[self._mode]}.")
+            raise NoRoute(f"OSRM knows no route there {MANNER[self._mode]}.")
         if code != "Ok":
             raise MapError(f"{self._server.name} refused the request.")
 

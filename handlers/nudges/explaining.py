@@ -27,11 +27,11 @@ async def _why(turn: Turn, _: str) -> None:
         for each in context.candidates
         if (layer := policy.check(each))
     }
+    sent = {each.occasion for each in policy.recent if each.state == "sent"}
     for hold in (await holds.of(db, turn.user.id)).values():
         if hold.gist and turn.now - hold.at < WEEK:
-            held.setdefault(
-                hold.occasion, f"• “{clip(hold.gist, 80)}”, {wording.brief_moment(hold.at, caller)}: {hold.layer}"
-            )
+            line = f"• “{clip(hold.gist, 80)}”, {wording.brief_moment(hold.at, caller)}: {hold.layer}"
+            held.setdefault(hold.occasion, f"{line} (sent later)" if hold.occasion in sent else line)
     blocks.append(
         "\n".join(["Held back:", *list(held.values())[:_SHOWN]]) if held else "Nothing was held back this week."
     )

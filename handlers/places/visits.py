@@ -45,7 +45,7 @@ async def _agree(turn: Turn) -> None:
 
 
 async def _forget(turn: Turn, erasures: int) -> None:
-    if (await conversations.get(turn.db, turn.user.id)).erasures != erasures:
+    if await conversations.erasures(turn.db, turn.user.id) != erasures:
         turn.toast = STALE
         return
     await erasing.forget(turn.db, turn.house.geo.atlas if turn.house.geo else None, turn.user.id)

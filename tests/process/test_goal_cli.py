@@ -11,7 +11,6 @@ from contextlib import closing
 import pytest
 
 from bot.folder import claim
-from bot.unattended.lock import ticking
 from bot.unattended.timers import Launchd
 from tests.process.harness import eventually
 
@@ -130,7 +129,7 @@ def test_a_tick_leaves_delivery_to_a_running_service(betimes, cli):
 
 
 def test_a_service_waits_for_a_tick(betimes, api):
-    with ticking(betimes.folder / "data"), claim(betimes.folder / "data", "schedule"):
+    with claim(betimes.folder / "data", "tick"), claim(betimes.folder / "data", "schedule"):
         service = betimes.spawn("run")
         service.expect_log("Waiting")
     eventually(lambda: api.calls_to("getUpdates"), "a poll")

@@ -4,6 +4,6 @@ A message is searched for two categories: "phrase", whose value is a `Phrase`, a
 new wording, add a pattern to the rule that already means the same, or declare a new "phrase".
 """
 
-from agenda.when.rules import clocks, dates, days, frame, lengths, numbers, repeats
+from agenda.when.rules import clocks, dates, day_parts, days, frame, lengths, numbers, repeats, starts_and_ends, zones
 
-__all__ = ["clocks", "dates", "days", "frame", "lengths", "numbers", "repeats"]
+__all__ = ["clocks", "dates", "day_parts", "days", "frame", "lengths", "numbers", "repeats", "starts_and_ends", "zones"]
