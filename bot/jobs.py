@@ -54,6 +54,13 @@ class Jobs:
         self._db.listen("reminders", lambda _: self.workers.wake("reminders"))
         self.workers.wake("reminders")
 
+    async def idle_until(self) -> datetime | None:
+        """No tick before this would find anything to do, unless something is written meanwhile."""
+        if await research.waiting_users(self._db):
+            return self._clock.now()
+        settles_at = await conversations.first_to_settle(self._db) if self._gateway else None
+        return min(filter(None, [await looks.earliest(self._db), settles_at]), default=None)
+
     async def _step(self, job: Job) -> bool:
         now = self._clock.now()
         if job == "tick":

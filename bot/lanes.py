@@ -5,9 +5,10 @@ nor a tap, unless it is one that asks the model for something.
 """
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import timedelta
 from functools import partial
+from typing import Literal
 
 from bot.channel import Channel
 from bot.progress import progress
@@ -26,6 +27,8 @@ log = logging.getLogger(__name__)
 MOST_ATTEMPTS = 5
 MOST_WAITING = 300
 
+_SUSPECT_AFTER = 3
+_ASIDE_FOR = timedelta(seconds=5)
 _GATHERING = timedelta(seconds=1)
 _FLOOD = (
     f"You had {MOST_WAITING} messages waiting for an answer, which is the limit, so I skipped those that came after. "
@@ -40,6 +43,7 @@ class Lanes:
         self._house = house
         self._channel = channel
         self._clock = clock
+        self._suspects: dict[int, Literal["aside", "on trial"]] = {}
         self._flooding: set[int] = set()
         self._gathering: set[int] = set()
         self.workers = Workers("inbox", partial(self._step, "pending"), clock)
@@ -81,13 +85,29 @@ class Lanes:
         return False
 
     async def resume(self) -> None:
-        """Take up what the last process left. A lane's first row may have killed it, so that counts."""
+        """Take up what the last process left.
+
+        A lane's first row may be what killed it, or a bystander. One that has seen several deaths is left aside for a
+        while, to tell which: a death meanwhile clears it, and a death once it is taken up again is its last.
+        """
         lanes: dict[inbox.Lane, Workers[int]] = {"pending": self.workers, "slow": self.slow}
         for lane, workers in lanes.items():
             async with self._db.transaction():
-                for item_id, user_id in await inbox.heads(self._db, self._channel.name, lane):
-                    await inbox.count_attempt(self._db, item_id)
-                    workers.wake(user_id)
+                for item_id, user_id, attempts in await inbox.heads(self._db, self._channel.name, lane):
+                    suspect = attempts == _SUSPECT_AFTER
+                    await inbox.set_attempts(self._db, item_id, 0 if suspect else attempts + 1)
+                    if suspect:
+                        self._set_aside(item_id, partial(workers.wake, user_id))
+                    else:
+                        workers.wake(user_id)
+
+    def _set_aside(self, item_id: int, wake: Callable[[], None]) -> None:
+        def take_up() -> None:
+            self._suspects[item_id] = "on trial"
+            wake()
+
+        self._suspects[item_id] = "aside"
+        self._clock.call_at(self._clock.now() + _ASIDE_FOR, take_up)
 
     def _wake_soon(self, user_id: int) -> None:
         """In a rush, a user's fixes gather for a moment, and then share one transaction."""
@@ -110,8 +130,11 @@ class Lanes:
 
     async def _step(self, lane: inbox.Lane, user_id: int) -> bool:
         item = await inbox.first(self._db, self._channel.name, user_id, lane)
-        if item is None:
+        if item is None or self._suspects.get(item.id) == "aside":
             return False
+        if item.id in self._suspects:
+            await inbox.set_attempts(self._db, item.id, MOST_ATTEMPTS - 1)
+            del self._suspects[item.id]
         if (
             lane == "pending"
             and isinstance(item.event, Said | Attached)
@@ -129,7 +152,7 @@ class Lanes:
                 raise
             except Exception:
                 log.exception("Handling inbox row %d failed", item.id)
-                await inbox.count_attempt(self._db, item.id)
+                await inbox.set_attempts(self._db, item.id, item.attempts + 1)
                 return True
         if isinstance(item.event, Tapped) and lane == "pending":  # It is answered before any wait for a model.
             self.toasts.wake((item.event, toast))

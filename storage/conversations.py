@@ -32,6 +32,10 @@ async def settled(db: Database, now: datetime) -> list[int]:
     return [row[0] for row in await db.all(sql, now)]
 
 
+async def first_to_settle(db: Database) -> datetime | None:
+    return maybe_instant(await db.value("SELECT min(settles_at) FROM conversations"))
+
+
 async def erasures(db: Database, user_id: int) -> int:
     """A button that erases carries this count, so that an old one can't erase newer data."""
     return (await get(db, user_id)).erasures

@@ -85,14 +85,14 @@ async def is_pending(db: Database, item: Item) -> bool:
     return bool(await db.value(sql, item.id, item.user_id, item.lane))
 
 
-async def heads(db: Database, channel: str, lane: Lane) -> list[tuple[int, int]]:
-    """The first row of every user in a lane, as (row id, user id)."""
-    sql = f"SELECT min(id), user_id FROM inbox WHERE state = '{lane}' AND channel = ? GROUP BY user_id"
-    return [(row[0], row[1]) for row in await db.all(sql, channel)]
+async def heads(db: Database, channel: str, lane: Lane) -> list[Row]:
+    """The id, user_id and attempts of every user's first row in a lane."""
+    sql = f"SELECT min(id), user_id, attempts FROM inbox WHERE state = '{lane}' AND channel = ? GROUP BY user_id"
+    return await db.all(sql, channel)
 
 
-async def count_attempt(db: Database, item_id: int) -> None:
-    await db.run("UPDATE inbox SET attempts = attempts + 1 WHERE id = ?", item_id)
+async def set_attempts(db: Database, item_id: int, attempts: int) -> None:
+    await db.run("UPDATE inbox SET attempts = ? WHERE id = ?", attempts, item_id)
 
 
 async def finish(db: Database, item: Item) -> None:

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from storage.database import Database
+from storage.database import Database, maybe_instant
 from storage.users import REACHABLE
 
 
@@ -31,3 +31,7 @@ async def put(db: Database, user_id: int, at: datetime | None) -> None:
 async def due(db: Database, now: datetime) -> list[int]:
     sql = f"SELECT user_id FROM looks JOIN users ON users.id = user_id WHERE at <= ? AND {REACHABLE}"
     return [row[0] for row in await db.all(sql, now)]
+
+
+async def earliest(db: Database) -> datetime | None:
+    return maybe_instant(await db.value("SELECT min(at) FROM looks"))

@@ -1,5 +1,6 @@
 """Runs the real service under a virtual clock, with a channel that writes down what it is sent."""
 
+import math
 import uuid
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
@@ -92,7 +93,7 @@ class Simulation:
     async def run_until(self, end: datetime) -> None:
         """Let every tick, reminder and retry up to `end` happen, each at its own time."""
         await self.service.settle()
-        while (moment := min(filter(None, [*self._due.values(), self._clock.next_timer()]))) <= end:
+        while (moment := await self._next_moment(end)) <= end:
             self._clock.move_to(max(moment, self._clock.now()))
             for job in ("reminders", *self._periods):
                 if job in self._due and self._due[job] <= moment:
@@ -103,6 +104,15 @@ class Simulation:
                     await self.service.settle()
             await self.service.settle()
         self._clock.move_to(end)
+
+    async def _next_moment(self, end: datetime) -> datetime:
+        """Ticks that would find nothing to do are passed over, since a month has thousands."""
+        others = [due for job, due in self._due.items() if job != "tick"]
+        other = min(filter(None, [*others, self._clock.next_timer()]))
+        idle_until = min(other, end, await self.service.jobs.idle_until() or end)
+        period = self._periods["tick"]
+        self._due["tick"] += period * max(0, math.ceil((idle_until - self._due["tick"]) / period))
+        return min(other, self._due["tick"])
 
     def _set_alarm(self, due: datetime | None) -> None:
         self._due.pop("reminders", None)

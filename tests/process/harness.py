@@ -130,7 +130,11 @@ class Betimes:
 
     def spawn(self, *args: str, **settings: object) -> Process:
         # Output stays buffered, as it is under a service manager, so that a missing flush shows.
-        env = {k: v for k, v in os.environ.items() if not k.startswith(("BETIMES_", "PYTHONUNBUFFERED"))}
+        env = {
+            k: v
+            for k, v in os.environ.items()
+            if not k.startswith(("BETIMES_", "PYTHONUNBUFFERED", "PYTHONDONTWRITEBYTECODE"))
+        }
         env |= self._env | {"NO_PROXY": "*", "NO_COLOR": "1", "PYTHONUTF8": "1"}
         env |= {f"XDG_{kind.upper()}_HOME": str(self.folder / f"xdg-{kind}") for kind in ("config", "data")}
         for name, value in (self.settings | settings).items():

@@ -40,6 +40,7 @@ async def test_never_about_this_holds_until_it_is_lifted(world, ada, ben, nudge)
     assert "Never about: Paint the door" in await ada.say("/attention")
     await ada.tap("Lift")
     assert len(await world.wait(minutes=15)) == 1
+    assert "leave this alone (sent later)" in await ada.say("/why")
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,12 @@
 from datetime import timedelta
+from unittest.mock import AsyncMock
+
+import pytest
 
 from bot.channel import TryLater
+from core.errors import StorageBusy
 from core.events import Account, Arrival, Located, Said
-from handlers import zone
+from handlers import router, zone
 from tests.stories.world import START, text
 
 
@@ -32,6 +36,30 @@ async def test_a_handler_that_fails_halfway_changes_nothing_and_blocks_nothing(
     monkeypatch.setattr(zone, "ask_once", broken)
     assert "went wrong" in await ada.say("remind me in 5 minutes to stretch")
     assert await world.column("SELECT text FROM reminders") == []
+    assert "No goals" in await ada.say("/goals")
+
+
+async def die_while_handling(world, monkeypatch, times, *, living=timedelta()):
+    """Each start lives for a while, and ends before the first message is dealt with."""
+    with monkeypatch.context() as patch:
+        patch.setattr(router, "handle", AsyncMock(side_effect=StorageBusy("Stalled.")))
+        await world.service.lanes.accept([Arrival("once", Account(1), START, Said("/goals"))])
+        for _ in range(times):
+            await world.restart()
+            await world.wait(seconds=living.total_seconds())
+
+
+@pytest.mark.parametrize("times", [3, 4, 5, 41])
+async def test_a_message_outlasts_any_number_of_kills_that_are_not_its_doing(world, ada, monkeypatch, times):
+    await die_while_handling(world, monkeypatch, times)
+    [answer] = await world.restart() + await world.wait(seconds=5)
+    assert "No goals" in text(answer)
+
+
+async def test_a_message_that_kills_the_process_is_given_up_and_its_sender_told(world, ada, monkeypatch):
+    await die_while_handling(world, monkeypatch, 4, living=timedelta(seconds=6))
+    [answer] = await world.restart()
+    assert "went wrong" in text(answer)
     assert "No goals" in await ada.say("/goals")
 
 
