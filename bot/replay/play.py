@@ -4,6 +4,7 @@ import itertools
 import json
 import sys
 import tempfile
+from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
@@ -62,21 +63,29 @@ async def play(
     """`write` gets each message, with its user as the script names them. `announce` gets each cue as it is played."""
     cast = _Cast(settings.allowed_users, (cue for _, cue in script))
     clock = VirtualClock(script[0][1].at)
-    transcript = Transcript(
-        clock, lambda line: write(line, cast.labels.get(line.user.telegram_id, line.user.telegram_id))
-    )
+    sent: deque[Line] = deque()
+    transcript = Transcript(clock, sent.append)
     sharing: set[int] = set()
+
+    def write_sent() -> None:
+        """Not from the sender, which would take a closed pipe for an outage."""
+        while sent:
+            line = sent.popleft()
+            write(line, cast.labels.get(line.user.telegram_id, line.user.telegram_id))
+
     with tempfile.TemporaryDirectory(prefix="betimes-replay-") as scratch:
         scratch_settings = settings.model_copy(update={"data_dir": Path(scratch), "allowed_users": cast.admitted})
         async with simulate(scratch_settings, clock, transcript, transport) as simulation:
             for number, cue in script:
                 await simulation.run_until(cue.at)
+                write_sent()
                 announce(cue)
                 user = cast.ids[cue.user]
                 if event := _event(cue, user, transcript, sharing):
                     await simulation.happen(user, event)
                 elif cue.tap:
                     print(f"Warning: line {number}: no button's label contains {cue.tap!r}.", file=sys.stderr)
+                write_sent()
 
 
 def _event(cue: Cue, user: int, transcript: Transcript, sharing: set[int]) -> Event | None:

@@ -1,5 +1,6 @@
 """Prints messages, and keeps track of which buttons can be chosen from the keyboard."""
 
+import os
 import re
 import sys
 import tempfile
@@ -30,11 +31,17 @@ def _saved(document: Document) -> Path:
     return path
 
 
+class _Screen(Console):
+    def on_broken_pipe(self) -> None:
+        """The reader has gone, as `head` does. What it did not get stays in the outbox."""
+        os._exit(1)
+
+
 class TerminalChannel:
     name = "terminal"
 
     def __init__(self) -> None:
-        self._console = Console(highlight=False, soft_wrap=not sys.stdout.isatty())
+        self._console = _Screen(highlight=False, soft_wrap=not sys.stdout.isatty())
         self._offered: tuple[int, Message] | None = None
         self._unanswered: dict[int, Message] = {}  # Reminders and nudges, oldest first.
         self._toast = ""

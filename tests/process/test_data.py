@@ -1,8 +1,11 @@
 import json
 import sqlite3
+import sys
 from contextlib import closing
 
-from tests.process.harness import OWNER
+import pytest
+
+from tests.process.harness import OWNER, ROOT
 
 
 def test_a_backup_taken_while_running_can_be_restored(betimes, ada, tmp_path):
@@ -29,6 +32,13 @@ def test_what_is_no_backup_is_neither_restored_nor_overwritten(betimes, tmp_path
     (notes := tmp_path / "notes.txt").write_text("mine")
     assert [betimes.spawn(verb, str(notes)).finish() for verb in ("backup", "restore")] == [1, 1]
     assert (notes.read_text(), betimes.column("SELECT text FROM reminders")) == ("mine", ["stretch"])
+
+
+@pytest.mark.parametrize("command", ["demo", f"replay '{ROOT}/bot/replay/week.jsonl'", "chat"])
+def test_a_reader_that_leaves_early_gets_no_traceback(betimes, command):
+    betimes.command = ["sh", "-c", f'yes /help | "$0" -m bot {command} | head -5', sys.executable]
+    process = betimes.spawn()
+    assert (process.finish(), len(process.stdout.splitlines()), process.stderr) == (0, 5, "")
 
 
 def test_the_demo_plays_whatever_is_configured(betimes, api):
