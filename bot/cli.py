@@ -15,6 +15,7 @@ from bot.process import as_owner, execute
 from bot.settings import Settings, load_settings
 from core.clock import SystemClock
 from core.errors import BetimesError, OperatorError
+from storage import schema
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 config = typer.Typer(help="Show or change the owner's preferences.", no_args_is_help=True)
@@ -25,8 +26,15 @@ app.add_typer(goal_commands.app, name="goal")
 
 
 @app.callback(invoke_without_command=True)
-def default(context: typer.Context) -> None:
+def default(
+    context: typer.Context, version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False
+) -> None:
     """A personal assistant that speaks first when it matters. Alone: `run` with a token, else `chat`."""
+    if version:
+        from importlib import metadata
+
+        print(f"Betimes {metadata.version('betimes')}, data format {len(schema.scripts())}")
+        raise typer.Exit
     if context.invoked_subcommand is None:
         (run if load_settings().telegram_token else chat)()
 
@@ -168,7 +176,7 @@ def export(gpx: Annotated[bool, typer.Option("--gpx", help="Print the positions 
 
 
 @app.command()
-def backup(path: Annotated[Path, typer.Argument(help="A file, or a folder to put one in.")]) -> None:
+def backup(path: Annotated[str, typer.Argument(help="A file, or a folder to put one in.")]) -> None:
     """Copy the database. It is safe while the bot runs."""
     from bot.data import backup
 

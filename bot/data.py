@@ -1,5 +1,6 @@
 """`betimes export`, `backup` and `restore`."""
 
+import os
 import sys
 from datetime import UTC, datetime
 from pathlib import Path
@@ -18,9 +19,12 @@ async def export(settings: Settings, gpx: bool) -> None:
     sys.stdout.buffer.write(f"{text}\n".encode())
 
 
-def backup(settings: Settings, path: Path) -> None:
+def backup(settings: Settings, target: str) -> None:
     if not settings.database.exists():
         raise OperatorError(f"There is nothing to back up yet: {settings.database} does not exist.")
+    path = Path(target)
+    if target.endswith(("/", os.sep)) and not path.is_dir():
+        raise OperatorError(f"There is no folder {target}. Make it first.")
     path = path / f"betimes-{_stamp()}.db" if path.is_dir() else path
     if path.resolve() == settings.database.resolve():
         raise OperatorError("That is the database itself. Name another file.")
@@ -34,9 +38,9 @@ def backup(settings: Settings, path: Path) -> None:
 
 
 def restore(settings: Settings, path: Path) -> None:
+    """The backup keeps its format until it is next opened, so that this can also take back an upgrade."""
     database = settings.database
-    if copies.format_of(path) > len(schema.scripts()):
-        raise OperatorError(f"{path} was written by a newer Betimes. Upgrade Betimes to restore it.")
+    schema.check(path)
     with claim(settings.data_dir, "schedule") as alone, claim(settings.data_dir, "terminal") as unwatched:
         if not (alone and unwatched):
             raise OperatorError(f"Betimes is running on {settings.data_dir}. Stop it first.")
@@ -47,7 +51,6 @@ def restore(settings: Settings, path: Path) -> None:
             if (file := Path(f"{database}{ending}")).exists():
                 file.replace(f"{aside}{ending}")
         incoming.replace(database)
-        schema.migrate(database)
     print(f"Restored {path}." + f" What was there before is in {aside}." * aside.exists())
 
 

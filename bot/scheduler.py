@@ -54,6 +54,7 @@ class _Timetable:
         while True:
             if time.monotonic() >= next_beat:
                 beat(folder)
+                await service.db.finish_scrubbing()
                 next_beat = time.monotonic() + HEARTBEAT_SECONDS
             jumped = abs((new_offset := time.time() - time.monotonic()) - offset) > 0.5
             if jumped:

@@ -20,8 +20,11 @@ DONE = (
 async def offer(db: Database, user_id: int) -> Message:
     erasures = await conversations.erasures(db, user_id)
     question = "Forget all your positions, visits, saved places and trips? This can't be undone. "
-    question += "Reminders at a saved place will wait until you save it again, and those for “here” are cancelled."
-    return say(question, buttons=[[button("Yes, forget my locations", "forget_locations", erasures)]])
+    question += "Reminders at a saved place will wait until you save it again, and those for “here” are cancelled. "
+    question += "My diary and my summary of our chats go too, since they may name places."
+    return say(
+        question, buttons=[[button("Yes, forget my locations", "forget_locations", erasures), button("No", "keep")]]
+    )
 
 
 async def forget(db: Database, atlas: Atlas | None, user_id: int) -> None:

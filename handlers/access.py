@@ -10,6 +10,7 @@ from core.errors import Refusal
 from core.events import Located, Presence, Said, Tapped
 from core.message import button, clip, say
 from core.user import Access, User
+from handlers import data
 from handlers.parsing import split_command
 from handlers.turn import STALE, Action, Command, Turn
 from storage import invitations, meta, users
@@ -115,13 +116,14 @@ async def _people(turn: Turn, _: str) -> None:
 async def _remove_command(turn: Turn, argument: str) -> None:
     if not argument:
         return await _people(turn, "")
-    wanted = argument.casefold()
-    found = [
-        guest for guest in await users.guests(turn.db) if wanted in (str(guest.telegram_id), guest.name.casefold())
-    ]
+
+    def named(people: list[User]) -> list[User]:
+        return [each for each in people if argument.casefold() in (str(each.telegram_id), each.name.casefold())]
+
+    found = named(await users.guests(turn.db)) or named(await users.outsiders(turn.db))
     if len(found) != 1:
         raise Refusal("I can't tell who that is. /people lists everyone, each with a button.")
-    await _remove(turn, found[0].id)
+    await (_remove if found[0].admitted else _offer_to_erase)(turn, found[0].id)
 
 
 async def _remove(turn: Turn, user_id: int) -> None:
@@ -131,7 +133,27 @@ async def _remove(turn: Turn, user_id: int) -> None:
         return
     await users.set_access(turn.db, guest.id, "removed")
     await invitations.withdraw(turn.db, "invited")  # They may have seen one of the links.
-    turn.rewrite(f"{_name(guest)} can no longer use this bot. Their data is kept; unused links are void.")
+    text = f"{_name(guest)} can no longer use this bot. Their data is kept; unused links are void."
+    turn.rewrite(say(text, buttons=[[button("Erase their data", "offer_to_erase", guest.id)]]))
+
+
+async def _offer_to_erase(turn: Turn, user_id: int) -> None:
+    if outsider := await _outsider(turn, user_id):
+        question = f"{_name(outsider)} has no access. Erase all their data? This can't be undone."
+        turn.rewrite(say(question, buttons=[[button("Yes, erase it", "erase_user", user_id), button("No", "keep")]]))
+
+
+async def _erase(turn: Turn, user_id: int) -> None:
+    if await _outsider(turn, user_id):
+        await data.erase(turn, user_id)
+        turn.rewrite("I've erased their data.")
+
+
+async def _outsider(turn: Turn, user_id: int) -> User | None:
+    everyone = await users.outsiders(turn.db) if turn.user.access == "owner" else []
+    if (found := next((each for each in everyone if each.id == user_id), None)) is None:
+        turn.toast = STALE
+    return found
 
 
 def _name(user: User) -> str:
@@ -143,4 +165,4 @@ COMMANDS = (
     Command("people", "who uses this bot", _people, owner_only=True),
     Command("remove", "take someone's access away", _remove_command, owner_only=True),
 )
-ACTIONS: dict[str, Action] = {"remove": _remove}
+ACTIONS: dict[str, Action] = {"remove": _remove, "offer_to_erase": _offer_to_erase, "erase_user": _erase}

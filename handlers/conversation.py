@@ -61,8 +61,10 @@ async def try_without_model(turn: Turn, said: Said) -> bool:
     if erasing.ASKS_TO_FORGET.fullmatch(said.text):
         turn.reply(await erasing.offer(turn.db, turn.user.id))
         return True
-    has_clock = when.read(said.text, turn.speaker).slots.has_clock
-    return (not has_clock and await try_wish(turn, said.text)) or await requesting.try_implied(turn, said)
+    reading = when.read(said.text, turn.speaker)
+    if reading.intent == "stop":
+        return False
+    return (not reading.slots.has_clock and await try_wish(turn, said.text)) or await requesting.try_implied(turn, said)
 
 
 async def _reply(turn: Turn, said: Said, result: Result) -> None:
@@ -93,7 +95,7 @@ async def _reply(turn: Turn, said: Said, result: Result) -> None:
 async def _false_claims(turn: Turn, heard: when.Reading, result: Result) -> list[tuple[claims.Claim, str]]:
     done = {name for name, outcome in dict(result.outcomes).items() if outcome.stored}  # Each tool's last call.
     tried = any(call.name in claims.REMINDER.backed_by for call in result.calls)
-    wanted = not done and (tried or (heard.schedule is not None and heard.intent != "question"))
+    wanted = not done and (tried or (heard.schedule is not None and heard.may_request))
     false = []
     for claim, sentence in claims.claims_in(result.text, asked=wanted):
         if not done.intersection(claim.backed_by) and not (
@@ -107,7 +109,7 @@ async def _is_of_an_earlier_reminder(turn: Turn, heard: when.Reading, sentence: 
     """After "thanks!", "I'll remind you tomorrow at 9" is true if such a reminder is waiting."""
     named = when.read(sentence, turn.speaker)
     for reminder in await reminders.pending(turn.db, turn.user.id):
-        if heard.has_time and heard.intent != "question" and shared(heard.task, reminder.text) < 0.5:
+        if heard.has_time and heard.may_request and shared(heard.task, reminder.text) < 0.5:
             continue  # The user is asking for something else.
         if named.schedule is None:
             if shared(reminder.text, sentence) >= 0.5:

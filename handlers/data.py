@@ -58,9 +58,8 @@ async def _ask(turn: Turn, index: int) -> None:
     question = (
         "Erase everything of yours: reminders, goals, memories, locations, calendars, settings and our chat history? "
     )
-    everything = say(
-        question, "This can't be undone.", buttons=[[button("Yes, erase everything", "forget_everything", erasures)]]
-    )
+    answers = [button("Yes, erase everything", "forget_everything", erasures), button("No", "keep")]
+    everything = say(question, "This can't be undone.", buttons=[answers])
     offers = await locations.offer(turn.db, turn.user.id), memory.offer_to_clear(erasures), everything
     if index < len(offers):
         turn.rewrite(offers[index])
@@ -73,14 +72,23 @@ async def _everything(turn: Turn, erasures: int) -> None:
         turn.toast = STALE
         return
     turn.off_the_record = True
-    await erasing.everything(turn.db, turn.user.id)
+    await erase(turn, turn.user.id)
+    rest = "" if turn.channel == "terminal" else " This chat's messages are Telegram's, and yours to delete."
+    turn.rewrite(f"I've erased everything of yours.{rest}")
+
+
+async def erase(turn: Turn, user_id: int) -> None:
+    await erasing.everything(turn.db, user_id)
     if turn.house.geo:
         turn.house.geo.atlas.forget()
-    turn.rewrite("I've erased everything of yours. This chat's messages are Telegram's, and yours to delete.")
+
+
+async def _keep(turn: Turn) -> None:
+    turn.rewrite("All right, nothing is erased.")
 
 
 COMMANDS = (
     Command("export", "all your data, as files", _export),
     Command("forget", "erase locations, memories or everything", _forget),
 )
-ACTIONS: dict[str, Action] = {"forget_what": _ask, "forget_everything": _everything}
+ACTIONS: dict[str, Action] = {"forget_what": _ask, "forget_everything": _everything, "keep": _keep}

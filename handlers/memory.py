@@ -9,7 +9,7 @@ from core import wording
 from core.errors import Refusal
 from core.events import Said
 from core.message import Message, button, clip, say
-from core.terms import terms
+from core.terms import shared, terms
 from handlers.parsing import split_word
 from handlers.turn import STALE, Action, Command, Turn
 from storage import conversations, history, memories
@@ -33,6 +33,17 @@ async def try_dictation(turn: Turn, said: Said) -> bool:
     return True
 
 
+async def try_question(turn: Turn, text: str) -> bool:
+    """With no model: the notes that have most of a question's words."""
+    if when.read(text, turn.speaker).intent != "question":
+        return False
+    found = await memories.matching(turn.db, turn.user.id, terms(text), cards.PAGE)
+    if fitting := [each for each in found if shared(text, each.text) > 0.5]:
+        turn.off_the_record = True
+        turn.reply(cards.listing("Here is what you told me.", fitting, turn.caller))
+    return bool(fitting)
+
+
 async def _remember(turn: Turn, text: str) -> None:
     if not text.strip():
         raise Refusal("What shall I remember? Try: remember that the spare key is with Ana")
@@ -54,8 +65,8 @@ async def _memory(turn: Turn, argument: str) -> None:
 
 
 def offer_to_clear(erasures: int) -> Message:
-    question = "Delete everything I remember of you, and our chat history? Reminders and goals stay."
-    return say(question, buttons=[[button("Yes, delete it all", "forget_all", erasures)]])
+    question = "Delete everything I remember of you, and our chat history? Reminders, goals and /attention stay."
+    return say(question, buttons=[[button("Yes, delete it all", "forget_all", erasures), button("No", "keep")]])
 
 
 async def _list(turn: Turn, page: int) -> None:

@@ -14,7 +14,7 @@ from handlers import access, attachments, buttons, text, zone
 from handlers.places import positions
 from handlers.turn import House, NeedsPatience, Progress, Turn
 from proactive import nudges
-from storage import inbox, looks, outbox, users
+from storage import conversations, inbox, looks, outbox, users
 from storage.database import Database
 
 
@@ -60,7 +60,7 @@ async def _commit(
             return ""
         user = await users.get(db, item.user_id)
         turn = Turn(db, house, user, item.channel, item.event, min(item.at, now), now, item.id)
-        await handler(turn)
+        await (_watch_for_erasure(turn, item, handler) if item.lane == "slow" else handler(turn))
         await _note_presence(turn)
         if isinstance(item.event, Said) and turn.user.admitted and not hold:
             await _join_nudge(turn)
@@ -78,6 +78,16 @@ async def _commit(
             await history.record_exchange(db, turn.caller, said, turn.sent_at, turn.spoken, located=turn.located)
         await inbox.finish(db, item)
     return turn.toast
+
+
+async def _watch_for_erasure(turn: Turn, item: inbox.Item, handler: Callable[[Turn], Awaitable[None]]) -> None:
+    """While a slow turn waits, its user may erase what it has read."""
+    before = await conversations.erasures(turn.db, item.user_id)
+    await handler(turn)
+    if await conversations.erasures(turn.db, item.user_id) != before:
+        turn.off_the_record = True
+        if not await inbox.is_pending(turn.db, item):
+            raise Refusal("That message has been withdrawn.")
 
 
 async def _join_nudge(turn: Turn) -> None:

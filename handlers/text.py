@@ -1,19 +1,22 @@
 """What a text message means: a command, an answer to a question, or a request."""
 
+from agenda import when
 from agenda.reminders import drafts
 from agenda.when.reading import LONGEST_TEXT
 from agent.history import CALENDAR_ADDRESS
 from core.errors import Refusal
 from core.events import Said
-from core.message import clip
-from handlers import calendar, commands, conversation, memory, zone
+from core.message import Message, button, clip, say
+from handlers import calendar, commands, conversation, memory, small_talk, zone
 from handlers.conversation import try_without_model
 from handlers.nudges import acknowledging, peace, replies
 from handlers.parsing import split_command
-from handlers.reminders import asking, requesting
+from handlers.reminders import asking, managing, requesting
 from handlers.turn import Turn
 from proactive import noticing
-from storage import questions
+from proactive.signals import cues, follow_ups
+from storage import questions, reminders
+from storage.memories import Memory
 
 _HINT = "Try “remind me in 20 minutes to stretch”, or see /help."
 _STILL_ASKING = "I still need a time, such as “tomorrow 5pm”."
@@ -31,17 +34,32 @@ async def handle(turn: Turn, said: Said) -> None:
     reminding = "remind" in said.text.casefold() and any(
         (each.about or "").startswith("reminder:") for each in turn.outgoing
     )
-    closed = None if said.forwarded else await noticing.close_by(turn.db, turn.speaker, said.text, reminding=reminding)
+    declining = when.read(said.text, turn.speaker).intent == "stop"
+    closed = not said.forwarded and await noticing.close_by(
+        turn.db, turn.speaker, said.text, reminding=reminding or declining, can_answer=turn.house.assistant is not None
+    )
     if closed and not reminding:
-        turn.reply(f"✅ I'll stop watching this: “{clip(closed.text, 200)}”")
+        turn.reply(await _no_longer_watched(turn, closed))
     if understood or closed:
         if question:  # The user has moved on, so later messages are no answers to it.
             await questions.stop_listening(turn.db, turn.user.id, drafts.KIND, up_to=question.id)
+    elif declining:
+        await managing.show_list(turn)
     elif noted := await acknowledging.of(turn, said):
         turn.reply(noted, kept=False)
     else:
         turn.reply(f"I didn't follow that. {_STILL_ASKING if question else _HINT}", kept=False)
     await replies.count(turn, said, nudge, direct=direct)
+
+
+async def _no_longer_watched(turn: Turn, matter: Memory) -> Message:
+    """A reminder on the same subject goes only at the user's word."""
+    text, things = f"✅ I'll stop watching this: “{clip(matter.text, 200)}”", follow_ups.things(matter, turn.speaker)
+    for reminder in await reminders.pending(turn.db, turn.user.id):
+        if not reminder.repeat and cues.overlap(things, reminder.text) > 0.7:
+            text += f"\nYou still have a reminder: “{clip(reminder.text, 200)}”"
+            return say(text, buttons=[[button("Cancel the reminder", "cancel", reminder.id)]])
+    return say(text)
 
 
 async def _act(turn: Turn, said: Said, question: questions.Question | None) -> bool:
@@ -59,7 +77,12 @@ async def _act(turn: Turn, said: Said, question: questions.Question | None) -> b
     elif said.forwarded:
         await requesting.offer(turn, said.text.strip())
     else:
-        return await try_without_model(turn, said) or await zone.try_insist(turn, said.text)
+        return (
+            await small_talk.try_answer(turn, said.text)
+            or await try_without_model(turn, said)
+            or await zone.try_insist(turn, said.text)
+            or await memory.try_question(turn, said.text)
+        )
     return True
 
 

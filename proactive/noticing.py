@@ -75,13 +75,13 @@ def _due(words: str, speaker: Caller) -> datetime | None:
     schedule = reading.schedule or (
         reading.ask.options[0].schedule if reading.ask and len(reading.ask.options) == 1 else None
     )
-    if reading.intent == "question" or schedule is None or schedule.repeat or not reading.slots.has_day:
+    if not reading.may_request or schedule is None or schedule.repeat or not reading.slots.has_day:
         return None
     return schedule.first if schedule.first - speaker.now >= _SOONEST and cues.things_in(reading.task) else None
 
 
-async def close_by(db: Database, speaker: Caller, text: str, *, reminding: bool) -> Memory | None:
-    """A matter is closed when the user says that it is done, or sets a reminder of their own for it."""
+async def close_by(db: Database, speaker: Caller, text: str, *, reminding: bool, can_answer: bool) -> Memory | None:
+    """A matter is closed when the user says that it is done, or takes over the `reminding` of it, or declines that."""
     if not (reminding or cues.is_done(text)):
         return None
     for lead in await signals.leads.candidates(db, speaker):
@@ -94,6 +94,7 @@ async def close_by(db: Database, speaker: Caller, text: str, *, reminding: bool)
             scores[memory.id] = cues.overlap(things, text) if reminding else cues.settles(text, things)
     if max(scores.values(), default=0) < 0.5:
         return None
+    await notice(db, speaker, can_answer=can_answer)  # Or else the next look might find the mention anew.
     return await close(db, speaker, max(scores, key=lambda key: scores[key]))
 
 

@@ -15,6 +15,8 @@ from storage.schema import migrate
 
 Row = sqlite3.Row
 
+_BUSY_SECONDS = 5
+
 
 def instant(seconds: float) -> datetime:
     return datetime.fromtimestamp(seconds, UTC)
@@ -37,7 +39,9 @@ class Database:
         self._holder: asyncio.Task[Any] | None = None
         self._changes_at_begin = 0
         self._after_commit: list[Callable[[], None]] = []
-        self._scrubbing: tuple[str, ...] = ()
+        self._erasing = False
+        self._to_rewrite = False
+        self._to_empty_log = True  # An earlier process may have died before it could.
         self._listeners: dict[str, Callable[[int], None]] = {}
 
     @asynccontextmanager
@@ -52,9 +56,8 @@ class Database:
             await self._run("COMMIT")
             for callback in self._after_commit:
                 callback()
-            for statement in self._scrubbing:
-                with suppress(StorageBusy):  # The rows are gone, and overwritten in the main, whatever happens here.
-                    await self._run(statement)
+            if self._erasing:
+                await self._scrub()
         finally:
             await self._end()
 
@@ -106,8 +109,14 @@ class Database:
 
         Stray copies can also stay in the unused parts of pages, until the `whole_file` is written afresh.
         """
-        rewrite = ("VACUUM",) * (whole_file or "VACUUM" in self._scrubbing)
-        self._scrubbing = (*rewrite, "PRAGMA wal_checkpoint(TRUNCATE)")
+        self._erasing = self._to_empty_log = True
+        self._to_rewrite |= whole_file
+
+    async def finish_scrubbing(self) -> None:
+        """Try again what a full disk, or another process's reading, has held up."""
+        if self._to_empty_log:
+            async with self._lock:
+                await self._scrub()
 
     async def outside_version(self) -> int:
         """A number that changes whenever another process commits."""
@@ -134,8 +143,21 @@ class Database:
         finally:
             self._holder = None
             self._after_commit = []
-            self._scrubbing = ()
+            self._erasing = False
             self._lock.release()
+
+    async def _scrub(self) -> None:
+        await self._run("PRAGMA busy_timeout = 200")  # Every other task waits meanwhile.
+        try:
+            with suppress(StorageBusy):
+                if self._to_rewrite:
+                    await self._run("VACUUM")
+                    self._to_rewrite = False
+            with suppress(StorageBusy):
+                [(busy, *_)] = await self._run("PRAGMA wal_checkpoint(TRUNCATE)")
+                self._to_empty_log = bool(busy) or self._to_rewrite
+        finally:
+            await self._run(f"PRAGMA busy_timeout = {_BUSY_SECONDS * 1000}")
 
     async def _run(self, sql: str, *values: object) -> list[Row]:
         bound = [_storable(value) for value in values]
@@ -164,7 +186,7 @@ async def open_database(path: Path, *, durable: bool = True) -> AsyncIterator[Da
         await asyncio.to_thread(migrate, path)
     except (OSError, sqlite3.Error) as error:
         raise OperatorError(f"Can't open the database {path}: {error}.") from error
-    async with aiosqlite.connect(path, isolation_level=None, timeout=5) as connection:
+    async with aiosqlite.connect(path, isolation_level=None, timeout=_BUSY_SECONDS) as connection:
         connection.row_factory = Row
         await connection.executescript(
             f"PRAGMA synchronous={'FULL' if durable else 'OFF'}; PRAGMA foreign_keys=ON; PRAGMA secure_delete=ON"

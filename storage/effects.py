@@ -1,5 +1,6 @@
 """The journal of a turn with a model."""
 
+from core.errors import Refusal
 from storage.database import Database
 
 
@@ -8,4 +9,6 @@ async def load(db: Database, inbox_id: int) -> dict[str, str]:
 
 
 async def put(db: Database, inbox_id: int, key: str, value: str) -> None:
-    await db.run("INSERT INTO effects VALUES (?, ?, ?)", inbox_id, key, value)
+    sql = "INSERT INTO effects SELECT id, ?, ? FROM inbox WHERE id = ? AND state != 'done' RETURNING 1"
+    if not await db.value(sql, key, value, inbox_id):
+        raise Refusal("That message has been withdrawn.")

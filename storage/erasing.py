@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from storage import conversations, exporting, history, memories
+from storage import conversations, exporting, history, inbox, memories
 from storage.database import Database
 
 _LOCATIONS = ("fixes", "shares", "trackers", "visits", "places", "trips", "geocodes")
@@ -66,7 +66,7 @@ async def everything(db: Database, user_id: int) -> None:
     await db.run(
         "DELETE FROM usage WHERE user_id = ?1 AND day < (SELECT max(day) FROM usage WHERE user_id = ?1)", user_id
     )
-    await db.run("UPDATE inbox SET state = 'done', event = NULL WHERE user_id = ? AND state = 'held'", user_id)
+    await inbox.withdraw(db, user_id)
     await db.run("UPDATE users SET name = '', zone = NULL, preferences = '{}' WHERE id = ?", user_id)
     await afterthoughts(db, user_id)
     db.scrub(whole_file=True)

@@ -122,3 +122,10 @@ async def release(db: Database, user_id: int, channel: str) -> bool:
     released = await db.all(sql, channel, user_id)
     db.notify("inbox", user_id)
     return bool(released)
+
+
+async def withdraw(db: Database, user_id: int) -> None:
+    """Erase the rows that wait outside the first lane. A turn that is under way for one can store nothing more."""
+    waiting = "user_id = ? AND state IN ('held', 'slow')"
+    await db.run(f"DELETE FROM effects WHERE inbox_id IN (SELECT id FROM inbox WHERE {waiting})", user_id)
+    await db.run(f"UPDATE inbox SET state = 'done', event = NULL WHERE {waiting}", user_id)

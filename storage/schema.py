@@ -8,7 +8,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from core.errors import OperatorError
-from storage.copies import copy
+from storage.copies import copy, format_of
 
 
 def scripts() -> list[str]:
@@ -35,3 +35,23 @@ def migrate(path: Path) -> None:
         connection.execute("PRAGMA journal_mode=WAL")
         for number, script in enumerate(steps[version:], version + 1):
             connection.executescript(f"BEGIN IMMEDIATE;\n{script}\nPRAGMA user_version={number};\nCOMMIT;")
+
+
+def check(backup: Path) -> None:
+    """Raises OperatorError unless it has all that its format should have."""
+    steps, version = scripts(), format_of(backup)
+    if version > len(steps):
+        raise OperatorError(f"{backup} was written by a newer Betimes. Upgrade Betimes to restore it.")
+    if version < 1:
+        raise OperatorError(f"{backup} has no format number (`PRAGMA user_version`), which an SQL dump leaves out.")
+    with closing(sqlite3.connect(":memory:")) as model, closing(sqlite3.connect(backup)) as connection:
+        model.executescript("\n".join(steps[:version]))
+        if missing := _parts(model) - _parts(connection):
+            raise OperatorError(f"{backup} is damaged: it lacks {min(missing)}.")
+
+
+def _parts(connection: sqlite3.Connection) -> set[str]:
+    sql = (
+        "SELECT t.name || coalesce('.' || c.name, '') FROM sqlite_master AS t LEFT JOIN pragma_table_info(t.name) AS c"
+    )
+    return {name for (name,) in connection.execute(f"{sql} WHERE t.name NOT LIKE 'sqlite%'")}

@@ -57,6 +57,10 @@ async def guests(db: Database) -> list[User]:
     return [_user(row) for row in rows]
 
 
+async def outsiders(db: Database) -> list[User]:
+    return [_user(row) for row in await db.all("SELECT * FROM users WHERE access IN ('removed', 'stranger')")]
+
+
 async def set_access(db: Database, user_id: int, access: Access) -> None:
     await db.run("UPDATE users SET access = ? WHERE id = ?", access, user_id)
     _resume(db, user_id)

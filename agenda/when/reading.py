@@ -1,5 +1,6 @@
 """Reads a message: a task and a schedule, or a question."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -21,6 +22,19 @@ from core.user import Caller, DateOrder
 LONGEST_TEXT = 4096
 WHEN = "When should I remind you?"
 
+Intent = Literal["remind", "hint", "again", "question", "stop"]
+
+# A refusal counts only with no request before or after it: "remind me to tell Bo not to remind me" is one.
+_STOP = re.compile(
+    r"(?:(?!remind|(?:nudge|ping|alert|notify|wake|nag|bug) me).)*?\b(?:"
+    r"(?:(?<!why )(?:do|did|wo|need|should)n['’]?t|(?<!why )(?<!if )(?<!or )not|never|no (?:longer|need|more))"
+    r"(?: +(?:ever|really|need|have|want|bother|keep|you|for|to|be|set|send|give|me|a|any|the|that|this|my))*"
+    r" +(?:remind\w*|(?:nudg|ping|alert|notify|wak|nag|bug|tell)\w* me|alarms?)"
+    r"|(?:stop|quit) +(?:reminding|nagging|nudging|pinging)|no +reminders?)\b"
+    r"(?!.*(?:[,.;!] |\b(?:so|but|just|please) )remind me\b)",
+    re.IGNORECASE,
+)
+
 
 @dataclass(frozen=True)
 class Ask:
@@ -40,12 +54,16 @@ class Reading:
     other: datetime | None = None  # The second most likely reading.
     loose: bool = False  # Just "today".
     unread: bool = False  # It seems to speak of a time, in words that no rule knows.
-    intent: Literal["remind", "hint", "again", "question"] | None = None
+    intent: Intent | None = None
     slots: Slots = field(default_factory=Slots)
 
     @property
     def has_time(self) -> bool:
         return self.slots.has_time or bool(self.slots.vague or self.slots.ahead)
+
+    @property
+    def may_request(self) -> bool:
+        return self.intent not in ("question", "stop")
 
     @property
     def needs_zone(self) -> bool:
@@ -70,8 +88,9 @@ def read(text: str, caller: Caller, *, deadline: bool = False, given: Slots | No
     leaning: Literal["am", "pm"] | None = (
         "am" if keys & words.MORNING_TASKS else "pm" if keys & words.EVENING_TASKS else None
     )
-    setting = Setting(caller.now, caller.zone, caller.date_order, deadline, leaning, waiting=_intent(scan) == "again")
-    reading = Reading(task_of(scan, choice.found), intent=_intent(scan), slots=choice.slots)
+    intent = _intent(scan)
+    setting = Setting(caller.now, caller.zone, caller.date_order, deadline, leaning, waiting=intent == "again")
+    reading = Reading(task_of(scan, choice.found), intent=intent, slots=choice.slots)
 
     if verdict.doubt:
         readings = [(_merged(given, each.slots) if given else each.slots, each.found) for each in verdict.choices]
@@ -146,7 +165,9 @@ def usual_options(caller: Caller) -> tuple[Option, ...]:
     return tuple(Option(Schedule(each)) for each in sorted([soon, *(m for m in moments if m > soon)]))
 
 
-def _intent(scan: Scan) -> Literal["remind", "hint", "again", "question"] | None:
+def _intent(scan: Scan) -> Intent | None:
+    if _STOP.match(scan.text) and not scan.text.lstrip().startswith("/"):
+        return "stop"
     opening = scan.key(scan.next_word(scan.lead_end))
     if scan.lead:  # "remind me what I said" asks something else.
         asks = opening in ("what", "who", "how", "why", "where", "which") and not scan.times

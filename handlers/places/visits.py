@@ -35,7 +35,8 @@ async def _visits(turn: Turn, argument: str) -> None:
     if not agreed and any(visit.name is None for visit in found):
         text = compose(text, "\n\nTo name the unnamed ones, I would send their positions to the geocoder.")
         rows.append([button("Yes, name them", "name_visits")])
-    note = f"\n\nPositions are erased after {geo.keep_days} days. Visits stay until you send “/visits forget”."
+    note = f"\n\nPositions are erased after {geo.keep_days} days. "
+    note += "Visits, and what we said about places, stay until you send “/visits forget”."
     turn.reply(say(text, note, buttons=rows))
 
 

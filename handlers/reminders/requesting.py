@@ -22,6 +22,7 @@ _DONE = ("done", "did it", "all done", "stop", "confirm", "confirmed", "taken")
 _MANAGING = ("cancel", "delete", "remove", "stop", "list", "show", "change", "move", "edit", "skip")
 _SNOOZE_MINUTES = 10
 _JUST_NOW = timedelta(minutes=15)
+_DONE_WITHIN = timedelta(hours=12)
 
 
 async def try_request(turn: Turn, said: Said) -> bool:
@@ -62,11 +63,12 @@ async def offer(turn: Turn, task: str) -> None:
 
 async def try_follow_up(turn: Turn, said: Said) -> bool:
     """ "done", or "no, 10am", about the reminder replied to or the one that the bot has just spoken of."""
-    subject = await outbox.latest_subject(turn.db, turn.user.id, turn.sent_at - _JUST_NOW)
+    done = said.text.strip(" .!").casefold() in _DONE
+    subject = await outbox.latest_subject(turn.db, turn.user.id, turn.sent_at - (_DONE_WITHIN if done else _JUST_NOW))
     target = await (_quoted(turn, said.quote) if said.quote else _reminder(turn, subject))
     if target is None:
         return False
-    if said.text.strip(" .!").casefold() in _DONE and target.alerts:
+    if done and target.alerts:
         turn.reply(alerts.outcome(await book.finish(turn.db, target), turn.caller))
         return True
     reading = when.read(said.text, turn.speaker)
@@ -87,7 +89,8 @@ async def try_implied(turn: Turn, said: Said) -> bool:
     reading = when.read(said.text, turn.speaker)
     vague = reading.intent == "question" or reading.loose or not reading.has_time
     exact = reading.schedule and (reading.slots.times or reading.slots.repeats or reading.slots.delay)
-    expires = cues.matter_of(said.text) == "expiry" and len(said.text.split()) > 5 and turn.user.preferences.proactive
+    remark = len(said.text.split()) > 5 or (reading.ask is not None and reading.slots.has_day)
+    expires = cues.matter_of(said.text) == "expiry" and remark and turn.user.preferences.proactive
     vague |= not exact and (cues.is_chatter(said.text) or expires)  # What is worth a nudge is noticed by other rules.
     if is_filler(reading.task) or (vague and reading.intent not in ("hint", "remind")):
         return False

@@ -5,6 +5,7 @@ from contextlib import closing
 
 import pytest
 
+from storage import schema
 from tests.process.harness import OWNER, ROOT
 
 
@@ -32,6 +33,39 @@ def test_what_is_no_backup_is_neither_restored_nor_overwritten(betimes, tmp_path
     (notes := tmp_path / "notes.txt").write_text("mine")
     assert [betimes.spawn(verb, str(notes)).finish() for verb in ("backup", "restore")] == [1, 1]
     assert (notes.read_text(), betimes.column("SELECT text FROM reminders")) == ("mine", ["stretch"])
+
+
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [
+        ("PRAGMA user_version = 0", "no format number"),
+        ("PRAGMA user_version = 99", "newer Betimes"),
+        ("DROP TABLE outbox", "lacks outbox"),
+    ],
+)
+def test_a_backup_that_would_not_open_replaces_nothing(betimes, tmp_path, damage, cause):
+    assert betimes.spawn("remind", "in 1 hour to stretch").finish() == 0
+    (copy := tmp_path / "copy.db").write_bytes((ROOT / "tests/formats/format-7.sqlite").read_bytes())
+    with closing(sqlite3.connect(copy)) as connection:
+        connection.executescript(damage)
+    refused = betimes.spawn("restore", str(copy))
+    assert (refused.finish(), cause in refused.stderr) == (1, True)
+    assert betimes.column("SELECT text FROM reminders") == ["stretch"]
+
+
+def test_restoring_the_copy_from_before_an_upgrade_takes_the_upgrade_back(betimes, tmp_path):
+    with closing(sqlite3.connect(copy := tmp_path / "old.bak")) as connection:
+        connection.executescript(f"{''.join(schema.scripts()[:2])} PRAGMA user_version = 2")
+    assert betimes.spawn("restore", str(copy)).finish() == 0
+    assert betimes.column("PRAGMA user_version") == [2]
+    version = betimes.spawn("--version")
+    assert (version.finish(), version.stdout.split()[-1]) == (0, str(len(schema.scripts())))
+
+
+def test_a_missing_folder_does_not_become_a_backup_s_name(betimes, tmp_path):
+    assert betimes.spawn("remind", "in 1 hour to stretch").finish() == 0
+    refused = betimes.spawn("backup", "copies/")
+    assert (refused.finish(), "no folder" in refused.stderr, (tmp_path / "copies").exists()) == (1, True, False)
 
 
 @pytest.mark.parametrize("command", ["demo", f"replay '{ROOT}/bot/replay/week.jsonl'", "chat"])

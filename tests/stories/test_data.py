@@ -1,10 +1,16 @@
+import asyncio
 import json
+import sqlite3
+import threading
+from contextlib import closing
 
 import pytest
 
 from bot import lanes
-from core.events import Account, Arrival, Said
+from core.events import Account, Arrival, Said, Tapped
+from core.message import button
 from tests.standins.feed import calendar, event
+from tests.standins.model_api import Call
 from tests.stories.town import HOME, MUSEUM
 from tests.stories.world import text
 
@@ -81,3 +87,51 @@ async def test_users_text_stays_text_in_messages_searches_and_exports(world, ada
     assert all(";out;" not in asked["data"] for asked in maps.asked("overpass"))
     [data, _] = await ada.do(Said("/export"))
     assert json.dumps(HOSTILE, ensure_ascii=False)[1:-1] in data.message.document.content.decode()
+
+
+@pytest.mark.parametrize("answer", ["Zebrafish are nice.", Call("memory_save", {"text": "has a zebrafish"})])
+async def test_forgetting_everything_takes_the_messages_that_wait_for_a_model(world, ada, model, answer):
+    asked, release = threading.Event(), threading.Event()
+    model.default = lambda _: asked.set() or (release.wait(20) and answer)
+    await ada.say("/forget everything")
+    events = [Said("I have a pet zebrafish"), Said("my friend okapi is nice"), world.transcript.find(ada.id, "Yes")]
+    for number, each in enumerate(events):
+        await world.service.lanes.accept([Arrival(str(number), Account(ada.id), world.clock.now(), each)])
+        await world.service.lanes.workers.idle()
+        assert await asyncio.to_thread(asked.wait, 20)
+    release.set()
+    await world.wait(hours=1)
+    assert "erased everything" in text(ada.last)
+    assert [word for word in (b"ebrafish", b"okapi") if word in on_disk(world)] == []
+
+
+async def test_what_a_reader_kept_in_the_log_goes_once_it_has_left(world, ada):
+    await ada.say("remember that I keep a zebrafish")
+    await ada.say("/forget everything")
+    with closing(sqlite3.connect(world.options["data_dir"] / "betimes.db")) as reader:
+        reader.executescript("BEGIN; SELECT * FROM memories")
+        assert "erased everything" in await ada.tap("Yes")
+        assert b"zebrafish" in on_disk(world)
+    await world.db.finish_scrubbing()
+    assert b"zebrafish" not in on_disk(world)
+
+
+@pytest.mark.parametrize("what", ["locations", "memories", "everything"])
+async def test_no_erases_nothing(world, ada, what):
+    await ada.say("remember that I keep a zebrafish")
+    await ada.say(f"/forget {what}")
+    assert "nothing is erased" in await ada.tap("No")
+    assert "zebrafish" in await ada.say("/memory")
+
+
+async def test_only_the_owner_erases_another_s_data_and_only_once_they_are_removed(world, ada, ben):
+    await ben.say("remember that I like kiwis")
+    ben_id, ada_id = (world.lines[-1].user.id, (await ada.do(Said("/people")))[0].user.id)
+    for person, target in ((ada, ben_id), (ben, ada_id), (ben, ben_id)):
+        assert await person.do(Tapped(button("", "erase_user", target).data, None)) == []
+    await ada.say("/remove 2")
+    assert "Erase all their data?" in await ada.tap("Erase their data")
+    assert "Erase all their data?" in await ada.say("/remove 2")
+    assert b"kiwis" in on_disk(world)
+    await ada.tap("Yes")
+    assert b"kiwis" not in on_disk(world)
