@@ -4,10 +4,11 @@ import logging
 import re
 from dataclasses import dataclass, replace
 from datetime import timedelta
+from functools import cache
 from itertools import groupby
 from typing import Literal
 
-from pydantic import ValidationError, field_validator
+from pydantic import Field, ValidationError, create_model, field_validator
 
 from agenda import when
 from agent.gateway import Gateway, json_in
@@ -27,11 +28,19 @@ Action = Literal["skip", "nudge", "nudge_inject", "nudge_defer", "spawn_agent"]
 
 MOST_IN_ONE_MESSAGE = 4
 
+_MEANINGS: dict[Action, str] = {
+    "nudge": "send now",
+    "nudge_inject": "add to your next reply",
+    "nudge_defer": "send once the chat is idle",
+    "spawn_agent": "look something up in the background, at medium priority or above",
+    "skip": "say nothing",
+}
 _LONGEST_MESSAGE = 1000
 _DATE_WORDS = re.compile(
     r"\b(?:January|February|March|April|June|July|August|September|October|November|December"
     r"|(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day)\b"
 )
+_DAY_OF_MONTH = re.compile(r"\b\d\d? (?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)")
 _FAR_OFF = timedelta(days=7)
 _IDEA_KEEPS = timedelta(days=1)
 
@@ -78,8 +87,8 @@ async def plan(context: Context, gateway: Gateway) -> Decision:
     """A model that can't be reached leaves the choice to `rank`. One that answers badly has said no."""
     shown = tuple(context.passing[:MOST_IN_ONE_MESSAGE])
     try:
-        evidence = _labelled(context, shown)
-        answer = await gateway.complete(context.caller, _prompt(context, evidence), shape=Answer)
+        evidence, actions = _labelled(context, shown), _open_actions(context)
+        answer = await gateway.complete(context.caller, _prompt(context, evidence, actions), shape=_answer_of(actions))
         decision = _validated(Answer.model_validate(json_in(answer.content)), context, evidence)
     except ModelError:
         return rank(context, [each for each in shown if each.by_rule])
@@ -103,12 +112,28 @@ def rank(context: Context, passing: list[Candidate]) -> Decision:
     return Decision("nudge_defer" if context.talking and first.priority < Priority.HIGH else "nudge", "", tuple(chosen))
 
 
+def _open_actions(context: Context) -> tuple[Action, ...]:
+    """Offered them all, a small model has its nudges wait for a reply that never comes."""
+    possible = {
+        "nudge_inject": context.talking,
+        "nudge_defer": context.talking,
+        "spawn_agent": context.policy.preferences.tasks,
+    }
+    return tuple(action for action in _MEANINGS if possible.get(action, True))
+
+
+@cache
+def _answer_of(actions: tuple[Action, ...]) -> type[Answer]:
+    """For its schema alone. An answer is checked against `Answer`."""
+    return create_model("Answer", __base__=Answer, action=(Action, Field(json_schema_extra={"enum": [*actions]})))
+
+
 def _labelled(context: Context, shown: tuple[Candidate, ...]) -> dict[str, Candidate | Fact]:
     citable = [fact for fact in context.facts if fact.ref]
     return {f"c{n}": each for n, each in enumerate(shown, 1)} | {f"e{n}": each for n, each in enumerate(citable, 1)}
 
 
-def _prompt(context: Context, evidence: dict[str, Candidate | Fact]) -> Prompt:
+def _prompt(context: Context, evidence: dict[str, Candidate | Fact], actions: tuple[Action, ...]) -> Prompt:
     labels = {each: f"[{label}] " for label, each in evidence.items() if isinstance(each, Fact)}
     background = [
         "\n".join([f"{section}:", *(f"- {labels.get(fact, '')}{fact.text}" for fact in facts)])
@@ -120,7 +145,8 @@ def _prompt(context: Context, evidence: dict[str, Candidate | Fact]) -> Prompt:
         if isinstance(each, Candidate)
     ]
     message = "\n".join(["Candidates:", *(candidates or ["none"])])
-    return Prompt(wording_of("planner"), message, recalled="\n".join(background))
+    choices = "; ".join(f'"{action}" ({_MEANINGS[action]})' for action in actions)
+    return Prompt(wording_of("planner").replace("$actions", choices), message, recalled="\n".join(background))
 
 
 def _validated(answer: Answer, context: Context, evidence: dict[str, Candidate | Fact]) -> Decision:
@@ -157,7 +183,8 @@ def _validated(answer: Answer, context: Context, evidence: dict[str, Candidate |
 def _is_unfit(message: str, cited: list[Candidate | Fact]) -> bool:
     """A reproach, or a day or month that the evidence does not have: models can't be trusted with dates."""
     known = " ".join(each.text if isinstance(each, Fact) else each.text.plain for each in cited).casefold()
-    invented = any(name[:3].casefold() not in known for name in _DATE_WORDS.findall(message))
+    dates = [*(name[:3] for name in _DATE_WORDS.findall(message)), *_DAY_OF_MONTH.findall(message)]
+    invented = any(not re.search(rf"\b{each.casefold()}", known) for each in dates)
     return invented or bool(cues.REPROACH.search(message))
 
 

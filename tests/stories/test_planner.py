@@ -20,6 +20,24 @@ async def test_a_skip_or_rubbish_sends_nothing_and_is_not_asked_again(world, ada
     assert "the Planner saw no need" in await ada.say("/why")
 
 
+@pytest.mark.parametrize(("tasks", "offered"), [("off", ["nudge", "skip"]), ("on", ["nudge", "spawn_agent", "skip"])])
+async def test_an_idle_chat_s_planner_is_offered_only_what_can_come_of_it(world, ada, model, tasks, offered):
+    play(model, planner=decision())
+    await ada.say(f"/settings tasks {tasks}")
+    await ada.say(GOAL)
+    await world.wait(hours=4)
+    request = model.requests[-1]
+    assert request["response_format"]["json_schema"]["schema"]["properties"]["action"]["enum"] == offered
+    assert "nudge_inject" not in request["messages"][0]["content"]
+
+
+async def test_wording_with_a_date_from_elsewhere_gives_way_to_the_template(world, ada, model):
+    play(model, planner=decision(message="Tomorrow, 11 Mar: review the door."))
+    await ada.say(GOAL)
+    [nudge] = await world.wait(hours=4)
+    assert "The first step: Buy paint" in text(nudge)
+
+
 async def test_with_the_model_down_ranking_and_templates_deliver(world, ada, model):
     model.default = error(503, "busy")
     await ada.say(GOAL)
