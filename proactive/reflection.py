@@ -18,6 +18,7 @@ from core.model import ModelError
 from core.shape import Shape
 from core.terms import entity_name, shared, terms
 from core.user import Caller
+from proactive.signals import cues
 from storage import conversations, goals, history, looks, memories, wishes
 from storage.database import Database
 from storage.history import Utterance
@@ -137,14 +138,16 @@ async def _keep(
             if old and (old.kind != "note" or shared(old.text, fact.text + " " + line.text) >= 0.5):
                 gone.append(old.id)
     for follow_up in found.follow_ups[:_MOST_OF_A_KIND]:
-        if line := evidence(follow_up.text):
+        stray_word = follow_up.text.isascii() and len(follow_up.text.split()) < 2 and not follow_up.when
+        if not stray_word and (line := evidence(follow_up.text)):
             kept.append(follow_up.text)
             due_at = _due(follow_up, line, caller)
             await memories.add(db, user_id, "follow-up", clip(follow_up.text, _LONGEST_MEMORY), line.at, due_at, source)
     known_aims = [each.title for each in await goals.listed(db, user_id, ended_too=True)]
     known_aims += [each.title for each in await wishes.of(db, user_id)]
     for wish in found.wishes[:2]:
-        if (line := _evidence(wish.text, lines)) and not any(_is_alike(wish.text, aim) for aim in known_aims):
+        line, new = _evidence(wish.text, lines), not any(_is_alike(wish.text, aim) for aim in known_aims)
+        if line and new and cues.may_be_a_wish(wish.text, line.text):
             known_aims.append(title := clip(wish.text.strip(), _LONGEST_MEMORY))
             await wishes.add(db, user_id, title, _due(wish, line, caller), "new", caller.now)
     if gone:

@@ -4,7 +4,7 @@ import re
 from functools import cached_property
 from typing import Literal
 
-from core.terms import shared, terms
+from core.terms import looks_english, shared, terms
 
 Matter = Literal["expiry", "celebration", "event", "promise"]
 
@@ -105,6 +105,13 @@ SHIPPED = Cue(
     r"|rolled out|migrated|(?:is|went|now) (?:live|up)"
 )
 LATER = Cue(r"later|in a (?:bit|while)|tonight|tomorrow|after \w+|in (?:an?|\d+|half an) \w+|keep an eye|check|look")
+_ASPIRING = Cue(
+    r"want\w*|wanna|wish\w*|hop(?:e|es|ing)|dream\w*|\w+'d|would|could|should|ought|must|need\w*|will|'ll|gonna|might"
+    r"|(?:going|have|got|like|love|time) to|plan\w*|aim\w*|goals?|intend\w*|mean(?:t|ing)|think\w*|consider\w*"
+    r"|try\w*|decided|determined|resolution|ambition|bucket list|some ?day|one day|maybe|start\w*|learn\w*|saving"
+    r"|training|working on|signed up|(?:this|next) year"
+)
+_PASSING = Cue(r"later(?! (?:this|in)\b)|in a (?:bit|while)|tonight")
 UNFINISHED = Cue(r"later|tomorrow|next week|waiting|(?:need|have|going|meaning) to|worried|nervous|not sure|hear back")
 
 
@@ -132,6 +139,11 @@ def looks_ahead(clause: str) -> bool:
 def wants_no_word(message: str) -> bool:
     """It says itself that nothing needs doing, or that the subject is not to be raised."""
     return bool(_NO_WORD.search(message))
+
+
+def may_be_a_wish(title: str, said: str) -> bool:
+    """Small models take any remark or errand for one. Other languages get the benefit of the doubt."""
+    return not looks_english(said) or bool(_ASPIRING.search(said) and not _PASSING.search(title))
 
 
 def is_chatter(text: str) -> bool:

@@ -149,6 +149,23 @@ async def test_research_can_be_turned_off(world, ada, search_api):
     assert search_api.queries == []
 
 
+@pytest.mark.parametrize(
+    ("kind", "said", "kept", "proposed"),
+    [
+        ("wishes", "a marathon next year would be cool", "Run a marathon", True),
+        ("wishes", "me gustaría aprender piano algún día", "Aprender piano", True),
+        ("wishes", "Sam has the keys, he likes the flat", "Sam has the keys", False),
+        ("wishes", "I want to glance at the logs later", "Glance at the logs later", False),
+        ("follow_ups", "that was a long day lol", "lol", False),
+    ],
+)
+async def test_a_remark_that_a_model_takes_for_more_is_not_brought_up(world, ada, model, kind, said, kept, proposed):
+    model.default = by_job(memory=json.dumps({"summary": "", kind: [{"text": kept}]}))
+    await ada.say(said)
+    await world.wait(minutes=20)
+    assert await world.column("SELECT title FROM wishes UNION SELECT text FROM memories") == [kept] * proposed
+
+
 async def test_a_wish_is_proposed_once(world, ada, model):
     model.default = by_job(memory='{"summary": "", "wishes": [{"text": "Learn Spanish", "when": ""}]}')
     model.script("Nice.")
