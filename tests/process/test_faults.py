@@ -115,6 +115,7 @@ def test_a_clock_that_jumps_either_way_fires_once_and_keeps_answering(betimes, a
     ada.ask("remind me in 2 hours to stretch", "remind you")
     os.kill(service.pid, signal.SIGUSR1)
     ada.expect("⏰ stretch")
+    service.expect_log(r"moved by \d")  # Or else the two jumps may cancel out between two looks at the clock.
     os.kill(service.pid, signal.SIGUSR2)
     service.expect_log("moved by -")
     ada.ask("remind me in 1 second to drink", "⏰ drink")

@@ -155,7 +155,7 @@ async def test_research_can_be_turned_off(world, ada, search_api):
         ("wishes", "a marathon next year would be cool", "Run a marathon", True),
         ("wishes", "me gustaría aprender piano algún día", "Aprender piano", True),
         ("wishes", "Sam has the keys, he likes the flat", "Sam has the keys", False),
-        ("wishes", "I want to glance at the logs later", "Glance at the logs later", False),
+        ("wishes", "hm, I should glance at the logs later", "Glance at the logs later", False),
         ("follow_ups", "that was a long day lol", "lol", False),
     ],
 )
