@@ -99,3 +99,7 @@ def button(label: str, action: str, *arguments: object) -> Button:
 
 def clip(text: str, length: int) -> str:
     return text if len(text) <= length else text[: length - 1].rstrip() + "…"
+
+
+def ask_to_erase(question: str, yes: Button) -> Message:
+    return say(question, buttons=[[yes, button("No", "keep")]])

@@ -2,7 +2,7 @@
 
 import re
 
-from core.message import Message, button, say
+from core.message import Message, ask_to_erase, button
 from geo.maps.atlas import Atlas
 from storage import conversations, erasing
 from storage.database import Database
@@ -22,9 +22,7 @@ async def offer(db: Database, user_id: int) -> Message:
     question = "Forget all your positions, visits, saved places and trips? This can't be undone. "
     question += "Reminders at a saved place will wait until you save it again, and those for “here” are cancelled. "
     question += "My diary and my summary of our chats go too, since they may name places."
-    return say(
-        question, buttons=[[button("Yes, forget my locations", "forget_locations", erasures), button("No", "keep")]]
-    )
+    return ask_to_erase(question, button("Yes, forget my locations", "forget_locations", erasures))
 
 
 async def forget(db: Database, atlas: Atlas | None, user_id: int) -> None:

@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 
 from core.errors import Refusal
 from core.events import Located, Presence, Said, Tapped
-from core.message import button, clip, say
+from core.message import ask_to_erase, button, clip, say
 from core.user import Access, User
 from handlers import data
 from handlers.parsing import split_command
@@ -140,7 +140,7 @@ async def _remove(turn: Turn, user_id: int) -> None:
 async def _offer_to_erase(turn: Turn, user_id: int) -> None:
     if outsider := await _outsider(turn, user_id):
         question = f"{_name(outsider)} has no access. Erase all their data? This can't be undone."
-        turn.rewrite(say(question, buttons=[[button("Yes, erase it", "erase_user", user_id), button("No", "keep")]]))
+        turn.rewrite(ask_to_erase(question, button("Yes, erase it", "erase_user", user_id)))
 
 
 async def _erase(turn: Turn, user_id: int) -> None:

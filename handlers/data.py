@@ -5,7 +5,7 @@ import gzip
 from dataclasses import replace
 
 from core.errors import Refusal
-from core.message import Document, button, say
+from core.message import Document, ask_to_erase, button, say
 from geo import erasing as locations
 from geo.tracks import to_gpx
 from handlers import memory
@@ -57,9 +57,9 @@ async def _ask(turn: Turn, index: int) -> None:
     erasures = await conversations.erasures(turn.db, turn.user.id)
     question = (
         "Erase everything of yours: reminders, goals, memories, locations, calendars, settings and our chat history? "
+        "This can't be undone."
     )
-    answers = [button("Yes, erase everything", "forget_everything", erasures), button("No", "keep")]
-    everything = say(question, "This can't be undone.", buttons=[answers])
+    everything = ask_to_erase(question, button("Yes, erase everything", "forget_everything", erasures))
     offers = await locations.offer(turn.db, turn.user.id), memory.offer_to_clear(erasures), everything
     if index < len(offers):
         turn.rewrite(offers[index])

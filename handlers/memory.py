@@ -8,7 +8,7 @@ from agent.memory import book, cards
 from core import wording
 from core.errors import Refusal
 from core.events import Said
-from core.message import Message, button, clip, say
+from core.message import Message, ask_to_erase, button, clip, say
 from core.terms import shared, terms
 from handlers.parsing import split_word
 from handlers.turn import STALE, Action, Command, Turn
@@ -66,7 +66,7 @@ async def _memory(turn: Turn, argument: str) -> None:
 
 def offer_to_clear(erasures: int) -> Message:
     question = "Delete everything I remember of you, and our chat history? Reminders, goals and /attention stay."
-    return say(question, buttons=[[button("Yes, delete it all", "forget_all", erasures), button("No", "keep")]])
+    return ask_to_erase(question, button("Yes, delete it all", "forget_all", erasures))
 
 
 async def _list(turn: Turn, page: int) -> None:

@@ -6,6 +6,8 @@ from handlers import commands
 from handlers.turn import Turn
 from proactive.signals.cues import Cue
 
+HINT = "Try “remind me in 20 minutes to stretch”, or see /help."
+
 _LONGEST = 80
 _GREETING = r"hi|hello|hey|hiya|yo|good (?:morning|afternoon|evening)|morning"
 _SHOW = r"(?:(?:show|list|give)(?: me)?(?: all)? my|what are my|my)"
@@ -24,7 +26,7 @@ _COMMANDS = {
     r"(?:export|download|send me) (?:all )?(?:of )?my data": ("export", ""),
 }
 _REPLIES = {
-    rf"(?:{_GREETING})(?: how are you)?": "Hello. Try “remind me in 20 minutes to stretch”, or see /help.",
+    rf"(?:{_GREETING})(?: how are you)?": f"Hello. {HINT}",
     r"(?:(?:ok|okay|great|cool|perfect) )?(?:thanks|thank you|thx|cheers|ta)": "You're welcome.",
     r"ok|okay|great|cool|nice|perfect|got it|fine|will do": "👍",
     r"(?:(?:ok|thanks) )?(?:bye|goodbye|good ?night|night|(?:see you|see ya|talk to you|talk|speak)"

@@ -1,8 +1,7 @@
 """What a text message means: a command, an answer to a question, or a request."""
 
-from agenda import when
 from agenda.reminders import drafts
-from agenda.when.reading import LONGEST_TEXT
+from agenda.when.reading import LONGEST_TEXT, declines
 from agent.history import CALENDAR_ADDRESS
 from core.errors import Refusal
 from core.events import Said
@@ -18,7 +17,6 @@ from proactive.signals import cues, follow_ups
 from storage import questions, reminders
 from storage.memories import Memory
 
-_HINT = "Try “remind me in 20 minutes to stretch”, or see /help."
 _STILL_ASKING = "I still need a time, such as “tomorrow 5pm”."
 
 
@@ -34,7 +32,7 @@ async def handle(turn: Turn, said: Said) -> None:
     reminding = "remind" in said.text.casefold() and any(
         (each.about or "").startswith("reminder:") for each in turn.outgoing
     )
-    declining = when.read(said.text, turn.speaker).intent == "stop"
+    declining = declines(said.text)
     closed = not said.forwarded and await noticing.close_by(
         turn.db, turn.speaker, said.text, reminding=reminding or declining, can_answer=turn.house.assistant is not None
     )
@@ -48,7 +46,7 @@ async def handle(turn: Turn, said: Said) -> None:
     elif noted := await acknowledging.of(turn, said):
         turn.reply(noted, kept=False)
     else:
-        turn.reply(f"I didn't follow that. {_STILL_ASKING if question else _HINT}", kept=False)
+        turn.reply(f"I didn't follow that. {_STILL_ASKING if question else small_talk.HINT}", kept=False)
     await replies.count(turn, said, nudge, direct=direct)
 
 

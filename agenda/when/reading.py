@@ -82,13 +82,12 @@ def read(text: str, caller: Caller, *, deadline: bool = False, given: Slots | No
     """
     if len(text) > LONGEST_TEXT:
         return Reading("", ask=Ask(f"That is too long: I read up to {LONGEST_TEXT:,} characters.", refusal=True))
-    scan, verdict = _scanned(text)
+    scan, verdict, intent = _scanned(text)
     choice = verdict.choices[0] if verdict.choices else Choice((), Slots())
     keys = {token.key for token in scan.tokens}
     leaning: Literal["am", "pm"] | None = (
         "am" if keys & words.MORNING_TASKS else "pm" if keys & words.EVENING_TASKS else None
     )
-    intent = _intent(scan)
     setting = Setting(caller.now, caller.zone, caller.date_order, deadline, leaning, waiting=intent == "again")
     reading = Reading(task_of(scan, choice.found), intent=intent, slots=choice.slots)
 
@@ -111,9 +110,14 @@ def read(text: str, caller: Caller, *, deadline: bool = False, given: Slots | No
 
 
 @lru_cache(8)
-def _scanned(text: str) -> tuple[Scan, Verdict]:
+def _scanned(text: str) -> tuple[Scan, Verdict, Intent | None]:
     """Several handlers in turn read the same message."""
-    return (scan := Scan(text)), choose(scan)
+    return (scan := Scan(text)), choose(scan), _intent(scan)
+
+
+def declines(text: str) -> bool:
+    """It asks not to be reminded."""
+    return bool(_STOP.match(text)) and not text.lstrip().startswith("/")
 
 
 def read_time(text: str, caller: Caller, *, deadline: bool = False, given: Slots | None = None) -> Reading:
@@ -166,7 +170,7 @@ def usual_options(caller: Caller) -> tuple[Option, ...]:
 
 
 def _intent(scan: Scan) -> Intent | None:
-    if _STOP.match(scan.text) and not scan.text.lstrip().startswith("/"):
+    if declines(scan.text):
         return "stop"
     opening = scan.key(scan.next_word(scan.lead_end))
     if scan.lead:  # "remind me what I said" asks something else.
