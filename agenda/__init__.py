@@ -1,1 +1,1 @@
-"""Reminders, goals and the time grammar."""
+"""Reminders, goals and calendars."""

@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from core import wording
+from core import formatting
 from core.user import Caller
 from core.zones import latitude_of, zone_label
 from storage import fixes, history
@@ -19,8 +19,8 @@ async def anchor(db: Database, caller: Caller) -> str:
     lines = []
     if fix and caller.now - fix.at < _FIX_COUNTS_FOR:
         # To about ten kilometres: enough to know the town, and not the street.
-        lines.append(f"User's place: near {fix.lat:.1f}, {fix.lon:.1f}, as of {wording.ago(caller.now - fix.at)}")
-    lines.append(f"User's previous message: {wording.ago(caller.now - heard) if heard else 'none'}")
+        lines.append(f"User's place: near {fix.lat:.1f}, {fix.lon:.1f}, as of {formatting.ago(caller.now - fix.at)}")
+    lines.append(f"User's previous message: {formatting.ago(caller.now - heard) if heard else 'none'}")
     return bare_anchor(caller, *lines, latitude=fix.lat if len(lines) == 2 and fix else None)
 
 

@@ -10,13 +10,13 @@ from agent.markdown import render
 from agent.memory.recall import VISIT, Period, Recall
 from agent.prompt import SMALL_CONTEXT, Prompt, examples, head_and_tail, wording_of
 from agent.toolbox import Toolbox
-from agent.web.addresses import addresses_in
+from agent.web.urls import addresses_in
 from core.events import Said
 from core.message import Text, clip, compose
 from core.model import Picture
 from core.tool import AnyTool, Source
 from core.user import Caller, Scene
-from storage import addresses, conversations
+from storage import conversations, seen_urls
 from storage import history as stored_history
 from storage.database import Database
 from storage.history import Utterance
@@ -72,7 +72,7 @@ class Assistant:
     async def _scene(self, caller: Caller, said: Said, recent: Sequence[Utterance]) -> Scene:
         quoted = said.quote.text if said.quote else ""
         given = "\n".join([said.text, quoted, *(line.text for line in recent if line.role == "user")])
-        known = addresses_in(given) | await addresses.of(self.db, caller.user_id)
+        known = addresses_in(given) | await seen_urls.of(self.db, caller.user_id)
         return Scene(said.text, "\n".join([*(line.text for line in recent[-4:]), quoted]), frozenset(known))
 
     async def _recalled(self, caller: Caller, text: str, period: Period | None, recent: Sequence[Utterance]) -> str:

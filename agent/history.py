@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from core import wording
+from core import formatting
 from core.events import Said
 from core.message import Message
 from core.model import Entry
@@ -66,7 +66,7 @@ def as_entries(lines: Iterable[Utterance], caller: Caller) -> tuple[Entry, ...]:
 
 
 def stamp(moment: datetime, caller: Caller) -> str:
-    return f"[{wording.day(moment, caller)} {moment.astimezone(caller.zone):%H:%M}]"
+    return f"[{formatting.day(moment, caller)} {moment.astimezone(caller.zone):%H:%M}]"
 
 
 def _append(entries: list[Entry], entry: Entry) -> None:

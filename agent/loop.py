@@ -13,7 +13,7 @@ from agent.toolbox import READ_SECONDS, Toolbox, failure, parsed
 from core.model import Entry, ModelError, ToolCall
 from core.tool import Outcome
 from core.user import Caller
-from storage import addresses, effects, outbox
+from storage import outbox, seen_urls, tool_journal
 from storage.codec import Codec
 from storage.database import Database
 
@@ -59,7 +59,7 @@ class Loop:
     _written_before_crash: set[str] = field(default_factory=set)
 
     async def run(self, prompt: Prompt, on_text: Callable[[str], None], seconds: float) -> Result:
-        self._journal = await effects.load(self.db, self.inbox_id) if self.inbox_id else {}
+        self._journal = await tool_journal.load(self.db, self.inbox_id) if self.inbox_id else {}
         try:
             async with asyncio.timeout(seconds):
                 await self._rounds(replace(prompt, tools=self.toolbox.specs), on_text)
@@ -79,7 +79,7 @@ class Loop:
             if number == MOST_ROUNDS:
                 raise TooLong("The model kept calling tools.")
             if self.inbox_id and not replayed:
-                await effects.put(self.db, self.inbox_id, str(number), _ENTRY.dump(answer))
+                await tool_journal.put(self.db, self.inbox_id, str(number), _ENTRY.dump(answer))
             self.result.calls += answer.calls
             outcomes = await self._round(number, answer.calls)
             if any(outcome.final for outcome in outcomes):
@@ -113,7 +113,7 @@ class Loop:
     async def _write(self, key: str, call: ToolCall) -> Outcome:
         async def record(outcome: Outcome) -> None:
             assert self.inbox_id
-            await effects.put(self.db, self.inbox_id, key, _OUTCOME.dump(outcome))
+            await tool_journal.put(self.db, self.inbox_id, key, _OUTCOME.dump(outcome))
             if outcome.receipt:
                 receipt = outbox.Outgoing("reply", outcome.receipt, self.channel, outcome.about)
                 await outbox.add(self.db, self.caller.user_id, receipt, self.caller.now)
@@ -146,7 +146,7 @@ class Loop:
             self._map_seconds = min(self._map_seconds, map_seconds - (time.monotonic() - started))
         if outcome.sources and self.caller.scene:
             urls = {source.url for source in outcome.sources}
-            await addresses.add(self.db, self.caller.user_id, urls, self.caller.now)
+            await seen_urls.add(self.db, self.caller.user_id, urls, self.caller.now)
             scene = replace(self.caller.scene, addresses=self.caller.scene.addresses | urls)
             self.caller = replace(self.caller, scene=scene)
         return self._keep(call, outcome)

@@ -19,22 +19,22 @@ from datetime import UTC, datetime
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
-from agenda import when
-from agenda.goals import book as goals
-from agenda.reminders import book, drafts
+from agenda.goals import service as goals
+from agenda.reminders import drafts, service
 from agent.claims import claims_in
 from agent.gateway import Budget, Gateway, Meter
-from agent.memory.book import note
+from agent.memory.service import note
 from agent.toolbox import Toolbox
-from bot.assistant import build_faculties
-from bot.models import build_model
 from bot.settings import load_settings
+from bot.wiring.components import build_faculties
+from bot.wiring.models import build_model
 from core.clock import VirtualClock
 from core.events import Arrival, Said
 from core.http import Http
 from core.model import Completion, Entry
 from core.tool import Outcome
 from core.user import Caller
+from language import when
 from storage import inbox, questions, reminders
 from storage.database import open_database
 
@@ -67,7 +67,7 @@ async def attempt(settings, http, model, text):
     with tempfile.TemporaryDirectory() as folder:
         async with open_database(Path(folder) / "betimes.db", durable=False) as db:
             for task, words in (("call the dentist", "friday 10am"), ("water the plants", "every sunday 6pm")):
-                await book.add(db, CALLER, task, when.read(words, CALLER).schedule)
+                await service.add(db, CALLER, task, when.read(words, CALLER).schedule)
             await goals.add(db, CALLER, None, "Write the report", when.read("1 March", CALLER).schedule.first)
             await note(db, CALLER, "my sister Ana is allergic to peanuts")
             await inbox.add(db, "terminal", [(1, Arrival("1", None, CALLER.now, Said(text)))])

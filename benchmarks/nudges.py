@@ -20,14 +20,14 @@ from pathlib import Path
 from unittest.mock import AsyncMock, patch
 from zoneinfo import ZoneInfo
 
-from bot.replay.play import replay
+from bot.channels.replay.play import replay
 from bot.settings import Settings, load_settings
 from core.clock import VirtualClock
 from core.errors import Refusal
 from core.fetch import Fetcher
 from core.user import Hours
-from proactive import planner
 from proactive.gate.policy import NudgePolicy
+from proactive.planner import decide
 from tests.standins.geo_api import GeoApi
 from tests.standins.search_api import SearchApi
 
@@ -50,11 +50,11 @@ def play(persona, days, variant, model):
         script = Path(stack.enter_context(tempfile.TemporaryDirectory())) / "events.jsonl"
         script.write_text("\n".join(lines))
         stack.enter_context(patch.object(Fetcher, "get", AsyncMock(side_effect=Refusal("It did not answer."))))
-        calls = stack.enter_context(patch.object(planner, "plan", wraps=planner.plan))
+        calls = stack.enter_context(patch.object(decide, "plan", wraps=decide.plan))
         if variant != "Betimes":
             verdict = None if variant == "no gate" else "never"
             stack.enter_context(patch.object(NudgePolicy, "check", lambda *_: verdict))
-        stack.enter_context(patch("bot.replay.play.VirtualClock", _clock_for(maps)))
+        stack.enter_context(patch("bot.channels.replay.play.VirtualClock", _clock_for(maps)))
         settings = Settings(timezone=persona["zone"], duckduckgo_url=search.url, **maps.settings, **model)
         with redirect_stdout(io.StringIO()) as out, redirect_stderr(io.StringIO()):
             asyncio.run(replay(settings, script))

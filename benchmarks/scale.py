@@ -15,7 +15,7 @@ from pathlib import Path
 
 from benchmarks.rig import median_reply, megabytes, rig, start
 from benchmarks.speed import CHAT, REMIND
-from bot.replay.simulation import Transcript, simulate
+from bot.channels.replay.simulation import Transcript, simulate
 from bot.settings import Settings
 from core.clock import VirtualClock
 from core.events import Located, Said

@@ -19,8 +19,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
-from agenda import when
 from core.user import Caller
+from language import when
 
 VERDICTS = ("right", "wrong task", "silently wrong", "no answer")
 HARD_TEXTS = [

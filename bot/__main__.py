@@ -5,9 +5,9 @@ import gc
 
 def main() -> None:
     gc.disable()  # Importing makes much that lasts and little garbage. `bot.process.execute` turns it on again.
-    from bot import cli
+    from bot.cli import app
 
-    cli.main()
+    app.main()
 
 
 if __name__ == "__main__":

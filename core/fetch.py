@@ -10,8 +10,8 @@ from dataclasses import dataclass, field
 import httpx
 
 from core.errors import Refusal
-from core.guard import Address, Guard, literal
 from core.http import USER_AGENT, certificates
+from core.url_guard import Address, Guard, literal
 
 MAX_REDIRECTS = 5
 MAX_BYTES = 2_000_000

@@ -6,8 +6,8 @@ from typing import Annotated, Any, Generic, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, StringConstraints
 
+from core.base_model import Shape
 from core.message import Message, Text
-from core.shape import Shape
 from core.user import Caller
 
 Arguments = TypeVar("Arguments", bound=BaseModel)

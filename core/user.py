@@ -12,6 +12,7 @@ from core.place import Mode
 Access = Literal["owner", "listed", "invited", "removed", "stranger"]
 DateOrder = Literal["day-first", "month-first"]
 
+MAX_NUDGES_A_DAY = 6  # In any 24 hours, however urgent they are.
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 
 

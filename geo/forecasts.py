@@ -6,8 +6,8 @@ from core.message import Text, compose
 from core.place import Place
 from core.schedule import wall
 from core.user import Caller
-from geo.maps.atlas import Atlas
-from geo.maps.found import WEATHER_CREDIT
+from geo.maps.client import Atlas
+from geo.maps.types import WEATHER_CREDIT
 
 
 async def day(atlas: Atlas, place: Place, caller: Caller, start: datetime) -> Text:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from core import wording
+from core import formatting
 from core.errors import Refusal
 from core.place import Point
 from core.user import Caller
@@ -34,7 +34,7 @@ class Position:
 
     @property
     def ago(self) -> str:
-        return wording.ago(self.age)
+        return formatting.ago(self.age)
 
 
 async def is_sharing(db: Database, caller: Caller) -> bool:

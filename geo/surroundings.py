@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from core import wording
+from core import formatting
 from core.place import Place
 from core.user import Caller
 from geo import position
-from geo.gazetteer import name_at
-from geo.maps.atlas import Atlas
-from geo.maps.found import Nearby
+from geo.maps.client import Atlas
+from geo.maps.types import Nearby
+from geo.place_resolver import name_at
 from storage import places
 from storage.database import Database
 
@@ -31,6 +31,6 @@ async def last_seen(db: Database, caller: Caller) -> str:
     if last is None:
         return f"I don't have a position yet. {position.HOW_TO_SHARE}"
     name = name_at(await places.of(db, caller.user_id), last.point)
-    within = f", to within {wording.distance(max(10, last.accuracy))}" if last.accuracy else ""
+    within = f", to within {formatting.distance(max(10, last.accuracy))}" if last.accuracy else ""
     state = " A live share is running." if last.sharing else "" if last.fresh else f" {position.HOW_TO_SHARE}"
     return f"Last position, {last.ago}: {f'{name}, ' if name else ''}{last.point}{within}.{state}"

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 from core.events import Located
 from core.place import Point
 from core.user import Caller
-from geo import stays, visiting
-from geo.fences import Fence
-from storage import errands, fixes
+from geo import stays, visit_log
+from geo.geofences import Fence
+from storage import fixes, scheduled_jobs
 from storage.codec import Codec
 from storage.database import Database
 from storage.fixes import Fix, Share
@@ -44,16 +44,16 @@ async def record(db: Database, caller: Caller, tracker: Tracker, new: Sequence[F
     for fix in new:
         state, more = stays.advance(state, fix)
         found += more
-    await visiting.keep(db, caller, found)
+    await visit_log.keep(db, caller, found)
     tracker = replace(tracker, staying=state)
     # Every fix says how long the share runs, and the user can lengthen it on the way.
     if latest.phase != "stop" and await fixes.share(db, caller.user_id) != Share(latest.live_until):
         await fixes.start_share(db, caller.user_id, latest.live_until)
-        await errands.put(db, caller.user_id, "share", latest.live_until)
+        await scheduled_jobs.put(db, caller.user_id, "share", latest.live_until)
     return tracker
 
 
 async def end_share(db: Database, caller: Caller, tracker: Tracker) -> Tracker:
     await fixes.end_share(db, caller.user_id)
-    await visiting.keep(db, caller, stays.close(tracker.staying))
+    await visit_log.keep(db, caller, stays.close(tracker.staying))
     return replace(tracker, staying=stays.State(seen_at=tracker.staying.seen_at))

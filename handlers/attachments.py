@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 
-from agenda.calendar.reading import MOST_MEGABYTES
+from agenda.calendar.parse import MOST_MEGABYTES
 from agent import speech
 from core.errors import Refusal, ZoneNeeded
 from core.events import Attached
 from core.message import clip
 from core.model import Picture
 from handlers import calendar, conversation
-from handlers.reminders import requesting
+from handlers.reminders import create
 from handlers.turn import Turn
 
 UNREADABLE = "I can read text, voice notes, photos, locations and calendar files (.ics), but not that."
@@ -55,7 +55,7 @@ async def _listen(turn: Turn, file: Attached) -> None:
 async def _look(turn: Turn, file: Attached) -> None:
     caption = file.caption
     turn.said = replace(caption, text=f"(A photo.) {caption.text}".strip())
-    if caption.text and not caption.forwarded and await requesting.try_request(turn, caption):
+    if caption.text and not caption.forwarded and await create.try_request(turn, caption):
         return
     if turn.house.assistant is None:
         raise Refusal(_NO_EYES)

@@ -4,19 +4,19 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import timedelta
 
-from agenda.calendar import cards, export
+from actions import leave_alerts
+from agenda.calendar import export, messages
 from agenda.calendar.feeds import IMPORTED
-from agenda.calendar.reading import Contents
-from core import wording
+from agenda.calendar.parse import Contents
+from core import formatting
 from core.errors import Refusal, ZoneNeeded
 from core.message import Document, button, say
-from geo import position, ways
-from geo.maps.found import MapError
-from geo.trips import cards as trip_cards
+from geo import position, routing
+from geo.maps.types import MapError
+from geo.trips import messages as trip_cards
 from handlers.parsing import split_word
-from handlers.places.choosing import geo_of
+from handlers.places.disambiguate import geo_of
 from handlers.turn import STALE, Action, Command, Turn
-from proactive import departures
 from storage import calendars, places
 from storage.calendars import Calendar
 from storage.trips import Trip
@@ -39,12 +39,12 @@ async def _calendar(turn: Turn, argument: str) -> None:
         if verb == "refresh":
             async with turn.waiting():
                 await turn.house.feeds.refresh(turn.caller, older_than=timedelta(minutes=1))
-        days = cards.days_meant("" if verb == "refresh" else argument[:100], turn.caller)
+        days = messages.days_meant("" if verb == "refresh" else argument[:100], turn.caller)
         events = await calendars.between(turn.db, turn.user.id, *days, _SHOWN + 1)
         stale = "".join(
             f"\n“{each.name}” may be out of date. {each.problem}" for each in await _known(turn) if each.problem
         )
-        turn.reply(cards.listing(events, _SHOWN, turn.caller) + stale)
+        turn.reply(messages.listing(events, _SHOWN, turn.caller) + stale)
 
 
 async def subscribe(turn: Turn, address: str) -> None:
@@ -72,7 +72,7 @@ async def _keep(turn: Turn, calendar: Calendar, contents: Contents, what: str) -
     await turn.house.feeds.keep(turn.caller, calendar, contents)
     note = "\n\nI'll tell you when to leave for an event with a place."
     note += "" if "home" in await places.of(turn.db, turn.user.id) else " “/place home” gives me a starting point."
-    turn.reply(f"📅 {what}: {cards.summary(contents, turn.caller)}{note * (first and turn.can_locate)}")
+    turn.reply(f"📅 {what}: {messages.summary(contents, turn.caller)}{note * (first and turn.can_locate)}")
 
 
 async def _export(turn: Turn) -> None:
@@ -88,7 +88,7 @@ async def _list(turn: Turn) -> None:
     known = list(enumerate(await _known(turn), 1))
     lines = [
         f"{number}. {each.name}"
-        + f", checked {wording.ago(turn.now - each.checked_at)}" * (each.name != IMPORTED)
+        + f", checked {formatting.ago(turn.now - each.checked_at)}" * (each.name != IMPORTED)
         + f". {each.problem}" * bool(each.problem)
         for number, each in known
     ]
@@ -113,10 +113,10 @@ async def _watch(turn: Turn, key: int) -> None:
     last, way = await position.last(turn.db, caller), None
     origin, mode = last.point if last and last.fresh else None, turn.user.preferences.travel_mode
     async with turn.waiting():
-        if (place := await departures.locate(geo, caller, event)) and origin:
-            mode = ways.mode_for(geo.atlas, origin, place.point, mode)
+        if (place := await leave_alerts.locate(geo, caller, event)) and origin:
+            mode = routing.mode_for(geo.atlas, origin, place.point, mode)
             with suppress(MapError):
-                way = await ways.find(geo.atlas, origin, place.point, mode)
+                way = await routing.find(geo.atlas, origin, place.point, mode)
     if place is None:
         raise Refusal("I can't find that event's place on the map any more.")
     trip = await geo.trips.begin(

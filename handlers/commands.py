@@ -4,8 +4,8 @@ import difflib
 
 from core.errors import Refusal
 from core.message import bold, clip, say
-from handlers import access, calendar, data, goals, memory, nudges, places, reminders, settings, usage, zone
-from handlers.places.choosing import TURNED_OFF
+from handlers import access, calendar, data, goals, memory, nudges, places, reminders, settings, timezone, usage
+from handlers.places.disambiguate import TURNED_OFF
 from handlers.turn import Command, Turn
 
 _EXAMPLES = """\
@@ -41,7 +41,7 @@ async def _start(turn: Turn) -> None:
             "\n\nYou are this bot's owner: /invite lets other people in." if owner else "",
         )
     )
-    await zone.settle(turn)
+    await timezone.settle(turn)
 
 
 async def _help(turn: Turn, _: str) -> None:
@@ -68,7 +68,7 @@ COMMANDS = (
     *places.COMMANDS,
     *memory.COMMANDS,
     *nudges.COMMANDS,
-    *zone.COMMANDS,
+    *timezone.COMMANDS,
     *settings.COMMANDS,
     *usage.COMMANDS,
     *data.COMMANDS,

@@ -2,9 +2,7 @@
 
 from dataclasses import replace
 
-from agenda import when
 from agenda.reminders import drafts
-from agenda.when.past import period_in
 from agent import claims, history
 from agent.assistant import Assistant, reply_text
 from agent.gateway import BudgetSpent
@@ -13,14 +11,16 @@ from agent.prompt import tokens
 from core.events import Said
 from core.message import compose
 from core.model import CannotSee, Picture
-from core.terms import shared
-from geo import erasing
+from geo import erasure
 from geo.position import HOW_TO_SHARE
-from geo.trips.cards import credit_line
+from geo.trips.messages import credit_line
 from handlers.goals.commands import try_wish
-from handlers.places import going, looking, positions
-from handlers.reminders import requesting
+from handlers.places import lookup, positions, trips
+from handlers.reminders import create
 from handlers.turn import NeedsPatience, Turn
+from language import when
+from language.keywords import shared
+from language.when.past import period_in
 from storage import reminders
 
 _STILL_WORKS = "Reminders still work: try “remind me in 20 minutes to stretch”."
@@ -56,15 +56,15 @@ async def converse(turn: Turn, assistant: Assistant, said: Said, picture: Pictur
 
 async def try_without_model(turn: Turn, said: Said) -> bool:
     """What code alone can make of a message that asks for nothing outright."""
-    if await going.try_heading(turn, said.text) or await looking.try_question(turn, said.text):
+    if await trips.try_heading(turn, said.text) or await lookup.try_question(turn, said.text):
         return True
-    if erasing.ASKS_TO_FORGET.fullmatch(said.text):
-        turn.reply(await erasing.offer(turn.db, turn.user.id))
+    if erasure.ASKS_TO_FORGET.fullmatch(said.text):
+        turn.reply(await erasure.offer(turn.db, turn.user.id))
         return True
     reading = when.read(said.text, turn.speaker)
     if reading.intent == "stop":
         return False
-    return (not reading.slots.has_clock and await try_wish(turn, said.text)) or await requesting.try_implied(turn, said)
+    return (not reading.slots.has_clock and await try_wish(turn, said.text)) or await create.try_implied(turn, said)
 
 
 async def _reply(turn: Turn, said: Said, result: Result) -> None:

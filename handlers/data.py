@@ -6,11 +6,11 @@ from dataclasses import replace
 
 from core.errors import Refusal
 from core.message import Document, ask_to_erase, button, say
-from geo import erasing as locations
+from geo import erasure as locations
 from geo.tracks import to_gpx
 from handlers import memory
 from handlers.turn import STALE, Action, Command, Turn
-from storage import conversations, erasing, exporting, fixes
+from storage import conversations, erasure, export, fixes
 
 _PACKED_ABOVE = 10 * 2**20
 _TELEGRAMS_LIMIT = 50 * 2**20
@@ -20,10 +20,10 @@ _KINDS = ("locations", "memories", "everything")
 async def _export(turn: Turn, _: str) -> None:
     turn.off_the_record = True
     async with turn.waiting():
-        rows, track = await exporting.rows_of(turn.db, turn.user.id), await fixes.of(turn.db, turn.user.id)
+        rows, track = await export.rows_of(turn.db, turn.user.id), await fixes.of(turn.db, turn.user.id)
         files = {
             "All that I have stored of yours.": await asyncio.to_thread(
-                lambda: _file("betimes.json", exporting.as_json(rows))
+                lambda: _file("betimes.json", export.as_json(rows))
             )
         }
         if track:
@@ -78,7 +78,7 @@ async def _everything(turn: Turn, erasures: int) -> None:
 
 
 async def erase(turn: Turn, user_id: int) -> None:
-    await erasing.everything(turn.db, user_id)
+    await erasure.everything(turn.db, user_id)
     if turn.house.geo:
         turn.house.geo.atlas.forget()
 

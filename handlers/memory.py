@@ -2,16 +2,16 @@
 
 import re
 
-from agenda import when
 from agenda.reminders import drafts
-from agent.memory import book, cards
-from core import wording
+from agent.memory import messages, service
+from core import formatting
 from core.errors import Refusal
 from core.events import Said
 from core.message import Message, ask_to_erase, button, clip, say
-from core.terms import shared, terms
 from handlers.parsing import split_word
 from handlers.turn import STALE, Action, Command, Turn
+from language import when
+from language.keywords import shared, terms
 from storage import conversations, history, memories
 
 _DICTATION = re.compile(
@@ -37,17 +37,17 @@ async def try_question(turn: Turn, text: str) -> bool:
     """With no model: the notes that have most of a question's words."""
     if when.read(text, turn.speaker).intent != "question":
         return False
-    found = await memories.matching(turn.db, turn.user.id, terms(text), cards.PAGE)
+    found = await memories.matching(turn.db, turn.user.id, terms(text), messages.PAGE)
     if fitting := [each for each in found if shared(text, each.text) > 0.5]:
         turn.off_the_record = True
-        turn.reply(cards.listing("Here is what you told me.", fitting, turn.caller))
+        turn.reply(messages.listing("Here is what you told me.", fitting, turn.caller))
     return bool(fitting)
 
 
 async def _remember(turn: Turn, text: str) -> None:
     if not text.strip():
         raise Refusal("What shall I remember? Try: remember that the spare key is with Ana")
-    turn.reply(cards.noted(await book.note(turn.db, turn.caller, text.strip())))
+    turn.reply(messages.noted(await service.note(turn.db, turn.caller, text.strip())))
     reading = when.read(text, turn.speaker)
     if reading.schedule and reading.slots.has_clock and reading.slots.has_day and turn.caller.zone_known:
         draft = drafts.Draft((text,), reading.task, options=(when.Option(reading.schedule),))
@@ -72,18 +72,20 @@ def offer_to_clear(erasures: int) -> Message:
 async def _list(turn: Turn, page: int) -> None:
     turn.off_the_record = True
     total = await memories.count(turn.db, turn.user.id)
-    page = max(0, min(page, (total - 1) // cards.PAGE))
-    if shown := await memories.newest(turn.db, turn.user.id, cards.PAGE, page * cards.PAGE):
-        heading = f"I remember {wording.count(total, 'thing')}. /memory and a word searches; /memory clear deletes all."
-        turn.rewrite(cards.listing(heading, shown, turn.caller, page, total))
+    page = max(0, min(page, (total - 1) // messages.PAGE))
+    if shown := await memories.newest(turn.db, turn.user.id, messages.PAGE, page * messages.PAGE):
+        heading = (
+            f"I remember {formatting.count(total, 'thing')}. /memory and a word searches; /memory clear deletes all."
+        )
+        turn.rewrite(messages.listing(heading, shown, turn.caller, page, total))
     else:
         turn.rewrite("I have no notes or facts about you. Tell me one with “remember that …”.")
 
 
 async def find(turn: Turn, words: str) -> None:
     turn.off_the_record = True
-    if found := await memories.matching(turn.db, turn.user.id, terms(words), cards.PAGE):
-        turn.reply(cards.listing("Here is what matches.", found, turn.caller))
+    if found := await memories.matching(turn.db, turn.user.id, terms(words), messages.PAGE):
+        turn.reply(messages.listing("Here is what matches.", found, turn.caller))
     elif said := [
         line for line in await history.matching(turn.db, turn.user.id, terms(words), 20) if line.role == "user"
     ]:
@@ -95,7 +97,7 @@ async def find(turn: Turn, words: str) -> None:
 
 async def _forget_said(turn: Turn, line_id: int) -> None:
     if lines := [line for line in await history.after(turn.db, turn.user.id, line_id - 1, 1) if line.id == line_id]:
-        await book.erase_said(turn.db, turn.user.id, lines[0].text)
+        await service.erase_said(turn.db, turn.user.id, lines[0].text)
         turn.rewrite("Deleted, along with the messages that repeated it.")
     else:
         turn.toast = "That is already gone."
@@ -105,7 +107,7 @@ async def _forget(turn: Turn, memory_id: int) -> None:
     if not (found := await memories.by_ids(turn.db, turn.user.id, [memory_id])):
         turn.toast = "That is already gone."
         return
-    await book.erase(turn.db, turn.user.id, found[0])
+    await service.erase(turn.db, turn.user.id, found[0])
     turn.toast = "Forgotten."
     rest = [[button("Show the rest", "memories", 0)]] if await memories.count(turn.db, turn.user.id) else []
     turn.rewrite(say("Forgotten, along with the messages that mentioned it.", buttons=rest))
@@ -115,7 +117,7 @@ async def _forget_all(turn: Turn, erasures: int) -> None:
     if await conversations.erasures(turn.db, turn.user.id) != erasures:
         turn.toast = STALE
         return
-    await book.erase_all(turn.db, turn.user.id)
+    await service.erase_all(turn.db, turn.user.id)
     turn.rewrite("I've forgotten it all.")
 
 

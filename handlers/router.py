@@ -10,11 +10,11 @@ from core.errors import Refusal, ZoneNeeded
 from core.events import Attached, Located, Pinned, Presence, Said, Tapped, Unreadable
 from core.message import Message, compose
 from geo.position import PositionNeeded
-from handlers import access, attachments, buttons, text, zone
+from handlers import access, attachments, buttons, text, timezone
 from handlers.places import positions
 from handlers.turn import House, NeedsPatience, Progress, Turn
 from proactive import nudges
-from storage import conversations, inbox, looks, outbox, users
+from storage import conversations, inbox, outbox, tick_schedule, users
 from storage.database import Database
 
 
@@ -31,7 +31,7 @@ async def handle(db: Database, house: House, item: inbox.Item, now: datetime, pr
         await inbox.move_to_slow_lane(db, item)
         return ""
     except ZoneNeeded:
-        return await _commit(db, house, item, now, zone.ask_and_hold, hold=True)
+        return await _commit(db, house, item, now, timezone.ask_and_hold, hold=True)
     except PositionNeeded as needed:
         return await _commit(db, house, item, now, partial(positions.ask, reason=str(needed)))
     except Refusal as refusal:
@@ -64,7 +64,7 @@ async def _commit(
         await _note_presence(turn)
         if isinstance(item.event, Said) and turn.user.admitted and not hold:
             await _join_nudge(turn)
-            await looks.soon(db, turn.user.id)
+            await tick_schedule.soon(db, turn.user.id)
         for outgoing in turn.outgoing:
             await outbox.add(db, turn.user.id, outgoing, now)
         if hold:

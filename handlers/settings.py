@@ -1,8 +1,8 @@
 """/settings."""
 
+from actions import preferences
 from handlers.parsing import split_word
 from handlers.turn import Command, Turn
-from proactive import preferences
 
 
 async def _settings(turn: Turn, argument: str) -> None:

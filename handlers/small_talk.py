@@ -4,7 +4,7 @@ import re
 
 from handlers import commands
 from handlers.turn import Turn
-from proactive.signals.cues import Cue
+from language.en.cues import Cue
 
 HINT = "Try “remind me in 20 minutes to stretch”, or see /help."
 

@@ -1,19 +1,20 @@
 """What a text message means: a command, an answer to a question, or a request."""
 
 from agenda.reminders import drafts
-from agenda.when.reading import LONGEST_TEXT, declines
 from agent.history import CALENDAR_ADDRESS
 from core.errors import Refusal
 from core.events import Said
 from core.message import Message, button, clip, say
-from handlers import calendar, commands, conversation, memory, small_talk, zone
+from handlers import calendar, commands, conversation, memory, small_talk, timezone
 from handlers.conversation import try_without_model
-from handlers.nudges import acknowledging, peace, replies
+from handlers.nudges import acknowledge, mute, replies
 from handlers.parsing import split_command
-from handlers.reminders import asking, managing, requesting
+from handlers.reminders import clarify, create, manage
 from handlers.turn import Turn
-from proactive import noticing
-from proactive.signals import cues, follow_ups
+from language.en import cues
+from language.when.reading import LONGEST_TEXT, declines
+from proactive import mentions
+from proactive.signals import follow_ups
 from storage import questions, reminders
 from storage.memories import Memory
 
@@ -33,7 +34,7 @@ async def handle(turn: Turn, said: Said) -> None:
         (each.about or "").startswith("reminder:") for each in turn.outgoing
     )
     declining = declines(said.text)
-    closed = not said.forwarded and await noticing.close_by(
+    closed = not said.forwarded and await mentions.close_by(
         turn.db, turn.speaker, said.text, reminding=reminding or declining, can_answer=turn.house.assistant is not None
     )
     if closed and not reminding:
@@ -42,8 +43,8 @@ async def handle(turn: Turn, said: Said) -> None:
         if question:  # The user has moved on, so later messages are no answers to it.
             await questions.stop_listening(turn.db, turn.user.id, drafts.KIND, up_to=question.id)
     elif declining:
-        await managing.show_list(turn)
-    elif noted := await acknowledging.of(turn, said):
+        await manage.show_list(turn)
+    elif noted := await acknowledge.of(turn, said):
         turn.reply(noted, kept=False)
     else:
         turn.reply(f"I didn't follow that. {_STILL_ASKING if question else small_talk.HINT}", kept=False)
@@ -66,19 +67,19 @@ async def _act(turn: Turn, said: Said, question: questions.Question | None) -> b
         await commands.run(turn, *command)
     elif not said.forwarded and (address := CALENDAR_ADDRESS.search(said.text)):
         await calendar.subscribe(turn, address[0].rstrip(".,!?)"))
-    elif (question and await asking.try_answer(turn, question, said)) or (
+    elif (question and await clarify.try_answer(turn, question, said)) or (
         not said.forwarded and await _needs_no_model(turn, said)
     ):
         pass
     elif assistant:
         await conversation.converse(turn, assistant, said)
     elif said.forwarded:
-        await requesting.offer(turn, said.text.strip())
+        await create.offer(turn, said.text.strip())
     else:
         return (
             await small_talk.try_answer(turn, said.text)
             or await try_without_model(turn, said)
-            or await zone.try_insist(turn, said.text)
+            or await timezone.try_insist(turn, said.text)
             or await memory.try_question(turn, said.text)
         )
     return True
@@ -86,9 +87,9 @@ async def _act(turn: Turn, said: Said, question: questions.Question | None) -> b
 
 async def _needs_no_model(turn: Turn, said: Said) -> bool:
     return (
-        await peace.try_request(turn, said.text)
-        or await requesting.try_request(turn, said)
-        or await requesting.try_follow_up(turn, said)
+        await mute.try_request(turn, said.text)
+        or await create.try_request(turn, said)
+        or await create.try_follow_up(turn, said)
         or await memory.try_dictation(turn, said)
-        or await zone.try_answer(turn, said.text)
+        or await timezone.try_answer(turn, said.text)
     )

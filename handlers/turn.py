@@ -14,7 +14,7 @@ from agent.toolbox import Toolbox
 from core.events import Event, Said, Tapped
 from core.message import Message, Text, say
 from core.user import Caller, Defaults, User
-from geo.kit import Geo
+from geo.services import Geo
 from storage.database import Database
 from storage.outbox import Outgoing
 

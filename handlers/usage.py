@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from core import wording
+from core import formatting
 from handlers.turn import Command, Turn
 from storage import usage
 
@@ -16,14 +16,16 @@ async def _usage(turn: Turn, _: str) -> None:
     if not (month or turn.house.assistant):
         turn.reply("No language model is set up, so nothing is spent.")
         return
-    lines = [f"Today: {_total(today)}. Daily budget: {wording.count(budget.calls, 'call')}, {budget.tokens:,} tokens."]
+    lines = [
+        f"Today: {_total(today)}. Daily budget: {formatting.count(budget.calls, 'call')}, {budget.tokens:,} tokens."
+    ]
     lines += [f"• {_ORIGINS.get(each.origin, each.origin)}: {_total([each])}" for each in today]
     turn.reply("\n".join([*lines, f"Last 30 days: {_total(month)}.", "Reminders need no model, and never stop."]))
 
 
 def _total(used: list[usage.Usage]) -> str:
     calls, tokens = sum(each.calls for each in used), sum(each.tokens for each in used)
-    return f"{wording.count(calls, 'call')}, {wording.count(tokens, 'token')}"
+    return f"{formatting.count(calls, 'call')}, {formatting.count(tokens, 'token')}"
 
 
 COMMANDS = (Command("usage", "what the language model has cost", _usage),)

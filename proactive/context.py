@@ -8,13 +8,13 @@ from typing import TypeVar
 
 from agenda.reminders.firing import topic_of
 from core.errors import StorageBusy
-from core.terms import shared
 from core.user import Caller, Defaults, Origin, User
+from language.keywords import shared
 from proactive import signals
 from proactive.candidate import Candidate, Priority, subject_of
 from proactive.gate.policy import DAY, PER_TOPIC, NudgePolicy
 from proactive.gate.reception import LOOK_BACK, WEEK
-from storage import attention, calendars, goals, history, holds, ledger, reminders
+from storage import attention, calendars, goals, held_candidates, history, ledger, reminders
 from storage.database import Database
 
 log = logging.getLogger(__name__)
@@ -76,7 +76,7 @@ async def assemble(
         return not (judging and entry.kind == "nudge" and entry.state == "queued" and entry.message >= judging)
 
     found = [each for signal in signals.SIGNALS for each in await or_empty(signal(db, caller)) if each.ends_at > now]
-    held = await holds.of(db, user.id) if found else {}
+    held = await held_candidates.of(db, user.id) if found else {}
     notes = await attention.of(db, user.id)
     open_ones, postponed = [], set()
     for candidate in found:

@@ -5,16 +5,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime, time, timedelta
 
-from agenda.goals import cards
+from agenda.goals import messages
 from agenda.goals.plan import GENERAL_TITLES
-from core import wording
+from core import formatting
 from core.message import Text, clip
 from core.schedule import wall
 from core.user import Caller
 from geo import position
 from proactive.candidate import Candidate, Offer, Priority
-from proactive.signals import leads
-from storage import goals, memories, minds, reminders, tasks
+from proactive.signals import stored
+from storage import goals, memories, planner_state, reminders, tasks
 from storage.database import Database
 from storage.goals import Goal
 from storage.memories import Memory
@@ -30,12 +30,12 @@ _NOT_AGAIN_FOR = timedelta(days=7)
 
 async def offer(db: Database, caller: Caller, *, can_think: bool) -> datetime:
     """Returns when to come back."""
-    today, mind = caller.local.date(), await minds.get(db, caller.user_id)
+    today, mind = caller.local.date(), await planner_state.get(db, caller.user_id)
     opens_at, midnight = wall(today, _FROM, caller.zone), wall(today + _DAY, time(0), caller.zone)
     if caller.now < opens_at:
         return opens_at
     if mind.offered_on != today:
-        await minds.save(db, caller.user_id, replace(mind, offered_on=today))
+        await planner_state.save(db, caller.user_id, replace(mind, offered_on=today))
         if menu := await _menu(db, caller, can_think):
             lines = [f"{number}. {task.title}" for number, task in enumerate(menu, 1)]
             candidate = Candidate(
@@ -53,7 +53,7 @@ async def offer(db: Database, caller: Caller, *, can_think: bool) -> datetime:
                 chasing=False,
                 wanted=True,
             )
-            await leads.keep(db, caller.user_id, candidate)
+            await stored.keep(db, caller.user_id, candidate)
     return wall(today + _DAY, _FROM, caller.zone)
 
 
@@ -71,7 +71,7 @@ async def _menu(db: Database, caller: Caller, can_think: bool) -> list[Task]:
     ideas = [*_for_goals(await goals.active(db, user_id), reminded, caller, can_think)]
     ideas += _for_matters(await memories.follow_ups(db, user_id, 10), caller, can_think)
     if ideas and await position.last(db, caller):
-        ideas.append(Task("weather", f"Get the weather for {wording.day(caller.now + _DAY, caller)}", "tomorrow"))
+        ideas.append(Task("weather", f"Get the weather for {formatting.day(caller.now + _DAY, caller)}", "tomorrow"))
     fresh = list({task.title: task for task in ideas if task.title not in known}.values())[:MOST]
     # The weather alone is not worth an interruption.
     fresh = fresh if any(task.kind != "weather" for task in fresh) else []
@@ -88,9 +88,12 @@ def _for_goals(active: Sequence[Goal], reminded: set[str], caller: Caller, can_t
         if local.date() > caller.local.date() and text not in reminded:
             arguments = json.dumps({"task": text, "when": f"{local:%Y-%m-%d} at 9am"})
             yield Task(
-                "writes", f"Remind you on {wording.day(local, caller)} of “{clip(text, 80)}”", arguments, "reminder_set"
+                "writes",
+                f"Remind you on {formatting.day(local, caller)} of “{clip(text, 80)}”",
+                arguments,
+                "reminder_set",
             )
-        yield Task("say", f"Show the plan for “{clip(goal.title, 60)}”", cards.plan(goal, caller).text.plain)
+        yield Task("say", f"Show the plan for “{clip(goal.title, 60)}”", messages.plan(goal, caller).text.plain)
 
 
 def _for_matters(matters: Sequence[Memory], caller: Caller, can_think: bool) -> list[Task]:

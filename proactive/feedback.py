@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from proactive.candidate import subject_of
-from storage import goals, ledger, looks, memories, routines
+from storage import goals, ledger, memories, routines, tick_schedule
 from storage.database import Database
 from storage.ledger import Entry, Outcome
 
@@ -16,7 +16,7 @@ _ACTED_WITHIN = timedelta(days=2)
 
 async def record(db: Database, user_id: int, entry: Entry, outcome: Outcome, now: datetime) -> None:
     await ledger.judge(db, entry.id, outcome, now)
-    await looks.soon(db, user_id)
+    await tick_schedule.soon(db, user_id)
     kind, number = _subject(entry)
     if kind == "routine" and (routine := await routines.get(db, user_id, number)):
         state = "paused" if outcome == "dismissed" else routine.state

@@ -9,8 +9,8 @@ from core.user import Defaults, User
 from proactive.candidate import Candidate, Offer, subject_of
 from proactive.context import EXPIRED, IDLE_AFTER, PASSED_OVER, Context, assemble
 from proactive.gate.policy import NudgePolicy
-from proactive.planner import Decision
-from storage import holds, ledger, looks, outbox
+from proactive.planner.decide import Decision
+from storage import held_candidates, ledger, outbox, tick_schedule
 from storage.database import Database
 from storage.ledger import Entry, Way
 
@@ -40,7 +40,7 @@ async def queue(db: Database, user: User, decision: Decision, now: datetime) -> 
 
 async def pass_over(db: Database, user_id: int, candidates: Sequence[Candidate], now: datetime) -> None:
     for each in candidates:
-        await holds.put(db, user_id, holds.Hold(each.occasion, PASSED_OVER, each.gist, now))
+        await held_candidates.put(db, user_id, held_candidates.Hold(each.occasion, PASSED_OVER, each.gist, now))
 
 
 async def tend_waiting(db: Database, defaults: Defaults, user: User, now: datetime) -> datetime | None:
@@ -49,7 +49,7 @@ async def tend_waiting(db: Database, defaults: Defaults, user: User, now: dateti
     for entry in await ledger.waiting(db, user.id):
         if now >= (expires_at := entry.at + EXPIRES_AFTER[entry.way]):
             for each in await ledger.together(db, entry.message):
-                await holds.put(db, user.id, holds.Hold(each.occasion, EXPIRED, each.gist, now))
+                await held_candidates.put(db, user.id, held_candidates.Hold(each.occasion, EXPIRED, each.gist, now))
             await ledger.close(db, entry.message, "dropped", now)
         elif entry.way == "inject":
             again.append(expires_at)
@@ -91,7 +91,7 @@ async def _standing(db: Database, context: Context, first: Entry, *, patient: bo
     for entry in entries:
         if entry not in kept:
             await ledger.drop(db, entry)
-            await looks.soon(db, context.caller.user_id)
+            await tick_schedule.soon(db, context.caller.user_id)
     if not kept or any(each.occasion not in passing for each in kept):
         return None
     return _card([(entry, true[entry.occasion]) for entry in kept])

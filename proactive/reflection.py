@@ -8,18 +8,18 @@ from datetime import datetime
 
 from pydantic import field_validator
 
-from agenda import when
 from agent.gateway import Gateway
 from agent.history import stamp
-from agent.memory.book import MOST_MEMORIES
+from agent.memory.service import MOST_MEMORIES
 from agent.prompt import Prompt, head_and_tail, tokens, wording_of
+from core.base_model import Shape
 from core.message import clip
 from core.model import ModelError
-from core.shape import Shape
-from core.terms import entity_name, shared, terms
 from core.user import Caller
-from proactive.signals import cues
-from storage import conversations, goals, history, looks, memories, wishes
+from language import when
+from language.en import cues
+from language.keywords import entity_name, shared, terms
+from storage import conversations, goals, history, memories, suggested_goals, tick_schedule
 from storage.database import Database
 from storage.history import Utterance
 from storage.memories import Memory
@@ -84,7 +84,7 @@ async def reflect(db: Database, gateway: Gateway, caller: Caller) -> None:
         if state.erasures != before.erasures:  # It may have written down what the user has just deleted.
             return await conversations.save(db, user_id, replace(state, settles_at=state.settles_at or caller.now))
         await _keep(db, caller, found, known, lines)
-        await looks.soon(db, user_id)
+        await tick_schedule.soon(db, user_id)
         summary = clip(found.summary.strip(), _LONGEST_SUMMARY) or state.summary
         settles_at = state.settles_at or (caller.now if len(lines) < len(unread) else None)
         await conversations.save(
@@ -144,12 +144,12 @@ async def _keep(
             due_at = _due(follow_up, line, caller)
             await memories.add(db, user_id, "follow-up", clip(follow_up.text, _LONGEST_MEMORY), line.at, due_at, source)
     known_aims = [each.title for each in await goals.listed(db, user_id, ended_too=True)]
-    known_aims += [each.title for each in await wishes.of(db, user_id)]
+    known_aims += [each.title for each in await suggested_goals.of(db, user_id)]
     for wish in found.wishes[:2]:
         line, new = _evidence(wish.text, lines), not any(_is_alike(wish.text, aim) for aim in known_aims)
         if line and new and cues.may_be_a_wish(wish.text, line.text):
             known_aims.append(title := clip(wish.text.strip(), _LONGEST_MEMORY))
-            await wishes.add(db, user_id, title, _due(wish, line, caller), "new", caller.now)
+            await suggested_goals.add(db, user_id, title, _due(wish, line, caller), "new", caller.now)
     if gone:
         await memories.delete(db, user_id, gone)
 

@@ -4,25 +4,25 @@ import json
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
+from actions import brief, weather
 from agent import history
 from agent.assistant import reply_text
 from agent.gateway import Gateway
 from agent.loop import Loop
 from agent.prompt import Prompt, wording_of
 from agent.toolbox import Toolbox
-from agent.web.addresses import addresses_in, with_scheme
 from agent.web.tools import UNTRUSTED
+from agent.web.urls import addresses_in, with_scheme
 from core.errors import Refusal
 from core.message import Message, Text, clip, compose
 from core.user import Caller, Origin, Scene
-from geo.kit import Geo
-from geo.trips.cards import credit_line
-from proactive import brief, weather
+from geo.services import Geo
+from geo.trips.messages import credit_line
 from proactive.candidate import THANKS, Candidate, Priority
-from proactive.routines.keeping import USEFUL_FOR
-from proactive.signals import leads
+from proactive.routines.lifecycle import USEFUL_FOR
+from proactive.signals import stored
 from storage import history as stored_history
-from storage import looks, outbox, tasks
+from storage import outbox, tasks, tick_schedule
 from storage.database import Database
 from storage.tasks import Task
 
@@ -130,5 +130,5 @@ class Tasks:
             wanted=True,
             rests_on=(f"active:{number.partition('-')[0]}",) * routine,
         )
-        await leads.keep(self.db, caller.user_id, lead)
-        await looks.at_once(self.db, caller.user_id)
+        await stored.keep(self.db, caller.user_id, lead)
+        await tick_schedule.at_once(self.db, caller.user_id)

@@ -6,15 +6,16 @@ from datetime import datetime
 from agent.gateway import Gateway
 from core.clock import Clock
 from core.user import Defaults, Origin, User
-from proactive import beats, discovery, dossier, feedback, noticing, nudges, planner, rationing
+from proactive import diary, discovery, feedback, mentions, nudges
 from proactive.context import HANDED_ON, Context, assemble
-from proactive.planner import Decision
-from proactive.rationing import BETWEEN_CALLS, CALLS_A_DAY
-from proactive.routines import keeping
-from proactive.signals import leads, watches
-from storage import goals, history, holds, ledger, looks, minds, research, tasks, users
+from proactive.planner import budget, decide, facts
+from proactive.planner.budget import BETWEEN_CALLS, CALLS_A_DAY
+from proactive.planner.decide import Decision
+from proactive.routines import lifecycle
+from proactive.signals import goal_progress, stored
+from storage import goals, held_candidates, history, ledger, planner_state, research, tasks, tick_schedule, users
 from storage.database import Database
-from storage.minds import Mind
+from storage.planner_state import Mind
 
 
 @dataclass(frozen=True)
@@ -31,71 +32,75 @@ class Engine:
             context = await self._survey(user_id, may_ask=True)
             beat = await self._claim_beat(user_id) if context is None else None
         if context and self.planning:
-            decision = await planner.plan(context, self.planning)
+            decision = await decide.plan(context, self.planning)
             async with self.db.transaction():
                 await self._carry_out(await users.get(self.db, user_id), decision, self.clock.now())
                 await self._survey(user_id, may_ask=False)
         elif beat and self.gateway:
             caller = self.defaults.caller(await users.get(self.db, user_id), self.clock.now(), Origin.BEAT)
-            await beats.beat(self.db, self.gateway, caller, *beat)
+            await diary.beat(self.db, self.gateway, caller, *beat)
 
     async def _survey(self, user_id: int, *, may_ask: bool) -> Context | None:
         """Does all that needs no model, and says when to look again. Returns a context if the model is to be asked."""
         db, now, user = self.db, self.clock.now(), await users.get(self.db, user_id)
         caller = self.defaults.caller(user, now, Origin.PLANNER)
-        await noticing.notice(db, caller, can_answer=self.gateway is not None)
+        await mentions.notice(db, caller, can_answer=self.gateway is not None)
         again = [await feedback.settle(db, user_id, now), await nudges.tend_waiting(db, self.defaults, user, now)]
         if not user.preferences.proactive:
-            await looks.put(db, user_id, min(filter(None, again), default=None))
+            await tick_schedule.put(db, user_id, min(filter(None, again), default=None))
             return None
-        again += [await _order_research(db, user, now), await keeping.run_due(db, caller)]
+        again += [await _order_research(db, user, now), await lifecycle.run_due(db, caller)]
         if user.preferences.discovery:
             again.append(await discovery.offer(db, caller, can_think=self.gateway is not None))
-        context, mind = await assemble(db, self.defaults, user, now), await minds.get(db, user_id)
-        ask_at = await rationing.may_ask_at(db, user, mind, context) if self.planning else None
+        context, mind = await assemble(db, self.defaults, user, now), await planner_state.get(db, user_id)
+        ask_at = await budget.may_ask_at(db, user, mind, context) if self.planning else None
         passing = context.passing
         if plain := [each for each in passing if each.wanted or (each.by_rule and ask_at is None)]:
-            await self._carry_out(user, planner.rank(context, plain), now)
-            await looks.soon(db, user_id)
+            await self._carry_out(user, decide.rank(context, plain), now)
+            await tick_schedule.soon(db, user_id)
             return None
-        settled, settles_at = await rationing.settled_talk(db, mind, context) if ask_at else (None, None)
+        settled, settles_at = await budget.settled_talk(db, mind, context) if ask_at else (None, None)
         if ask_at and ask_at <= now and may_ask and (passing or settled):
             # Recorded first, so that a crash can't repeat the call.
             mind = replace(mind, asked_at=(*mind.asked_at[-CALLS_A_DAY:], now), weighed_id=settled or mind.weighed_id)
-            await minds.save(db, user_id, mind)
-            await looks.put(db, user_id, now + BETWEEN_CALLS)
-            return await dossier.with_facts(db, context)
+            await planner_state.save(db, user_id, mind)
+            await tick_schedule.put(db, user_id, now + BETWEEN_CALLS)
+            return await facts.with_facts(db, context)
         again += [settles_at, ask_at if passing or settled else None, *await _note_holds(db, context)]
         again += [each.starts_at for each in context.coming]
         if beat := await self._next_beat(user, mind, context.heard_at, now):
             again.append(beat[0])
-        await looks.put(db, user_id, min(filter(None, again), default=None))
+        await tick_schedule.put(db, user_id, min(filter(None, again), default=None))
         return None
 
     async def _carry_out(self, user: User, decision: Decision, now: datetime) -> None:
         db = self.db
         await nudges.pass_over(db, user.id, decision.passed_over, now)
         words = f"{decision.action.replace('_', ' ')} ({decision.reason or 'the most pressing signals'})"
-        await minds.save(db, user.id, replace(await minds.get(db, user.id), decision=words, decided_at=now))
+        await planner_state.save(
+            db, user.id, replace(await planner_state.get(db, user.id), decision=words, decided_at=now)
+        )
         ideas = [each for each in decision.candidates if each.occasion.startswith("idea:")]
         for idea in ideas:
             if not await ledger.on(db, user.id, idea.occasion):
-                await leads.keep(db, user.id, idea)
+                await stored.keep(db, user.id, idea)
         passing = {each.occasion for each in (await assemble(db, self.defaults, user, now)).passing}
         if not decision.candidates or any(each.occasion not in passing for each in decision.candidates):
             return await nudges.pass_over(db, user.id, ideas, now)
         if decision.task is None:
             return await nudges.queue(db, user, decision, now)
         await tasks.save(db, user.id, decision.task, now)
-        await holds.put(db, user.id, holds.Hold(decision.candidates[0].occasion, HANDED_ON, decision.task.title, now))
+        await held_candidates.put(
+            db, user.id, held_candidates.Hold(decision.candidates[0].occasion, HANDED_ON, decision.task.title, now)
+        )
 
     async def _next_beat(
         self, user: User, mind: Mind, heard_at: datetime | None, now: datetime
     ) -> tuple[datetime, str] | None:
         wanted = self.gateway and user.preferences.diary and user.preferences.proactive
-        if not (wanted and heard_at) or await rationing.has_spent_silence(self.db, user, mind, heard_at):
+        if not (wanted and heard_at) or await budget.has_spent_silence(self.db, user, mind, heard_at):
             return None
-        return beats.upcoming(mind, heard_at, now)
+        return diary.upcoming(mind, heard_at, now)
 
     async def _claim_beat(self, user_id: int) -> tuple[datetime, str] | None:
         """Records a beat that is due. Returns when the silence began, and its length in words."""
@@ -103,25 +108,27 @@ class Engine:
             return None
         now, mind, heard_at = (
             self.clock.now(),
-            await minds.get(self.db, user_id),
+            await planner_state.get(self.db, user_id),
             await history.last_heard(self.db, user_id),
         )
         beat = await self._next_beat(await users.get(self.db, user_id), mind, heard_at, now)
         if not (beat and heard_at) or beat[0] > now:
             return None
-        await minds.save(self.db, user_id, replace(mind, beats_at=(*mind.beats_at[-2:], now)))
+        await planner_state.save(self.db, user_id, replace(mind, beats_at=(*mind.beats_at[-2:], now)))
         return heard_at, beat[1]
 
 
 async def _note_holds(db: Database, context: Context) -> list[datetime]:
     """Keeps what the gate refuses, for /why. Returns when each would pass."""
     caller, again = context.caller, []
-    known = await holds.of(db, caller.user_id) if context.candidates else {}
+    known = await held_candidates.of(db, caller.user_id) if context.candidates else {}
     for candidate in context.candidates:
         if layer := context.policy.check(candidate):
             again.append(context.policy.opens_at(candidate))
             if candidate.occasion not in known or known[candidate.occasion].layer != layer:
-                await holds.put(db, caller.user_id, holds.Hold(candidate.occasion, layer, candidate.gist, caller.now))
+                await held_candidates.put(
+                    db, caller.user_id, held_candidates.Hold(candidate.occasion, layer, candidate.gist, caller.now)
+                )
     return again
 
 
@@ -129,7 +136,7 @@ async def _order_research(db: Database, user: User, now: datetime) -> datetime |
     """Order what is due ahead of a deadline. Returns when more will be."""
     coming = []
     for goal in await goals.active(db, user.id) if user.preferences.research else ():
-        due = watches.research_due(goal, await research.of(db, goal), now)
+        due = goal_progress.research_due(goal, await research.of(db, goal), now)
         if due and due <= now:
             await research.order(db, goal, "deadline")
         elif due:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from storage import looks
+from storage import tick_schedule
 from storage.database import Database
 
 Kind = Literal["watch", "leave", "never"]
@@ -19,7 +19,7 @@ class Note:
 
 async def add(db: Database, user_id: int, note: Note) -> None:
     await db.run("INSERT INTO attention VALUES (NULL, ?, ?, ?, ?)", user_id, note.kind, note.text, note.subject)
-    await looks.soon(db, user_id)
+    await tick_schedule.soon(db, user_id)
 
 
 async def of(db: Database, user_id: int) -> list[Note]:
@@ -29,4 +29,4 @@ async def of(db: Database, user_id: int) -> list[Note]:
 
 async def delete(db: Database, user_id: int, note: Note) -> None:
     await db.run("DELETE FROM attention WHERE user_id = ? AND id = ?", user_id, note.id)
-    await looks.soon(db, user_id)
+    await tick_schedule.soon(db, user_id)

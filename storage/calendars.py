@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from core.place import Point
-from storage import errands, looks
+from storage import scheduled_jobs, tick_schedule
 from storage.codec import Codec
 from storage.database import Database, instant
 
@@ -82,14 +82,14 @@ async def save(db: Database, user_id: int, calendar: Calendar, text: str, events
     await db.run(
         f"INSERT OR IGNORE INTO events SELECT ?, ?, {columns} FROM json_each(?)", user_id, calendar.id, json.dumps(rows)
     )
-    await errands.no_later_than(db, user_id, "departures", calendar.expanded_at)
-    await looks.soon(db, user_id)
+    await scheduled_jobs.no_later_than(db, user_id, "departures", calendar.expanded_at)
+    await tick_schedule.soon(db, user_id)
     return calendar
 
 
 async def delete(db: Database, user_id: int, calendar: Calendar) -> None:
     await db.run("DELETE FROM calendars WHERE user_id = ? AND id = ?", user_id, calendar.id)
-    await looks.soon(db, user_id)
+    await tick_schedule.soon(db, user_id)
 
 
 async def between(db: Database, user_id: int, start: datetime, end: datetime, limit: int = 200) -> list[Event]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
-from storage import looks
+from storage import tick_schedule
 from storage.database import Database, Row, instant, maybe_instant
 
 Status = Literal["active", "paused", "done", "failed", "archived"]
@@ -100,7 +100,7 @@ async def save(db: Database, goal: Goal, event: str, now: datetime) -> Goal:
         )
         sql = "INSERT INTO goal_events (user_id, goal_id, at, text, progress) VALUES (?, ?, ?, ?, ?)"
         await db.run(sql, goal.user_id, goal_id, now, event, goal.progress)
-        await looks.soon(db, goal.user_id)
+        await tick_schedule.soon(db, goal.user_id)
         [stored] = await _select(db, "id = ?", goal_id)
     return stored
 

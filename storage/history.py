@@ -7,7 +7,7 @@ from typing import Literal
 
 from core.user import Origin
 from storage.database import Database, instant, maybe_instant
-from storage.search import any_of
+from storage.full_text import any_of
 
 FORWARDED = "(Forwarded; someone else wrote this.)"
 

@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import Literal
 
 from storage.database import Database, instant, maybe_instant
-from storage.search import any_of
+from storage.full_text import any_of
 
 Kind = Literal["fact", "note", "follow-up"]
 

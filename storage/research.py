@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Literal
 
 from core.tool import Source
-from storage import looks
+from storage import tick_schedule
 from storage.codec import Codec
 from storage.database import Database, instant
 from storage.goals import Goal
@@ -37,7 +37,7 @@ async def add(db: Database, goal: Goal, finding: Finding) -> None:
         *(goal.user_id, goal.id, finding.at, finding.occasion, finding.digest),
         *(_SOURCES.dump(finding.sources), finding.problem),
     )
-    await looks.soon(db, goal.user_id)
+    await tick_schedule.soon(db, goal.user_id)
 
 
 async def of(db: Database, goal: Goal) -> list[Finding]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime, time
 from typing import Literal
 
-from storage import looks
+from storage import tick_schedule
 from storage.codec import Codec
 from storage.database import Database
 
@@ -41,7 +41,7 @@ async def save(db: Database, user_id: int, routine: Routine) -> None:
     await db.run(
         "UPDATE routines SET detail = ? WHERE user_id = ? AND id = ?", _ROUTINE.dump(routine), user_id, routine.id
     )
-    await looks.soon(db, user_id)
+    await tick_schedule.soon(db, user_id)
 
 
 async def of(db: Database, user_id: int) -> list[Routine]:

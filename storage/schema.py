@@ -8,7 +8,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from core.errors import OperatorError
-from storage.copies import copy, format_of
+from storage.backup import copy, format_of
 
 
 def scripts() -> list[str]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Literal
 
-from storage import errands
+from storage import scheduled_jobs
 from storage.codec import Codec
 from storage.database import Database
 
@@ -34,7 +34,7 @@ async def save(db: Database, user_id: int, task: Task, now: datetime) -> Task:
     sql = "INSERT OR REPLACE INTO tasks VALUES (?, ?, ?, ?, ?) RETURNING id"
     task_id = await db.value(sql, task.id or None, user_id, task.state, now, _TASK.dump(task))
     if task.state == "queued":
-        await errands.no_later_than(db, user_id, "tasks", now)
+        await scheduled_jobs.no_later_than(db, user_id, "tasks", now)
     return replace(task, id=task_id)
 
 

@@ -4,11 +4,11 @@ import re
 from pathlib import Path
 from unittest.mock import Mock
 
-from bot.assistant import build_faculties
+from actions import preferences
 from bot.settings import Settings
+from bot.wiring.components import build_faculties
 from core.user import Preferences, User
 from handlers.commands import COMMANDS
-from proactive import preferences
 
 ROOT = Path(__file__).parents[1]
 PAGE = ROOT / "docs" / "settings.md"

@@ -7,9 +7,9 @@ from itertools import islice
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from agenda.when import occurrences
 from core.schedule import EVERY_DAY, Repeat
 from core.user import Caller
+from language.when import occurrences
 from storage import goals, reminders
 from storage.database import Database
 from storage.reminders import Reminder

@@ -7,13 +7,13 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from urllib.parse import urlsplit
 
-from agenda.calendar import reading
-from agenda.calendar.reading import Contents
+from agenda.calendar import parse
+from agenda.calendar.parse import Contents
 from core.errors import Refusal
 from core.fetch import Fetcher
 from core.message import say
 from core.user import Caller, Defaults
-from storage import calendars, errands, outbox, users
+from storage import calendars, outbox, scheduled_jobs, users
 from storage.calendars import Calendar
 from storage.database import Database
 
@@ -46,21 +46,21 @@ class Feeds:
                 raise Refusal(str(refusal).replace("Try another source.", advice)) from None
             # The scheme does not say which is meant, and a server on a port of its own seldom has a certificate.
             return await self.fetch(caller, url.replace("https", "http", 1))
-        contents = _usable(await reading.read(text or "", caller))
+        contents = _usable(await parse.read(text or "", caller))
         name = contents.name or str(urlsplit(url).hostname)
         return replace(calendar, name=name, id=same.id if same else 0), contents
 
     async def read_file(self, caller: Caller, data: bytes) -> tuple[Calendar, Contents]:
         """A newer version of an event replaces the one that was imported before."""
-        text = reading.text_of(data)
+        text = parse.text_of(data)
         known = next((each for each in await calendars.of(self.db, caller.user_id) if each.url is None), None)
-        contents = _usable(await reading.read(text, caller, await calendars.body(self.db, known) if known else ""))
+        contents = _usable(await parse.read(text, caller, await calendars.body(self.db, known) if known else ""))
         if not contents.read:
             raise Refusal("That calendar has no events in it.")
         return Calendar(IMPORTED, caller.now, caller.now, caller.zone.key, id=known.id if known else 0), contents
 
     async def keep(self, caller: Caller, calendar: Calendar, contents: Contents) -> Calendar:
-        await errands.no_later_than(self.db, caller.user_id, "calendars", caller.now + REFRESH)
+        await scheduled_jobs.no_later_than(self.db, caller.user_id, "calendars", caller.now + REFRESH)
         return await calendars.save(self.db, caller.user_id, calendar, contents.text, contents.events)
 
     async def refresh(self, caller: Caller, older_than: timedelta = REFRESH) -> datetime | None:
@@ -80,14 +80,14 @@ class Feeds:
         try:
             fetched, text = await self._download(after) if after.url else (after, None)
             if text is not None and fetched.digest != before.digest:
-                contents = _usable(await reading.read(text, caller))
+                contents = _usable(await parse.read(text, caller))
             after = replace(fetched, problem=None, told=False)
         except Refusal as problem:
             after = replace(after, problem=str(problem))
         if stale:
             after = replace(after, expanded_at=caller.now, zone=caller.zone.key)
             with suppress(Refusal):
-                contents = contents or await reading.read(await calendars.body(self.db, before), caller)
+                contents = contents or await parse.read(await calendars.body(self.db, before), caller)
         async with self.db.transaction():
             if before not in await calendars.of(self.db, caller.user_id):  # The user has changed it meanwhile.
                 return
@@ -116,8 +116,8 @@ class Feeds:
         if fetched.unchanged:
             return calendar, None
         if fetched.truncated:
-            raise Refusal(reading.TOO_LARGE)
-        text = reading.text_of(fetched.body)
+            raise Refusal(parse.TOO_LARGE)
+        text = parse.text_of(fetched.body)
         if "END:VCALENDAR" not in text[-1000:].upper():
             raise Refusal("The calendar was cut off before its end.")
         digest = hashlib.sha256(_STAMPS.sub("", text).encode()).hexdigest()

@@ -2,10 +2,10 @@
 
 from datetime import datetime, timedelta
 
-from agenda.when.describe import every
-from core import wording
+from core import formatting
 from core.message import Message, bold, button, clip, say
 from core.user import Caller
+from language.when.describe import every
 from storage.goals import Goal
 from storage.reminders import Reminder
 
@@ -33,7 +33,7 @@ def outcome(reminder: Reminder, caller: Caller) -> Message:
 
 
 def state(reminder: Reminder, caller: Caller) -> str:
-    when = wording.brief_moment(reminder.due_at, caller)
+    when = formatting.brief_moment(reminder.due_at, caller)
     states = {
         "pending": f"Snoozed until {when.removeprefix('today at ')}.",
         "fired": f"Reminded {when}.",
@@ -60,10 +60,10 @@ def _place(reminder: Reminder) -> str:
 def _lateness(reminder: Reminder, due_at: datetime, caller: Caller) -> str:
     delay, sentences = caller.now - due_at, []
     if delay >= LATE_AFTER:
-        late = wording.span(delay - delay % LATE_AFTER)
-        sentences.append(f"Sorry, this is {late} late: it was due {wording.brief_moment(due_at, caller)}.")
+        late = formatting.span(delay - delay % LATE_AFTER)
+        sentences.append(f"Sorry, this is {late} late: it was due {formatting.brief_moment(due_at, caller)}.")
     if reminder.missed and reminder.alerts == 1:
-        sentences.append(f"It stands in for {wording.count(reminder.missed, 'earlier one')} that never reached you.")
+        sentences.append(f"It stands in for {formatting.count(reminder.missed, 'earlier one')} that never reached you.")
     return " ".join(sentences)
 
 

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from datetime import timedelta
 
-from agenda import when
-from core import wording
+from core import formatting
 from core.message import Message, button, clip, say
 from core.schedule import Schedule
 from core.user import Caller
+from language import when
 from storage import questions
 from storage.codec import Codec
 from storage.database import Database
@@ -47,7 +47,7 @@ def _label(option: when.Option, caller: Caller) -> str:
     schedule = option.schedule
     if timedelta(minutes=59) < schedule.first - caller.now <= timedelta(hours=1) and not schedule.repeat:
         return "In 1 hour"
-    label = wording.brief_moment(schedule.first, caller)
+    label = formatting.brief_moment(schedule.first, caller)
     if schedule.repeat:
-        label = f"{when.describe(schedule.repeat, caller)}, from {wording.day(schedule.first, caller)}"
+        label = f"{when.describe(schedule.repeat, caller)}, from {formatting.day(schedule.first, caller)}"
     return clip(label[0].upper() + label[1:], 60)

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from agenda.reminders import alerts, book
-from agenda.when import occurrences
+from agenda.reminders import alerts, service
 from core.message import Message, clip
-from core.terms import shared
 from core.user import Caller, Defaults, Origin
+from language.keywords import shared
+from language.when import occurrences
 from storage import goals, ledger, outbox, reminders, users
 from storage.database import Database, instant
 from storage.reminders import Reminder
@@ -46,8 +46,8 @@ async def _next_occurrence(db: Database, series: Reminder, now: datetime) -> Rem
             await reminders.save(db, replace(earlier, status="fired" if earlier.delivered_at else "cancelled"))
         elif earlier.due_at <= now:  # It was snoozed to this very time, and one alert is enough.
             await reminders.save(db, replace(earlier, status="cancelled"))
-    await reminders.save(db, book.advanced(series))
-    return await reminders.add(db, replace(book.occurrence(series), missed=missed), now)
+    await reminders.save(db, service.advanced(series))
+    return await reminders.add(db, replace(service.occurrence(series), missed=missed), now)
 
 
 async def _fire(db: Database, reminder: Reminder, caller: Caller) -> None:

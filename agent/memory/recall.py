@@ -11,11 +11,11 @@ from datetime import datetime
 from itertools import pairwise
 
 from agent.prompt import tokens
-from core import wording
+from core import formatting
 from core.message import clip
 from core.model import Embedder, ModelError
-from core.terms import entity_name, shared, terms
 from core.user import Caller
+from language.keywords import entity_name, shared, terms
 from storage import goals, history, memories
 from storage.database import Database
 from storage.goals import Goal
@@ -130,11 +130,11 @@ def _line(item: Item, caller: Caller) -> str:
     if isinstance(item, str):
         return item
     if isinstance(item, Goal):
-        due = f", due {wording.day(item.deadline, caller)}" if item.deadline else ""
+        due = f", due {formatting.day(item.deadline, caller)}" if item.deadline else ""
         step = f"; next step: {item.next_step.title}" if item.next_step else ""
         return f"- Goal {item.number}{due}, {item.progress:.0%} done: {item.title}{step}"
-    day = wording.day(item.at, caller)
+    day = formatting.day(item.at, caller)
     if isinstance(item, Utterance):
         return f"- {day}, {'the user' if item.role == 'user' else 'you'} said: {clip(' '.join(item.text.split()), 300)}"
-    due = f", due {wording.day(item.due_at, caller)}" if item.due_at else ""
+    due = f", due {formatting.day(item.due_at, caller)}" if item.due_at else ""
     return f"- {day}, {'the user’s note' if item.kind == 'note' else item.kind}{due}: {item.text}"

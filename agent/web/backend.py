@@ -5,8 +5,8 @@ from typing import Protocol
 
 import httpx
 
+from core.base_model import Shape
 from core.errors import Refusal
-from core.shape import Shape
 
 MAX_HITS = 5
 

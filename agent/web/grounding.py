@@ -10,10 +10,10 @@ import httpx
 from pydantic import ConfigDict, ValidationError
 from pydantic.alias_generators import to_camel
 
-from agent.web.addresses import is_link
+from agent.web.urls import is_link
+from core.base_model import Shape
 from core.errors import Refusal
 from core.http import Http
-from core.shape import Shape
 from core.tool import Source
 
 SECONDS = 60.0  # It searches, reads and writes before the first byte.

@@ -8,8 +8,8 @@ from datetime import datetime, timedelta
 import httpx
 from aiolimiter import AsyncLimiter
 
-from agent.web.addresses import is_link
 from agent.web.backend import MAX_HITS, Backend, Blocked, Hit
+from agent.web.urls import is_link
 from core.clock import Clock
 from core.errors import Refusal
 from core.message import clip

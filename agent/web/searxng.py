@@ -1,9 +1,9 @@
 """Search through the operator's SearXNG."""
 
 from agent.web.backend import Blocked, Hit, Result, endpoint, retry_after
+from core.base_model import Shape
 from core.errors import Refusal
 from core.http import Http
-from core.shape import Shape
 
 
 class _Answer(Shape):

@@ -1,9 +1,9 @@
 """Search through Tavily's API."""
 
 from agent.web.backend import MAX_HITS, Blocked, Hit, Result, endpoint, retry_after
+from core.base_model import Shape
 from core.errors import Refusal
 from core.http import Http
-from core.shape import Shape
 
 
 class _Answer(Shape):

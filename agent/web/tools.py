@@ -2,13 +2,13 @@
 
 from urllib.parse import urlsplit
 
-from agent.web.addresses import known_address, with_scheme
 from agent.web.pages import read_page
 from agent.web.search import TITLE_CHARS, Search
+from agent.web.urls import known_address, with_scheme
+from core.base_model import Shape
 from core.errors import Refusal
 from core.fetch import Fetcher
 from core.message import clip
-from core.shape import Shape
 from core.tool import AnyTool, Outcome, Source, Tool
 from core.user import Caller
 

@@ -6,9 +6,9 @@ from typing import Self
 
 from pydantic import Field, ValidationError, model_validator
 
+from core.base_model import Shape
 from core.errors import OperatorError, Refusal, first_problem
 from core.files import read_text
-from core.shape import Shape
 
 
 class Listed(Shape):

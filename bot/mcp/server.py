@@ -8,14 +8,14 @@ from mcp import types
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
-from bot.assistant import build_faculties
-from bot.process import as_owner
+from bot.cli.process import as_owner
 from bot.settings import Settings
+from bot.wiring.components import build_faculties
 from core.clock import SystemClock
 from core.errors import StorageBusy
 from core.http import Http
 from core.tool import Outcome
-from geo.trips.cards import credit_line
+from geo.trips.messages import credit_line
 from storage import outbox, users
 
 _INSTRUCTIONS = "The user's personal assistant. Pass times in the user's own words, such as 'tomorrow at 9'."

@@ -8,8 +8,8 @@ from typing import Annotated
 from pydantic import Field
 
 from core.place import Point
-from geo.maps.found import DayWeather, MapError, Weather
 from geo.maps.server import Server, Wire
+from geo.maps.types import DayWeather, MapError, Weather
 
 MAX_DAYS = 16
 HOUR = timedelta(hours=1)

@@ -6,8 +6,8 @@ from datetime import timedelta
 from pydantic import Field
 
 from core.place import Mode, Point
-from geo.maps.found import MANNER, MapError, NoRoute, Route
 from geo.maps.server import Amount, Label, Latitude, Longitude, Server, Wire
+from geo.maps.types import MANNER, MapError, NoRoute, Route
 
 SNAP_METRES = 1000
 

@@ -5,10 +5,10 @@ import math
 from collections.abc import Sequence
 
 from core.place import Place, Point
-from geo.maps.found import MapError, Nearby, compass
 from geo.maps.geocoder import describe
 from geo.maps.server import Label, Latitude, Longitude, Server, Wire
 from geo.maps.tags import KINDS
+from geo.maps.types import MapError, Nearby, compass
 
 MAX_METRES = 25_000
 MAX_ELEMENTS = 500

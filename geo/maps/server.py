@@ -11,11 +11,11 @@ import httpx
 from aiolimiter import AsyncLimiter
 from pydantic import AfterValidator, ConfigDict, Field
 
+from core.base_model import Shape
 from core.clock import Clock
 from core.http import Http
 from core.message import clip
-from core.shape import Shape
-from geo.maps.found import MapError, NoRoute
+from geo.maps.types import MapError, NoRoute
 
 log = logging.getLogger(__name__)
 

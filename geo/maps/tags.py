@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from geo.maps.found import MapError
+from geo.maps.types import MapError
 
 MAX_TAGS = 8
 

@@ -5,8 +5,8 @@ from datetime import timedelta
 from pydantic import Field
 
 from core.place import Point
-from geo.maps.found import MapError, NoRoute, Traffic
 from geo.maps.server import Amount, Server, Wire
+from geo.maps.types import MapError, NoRoute, Traffic
 
 
 class _Summary(Wire):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from core.errors import Refusal
 from core.files import read_text
-from geo.tracks import gpx, table
+from geo.tracks import csv_track, gpx
 from geo.tracks.gpx import to_gpx
 from geo.tracks.values import Track, track
 
@@ -23,6 +23,6 @@ def read(path: Path, zone: tzinfo = UTC) -> Track:
             raise Refusal("the file is empty.")
         if "\0" in start or start.startswith(("{", "[")):
             raise Refusal("this is neither GPX nor CSV. Unpack it, or export it as one of those.")
-        return track(gpx.rows(text) if start.startswith("<") else table.rows(text), zone)
+        return track(gpx.rows(text) if start.startswith("<") else csv_track.rows(text), zone)
     except Refusal as error:
         raise Refusal(f"{path}: {error}") from None

@@ -6,15 +6,15 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import TypeVar
 
-from core import wording
+from core import formatting
 from core.message import Text, clip
 from core.place import Mode, Place, Point
-from core.terms import shared, terms
 from core.user import Caller
-from geo import ways
-from geo.gazetteer import SAME_PLACE_METRES
-from geo.maps.atlas import Atlas
-from geo.maps.found import OSM_CREDIT, WEATHER_CREDIT, MapError, Nearby, Weather
+from geo import routing
+from geo.maps.client import Atlas
+from geo.maps.types import OSM_CREDIT, WEATHER_CREDIT, MapError, Nearby, Weather
+from geo.place_resolver import SAME_PLACE_METRES
+from language.keywords import shared, terms
 from storage import memories, visits
 from storage.database import Database
 
@@ -32,7 +32,7 @@ class Briefing:
     destination: Place
     mode: Mode
     arrive_by: datetime | None
-    way: ways.Way | None = None
+    way: routing.Way | None = None
     weather: Weather | None = None
     nearby: list[Nearby] = field(default_factory=list)
     personal: str = ""
@@ -58,10 +58,10 @@ async def look_up(atlas: Atlas, brief: Briefing, origin: Point, now: datetime, d
     async def weather() -> Weather:
         await asyncio.wait([route], timeout=_ROUTE_HEAD_START)
         way = route.result() if route.done() else None
-        earliest = now + (way.takes if way else ways.guess(origin, point, brief.mode))
+        earliest = now + (way.takes if way else routing.guess(origin, point, brief.mode))
         return await atlas.weather(point, max(earliest, brief.arrive_by or now))
 
-    route = asyncio.ensure_future(part("route", ways.find(atlas, origin, point, brief.mode, deadline - 0.2)))
+    route = asyncio.ensure_future(part("route", routing.find(atlas, origin, point, brief.mode, deadline - 0.2)))
     way, brief.weather, nearby = await asyncio.gather(
         route, part("weather", weather()), part("nearby places", atlas.nearby(point, "", _STOPS, _STOPS_METRES, 4))
     )
@@ -78,5 +78,5 @@ async def personal_line(db: Database, caller: Caller, words: str, place: Place) 
             return f"You told me: {clip(memory.text, 200)}"
     earlier = await visits.around(db, caller.user_id, place.point, SAME_PLACE_METRES)
     if left := max(filter(None, (visit.departed_at for visit in earlier)), default=None):
-        return f"You were last there {wording.brief_day(left, caller)}."
+        return f"You were last there {formatting.brief_day(left, caller)}."
     return ""

@@ -3,7 +3,7 @@
 from datetime import datetime, timedelta
 
 from core.place import Point
-from geo import ways
+from geo import routing
 from storage.trips import Trip
 
 SLIP = timedelta(minutes=10)
@@ -39,8 +39,8 @@ def takes(trip: Trip, origin: Point | None) -> timedelta:
         return trip.takes
     if origin is None or trip.destination is None:
         return timedelta(minutes=25)
-    mode = trip.mode or ways.by_distance(origin, trip.destination.point)
-    return ways.guess(origin, trip.destination.point, mode)
+    mode = trip.mode or routing.by_distance(origin, trip.destination.point)
+    return routing.guess(origin, trip.destination.point, mode)
 
 
 def matters_from(trip: Trip, origin: Point | None) -> datetime:

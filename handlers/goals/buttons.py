@@ -4,13 +4,14 @@ from collections.abc import Awaitable, Callable
 from datetime import timedelta
 from functools import partial
 
-from agenda.goals import book, cards, steps
-from agenda.when.once import LAST_MINUTE
-from core import wording
+from actions import steps
+from agenda.goals import messages, service
+from core import formatting
 from core.message import button, say
 from core.schedule import wall
 from handlers.turn import STALE, Action, Turn
-from storage import goals, wishes
+from language.when.once import LAST_MINUTE
+from storage import goals, suggested_goals
 from storage.goals import Goal, Status, StepStatus
 
 _EXTENSIONS = {"A week from now": 7, "Two weeks": 14, "A month": 30}
@@ -18,7 +19,7 @@ _EXTENSIONS = {"A week from now": 7, "Two weeks": 14, "A month": 30}
 
 async def _open(turn: Turn, number: int) -> None:
     if goal := await goals.by_number(turn.db, turn.user.id, number):
-        turn.reply(cards.plan(goal, turn.caller))
+        turn.reply(messages.plan(goal, turn.caller))
     else:
         turn.toast = STALE
 
@@ -51,7 +52,7 @@ async def _set_status(status: Status, turn: Turn, goal: Goal) -> None:
     if goal.status == status or (status == "archived" and goal.next_step):
         turn.toast = STALE
     else:
-        _report(turn, await book.set_status(turn.db, turn.caller, goal, status))
+        _report(turn, await service.set_status(turn.db, turn.caller, goal, status))
 
 
 async def _smaller(turn: Turn, goal: Goal) -> None:
@@ -62,12 +63,12 @@ async def _smaller(turn: Turn, goal: Goal) -> None:
 async def _replan(turn: Turn, goal: Goal) -> None:
     """With time to spare it is done at once. Near or past the deadline, the question is whether that stays."""
     if goal.deadline is None or goal.deadline - turn.now > timedelta(days=2):
-        return _report(turn, await book.replan(turn.db, turn.caller, goal))
+        return _report(turn, await service.replan(turn.db, turn.caller, goal))
     keep = [button("Keep the deadline", "goal_extend", goal.id, 0)] * (goal.deadline > turn.now)
     later = [button(label, "goal_extend", goal.id, days) for label, days in _EXTENSIONS.items()]
-    example = wording.day(turn.now + timedelta(days=60), turn.caller)[4:]
+    example = formatting.day(turn.now + timedelta(days=60), turn.caller)[4:]
     hint = f"\nWhen should it be due? For another date: /goal replan {goal.number} by {example}"
-    turn.rewrite(say(cards.heading(goal, turn.caller), hint, buttons=[later, keep]))
+    turn.rewrite(say(messages.heading(goal, turn.caller), hint, buttons=[later, keep]))
 
 
 async def _extend(turn: Turn, goal_id: int, days: int) -> None:
@@ -75,7 +76,9 @@ async def _extend(turn: Turn, goal_id: int, days: int) -> None:
         day = turn.caller.local.date() + timedelta(days=min(days, 365))
         _report(
             turn,
-            await book.replan(turn.db, turn.caller, goal, wall(day, LAST_MINUTE, turn.caller.zone) if days else None),
+            await service.replan(
+                turn.db, turn.caller, goal, wall(day, LAST_MINUTE, turn.caller.zone) if days else None
+            ),
         )
 
     await _on_goal(act)(turn, goal_id)
@@ -86,20 +89,20 @@ async def _drop(turn: Turn, goal: Goal) -> None:
     if goal.progress or len(await goals.timeline(turn.db, goal)) > 1:
         turn.toast = f"It has changed since. To end it: /goal archive {goal.number}"
         return
-    await book.drop(turn.db, turn.caller, goal)
+    await service.drop(turn.db, turn.caller, goal)
     turn.rewrite(f"Undone: “{goal.title}” is not a goal.")
 
 
 async def _undo(turn: Turn, undo_id: int) -> None:
-    if goal := await book.take_back(turn.db, turn.caller, undo_id):
+    if goal := await service.take_back(turn.db, turn.caller, undo_id):
         turn.toast = "Undone."
-        turn.rewrite(cards.plan(goal, turn.caller))
+        turn.rewrite(messages.plan(goal, turn.caller))
     else:
         turn.toast = "That can't be undone any more: it has changed since."
 
 
 async def _answer_wish(wanted: bool, turn: Turn, wish_id: int) -> None:
-    wish = next((each for each in await wishes.of(turn.db, turn.user.id) if each.id == wish_id), None)
+    wish = next((each for each in await suggested_goals.of(turn.db, turn.user.id) if each.id == wish_id), None)
     if wish is None or wish.state == "closed":
         turn.toast = STALE
         return
@@ -107,16 +110,16 @@ async def _answer_wish(wanted: bool, turn: Turn, wish_id: int) -> None:
         deadline = wish.deadline if wish.deadline and wish.deadline > turn.now else None
         async with turn.coaching() as coach:
             source: goals.Source = "extracted" if wish.state == "new" else "user"
-            goal = await book.add(turn.db, turn.caller, coach, wish.title, deadline, source=source)
-        turn.rewrite(cards.created(goal, turn.caller))
+            goal = await service.add(turn.db, turn.caller, coach, wish.title, deadline, source=source)
+        turn.rewrite(messages.created(goal, turn.caller))
     else:
         turn.rewrite("All right, I won't bring that up again.")
-    await wishes.close(turn.db, turn.user.id, wish_id)
+    await suggested_goals.close(turn.db, turn.user.id, wish_id)
 
 
-def _report(turn: Turn, change: book.Change) -> None:
+def _report(turn: Turn, change: service.Change) -> None:
     turn.toast = f"{change.what}."
-    turn.rewrite(cards.changed(change, turn.caller))
+    turn.rewrite(messages.changed(change, turn.caller))
 
 
 ACTIONS: dict[str, Action] = {

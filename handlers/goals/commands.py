@@ -5,16 +5,16 @@ from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from functools import partial
 
-from agenda.goals import book, cards, chart, steps
-from agenda.goals.typed import read_goal, wished
+from actions import brief, preferences, steps
+from actions.research import TURNED_OFF
+from agenda.goals import chart, messages, service
+from agenda.goals.parse import read_goal, wished
 from core.errors import Refusal, ZoneNeeded
 from core.message import Message, Text, button, compose, say
 from geo import position
 from handlers.parsing import split_word
 from handlers.turn import Command, Turn
-from proactive import brief, preferences
-from proactive.research import TURNED_OFF
-from storage import goals, reminders, research, wishes
+from storage import goals, reminders, research, suggested_goals
 from storage.goals import Goal, Status
 
 _USAGE = """\
@@ -46,19 +46,19 @@ async def _add(turn: Turn, text: str) -> None:
         raise ZoneNeeded
     typed = read_goal(text, turn.speaker)
     async with turn.coaching(needed=not typed.steps) as coach:
-        goal = await book.add(
+        goal = await service.add(
             turn.db, turn.speaker, coach, typed.title, typed.deadline,
             steps=typed.steps, priority=typed.priority, motivation=typed.motivation,
         )  # fmt: skip
-    turn.reply(cards.created(goal, turn.caller))
+    turn.reply(messages.created(goal, turn.caller))
 
 
 async def try_wish(turn: Turn, text: str) -> bool:
     """With no model to judge it, "I'd like to …" is offered as a goal."""
-    if not (wished(text) and turn.caller.zone_known and len(text) <= book.LONGEST_TITLE):
+    if not (wished(text) and turn.caller.zone_known and len(text) <= service.LONGEST_TITLE):
         return False
     typed = read_goal(text, turn.speaker)
-    wish_id = await wishes.add(turn.db, turn.user.id, typed.title, typed.deadline, "offered", turn.now)
+    wish_id = await suggested_goals.add(turn.db, turn.user.id, typed.title, typed.deadline, "offered", turn.now)
     buttons = [[button("Make it a goal", "wish_yes", wish_id), button("No thanks", "wish_no", wish_id)]]
     turn.reply(say(f"Shall I plan “{typed.title}” as a goal?", buttons=buttons))
     return True
@@ -66,13 +66,15 @@ async def try_wish(turn: Turn, text: str) -> bool:
 
 async def _list(turn: Turn, argument: str) -> None:
     everything = argument.strip("- ").casefold() == "all"
-    turn.reply(cards.overview(await goals.listed(turn.db, turn.user.id, ended_too=everything), turn.caller))
+    turn.reply(messages.overview(await goals.listed(turn.db, turn.user.id, ended_too=everything), turn.caller))
 
 
 async def _show(turn: Turn, which: str) -> None:
-    db, goal = turn.db, await book.find(turn.db, turn.caller, which)
+    db, goal = turn.db, await service.find(turn.db, turn.caller, which)
     timeline = await goals.timeline(db, goal)
-    card = cards.detail(goal, await research.of(db, goal), await reminders.of_goal(db, goal.id), timeline, turn.caller)
+    card = messages.detail(
+        goal, await research.of(db, goal), await reminders.of_goal(db, goal.id), timeline, turn.caller
+    )
     if turn.channel != "terminal":
         async with db.paused():
             picture = await chart.draw(goal, timeline, turn.caller)
@@ -84,7 +86,7 @@ async def _numbered(turn: Turn, text: str) -> tuple[Goal, str]:
     """The goal whose number comes first, or the only one that there is, and the rest of the text."""
     number, rest = split_word(text)
     named = number.removeprefix("#").isdecimal()
-    return await book.find(turn.db, turn.caller, number if named else ""), rest if named else text
+    return await service.find(turn.db, turn.caller, number if named else ""), rest if named else text
 
 
 async def _step(turn: Turn, text: str) -> None:
@@ -111,35 +113,35 @@ async def _step(turn: Turn, text: str) -> None:
         change = await steps.move(db, caller, goal, steps.pick(goal, which), int(place[1]))
     else:
         raise Refusal(_USAGE)
-    turn.reply(cards.changed(change, caller))
+    turn.reply(messages.changed(change, caller))
 
 
 async def _set_status(status: Status, turn: Turn, which: str) -> None:
-    goal = await book.find(turn.db, turn.caller, which)
-    turn.reply(cards.changed(await book.set_status(turn.db, turn.caller, goal, status), turn.caller))
+    goal = await service.find(turn.db, turn.caller, which)
+    turn.reply(messages.changed(await service.set_status(turn.db, turn.caller, goal, status), turn.caller))
 
 
 async def _replan(turn: Turn, text: str) -> None:
     goal, rest = await _numbered(turn, text)
-    deadline = book.deadline_from(re.sub(r"^(to|for|until)\s+", "", rest), turn.speaker)
-    turn.reply(cards.changed(await book.replan(turn.db, turn.caller, goal, deadline), turn.caller))
+    deadline = service.deadline_from(re.sub(r"^(to|for|until)\s+", "", rest), turn.speaker)
+    turn.reply(messages.changed(await service.replan(turn.db, turn.caller, goal, deadline), turn.caller))
 
 
 async def _smaller(turn: Turn, which: str) -> None:
-    goal = await book.find(turn.db, turn.caller, which)
+    goal = await service.find(turn.db, turn.caller, which)
     async with turn.coaching() as coach:
-        turn.reply(cards.changed(await steps.make_smaller(turn.db, turn.caller, coach, goal), turn.caller))
+        turn.reply(messages.changed(await steps.make_smaller(turn.db, turn.caller, coach, goal), turn.caller))
 
 
 async def _priority(turn: Turn, text: str) -> None:
     goal, rest = await _numbered(turn, text)
     priority = int(rest) if rest.isdecimal() and len(rest) < 4 else 0
-    turn.reply(cards.changed(await book.set_priority(turn.db, turn.caller, goal, priority), turn.caller))
+    turn.reply(messages.changed(await service.set_priority(turn.db, turn.caller, goal, priority), turn.caller))
 
 
 async def _rename(turn: Turn, text: str) -> None:
     goal, rest = await _numbered(turn, text)
-    turn.reply(cards.changed(await book.rename(turn.db, turn.caller, goal, rest), turn.caller))
+    turn.reply(messages.changed(await service.rename(turn.db, turn.caller, goal, rest), turn.caller))
 
 
 async def _research(turn: Turn, which: str) -> None:
@@ -147,7 +149,7 @@ async def _research(turn: Turn, which: str) -> None:
         turn.user = await preferences.change(turn.db, turn.user, "research", which, turn.caller)
         turn.reply(f"Research is {which.casefold()}.")
         return
-    goal = await book.find(turn.db, turn.caller, which)
+    goal = await service.find(turn.db, turn.caller, which)
     if not turn.user.preferences.research:
         raise Refusal(TURNED_OFF)
     await research.order(turn.db, goal, "request", turn.channel)

@@ -1,4 +1,4 @@
-from handlers.nudges import attention, buttons, explaining, peace, routines, tasks
+from handlers.nudges import attention, buttons, explain, mute, routines, tasks
 
-COMMANDS = (*explaining.COMMANDS, *peace.COMMANDS, *attention.COMMANDS, *routines.COMMANDS)
+COMMANDS = (*explain.COMMANDS, *mute.COMMANDS, *attention.COMMANDS, *routines.COMMANDS)
 ACTIONS = buttons.ACTIONS | attention.ACTIONS | routines.ACTIONS | tasks.ACTIONS

@@ -4,8 +4,8 @@ import re
 
 from core.errors import Refusal
 from core.message import button, clip, say
-from core.terms import terms
 from handlers.turn import STALE, Action, Command, Turn
+from language.keywords import terms
 from storage import attention
 from storage.attention import Note
 

@@ -8,7 +8,7 @@ from core.message import button, clip, say
 from handlers import goals
 from handlers.nudges import routines, tasks
 from handlers.turn import STALE, Action, Turn
-from proactive import feedback, noticing
+from proactive import feedback, mentions
 from proactive.candidate import subject_of
 from storage import attention, ledger
 from storage.ledger import Entry, Outcome
@@ -62,7 +62,7 @@ async def _thanks(turn: Turn, entry: Entry, _: int) -> None:
 
 
 async def _dealt_with(turn: Turn, entry: Entry, memory_id: int) -> None:
-    if memory := await noticing.close(turn.db, turn.caller, memory_id):
+    if memory := await mentions.close(turn.db, turn.caller, memory_id):
         turn.rewrite(f"✅ Dealt with: “{clip(memory.text, 300)}”")
     else:
         turn.toast = "That is dealt with already."

@@ -2,16 +2,16 @@
 
 import re
 
-from agenda import when
 from agenda.reminders.drafts import Draft
 from core.events import Said
-from core.terms import shared
 from handlers.nudges import buttons
-from handlers.reminders.asking import is_filler, proceed
+from handlers.reminders.clarify import is_filler, proceed
 from handlers.turn import Turn
+from language import when
+from language.en import cues
+from language.keywords import shared
 from proactive import discovery, feedback
 from proactive.candidate import subject_of
-from proactive.signals import cues
 from storage import ledger, outbox
 from storage.ledger import Entry
 

@@ -6,7 +6,7 @@ from core.errors import Refusal
 from core.events import Said
 from core.message import button, say
 from handlers.turn import STALE, Action, Turn
-from proactive.signals import talk
+from proactive.signals import conversation
 from storage import tasks, users
 from storage.ledger import Entry
 from storage.tasks import Task
@@ -27,7 +27,9 @@ async def pick(turn: Turn, task_id: int) -> None:
 
 
 async def run_offered(turn: Turn, entry: Entry, _: int) -> None:
-    found = [each.task for each in await talk.candidates(turn.db, turn.caller) if each.occasion == entry.occasion]
+    found = [
+        each.task for each in await conversation.candidates(turn.db, turn.caller) if each.occasion == entry.occasion
+    ]
     if found and found[0]:
         await _start(turn, found[0])
     else:

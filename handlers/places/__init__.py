@@ -1,12 +1,12 @@
-from handlers.places import choosing, going, looking, positions, saving, visits
+from handlers.places import disambiguate, lookup, positions, saved_places, trips, visits
 from handlers.turn import Action, Turn
 
-_ASKERS = {"go": going.go, "weather": looking.weather, "near": looking.near, "place": saving.place}
+_ASKERS = {"go": trips.go, "weather": lookup.weather, "near": lookup.near, "place": saved_places.place}
 
 
 async def _pick(turn: Turn, question_id: int, index: int) -> None:
-    await choosing.pick(turn, question_id, index, _ASKERS)
+    await disambiguate.pick(turn, question_id, index, _ASKERS)
 
 
-COMMANDS = (*going.COMMANDS, *looking.COMMANDS, *saving.COMMANDS, *visits.COMMANDS)
-ACTIONS: dict[str, Action] = {"place_pick": _pick} | going.ACTIONS | positions.ACTIONS | visits.ACTIONS
+COMMANDS = (*trips.COMMANDS, *lookup.COMMANDS, *saved_places.COMMANDS, *visits.COMMANDS)
+ACTIONS: dict[str, Action] = {"place_pick": _pick} | trips.ACTIONS | positions.ACTIONS | visits.ACTIONS

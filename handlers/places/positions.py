@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
+from actions.location import Whereabouts
 from core.events import Arrival, Located, Said
 from core.message import Message, Text, button, say
 from core.place import Point
 from core.zones import zone_label
 from geo import tracking
 from geo.timezones import zone_at
-from handlers import zone
+from handlers import timezone
 from handlers.turn import STALE, Action, Turn
-from proactive.whereabouts import Whereabouts
 from storage import inbox, questions
 
 _WAITING = "position"
@@ -39,8 +39,8 @@ async def handle(turn: Turn, positions: Sequence[tuple[datetime, Located]]) -> N
     await Whereabouts(db, turn.house.geo).take(turn.caller, tracker, positions, (point, found) if found else None)
     turn.located = True
     stored = {"once": "📍 Got your location.", "start": "📍 Following your live location, quietly."}.get(position.phase)
-    if found and stored and await zone.is_wanted(turn):
-        await zone.change(turn, found, preface=f"{stored} ")
+    if found and stored and await timezone.is_wanted(turn):
+        await timezone.change(turn, found, preface=f"{stored} ")
     elif found and (spoken or (before and before[1] != found)) and (offer := await _offer(turn, found, stored)):
         turn.reply(offer)
     elif stored:
@@ -97,7 +97,7 @@ async def _answer(turn: Turn, question_id: int, switch: int) -> None:
         turn.toast = STALE
     elif switch:
         await questions.close_all(turn.db, turn.user.id, _OFFER)
-        await zone.change(turn, question.detail)
+        await timezone.change(turn, question.detail)
     else:
         turn.rewrite(f"All right, you stay on {zone_label(turn.caller.zone.key)}. /timezone changes it.")
 

@@ -1,15 +1,15 @@
 """/visits, and forgetting locations."""
 
-from agenda.when.past import period_in
+from actions import preferences
 from core.errors import Refusal
 from core.message import button, compose, say
-from geo import erasing, visiting
-from geo.maps.found import OSM_CREDIT
+from geo import erasure, visit_log
+from geo.maps.types import OSM_CREDIT
 from geo.position import HOW_TO_SHARE_LIVE
-from geo.trips.cards import credit_line
-from handlers.places.choosing import geo_of
+from geo.trips.messages import credit_line
+from handlers.places.disambiguate import geo_of
 from handlers.turn import STALE, Action, Command, Turn
-from proactive import preferences
+from language.when.past import period_in
 from storage import conversations, visits
 
 _NEWEST = 12
@@ -19,7 +19,7 @@ _MOST = 40
 async def _visits(turn: Turn, argument: str) -> None:
     geo, caller = geo_of(turn), turn.caller
     if argument.casefold() in ("forget", "clear", "delete", "forget all"):
-        return turn.reply(await erasing.offer(turn.db, turn.user.id))
+        return turn.reply(await erasure.offer(turn.db, turn.user.id))
     if not argument:
         found = (await visits.newest(turn.db, turn.user.id, _NEWEST))[::-1]
     elif period := period_in(argument, caller):
@@ -30,7 +30,7 @@ async def _visits(turn: Turn, argument: str) -> None:
         none = "I have no visits for that time." if argument else "I have no visits yet."
         return turn.reply(f"{none} I find them in your live location. {HOW_TO_SHARE_LIVE}")
     agreed = turn.user.preferences.name_visits
-    text = compose("\n".join(await visiting.lines(turn.db, caller, found)), credit_line([OSM_CREDIT] * agreed))
+    text = compose("\n".join(await visit_log.lines(turn.db, caller, found)), credit_line([OSM_CREDIT] * agreed))
     rows = []
     if not agreed and any(visit.name is None for visit in found):
         text = compose(text, "\n\nTo name the unnamed ones, I would send their positions to the geocoder.")
@@ -49,8 +49,8 @@ async def _forget(turn: Turn, erasures: int) -> None:
     if await conversations.erasures(turn.db, turn.user.id) != erasures:
         turn.toast = STALE
         return
-    await erasing.forget(turn.db, turn.house.geo.atlas if turn.house.geo else None, turn.user.id)
-    turn.rewrite(erasing.DONE)
+    await erasure.forget(turn.db, turn.house.geo.atlas if turn.house.geo else None, turn.user.id)
+    turn.rewrite(erasure.DONE)
 
 
 COMMANDS = (Command("visits", "where you have been", _visits, needs_geo=True),)

@@ -1,18 +1,18 @@
 """A request for a reminder at a place."""
 
-from agenda import when
-from agenda.reminders import at_place
+from actions.place_reminders import Arrivals
 from agenda.reminders.drafts import Draft
 from core.errors import Refusal, ZoneNeeded
-from geo.gazetteer import NotFound
-from geo.maps.found import MapError
-from handlers.reminders.asking import ask
+from geo.maps.types import MapError
+from geo.place_resolver import NotFound
+from handlers.reminders.clarify import ask
 from handlers.turn import Turn
-from proactive.arrivals import Arrivals
+from language import when
+from language.en import place_reminders
 
 
 async def try_request(turn: Turn, text: str) -> bool:
-    if (request := at_place.read(text, turn.speaker)) is None:
+    if (request := place_reminders.read(text, turn.speaker)) is None:
         return False
     if not request.task:
         raise Refusal("What should I remind you of there? Try: remind me to buy milk when I get home")
@@ -29,7 +29,7 @@ async def try_request(turn: Turn, text: str) -> bool:
     return True
 
 
-async def _ask_for_a_time(turn: Turn, request: at_place.Request, problem: str) -> bool:
+async def _ask_for_a_time(turn: Turn, request: place_reminders.Request, problem: str) -> bool:
     if not turn.caller.zone_known:
         raise ZoneNeeded
     draft = Draft(task=request.task, options=when.usual_options(turn.caller))

@@ -6,17 +6,16 @@ from datetime import datetime, timedelta
 from enum import StrEnum
 from functools import cached_property
 
-from core.terms import shared, terms
-from core.user import Caller, Hours, Preferences
+from core.user import MAX_NUDGES_A_DAY, Caller, Hours, Preferences
+from language.keywords import shared, terms
 from proactive.candidate import Candidate, Priority, subject_of
 from proactive.gate.reception import WEEK, Reception
-from storage import ledger, looks
+from storage import ledger, tick_schedule
 from storage.attention import Note
 from storage.database import Database
 from storage.ledger import Entry
 
 HOUR, DAY = timedelta(hours=1), timedelta(days=1)
-HARD_LIMIT = 6  # In any 24 hours.
 AN_HOUR = 2
 PER_TOPIC = {HOUR: 1, DAY: 2, WEEK: 4}
 AFTER_DISMISSAL = timedelta(hours=3)
@@ -80,7 +79,7 @@ class NudgePolicy:
             Layer.MUTED: wishes.muted_until is not None and now < wishes.muted_until,
             Layer.IN_EVENT: any(start <= now < end for start, end in self.busy),
             Layer.UNWELCOME_HOUR: not urgent and local.hour in self.reception.unwelcome_hours,
-            Layer.HARD_LIMIT: today >= HARD_LIMIT,
+            Layer.HARD_LIMIT: today >= MAX_NUDGES_A_DAY,
             Layer.DAILY_QUOTA: not urgent and today >= self.daily_quota,
             Layer.HOURLY_QUOTA: not urgent and _messages(self._nudges, now, HOUR) >= self.hourly_quota,
             Layer.GAP: any(now < entry.at + gap for entry in self._nudges),
@@ -100,7 +99,7 @@ class NudgePolicy:
     async def record_fired(db: Database, user_id: int, entry_id: int, now: datetime) -> None:
         """Call once a nudge is delivered. Its place in the quotas counts from then."""
         await ledger.close(db, entry_id, "sent", now)
-        await looks.soon(db, user_id)
+        await tick_schedule.soon(db, user_id)
 
     @cached_property
     def reception(self) -> Reception:
@@ -111,7 +110,7 @@ class NudgePolicy:
         """Good reception raises the usual quota, but not one that the user has lowered."""
         chosen, usual = self.preferences.daily_nudges, Preferences().daily_nudges
         scaled = max(1, round(max(chosen, usual) * self.reception.multiplier))
-        return min(scaled, chosen if chosen < usual else HARD_LIMIT)
+        return min(scaled, chosen if chosen < usual else MAX_NUDGES_A_DAY)
 
     @property
     def hourly_quota(self) -> int:

@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from datetime import datetime, time, timedelta
 
-from agenda import when
 from core.message import clip
 from core.schedule import EVERY_DAY, WORKDAYS
-from core.terms import shared, terms
 from core.user import WEEKDAYS, Caller
+from language import when
+from language.keywords import shared, terms
 from storage.routines import Ask, Routine
 
 WINDOW = timedelta(days=60)

@@ -2,12 +2,12 @@
 
 from collections.abc import Awaitable, Callable
 
-from agenda.goals import cards
+from agenda.goals import messages
 from core.message import bold, compose
 from core.user import Caller
 from proactive.candidate import Candidate, Offer, Priority
-from proactive.signals import follow_ups, leads, talk, watches
-from storage import goals, research, wishes
+from proactive.signals import conversation, follow_ups, goal_progress, stored
+from storage import goals, research, suggested_goals
 from storage.database import Database
 from storage.goals import Goal
 
@@ -18,22 +18,22 @@ Signal = Callable[[Database, Caller], Awaitable[list[Candidate]]]
 async def _goals(db: Database, caller: Caller) -> list[Candidate]:
     found = []
     for goal in await goals.active(db, caller.user_id):
-        found += watches.of(goal, await research.of(db, goal), caller)
+        found += goal_progress.of(goal, await research.of(db, goal), caller)
     return found
 
 
 async def _wishes(db: Database, caller: Caller) -> list[Candidate]:
-    return [_proposal(wish, caller) for wish in await wishes.of(db, caller.user_id) if wish.state == "new"]
+    return [_proposal(wish, caller) for wish in await suggested_goals.of(db, caller.user_id) if wish.state == "new"]
 
 
-def _proposal(wish: wishes.Wish, caller: Caller) -> Candidate:
-    due = f", {cards.due(Goal(0, '', wish.at, wish.at, wish.deadline), caller)}" if wish.deadline else ""
+def _proposal(wish: suggested_goals.Wish, caller: Caller) -> Candidate:
+    due = f", {messages.due(Goal(0, '', wish.at, wish.at, wish.deadline), caller)}" if wish.deadline else ""
     return Candidate(
         topic=f"wish:{wish.id}",
         occasion=f"wish:{wish.id}",
         priority=Priority.LOW,
         starts_at=wish.at,
-        ends_at=min(filter(None, [wish.at + watches.WEEK, wish.deadline])),
+        ends_at=min(filter(None, [wish.at + goal_progress.WEEK, wish.deadline])),
         text=compose(
             "💡 You mentioned something that sounds like a goal: ", bold(wish.title), f"{due}. Shall I plan it?"
         ),
@@ -44,4 +44,4 @@ def _proposal(wish: wishes.Wish, caller: Caller) -> Candidate:
     )
 
 
-SIGNALS: tuple[Signal, ...] = (_goals, _wishes, follow_ups.candidates, talk.candidates, leads.candidates)
+SIGNALS: tuple[Signal, ...] = (_goals, _wishes, follow_ups.candidates, conversation.candidates, stored.candidates)

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from datetime import datetime, time, timedelta
 
-from agenda import when
-from core import wording
+from core import formatting
 from core.message import Text, clip
 from core.schedule import wall
 from core.user import Caller
+from language import when
+from language.en import cues
 from proactive.candidate import THANKS, Candidate, Offer, Priority
-from proactive.signals import cues
 from storage import memories
 from storage.database import Database
 from storage.memories import Memory
@@ -76,18 +76,18 @@ def _stages(memory: Memory, caller: Caller) -> Iterator[Candidate]:
 def _candidate(
     memory: Memory, stage: str, priority: Priority, starts_at: datetime, ends_at: datetime, caller: Caller
 ) -> Candidate:
-    said = f"You mentioned on {wording.day(memory.at, caller)}: “{clip(memory.text, 300)}”"
+    said = f"You mentioned on {formatting.day(memory.at, caller)}: “{clip(memory.text, 300)}”"
     if memory.due_at is None:
         text = f"📌 {said}\nIs it still open?"
     else:
         days = (memory.due_at.astimezone(caller.zone).date() - caller.local.date()).days
         left = {0: "Today", 1: "Tomorrow"}.get(days, f"In {days} days")
         heading = f"⚠️ Urgent: {left.lower()}" if priority == Priority.HIGH else f"📌 {left}"
-        text = f"{heading}, {wording.day(memory.due_at, caller)}. {said}"
+        text = f"{heading}, {formatting.day(memory.due_at, caller)}. {said}"
     offer = THANKS if stage == "ahead" else Offer("Done", "dealt_with", memory.id)
     topic, why = (
         f"follow-up:{memory.id}",
-        f"you mentioned it on {wording.day(memory.at, caller)}, and it was still open",
+        f"you mentioned it on {formatting.day(memory.at, caller)}, and it was still open",
     )
     gist = clip(memory.text, 120)
     return Candidate(topic, f"{topic}:{stage}", priority, starts_at, ends_at, Text(text), (offer,), gist, why)

@@ -10,7 +10,7 @@ import json
 import tempfile
 from pathlib import Path
 
-from storage import copies, schema
+from storage import backup, schema
 from tests.standins.feed import calendar, event
 from tests.standins.geo_api import GeoApi
 from tests.standins.model_api import ModelApi
@@ -61,4 +61,4 @@ async def _live(folder):
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         asyncio.run(_live(Path(scratch)))
-        copies.copy(Path(scratch) / "betimes.db", Path(__file__).with_name(f"format-{len(schema.scripts())}.sqlite"))
+        backup.copy(Path(scratch) / "betimes.db", Path(__file__).with_name(f"format-{len(schema.scripts())}.sqlite"))

@@ -10,8 +10,8 @@ from contextlib import closing
 
 import pytest
 
-from bot.folder import claim
-from bot.unattended.timers import Launchd
+from bot.cli.system_timer.schedulers import Launchd
+from bot.runtime.locks import claim
 from tests.process.harness import eventually
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="cron and systemd")

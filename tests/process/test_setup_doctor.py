@@ -5,7 +5,7 @@ import json
 import pytest
 from dotenv import dotenv_values
 
-from bot.setup_model import ollama_url
+from bot.cli.setup_model import ollama_url
 from tests.standins.bot_api_http import Listener
 from tests.standins.model_api import Call, ModelApi
 

@@ -4,7 +4,7 @@ import icalendar
 import pytest
 import recurring_ical_events
 
-from proactive.departures import physical_place
+from actions.leave_alerts import physical_place
 from storage.calendars import Event
 from tests.standins.feed import SECRET, Feed, calendar, event
 from tests.standins.model_api import Call

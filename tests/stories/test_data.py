@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from bot import lanes
+from bot.runtime import lanes
 from core.events import Account, Arrival, Said, Tapped
 from core.message import button
 from tests.standins.feed import calendar, event

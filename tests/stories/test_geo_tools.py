@@ -5,8 +5,8 @@ from contextlib import aclosing
 
 import pytest
 
-from bot.assistant import build_faculties
 from bot.settings import Settings
+from bot.wiring.components import build_faculties
 from core.http import Http
 from storage import users
 from tests.stories.town import MUSEUM, off

@@ -1,7 +1,7 @@
 import json
 import sys
 
-from bot.mcp import guests
+from bot.mcp import client
 from tests.standins import mcp_server
 from tests.standins.model_api import Call
 
@@ -9,7 +9,7 @@ from tests.standins.model_api import Call
 async def test_listed_servers_serve_the_owner_alone_and_one_that_fails_breaks_nothing(
     world, ada, ben, model, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr(guests, "FIRST_WAIT_SECONDS", 60)
+    monkeypatch.setattr(client, "FIRST_WAIT_SECONDS", 60)
     servers = {
         "lamp": {"command": sys.executable, "args": [mcp_server.__file__]},
         "gone": {"command": "no-such-program"},
@@ -26,7 +26,7 @@ async def test_listed_servers_serve_the_owner_alone_and_one_that_fails_breaks_no
 
 
 async def test_a_server_that_never_answers_does_not_hold_up_the_chat(world, ada, model, tmp_path, monkeypatch):
-    monkeypatch.setattr(guests, "FIRST_WAIT_SECONDS", 0.1)
+    monkeypatch.setattr(client, "FIRST_WAIT_SECONDS", 0.1)
     servers = {"mute": {"command": sys.executable, "args": ["-c", "import sys; sys.stdin.read()"]}}
     (tmp_path / "mcp.json").write_text(json.dumps({"mcpServers": servers}))
     await world.restart(mcp_config=tmp_path / "mcp.json")

@@ -1,6 +1,7 @@
 import pytest
 
-from proactive import planner, signals
+from proactive import signals
+from proactive.planner import decide
 from tests.standins.model_api import error
 from tests.stories.planning import calls, decision, play
 from tests.stories.world import labels, text
@@ -68,14 +69,14 @@ async def test_its_message_is_sent_as_it_is_by_its_own_model_from_a_bounded_cont
 
 
 async def test_a_step_finished_while_the_planner_thinks_drops_the_nudge(world, ada, model, monkeypatch):
-    async def slowly(*arguments, plan=planner.plan):
+    async def slowly(*arguments, plan=decide.plan):
         chosen = await plan(*arguments)
         await world.db.run(
             "UPDATE steps SET status = 'done', changed_at = 1 WHERE position = (SELECT min(position) FROM steps)"
         )
         return chosen
 
-    monkeypatch.setattr(planner, "plan", slowly)
+    monkeypatch.setattr(decide, "plan", slowly)
     play(model)
     await ada.say(GOAL)
     assert await world.wait(hours=8) == []

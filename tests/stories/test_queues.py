@@ -3,10 +3,10 @@ from unittest.mock import AsyncMock
 
 import pytest
 
-from bot.channel import TryLater
+from bot.channels.base import TryLater
 from core.errors import StorageBusy
 from core.events import Account, Arrival, Located, Said
-from handlers import router, zone
+from handlers import router, timezone
 from tests.stories.world import START, text
 
 
@@ -33,7 +33,7 @@ async def test_a_handler_that_fails_halfway_changes_nothing_and_blocks_nothing(
     async def broken(_):
         raise ValueError
 
-    monkeypatch.setattr(zone, "ask_once", broken)
+    monkeypatch.setattr(timezone, "ask_once", broken)
     assert "went wrong" in await ada.say("remind me in 5 minutes to stretch")
     assert await world.column("SELECT text FROM reminders") == []
     assert "No goals" in await ada.say("/goals")

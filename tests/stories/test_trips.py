@@ -3,7 +3,7 @@ from datetime import timedelta
 
 import pytest
 
-from geo.maps.atlas import Atlas
+from geo.maps.client import Atlas
 from geo.trips import briefing
 from tests.standins.model_api import Call
 from tests.stories import town

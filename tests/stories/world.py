@@ -4,7 +4,7 @@ from contextlib import AsyncExitStack
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
-from bot.replay.simulation import Transcript, simulate
+from bot.channels.replay.simulation import Transcript, simulate
 from bot.settings import Settings
 from core.clock import VirtualClock
 from core.events import Attached, Located, Quote, Said, Tapped

@@ -11,9 +11,9 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from agenda.goals import chart
-from bot.telegram import markup
-from bot.telegram.api import connect
-from bot.telegram.channel import TelegramChannel
+from bot.channels.telegram import markup
+from bot.channels.telegram.api import connect
+from bot.channels.telegram.channel import TelegramChannel
 from core.message import Message, Text, bold, button, say
 from core.user import Caller, Preferences, User
 from storage.codec import Codec

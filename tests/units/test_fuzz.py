@@ -9,11 +9,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from agenda import when
-from agenda.reminders import at_place
-from agenda.when.arrival import split_arrival
-from agenda.when.past import moment_or_period_in
-from bot.replay.script import read_script
+from bot.channels.replay.script import read_script
 from core.errors import Refusal
 from core.events import Said, Tapped
 from core.user import Caller, Preferences
@@ -21,7 +17,10 @@ from geo import tracks
 from geo.stays import detect
 from handlers.buttons import ACTIONS
 from handlers.commands import COMMANDS
-from proactive.gate import requests
+from language import when
+from language.en import place_reminders, quiet_requests
+from language.when.arrival import split_arrival
+from language.when.past import moment_or_period_in
 from tests.stories.conftest import ada, maps, world  # noqa: F401
 
 WORDS = """
@@ -54,9 +53,9 @@ def test_phrases_give_a_time_to_come_or_a_question(text):
     reading = when.read(text, CALLER)
     assert (reading.schedule is None) != (reading.ask is None)
     assert reading.schedule is None or reading.schedule.first >= CALLER.now
-    at_place.read(f"remind me when I get to {text}", CALLER)
+    place_reminders.read(f"remind me when I get to {text}", CALLER)
     moment_or_period_in(text, CALLER)
-    requests.tightened(f"don't message me {text}", Preferences(), CALLER.now.date())
+    quiet_requests.tightened(f"don't message me {text}", Preferences(), CALLER.now.date())
     with suppress(Refusal):
         split_arrival(f"home {text}", CALLER)
 

@@ -10,8 +10,8 @@ import pytest
 import stamina
 
 from agent.llm.endpoint import MOST_BYTES
-from bot.models import build_embedder, build_model
 from bot.settings import Settings
+from bot.wiring.models import build_embedder, build_model
 from core.http import Http
 from core.model import Entry, ModelError, Request, ToolSpec
 from tests.standins.model_api import Call, ModelApi, Raw, Stream, error

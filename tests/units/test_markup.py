@@ -1,6 +1,6 @@
 import pytest
 
-from bot.telegram import markup
+from bot.channels.telegram import markup
 from core.message import bold, button, say
 
 

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from bot.replay.play import replay
+from bot.channels.replay.play import replay
 from bot.settings import Settings
 from core.errors import Refusal
 

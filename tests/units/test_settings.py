@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
+from bot.cli.setup import save
 from bot.settings import Settings, load_settings
-from bot.setup import save
 from core.errors import OperatorError
 from core.zones import find_zone
 

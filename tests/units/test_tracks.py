@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo
 import pytest
 from typer.testing import CliRunner
 
-from bot.cli import app
+from bot.cli.app import app
 from core.errors import Refusal
 from geo import tracks
 from storage.fixes import Fix

@@ -7,11 +7,11 @@ from zoneinfo import ZoneInfo
 import httpx
 import pytest
 
-from agent.web.addresses import addresses_in, known_address
 from agent.web.search import Hit
 from agent.web.tools import UNTRUSTED, Link, Query
+from agent.web.urls import addresses_in, known_address
 from bot.settings import Settings
-from bot.web import build_grounding, build_search, build_web_tools
+from bot.wiring.web import build_grounding, build_search, build_web_tools
 from core.clock import VirtualClock
 from core.errors import Refusal
 from core.http import Http

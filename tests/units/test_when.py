@@ -7,11 +7,11 @@ from zoneinfo import ZoneInfo, available_timezones
 
 import pytest
 
-from agenda import when
-from agenda.when import grammar
 from benchmarks.when import verdict
-from bot.when import answer
+from bot.cli.when import answer
 from core.user import Caller
+from language import when
+from language.when import grammar
 
 LONDON = ZoneInfo("Europe/London")
 NOW = datetime(2027, 1, 12, 10, 15, tzinfo=LONDON)  # A Tuesday.

@@ -1,0 +1,108 @@
+"""The daily brief. It needs no model."""
+
+from dataclasses import replace
+from datetime import datetime, time, timedelta
+
+from agenda import brief_schedule
+from agenda.calendar.messages import line as event_line
+from agenda.goals import messages
+from agenda.reminders.service import advanced
+from agent import history
+from core import formatting
+from core.errors import Refusal
+from core.message import Message, Text, bold, button, clip, joined, say
+from core.message import compose as text_of
+from core.schedule import wall
+from core.user import Caller
+from geo import forecasts
+from geo.services import Geo
+from storage import calendars, goals, outbox, reminders, scheduled_jobs
+from storage.database import Database
+from storage.goals import Goal
+from storage.reminders import Reminder
+
+TOP_GOALS = 3
+_MOST_REMINDERS = 30
+_TOO_LATE = timedelta(hours=6)
+
+
+async def compose(db: Database, caller: Caller, weather: Text | None = None) -> Message | None:
+    """None where there is nothing to say."""
+    top = sorted((goal for goal in await goals.active(db, caller.user_id) if goal.next_step), key=_urgency)[:TOP_GOALS]
+    today = await _todays(db, caller)
+    events = await _events(db, caller)
+    if not (top or today or events):
+        return None
+    blocks: list[str | Text] = [bold(f"{caller.local:%A} {caller.local.day} {caller.local:%B}")]
+    blocks += filter(None, [weather])
+    if events:
+        blocks.append("\n".join(f"📅 {event_line(each, caller, dated=False)}" for each in events))
+    if today:
+        # Those that have no other way to come are never left out.
+        shown = [each for n, each in enumerate(today) if n < _MOST_REMINDERS or each.channel == "brief"]
+        more = [f"…and {len(today) - len(shown)} more: /reminders"] * (len(shown) < len(today))
+        blocks.append("\n".join([*(_line(reminder, caller) for reminder in shown), *more]))
+    blocks += [text_of(messages.heading(goal, caller), "\n", messages.standing(goal, caller)) for goal in top]
+    buttons = [[button(clip(f"{goal.number}. {goal.title}", 40), "goal", goal.number)] for goal in top]
+    return say(joined("\n\n", blocks), buttons=buttons)
+
+
+async def weather_today(db: Database, geo: Geo | None, caller: Caller) -> Text | None:
+    """Where the user is, or at home. None where neither is known, or the forecast fails."""
+    if geo is None or not (
+        await goals.active(db, caller.user_id) or await _todays(db, caller) or await _events(db, caller)
+    ):
+        return None
+    try:
+        place = await geo.gazetteer.one(caller, "here", roughly=True)
+        return await forecasts.day(geo.atlas, place, caller, caller.now)
+    except Refusal:
+        return None
+
+
+async def send(db: Database, geo: Geo | None, caller: Caller) -> datetime | None:
+    weather = await weather_today(db, geo, caller)
+    async with db.transaction():
+        due = await scheduled_jobs.get(db, caller.user_id, "brief")
+        if due is None or due.due_at > caller.now:
+            return due.due_at if due else None
+        await brief_schedule.schedule(db, caller)
+        carried = [reminder for reminder in await _todays(db, caller) if reminder.channel == "brief"]
+        # A morning's brief is no use in the evening, unless reminders depend on it.
+        if (carried or caller.now - due.due_at < _TOO_LATE) and (message := await compose(db, caller, weather)):
+            await outbox.add(db, caller.user_id, outbox.Outgoing("reminder", message), caller.now)
+            await history.record_spoken(db, caller, message)
+            for reminder in carried:
+                await reminders.save(db, _delivered(reminder, caller))
+    return None
+
+
+def _delivered(reminder: Reminder, caller: Caller) -> Reminder:
+    while reminder.repeat and reminder.status == "pending" and reminder.due_at < _midnight(caller):
+        reminder = advanced(reminder)
+    return reminder if reminder.repeat else replace(reminder, status="fired", delivered_at=caller.now)
+
+
+async def _todays(db: Database, caller: Caller) -> list[Reminder]:
+    return await reminders.pending_before(db, caller.user_id, _midnight(caller))
+
+
+async def _events(db: Database, caller: Caller) -> list[calendars.Event]:
+    return await calendars.between(db, caller.user_id, caller.now, _midnight(caller), _MOST_REMINDERS)
+
+
+def _midnight(caller: Caller) -> datetime:
+    return wall(caller.local.date() + timedelta(days=1), time(0), caller.zone)
+
+
+def _urgency(goal: Goal) -> tuple[int, datetime]:
+    assert goal.next_step
+    return goal.priority, goal.next_step.due_at
+
+
+def _line(reminder: Reminder, caller: Caller) -> str:
+    earlier = reminder.due_at.astimezone(caller.zone).date() < caller.local.date()
+    when = (
+        formatting.brief_day(reminder.due_at, caller) if earlier else f"{reminder.due_at.astimezone(caller.zone):%H:%M}"
+    )
+    return f"📋 {reminder.text} ({when})" if reminder.channel == "brief" else f"⏰ {when} {clip(reminder.text, 200)}"

@@ -1,0 +1,179 @@
+"""Says once, shortly before, when to leave for an event. The ledger records that it has."""
+
+import re
+import zlib
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from datetime import datetime, timedelta
+
+from agenda.calendar.feeds import Feeds
+from agent import history
+from core import formatting
+from core.errors import Refusal
+from core.message import Message, bold, button, compose, say
+from core.place import Mode, Place, Point
+from core.user import Caller
+from geo import position, routing
+from geo.maps.types import WEATHER_CREDIT, MapError
+from geo.place_resolver import SAME_PLACE_METRES, NotFound, among
+from geo.services import Geo
+from geo.trips import messages
+from geo.trips.progress import BETWEEN_ROUTES
+from language.keywords import shared
+from storage import calendars, ledger, outbox, places, users
+from storage.calendars import Event
+from storage.database import Database
+
+MARGIN = timedelta(minutes=5)
+NOTICE = timedelta(minutes=10)
+PLAIN_NOTICE = timedelta(minutes=30)
+
+_HORIZON = timedelta(hours=12)
+_GLANCE = timedelta(minutes=10)  # Between looks at the stored position, which cost no request.
+_REMEMBERED = 2000
+_FURTHEST_METRES = 500_000  # Beyond this, the geocoder has probably found a namesake.
+_REMOTE = re.compile(
+    r"://|\bwww\.|^tel:|\bn/a\b|see description|^[\d\s+()#*-]+#?$(?<=.{9})|\b(?:zoom|teams|webex|skype|facetime"
+    r"|jitsi|jit\.si|"
+    r"slack|huddle|discord|whatsapp|hangouts?|google meet|meet\.google|goto ?(?:meeting|webinar)|bluejeans"
+    r"|whereby|webinar|online|"
+    r"virtual|remote|video|passcode|password|pin|meeting id|dial-?in|tb[acd])\b|^(?:by |on )?(?:meet"
+    r"|(?:tele)?phone|call|"
+    r"(?:phone|conference) call)\W*(?:[\d\s+()-]+)?$",
+    re.IGNORECASE,
+)
+_COORDINATES = re.compile(r"(?:^|[=@:])(-?\d{1,2}\.\d{3,}|-?\d{1,2}\.\d+(?=,))\s*(?:,|%2C)\s*(-?\d{1,3}\.\d+)")
+_MAP_LINK = re.compile(r"https://(?:maps\.app\.goo\.gl|goo\.gl/maps|maps\.apple\.com|(?:www\.)?google\.\w+/maps)\S*")
+
+
+def physical_place(event: Event) -> str:
+    """What is left of its location without video links and phone numbers."""
+    if found := _COORDINATES.search(event.location):
+        return f"{found[1]},{found[2]}"
+    parts = (part.strip() for part in re.split(r"[;,|]|\s[-–/]\s|\s\(?(?=https?://)", event.location))
+    words = ", ".join(part for part in parts if part and not _REMOTE.search(part))
+    link = _MAP_LINK.search(event.location)
+    return words or (link[0] if link else str(event.point) if event.point and not event.location else "")
+
+
+async def locate(geo: Geo, caller: Caller, event: Event) -> Place | None:
+    """A calendar's location often starts with a room or a firm that no map knows, so its tail is tried too."""
+    words = physical_place(event)
+    if event.point:
+        return Place(words, event.point)
+    if "://" in words:
+        return None
+    parts = words.split(", ")
+    for query in [", ".join(parts[start:]) for start in range(max(1, min(3, len(parts) - 1)))] + parts[1:2]:
+        with suppress(NotFound):
+            place = await geo.gazetteer.one(caller, query)
+            if place.kind in ("saved place", "coordinates") or shared(query, place.label) >= 0.3:
+                return place
+    return None
+
+
+@dataclass(frozen=True)
+class Departures:
+    db: Database
+    geo: Geo | None
+    feeds: Feeds
+    # By user and event, since the geocoder's own cache keeps no misses.
+    _places: dict[tuple[int, int], Place | None] = field(default_factory=dict)
+
+    async def run(self, caller: Caller) -> datetime | None:
+        if not (await users.get(self.db, caller.user_id)).preferences.leave_alerts:
+            return None
+        again, now = list[datetime | None](), caller.now
+        coming = await calendars.between(self.db, caller.user_id, now, now + 400 * timedelta(days=1))
+        for event in coming:
+            if event.all_day or event.starts_at <= now or not physical_place(event):
+                continue
+            if event.starts_at - now > _HORIZON:
+                again.append(event.starts_at - _HORIZON)
+                break
+            if not await ledger.on(self.db, caller.user_id, _occasion(event)):
+                again.append(await self._consider(caller, event))
+        # Only so many events are read at once, so one with a place may lie beyond them.
+        later = max(coming[-1].starts_at - _HORIZON, now + _HORIZON / 2) if coming else None
+        return min(filter(None, [*again, later]), default=None)
+
+    async def _consider(self, caller: Caller, event: Event) -> datetime | None:
+        now, way, place, notice = caller.now, None, None, PLAIN_NOTICE
+        origin, certain = await self._origin(caller)
+        if self.geo and origin:
+            place = await self._place(self.geo, caller, event)
+        if self.geo and origin and place and origin.metres_to(place.point) < _FURTHEST_METRES:
+            if origin.metres_to(place.point) <= SAME_PLACE_METRES + min(place.radius, 300):
+                return now + _GLANCE  # They may yet go somewhere else.
+            usual = (await users.get(self.db, caller.user_id)).preferences.travel_mode
+            mode = routing.mode_for(self.geo.atlas, origin, place.point, usual)
+            if now < (start := event.starts_at - routing.guess(origin, place.point, mode) * 1.5 - timedelta(hours=1)):
+                return min(start, now + _GLANCE)
+            notice = max(notice, routing.guess(origin, place.point, mode) + MARGIN + NOTICE)
+            with suppress(MapError):
+                way = await routing.find(self.geo.atlas, origin, place.point, mode)
+        else:
+            place = None
+        due = way.leave_by(event.starts_at - MARGIN) - NOTICE if way else event.starts_at - notice
+        if now < due:
+            halfway = now + max((due - now) / 2, BETWEEN_ROUTES)
+            return min(due, halfway, now + _GLANCE if way and certain else halfway)
+        await self.feeds.refresh(caller, older_than=BETWEEN_ROUTES)  # It may just have been moved or cancelled.
+        await self._alert(caller, event, await self._card(caller, event, place, way))
+        return None
+
+    async def _place(self, geo: Geo, caller: Caller, event: Event) -> Place | None:
+        key = caller.user_id, event.key
+        if key not in self._places:
+            if len(self._places) > _REMEMBERED:
+                self._places.clear()
+            with suppress(Refusal):
+                self._places[key] = await locate(geo, caller, event)
+        found = self._places.get(key)
+        if found and found.kind == "saved place":  # It may be moved, or forgotten.
+            del self._places[key]
+        return found
+
+    async def _origin(self, caller: Caller) -> tuple[Point | None, bool]:
+        """And whether that is where the user is known to be."""
+        last, home = await position.last(self.db, caller), among(await places.of(self.db, caller.user_id), "home")
+        if last and (last.fresh or (home is None and last.age < timedelta(days=1))):
+            return last.point, last.fresh
+        return home.point if home else None, False
+
+    async def _card(self, caller: Caller, event: Event, place: Place | None, way: routing.Way | None) -> Message:
+        starts = formatting.clock(event.starts_at, caller)
+        mode: Mode | None = way.route.mode if way else None
+        link = compose("\n", messages.directions(place, mode)) if place else ""
+        if not (way and place and self.geo):
+            where = f" starts at {starts}, at {physical_place(event)}." + " I couldn't get a route." * bool(place)
+            return say("📅 ", bold(event.title), where, link)
+        wet = None
+        with suppress(MapError):
+            weather = await self.geo.atlas.weather(place.point, event.starts_at)
+            wet = weather if weather.wet else None
+        leave_by = way.leave_by(event.starts_at - MARGIN)
+        opening = f"Leave by {formatting.clock(leave_by, caller)}" if leave_by > caller.now else "Leave now"
+        return say(
+            f"📅 {opening} for ",
+            bold(event.title),
+            f": {way}{f', {wet.condition} at {starts}' if wet else ''}.\nIt starts at {starts}, at {place.name}.",
+            link,
+            messages.credit_line([*way.credits, *[WEATHER_CREDIT] * bool(wet)]),
+            buttons=[[button("Watch the trip", "event_watch", event.key)]],
+        )
+
+    async def _alert(self, caller: Caller, event: Event, message: Message) -> None:
+        db, user_id = self.db, caller.user_id
+        async with db.transaction():
+            still = await calendars.between(db, user_id, event.starts_at, event.starts_at + MARGIN)
+            if event.key in [each.key for each in still] and not await ledger.on(db, user_id, _occasion(event)):
+                entry = ledger.Entry("reminder", f"event:{event.key}", _occasion(event), caller.now, event.title)
+                await ledger.add(db, user_id, replace(entry, state="sent"))
+                await outbox.add(db, user_id, outbox.Outgoing("reminder", message), caller.now)
+                await history.record_spoken(db, caller, message, located=True)
+
+
+def _occasion(event: Event) -> str:
+    """A change of room is no reason to speak again."""
+    return f"event:{event.starts_at.timestamp():.0f}:{zlib.crc32(event.title.encode())}"

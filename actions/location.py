@@ -1,0 +1,67 @@
+"""Hands each position to all that follows the user: visits, reminders at a place, and trips."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from actions.place_reminders import Arrivals
+from core import formatting
+from core.events import Located
+from core.message import say
+from core.place import Point
+from core.user import Caller, Hours
+from geo import tracking
+from geo.services import Geo
+from storage import fixes, outbox, reminders
+from storage.database import Database
+from storage.fixes import Fix
+
+_DAYTIME = Hours.parse("07:00-22:00")
+
+
+@dataclass(frozen=True)
+class Whereabouts:
+    db: Database
+    geo: Geo
+
+    @property
+    def arrivals(self) -> Arrivals:
+        return Arrivals(self.db, self.geo)
+
+    async def take(
+        self,
+        caller: Caller,
+        tracker: tracking.Tracker,
+        positions: Sequence[tuple[datetime, Located]],
+        zone: tuple[Point, str] | None,
+    ) -> None:
+        """Call in the transaction that loaded `tracker`. `zone` is set where one was just looked up."""
+        new = [Fix(at, each.lat, each.lon, each.accuracy, each.phase != "once") for at, each in positions]
+        latest = positions[-1][1]
+        tracker = await tracking.record(self.db, caller, tracker, new, latest)
+        fences = await self.arrivals.advance(caller, tracker.fences, new)
+        await self.geo.trips.note(caller, new)
+        tracker = replace(tracker, fences=fences, zone=zone or tracker.zone)
+        await tracking.save(
+            self.db, caller.user_id, await self._end(caller, tracker) if latest.phase == "stop" else tracker
+        )
+
+    async def expire_share(self, caller: Caller) -> datetime | None:
+        """Telegram says nothing when a share runs out."""
+        async with self.db.transaction():
+            share = await fixes.share(self.db, caller.user_id)
+            if share is None or share.runs_at(caller.now):
+                return share.until if share else None
+            tracker = await self._end(caller, await tracking.load(self.db, caller.user_id))
+            await tracking.save(self.db, caller.user_id, tracker)
+        return None
+
+    async def _end(self, caller: Caller, tracker: tracking.Tracker) -> tracking.Tracker:
+        await self.geo.trips.stop(caller, watched_only=True)
+        settled = not any(fence.flips_at for fence in tracker.fences.values())
+        waiting = len(await reminders.at_places(self.db, caller.user_id))
+        if waiting and settled and caller.local.time() in _DAYTIME:
+            stuck = formatting.count(waiting, "reminder")
+            text = f"Your live location has ended, and {stuck} at a place can't come without it."
+            await outbox.add(self.db, caller.user_id, outbox.Outgoing("reminder", say(text)), caller.now)
+        return await tracking.end_share(self.db, caller, tracker)

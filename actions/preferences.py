@@ -1,0 +1,114 @@
+"""A user's preferences by name, as /settings and `betimes config` show and change them."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from datetime import time
+from typing import Any
+
+from agenda import brief_schedule
+from core.errors import Refusal, ZoneNeeded
+from core.message import clip
+from core.user import MAX_NUDGES_A_DAY, Caller, Defaults, Hours, User
+from language.en import quiet_requests
+from storage import scheduled_jobs, users
+from storage.database import Database
+
+
+@dataclass(frozen=True)
+class Option:
+    meaning: str
+    parse: Callable[[str], Any]
+
+
+def _switch(text: str) -> bool:
+    try:
+        return {"on": True, "yes": True, "true": True, "off": False, "no": False, "false": False}[text.lower()]
+    except KeyError:
+        raise ValueError("should be on or off") from None
+
+
+def _minutes(text: str) -> int:
+    if not (text.isdecimal() and len(text) < 6 and 1 <= int(text) <= 1440):
+        raise ValueError("should be a number of minutes from 1 to 1440")
+    return int(text)
+
+
+def _daily(text: str) -> int:
+    if text not in map(str, range(1, MAX_NUDGES_A_DAY + 1)):
+        raise ValueError(f"should be a number from 1 to {MAX_NUDGES_A_DAY}")
+    return int(text)
+
+
+def _date_order(text: str) -> str | None:
+    if text.lower() not in ("day-first", "month-first", "ask"):
+        raise ValueError("should be day-first, month-first or ask")
+    return None if text.lower() == "ask" else text.lower()
+
+
+def _clock(text: str) -> time | None:
+    if text.lower() in ("off", "on"):
+        return brief_schedule.USUAL_TIME if text.lower() == "on" else None
+    found = re.fullmatch(r"(?:at\s+)?([01]?\d|2[0-3])(?:[:.]([0-5]\d))?\s*([ap]m)?", text.lower())
+    if not found or (found[3] and int(found[1]) > 12):
+        raise ValueError("should be a time such as 07:30, or off")
+    return time(int(found[1]) % 12 + 12 * (found[3] == "pm") if found[3] else int(found[1]), int(found[2] or 0))
+
+
+def _mode(text: str) -> str | None:
+    if text.lower() not in ("walk", "bike", "drive", "auto"):
+        raise ValueError("should be walk, bike, drive or auto")
+    return None if text.lower() == "auto" else text.lower()
+
+
+OPTIONS = {
+    "proactive": Option("whether I may speak first", _switch),
+    "proactive_minutes": Option("the shortest gap between nudges", _minutes),
+    "quiet_hours": Option("no nudges then; reminders still come", Hours.parse),
+    "daily_nudges": Option("nudges a day, before I adjust to your answers; 6 at most", _daily),
+    "dnd": Option("do-not-disturb windows, such as “weekdays 09:00-12:00; sun”", quiet_requests.windows),
+    "tasks": Option("whether I may look things up in the background", _switch),
+    "discovery": Option("whether I suggest tasks once a day", _switch),
+    "diary": Option("whether I reflect while you are silent", _switch),
+    "brief": Option("when the daily brief comes", _clock),
+    "research": Option("whether goals' titles and steps may go to a search engine", _switch),
+    "leave_alerts": Option("whether I say when to leave for a calendar event", _switch),
+    "travel_mode": Option("walk, bike or drive; auto goes by the distance", _mode),
+    "name_visits": Option("whether the spots where you stay may go to the geocoder, to be named", _switch),
+    "date_order": Option("how I read 03/04: day-first, month-first or ask", _date_order),
+}
+
+
+def shown(user: User, defaults: Defaults, name: str) -> str:
+    _option(name)
+    value = defaults.quiet_hours_of(user) if name == "quiet_hours" else getattr(user.preferences, name)
+    if name == "dnd":
+        return "; ".join(map(str, user.preferences.dnd)) or "off"
+    if name == "brief":
+        return f"{value:%H:%M}" if value else "off"
+    return (
+        ("on" if value else "off")
+        if isinstance(value, bool)
+        else str(value or ("ask" if name == "date_order" else "auto"))
+    )
+
+
+async def change(db: Database, user: User, name: str, text: str, caller: Caller) -> User:
+    try:
+        value = _option(name).parse(text.strip())
+    except ValueError as error:
+        raise Refusal(f"{name} {error}.") from None
+    if name == "brief" and not caller.zone_known:
+        raise ZoneNeeded
+    await users.set_preferences(db, user.id, replace(user.preferences, **{name: value}))
+    if name == "brief":
+        await brief_schedule.schedule(db, caller)
+    elif name in ("name_visits", "leave_alerts"):
+        await scheduled_jobs.no_later_than(db, user.id, "visits" if name == "name_visits" else "departures", caller.now)
+    return await users.get(db, user.id)
+
+
+def _option(name: str) -> Option:
+    if name not in OPTIONS:
+        raise Refusal(f"There is no setting called “{clip(name, 40)}”. There are: {', '.join(OPTIONS)}.")
+    return OPTIONS[name]

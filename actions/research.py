@@ -1,0 +1,115 @@
+"""Looks things up for a goal. Only addresses that a search really returned are kept."""
+
+import logging
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import zip_longest
+
+from agenda.goals import messages
+from agenda.goals.plan import GENERAL_TITLES
+from agent import history
+from agent.gateway import Gateway
+from agent.markdown import render
+from agent.prompt import Prompt, wording_of
+from agent.web.backend import Hit
+from agent.web.search import Search
+from core.errors import Refusal
+from core.message import bold, clip, say
+from core.model import ModelError
+from core.tool import Source
+from core.user import Caller, Origin
+from storage import goals, outbox, research, seen_urls, users
+from storage.database import Database
+from storage.goals import Goal
+from storage.research import Finding, Occasion
+
+log = logging.getLogger(__name__)
+
+TURNED_OFF = (
+    "Research is turned off. It sends a goal's title and steps to a search engine; /settings research on allows that."
+)
+_MOST_SOURCES = 5
+_LONGEST_DIGEST = 900
+_ADDRESS = re.compile(r"\(?(?:https?://|www\.)\S+")
+
+
+@dataclass(frozen=True)
+class Researcher:
+    db: Database
+    search: Search
+    gateway: Gateway | None
+
+    async def research(self, caller: Caller, goal: Goal, occasion: Occasion) -> Finding:
+        if not (await users.get(self.db, caller.user_id)).preferences.research:
+            raise Refusal(TURNED_OFF)
+        finding = await self._look_up(caller, goal, occasion)
+        await self._keep(caller, goal, finding)
+        return finding
+
+    async def next_order(self, caller: Caller) -> bool:
+        """Carry out one order from the queue, which it leaves only along with its result. Was there any?"""
+        db = self.db
+        if not (waiting := await research.orders(db, caller.user_id)):
+            return False
+        user, goal = await users.get(db, caller.user_id), await goals.get(db, caller.user_id, waiting[0].goal_id)
+        wanted = (
+            goal and user.admitted and user.preferences.research and (goal.status == "active" or waiting[0].channel)
+        )
+        finding = await self._look_up(caller, goal, waiting[0].occasion) if goal and wanted else None
+        async with db.transaction():
+            # The goal may be gone by now, or the user may have asked for the result meanwhile.
+            if (order := await research.take(db, waiting[0].goal_id)) and goal and finding:
+                await self._keep(caller, goal, replace(finding, occasion=order.occasion))
+                if order.channel:
+                    message = say("🔎 ", bold(goal.title), "\n", messages.finding_text(finding))
+                    await outbox.add(db, user.id, outbox.Outgoing("reply", message, order.channel), caller.now)
+                    await history.record_spoken(db, replace(caller, origin=Origin.USER), message)
+        return True
+
+    async def _keep(self, caller: Caller, goal: Goal, finding: Finding) -> None:
+        async with self.db.transaction():
+            await research.add(self.db, goal, finding)
+            await seen_urls.add(self.db, caller.user_id, (source.url for source in finding.sources), caller.now)
+
+    async def _look_up(self, caller: Caller, goal: Goal, occasion: Occasion) -> Finding:
+        earlier = await research.of(self.db, goal)
+        known = {source.url for finding in earlier for source in finding.sources}
+        pages, problem = [], None
+        for query in queries(goal):
+            try:
+                pages.append(await self.search.search(query))
+            except Refusal as refusal:
+                problem = str(refusal)
+                break
+        # The best of each query first. What merely ranks lower than last time's links is not news.
+        ranked = {hit.url: hit for row in zip_longest(*pages) for hit in row if hit}
+        hits = [hit for hit in list(ranked.values())[:_MOST_SOURCES] if hit.url not in known]
+        digest = await self._digest(caller, goal, hits, earlier) if hits else ""
+        if digest is None or not hits:
+            return Finding(caller.now, occasion, problem=None if pages else problem)
+        return Finding(caller.now, occasion, digest, tuple(Source(hit.title, hit.url) for hit in hits))
+
+    async def _digest(self, caller: Caller, goal: Goal, hits: Sequence[Hit], earlier: Sequence[Finding]) -> str | None:
+        """Empty where there is no model to write one. None where it sees nothing new."""
+        if self.gateway is None:
+            return ""
+        known = [finding.digest for finding in earlier if finding.digest][-3:]
+        results = "\n".join(f"- {hit.title}: {hit.snippet}" for hit in hits)
+        recalled = "\n".join(["Earlier findings:", *known]) if known else ""
+        try:
+            answer = await self.gateway.complete(
+                caller, Prompt(wording_of("digest"), f"Goal: {goal.title}\nResults:\n{results}", recalled=recalled)
+            )
+        except ModelError as error:
+            log.info("Research went without a digest: %s", error)
+            return ""
+        if answer.content.strip(" .\n").upper() == "NOTHING":
+            return None if known else ""
+        return clip(_ADDRESS.sub("", render(answer.content).plain).strip(), _LONGEST_DIGEST)
+
+
+def queries(goal: Goal) -> list[str]:
+    """General steps say nothing that a search could use."""
+    ahead = [step.title for step in goal.steps if step.open and step.title not in GENERAL_TITLES][:2]
+    return [clip(query, 300) for query in (goal.title, *(f"{goal.title} {each}" for each in ahead or ["tips"]))]

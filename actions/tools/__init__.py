@@ -1,0 +1,1 @@
+"""The actions as tools, for the model, MCP and `betimes tool`."""

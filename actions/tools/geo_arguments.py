@@ -1,0 +1,106 @@
+"""The arguments of the geo tools. A place is words, but the other ways in which callers write one are taken too."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import AliasChoices, BeforeValidator, Field, model_validator
+from pydantic.json_schema import SkipJsonSchema
+
+from core.base_model import Shape
+from core.place import Mode
+from core.tool import Words
+from geo.maps.links import Provider
+
+_MODES = {
+    **dict.fromkeys(("car", "driving"), "drive"),
+    **dict.fromkeys(("foot", "on foot", "walking"), "walk"),
+    **dict.fromkeys(("bicycle", "bicycling", "cycle", "cycling", "biking"), "bike"),
+}
+
+
+def _as_words(value: object) -> object:
+    match value:
+        case [lat, lon] | {"lat": lat, "lon": lon} | {"lat": lat, "lng": lon} | {"latitude": lat, "longitude": lon}:
+            return ",".join(f"{each:.6f}" if isinstance(each, float) else str(each) for each in (lat, lon))
+    return value
+
+
+def _as_tags(value: object) -> object:
+    if isinstance(value, dict):
+        return [f"{key}={each}" for key, each in value.items()]
+    return [tag for tag in value.split(",") if tag.strip()] if isinstance(value, str) else value
+
+
+Where = Annotated[Words, BeforeValidator(_as_words)]
+Travel = Annotated[Mode, BeforeValidator(lambda value: _MODES.get(str(value).lower(), str(value).lower()))]
+
+
+def _or(*names: str) -> AliasChoices:
+    return AliasChoices(*names)
+
+
+class _Lenient(Shape):
+    @model_validator(mode="before")
+    @classmethod
+    def _tidied(cls, values: Any) -> Any:
+        if not isinstance(values, dict):
+            return values
+        given = {key: value for key, value in values.items() if value != ""}
+        point = _as_words(given)
+        return {"place": point} | given if isinstance(point, str) else given
+
+
+class Query(_Lenient):
+    query: Where = Field(validation_alias=_or("query", "place", "name"))
+
+
+class Spot(_Lenient):
+    place: Where = Field("here", validation_alias=_or("place", "location", "near", "destination", "coordinates"))
+
+
+class Ends(_Lenient):
+    origin: Where = "here"
+    destination: Where = Field(validation_alias=_or("destination", "place", "to"))
+
+
+class Journey(Ends):
+    mode: Travel | None = None
+    arrive_by: Words | None = Field(None, validation_alias=_or("arrive_by", "arrival_time", "arrive_at"))
+
+
+class Search(Spot):
+    query: Words | None = Field(None, validation_alias=_or("query", "what", "category"))
+    tags: Annotated[list[str], BeforeValidator(_as_tags)] = []
+    radius_m: SkipJsonSchema[float | None] = Field(None, gt=0, le=25_000, validation_alias=_or("radius_m", "radius"))
+
+
+class Forecast(Spot):
+    eta_hours: float = Field(0, ge=0, le=15 * 24)
+
+
+class Link(_Lenient):
+    destination: Where = Field(validation_alias=_or("destination", "place", "query"))
+    origin: Where | None = None
+    mode: Travel | None = None
+    provider: Annotated[Provider, BeforeValidator(lambda value: str(value).lower())] = "google"
+
+
+class Watch(_Lenient):
+    destination: Where | None = Field(None, validation_alias=_or("destination", "place"))
+    minutes: int | None = Field(None, ge=1, le=10**6)
+    mode: Travel | None = None
+    arrive_by: Words | None = None
+
+
+class Log(_Lenient):
+    action: Literal["checkin", "query", "forget"]
+    place: Where | None = None
+    when: Words | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _plain_action(cls, values: Any) -> Any:
+        if not isinstance(values, dict):
+            return values
+        said = str(values.get("action") or ("forget" if values.get("forget") is True else "query")).lower()
+        same = {"check_in": "checkin", "check-in": "checkin", "record": "checkin", "where": "query", "list": "query"}
+        return values | {"action": same.get(said, said)}

@@ -1,0 +1,31 @@
+"""When the daily brief comes. `proactive.brief` writes it."""
+
+from dataclasses import replace
+from datetime import time, timedelta
+
+from core.schedule import wall
+from core.user import Caller
+from storage import reminders, scheduled_jobs, users
+from storage.database import Database
+
+USUAL_TIME = time(8)
+
+
+async def ensure(db: Database, caller: Caller) -> None:
+    """A reminder that comes in the brief needs there to be one."""
+    preferences = (await users.get(db, caller.user_id)).preferences
+    if preferences.brief is None:
+        await users.set_preferences(db, caller.user_id, replace(preferences, brief=USUAL_TIME))
+        await schedule(db, caller)
+
+
+async def schedule(db: Database, caller: Caller) -> None:
+    """Call after a brief, and whenever its time or the user's zone has changed."""
+    clock = (await users.get(db, caller.user_id)).preferences.brief
+    if clock is None:
+        for reminder in await reminders.pending(db, caller.user_id):
+            if reminder.channel == "brief":
+                await reminders.save(db, replace(reminder, channel="chat"))
+        return await scheduled_jobs.put(db, caller.user_id, "brief", None)
+    moments = (wall(caller.local.date() + timedelta(days=ahead), clock, caller.zone) for ahead in range(3))
+    await scheduled_jobs.put(db, caller.user_id, "brief", next(moment for moment in moments if moment > caller.now))

@@ -1,0 +1,160 @@
+"""How goals read in the chat. All of it is drawn from stored rows."""
+
+from collections.abc import Sequence
+
+from agenda.goals.service import Change
+from core import formatting
+from core.message import Button, Message, Text, bold, button, clip, compose, joined, say
+from core.user import Caller
+from language.when.once import LAST_MINUTE
+from storage.goals import Event, Goal, Step
+from storage.reminders import Reminder
+from storage.research import Finding
+
+_BAR_CELLS = 10
+_MOST_BUTTONS = 8
+_EVENTS_SHOWN = 5
+_MARKS = {"todo": "○", "in progress": "◐", "done": "✓", "skipped": "–"}
+_PRIORITIES = {1: "critical", 2: "high priority", 4: "low priority", 5: "lowest priority"}
+
+
+def created(goal: Goal, caller: Caller) -> Message:
+    buttons = [[*_tick(goal), button("Undo", "goal_drop", goal.id)]]
+    return say(_sections(_plan(goal, caller, full=True), general_note(goal)), buttons=buttons)
+
+
+def plan(goal: Goal, caller: Caller) -> Message:
+    return say(_plan(goal, caller, full=False), buttons=actions(goal))
+
+
+def detail(
+    goal: Goal, findings: Sequence[Finding], reminders: Sequence[Reminder], timeline: Sequence[Event], caller: Caller
+) -> Message:
+    found = next((finding for finding in reversed(findings) if finding.sources), None)
+    waiting = [
+        f"• {clip(r.text, 80)} ({formatting.brief_moment(r.due_at, caller)})"
+        for r in reminders
+        if r.status == "pending"
+    ]
+    events = [f"• {formatting.day(event.at, caller)}: {clip(event.text, 100)}" for event in timeline[-_EVENTS_SHOWN:]]
+    text = _sections(
+        _plan(goal, caller, full=True),
+        compose(bold(f"Research, {formatting.day(found.at, caller)}"), "\n", finding_text(found)) if found else "",
+        joined("\n", [bold("Reminders"), *waiting]) if waiting else "",
+        joined("\n", [bold("Timeline"), *events]) if events else "",
+    )
+    return say(text, buttons=actions(goal))
+
+
+def changed(change: Change, caller: Caller) -> Message:
+    goal = change.goal
+    buttons = [*actions(goal), [button("Undo", "goal_undo", change.undo_id)]]
+    body = _plan(goal, caller, full=False) if goal.status == "active" else heading(goal, caller)
+    return say(f"{change.what}.\n", body, buttons=buttons)
+
+
+def overview(goals: Sequence[Goal], caller: Caller) -> Message:
+    if not goals:
+        return say(
+            f"No goals under way. Add one like this: /goal add Write the report by {caller.local.year + 1}-03-01"
+        )
+    blocks = [compose(heading(goal, caller), "\n", standing(goal, caller)) for goal in goals]
+    buttons = [
+        [
+            button(clip(f"{goal.number}. {goal.title}", 30), "goal", goal.number),
+            *_tick(goal, f"Step done ({goal.number})"),
+        ]
+        for goal in goals[:_MOST_BUTTONS]
+    ]
+    return say(joined("\n\n", blocks), buttons=buttons)
+
+
+def actions(goal: Goal) -> list[list[Button]]:
+    if goal.status != "active":
+        return [[button("Resume", "goal_resume", goal.id)]] if goal.status == "paused" else []
+    if goal.next_step is None:
+        return [[button("Archive", "goal_archive", goal.id)]]
+    return [
+        _tick(goal),
+        [button("Make it smaller", "goal_smaller", goal.id), button("Re-plan", "goal_replan", goal.id)],
+    ]
+
+
+def heading(goal: Goal, caller: Caller) -> Text:
+    facts = [due(goal, caller), _PRIORITIES.get(goal.priority), goal.status if goal.status != "active" else None]
+    return compose(f"🎯 {goal.number}. ", bold(goal.title), f" ({', '.join(filter(None, facts))})")
+
+
+def standing(goal: Goal, caller: Caller) -> str:
+    step = goal.next_step
+    if goal.status not in ("active", "paused"):
+        return progress(goal)
+    return f"{progress(goal)}\n" + (f"Next: {dated(step, caller)}" if step else "Every step is finished.")
+
+
+def progress(goal: Goal) -> str:
+    filled = round(goal.progress * _BAR_CELLS)
+    return f"{'▰' * filled}{'▱' * (_BAR_CELLS - filled)} {goal.progress:.0%}"
+
+
+def due(goal: Goal, caller: Caller) -> str:
+    if goal.deadline is None:
+        return "no deadline"
+    whole_day = goal.deadline.astimezone(caller.zone).time() == LAST_MINUTE
+    when = (formatting.brief_day if whole_day else formatting.brief_moment)(goal.deadline, caller)
+    return f"due {when}" if goal.deadline > caller.now else f"was due {when}"
+
+
+def dated(step: Step, caller: Caller, *, with_effort: bool = False) -> str:
+    if not step.open:
+        return step.title + " (skipped)" * (step.status == "skipped")
+    facts = [formatting.brief_day(step.due_at, caller), *["overdue"] * (step.due_at < caller.now)]
+    if with_effort:
+        hours = max(1, round(step.effort_days * 8))
+        facts.append(
+            f"about {formatting.count(round(step.effort_days), 'day') if hours >= 8 else formatting.count(hours, 'hour')}"
+        )
+    return f"{step.title} ({', '.join(facts)})"
+
+
+def general_note(goal: Goal) -> str:
+    if goal.planned_by != "general":
+        return ""
+    how = f"/goal step {goal.number} rename 1 …, or /goal step {goal.number} add …"
+    return f"These are general steps, as I had no plan from a model. To make them your own: {how}"
+
+
+def finding_text(finding: Finding) -> Text:
+    if not finding.sources:
+        return Text(
+            "The search didn't work just now, so I found nothing." if finding.problem else "I found nothing new."
+        )
+    links = [f"• {clip(source.title, 80)} {source.url}" for source in finding.sources]
+    return Text("\n".join([*filter(None, [finding.digest]), *links]))
+
+
+def _plan(goal: Goal, caller: Caller, *, full: bool) -> Text:
+    lines: list[str | Text] = [heading(goal, caller)]
+    if full:
+        lines += filter(None, [goal.description, goal.motivation and f"Why: {goal.motivation}"])
+    lines.append(progress(goal))
+    by_model = full and goal.planned_by == "model"
+    for number, step in enumerate(goal.steps, 1):
+        lines.append(f"{_MARKS[step.status]} {number}. {dated(step, caller, with_effort=by_model)}")
+        lines += [f"     {step.reason}"] if by_model and step.open and step.reason else []
+        lines += [f"     Note: {step.notes}"] if step.notes else []
+    if not goal.next_step:
+        lines.append("Every step is finished.")
+    elif full and goal.first_action and not goal.progress:
+        lines.append(f"First action: {goal.first_action}")
+    if full and goal.risks:
+        lines.append(f"Risks: {'; '.join(risk.rstrip('.') for risk in goal.risks)}.")
+    return joined("\n", lines)
+
+
+def _tick(goal: Goal, label: str = "Next step done") -> list[Button]:
+    return [button(label, "step", goal.next_step.id)] if goal.next_step and goal.status == "active" else []
+
+
+def _sections(*sections: str | Text) -> Text:
+    return joined("\n\n", [section for section in sections if section])

@@ -1,0 +1,73 @@
+"""Reads a goal as people type one: a title with its deadline, then a priority, a reason and steps, all optional."""
+
+import re
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from agenda.goals.service import as_deadline
+from core.errors import Refusal
+from core.user import Caller
+from language import when
+
+_PRIORITY = re.compile(
+    r"[,\s—-]*\b(?:(?:priority:?\s*|p)(\d{1,3})|(top|high|low) priority)\b(?=\s*(?:$|,|--|—|by\b|because\b))", re.I
+)
+_PRIORITIES = {"top": 1, "high": 2, "low": 4}
+_BY = re.compile(r",?\s+(?:due by|by|before|due|(?:--|—)?deadline:?)\s+", re.IGNORECASE)
+_A_PACE_UNDER = timedelta(hours=1)  # "Run 5k in 25 minutes".
+_CHORES = r"(?!(?:know|see|ask|hear|check|cancel|change|delete|remove|set|talk|be reminded|stop (?:the|my|this))\b)"
+_STEPS = re.compile(r"[,.;\s]*\bsteps:\s*", re.IGNORECASE)
+_BECAUSE = re.compile(r",?\s+because\s+", re.IGNORECASE)
+_BULLET = re.compile(r"^\s*(?:[-*•]|\d{1,2}[.)])\s+")
+_WISH = re.compile(
+    r"\s*(?:i(?:['’]d| would) (?:really )?(?:like|love)|i (?:really )?(?:want|plan|aim)|my goal is) to\s+(?=\S)"
+    + _CHORES,
+    re.I,
+)
+
+
+@dataclass(frozen=True)
+class Typed:
+    title: str
+    deadline: datetime | None
+    priority: int
+    motivation: str
+    steps: tuple[str, ...]
+
+
+def read_goal(text: str, caller: Caller) -> Typed:
+    first, *lines = text.strip().splitlines() or [""]
+    first, *inline = _STEPS.split(first, maxsplit=1)
+    typed_steps = [*(re.split(r";" if ";" in inline[0] else ",", inline[0]) if inline else ()), *lines]
+    steps = tuple(step for each in typed_steps if (step := _BULLET.sub("", _STEPS.sub("", each)).strip()))
+    priority = _PRIORITY.search(first)
+    title, *motivation = _BECAUSE.split(_PRIORITY.sub("", first, count=1), maxsplit=1)
+    title, deadline = _with_deadline(wished(title) or title, caller)
+    rank = 3 if priority is None else int(priority[1] or _PRIORITIES[priority[2].lower()])
+    return Typed(title, deadline, rank, "".join(motivation), steps)
+
+
+def wished(text: str) -> str | None:
+    """ "Run a marathon in May", from "I'd like to run a marathon in May"."""
+    rest = text[found.end() :] if (found := _WISH.match(text)) else ""
+    return rest[:1].upper() + rest[1:] or None
+
+
+def _with_deadline(text: str, caller: Caller) -> tuple[str, datetime | None]:
+    # What follows the last "by" is the deadline, whatever else the title says: "Run every day by June".
+    *head, tail = _BY.split(text)
+    reading = when.read(as_deadline(tail, caller), caller, deadline=True)
+    if head and reading.has_time and (reading.ask or not reading.task) and not re.fullmatch(r"\d{1,3}%?", tail):
+        title = text[: [*_BY.finditer(text)][-1].start()]
+    else:
+        reading = when.read(re.sub(r"\bthis year$", "by the end of the year", text), caller, deadline=True)
+        title = reading.task
+        pace = reading.schedule and reading.slots.delay and reading.schedule.first < caller.now + _A_PACE_UNDER
+        if pace or reading.slots.repeats or not reading.slots.has_day or (reading.ask and not reading.ask.passed):
+            return text, None
+    if reading.ask:
+        problem = reading.ask.question.removesuffix(when.WHEN).partition(" I'll remember")[0].strip()
+        raise Refusal(f"{problem} Nothing is stored yet: send the goal again with a date such as “by 1 March”.")
+    if not title:
+        raise Refusal("What is the goal? Put it before the date: /goal add Write the report by tomorrow")
+    return title, reading.schedule.first if reading.schedule else None

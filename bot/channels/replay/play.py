@@ -1,0 +1,100 @@
+"""`betimes replay`: plays a file of events on a scratch database, and prints what the bot sends."""
+
+import itertools
+import json
+import sys
+import tempfile
+from collections import deque
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+
+import httpx
+
+from bot.channels.replay.script import Cue, read_script
+from bot.channels.replay.simulation import Line, Transcript, simulate
+from bot.settings import Settings
+from core.clock import VirtualClock
+from core.events import Event, Located, Said
+
+
+class _Cast:
+    """Gives each `user` of the file, a number or a name, a Telegram id."""
+
+    def __init__(self, allowed: tuple[int, ...], cues: Iterable[Cue]) -> None:
+        written = list(dict.fromkeys(cue.user for cue in cues))
+        self.owner = allowed[0] if allowed else 1
+        spare = itertools.count(10**16)
+        self.ids: dict[int | str | None, int] = {None: self.owner, "owner": self.owner}
+        for user in written:
+            if user not in self.ids:
+                numeric = str(user).isdecimal() and len(str(user)) <= 16
+                self.ids[user] = int(str(user)) if numeric else next(spare)
+        self.labels: dict[int | None, int | str] = {self.ids[user]: user for user in written if user is not None}
+        # An allow-list holds, so that a file can play a stranger. With none, everyone is let in.
+        named = [number for number in self.ids.values() if not allowed or number >= 10**16]
+        self.admitted = tuple(dict.fromkeys([self.owner, *allowed, *named]))
+
+
+async def replay(settings: Settings, path: Path) -> None:
+    script = read_script(path)
+    offset = script[0][1].at.tzinfo
+
+    def write(line: Line, user: int | str | None) -> None:
+        caller = settings.defaults.caller(line.user, line.at)
+        record = {
+            "at": line.at.astimezone(caller.zone if caller.zone_known else offset).isoformat(),
+            "user": user,
+            "text": line.message.text.plain,
+            "buttons": [button.label for button in line.message.choices],
+            "kind": line.kind,
+        }
+        print(json.dumps(record, ensure_ascii=False), flush=True)
+
+    await play(settings, script, write)
+
+
+async def play(
+    settings: Settings,
+    script: Sequence[tuple[int, Cue]],
+    write: Callable[[Line, int | str | None], None],
+    announce: Callable[[Cue], None] = lambda _: None,
+    transport: httpx.AsyncBaseTransport | None = None,
+) -> None:
+    """`write` gets each message, with its user as the script names them. `announce` gets each cue as it is played."""
+    cast = _Cast(settings.allowed_users, (cue for _, cue in script))
+    clock = VirtualClock(script[0][1].at)
+    sent: deque[Line] = deque()
+    transcript = Transcript(clock, sent.append)
+    sharing: set[int] = set()
+
+    def write_sent() -> None:
+        """Not from the sender, which would take a closed pipe for an outage."""
+        while sent:
+            line = sent.popleft()
+            write(line, cast.labels.get(line.user.telegram_id, line.user.telegram_id))
+
+    with tempfile.TemporaryDirectory(prefix="betimes-replay-") as scratch:
+        scratch_settings = settings.model_copy(update={"data_dir": Path(scratch), "allowed_users": cast.admitted})
+        async with simulate(scratch_settings, clock, transcript, transport) as simulation:
+            for number, cue in script:
+                await simulation.run_until(cue.at)
+                write_sent()
+                announce(cue)
+                user = cast.ids[cue.user]
+                if event := _event(cue, user, transcript, sharing):
+                    await simulation.happen(user, event)
+                elif cue.tap:
+                    print(f"Warning: line {number}: no button's label contains {cue.tap!r}.", file=sys.stderr)
+                write_sent()
+
+
+def _event(cue: Cue, user: int, transcript: Transcript, sharing: set[int]) -> Event | None:
+    if cue.say:
+        return Said(cue.say)
+    if cue.tap:
+        return transcript.find(user, cue.tap)
+    if cue.location and cue.live:
+        started = user in sharing
+        sharing.add(user)
+        return Located(*cue.location, phase="fix" if started else "start")
+    return Located(*cue.location) if cue.location else None

@@ -1,0 +1,175 @@
+"""Sends to Telegram within its flood limits, and turns its errors into what the sender should do."""
+
+import asyncio
+import logging
+import time
+from collections import OrderedDict
+from contextlib import nullcontext
+from dataclasses import dataclass, field, replace
+
+from aiolimiter import AsyncLimiter
+from telegram import LinkPreviewOptions
+from telegram.constants import ChatAction
+from telegram.error import BadRequest, Forbidden, InvalidToken, RetryAfter, TelegramError
+
+from bot.channels.base import Blocked, Rejected, TryLater
+from bot.channels.telegram import markup
+from bot.channels.telegram.api import Api, wait_asked
+from core.errors import Refusal
+from core.events import Tapped
+from core.message import Message, Text, clip
+from core.user import User
+from storage.outbox import Parcel
+
+log = logging.getLogger(__name__)
+
+# Telegram allows about one message a second in a chat, with short bursts, and 30 a second in all.
+# A bucket passes its burst on top of its rate, so the overall rate leaves room for that and for jitter.
+CHAT_BURST = 3
+OVERALL_BURST, OVERALL_PER_SECOND = 2, 27
+_CHATS_REMEMBERED = 2000
+_TYPING_LASTS_SECONDS = 4
+_NO_PREVIEW = LinkPreviewOptions(is_disabled=True)
+
+
+@dataclass
+class _Chat:
+    limiter: AsyncLimiter = field(default_factory=lambda: AsyncLimiter(CHAT_BURST, CHAT_BURST))
+    barred_until: float = 0  # By a 429 on a draft. One on a message is kept in the outbox.
+    shown: tuple[int, str] = (0, "")
+    shown_at: float = 0
+
+
+class TelegramChannel:
+    name = "telegram"
+
+    def __init__(self, api: Api) -> None:
+        self._api = api
+        self._overall = AsyncLimiter(OVERALL_BURST, OVERALL_BURST / OVERALL_PER_SECOND)
+        self._chats: OrderedDict[int, _Chat] = OrderedDict()
+        self._background = asyncio.Lock()
+        self._has_drafts = True
+
+    def reaches(self, user: User) -> bool:
+        return user.telegram_id is not None and not user.blocked
+
+    def split(self, message: Message) -> list[Message]:
+        return markup.split(message)
+
+    async def ready(self, user: User, *, urgent: bool) -> None:
+        chat = self._chat(user)
+        await asyncio.sleep(chat.barred_until - time.monotonic())
+        await chat.limiter.acquire()
+        # Background messages line up outside, one at a time, so a reply never finds a long queue.
+        async with nullcontext() if urgent else self._background:
+            await self._overall.acquire()
+
+    async def deliver(self, user: User, parcel: Parcel, piece: Message) -> int:
+        assert user.telegram_id is not None
+        return await self._put(user.telegram_id, parcel.outgoing.edit_of, piece)
+
+    async def _put(self, chat_id: int, edit_of: int | None, piece: Message) -> int:
+        try:
+            return await self._call(chat_id, edit_of, piece)
+        except RetryAfter as error:
+            raise TryLater("Telegram's flood limit", wait_asked(error)) from None
+        except Forbidden:
+            raise Blocked from None
+        except BadRequest as error:
+            problem = error.message.lower()
+            if edit_of is not None and "not modified" in problem:
+                return edit_of
+            if "chat not found" in problem:  # They have never written to this bot.
+                raise Blocked from None
+            if piece.picture:  # Its caption can stand alone.
+                log.warning("Telegram rejected a picture: %s", clip(error.message, 60))
+                return await self._put(chat_id, edit_of, replace(piece, picture=None))
+            if edit_of is not None:  # The message is gone, but the outcome is still worth showing.
+                return await self._put(chat_id, None, piece)
+            if piece.text.spans:  # The words matter more than their looks.
+                return await self._put(chat_id, None, Message(Text(piece.text.plain), piece.buttons))
+            raise Rejected(clip(error.message, 60)) from None
+        except (TelegramError, LookupError, TypeError, AttributeError) as error:
+            raise TryLater(f"no good answer from Telegram ({type(error).__name__})") from None
+
+    async def preview(self, user: User, draft_id: int, draft: str) -> None:
+        chat, now = self._chat(user), time.monotonic()
+        # The end is what is new, and a draft has a message's limit.
+        draft = draft[-markup.LONGEST // 2 :] if self._has_drafts else ""
+        still_showing = chat.shown == (draft_id, draft) and now < chat.shown_at + _TYPING_LASTS_SECONDS
+        spare = chat.limiter.has_capacity(2) and self._overall.has_capacity()  # A message always comes first.
+        if user.telegram_id is None or still_showing or now < chat.barred_until or not spare:
+            return
+        chat.shown, chat.shown_at = (draft_id, draft), now
+        await self._overall.acquire()
+        try:
+            if draft:
+                await chat.limiter.acquire()
+                await self._api.send_message_draft(user.telegram_id, draft_id, draft)
+            else:
+                await self._api.send_chat_action(user.telegram_id, ChatAction.TYPING)
+        except RetryAfter as error:
+            chat.barred_until = time.monotonic() + wait_asked(error)
+        except (InvalidToken, BadRequest):  # The library calls an unknown method's 404 a bad token.
+            self._has_drafts &= not draft
+        except (TelegramError, LookupError, TypeError) as error:
+            log.debug("No sign of progress was shown (%s)", type(error).__name__)
+
+    async def download(self, file_id: str, most_bytes: int) -> bytes:
+        try:
+            file = await self._api.get_file(file_id)
+            if (file.file_size or 0) <= most_bytes:
+                return bytes(await file.download_as_bytearray(read_timeout=60))
+        except (TelegramError, LookupError, TypeError, RuntimeError) as error:
+            if "too big" not in str(error):
+                raise Refusal("I couldn't fetch that from Telegram. Please send it again.") from None
+        raise Refusal(f"That is over the limit of {most_bytes // 2**20} MB.")
+
+    def _chat(self, user: User) -> _Chat:
+        chat = self._chats.setdefault(user.id, _Chat())
+        self._chats.move_to_end(user.id)
+        if len(self._chats) > _CHATS_REMEMBERED:
+            self._chats.popitem(last=False)
+        return chat
+
+    async def acknowledge(self, tap: Tapped, toast: str) -> None:
+        try:
+            await self._api.answer_callback_query(tap.tap_id, clip(toast, 200) or None)
+        except TelegramError as error:
+            log.debug("A tap went unanswered (%s)", type(error).__name__)
+
+    async def _call(self, chat_id: int, edit_of: int | None, piece: Message) -> int:
+        text, entities = piece.text.plain, markup.entities(piece.text) or None
+        if piece.picture:  # Always a new message: editing changes only words and buttons.
+            sent = await self._api.send_photo(
+                chat_id,
+                piece.picture,
+                caption=text,
+                caption_entities=entities,
+                reply_markup=markup.keyboard(piece),
+                filename="picture.png",
+            )
+            return sent.message_id
+        if file := piece.document:
+            sent = await self._api.send_document(
+                chat_id, file.content, caption=text, filename=file.name, write_timeout=120
+            )
+            return sent.message_id
+        if edit_of is None:
+            sent = await self._api.send_message(
+                chat_id,
+                text,
+                entities=entities,
+                reply_markup=markup.keyboard(piece),
+                link_preview_options=_NO_PREVIEW,
+            )
+            return sent.message_id
+        await self._api.edit_message_text(
+            text,
+            chat_id,
+            edit_of,
+            entities=entities,
+            reply_markup=markup.inline_keyboard(piece),
+            link_preview_options=_NO_PREVIEW,
+        )
+        return edit_of

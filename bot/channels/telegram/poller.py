@@ -1,0 +1,76 @@
+"""Fetches updates, and lets Telegram forget them only once they are committed to the inbox."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+from typing import Any, NoReturn, TypeVar
+
+from telegram import Update
+from telegram.error import Conflict, InvalidToken, RetryAfter, TelegramError
+
+from bot.channels.telegram.api import REFUSED_TOKEN, Api, wait_asked
+from bot.channels.telegram.updates import arrival_of
+from bot.runtime.service import Service
+from core.errors import OperatorError, StorageBusy
+from core.events import Arrival
+
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+
+_LONGEST_PAUSE = 15
+_SECOND_POLLER = (
+    "Another program is reading this bot's messages with the same token (a second Betimes, or a webhook). "
+    "Stop it, or give each a bot of its own. Trying again meanwhile."
+)
+
+
+async def persist(call: Callable[[], Awaitable[T]]) -> T:
+    """Try until Telegram answers. An outage is logged once, and so is its end."""
+    pause, reported = 0.5, None
+    while True:
+        try:
+            result = await call()
+        except InvalidToken:
+            raise OperatorError(REFUSED_TOKEN) from None
+        except RetryAfter as error:
+            await asyncio.sleep(wait_asked(error))
+        # The library lets a 200 that is not the Bot API's through as a KeyError or a TypeError.
+        except (TelegramError, StorageBusy, LookupError, TypeError) as error:
+            if (problem := _in_words(error)) != reported:
+                log.warning("%s", reported := problem)
+            await asyncio.sleep(pause)
+            pause = min(pause * 2, _LONGEST_PAUSE)
+        else:
+            if reported:
+                log.info("Telegram is answering again.")
+            return result
+
+
+def _in_words(error: Exception) -> str:
+    if isinstance(error, StorageBusy):
+        return f"{error} Messages wait at Telegram meanwhile."
+    return _SECOND_POLLER if isinstance(error, Conflict) else "Can't reach Telegram. Trying again until it answers."
+
+
+async def poll_for_ever(api: Api, bot_id: int, service: Service) -> NoReturn:
+    offset: int | None = None
+
+    async def fetch() -> int | None:
+        updates = await api.poll(offset)
+        if not updates:
+            return None  # All is confirmed, and after an idle week ids may start again from anywhere.
+        arrivals = (_read(update, bot_id, service) for update in updates)
+        await service.lanes.accept([arrival for arrival in arrivals if arrival])
+        return int(updates[-1]["update_id"]) + 1
+
+    while True:
+        offset = await persist(fetch)
+
+
+def _read(update: Any, bot_id: int, service: Service) -> Arrival | None:
+    try:
+        return arrival_of(Update.de_json(update, None), bot_id, service.clock.now())
+    except Exception:
+        log.exception("Skipping an update that can't be read")
+        return None

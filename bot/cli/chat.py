@@ -1,0 +1,86 @@
+"""`betimes chat`: the same assistant, for its owner, in the terminal."""
+
+import asyncio
+import sys
+import threading
+import uuid
+from collections.abc import AsyncGenerator
+from contextlib import AsyncExitStack, aclosing, suppress
+
+from bot.channels.terminal.channel import TerminalChannel
+from bot.runtime.locks import claim, is_alive, wait_for_tick
+from bot.runtime.scheduler import keep_time
+from bot.runtime.service import Service, open_service
+from bot.settings import Settings
+from core.clock import SystemClock
+from core.errors import OperatorError
+from core.events import Arrival, Event, Said
+from storage import users
+
+_ALONE = "Reminders appear here while this is open."
+_BESIDE = "The running service delivers your reminders, so they won't appear here."
+_UNPAIRED = "A service is running here. It will deliver your reminders once you have opened its pairing link."
+_STOPPED = "The service has stopped, so reminders are waiting. Start it again, or reopen this chat.\n"
+
+
+async def chat(settings: Settings) -> None:
+    await wait_for_tick(settings.data_dir)
+    async with AsyncExitStack() as stack:
+        if not stack.enter_context(claim(settings.data_dir, "terminal")):
+            raise OperatorError("`betimes chat` is already open in another terminal. Use that one, or close it.")
+        home = stack.enter_context(claim(settings.data_dir, "schedule"))
+        channel = TerminalChannel()
+        service = await stack.enter_async_context(open_service(settings, SystemClock(), channel, home=home))
+        owner = await users.owner(service.db)
+        if home:  # Having blocked the bot in Telegram is no reason to keep quiet here.
+            await users.set_blocked(service.db, owner.id, False)
+        print(f"Betimes. {_ALONE if home else _BESIDE if owner.telegram_id else _UNPAIRED}", flush=True)
+        print("Choose a button by its number or label. /help shows more; /quit or Ctrl-D leaves.\n", flush=True)
+        await service.resume()
+        if home:
+            await stack.enter_async_context(keep_time(service, settings.tick_seconds, settings.data_dir))
+        interactive = sys.stdin.isatty() and sys.stdout.isatty()
+        if interactive and not (owner.zone or settings.timezone):
+            await _submit(service, Said("/start"))
+        await service.settle()
+        async for line in await stack.enter_async_context(aclosing(_typed() if interactive else _piped())):
+            if line.strip().lower() in ("/quit", "/exit"):
+                break
+            if line.strip():
+                await _submit(service, channel.choice(line) or Said(line.strip()))
+                channel.unanswered_tap()
+                if not (home or is_alive(settings.data_dir)):
+                    print(_STOPPED, flush=True)
+
+
+async def _submit(service: Service, event: Event) -> None:
+    await service.lanes.accept([Arrival(f"terminal:{uuid.uuid4()}", None, service.clock.now(), event)])
+    await service.settle()
+
+
+async def _typed() -> AsyncGenerator[str]:
+    from prompt_toolkit import PromptSession
+    from prompt_toolkit.patch_stdout import patch_stdout
+
+    session = PromptSession[str]("> ")
+    with suppress(EOFError, KeyboardInterrupt):
+        while True:
+            with patch_stdout(raw=True):  # A reminder is printed above the line being typed.
+                line = await session.prompt_async()
+            yield line
+
+
+async def _piped() -> AsyncGenerator[str]:
+    loop = asyncio.get_running_loop()
+    lines: asyncio.Queue[bytes] = asyncio.Queue()
+
+    def read() -> None:
+        # Unbuffered, since a thread that still holds stdin's buffer at exit aborts the interpreter.
+        with suppress(RuntimeError), open(sys.stdin.fileno(), "rb", buffering=0, closefd=False) as stream:
+            for line in stream:
+                loop.call_soon_threadsafe(lines.put_nowait, line)
+            loop.call_soon_threadsafe(lines.put_nowait, b"")
+
+    threading.Thread(target=read, daemon=True).start()
+    while line := await lines.get():
+        yield line.decode("utf-8-sig", errors="replace")

@@ -1,0 +1,48 @@
+"""`betimes demo`: a week of one person's messages. Every answer is the real service's."""
+
+import asyncio
+import logging
+from datetime import date, datetime
+from pathlib import Path
+
+import httpx
+from rich.console import Console
+from rich.padding import Padding
+from rich.text import Text
+
+from bot.channels.replay.play import play
+from bot.channels.replay.script import Cue, read_script
+from bot.channels.replay.simulation import Line
+from bot.settings import Settings
+
+_WEEK = Path(__file__).with_name("week.jsonl")
+_WHO = {"nudge": "Betimes, unasked", "reminder": "Betimes, as asked"}
+
+
+def demo() -> None:
+    console, script = Console(highlight=False), read_script(_WEEK)
+    zone, shown = script[0][1].at.tzinfo, set[date]()
+
+    def show(at: datetime, who: str, text: str, style: str) -> None:
+        local = at.astimezone(zone)
+        if local.date() not in shown:
+            shown.add(local.date())
+            console.rule(f"{local:%A} {local.day} {local:%B}")
+        console.print(Text(f"{local:%H:%M} {who}", "dim"), Padding.indent(Text(text, style), 6), sep="\n")
+
+    def write(line: Line, _: object) -> None:
+        buttons = " ".join(f"[{button.label}]" for button in line.message.choices)
+        show(line.at, _WHO.get(line.kind, "Betimes"), f"{line.message.text.plain}\n{buttons}".strip(), "")
+
+    def announce(cue: Cue) -> None:
+        first_fix = cue.location and cue is next(each for _, each in script if each.location)
+        if words := cue.say or (cue.tap and f"(taps {cue.tap})") or (first_fix and "(shares a live location)"):
+            show(cue.at, "You", str(words), "bold cyan")
+
+    logging.disable(logging.WARNING)  # A goal's research finds no network, as intended.
+    # Built from the defaults alone, so that none of this machine's settings applies.
+    asyncio.run(play(Settings.model_construct(), script, write, announce, httpx.MockTransport(_offline)))
+
+
+def _offline(request: httpx.Request) -> httpx.Response:
+    raise httpx.ConnectError("The demo has no network.", request=request)

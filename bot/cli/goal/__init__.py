@@ -1,0 +1,1 @@
+"""`betimes goal`."""

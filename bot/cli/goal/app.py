@@ -1,0 +1,135 @@
+"""The arguments of `betimes goal`. Each command imports its own work, as in `bot.cli`."""
+
+from typing import Annotated, Literal
+
+import typer
+
+from bot.cli.process import execute
+
+app = typer.Typer(help="Plan goals and keep to them.", no_args_is_help=True)
+
+Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+
+def _given(text: str) -> str:
+    if not text.strip():  # An unset shell variable must not pick a goal.
+        raise typer.BadParameter("give the goal's number")
+    return text
+
+
+Id = Annotated[str, typer.Argument(metavar="ID", callback=_given, help="The goal's number, or words of its title.")]
+Deadline = Annotated[str, typer.Option(metavar="WHEN", help='Such as 2030-03-01 or "next friday".', show_default=False)]
+
+
+@app.command()
+def add(
+    title: Annotated[list[str], typer.Argument(metavar="TITLE")],
+    deadline: Deadline = "",
+    priority: Annotated[int, typer.Option(min=1, max=5, metavar="N", help="1 is critical.")] = 3,
+    step: Annotated[list[str] | None, typer.Option(metavar="TEXT", help="A step of your own; repeat it.")] = None,
+    description: Annotated[str, typer.Option(metavar="TEXT", help="What it involves.")] = "",
+    motivation: Annotated[str, typer.Option(metavar="TEXT", help="Why it matters.")] = "",
+    json: Json = False,
+) -> None:
+    """Add a goal, and break it into dated steps."""
+    from bot.cli.goal.commands import add
+
+    execute(lambda s: add(s, " ".join(title), deadline, priority, step or [], description, motivation, json))
+
+
+@app.command("list")
+def list_(
+    ended_too: Annotated[bool, typer.Option("--all", help="Ended ones too.")] = False, json: Json = False
+) -> None:
+    """List goals with their progress."""
+    from bot.cli.goal.commands import listing
+
+    execute(lambda settings: listing(settings, ended_too, json))
+
+
+@app.command()
+def show(goal: Id, json: Json = False) -> None:
+    """Show a goal's steps, research, reminders and timeline."""
+    from bot.cli.goal.commands import show
+
+    execute(lambda settings: show(settings, goal, json))
+
+
+@app.command()
+def step(
+    goal: Id,
+    verb: Annotated[Literal["done", "add", "skip", "start", "reopen"], typer.Argument()],
+    words: Annotated[
+        list[str] | None, typer.Argument(metavar="[STEP]", help="Its number or words; for add, its title.")
+    ] = None,
+    json: Json = False,
+) -> None:
+    """Change a step: the next open one, unless one is named."""
+    from bot.cli.goal.commands import step
+
+    execute(lambda settings: step(settings, goal, verb, " ".join(words or ()), json))
+
+
+@app.command()
+def replan(goal: Id, deadline: Deadline = "", json: Json = False) -> None:
+    """Spread the open steps over the time left, or up to a new deadline."""
+    from bot.cli.goal.commands import replan
+
+    execute(lambda settings: replan(settings, goal, deadline, json))
+
+
+@app.command()
+def smaller(goal: Id, json: Json = False) -> None:
+    """Cut ten minutes' work from the next step."""
+    from bot.cli.goal.commands import smaller
+
+    execute(lambda settings: smaller(settings, goal, json))
+
+
+@app.command()
+def research(goal: Id, json: Json = False) -> None:
+    """Search the web for what would help, and keep it."""
+    from bot.cli.goal.commands import look_up
+
+    execute(lambda settings: look_up(settings, goal, json))
+
+
+@app.command()
+def remind(
+    text: Annotated[list[str], typer.Argument(help="The task, and its time unless --at or --every gives that.")],
+    at: Annotated[str | None, typer.Option(metavar="WHEN", help='Such as "tomorrow 9am".')] = None,
+    every: Annotated[str | None, typer.Option(metavar="RULE", help='Such as day, weekday or "2 hours".')] = None,
+    goal: Annotated[int | None, typer.Option(metavar="ID", min=1, max=10**9, help="The goal it belongs to.")] = None,
+    step: Annotated[int | None, typer.Option(metavar="N", help="The step of that goal.")] = None,
+    channel: Literal["chat", "desktop", "brief"] = "chat",
+    json: Json = False,
+) -> None:
+    """Set a reminder, which falls silent with its goal or step."""
+    from bot.cli.remind import remind
+
+    execute(lambda settings: remind(settings, " ".join(text), at, every, goal, step, channel, json))
+
+
+@app.command()
+def tick(
+    quiet: Annotated[bool, typer.Option("--quiet", help="Print only messages and errors.")] = False, json: Json = False
+) -> None:
+    """Do once what the service does all day, and deliver what is due."""
+    from bot.cli.tick import tick
+
+    execute(lambda settings: tick(settings, quiet, json))
+
+
+def _status_command(name: str, status: Literal["active", "paused", "done", "failed", "archived"], summary: str) -> None:
+    @app.command(name, help=summary)
+    def command(goal: Id, json: Json = False) -> None:
+        from bot.cli.goal.commands import set_status
+
+        execute(lambda settings: set_status(settings, goal, status, json))
+
+
+_status_command("pause", "paused", "Pause a goal and its reminders.")
+_status_command("resume", "active", "Take a goal up again.")
+_status_command("complete", "done", "Mark a goal as achieved.")
+_status_command("fail", "failed", "Give a goal up.")
+_status_command("archive", "archived", "Put a goal away.")

@@ -1,0 +1,113 @@
+"""How goals read in the terminal."""
+
+from collections.abc import Sequence
+
+from agenda.goals import messages
+from agenda.goals.plan import TEN_MINUTES
+from bot.cli.output import line, print_table, print_text
+from core import formatting
+from core.user import Caller
+from storage.goals import Event, Goal, Step
+from storage.reminders import Reminder
+from storage.research import Finding
+
+
+def overview(goals: Sequence[Goal], caller: Caller) -> None:
+    if not goals:
+        return line('No goals to show. Add one: betimes goal add "Write the report" --deadline "next friday"')
+    rows = [
+        (
+            *(str(goal.number), goal.title, f"{goal.status}, P{goal.priority}"),
+            *(messages.progress(goal), messages.due(goal, caller).removeprefix("due "), _next(goal, caller)),
+        )
+        for goal in goals
+    ]
+    print_table(("ID", "Goal", "Status", "Progress", "Deadline", "Next step"), rows, whole=("ID", "Progress"))
+
+
+def plan(goal: Goal, caller: Caller) -> None:
+    _heading(goal, caller)
+    for label, text in (("About", goal.description), ("Why", goal.motivation), ("First action", goal.first_action)):
+        if text:
+            line(f"{label}: {text}")
+    _steps(goal, caller)
+    for risk in goal.risks:
+        line(f"Risk: {risk}")
+    if goal.planned_by == "general":
+        line("These are general steps, as I had no plan from a model. `goal add --step` takes your own.")
+
+
+def changed(what: str, goal: Goal, caller: Caller, *, with_steps: bool) -> None:
+    line(f"{what}.")
+    _heading(goal, caller)
+    if with_steps:
+        _steps(goal, caller)
+    elif goal.status == "active" and goal.next_step:
+        line(f"Next: {_next(goal, caller)}")
+    elif goal.status == "active":
+        line(f"No step is left. To close it: betimes goal complete {goal.number}")
+
+
+def history(
+    findings: Sequence[Finding], reminders: Sequence[Reminder], timeline: Sequence[Event], caller: Caller
+) -> None:
+    _section("Research", findings)
+    for each in findings:
+        line(formatting.brief_moment(each.at, caller), "dim")
+        finding(each)
+    _section("Reminders", reminders)
+    rows = [
+        (
+            formatting.brief_moment(each.due_at, caller) + ", repeats" * bool(each.repeat),
+            each.text,
+            each.channel,
+            each.status,
+        )
+        for each in reminders
+    ]
+    print_table(("When", "Reminder", "Channel", "Status"), rows)
+    _section("Timeline", timeline)
+    events = [(formatting.brief_moment(event.at, caller), event.text, f"{event.progress:.0%}") for event in timeline]
+    print_table(("When", "What", "Progress"), events)
+
+
+def finding(finding: Finding) -> None:
+    print_text(messages.finding_text(finding))
+
+
+def _section(title: str, entries: Sequence[object]) -> None:
+    line(f"\n{title}" if entries else f"\n{title}: none", "bold")
+
+
+def _heading(goal: Goal, caller: Caller) -> None:
+    line(f"Goal {goal.number}: {goal.title}", "bold")
+    line(f"{messages.progress(goal)} · {goal.status} · priority {goal.priority} · {messages.due(goal, caller)}")
+
+
+def _steps(goal: Goal, caller: Caller) -> None:
+    rows = [
+        (
+            str(number),
+            "\n".join(filter(None, [step.title, step.reason, step.notes and f"Notes: {step.notes}"])),
+            *(step.status, _due(step, goal, caller), _effort(step)),
+        )
+        for number, step in enumerate(goal.steps, 1)
+    ]
+    print_table(("#", "Step", "Status", "Due", "Effort"), rows, whole=("#", "Status", "Effort"))
+
+
+def _next(goal: Goal, caller: Caller) -> str:
+    step = goal.next_step if goal.status in ("active", "paused") else None
+    return f"{step.title} ({_due(step, goal, caller)})" if step else ""
+
+
+def _due(step: Step, goal: Goal, caller: Caller) -> str:
+    overdue = goal.status == "active" and step.open and step.due_at < caller.now
+    return formatting.brief_day(step.due_at, caller) + ", overdue" * overdue
+
+
+def _effort(step: Step) -> str:
+    days = round(step.effort_days, 1)
+    if days < 0.5:
+        return f"{10 * max(1, round(step.effort_days / TEN_MINUTES))} minutes"
+    return f"{days:g} day{'s' * (days != 1)}"

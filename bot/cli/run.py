@@ -1,0 +1,79 @@
+"""`betimes run`: the service on Telegram."""
+
+import asyncio
+import logging
+from contextlib import suppress
+
+from telegram import BotCommand, BotCommandScopeChat
+from telegram.error import TelegramError
+
+from bot.channels.telegram.api import Api, connect
+from bot.channels.telegram.channel import TelegramChannel
+from bot.channels.telegram.poller import persist, poll_for_ever
+from bot.runtime.locks import claim, wait_for_tick
+from bot.runtime.scheduler import keep_time
+from bot.runtime.service import Service, open_service
+from bot.settings import Settings
+from core.clock import SystemClock
+from core.errors import OperatorError
+from handlers import access
+from handlers.commands import offered
+from storage import meta, users
+from storage.database import Database
+
+log = logging.getLogger(__name__)
+
+
+async def run(settings: Settings) -> None:
+    if settings.telegram_token is None:
+        raise OperatorError("There is no Telegram token yet. `betimes setup` asks for one; `betimes chat` needs none.")
+    await wait_for_tick(settings.data_dir)
+    with claim(settings.data_dir, "schedule") as ours:
+        if not ours:
+            raise OperatorError(
+                f"Another Betimes is already running on {settings.data_dir} (`betimes run`, or an open "
+                "`betimes chat`). Stop it first, or set another BETIMES_DATA_DIR."
+            )
+        async with (
+            connect(settings.telegram_token.get_secret_value(), settings.telegram_api_url) as api,
+            open_service(settings, SystemClock(), TelegramChannel(api)) as service,
+        ):
+            for user in await access.apply_allow_list(service.db, settings.allowed_users):
+                log.warning("%s is on the allow-list but was removed; /invite lets them back in.", user.telegram_id)
+            await service.resume()
+            async with keep_time(service, settings.tick_seconds, settings.data_dir):
+                await _serve(api, service, settings)
+
+
+async def _serve(api: Api, service: Service, settings: Settings) -> None:
+    me = await persist(api.get_me)
+    await persist(api.delete_webhook)
+    username = me.username or ""
+    await persist(lambda: meta.put(service.db, meta.BOT_USERNAME, username))
+    log.info("Running as @%s.", username)
+    owner = await users.owner(service.db)
+    if owner.telegram_id is None:
+        link = await access.new_link(service.db, username, "owner")
+        print(
+            f"To become this bot's owner, open this link. It works once; keep it to yourself.\n{link}",
+            flush=True,
+        )
+    menu = asyncio.create_task(_set_menu(api, service.db, geo=not settings.no_geo))
+    try:
+        await poll_for_ever(api, me.id, service)
+    finally:
+        menu.cancel()
+
+
+async def _set_menu(api: Api, db: Database, *, geo: bool) -> None:
+    def menu(for_owner: bool) -> list[BotCommand]:
+        return [BotCommand(each.name, each.summary) for each in offered(owner=for_owner, geo=geo)]
+
+    with suppress(OperatorError):  # The poller reports a refused token.
+        await persist(lambda: api.set_my_commands(menu(for_owner=False)))
+    paired = asyncio.Event()
+    db.listen("users", lambda _: paired.set())
+    while (owner_id := (await users.owner(db)).telegram_id) is None:
+        await paired.wait()
+    with suppress(TelegramError):  # Telegram knows the chat only once the owner has written.
+        await api.set_my_commands(menu(for_owner=True), BotCommandScopeChat(owner_id))

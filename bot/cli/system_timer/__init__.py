@@ -1,0 +1,1 @@
+"""Has the operating system run `betimes goal tick`, for those who keep no service running."""

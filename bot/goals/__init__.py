@@ -1,1 +1,0 @@
-"""`betimes goal` and `betimes daily`."""

@@ -1,0 +1,1 @@
+"""The running service: its queues, jobs and timers."""

@@ -1,0 +1,116 @@
+"""The work that time itself brings about. Whoever keeps the time, real or virtual, only wakes these."""
+
+import asyncio
+from collections.abc import Callable
+from datetime import datetime
+from functools import partial
+from typing import Literal
+
+from actions import brief
+from actions.leave_alerts import Departures
+from actions.location import Whereabouts
+from agenda.reminders.firing import fire_due
+from bot.runtime.scheduled_jobs import Errands, Runner
+from bot.runtime.workers import Workers
+from bot.settings import Settings
+from bot.wiring.components import Faculties
+from core.clock import Clock
+from core.user import Origin
+from geo import visit_log
+from proactive.reflection import reflect
+from storage import conversations, reminders, research, scheduled_jobs, tick_schedule, users
+from storage.database import Database
+from storage.pruning import prune
+
+Job = Literal["reminders", "tick", "prune"]
+
+PRUNE_SECONDS = 6 * 3600
+
+_LOOKS_AT_ONCE = 16  # Few enough that replies get their turn at the database.
+
+
+class Jobs:
+    def __init__(self, db: Database, settings: Settings, clock: Clock, faculties: Faculties) -> None:
+        self._db = db
+        self._defaults = settings.defaults
+        self._keep_days = settings.geo_keep_days
+        self._clock = clock
+        self.errands = Errands(db, self._defaults, clock, _runners(db, faculties))
+        self._set_alarm: Callable[[datetime | None], None] = lambda _: None
+        self.workers = Workers[Job]("jobs", self._step, clock)
+        self._gateway = faculties.assistant.gateway if faculties.assistant else None
+        self.reflections = Workers("reflections", self._reflect, clock)
+        self._researcher = faculties.researcher
+        self.research = Workers("research", self._research, clock)
+        self._engine = faculties.engine
+        self._looking = asyncio.Semaphore(_LOOKS_AT_ONCE)
+        self.looks = Workers("looks", self._look, clock)
+        db.listen("looks", self.looks.wake)
+        db.listen("research", self.research.wake)
+
+    def start(self, set_alarm: Callable[[datetime | None], None]) -> None:
+        """`set_alarm` is told when the next reminder is due, whenever that may have changed."""
+        self._set_alarm = set_alarm
+        self._db.listen("reminders", lambda _: self.workers.wake("reminders"))
+        self.workers.wake("reminders")
+
+    async def idle_until(self) -> datetime | None:
+        """No tick before this would find anything to do, unless something is written meanwhile."""
+        if await research.waiting_users(self._db):
+            return self._clock.now()
+        settles_at = await conversations.first_to_settle(self._db) if self._gateway else None
+        return min(filter(None, [await tick_schedule.earliest(self._db), settles_at]), default=None)
+
+    async def _step(self, job: Job) -> bool:
+        now = self._clock.now()
+        if job == "tick":
+            for user_id in await tick_schedule.due(self._db, now):
+                self.looks.wake(user_id)
+            for user_id in await conversations.settled(self._db, now) if self._gateway else ():
+                self.reflections.wake(user_id)
+            for user_id in await research.waiting_users(self._db):  # Left by a crash, or by a command.
+                self.research.wake(user_id)
+        elif job == "prune":
+            await prune(self._db, now, self._keep_days)
+        else:
+            due = await reminders.next_due(self._db)
+            if due and due <= now:
+                await fire_due(self._db, self._defaults, now)
+                return True
+            self._set_alarm(min(filter(None, [due, await self.errands.start_due(now)]), default=None))
+        return False
+
+    async def _look(self, user_id: int) -> bool:
+        async with self._looking:
+            await self._engine.look(user_id)
+        return False
+
+    async def _reflect(self, user_id: int) -> bool:
+        """Apart from the tick, which must not wait for a model."""
+        assert self._gateway
+        user = await users.get(self._db, user_id)
+        await reflect(self._db, self._gateway, self._defaults.caller(user, self._clock.now(), Origin.BEAT))
+        return False
+
+    async def _research(self, user_id: int) -> bool:
+        user = await users.get(self._db, user_id)
+        return await self._researcher.next_order(self._defaults.caller(user, self._clock.now(), Origin.TASK))
+
+
+def _runners(db: Database, faculties: Faculties) -> dict[scheduled_jobs.Kind, Runner]:
+    geo = faculties.geo
+    runners: dict[scheduled_jobs.Kind, Runner] = {
+        "brief": partial(brief.send, db, geo),
+        "tasks": faculties.tasks.run,
+        "calendars": faculties.feeds.refresh,
+        "departures": Departures(db, geo, faculties.feeds).run,
+    }
+    if geo:
+        whereabouts = Whereabouts(db, geo)
+        runners |= {
+            "trips": geo.trips.run,
+            "arrivals": whereabouts.arrivals.run,
+            "share": whereabouts.expire_share,
+            "visits": partial(visit_log.name_new, db, geo.atlas),
+        }
+    return runners

@@ -1,0 +1,163 @@
+"""The inbox and its lanes: one chat's turns run in order, and chats run side by side.
+
+Text that needs a model moves to the chat's slow lane, and later text follows it. Locations never do,
+nor a tap, unless it is one that asks the model for something.
+"""
+
+import logging
+from collections.abc import Callable, Sequence
+from datetime import timedelta
+from functools import partial
+from typing import Literal
+
+from bot.channels.base import Channel
+from bot.runtime.progress import progress
+from bot.runtime.workers import Workers
+from core.clock import Clock
+from core.errors import StorageBusy
+from core.events import Account, Arrival, Attached, Located, Presence, Said, Tapped
+from core.message import say
+from handlers import router
+from handlers.turn import House
+from storage import inbox, outbox, users
+from storage.database import Database
+
+log = logging.getLogger(__name__)
+
+MOST_ATTEMPTS = 5
+MOST_WAITING = 300
+
+_SUSPECT_AFTER = 3
+_ASIDE_FOR = timedelta(seconds=5)
+_GATHERING = timedelta(seconds=1)
+_FLOOD = (
+    f"You had {MOST_WAITING} messages waiting for an answer, which is the limit, so I skipped those that came after. "
+    "Please send again whatever got no answer."
+)
+_GAVE_UP = "Sorry, something went wrong on my side and I couldn't deal with that. Please try it again."
+
+
+class Lanes:
+    def __init__(self, db: Database, house: House, channel: Channel, clock: Clock) -> None:
+        self._db = db
+        self._house = house
+        self._channel = channel
+        self._clock = clock
+        self._suspects: dict[int, Literal["aside", "on trial"]] = {}
+        self._flooding: set[int] = set()
+        self._gathering: set[int] = set()
+        self.workers = Workers("inbox", partial(self._step, "pending"), clock)
+        self.slow = Workers("slow lanes", partial(self._step, "slow"), clock)
+        self.toasts = Workers("answers to taps", self._acknowledge, clock)
+        db.listen("inbox", self.workers.wake)
+        db.listen("inbox in a rush", self._wake_soon)
+        db.listen("slow inbox", self.slow.wake)
+
+    async def accept(self, arrivals: Sequence[Arrival]) -> None:
+        """Once this returns, the events survive a crash. One that was seen before is ignored."""
+        async with self._db.transaction():
+            known = await users.among(self._db, {each.account.telegram_id for each in arrivals if each.account})
+            ids: dict[Account | None, int] = {Account(each.telegram_id or 0, each.name): each.id for each in known}
+            backlogs: dict[int, int] = {}
+            accepted = []
+            for arrival in arrivals:
+                if arrival.account not in ids:
+                    ids[arrival.account] = await self._identify(arrival)
+                if await self._has_room(user_id := ids[arrival.account], arrival, backlogs):
+                    accepted.append((user_id, arrival))
+            await inbox.add(self._db, self._channel.name, accepted)
+
+    async def _has_room(self, user_id: int, arrival: Arrival, backlogs: dict[int, int]) -> bool:
+        """Past the limit a message is dropped, and its sender is told so once."""
+        if arrival.account is None or isinstance(arrival.event, Located | Presence):
+            return True
+        if user_id not in backlogs:
+            backlogs[user_id] = await inbox.backlog(self._db, self._channel.name, user_id)
+        backlogs[user_id] += 1
+        if backlogs[user_id] == 1:
+            self._flooding.discard(user_id)
+        if backlogs[user_id] <= MOST_WAITING:
+            return True
+        if user_id not in self._flooding and (await users.get(self._db, user_id)).admitted:
+            self._flooding.add(user_id)
+            notice = outbox.Outgoing("reply", say(_FLOOD), self._channel.name)
+            await outbox.add(self._db, user_id, notice, self._clock.now())
+        return False
+
+    async def resume(self) -> None:
+        """Take up what the last process left.
+
+        A lane's first row may be what killed it, or a bystander. One that has seen several deaths is left aside for a
+        while, to tell which: a death meanwhile clears it, and a death once it is taken up again is its last.
+        """
+        lanes: dict[inbox.Lane, Workers[int]] = {"pending": self.workers, "slow": self.slow}
+        for lane, workers in lanes.items():
+            async with self._db.transaction():
+                for item_id, user_id, attempts in await inbox.heads(self._db, self._channel.name, lane):
+                    suspect = attempts == _SUSPECT_AFTER
+                    await inbox.set_attempts(self._db, item_id, 0 if suspect else attempts + 1)
+                    if suspect:
+                        self._set_aside(item_id, partial(workers.wake, user_id))
+                    else:
+                        workers.wake(user_id)
+
+    def _set_aside(self, item_id: int, wake: Callable[[], None]) -> None:
+        def take_up() -> None:
+            self._suspects[item_id] = "on trial"
+            wake()
+
+        self._suspects[item_id] = "aside"
+        self._clock.call_at(self._clock.now() + _ASIDE_FOR, take_up)
+
+    def _wake_soon(self, user_id: int) -> None:
+        """In a rush, a user's fixes gather for a moment, and then share one transaction."""
+
+        def wake() -> None:
+            self._gathering.discard(user_id)
+            self.workers.wake(user_id)
+
+        if user_id not in self._gathering:
+            self._gathering.add(user_id)
+            self._clock.call_at(self._clock.now() + _GATHERING, wake)
+
+    async def _identify(self, arrival: Arrival) -> int:
+        if arrival.account is None:
+            return (await users.owner(self._db)).id
+        user = await users.find_or_add(self._db, arrival.account.telegram_id)
+        if user.name != arrival.account.name:
+            await users.set_name(self._db, user.id, arrival.account.name)
+        return user.id
+
+    async def _step(self, lane: inbox.Lane, user_id: int) -> bool:
+        item = await inbox.first(self._db, self._channel.name, user_id, lane)
+        if item is None or self._suspects.get(item.id) == "aside":
+            return False
+        if item.id in self._suspects:
+            await inbox.set_attempts(self._db, item.id, MOST_ATTEMPTS - 1)
+            del self._suspects[item.id]
+        if (
+            lane == "pending"
+            and isinstance(item.event, Said | Attached)
+            and await inbox.first(self._db, item.channel, user_id, "slow")
+        ):
+            await inbox.move_to_slow_lane(self._db, item)
+            return True
+        now = self._clock.now()
+        if item.attempts >= MOST_ATTEMPTS:
+            toast = await router.decline(self._db, self._house, item, now, _GAVE_UP)
+        else:
+            try:
+                toast = await router.handle(self._db, self._house, item, now, partial(progress, self._channel))
+            except StorageBusy:
+                raise
+            except Exception:
+                log.exception("Handling inbox row %d failed", item.id)
+                await inbox.set_attempts(self._db, item.id, item.attempts + 1)
+                return True
+        if isinstance(item.event, Tapped) and lane == "pending":  # It is answered before any wait for a model.
+            self.toasts.wake((item.event, toast))
+        return not (isinstance(item.event, Located) and user_id in self._gathering)
+
+    async def _acknowledge(self, answer: tuple[Tapped, str]) -> bool:
+        await self._channel.acknowledge(*answer)
+        return False

@@ -1,0 +1,47 @@
+"""Runs the errands that are due: a few of each kind at once, and never two of one kind for one user."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Awaitable, Callable, Mapping
+from datetime import datetime
+
+from bot.runtime.workers import Workers
+from core.clock import Clock
+from core.user import Caller, Defaults, Origin
+from storage import scheduled_jobs, users
+from storage.database import Database
+
+# Does whatever is due, and returns when to run again. It may be run twice, and must then repeat nothing.
+Runner = Callable[[Caller], Awaitable[datetime | None]]
+
+_AT_ONCE = 8
+
+
+class Errands:
+    def __init__(
+        self, db: Database, defaults: Defaults, clock: Clock, runners: Mapping[scheduled_jobs.Kind, Runner]
+    ) -> None:
+        self._db = db
+        self._defaults = defaults
+        self._clock = clock
+        self._runners = runners
+        self._slots = defaultdict[scheduled_jobs.Kind, asyncio.Semaphore](lambda: asyncio.Semaphore(_AT_ONCE))
+        self.workers = Workers[tuple[int, scheduled_jobs.Kind]]("errands", self._step, clock)
+
+    async def start_due(self, now: datetime) -> datetime | None:
+        """Returns when the next will be due."""
+        for key in await scheduled_jobs.due(self._db, now):
+            self.workers.wake(key)
+        return await scheduled_jobs.next_due(self._db, now)
+
+    async def _step(self, key: tuple[int, scheduled_jobs.Kind]) -> bool:
+        user_id, kind = key
+        async with self._slots[kind]:
+            now = self._clock.now()
+            errand = await scheduled_jobs.get(self._db, user_id, kind)
+            if errand is None or errand.due_at > now:
+                return False
+            caller = self._defaults.caller(await users.get(self._db, user_id), now, Origin.REMINDER)
+            run = self._runners.get(kind)  # Its feature may have been turned off since.
+            await scheduled_jobs.settle(self._db, errand, await run(caller) if run else None)
+        return True

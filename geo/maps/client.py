@@ -1,0 +1,127 @@
+"""Every map service behind one object, with the caches. Call it outside transactions: it waits for the network."""
+
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from core.clock import Clock
+from core.place import Mode, Place, Point
+from geo.maps.cache import Recent
+from geo.maps.geocoder import Geocoder, distinct, nearest_branch_first
+from geo.maps.open_meteo import Forecast, OpenMeteo, days_needed
+from geo.maps.osrm import Osrm
+from geo.maps.overpass import Overpass
+from geo.maps.tags import tag_filters, word_filters
+from geo.maps.tomtom import TomTom
+from geo.maps.types import DayWeather, MapError, Nearby, Route, Traffic, Weather
+from storage import geocodes
+from storage.database import Database
+
+CANDIDATES = 3
+QUERY_CHARS = 200
+ADDRESS_METRES = 1000
+
+_TRAVEL = {"drive": "driving", "walk": "walking", "bike": "cycling"}
+
+
+@dataclass(frozen=True)
+class Backends:
+    geocoder: Geocoder
+    routers: Mapping[Mode, Osrm]
+    overpass: Overpass
+    open_meteo: OpenMeteo
+    tomtom: TomTom | None
+
+
+class Atlas:
+    """Every failure is a MapError. An empty answer means that the service looked and found nothing."""
+
+    def __init__(self, backends: Backends, db: Database, clock: Clock) -> None:
+        self.modes: tuple[Mode, ...] = tuple(backends.routers)
+        self.has_traffic = backends.tomtom is not None
+        self._backends = backends
+        self._db = db
+        self._clock = clock
+        self._places = Recent[list[Place]](clock)  # Spares the geocoder a repeated miss, which the disk never holds.
+        self._routes = Recent[Route](clock)
+        self._traffic = Recent[Traffic](clock)
+        self._nearby = Recent[list[Nearby]](clock)
+        self._forecasts = Recent[Forecast](clock)
+        self._times_forgotten = 0
+
+    async def geocode(self, user_id: int, query: str, near: Point | None = None) -> list[Place]:
+        query = " ".join(query.split())[:QUERY_CHARS].encode(errors="ignore").decode()
+        if not query:
+            return []
+        bias = _rounded(near, 2) if near else None  # About a kilometre: the geocoder needs no more.
+
+        async def search() -> list[Place]:
+            return distinct(await self._backends.geocoder.search(query, bias), query)
+
+        places = await self._remembered(user_id, f"search {bias or 'anywhere'} {query.casefold()}", search)
+        return (nearest_branch_first(places, near) if near else places)[:CANDIDATES]
+
+    async def reverse(self, user_id: int, point: Point) -> Place | None:
+        spot = _rounded(point, 4)
+
+        async def look() -> list[Place]:
+            # Off its map, Nominatim offers a distant suburb or the whole country.
+            place = await self._backends.geocoder.reverse(spot)
+            return [place] if place and spot.metres_to(place.point) <= ADDRESS_METRES else []
+
+        return next(iter(await self._remembered(user_id, f"reverse {spot}", look)), None)
+
+    async def route(self, origin: Point, destination: Point, mode: Mode) -> Route:
+        if not (router := self._backends.routers.get(mode)):
+            offered = " and ".join(_TRAVEL[each] for each in self.modes)
+            raise MapError(f"No OSRM server is set up for {_TRAVEL[mode]} routes, only for {offered}.")
+        ends = _rounded(origin, 5), _rounded(destination, 5)
+        return await self._routes.get((ends, mode), lambda: router.route(*ends))
+
+    async def traffic(self, origin: Point, destination: Point) -> Traffic | None:
+        if not (tomtom := self._backends.tomtom):
+            return None
+        ends = _rounded(origin, 5), _rounded(destination, 5)
+        return await self._traffic.get(ends, lambda: tomtom.traffic(*ends))
+
+    async def nearby(
+        self, point: Point, word: str, tags: Sequence[str] = (), radius_m: float = 1000, limit: int = 5
+    ) -> list[Nearby]:
+        """Nearest first. The word counts only where there are no tags."""
+        question = _rounded(point, 6), tuple(tag_filters(tags) if tags else word_filters(word)), radius_m, limit
+        return list(await self._nearby.get(question, lambda: self._backends.overpass.nearby(*question)))
+
+    async def weather(self, point: Point, at: datetime | None = None) -> Weather:
+        now = self._clock.now()
+        forecast = await self._forecast(point, days_needed(now, at or now))
+        return forecast.at(at) if at else forecast.now(now)
+
+    async def day(self, point: Point, start: datetime, end: datetime) -> DayWeather:
+        return (await self._forecast(point, days_needed(self._clock.now(), end))).between(start, end)
+
+    def forget(self) -> None:
+        """Empties the caches in memory, and keeps look-ups that are under way off the disk."""
+        self._times_forgotten += 1
+        for cache in (self._places, self._routes, self._traffic, self._nearby, self._forecasts):
+            cache.clear()
+
+    async def _forecast(self, point: Point, days: int) -> Forecast:
+        area = _rounded(point, 2)
+        return await self._forecasts.get((area, days), lambda: self._backends.open_meteo.forecast(area, days))
+
+    async def _remembered(self, user_id: int, question: str, ask: Callable[[], Awaitable[list[Place]]]) -> list[Place]:
+        before = self._times_forgotten
+        if kept := await geocodes.get(self._db, user_id, question):
+            return list(kept)
+        places = await self._places.get((user_id, question), ask)
+        if places:
+            async with self._db.transaction():
+                if before == self._times_forgotten:
+                    await geocodes.put(self._db, user_id, question, tuple(places))
+        return list(places)
+
+
+def _rounded(point: Point, decimals: int) -> Point:
+    if not (-90 <= point.lat <= 90 and -180 <= point.lon <= 180):
+        raise MapError("Those coordinates are not on the map. Give the latitude first, then the longitude.")
+    return Point(round(point.lat, decimals), round(point.lon, decimals))

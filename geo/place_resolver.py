@@ -1,0 +1,116 @@
+"""Turns words into places: "here", coordinates, a saved place, or whatever the geocoder knows."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from core.errors import Refusal
+from core.message import clip
+from core.place import Place, Point
+from core.user import Caller
+from geo import position
+from geo.maps.client import Atlas
+from storage import places, visits
+from storage.database import Database
+
+HERE = "position"  # The kind of a place that is the user's own position.
+MOST_SAVED = 100
+LONGEST_NAME = 200
+SAME_PLACE_METRES = 150
+
+_HERE = {"", "here", "me", "near me", "nearby", "location", "position", "current location", "current position"}
+_ALIASES = ({"home", "house", "flat", "apartment", "place"}, {"work", "office", "job", "workplace"})
+_NUMBER = r"([-+−]?\d{1,3}(?:\.\d+)?)\s*°?\s*"
+_COORDINATES = re.compile(rf"(?:geo:|@)?[(\[]?\s*{_NUMBER}([NS])?\s*[,;\s]\s*{_NUMBER}([EW])?[)\]]?", re.IGNORECASE)
+
+
+class NotFound(Refusal):
+    pass
+
+
+def key_of(name: str) -> str:
+    return re.sub(
+        r"^(?:(?:the|my|our|your) )+", "", " ".join(name.casefold().replace("’", "'").split()).strip(' .!?"“”')
+    )
+
+
+def is_personal(name: str) -> bool:
+    """No map knows where "home" or "my gym" is."""
+    mine = name.casefold().split()[:1] in (["my"], ["our"])
+    return key_of(name) not in _HERE and (mine or any(key_of(name) in group for group in _ALIASES))
+
+
+def among(saved: Mapping[str, Place], name: str) -> Place | None:
+    key = key_of(name)
+    others = sorted(other for group in _ALIASES if key in group for other in group)
+    return next((saved[each] for each in [key, *others] if each in saved), None)
+
+
+def name_at(saved: Mapping[str, Place], point: Point) -> str | None:
+    nearest = min(saved.values(), key=lambda place: place.point.metres_to(point), default=None)
+    return nearest.name if nearest and nearest.point.metres_to(point) <= SAME_PLACE_METRES else None
+
+
+def how_to_save(name: str) -> str:
+    return f"Send “/place {key_of(name)}” when you are there, or “/place {key_of(name)} at” and its address."
+
+
+def coordinates_in(text: str) -> Point | None:
+    if not (found := _COORDINATES.fullmatch(text.strip())):
+        return None
+    lat, lon = (
+        float(number.replace("−", "-")) * (-1 if (side or "").upper() in ("S", "W") else 1)
+        for number, side in (found.group(1, 2), found.group(3, 4))
+    )
+    if abs(lat) > 90 or abs(lon) > 180:
+        raise Refusal("Those coordinates are off the globe. Give the latitude first, as in 60.17, 24.94.")
+    return Point(lat, lon)
+
+
+async def save(db: Database, user_id: int, name: str, point: Point) -> None:
+    key = key_of(name)
+    if key in _HERE or len(name) > 40:
+        raise Refusal("Give the place a name of up to 40 characters, as in: /place home")
+    saved = await places.of(db, user_id)
+    if key not in saved and len(saved) >= MOST_SAVED:
+        raise Refusal(f"You have {MOST_SAVED} saved places, which is the limit. “/place remove” and a name frees one.")
+    await places.put(db, user_id, key, name, point)
+    for visit in await visits.around(db, user_id, point, SAME_PLACE_METRES):
+        if not visit.name:
+            await visits.set_name(db, user_id, visit, name)
+
+
+@dataclass(frozen=True)
+class Gazetteer:
+    db: Database
+    atlas: Atlas
+
+    async def candidates(
+        self, caller: Caller, words: str, *, roughly: bool = False, near: Point | None = None
+    ) -> list[Place]:
+        """Best first, and never none. For the weather, `roughly` where the user is will do, however old."""
+        if len(words) > LONGEST_NAME:
+            raise Refusal(f"That is long for a place. I read up to {LONGEST_NAME} characters.")
+        if point := coordinates_in(words):
+            return [Place(str(point), point, "coordinates")]
+        saved = await places.of(self.db, caller.user_id)
+        if place := among(saved, words):
+            return [place]
+        last, home = await position.last(self.db, caller), among(saved, "home")
+        if key_of(words) in _HERE:
+            if roughly and last is None and home:
+                return [home]
+            last = last if roughly and last else await position.current(self.db, caller)
+            return [Place("your position" if last.fresh else f"your last position ({last.ago})", last.point, HERE)]
+        if is_personal(words):
+            raise NotFound(f"I don't know where “{words}” is. {how_to_save(words)}")
+        near = near or (last.point if last else home.point if home else None)
+        found = await self.atlas.geocode(caller.user_id, words, near)
+        if not found and key_of(words) != words.casefold().strip():  # Map search takes "the" for a part of the name.
+            found = await self.atlas.geocode(caller.user_id, key_of(words), near)
+        if not found:
+            raise NotFound(f"I can't find “{clip(words, 80)}” on the map. Try adding the town, or check the spelling.")
+        return found
+
+    async def one(self, caller: Caller, words: str, *, roughly: bool = False, near: Point | None = None) -> Place:
+        return (await self.candidates(caller, words, roughly=roughly, near=near))[0]

@@ -1,0 +1,78 @@
+"""How long it takes to get somewhere: a route, with traffic where there is any to be had."""
+
+import asyncio
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from core import formatting
+from core.message import Text
+from core.place import Mode, Point
+from geo.maps.client import Atlas
+from geo.maps.types import MANNER, ROUTE_CREDIT, TRAFFIC_CREDIT, MapError, Route, Traffic
+
+WALKED_UP_TO_METRES = 2500
+
+_METRES_A_SECOND: dict[Mode, float] = {"walk": 1.0, "bike": 3.2, "drive": 9.0}  # As the crow flies.
+_MINUTE = timedelta(minutes=1)
+
+
+@dataclass(frozen=True)
+class Way:
+    route: Route
+    traffic: Traffic | None = None
+
+    @property
+    def takes(self) -> timedelta:
+        """In whole minutes."""
+        exact = self.route.duration + (self.traffic.delay if self.traffic else timedelta())
+        return max(1, round(exact / _MINUTE)) * _MINUTE
+
+    @property
+    def credits(self) -> tuple[Text, ...]:
+        return (ROUTE_CREDIT, TRAFFIC_CREDIT) if self.traffic else (ROUTE_CREDIT,)
+
+    def leave_by(self, arrival: datetime) -> datetime:
+        return (arrival - self.takes).replace(second=0, microsecond=0)
+
+    def __str__(self) -> str:
+        delayed = self.traffic and self.traffic.delay >= _MINUTE
+        delay = f", with {minutes(self.traffic.delay)} of traffic" if self.traffic and delayed else ""
+        return f"{formatting.span(self.takes)} {MANNER[self.route.mode]}{delay}"
+
+
+def minutes(length: timedelta) -> str:
+    return formatting.span(round(length / _MINUTE) * _MINUTE)
+
+
+def by_distance(origin: Point, destination: Point) -> Mode:
+    return "walk" if origin.metres_to(destination) <= WALKED_UP_TO_METRES else "drive"
+
+
+def mode_for(atlas: Atlas, origin: Point, destination: Point, usual: Mode | None) -> Mode:
+    """With no usual mode, or no server for it, a short way is walked and a long one driven."""
+    wanted: list[Mode | None] = [usual, by_distance(origin, destination), "drive", "bike", "walk"]
+    return next(mode for mode in wanted if mode and mode in atlas.modes)
+
+
+def guess(origin: Point, destination: Point, mode: Mode) -> timedelta:
+    """For deciding when to look again. It is never shown."""
+    return timedelta(seconds=origin.metres_to(destination) / _METRES_A_SECOND[mode])
+
+
+async def find(atlas: Atlas, origin: Point, destination: Point, mode: Mode, deadline: float | None = None) -> Way:
+    """Traffic that fails, or is not there by `deadline` on the event loop's clock, is left out."""
+    traffic = asyncio.ensure_future(_traffic(atlas, origin, destination, mode, deadline))
+    try:
+        return Way(await atlas.route(origin, destination, mode), await traffic)
+    finally:
+        traffic.cancel()
+
+
+async def _traffic(
+    atlas: Atlas, origin: Point, destination: Point, mode: Mode, deadline: float | None
+) -> Traffic | None:
+    try:
+        async with asyncio.timeout_at(deadline):
+            return await atlas.traffic(origin, destination) if mode == "drive" else None
+    except (MapError, TimeoutError):
+        return None

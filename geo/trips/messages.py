@@ -1,0 +1,139 @@
+"""How trips read."""
+
+from collections.abc import Iterable, Sequence
+from datetime import datetime, timedelta
+
+from core import formatting
+from core.message import Button, Message, Text, bold, button, clip, compose, joined, link, say
+from core.place import Mode, Place
+from core.user import Caller
+from geo import routing
+from geo.maps.links import maps_link
+from geo.maps.types import WEATHER_CREDIT, Nearby, Weather
+from geo.position import HOW_TO_SHARE_LIVE
+from geo.trips.briefing import Briefing
+from storage.trips import Trip
+
+_SIGNS: dict[Mode | None, str] = {"walk": "🚶", "bike": "🚲", "drive": "🚗", None: "🧭"}
+
+
+def credit_line(credits: Iterable[Text]) -> Text:
+    """Each source once, with a line break before."""
+    unique = sorted(set(credits), key=lambda each: (-len(each.plain), each.plain))
+    kept = [each for each in unique if not any(each != other and each.plain in other.plain for other in unique)]
+    return compose("\nData: ", joined(" · ", kept)) if kept else Text()
+
+
+def directions(place: Place, mode: Mode | None) -> Text:
+    """It leaves the start to the maps app, so the link holds no position of the user's."""
+    url = maps_link(place.point, mode=mode)
+    return link(url, url)
+
+
+def nearby_line(found: Nearby) -> str:
+    return f"{clip(found.place.name, 60)} ({formatting.distance(found.metres)} {found.bearing})"
+
+
+def briefing(brief: Briefing, trip: Trip, caller: Caller, *, sharing: bool) -> Message:
+    place, way = brief.destination, brief.way
+    lines: list[str | Text] = [compose(f"{_SIGNS[brief.mode]} ", bold(place.name), _address(place))]
+    if way:
+        lines.append(timing(way, brief.arrive_by, caller))
+        lines.append(f"{formatting.distance(way.route.metres)}, {way} {way.route.summary}".strip() + ".")
+    if brief.weather:
+        lines.append(f"{'On arrival' if way or brief.arrive_by else 'There now'}: {forecast(brief.weather)}.")
+    if brief.nearby:
+        lines.append(f"Nearby: {', '.join(map(nearby_line, brief.nearby))}.")
+    lines += [*filter(None, [brief.personal]), *brief.missing, directions(place, brief.mode)]
+    lines.append(f"\n{promise(trip, caller, sharing=sharing)}")
+    return say(joined("\n", lines), credit_line(brief.credits), buttons=[stop_button(trip)])
+
+
+def forecast(weather: Weather) -> str:
+    chance = f", {weather.rain_chance}% chance of rain" if (weather.rain_chance or 0) >= 30 else ""
+    return f"{weather}{f', {weather.rain_mm:g} mm an hour' if weather.rain_mm >= 0.1 else chance}"
+
+
+def promise(trip: Trip, caller: Caller, *, sharing: bool) -> str:
+    """What the bot will do about a stored trip."""
+    if trip.watched_from is None:
+        return "I'll tell you when it is time to leave."
+    until = formatting.clock((trip.watched_from + trip.watch_for).replace(second=0, microsecond=0), caller)
+    if not sharing:
+        return f"With a live share I'll watch the way, until {until}. {HOW_TO_SHARE_LIVE}"
+    if trip.destination is None:
+        return f"I'm following your live location until {until}, quietly."
+    return f"I'm watching the way until {until}, and will speak only if you run 10 minutes late, or when you arrive."
+
+
+def begun(trip: Trip, caller: Caller, *, sharing: bool) -> Message:
+    by = f", by {formatting.brief_moment(trip.arrive_by, caller)}" if trip.arrive_by else ""
+    heading = compose("To ", bold(trip.destination.label), f"{by}. ") if trip.destination else ""
+    return say("🧭 ", heading, promise(trip, caller, sharing=sharing), buttons=[stop_button(trip)])
+
+
+def stopped(ended: Sequence[Trip]) -> str:
+    names = ", ".join(dict.fromkeys(trip.destination.name for trip in ended if trip.destination))
+    return f"I've stopped watching{f' the trip to {names}' if names else ''}." if ended else "No trip is being watched."
+
+
+def stop_button(trip: Trip) -> list[Button]:
+    return [button("Stop watching" if trip.watched_from else "Cancel the alert", "trip_stop", trip.id)]
+
+
+def leave_now(trip: Trip, way: routing.Way | None, weather: Weather | None, caller: Caller) -> Message:
+    assert trip.destination
+    assert trip.arrive_by
+    wanted = formatting.clock(trip.arrive_by, caller)
+    if way is None:
+        rest = f", to be there by {wanted}. I couldn't check the route just now."
+    elif (arrival := caller.now + way.takes) > trip.arrive_by + timedelta(minutes=1):
+        rest = f": {way}, so you'd arrive about {_minute(arrival, caller)} rather than {wanted}."
+    else:
+        rest = f": {way}, to be there by {wanted}."
+    wet = weather if weather and weather.wet else None
+    return say(
+        f"{_SIGNS[trip.going]} Leave now for ",
+        bold(trip.destination.name),
+        rest,
+        f" Expect {forecast(wet)}.\n" if wet else "\n",
+        directions(trip.destination, trip.going),
+        credit_line([*(way.credits if way else ()), *[WEATHER_CREDIT] * bool(wet)]),
+        buttons=[stop_button(trip)],
+    )
+
+
+def slipped(trip: Trip, way: routing.Way, caller: Caller) -> Message:
+    assert trip.destination
+    assert trip.promised
+    arrival = caller.now + way.takes
+    return say(
+        f"⏳ Running {routing.minutes(arrival - trip.promised)} late: you should now reach ",
+        bold(trip.destination.name),
+        f" at {_minute(arrival, caller)}. Still to go: {way}.",
+        credit_line(way.credits),
+        buttons=[stop_button(trip)],
+    )
+
+
+def arrived(place: Place) -> Message:
+    return say("🏁 You've arrived at ", bold(place.name), ".")
+
+
+def timing(way: routing.Way, arrive_by: datetime | None, caller: Caller) -> Text:
+    arrival = _minute(caller.now + way.takes, caller)
+    if arrive_by is None:
+        return compose(bold("Leave now"), f" and you arrive at {arrival}.")
+    wanted = formatting.clock(arrive_by, caller)
+    if (leave_by := way.leave_by(arrive_by)) < caller.now - timedelta(minutes=1):
+        return compose(bold("Leave now"), f": you can't make {wanted}, and would arrive at {arrival}.")
+    day = "" if (day := formatting.brief_day(leave_by, caller)) == "today" else f" {day}"
+    return compose(bold(f"Leave by {formatting.clock(leave_by, caller)}{day}"), f" to arrive by {wanted}.")
+
+
+def _address(place: Place) -> str:
+    return f", {place.address}" if place.address else ""
+
+
+def _minute(moment: datetime, caller: Caller) -> str:
+    return formatting.clock(moment.replace(second=0, microsecond=0), caller)

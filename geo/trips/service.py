@@ -1,0 +1,188 @@
+"""Keeps watch over trips: the time to leave, a slipping arrival, and the arrival itself."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+
+from core.errors import Refusal
+from core.message import Message
+from core.place import Point
+from core.user import Caller, Origin
+from geo import position, routing
+from geo.maps.client import Atlas
+from geo.maps.types import MapError, Weather
+from geo.trips import messages, progress
+from storage import fixes, history, outbox, scheduled_jobs, trips, users
+from storage.database import Database
+from storage.fixes import Fix
+from storage.trips import Trip
+
+MOST_TRIPS = 20
+
+_UNDER_WAY_WITHIN = timedelta(minutes=5)
+_UNDER_WAY_METRES = 100
+
+
+@dataclass(frozen=True)
+class Trips:
+    db: Database
+    atlas: Atlas
+    longest_watch: timedelta
+
+    async def begin(
+        self,
+        caller: Caller,
+        trip: Trip,
+        origin: Point | None,
+        way: routing.Way | None,
+        *,
+        promised: datetime | None = None,
+    ) -> Trip:
+        """It waits for the time to leave, if that is still ahead. Otherwise its watch starts now.
+
+        An arrival before `promised` is never a slip.
+        """
+        trip = replace(trip, watch_for=min(trip.watch_for, self.longest_watch), origin=origin)
+        trip = _routed(trip, origin, way, caller.now) if origin and way else trip
+        if trip.arrive_by is None or (way and way.leave_by(trip.arrive_by) - progress.LEAD <= caller.now):
+            trip = _watched(trip, caller.now)
+        trip = replace(trip, promised=max(filter(None, [trip.promised, promised]), default=None))
+        others = await trips.of(self.db, caller.user_id)
+        for other in others:
+            same_place = other.destination == trip.destination
+            if (other.watched_from and trip.watched_from) or (same_place and _same_outing(other, trip)):
+                await trips.delete(self.db, other)
+        if len(others) >= MOST_TRIPS and not trip.watched_from:
+            raise Refusal(f"You have {MOST_TRIPS} trips waiting, which is the limit. “/go stop” cancels them.")
+        await scheduled_jobs.no_later_than(self.db, caller.user_id, "trips", caller.now)
+        return await trips.add(self.db, caller.user_id, trip)
+
+    async def stop(self, caller: Caller, *, watched_only: bool = False) -> list[Trip]:
+        ended = [trip for trip in await trips.of(self.db, caller.user_id) if trip.watched_from or not watched_only]
+        for trip in ended:
+            await trips.delete(self.db, trip)
+        return ended
+
+    async def note(self, caller: Caller, new: list[Fix]) -> None:
+        """Call as fixes are stored. Whatever needs the network is left to `run`."""
+        usable = [fix for fix in new if (fix.accuracy or 0) <= progress.WORST_ACCURACY]
+        for trip in await trips.of(self.db, caller.user_id) if usable else ():
+            if trip.destination is None:
+                continue
+            since = trip.watched_from and trip.watched_from.replace(microsecond=0)
+            if since and any(fix.at >= since and progress.has_arrived(trip, fix.point) for fix in usable):
+                await trips.delete(self.db, trip)
+                await self._tell(caller, messages.arrived(trip.destination))
+            elif since or progress.has_moved(trip, usable[-1].point):
+                due = progress.may_route_at(trip, caller.now)
+                due = due if since else max(due, progress.matters_from(trip, usable[-1].point))
+                if (
+                    errand := await scheduled_jobs.get(self.db, caller.user_id, "trips")
+                ) is None or due < errand.due_at:
+                    await scheduled_jobs.no_later_than(self.db, caller.user_id, "trips", due)
+                elif errand.due_at <= caller.now:  # It is running, and may not have seen this fix.
+                    await scheduled_jobs.no_later_than(self.db, caller.user_id, "trips", errand.due_at)
+
+    async def run(self, caller: Caller) -> datetime | None:
+        again = []
+        for trip in await trips.of(self.db, caller.user_id):
+            again.append(await (self._watch if trip.watched_from else self._wait)(caller, trip))
+        return min(filter(None, again), default=None)
+
+    async def _watch(self, caller: Caller, trip: Trip) -> datetime | None:
+        assert trip.watched_from
+        now, ends_at = caller.now, trip.watched_from + trip.watch_for
+        if now >= ends_at:
+            await self._commit(caller, trip, None)
+            return None
+        last = await position.last(self.db, caller)
+        if not (trip.destination and last and last.fresh) or (trip.routed_at and last.at <= trip.routed_at):
+            return ends_at
+        if (allowed := progress.may_route_at(trip, now)) > now:
+            return min(allowed, ends_at)
+        after, message = replace(trip, routed_at=now), None
+        if way := await self._way(caller, trip, last.point):
+            after = replace(_routed(trip, last.point, way, now), promised=trip.promised or now + way.takes)
+            if progress.has_slipped(trip, last.point, now + way.takes):
+                after = replace(after, promised=now + way.takes, slipped_at=last.point)
+                message = messages.slipped(trip, way, caller)
+        await self._commit(caller, trip, after, message)
+        return ends_at
+
+    async def _wait(self, caller: Caller, trip: Trip) -> datetime | None:
+        assert trip.arrive_by
+        now, last = caller.now, await position.last(self.db, caller)
+        if now > trip.arrive_by + progress.TOO_LATE:
+            await self._commit(caller, trip, None)
+            return None
+        origin = last.point if last and (last.fresh or trip.origin is None) else trip.origin
+        if now < (start := progress.matters_from(trip, origin)):
+            return start
+        after, way = trip, None
+        traffic_counts = trip.going == "drive" and self.atlas.has_traffic
+        due = now >= trip.arrive_by - progress.takes(trip, origin) - progress.LEAD
+        stale = origin and (traffic_counts or trip.takes is None or progress.has_moved(trip, origin))
+        if origin and (due or (stale and progress.may_route_at(trip, now) <= now)):
+            way = await self._way(caller, trip, origin)
+            after = _routed(trip, origin, way, now) if way else replace(trip, routed_at=now)
+        alert_at = trip.arrive_by - progress.takes(after, origin) - progress.LEAD
+        if now < alert_at:
+            await self._commit(caller, trip, after)
+            halfway = max(now + (alert_at - now) / 2, progress.may_route_at(after, now))
+            return min(alert_at, halfway) if traffic_counts or (stale and not way) else alert_at
+        if last and last.fresh and progress.has_arrived(after, last.point):
+            await self._commit(caller, trip, None)
+            return None
+        after = _watched(after, now)
+        message = None
+        if not await self._is_under_way(caller, trip):
+            message = messages.leave_now(after, way, await self._weather(trip), caller)
+        await self._commit(caller, trip, after, message)
+        return now + after.watch_for
+
+    async def _is_under_way(self, caller: Caller, trip: Trip) -> bool:
+        recent = await fixes.between(self.db, caller.user_id, caller.now - _UNDER_WAY_WITHIN, caller.now)
+        if not (recent and trip.destination):
+            return False
+        first, last = (fix.point.metres_to(trip.destination.point) for fix in (recent[0], recent[-1]))
+        return first - last >= _UNDER_WAY_METRES + (recent[0].accuracy or 0)
+
+    async def _way(self, caller: Caller, trip: Trip, origin: Point) -> routing.Way | None:
+        assert trip.destination
+        usual = trip.mode or (await users.get(self.db, caller.user_id)).preferences.travel_mode
+        with suppress(MapError):
+            mode = routing.mode_for(self.atlas, origin, trip.destination.point, usual)
+            return await routing.find(self.atlas, origin, trip.destination.point, mode)
+        return None
+
+    async def _weather(self, trip: Trip) -> Weather | None:
+        with suppress(MapError):
+            return await self.atlas.weather(trip.destination.point, trip.arrive_by) if trip.destination else None
+        return None
+
+    async def _commit(self, caller: Caller, before: Trip, after: Trip | None, message: Message | None = None) -> None:
+        """Nothing happens if the trip was changed or ended while the network was being waited for."""
+        async with self.db.transaction():
+            if before == after or before not in await trips.of(self.db, caller.user_id):
+                return
+            await (trips.save(self.db, after) if after else trips.delete(self.db, before))
+            if message:
+                await self._tell(caller, message)
+
+    async def _tell(self, caller: Caller, message: Message) -> None:
+        await outbox.add(self.db, caller.user_id, outbox.Outgoing("reminder", message), caller.now)
+        text = message.text.plain
+        await history.add(self.db, caller.user_id, "assistant", Origin.REMINDER, text, caller.now, located=True)
+
+
+def _routed(trip: Trip, origin: Point, way: routing.Way, now: datetime) -> Trip:
+    return replace(trip, origin=origin, routed_at=now, takes=way.takes, kerb=way.route.end, going=way.route.mode)
+
+
+def _watched(trip: Trip, now: datetime) -> Trip:
+    return replace(trip, watched_from=now, promised=now + trip.takes if trip.takes else None)
+
+
+def _same_outing(one: Trip, other: Trip) -> bool:
+    """Asking again with a time close by corrects the first."""
+    return bool(one.arrive_by and other.arrive_by and abs(one.arrive_by - other.arrive_by) < timedelta(hours=3))

@@ -1,0 +1,84 @@
+"""Keeps the stays that were found as visits, and names each once."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import datetime, timedelta
+
+from core import formatting
+from core.place import Place, Point
+from core.user import Caller
+from geo.maps.client import Atlas
+from geo.maps.types import MapError
+from geo.place_resolver import name_at
+from geo.stays import Stay
+from language.keywords import shared
+from storage import places, scheduled_jobs, users, visits
+from storage.database import Database
+from storage.visits import Visit
+
+_RECALLED = 20
+_SAME_DOOR_METRES = 40
+_NAMED_AT_ONCE = 20
+_RETRY_AFTER = timedelta(hours=6)
+
+
+async def keep(db: Database, caller: Caller, found: Iterable[Stay]) -> None:
+    for stay in found:
+        if not await visits.update(db, caller.user_id, stay.arrived_at, stay.departed_at, stay.point):
+            name = await _known_name(db, caller.user_id, stay.point)
+            await visits.add(db, caller.user_id, Visit(0, stay.arrived_at, stay.departed_at, stay.point, name))
+            if name is None:
+                await scheduled_jobs.no_later_than(db, caller.user_id, "visits", caller.now)
+
+
+async def name_new(db: Database, atlas: Atlas, caller: Caller) -> datetime | None:
+    """Ask the geocoder about those that no saved place explains, if the user has agreed to that."""
+    if not (await users.get(db, caller.user_id)).preferences.name_visits:
+        return None
+    unnamed = await visits.unnamed(db, caller.user_id, _NAMED_AT_ONCE)
+    for visit in unnamed:
+        assert visit.point
+        if (name := await _known_name(db, caller.user_id, visit.point)) is None:
+            try:
+                place = await atlas.reverse(caller.user_id, visit.point)
+            except MapError:
+                return caller.now + _RETRY_AFTER
+            name = place.label if place else ""
+        await visits.set_name(db, caller.user_id, visit, name)
+    return caller.now + timedelta(minutes=10) if len(unnamed) == _NAMED_AT_ONCE else None
+
+
+async def _known_name(db: Database, user_id: int, point: Point) -> str | None:
+    return name_at(await places.of(db, user_id), point) or next(
+        (visit.name for visit in await visits.around(db, user_id, point, _SAME_DOOR_METRES) if visit.name), None
+    )
+
+
+async def recalled(
+    db: Database, caller: Caller, period: tuple[datetime, datetime] | None, words: Sequence[str]
+) -> list[str]:
+    """What memory has to say of visits: those of a period, or the latest to a place that is named."""
+    if period:
+        return await lines(db, caller, await visits.between(db, caller.user_id, *period, _RECALLED))
+    newest = await visits.newest(db, caller.user_id, 200) if words else []
+    named = [each for each in newest if each.name and shared(each.name.partition(",")[0], " ".join(words)) >= 0.5]
+    return await lines(db, caller, named[:3])
+
+
+async def lines(db: Database, caller: Caller, found: Iterable[Visit]) -> list[str]:
+    """Such as "Tue 12 Jan 09:05–17:30: work"."""
+    saved = await places.of(db, caller.user_id)
+    return [f"{formatting.day(each.arrived_at, caller)} {_hours(each, caller)}: {_name(each, saved)}" for each in found]
+
+
+def _name(visit: Visit, saved: Mapping[str, Place]) -> str:
+    return visit.name or (visit.point and name_at(saved, visit.point)) or f"an unnamed place at {visit.point}"
+
+
+def _hours(visit: Visit, caller: Caller) -> str:
+    arrived = visit.arrived_at.astimezone(caller.zone)
+    if visit.departed_at is None:
+        return f"since {arrived:%H:%M}"
+    if visit.departed_at == visit.arrived_at:
+        return f"{arrived:%H:%M}"
+    left = visit.departed_at.astimezone(caller.zone)
+    return f"{arrived:%H:%M}–{'' if left.date() == arrived.date() else f'{left:%a} '}{left:%H:%M}"

@@ -1,0 +1,75 @@
+"""Lets the user choose among places of one name, and carries on with the command that asked."""
+
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+
+from core import formatting
+from core.errors import Refusal
+from core.message import Button, button, clip, say
+from core.place import Place
+from geo import position
+from geo.maps.types import OSM_CREDIT
+from geo.place_resolver import key_of
+from geo.services import Geo
+from geo.trips.messages import credit_line
+from handlers.turn import STALE, Turn
+from storage import questions
+from storage.codec import Codec
+
+# A command, given its argument and the place that was chosen.
+Asker = Callable[[Turn, str, Place | None], Awaitable[None]]
+
+TURNED_OFF = "Maps and locations are turned off on this bot."
+
+_KIND = "place"
+_GOOD_FOR = timedelta(hours=12)
+
+
+@dataclass(frozen=True)
+class Choice:
+    command: str
+    argument: str
+    places: tuple[Place, ...]
+
+
+_CHOICE = Codec[Choice](Choice)
+
+
+def geo_of(turn: Turn) -> Geo:
+    if turn.house.geo is None:
+        raise Refusal(TURNED_OFF)
+    turn.located = True
+    return turn.house.geo
+
+
+def is_clear(words: str, found: Sequence[Place]) -> bool:
+    """There is one, or only the best has just that name."""
+    return len(found) == 1 or [place for place in found if key_of(place.name) == key_of(words)] == [found[0]]
+
+
+async def buttons(turn: Turn, choice: Choice) -> list[list[Button]]:
+    if not choice.places:
+        return []
+    question_id = await questions.ask(turn.db, turn.user.id, _KIND, _CHOICE.dump(choice), turn.sent_at)
+    last = await position.last(turn.db, turn.caller)
+    rows = []
+    for index, place in enumerate(choice.places):
+        detail = formatting.distance(last.point.metres_to(place.point)) if last else place.kind
+        rows.append([button(f"{clip(place.label, 50)} ({detail})", "place_pick", question_id, index)])
+    return rows
+
+
+async def ask(turn: Turn, choice: Choice) -> None:
+    turn.reply(say("Which one do you mean?", credit_line([OSM_CREDIT]), buttons=await buttons(turn, choice)))
+
+
+async def pick(turn: Turn, question_id: int, index: int, askers: Mapping[str, Asker]) -> None:
+    question = await questions.get(turn.db, turn.user.id, _KIND, question_id)
+    choice = _CHOICE.load(question.detail) if question and turn.now < question.at + _GOOD_FOR else None
+    if question is None or choice is None or index >= len(choice.places):
+        turn.toast = STALE
+        return
+    turn.sent_at = question.at  # "In 40 minutes" counts from when it was written.
+    await askers[choice.command](turn, choice.argument, choice.places[index])
+    await questions.close(turn.db, question_id)

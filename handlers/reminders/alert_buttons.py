@@ -1,0 +1,51 @@
+"""The buttons on a reminder that has arrived."""
+
+from datetime import time, timedelta
+
+from agenda.reminders import alerts, service
+from core.schedule import wall
+from handlers.turn import STALE, Action, Turn
+from storage import reminders
+from storage.reminders import Reminder
+
+_MORNING = time(9)
+_SMALL_HOURS = timedelta(hours=4)
+_LONGEST_SNOOZE_MINUTES = 24 * 60
+
+
+async def _done(turn: Turn, reminder_id: int, version: int) -> None:
+    if reminder := await _unanswered(turn, reminder_id, version):
+        _show(turn, await service.finish(turn.db, reminder))
+
+
+async def _snooze(turn: Turn, reminder_id: int, version: int, minutes: int) -> None:
+    if reminder := await _unanswered(turn, reminder_id, version):
+        until = turn.now + timedelta(minutes=min(minutes, _LONGEST_SNOOZE_MINUTES))
+        _show(turn, await service.snooze(turn.db, reminder, until))
+
+
+async def _snooze_day(turn: Turn, reminder_id: int, version: int) -> None:
+    if reminder := await _unanswered(turn, reminder_id, version):
+        # Someone still up at one in the morning means the morning that is coming.
+        day = (turn.caller.local - _SMALL_HOURS).date() + timedelta(days=1)
+        _show(turn, await service.snooze(turn.db, reminder, wall(day, _MORNING, turn.caller.zone)))
+
+
+async def _unanswered(turn: Turn, reminder_id: int, version: int) -> Reminder | None:
+    """The reminder, unless it has changed since the button was sent; then just show how it stands."""
+    reminder = await reminders.get(turn.db, turn.user.id, reminder_id)
+    if reminder is None or reminder.repeat:
+        turn.toast = STALE
+    elif reminder.version != version:
+        _show(turn, reminder)
+    else:
+        return reminder
+    return None
+
+
+def _show(turn: Turn, reminder: Reminder) -> None:
+    turn.toast = alerts.state(reminder, turn.caller)
+    turn.rewrite(alerts.outcome(reminder, turn.caller), about=f"reminder:{reminder.id}")
+
+
+ACTIONS: dict[str, Action] = {"done": _done, "snooze": _snooze, "snooze_day": _snooze_day}

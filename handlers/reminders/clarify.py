@@ -1,0 +1,162 @@
+"""Carries a request through to a stored reminder, asking for whatever is missing on the way."""
+
+import re
+from dataclasses import replace
+from datetime import UTC, timedelta
+
+from agenda.reminders import drafts, messages, service
+from agenda.reminders.drafts import Draft
+from core.errors import Refusal, ZoneNeeded
+from core.events import Said
+from handlers import timezone
+from handlers.turn import STALE, Action, Turn
+from language import when
+from storage import questions, reminders, users
+
+_LISTENS_FOR = timedelta(days=1)
+_YES = ("yes", "yep", "yeah", "ok", "okay", "sure", "right", "correct")
+_NEVER_MIND = ("no", "cancel", "never mind", "nevermind", "forget it", "stop", "nothing")
+_FILLERS = {*_YES, "no", "make", "move", "change", "it", "that", "to", "how", "what", "about", "say", "let's", "i"}
+_FILLERS |= {"mean", "meant", "sorry", "oops", "wait", "maybe", "instead", "actually", "then", "try"}
+
+
+async def proceed(turn: Turn, draft: Draft, reading: when.Reading) -> None:
+    """Store the reminder if `reading` has its time, or else ask."""
+    if reading.ask and reading.ask.refusal:
+        raise Refusal(reading.ask.question)
+    if not turn.caller.zone_known and (reading.needs_zone or reading.ask):
+        raise ZoneNeeded
+    if reading.ask:
+        await ask(turn, replace(draft, options=reading.ask.options), reading.ask.question)
+    else:
+        await _complete(turn, replace(draft, schedule=reading.schedule), reading)
+
+
+async def ask(turn: Turn, draft: Draft, question: str, *, editable: bool = False) -> None:
+    turn.reply(await drafts.ask(turn.db, turn.caller, draft, question, editable=editable))
+
+
+async def try_answer(turn: Turn, question: questions.Question, said: Said) -> bool:
+    """Take the message as the answer, unless it is plainly about something else."""
+    if turn.sent_at > question.at + _LISTENS_FOR:
+        return False
+    draft, word = drafts.draft_of(question), said.text.strip(" .!").casefold()
+    wants_text = draft.rewording or draft.schedule is not None
+    reading = await read_draft(turn, draft, said.text)
+    further = replace(draft, said=(*draft.said[-3:], said.text))
+    asks_anew = reading.intent in ("remind", "again") and reading.has_time and not said.forwarded
+    if word in _NEVER_MIND:
+        turn.reply(_left_alone(draft))
+    elif wants_text and not asks_anew and (draft.rewording or said.forwarded or not reading.has_time):
+        task = reading.task if reading.intent == "remind" and not said.forwarded else said.text.strip()
+        await _complete(turn, replace(draft, task=task or said.text.strip()))
+    elif said.forwarded or draft.rewording:
+        return False
+    elif word in _YES and len(draft.options) == 1:
+        await _choose(turn, draft, draft.options[0])
+    elif reading.has_time and is_filler(reading.task):
+        await _learn_date_order(turn, next((each for each in draft.options if each.schedule == reading.schedule), None))
+        await proceed(turn, further, reading)
+    elif not (draft.task or draft.reminder_id or asks_anew):
+        await proceed(turn, replace(further, task=reading.task), reading)
+    else:
+        return False
+    await questions.close(turn.db, question.id)
+    return True
+
+
+def is_filler(task: str) -> bool:
+    """What is left beside a time says nothing of its own, as in "no, make it 10"."""
+    return set(re.findall(r"[\w']+", task.casefold())) <= _FILLERS
+
+
+async def read_draft(turn: Turn, draft: Draft, *latest: str) -> when.Reading:
+    """Each message in the light of those before it."""
+    given = None
+    if draft.keep_time and (reminder := await reminders.get(turn.db, turn.user.id, draft.reminder_id or 0)):
+        given = None if reminder.awaits else when.slots_at(reminder.due_at, turn.caller)
+    reading = when.Reading("")
+    for text in (*draft.said, *latest):
+        reading = when.read(text, turn.speaker, given=given)
+        given = reading.slots
+    return reading
+
+
+async def _complete(turn: Turn, draft: Draft, reading: when.Reading | None = None) -> None:
+    db, caller = turn.db, turn.caller
+    if draft.reminder_id:
+        return await _change(turn, draft)
+    assert draft.schedule
+    if not draft.task:
+        return await ask(turn, replace(draft, options=()), "What should I remind you of?")
+    reading = reading or await read_draft(turn, draft)
+    goal = reading.slots.goal
+    reminder = await service.add(
+        db,
+        caller,
+        draft.task,
+        draft.schedule,
+        channel=reading.slots.via.channel if reading.slots.via else "chat",
+        goal=goal.number if goal else None,
+        step=goal.step if goal else None,
+    )
+    other = reading.other if reading.schedule == draft.schedule else None
+    turn.rewrite(await messages.confirmation(db, reminder, caller, other), about=f"reminder:{reminder.id}")
+    await timezone.ask_once(turn)
+
+
+async def _change(turn: Turn, draft: Draft) -> None:
+    reminder = await reminders.get(turn.db, turn.user.id, draft.reminder_id or 0)
+    if reminder is None or reminder.status == "cancelled":
+        raise Refusal("That reminder is gone. /reminders lists those that are waiting.")
+    if draft.schedule:
+        schedule = (
+            service.retimed(reminder, draft.said, draft.schedule, turn.caller) if draft.keep_time else draft.schedule
+        )
+        verb, change = "Moved", await service.move(turn.db, turn.caller, reminder, schedule)
+    else:
+        verb, change = "Reworded", await service.rename(turn.db, turn.caller, reminder, draft.task)
+    turn.rewrite(messages.changed(verb, change, turn.caller), about=f"reminder:{change.reminder.id}")
+
+
+async def _choose(turn: Turn, draft: Draft, option: when.Option) -> None:
+    if option.schedule.first.astimezone(UTC) <= turn.now and not option.schedule.repeat:
+        raise Refusal("That time has passed by now. Tell me another.")
+    await _learn_date_order(turn, option)
+    schedule = option.schedule
+    if not schedule.nag_seconds and (await read_draft(turn, draft)).slots.nag:
+        schedule = replace(schedule, nag_seconds=when.NAG_SECONDS)
+    await _complete(turn, replace(draft, schedule=schedule, task=option.task or draft.task, keep_time=False))
+
+
+async def _learn_date_order(turn: Turn, chosen: when.Option | None) -> None:
+    if chosen and chosen.date_order:
+        preferences = replace(turn.user.preferences, date_order=chosen.date_order)
+        await users.set_preferences(turn.db, turn.user.id, preferences)
+
+
+async def _pick(turn: Turn, question_id: int, index: int) -> None:
+    draft = await _take(turn, question_id)
+    if draft and index < len(draft.options):
+        await _choose(turn, draft, draft.options[index])
+
+
+async def _drop(turn: Turn, question_id: int) -> None:
+    if draft := await _take(turn, question_id):
+        turn.rewrite(_left_alone(draft))
+
+
+async def _take(turn: Turn, question_id: int) -> Draft | None:
+    question = await questions.get(turn.db, turn.user.id, drafts.KIND, question_id)
+    if question is None:
+        turn.toast = STALE
+        return None
+    await questions.close(turn.db, question_id)
+    return drafts.draft_of(question)
+
+
+def _left_alone(draft: Draft) -> str:
+    return "All right, I've left it as it was." if draft.reminder_id else "All right, I haven't set anything."
+
+
+ACTIONS: dict[str, Action] = {"pick": _pick, "drop": _drop}

@@ -1,0 +1,144 @@
+"""Recognises a message that asks for a reminder, or for one to come again."""
+
+from datetime import timedelta
+
+from agenda.reminders import alerts, service
+from agenda.reminders.drafts import Draft
+from core.errors import Refusal, ZoneNeeded
+from core.events import Quote, Said
+from core.message import clip
+from handlers.parsing import split_word
+from handlers.reminders import at_place, manage
+from handlers.reminders.clarify import ask, is_filler, proceed, read_draft
+from handlers.turn import Command, Turn
+from language import when
+from language.en import cues
+from storage import outbox, reminders
+from storage.reminders import Reminder
+
+_POINTING = ("", "this", "that", "it", "this one", "this message", "of this")
+_AGAIN = ("again", "later", "again later")
+_DONE = ("done", "did it", "all done", "stop", "confirm", "confirmed", "taken")
+_MANAGING = ("cancel", "delete", "remove", "stop", "list", "show", "change", "move", "edit", "skip")
+_SNOOZE_MINUTES = 10
+_JUST_NOW = timedelta(minutes=15)
+_DONE_WITHIN = timedelta(hours=12)
+
+
+async def try_request(turn: Turn, said: Said) -> bool:
+    """A message that says outright that it wants a reminder."""
+    if await at_place.try_request(turn, said.text):
+        return True
+    text = _with_snooze_minutes(said.text)
+    reading = when.read(text, turn.speaker)
+    task = reading.task.casefold()
+    pointing = task in _POINTING + _AGAIN
+    if reading.intent != "remind" and not (reading.intent == "again" and (pointing or "remind" in text.casefold())):
+        return False
+    if reading.unread and turn.house.assistant and not said.text.startswith("/"):
+        return False  # The model may be able to restate its time.
+    if not pointing:
+        context = said.quote.text if said.quote and not await _quoted(turn, said.quote) else ""
+        await proceed(
+            turn, Draft((text,), f"{reading.task}\n“{clip(context, 500)}”" if context else reading.task), reading
+        )
+        return True
+    again = reading.intent == "again" or task in _AGAIN or reading.slots.nag is not None
+    if target := await (_delivered(turn, said.quote) if again else _quoted(turn, said.quote)):
+        if reading.slots.nag and not reading.has_time:
+            reading = when.read(f"{text} every {when.NAG_SECONDS} seconds", turn.speaker)
+        await proceed(turn, Draft((text,), target.text, target.id), reading)
+    elif said.quote or reading.intent != "again":
+        await proceed(turn, Draft((text,), said.quote.text.strip() if said.quote else ""), reading)
+    else:
+        raise Refusal("I haven't reminded you of anything yet. Try “remind me in 3 hours to call Sam”.")
+    return True
+
+
+async def offer(turn: Turn, task: str) -> None:
+    if not turn.caller.zone_known:
+        raise ZoneNeeded
+    await ask(turn, Draft(task=task, options=when.usual_options(turn.caller)), "Shall I remind you of this?")
+
+
+async def try_follow_up(turn: Turn, said: Said) -> bool:
+    """ "done", or "no, 10am", about the reminder replied to or the one that the bot has just spoken of."""
+    done = said.text.strip(" .!").casefold() in _DONE
+    subject = await outbox.latest_subject(turn.db, turn.user.id, turn.sent_at - (_DONE_WITHIN if done else _JUST_NOW))
+    target = await (_quoted(turn, said.quote) if said.quote else _reminder(turn, subject))
+    if target is None:
+        return False
+    if done and target.alerts:
+        turn.reply(alerts.outcome(await service.finish(turn.db, target), turn.caller))
+        return True
+    reading = when.read(said.text, turn.speaker)
+    # A bare time is a correction only in a reply; out of the blue it may be anything.
+    if not (reading.has_time and is_filler(reading.task) and (reading.task or said.quote)):
+        return False
+    draft = Draft((said.text,), target.text, target.id, keep_time=not target.alerts)
+    await proceed(turn, draft, await read_draft(turn, draft))
+    return True
+
+
+async def try_implied(turn: Turn, said: Said) -> bool:
+    """Any other message with a task and a clear time, such as "dentist Monday 14:30"."""
+    verb, rest = split_word(said.text)
+    if verb in _MANAGING and "reminder" in rest.casefold():
+        await manage.show_list(turn)
+        return True
+    reading = when.read(said.text, turn.speaker)
+    vague = reading.intent == "question" or reading.loose or not reading.has_time
+    exact = reading.schedule and (reading.slots.times or reading.slots.repeats or reading.slots.delay)
+    remark = len(said.text.split()) > 5 or (reading.ask is not None and reading.slots.has_day)
+    expires = cues.matter_of(said.text) == "expiry" and remark and turn.user.preferences.proactive
+    vague |= not exact and (cues.is_chatter(said.text) or expires)  # What is worth a nudge is noticed by other rules.
+    if is_filler(reading.task) or (vague and reading.intent not in ("hint", "remind")):
+        return False
+    await proceed(turn, Draft((said.text,), reading.task), reading)
+    return True
+
+
+def _with_snooze_minutes(text: str) -> str:
+    """A snooze with a bare number, or none, is in minutes."""
+    match text.casefold().strip(" ./!").split():
+        case ["snooze"]:
+            return f"snooze {_SNOOZE_MINUTES} minutes"
+        case ["snooze", number] | ["snooze", "for", number] if number.isdecimal():
+            return f"snooze {number} minutes"
+    return text
+
+
+async def _delivered(turn: Turn, quote: Quote | None) -> Reminder | None:
+    """The reminder that was replied to, else the last one delivered. Of a series, its last occurrence."""
+    if quote is None:
+        return await reminders.last_delivered(turn.db, turn.user.id)
+    target = await _quoted(turn, quote)
+    if target and target.repeat:
+        return await reminders.last_delivered(turn.db, turn.user.id, target.id) or target
+    return target
+
+
+async def _quoted(turn: Turn, quote: Quote | None) -> Reminder | None:
+    if quote is None:
+        return None
+    return await _reminder(turn, await outbox.subject_of(turn.db, turn.user.id, turn.channel, quote.message_id))
+
+
+async def _reminder(turn: Turn, subject: str) -> Reminder | None:
+    kind, _, number = subject.partition(":")
+    return await reminders.get(turn.db, turn.user.id, int(number)) if kind == "reminder" else None
+
+
+def _as_text(opening: str) -> Command:
+    async def run(turn: Turn, argument: str) -> None:
+        quote = turn.event.quote if isinstance(turn.event, Said) else None
+        if not await try_request(turn, Said(f"/{opening} {argument}", quote)):
+            raise Refusal(f"I didn't follow that. Try {_EXAMPLES[opening]}")
+
+    return Command(opening, f"{_SUMMARIES[opening]}: {_EXAMPLES[opening]}", run)
+
+
+_SUMMARIES = {"remind": "set a reminder", "snooze": "bring the last one back later"}
+_EXAMPLES = {"remind": "/remind tomorrow 9am call the dentist", "snooze": "/snooze 20m"}
+
+COMMANDS = (_as_text("remind"), _as_text("snooze"))

@@ -1,0 +1,1 @@
+"""Turns text into meaning. Nothing here reads or writes anything."""

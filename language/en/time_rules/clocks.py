@@ -1,0 +1,209 @@
+"""Clock times: "5pm", "17:30", "quarter to six", "from 9 to 5"."""
+
+from dataclasses import replace
+
+from language.when.grammar import phrases, rule, same
+from language.when.parts import Clock, Length, Phrase, Sure, Times, phrase
+from language.when.tokens import Token
+
+_IMPOSSIBLE_HOUR = 99
+
+phrases("half", {"am": "am", "pm": "pm", "a .? m ~.?": "am", "p .? m ~.?": "pm", "a . m .": "am", "p . m .": "pm"})
+phrases("half", {"in the am": "am", "in the pm": "pm"})
+phrases("short_half", {"~a": "am", "~p": "pm"})
+phrases("o'clock", {"o'clock|oclock": True, "o '? clock": True})
+phrases("at", {"at|@|by|around": True, "at|@|by <roughly>": True})
+phrases("or_so", {"-? ish": True, "sharp|approximately|exactly": True, "or so": True, "on the dot": True})
+phrases("named_clock", {"the? noon|midday": Clock(12), "mid -? day": Clock(12), "12|twelve? midnight": Clock(24)})
+
+
+@rule("named_clock", "<number> {noon|midday|midnight}")
+def twelve(hour: int, name: str) -> Clock | None:
+    return Clock(24 if name == "midnight" else 12) if hour == 12 else None
+
+
+def _written(hour: Token, minute: Token | None = None, second: Token | None = None) -> Clock:
+    number = int(hour.text)
+    exact = number > 12 or hour.text.startswith("0")
+    return Clock(number, int(minute.text) if minute else 0, int(second.text) if second else 0, exact)
+
+
+@rule("hour", "<digits>")
+def hour_in_digits(token: Token) -> Clock | None:
+    return _written(token) if len(token.text) <= 2 and int(token.text) <= 24 else None
+
+
+@rule("hour", "<number_word>")
+def hour_in_words(hour: int) -> Clock | None:
+    return Clock(hour, exact=False) if hour <= 12 else None
+
+
+@rule("colon_clock", "<digits> ~: ~<digits>", "<digits> ~: ~<digits> ~: ~<digits>", "<digits> : <digits> $")
+@rule("loose_clock", "<digits> ~. ~<digits>")
+def hour_and_minute(hour: Token, minute: Token, second: Token | None = None) -> Clock | None:
+    return _written(hour, minute, second) if len(hour.text) <= 2 and len(minute.text) == 2 else None
+
+
+@rule("run-together_clock", "<digits>")
+def run_together(token: Token) -> Clock | None:
+    hour, minute = divmod(int(token.text), 100)
+    if len(token.text) not in (3, 4) or hour > 23 or minute > 59:
+        return None
+    return Clock(hour, minute, exact=hour > 12 or token.text.startswith("0"))
+
+
+@rule("loose_clock", "<hour> <spoken_minute>", "<hour> - <minute_in_words>")
+def spoken(hour: Clock, minute: int) -> Clock:
+    return replace(hour, minute=minute)
+
+
+same("spoken_minute", "oh|o <ones>")
+same("loose_clock", "<hour>")
+same("digit_clock", "<colon_clock>", "<loose_clock>", "<run-together_clock>")
+
+
+same("spoken_minute", "<minute_in_words>")
+
+
+@rule("minute_in_words", "<number_word>")
+@rule("spoken_minute", "<number> $")
+def minute_of_ten_or_more(minute: int) -> int | None:
+    return minute if 10 <= minute < 60 else None
+
+
+@rule("full_clock", "<digit_clock> ~.|ish? <half>", "<hour> <hour_mark> <half>", "<colon_clock> <short_half>")
+def with_half(clock: Clock, *marks: object) -> Clock:
+    evening = marks[-1] == "pm"
+    if clock.hour > 12:
+        return clock if evening and clock.minute else replace(clock, hour=_IMPOSSIBLE_HOUR)
+    return replace(clock, hour=clock.hour % 12 + 12 * evening, exact=True)
+
+
+@rule("full_clock", "<hour> <digits> <half>")
+def spaced(hour: Clock, minute: Token, half: str) -> Clock | None:
+    return (
+        with_half(replace(hour, minute=int(minute.text)), half)
+        if len(minute.text) == 2 and int(minute.text) > 12
+        else None
+    )
+
+
+same("hour_mark", "<o'clock>")
+same("full_clock", "<named_clock>", "<digit_clock> -? ish")
+
+
+@rule("full_clock", "<hour> <o'clock>")
+def on_the_hour(hour: Clock, _: bool) -> Clock:
+    return hour
+
+
+@rule("short_clock", "<digit_clock> <short_half>")
+def with_short_half(clock: Clock, half: str) -> Clock | None:
+    return with_half(clock, half) if clock.hour <= 12 else None
+
+
+@rule("short_clock", "<digits> ~h ~<digits>?")
+def continental(hour: Token, minute: Token | None) -> Clock | None:
+    clock = _written(hour, minute)
+    if clock.hour > 24 or (minute and len(minute.text) != 2):
+        return None
+    return replace(clock, exact=True, or_length=clock.hour <= 12 and not hour.text.startswith("0"))
+
+
+@rule("short_clock", "<run-together_clock> h|hrs|hours", "<colon_clock> h|hrs|hours")
+def military(clock: Clock) -> Clock:
+    return replace(clock, exact=True)
+
+
+same("whole_hour", "<hour>", "<full_clock>")
+phrases("minutes", {"a? quarter": 15, "half": 30})
+same("minutes", "<number> min|mins|minute|minutes")
+
+
+@rule("minutes", "<number>")
+def round_minutes(minutes: int) -> int | None:
+    return minutes if minutes in (5, 10, 15, 20, 25) else None
+
+
+@rule("told_clock", "<minutes> -? {past|after|to|till|til|before} -? <whole_hour>")
+def told(minutes: int, way: str, hour: Clock) -> Clock | None:
+    return replace(hour, shift=minutes * (60 if way in ("past", "after") else -60)) if minutes < 60 else None
+
+
+@rule("told_clock", "half <whole_hour> $")
+def half_past_in_britain(hour: Clock) -> Clock:
+    return replace(hour, shift=1800)
+
+
+@rule("told_clock", "<length> {before|after|from} <marked_clock>")
+def beside_a_clock(length: Length, way: str, clock: Clock) -> Clock | None:
+    return None if length.dated else replace(clock, shift=length.seconds * (-1 if way == "before" else 1))
+
+
+same("marked_clock", "<full_clock>", "<colon_clock>")
+same("clock", "<full_clock>", "<colon_clock>", "<told_clock>", "<short_clock>", "<loose_clock>")
+
+
+@rule("clocks", "<clock> ,|&|/|and at? <clocks>", "<clock> , and at? <clocks>")
+def more_clocks(first: Clock, rest: tuple[Clock, ...]) -> tuple[Clock, ...] | None:
+    return (first, *rest) if len(rest) < 12 else None
+
+
+@rule("clocks", "<full_clock>", "<colon_clock>", "<clock> $")
+def last_clock(clock: Clock) -> tuple[Clock, ...]:
+    return (clock,)
+
+
+def _sure_of(clocks: tuple[Clock, ...], *, at: bool) -> Sure:
+    return Sure.FULLY if any(clock.exact for clock in clocks) else Sure.LIKELY if at else Sure.NUMBER
+
+
+@rule("phrase", "<at>? <full_clock> <or_so>?")
+def plain_time(_: bool | None, clock: Clock, __: bool | None) -> Phrase:
+    return phrase(Times((clock,)))
+
+
+@rule("phrase", "<at> <colon_clock> <or_so>?", "<at> <told_clock> <or_so>?", "<at> <short_clock> <or_so>?")
+def time_after_at(_: bool, clock: Clock, __: bool | None) -> Phrase:
+    return phrase(Times((replace(clock, or_length=False),)))
+
+
+@rule("phrase", "<at> <loose_clock> <or_so>?")
+def hour_after_at(_: bool, clock: Clock, __: bool | None) -> Phrase:
+    return phrase(Times((clock,)), sure=Sure.LIKELY)
+
+
+@rule("phrase", "<at> <run-together_clock>")
+def digits_after_at(_: bool, clock: Clock) -> Phrase:
+    return phrase(Times((clock,)), sure=Sure.WEAK)
+
+
+@rule("phrase", "<colon_clock>", "<told_clock>")
+def bare_time(clock: Clock) -> Phrase:
+    return phrase(Times((clock,)), sure=Sure.EDGE)
+
+
+@rule("phrase", "<short_clock>")
+def bare_short_time(clock: Clock) -> Phrase:
+    return phrase(Times((clock,)), sure=Sure.EDGE if clock.hour > 12 and not clock.or_length else Sure.WEAK)
+
+
+@rule("phrase", "<loose_clock>", "<run-together_clock>")
+def bare_number(clock: Clock) -> Phrase | None:
+    whole_and_large = clock.hour > 12 and not clock.minute
+    return (
+        None if whole_and_large or clock.hour > 23 or clock.minute > 59 else phrase(Times((clock,)), sure=Sure.NUMBER)
+    )
+
+
+@rule("phrase", "<at>? <clocks>")
+def several_times(at: bool | None, clocks: tuple[Clock, ...]) -> Phrase | None:
+    if len(clocks) < 2 or not (at or clocks[0].exact):
+        return None
+    return phrase(Times(clocks), sure=_sure_of(clocks, at=bool(at)))
+
+
+@rule("phrase", "from <clock> to|until|till|til|through|- <clock>", "between <clock> and|to|-|& <clock>")
+@rule("phrase", "at? <clock> - <marked_clock>", "at? <marked_clock> to|until|till <marked_clock>")
+def stretch(start: Clock, end: Clock) -> Phrase:
+    return phrase(Times((start,), end), sure=Sure.LIKELY if end.exact or end.minute else Sure.EDGE)

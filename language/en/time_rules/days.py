@@ -1,0 +1,197 @@
+"""Days by name or by distance: "tomorrow", "next Friday", "a week after the 3rd"."""
+
+from dataclasses import replace
+from typing import Literal
+
+from core.schedule import WEEKEND, Pick
+from language.when.grammar import phrases, rule, same
+from language.when.parts import (
+    WEEKDAYS,
+    Dates,
+    Day,
+    DaysAhead,
+    EitherOrder,
+    Gone,
+    Length,
+    Month,
+    Phrase,
+    Shifted,
+    Sure,
+    Vague,
+    Week,
+    Weekday,
+    phrase,
+)
+from language.when.tokens import Token
+
+_SHORT = ("mon", "tue|tues", "wed|weds", "thu|thur|thurs", "fri", "sat", "sun")
+
+phrases("long_weekday", {name.lower(): day for day, name in enumerate(WEEKDAYS)})
+phrases("short_weekday", {f"{names} ~.?": day for day, names in enumerate(_SHORT)})
+phrases("weekdays", {f"{name.lower()}s": day for day, name in enumerate(WEEKDAYS)})
+same("weekday", "<long_weekday>", "<short_weekday>")
+phrases(
+    "near_day",
+    {
+        "later? today|tdy": DaysAhead(0),
+        "tomorrow|tmrw|tmr|tmw|tmrrw|tomo|tomoz|tmoro": DaysAhead(1),
+        "overmorrow": DaysAhead(2),
+        "yesterday": DaysAhead(-1),
+    },
+)
+phrases("week_ahead", {"this week": 0, "the? current week": 0, "the? next|following|coming week": 1})
+phrases("week_ahead", {"the? week after next": 2})
+phrases(
+    "day",
+    {
+        "this|the coming? weekend": Week(0, WEEKEND),
+        "next weekend": Week(1, WEEKEND),
+        "the? end of the|this? week": Week(0, (4, 6)),
+        "eow": Week(0, (4, 6)),
+        "the? start|beginning of the week": Weekday(0),
+        "early next week": Week(1, (0,)),
+        "next month": Shifted(DaysAhead(0), Length(months=1)),
+        "next year": Shifted(DaysAhead(0), Length(months=12)),
+        "the? next business|working day": Shifted(DaysAhead(0), Length(workdays=1)),
+        "the? next workday|weekday": Shifted(DaysAhead(0), Length(workdays=1)),
+    },
+)
+same("day", "<near_day>", "<date>")
+
+
+@rule("near_day", "<digits> ~{moro|morrow|mrw|moz|day}")
+def shorthand(two: Token, rest: str) -> DaysAhead | None:
+    return DaysAhead(int(rest != "day")) if two.text == "2" else None
+
+
+@rule("day", "<long_weekday>", "this? coming|upcoming <weekday>", "the coming <weekday>")
+def coming(day: int) -> Weekday:
+    return Weekday(day)
+
+
+@rule("day", "{this|next} <weekday>")
+def this_or_next(which: Literal["this", "next"], day: int) -> Weekday:
+    return Weekday(day, which)
+
+
+@rule("day", "<week_ahead>")
+def some_week(ahead: int) -> Week | None:
+    return Week(ahead) if ahead else None
+
+
+@rule("day", "<weekday> ,|of|in? <week_ahead>")
+def day_of_week(day: int, ahead: int) -> Week:
+    return Week(ahead, (day,))
+
+
+@rule("day", "<week_ahead> ,|on? <weekday>")
+def week_then_day(ahead: int, day: int) -> Week:
+    return Week(ahead, (day,))
+
+
+@rule("day", "<edge> of <week_ahead>")
+def edge_of_week(place: int, ahead: int) -> Week:
+    return Week(ahead, {1: (0,), -1: (4, 6)}.get(place, (2,)))
+
+
+@rule("day", "the? <weekday> after next", "<long_weekday> week $")
+def week_after_weekday(day: int) -> Shifted:
+    return Shifted(Weekday(day), Length(days=7))
+
+
+@rule("day", "<number> <weekdays> from now|today", "in <number> <weekdays>")
+def counted_weekdays(number: int, day: int) -> Shifted:
+    return Shifted(Weekday(day), Length(days=7 * (number - 1)))
+
+
+@rule("day", "<weekday> ,? <date>", "<weekday> ,? <short_date>", "<weekday> ,? <day_of_month>")
+def weekday_and_date(weekday: int, date: Dates | EitherOrder) -> Day:
+    if isinstance(date, EitherOrder):
+        return EitherOrder(replace(date.day_first, weekday=weekday), replace(date.month_first, weekday=weekday))
+    return replace(date, weekday=weekday)
+
+
+@rule("day", "<date> , <weekday>", "<date> ( <weekday> )")
+def date_and_weekday(date: Dates | EitherOrder, weekday: int) -> Day:
+    return weekday_and_date(weekday, date)
+
+
+@rule("day", "<weekday> the? <digits> $")
+def weekday_and_number(weekday: int, number: Token) -> Dates | None:
+    """Up to 12 it is more likely an hour."""
+    return Dates((Pick(int(number.text)),), weekday=weekday) if 12 < int(number.text) <= 31 else None
+
+
+@rule("any_day", "<short_weekday>")
+def short_weekday(day: int) -> Weekday:
+    return Weekday(day)
+
+
+same("any_day", "<day>", "<short_date>", "<day_of_month>", "<holiday>")
+same("distance", "in? <length>")
+phrases("distance", {"the? day": Length(days=1), "the? week": Length(days=7)})
+
+
+@rule("day", "<distance> {from|after|before} <any_day>")
+def shifted(length: Length, way: str, base: Day) -> Shifted | None:
+    return None if length.seconds else Shifted(base, -length if way == "before" else length)
+
+
+@rule("day", "a week on <long_weekday>", "a week <near_day>", "<near_day> week $")
+def a_week_on(base: int | DaysAhead) -> Shifted:
+    return Shifted(Weekday(base) if isinstance(base, int) else base, Length(days=7))
+
+
+@rule("phrase", "on|by|at|over|around? <day>", "on|by <holiday>", "due on|by? <day>")
+def plain_day(day: Day) -> Phrase:
+    return phrase(day)
+
+
+@rule("phrase", "on|by <short_weekday>")
+def short_weekday_after_on(day: int) -> Phrase:
+    return phrase(Weekday(day))
+
+
+@rule("phrase", "<short_weekday>")
+def bare_short_weekday(day: int) -> Phrase:
+    return phrase(Weekday(day), sure=Sure.EDGE)
+
+
+@rule("phrase", "on|by <short_date>")
+def short_date_after_on(date: Day) -> Phrase:
+    return phrase(date, sure=Sure.LIKELY)
+
+
+@rule("phrase", "<short_date>", "on|by <day_of_month>")
+def bare_short_date(date: Day) -> Phrase:
+    return phrase(date, sure=Sure.EDGE)
+
+
+@rule("phrase", "<day_of_month>", "<holiday>")
+def bare_day_of_month(date: Day) -> Phrase:
+    return phrase(date, sure=Sure.WEAK)
+
+
+@rule("phrase", "in|by|during <named_month>", "next <named_month>")
+def whole_month(month: Month) -> Phrase:
+    return phrase(Dates((), month), sure=Sure.EDGE)
+
+
+@rule("phrase", "last <long_weekday>")
+def last_weekday(day: int) -> Phrase:
+    return phrase(Gone("That has already passed.", weekday=day), sure=Sure.EDGE)
+
+
+@rule("phrase", "last {week|weekend|month|year}")
+def last_period(unit: str) -> Phrase:
+    return phrase(Gone("That has already passed.", unit), sure=Sure.EDGE)
+
+
+phrases(
+    "phrase",
+    {
+        "this week": phrase(Week(0), sure=Sure.EDGE),
+        "this month": phrase(Dates((), Month(months_ahead=0)), sure=Sure.EDGE),
+        "later this week|month|year": phrase(Vague("I need a day for that."), sure=Sure.EDGE),
+    },
+)

@@ -1,0 +1,114 @@
+"""Lengths of time, and waits."""
+
+from language.when.grammar import phrases, rule, same
+from language.when.parts import Ahead, Delay, Length, Phrase, Sure, Vague, phrase
+from language.when.tokens import Token
+
+HOUR = Length(seconds=3600)
+
+phrases(
+    "unit",
+    {
+        "s|sec|secs|second|seconds": Length(seconds=1),
+        "m|mn|min|mins|minute|minutes": Length(seconds=60),
+        "h|hr|hrs|hour|hours": HOUR,
+        "d|day|days": Length(days=1),
+        "w|wk|wks|week|weeks": Length(days=7),
+        "fortnight|fortnights": Length(days=14),
+        "mo|mos|mth|mths|month|months": Length(months=1),
+        "y|yr|yrs|year|years": Length(months=12),
+        "business|working|work days|day": Length(workdays=1),
+        "workday|workdays|weekdays": Length(workdays=1),
+    },
+)
+phrases("roughly", {"about|around|approx|approximately|roughly|like|exactly|just|~": True})
+
+
+@rule("term", "<amount> -? <unit>")
+def term(amount: float, unit: Length) -> Length | None:
+    if amount > 1e6:
+        return None
+    months, rest = divmod(amount * unit.months, 1)
+    days, rest = divmod(amount * unit.days + round(rest * 30), 1)
+    seconds = round(amount * unit.seconds + rest * 86400)
+    return Length(int(months), int(days), seconds, round(amount * unit.workdays))
+
+
+@rule("term", "<amount> <unit> and|& <fraction> $")
+def term_and_fraction(amount: float, unit: Length, fraction: float) -> Length | None:
+    return term(amount + fraction, unit)
+
+
+@rule("term", "<amount> <unit> and|& a half")
+def term_and_a_half(amount: float, unit: Length) -> Length | None:
+    return term(amount + 0.5, unit)
+
+
+@rule("term", "<digits> h|hr|hrs ~<digits>", "<digits> h|hr|hrs|hour|hours <digits> $")
+@rule("term", "<digits> ~h|hr|hrs <digits>")
+@rule("term", "<digits> ~: ~<digits> h|hr|hrs|hours?")
+def hours_and_minutes(hours: Token, minutes: Token) -> Length | None:
+    valid = len(minutes.text) == 2 and int(minutes.text) < 60
+    return Length(seconds=int(hours.text) * 3600 + int(minutes.text) * 60) if valid else None
+
+
+same("length", "<term>")
+
+
+@rule("length", "<term> ,|and|&|+? <term>")
+@rule("length", "<term> ,? <term> ,? and? <term>")
+def falling_terms(*terms: Length) -> Length | None:
+    sizes = [each.about for each in terms]
+    return sum(terms, Length()) if sizes == sorted(set(sizes), reverse=True) else None
+
+
+phrases("from_now", {"from now": True, "hence": True, "time|'s|s": True, "' time": True, "or so": True})
+
+
+@rule("phrase", "in|within <roughly>? <length> <from_now>?", "<roughly>? <length> from now")
+@rule("phrase", "in <roughly>? <length> ~' time")
+def wait(_: bool | None, length: Length, __: bool | None = None) -> Phrase:
+    return phrase(Delay(length))
+
+
+@rule("phrase", "in <amount> {day's|week's|month's|year's|hour's|minute's|fortnight's} time")
+def wait_in_possessive(amount: float, word: str) -> Phrase | None:
+    units = {"m": Length(seconds=60), "h": HOUR, "d": Length(days=1), "w": Length(days=7), "f": Length(days=14)}
+    unit = Length(months=1 if word == "month's" else 12) if word in ("month's", "year's") else units[word[0]]
+    length = term(amount, unit)
+    return phrase(Delay(length)) if length else None
+
+
+@rule("phrase", "after <length>", "<length> hence", "+ <length>")
+def wait_after(length: Length) -> Phrase:
+    return phrase(Delay(length), sure=Sure.LIKELY)
+
+
+@rule("phrase", "<length> later?")
+def bare_wait(length: Length) -> Phrase:
+    return phrase(Delay(length), sure=Sure.WEAK)
+
+
+@rule("phrase", "in <number> $")
+def minutes_understood(minutes: int) -> Phrase | None:
+    return phrase(Delay(Length(seconds=minutes * 60)), sure=Sure.WEAK) if minutes % 5 == 0 and minutes <= 90 else None
+
+
+@rule("phrase", "<length> ago")
+def gone_by(length: Length) -> Phrase:
+    return phrase(Delay(-length), sure=Sure.LIKELY)
+
+
+@rule("phrase", "<length> before|earlier|early|beforehand|prior|ahead it? $", "<length> in advance")
+def ahead_of_the_time(length: Length) -> Phrase:
+    return phrase(Ahead(length), sure=Sure.LIKELY)
+
+
+@rule("phrase", "<length> before|after")
+def beside_something_else(_: Length) -> Phrase:
+    return phrase(Vague("That counts from something I can't pin down."), sure=Sure.LIKELY)
+
+
+@rule("phrase", "in <number> to|or|- <length>", "in <number> to|or|- <number> $")
+def between_two_waits(*_: object) -> Phrase:
+    return phrase(Vague("That is a range."), sure=Sure.LIKELY)

@@ -1,0 +1,214 @@
+"""Repeats, and the days that narrow them."""
+
+from core.schedule import WEEKEND, WORKDAYS, Pick
+from language.en.time_rules.day_parts import AFTERNOON, EVENING, MORNING, NIGHT
+from language.en.time_rules.lengths import term
+from language.when.grammar import phrases, rule, same
+from language.when.parts import (
+    Cadence,
+    Dates,
+    DayPart,
+    DayParts,
+    Except,
+    Length,
+    Month,
+    OnDays,
+    PastTheHour,
+    Phrase,
+    Sure,
+    Vague,
+    phrase,
+)
+from language.when.tokens import Token
+
+DAILY, WEEKLY, MONTHLY, YEARLY = Cadence("day"), Cadence("week"), Cadence("month"), Cadence("year")
+
+phrases("every", {"every|each|ev|evry|evey single?": 1, "every other|alternate|second": 2, "on? alternate": 2})
+
+
+def _cadence(length: Length | None) -> Cadence | None:
+    if length is None or length.workdays or length.about <= 0:
+        return None
+    if length.months:
+        years, months = divmod(length.months, 12)
+        return (
+            None
+            if length.days or length.seconds
+            else Cadence("month", length.months)
+            if months
+            else Cadence("year", years)
+        )
+    if length.seconds:
+        return Cadence("second", length.about)
+    return Cadence("day", length.days) if length.days % 7 else Cadence("week", length.days // 7)
+
+
+@rule("cadence", "once? <every> <unit>", "every <ordinal> <unit>")
+def every_unit(number: int, unit: Length) -> Cadence | None:
+    return _cadence(term(number, unit))
+
+
+@rule("cadence", "once? every|each <length>", "once a|an|per <unit>")
+def every_length(length: Length) -> Cadence | None:
+    return _cadence(length)
+
+
+phrases("cadence", {"everyday": DAILY, "every|each quarter": Cadence("month", 3)})
+phrases(
+    "cadence_word",
+    {
+        "hourly": Cadence("second", 3600),
+        "half -? hourly": Cadence("second", 1800),
+        "once? daily": DAILY,
+        "weekly": WEEKLY,
+        "fortnightly|biweekly": Cadence("week", 2),
+        "bi - weekly": Cadence("week", 2),
+        "monthly": MONTHLY,
+        "quarterly": Cadence("month", 3),
+        "yearly|annually": YEARLY,
+    },
+)
+phrases("times", {"twice": 2, "thrice": 3})
+same("times", "<number> times|x|occurrences|doses|payments|sessions|reminders")
+
+
+@rule("cadence", "<times> a|per|each|every day", "<times> daily")
+def times_a_day(times: int) -> Cadence | None:
+    return Cadence("day", per_day=times) if 0 < times <= 24 else None
+
+
+@rule("phrase", "<times> a|an|per|each|every week|month|year|hour", "<times> weekly|monthly")
+def times_a_period(_: int) -> Phrase:
+    return phrase(Vague("I need the days or times for that, as in “every Monday and Thursday”."), sure=Sure.EDGE)
+
+
+@rule("phrase", "repeat|repeating|repeats? <cadence>")
+def plain_cadence(cadence: Cadence) -> Phrase:
+    return phrase(cadence)
+
+
+@rule("phrase", "repeat|repeating|repeats? <cadence_word>")
+def cadence_word(cadence: Cadence) -> Phrase:
+    return phrase(cadence, sure=Sure.EDGE)
+
+
+phrases("phrase", {"nightly": phrase(DAILY, DayParts((NIGHT,)), sure=Sure.EDGE)})
+phrases("day_group", {"weekdays|workdays": WORKDAYS, "week|work|working|business days": WORKDAYS, "weekends": WEEKEND})
+phrases("one_of_a_group", {"weekday|workday": WORKDAYS, "week|work|working|business day": WORKDAYS})
+phrases("one_of_a_group", {"the? weekend": WEEKEND})
+same("named_day", "<weekday>", "<weekdays>")
+same("day_set", "<day_group>", "<day_range>")
+
+
+@rule("day_range", "from? <named_day> -|to|through|thru|till|until <named_day>")
+def day_range(first: int, last: int) -> tuple[int, ...]:
+    return tuple(sorted((first + step) % 7 for step in range((last - first) % 7 + 1)))
+
+
+@rule("day_set", "<named_day>")
+def one_day(day: int) -> tuple[int, ...]:
+    return (day,)
+
+
+phrases("day_set", {"mwf": (0, 2, 4), "m ~/ w ~/ f": (0, 2, 4), "tth|tuth": (1, 3), "m ~- f": WORKDAYS})
+same("day_list", "<day_set>")
+
+
+@rule("day_list", "<day_set> ,|/|&|+|and|n? <day_list>", "<day_set> , and|& <day_list>")
+def more_days(first: tuple[int, ...], rest: tuple[int, ...]) -> tuple[int, ...] | None:
+    return None if set(first) & set(rest) else tuple(sorted(first + rest))
+
+
+same("any_days", "<day_list>", "<one_of_a_group>")
+
+
+@rule("phrase", "<every> <any_days>")
+def every_weekday(number: int, days: tuple[int, ...]) -> Phrase:
+    return phrase(Cadence("week", number), OnDays(days))
+
+
+@rule("phrase", "{on|at}? <day_list>")
+def several_days(on: str | None, days: tuple[int, ...]) -> Phrase | None:
+    return phrase(OnDays(days), sure=Sure.LIKELY if on else Sure.EDGE) if len(days) > 1 else None
+
+
+@rule("phrase", "{on}? <weekdays>")
+def plural_day(on: str | None, day: int) -> Phrase:
+    return phrase(OnDays((day,)), sure=Sure.LIKELY if on else Sure.EDGE)
+
+
+phrases("day_parts", {"mornings": MORNING, "afternoons": AFTERNOON, "evenings": EVENING, "nights": NIGHT})
+
+
+@rule("phrase", "<every> <day_part>", "<every> <day_part> and|& every? <day_part>")
+def every_day_part(number: int, *parts: DayPart) -> Phrase:
+    return phrase(Cadence("day", number), DayParts(parts))
+
+
+@rule("phrase", "on? <any_days> <day_parts>", "on? <any_days> in the <day_parts>")
+def days_in_plural_part(days: tuple[int, ...], part: DayPart) -> Phrase:
+    return phrase(OnDays(days), DayParts((part,)))
+
+
+phrases("phrase", {"every weeknight": phrase(OnDays(WORKDAYS), DayParts((NIGHT,)))})
+phrases("phrase", {"on? weeknights": phrase(OnDays(WORKDAYS), DayParts((NIGHT,)))})
+
+
+@rule("phrase", "except|excluding|bar|not|skip|skipping on|for|at? <any_days>", "but not on|at? <any_days>")
+@rule("phrase", "but <any_days>", "apart from <any_days>", "other than <any_days>")
+def except_days(days: tuple[int, ...]) -> Phrase:
+    return phrase(Except(days), sure=Sure.LIKELY)
+
+
+@rule("phrase", "on|at? <picks> of|in? <cadence>")
+def picks_of_every_month(picks: tuple[Pick, ...], cadence: Cadence) -> Phrase | None:
+    return phrase(cadence, Dates(picks)) if cadence.unit == "month" else None
+
+
+@rule("phrase", "<cadence> on|at <picks>", "<cadence_word> on|at <picks>")
+def every_month_on(cadence: Cadence, picks: tuple[Pick, ...]) -> Phrase | None:
+    return picks_of_every_month(picks, cadence)
+
+
+@rule("phrase", "every|each <picks> of the|each|every? month")
+def every_pick_of_the_month(picks: tuple[Pick, ...]) -> Phrase:
+    return phrase(MONTHLY, Dates(picks))
+
+
+@rule("phrase", "every|each <picks>")
+def every_pick(picks: tuple[Pick, ...]) -> Phrase:
+    if len(picks) == 1 and len(picks[0].among) == 1 and picks[0].n > 1:
+        return phrase(
+            Vague("That could count weeks, or days of the month. Add “of the month”, or say “every 3 weeks”.")
+        )
+    return phrase(MONTHLY, Dates(picks), sure=Sure.EDGE)
+
+
+@rule("phrase", "on <places>")
+def several_days_of_month(places: tuple[int, ...]) -> Phrase | None:
+    return phrase(Dates(tuple(map(Pick, places))), sure=Sure.EDGE) if len(places) > 1 else None
+
+
+@rule("phrase", "on? <month_word> <places>")
+def several_days_of_a_month(month: int, places: tuple[int, ...]) -> Phrase | None:
+    return phrase(Dates(tuple(map(Pick, places)), Month(month))) if len(places) > 1 else None
+
+
+@rule("phrase", "every|each <date>", "every|each <holiday>")
+def every_date(date: object) -> Phrase | None:
+    return phrase(YEARLY if date.month.number else MONTHLY, date) if isinstance(date, Dates) else None
+
+
+@rule("phrase", "on the {hour|half} hour?")
+def on_the_hour(which: str) -> Phrase:
+    return phrase(PastTheHour(0 if which == "hour" else 30), sure=Sure.WEAK)
+
+
+@rule("phrase", "at <minutes> past the? hour?")
+def past_the_hour(minutes: int) -> Phrase | None:
+    return phrase(PastTheHour(minutes), sure=Sure.WEAK) if minutes < 60 else None
+
+
+@rule("phrase", "at : ~<digits>")
+def colon_minutes(minutes: Token) -> Phrase | None:
+    return past_the_hour(int(minutes.text))

@@ -1,0 +1,111 @@
+"""When a repeat starts and ends: "from Monday", "until June", "for three weeks"."""
+
+from core.schedule import Pick
+from language.when.grammar import phrases, rule
+from language.when.parts import (
+    Clock,
+    Count,
+    Dates,
+    Day,
+    DayPart,
+    DayParts,
+    DaysAhead,
+    For,
+    Length,
+    Month,
+    OnDays,
+    Phrase,
+    Start,
+    Sure,
+    Times,
+    Until,
+    Week,
+    phrase,
+)
+
+phrases("starting", {"starting|beginning|starts|commencing on|from|at?": True, "as of|from": True})
+
+
+@rule("phrase", "<starting> <any_day>", "{from} <any_day> on|onwards?")
+def starting_on(_: object, day: Day) -> Phrase:
+    return phrase(Start(day), sure=Sure.LIKELY)
+
+
+@rule("phrase", "<starting> in? <named_month>", "{from} <named_month>")
+def starting_in(_: object, month: Month) -> Phrase:
+    return phrase(Start(Dates((Pick(1),), month)), sure=Sure.WEAK)
+
+
+@rule("phrase", "<starting> <clock>", "{from} <marked_clock>")
+def starting_at(_: object, clock: Clock) -> Phrase:
+    return phrase(Times((clock,)), sure=Sure.WEAK)
+
+
+phrases("phrase", {"starting now": phrase(sure=Sure.WEAK), "from now on": phrase(sure=Sure.WEAK)})
+phrases(
+    "until",
+    {
+        "until|till|til|untill|upto|through|thru": True,
+        "last time|one on?": True,
+        "up to|until": True,
+        "ending|ends|stopping|stop on?": True,
+    },
+)
+
+
+@rule("phrase", "<until> <any_day> inclusive?", "<until> <any_day> at? <marked_clock>")
+def until_day(_: bool, day: Day, clock: Clock | None = None) -> Phrase:
+    return phrase(Until(day, clock), sure=Sure.LIKELY)
+
+
+@rule("phrase", "<until> <clock>", "<until> <clock> on? <day>")
+def until_clock(_: bool, clock: Clock, day: Day | None = None) -> Phrase:
+    return phrase(Until(day, clock), sure=Sure.LIKELY)
+
+
+@rule("phrase", "<until> <named_month>")
+def until_month(_: bool, month: Month) -> Phrase:
+    return phrase(Until(Dates((Pick(1),), month), None), sure=Sure.LIKELY)
+
+
+@rule("phrase", "from <any_day> to|- <any_day>", "between <any_day> and <any_day>")
+def between_days(first: Day, last: Day) -> Phrase:
+    return phrase(Start(first), Until(last, None), sure=Sure.LIKELY)
+
+
+@rule("phrase", "from? <day_number> to|-|until|till <day_number> of? <named_month>")
+def between_days_of_a_month(first: int, last: int, month: Month) -> Phrase | None:
+    return between_days(Dates((Pick(first),), month), Dates((Pick(last),), month)) if first < last else None
+
+
+phrases("rest_of", {"week": Week(0, (6,)), "month": Dates((Pick(-1),)), "year": Dates((Pick(-1),), Month(12))})
+
+
+@rule("phrase", "for? the rest of the|this <rest_of>")
+def for_the_rest(last: Day) -> Phrase:
+    return phrase(Until(last, None), sure=Sure.LIKELY)
+
+
+phrases("phrase", {"for? the rest of the? day|today": phrase(Until(DaysAhead(0), None), sure=Sure.LIKELY)})
+phrases("for_the_next", {"for|on? the? next|coming": True, "for": True})
+
+
+@rule("phrase", "<for_the_next> <number> <weekdays>")
+def next_few_weekdays(_: bool, times: int, day: int) -> Phrase:
+    return phrase(OnDays((day,)), Count(times))
+
+
+@rule("phrase", "<for_the_next> <number> <day_parts>")
+def next_few_nights(_: bool, times: int, part: DayPart) -> Phrase:
+    return phrase(For(Length(days=times)), DayParts((part,)), sure=Sure.LIKELY)
+
+
+@rule("phrase", "for? the? next <length>", "for the? next? <length>", "for the next <unit>")
+def for_length(length: Length) -> Phrase:
+    return phrase(For(length), sure=Sure.LIKELY)
+
+
+@rule("phrase", "{for}? <times>", "{stop|stopping} after <times>", "{stop|stopping} after <number>")
+@rule("phrase", "{x|×} <number>")
+def for_times(word: str | None, times: int) -> Phrase:
+    return phrase(Count(times), sure=Sure.LIKELY if word else Sure.WEAK)

@@ -1,0 +1,100 @@
+"""Notices words that no rule took and that may well change the time, so that they are asked about."""
+
+from collections.abc import Iterator, Sequence
+
+from language.en import words
+from language.when.parts import Cadence, Sure, Times
+from language.when.scan import Found, Run, Scan
+from language.when.slots import Slots
+from language.when.tokens import NUMBER
+
+_NEAR = 6  # Tokens.
+_UNMISTAKABLE = words.DAY_NAMES | {"pm", "o'clock"}
+
+
+def left_over(scan: Scan, chosen: Sequence[Found], slots: Slots) -> str | None:
+    """The first such words, as they were written."""
+    if not slots.has_time:
+        return None
+    index = next(_suspects(scan, chosen, slots), None)
+    return None if index is None else scan.quote(index, index + 1 + scan.is_word(index + 1))
+
+
+def _suspects(scan: Scan, chosen: Sequence[Found], slots: Slots) -> Iterator[int]:
+    taken = {index for found in chosen for index in range(found.start, found.end)}
+    taken |= {index for start, end in scan.leads for index in range(start, end)}
+    runs = scan.runs(chosen)
+    first = scan.next_word(scan.lead_end)
+    if scan.lead and first not in taken and scan.key(first) in words.TIME_OPENERS and first < runs[-1][0].start:
+        yield first
+    for run in runs:
+        before, after = run[0].start - 1, scan.next_word(run[-1].end)
+        if before >= 0 and before not in taken and _dangles_before(scan, run, slots):
+            yield before
+        if after not in taken and _dangles_after(scan, after, slots):
+            yield after
+        if after not in taken and scan.lead and scan.opens(run) and scan.lead_end <= after:
+            yield from _before_the_task(scan, after, taken, sure=run[-1].sure > Sure.EDGE)
+    # "weekly review Friday 4pm" may or may not be meant to repeat.
+    for found in scan.found:
+        if found.start == 0 and 0 not in taken and not slots.repeats and _is(found, Cadence):
+            yield 0
+    if _is_reference(scan, chosen):
+        yield chosen[0].start - 1
+    yield from (index for index in scan.unread if scan.key(index) in _UNMISTAKABLE)
+
+
+def _is(found: Found, kind: type) -> bool:
+    return any(isinstance(part, kind) for part in found.parts)
+
+
+def _dangles_before(scan: Scan, run: Run, slots: Slots) -> bool:
+    before = run[0].start - 1
+    key = scan.key(before)
+    ending_there = [found for found in scan.found if found.end == before + 1]
+    if key in words.UNITS:  # "walk for 20 minutes tomorrow" is fine.
+        return not ending_there and scan.key(before - 1) == NUMBER
+    if key == NUMBER and not slots.has_clock:  # "lunch 12.30 tomorrow"
+        return any(found.end - found.start == 3 and _is(found, Times) for found in ending_there)
+    ordinary_too = key in ("half", "quarter", "other") or (key in ("late", "early") and slots.has_clock)
+    return key in words.DANGLING_BEFORE and not (ordinary_too and run[0].sure >= Sure.LIKELY)
+
+
+def _dangles_after(scan: Scan, after: int, slots: Slots) -> bool:
+    key = scan.key(after)
+    if key in ("at", "@") and not slots.times:
+        street = any(scan.key(after + step) in words.STREETS for step in (2, 3, 4))
+        return scan.key(after + 1) == NUMBER and not street
+    if key == NUMBER:
+        return scan.is_edge(after + 1) or scan.key(after + 1) in words.DANGLING_AFTER
+    if slots.times and key not in words.TASK_OPENERS and scan.is_word(after):  # A zone that is not known.
+        for end in range(after + 1, after + 3):
+            if scan.key(end) == "time" and scan.is_edge(end + 1) and not scan.quote(after, end).islower():
+                return True
+    return key in words.DANGLING_AFTER or (key in ("on", "this") and scan.key(after + 1) == NUMBER)
+
+
+def _before_the_task(scan: Scan, after: int, taken: set[int], *, sure: bool) -> Iterator[int]:
+    """In "remind me at 5 … to call", whatever stands before the "to" was meant to be about the time."""
+    stretch = range(after, min(after + _NEAR, len(scan.tokens)))
+    opener = next((index for index in stretch if scan.key(index) == "to" and index not in taken), None)
+    if opener is None:
+        return
+    stray = [index for index in range(after, opener) if index not in taken and scan.is_word(index)]
+    more_time = any(index in taken for index in range(after, opener))
+    qualifies = scan.key(after) in ("before", "after", "on", "in", "and", "when", "but", "time")
+    qualifies |= not sure and len(stray) > 1  # "on the second blue moon"
+    if stray and (more_time or qualifies or any(scan.key(index) in words.TIME_LIKE for index in stray)):
+        yield stray[0]
+
+
+def _is_reference(scan: Scan, chosen: Sequence[Found]) -> bool:
+    """ "read John 3:16": after a name, with no other sign of a time, and not even a round one."""
+    if len(chosen) != 1 or chosen[0].sure != Sure.EDGE or not _is(chosen[0], Times) or scan.opens(tuple(chosen)):
+        return False
+    start = chosen[0].start
+    return (
+        start > 1
+        and scan.tokens[start - 1].text.istitle()
+        and not scan.tokens[chosen[0].end - 1].text.endswith(("0", "5"))
+    )

@@ -1,0 +1,84 @@
+"""The stretch of the past that a question is about: "on Tuesday", "last week", "3 days ago"."""
+
+from contextlib import suppress
+from dataclasses import replace
+from datetime import UTC, date, datetime, time, timedelta
+
+from dateutil.relativedelta import relativedelta
+
+from core.schedule import Pick, wall
+from core.user import Caller
+from language.when.parts import Dates, DayParts, DaysAhead, Delay, EitherOrder, Gone, Times, Week, Weekday
+from language.when.recurrence import picked
+from language.when.resolve import resolve
+from language.when.scan import Scan
+from language.when.slots import Conflict, gather
+from language.when.types import Setting, Unclear
+
+
+def period_in(text: str, caller: Caller) -> tuple[datetime, datetime] | None:
+    for found in Scan(text).found:
+        for part in found.parts:
+            if days := _days(part, caller):
+                return wall(days[0], time(0), caller.zone), wall(days[1] + timedelta(days=1), time(0), caller.zone)
+    return None
+
+
+def _days(part: object, caller: Caller) -> tuple[date, date] | None:
+    """The first and the last day."""
+    today = caller.local.date()
+    monday = today - timedelta(days=today.weekday())
+    match part:
+        case DaysAhead(days) if days <= 0:
+            return (day := today + timedelta(days=days)), day
+        case Weekday(weekday, "coming" | "this") | Gone(weekday=int(weekday)):
+            return (day := today - timedelta(days=(today.weekday() - weekday - 1) % 7 + 1)), day
+        case Delay(length) if -36500 * 86400 < length.about < 0:
+            day = today + relativedelta(months=length.months, days=length.days)
+            vagueness = timedelta(days=abs(length.about) // 86400 // 5)
+            return day - vagueness, day + vagueness
+        case Week(0, (5, 6)) | Gone(unit="weekend"):
+            saturday = today - timedelta(days=(today.weekday() - 5) % 7)
+            return saturday, saturday + timedelta(days=1)
+        case Week(0):
+            return monday, today
+        case Gone(unit="week"):
+            return monday - timedelta(days=7), monday - timedelta(days=1)
+        case Gone(unit="month"):
+            return (last := today.replace(day=1) - timedelta(days=1)).replace(day=1), last
+        case Gone(unit="year"):
+            return date(today.year - 1, 1, 1), date(today.year - 1, 12, 31)
+        case EitherOrder(day_first, month_first):
+            return _days(month_first if caller.date_order == "month-first" else day_first, caller)
+        case Dates(picks, month):
+            for back in range(13 if month.year is None else 600):
+                start = today.replace(day=1) - relativedelta(months=back)
+                if month.number in (None, start.month) and month.year in (None, start.year):
+                    opens, closes = (
+                        picked(pick, start.year, start.month, clamp=True)
+                        for pick in (picks[:1] * 2 or (Pick(1), Pick(-1)))
+                    )
+                    if opens and closes and opens <= today:
+                        return opens, closes
+    return None
+
+
+def moment_or_period_in(text: str, caller: Caller) -> tuple[datetime, datetime] | None:
+    """As `period_in`, but "yesterday at 3pm" and "2 hours ago" give an instant, as equal ends."""
+    with suppress(ValueError, OverflowError):
+        if len(text) > len("2027-01-12"):
+            written = datetime.fromisoformat(text)
+            return (at := (written if written.tzinfo else written.replace(tzinfo=caller.zone)).astimezone(UTC)), at
+    period, parts = period_in(text, caller), [part for found in Scan(text).found for part in found.parts]
+    for part in parts:
+        if isinstance(part, Delay) and not part.length.dated and -(10**9) < part.length.seconds < 0:
+            return (at := caller.now + timedelta(seconds=part.length.seconds)), at
+    start = period[0] if period else wall(caller.local.date(), time(0), caller.zone)
+    if clocks := [part for part in parts if isinstance(part, Times | DayParts)]:
+        with suppress(Conflict, Unclear):
+            slots = replace(gather(clocks), day=DaysAhead(1))
+            at = resolve(slots, Setting(start - timedelta(hours=12), caller.zone)).schedule.first
+            at -= timedelta(days=1) * (period is None and at > caller.now)
+            slack = timedelta(hours=0 if slots.times else 3)
+            return at - slack, at + slack
+    return period

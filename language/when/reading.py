@@ -1,0 +1,213 @@
+"""Reads a message: a task and a schedule, or a question."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from datetime import date, datetime, time, timedelta
+from functools import lru_cache
+from typing import Literal, get_args
+
+from core.schedule import Pick, Schedule, wall
+from core.user import Caller, DateOrder
+from language.en import words
+from language.when.parts import Clock, Dates, Month, Times
+from language.when.resolve import resolve
+from language.when.scan import Scan
+from language.when.select_phrases import Choice, Verdict, choose
+from language.when.slots import Slots
+from language.when.task_text import task_of
+from language.when.types import BeyondLimit, Option, OrderUnknown, Passed, Setting, Unclear
+
+LONGEST_TEXT = 4096
+WHEN = "When should I remind you?"
+
+Intent = Literal["remind", "hint", "again", "question", "stop"]
+
+# A refusal counts only with no request before or after it: "remind me to tell Bo not to remind me" is one.
+_STOP = re.compile(
+    r"(?:(?!remind|(?:nudge|ping|alert|notify|wake|nag|bug) me).)*?\b(?:"
+    r"(?:(?<!why )(?:do|did|wo|need|should)n['’]?t|(?<!why )(?<!if )(?<!or )not|never|no (?:longer|need|more))"
+    r"(?: +(?:ever|really|need|have|want|bother|keep|you|for|to|be|set|send|give|me|a|any|the|that|this|my))*"
+    r" +(?:remind\w*|(?:nudg|ping|alert|notify|wak|nag|bug|tell)\w* me|alarms?)"
+    r"|(?:stop|quit) +(?:reminding|nagging|nudging|pinging)|no +reminders?)\b"
+    r"(?!.*(?:[,.;!] |\b(?:so|but|just|please) )remind me\b)",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Ask:
+    question: str
+    options: tuple[Option, ...] = ()
+    refusal: bool = False  # Past a limit: no answer would help.
+    passed: bool = False
+
+
+@dataclass(frozen=True)
+class Reading:
+    """Has a schedule or an ask, never both."""
+
+    task: str
+    schedule: Schedule | None = None
+    ask: Ask | None = None
+    other: datetime | None = None  # The second most likely reading.
+    loose: bool = False  # Just "today".
+    unread: bool = False  # It seems to speak of a time, in words that no rule knows.
+    intent: Intent | None = None
+    slots: Slots = field(default_factory=Slots)
+
+    @property
+    def has_time(self) -> bool:
+        return self.slots.has_time or bool(self.slots.vague or self.slots.ahead)
+
+    @property
+    def may_request(self) -> bool:
+        return self.intent not in ("question", "stop")
+
+    @property
+    def needs_zone(self) -> bool:
+        """Only elapsed time means the same everywhere."""
+        slots = replace(self.slots, short_cadence=None, lasting=None)
+        if slots.times and slots.times.clocks[0].or_length:
+            slots = replace(slots, times=None)
+        elapsed = slots.delay is None or not slots.delay.length.dated
+        return not elapsed or replace(slots, delay=None).has_time or slots.until is not None
+
+
+def read(text: str, caller: Caller, *, deadline: bool = False, given: Slots | None = None) -> Reading:
+    """`given` is what was said before, of which the text keeps whatever it does not replace.
+
+    For a `deadline`, a day or a month alone means its end.
+    """
+    if len(text) > LONGEST_TEXT:
+        return Reading("", ask=Ask(f"That is too long: I read up to {LONGEST_TEXT:,} characters.", refusal=True))
+    scan, verdict, intent = _scanned(text)
+    choice = verdict.choices[0] if verdict.choices else Choice((), Slots())
+    keys = {token.key for token in scan.tokens}
+    leaning: Literal["am", "pm"] | None = (
+        "am" if keys & words.MORNING_TASKS else "pm" if keys & words.EVENING_TASKS else None
+    )
+    setting = Setting(caller.now, caller.zone, caller.date_order, deadline, leaning, waiting=intent == "again")
+    reading = Reading(task_of(scan, choice.found), intent=intent, slots=choice.slots)
+
+    if verdict.doubt:
+        readings = [(_merged(given, each.slots) if given else each.slots, each.found) for each in verdict.choices]
+        options = tuple(
+            option for slots, found in readings for option in _options(slots, setting, task_of(scan, found))
+        )
+        every_time = [found for each in verdict.choices for found in each.found]
+        task = task_of(scan, every_time) if len(verdict.choices) > 1 else reading.task
+        return replace(reading, task=task, ask=Ask(f"{verdict.doubt} {WHEN}", options or usual_options(caller)))
+    if not (reading.has_time or (choice.slots.nag and choice.slots.short_cadence)):
+        opening = scan.key(scan.next_word(scan.lead_end))
+        unread = scan.lead is not None and opening in words.TIME_OPENERS - {"later", "sometime", "this"}
+        return replace(reading, ask=Ask(WHEN, usual_options(caller)), unread=unread)
+    if given and (merged := _merged(given, choice.slots)) != choice.slots:
+        with suppress(Passed):  # Then what was said before no longer applies.
+            return _settled(replace(reading, slots=merged), setting, caller, unless=Passed)
+    return _settled(reading, setting, caller)
+
+
+@lru_cache(8)
+def _scanned(text: str) -> tuple[Scan, Verdict, Intent | None]:
+    """Several handlers in turn read the same message."""
+    return (scan := Scan(text)), choose(scan), _intent(scan)
+
+
+def declines(text: str) -> bool:
+    """It asks not to be reminded."""
+    return bool(_STOP.match(text)) and not text.lstrip().startswith("/")
+
+
+def read_time(text: str, caller: Caller, *, deadline: bool = False, given: Slots | None = None) -> Reading:
+    """Read what should be a time and nothing else."""
+    reading = read(text, caller, deadline=deadline, given=given)
+    if reading.task and not reading.ask:
+        return replace(reading, schedule=None, ask=Ask(f"I don't understand “{reading.task}” as a time."))
+    return reading
+
+
+def _settled(reading: Reading, setting: Setting, caller: Caller, *, unless: type[Unclear] | None = None) -> Reading:
+    try:
+        resolved = resolve(reading.slots, setting)
+        return replace(reading, schedule=resolved.schedule, other=resolved.other, loose=resolved.loose)
+    except BeyondLimit as limit:
+        return replace(reading, ask=Ask(str(limit), refusal=True))
+    except OrderUnknown:
+        return replace(
+            reading,
+            ask=Ask("Which date do you mean? I'll remember the order.", tuple(_options(reading.slots, setting))),
+        )
+    except Unclear as unclear:
+        if unless and isinstance(unclear, unless):
+            raise
+        options = tuple(_options(reading.slots, setting))
+        return replace(
+            reading, ask=Ask(f"{unclear} {WHEN}", options or usual_options(caller), passed=isinstance(unclear, Passed))
+        )
+
+
+def is_whole_time(phrase: str, message: str) -> bool:
+    """Whether a phrase is one of several times in a message, whole, and not a piece of its only one."""
+    scan = Scan(message)
+    runs = [scan.quote(run[0].start, run[-1].end).casefold() for run in scan.times]
+    return len(runs) > 1 and any(run.endswith(phrase) and len(run) - len(phrase) <= 3 for run in runs)
+
+
+def slots_at(moment: datetime, caller: Caller) -> Slots:
+    """An instant as if it had been said, to be `given` to a reading that changes a part of it."""
+    local = moment.astimezone(caller.zone)
+    return Slots(day=_exactly(local.date()), times=Times((Clock(local.hour, local.minute),)))
+
+
+def usual_options(caller: Caller) -> tuple[Option, ...]:
+    today = caller.local.date()
+    morning = today + timedelta(days=caller.local.time() >= time(7))
+    moments = [wall(morning, time(9), caller.zone), wall(today, time(18), caller.zone)]
+    soon = caller.now + timedelta(hours=1)
+    return tuple(Option(Schedule(each)) for each in sorted([soon, *(m for m in moments if m > soon)]))
+
+
+def _intent(scan: Scan) -> Intent | None:
+    if declines(scan.text):
+        return "stop"
+    opening = scan.key(scan.next_word(scan.lead_end))
+    if scan.lead:  # "remind me what I said" asks something else.
+        asks = opening in ("what", "who", "how", "why", "where", "which") and not scan.times
+        return "question" if asks else scan.lead.kind
+    return "question" if opening in words.QUESTION_WORDS - {"do"} or scan.key(len(scan.tokens) - 1) == "?" else None
+
+
+def _merged(given: Slots, new: Slots) -> Slots:
+    kept = replace(new, nag=new.nag or given.nag, via=new.via or given.via, goal=new.goal or given.goal)
+    if (new.delay and not new.delay.length.dated) or new.short_cadence or (new.times and new.times.clocks[0].or_length):
+        return kept
+    if not new.has_clock:
+        return replace(kept, times=given.times, day_parts=given.day_parts, zone=new.zone or given.zone)
+    if new.has_day or new.repeats:
+        return kept
+    changed = {name: getattr(kept, name) for name in ("times", "day_parts", "zone", "nag", "via", "goal")}
+    return replace(given, vague=None, **changed)
+
+
+def _options(slots: Slots, setting: Setting, task: str = "") -> Iterator[Option]:
+    """The readings that are left once what is unclear has been settled each way."""
+    try:
+        yield Option(resolve(slots, setting).schedule, task)
+    except OrderUnknown:
+        for order in get_args(DateOrder):
+            yield from (
+                replace(each, date_order=order) for each in _options(slots, replace(setting, date_order=order), task)
+            )
+    except Unclear as unclear:
+        yield from (Option(Schedule(moment), task) for moment in unclear.moments if moment > setting.now)
+        for day in unclear.days:
+            with suppress(Unclear, OrderUnknown, BeyondLimit):
+                yield Option(resolve(replace(slots, day=_exactly(day), weekday=None), setting).schedule, task)
+    except BeyondLimit:
+        return
+
+
+def _exactly(day: date) -> Dates:
+    return Dates((Pick(day.day),), Month(day.month, day.year))

@@ -1,0 +1,239 @@
+"""Finds the time phrases in a message, and judges by their surroundings which belong to the task instead."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from core.zones import find_zone
+from language.en import time_rules, words
+from language.when.grammar import Parser, first_words
+from language.when.parts import Lead, Phrase, Sure, Times, Zone
+from language.when.tokens import NUMBER, OPAQUE, tokenize
+
+assert time_rules  # Importing them declares them.
+
+# A time stands near one end of a long message, so only this many tokens at each end are parsed.
+_READ_AT_EACH_END = 60
+
+
+@dataclass(frozen=True)
+class Found:
+    start: int
+    end: int
+    parts: tuple[object, ...]
+    sure: Sure
+
+
+Run = tuple[Found, ...]  # Phrases with nothing but punctuation between them.
+
+
+class Scan:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.tokens = tokenize(text)
+        self.lead: Lead | None = None
+        self.lead_start = self.lead_end = 0
+        self.leads: list[tuple[int, int]] = []
+        self.found = list(self._find())
+
+    def key(self, index: int) -> str:
+        return self.tokens[index].key if 0 <= index < len(self.tokens) else ""
+
+    def quote(self, start: int, end: int) -> str:
+        return self.text[self.tokens[start].start : self.tokens[end - 1].end]
+
+    def is_word(self, index: int) -> bool:
+        return self.key(index)[:1].isalpha() or self.key(index) in (NUMBER, OPAQUE)
+
+    def is_edge(self, index: int) -> bool:
+        """No ordinary word comes next, so what ends here is not describing one."""
+        return not self.is_word(index) or self.key(index) in words.AFTER_A_TIME
+
+    def next_word(self, index: int) -> int:
+        """The index after any punctuation, of which a few marks are enough to look past."""
+        return next((at for at in range(index, index + 6) if self.key(at) not in words.BETWEEN), index + 6)
+
+    def opens(self, run: Run) -> bool:
+        """It stands where a time is expected: first of all, or straight after "remind me"."""
+        return run[0].start in (self._first_word, self.next_word(self.lead_end))
+
+    @cached_property
+    def _first_word(self) -> int:
+        return next((index for index in range(len(self.tokens)) if self.is_word(index) or self.key(index) in "@+"), 0)
+
+    def closes(self, run: Run) -> bool:
+        after = self.next_word(run[-1].end)
+        return (
+            not self.is_word(run[-1].end)
+            or self.key(after) in words.TASK_OPENERS
+            or (self.lead is not None and after == self.lead_start)
+        )
+
+    def runs(self, found: Sequence[Found]) -> list[Run]:
+        runs: list[Run] = []
+        for each in found:
+            if runs and self._joined(runs[-1][-1].end, each.start):
+                runs[-1] += (each,)
+            else:
+                runs.append((each,))
+        return runs
+
+    @cached_property
+    def times(self) -> list[Run]:
+        """The runs that read as a time."""
+        trimmed = (self._trimmed(run) for run in self.runs(self.found))
+        return [run for run in trimmed if run and self._stands(run)]
+
+    @property
+    def unread(self) -> range:
+        return range(_READ_AT_EACH_END, len(self.tokens) - _READ_AT_EACH_END)
+
+    def _find(self) -> Iterator[Found]:
+        parser = Parser(self.tokens, self.is_edge)
+        index, unread = 0, self.unread
+        plain = 0  # Where the words since the last phrase begin.
+        nothing_said = True  # Only chatter and time phrases so far.
+        while index < len(self.tokens):
+            if index in unread:
+                index, nothing_said = unread.stop, False
+            elif lead := self._lead_at(parser, index, first=nothing_said and not self.lead):
+                start = index
+                while (
+                    start > plain
+                    and self._is_chatter(start - 1)
+                    and (nothing_said or self.key(start - 1) in words.POLITE)
+                ):
+                    start -= 1
+                self.lead_start, (self.lead_end, self.lead) = start, lead
+                self.leads.append((start, self.lead_end))
+                index = plain = self.lead_end
+            elif found := self._zone_at(index, self.next_word(plain) == index) or self._phrase_at(parser, index):
+                if nothing_said and not self.lead and self.key(index - 1) == "good":
+                    index += 1  # "Good morning!"
+                    continue
+                if nothing_said and index > plain and self.key(index - 1) == "it's":
+                    self.leads.append((plain, index))  # "when it's 3pm"
+                index = plain = found.end
+                yield found
+            else:
+                nothing_said &= self._is_chatter(index)
+                index += 1
+
+    def _is_chatter(self, index: int) -> bool:
+        return self.key(index) in words.CHATTER or not self.is_word(index)
+
+    def _lead_at(self, parser: Parser, index: int, *, first: bool) -> tuple[int, Lead] | None:
+        """One lead to a message, but "I need to …" may be followed by the real one."""
+        if self.lead and (self.lead.kind != "hint" or len(self.leads) > 1):
+            return None
+        anywhere = parser.matches("lead", index)
+        matches = (parser.matches("first_lead", index) if first else {}) | anywhere
+        for end in sorted(matches, reverse=True):
+            # "remember the milk" and "I have a cold" ask for nothing; "remember to" and "I have to" do.
+            lead: Lead = matches[end]
+            if lead.kind != "hint" or end in anywhere or self.key(end) == "to":
+                return end, lead
+        return None
+
+    def _phrase_at(self, parser: Parser, index: int) -> Found | None:
+        if self.key(index) not in first_words("phrase") or self._is_inside_a_word(index):
+            return None
+        matches: dict[int, Phrase] = parser.matches("phrase", index)
+        for end in sorted(matches, reverse=True):
+            if not self._cuts_short(end):
+                return Found(index, end, matches[end].parts, matches[end].sure)
+        return None
+
+    def _is_inside_a_word(self, index: int) -> bool:
+        """As in "B12", "v2.30", "#5" or "£9.50"."""
+        if not self.tokens[index].glued:
+            return False
+        if self.key(index - 1) in (".", ":", "/", "-", "_") and self.tokens[index - 1].glued:
+            return self.key(index - 2) == NUMBER and self.key(index) == NUMBER
+        in_word = self.is_word(index - 1) and self.key(index - 1) not in words.GLUED_BEFORE_A_TIME
+        return self.key(index - 1) in words.SIGNS or (in_word and self.key(index) != "z" and self.is_word(index))
+
+    def _cuts_short(self, end: int) -> bool:
+        """Ending here would take the "5" out of "5pm", "5:30", "5kg" or "5%"."""
+        if end == len(self.tokens):
+            return False
+        after, last = self.tokens[end], self.key(end - 1)
+        if last == NUMBER and after.key in words.AFTER_A_NUMBER:
+            return True
+        if not after.glued or not self.is_word(end - 1):
+            return False
+        if self.is_word(end):
+            return after.key != "z" and last not in words.GLUED_BEFORE_A_TIME
+        glued_on = end + 1 < len(self.tokens) and self.tokens[end + 1].glued
+        return after.key in (".", ":", "/", "-", "_") and glued_on and last == NUMBER == self.key(end + 1)
+
+    def _zone_at(self, index: int, after_phrase: bool) -> Found | None:
+        """ "New York time" or "Europe/Berlin": too many names to be rules."""
+        if not after_phrase or not self.key(index)[:1].isalpha():
+            return None
+        first = index + (self.key(index) == "in")
+        for end in range(min(first + 5, len(self.tokens)), first, -1):
+            named = self.key(end) == "time"
+            if (named or self.key(first + 1) == "/") and (zone := find_zone(self.quote(first, end))):
+                return Found(index, end + named, (Zone(zone),), Sure.WEAK)
+        return None
+
+    def _joined(self, end: int, start: int) -> bool:
+        return start - end <= 3 and all(self.key(index) in words.JOINING for index in range(end, start))
+
+    def _trimmed(self, run: Run) -> Run:
+        """Without what belongs to the words on either side: "room 12 tomorrow", "at 12 Baker Street"."""
+        while run and not self.opens(run) and (run[0].sure <= Sure.WEAK or self._describes(run[0])):
+            if run[0].sure == Sure.WEAK and self._reads_as_time_anyway(run):
+                break
+            run = run[1:]
+        while self._is_a_name(run):
+            run = run[1:]
+        while run and self._belongs_to_next_word(run):
+            run = run[:-1]
+        return run
+
+    def _is_a_name(self, run: Run) -> bool:
+        """ "Mr Sun", "Saturday Night Live", "14 May Street": a capital inside a sentence that runs on."""
+        if not run or self.opens(run):
+            return False
+        if self.key(run[0].start - 1) in words.TITLES:
+            return self.key(run[0].start) not in words.PREPOSITIONS and run[0].end - run[0].start == 1
+        after = run[-1].end
+        if self.is_edge(after) or not self.tokens[after - 1].text.istitle() or not self.tokens[after].text.istitle():
+            return False
+        return self.key(after) in words.STREETS or self.key(run[0].start) not in words.PREPOSITIONS
+
+    def _reads_as_time_anyway(self, run: Run) -> bool:
+        """ "at 730 in the evening"."""
+        return len(run) > 1 and self.key(run[0].start) in ("at", "@")
+
+    def _describes(self, found: Found) -> bool:
+        """As in "the 3pm meeting" or "the Daily Mail"."""
+        own_preposition = self.key(found.start) in words.PREPOSITIONS
+        if own_preposition or self.key(found.start - 2) == NUMBER or self.key(found.start - 1) not in words.DETERMINERS:
+            return False
+        return (
+            self.key(found.start - 1) not in words.ALSO_PRONOUNS
+            or not self.is_edge(found.end)
+            or found.sure < Sure.FULLY
+        )
+
+    def _belongs_to_next_word(self, run: Run) -> bool:
+        last = run[-1]
+        if last.sure == Sure.FULLY or self.is_edge(last.end):
+            return False
+        if last.sure == Sure.LIKELY:
+            ahead = (self.key(last.end + step) for step in range(3))
+            return self.key(last.end - 1) == NUMBER and any(key in words.STREETS for key in ahead)
+        return last.sure == Sure.NUMBER and self.next_word(last.end) != self.lead_start
+
+    def _stands(self, run: Run) -> bool:
+        sure = max(found.sure for found in run)
+        if sure >= Sure.LIKELY or (len(run) > 1 and sure > Sure.NUMBER):
+            return True
+        if self.opens(run):
+            introduced = self.key(run[0].start) in words.PREPOSITIONS or (self.lead and self.lead_end <= run[0].start)
+            is_clock = isinstance(next(iter(run[0].parts), None), Times) and sure == Sure.EDGE
+            return self.closes(run) or is_clock or (sure > Sure.NUMBER and bool(introduced))
+        return sure == Sure.EDGE and self.is_edge(run[-1].end)

@@ -1,0 +1,194 @@
+"""Decides which of the phrases that were found say when, and notices what makes that doubtful."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import get_args
+
+from language.en import words
+from language.when.leftovers import left_over
+from language.when.parts import (
+    Cadence,
+    Count,
+    Day,
+    DayParts,
+    Delay,
+    Except,
+    For,
+    OnDays,
+    Start,
+    Sure,
+    Times,
+    Until,
+    Weekday,
+    Zone,
+)
+from language.when.scan import Found, Run, Scan
+from language.when.slots import Conflict, Slots, gather
+
+_BOUNDS = (Until, For, Count, Except, Start)
+
+
+@dataclass(frozen=True)
+class Choice:
+    found: tuple[Found, ...]
+    slots: Slots
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """The likeliest readings, best first. Without a doubt there is exactly one."""
+
+    choices: tuple[Choice, ...]
+    doubt: str | None = None
+
+
+def choose(scan: Scan) -> Verdict:
+    runs, withdrawn = _without_corrected(scan, _without_idle_parts(scan, scan.times))
+    free = [run for run in runs if not _tied_to_task(scan, run)]
+    if runs and not any(choice.slots.has_time for run in free for choice in _choices(scan, [run])):
+        tied = [run for run in runs if run not in free]
+        if tied:
+            doubt = f"I can't tell if “{scan.quote(tied[0][0].start, tied[0][-1].end)}” is when you want it."
+            return Verdict(tuple(_choices(scan, ([*run, *_flat(free)] for run in tied))), doubt)
+    for run in runs:  # "the Monday after 3 March" hangs on a date in a way that no rule knows.
+        hangs = scan.key(run[0].start - 1) in ("to", "before", "after", "of") and run not in free
+        if hangs and any(
+            0 < run[0].start - each[-1].end <= 2 and not (scan.opens(each) and scan.closes(each)) for each in free
+        ):
+            return Verdict((), "I can't work out which day that is.")
+    choice = next(_choices(scan, _readings(scan, free)), None)
+    if choice is None:
+        return Verdict(_alternatives(scan, _flat(free)), "I see more than one time there.")
+    choice = Choice(tuple(sorted((*choice.found, *withdrawn), key=lambda each: each.start)), choice.slots)
+    if leftover := left_over(scan, choice.found, choice.slots):
+        return Verdict((choice,), f"I'm not sure what to make of “{leftover}”.")
+    undecided = [run for run in runs if _describes_next_word(scan, run)]
+    if undecided and not (choice.slots.has_day or choice.slots.repeats or any(map(scan.opens, free))):
+        return Verdict((choice, *_choices(scan, [[*choice.found, *undecided[0]]])), "I can read that in two ways.")
+    if apart := _maybe_part_of_task(scan, free, choice):
+        return Verdict((choice, *apart), "I can read that in two ways.")
+    return Verdict((choice,))
+
+
+def _flat(runs: Iterable[Run]) -> list[Found]:
+    return [found for run in runs for found in run]
+
+
+def _has(found: Iterable[Found], *kinds: type) -> bool:
+    return any(isinstance(part, kinds) for each in found for part in each.parts)
+
+
+def _choices(scan: Scan, readings: Iterable[Sequence[Found]]) -> Iterator[Choice]:
+    implied = scan.lead.parts if scan.lead else ()
+    for found in readings:
+        with suppress(Conflict):
+            slots = gather([*implied, *(part for each in found for part in each.parts)])
+            yield Choice(tuple(sorted(found, key=lambda each: each.start)), slots)
+
+
+def _without_idle_parts(scan: Scan, runs: Sequence[Run]) -> list[Run]:
+    """ "for 20 minutes" bounds a repeat and "PST" places a clock time. Without those they are just words."""
+    everything = _flat(runs)
+    cadences = [part for found in everything for part in found.parts if isinstance(part, Cadence)]
+    repeats = _has(everything, Cadence, OnDays)
+    period = min((each.every if each.unit == "second" else 86400 for each in cadences), default=86400)
+
+    def idle(found: Found, run: Run) -> bool:
+        part = next(iter(found.parts), None)
+        if isinstance(part, For) and part.length.about <= period and not (repeats and part.length.about == period):
+            return True
+        if isinstance(part, Start) and not repeats and len(found.parts) == 1:
+            return scan.key(found.start) == "from" and not scan.opens(run)
+        if isinstance(part, _BOUNDS):  # "at 8am for five days" can only mean daily.
+            return not (repeats or (_has(everything, Times) and scan.opens(run) and not isinstance(part, Count)))
+        if isinstance(part, Zone):
+            return not _has(everything, Times, DayParts)
+        # Away from the clock time, "after dinner" or "at night" describes the task.
+        return isinstance(part, DayParts) and len(run) == 1 and _has(everything, Times) and _is_aside(part)
+
+    return scan.runs([found for run in runs for found in run if not idle(found, run)])
+
+
+def _without_corrected(scan: Scan, runs: list[Run]) -> tuple[list[Run], list[Found]]:
+    """In "at 2, no wait, 3pm" the first is taken back. Returns what stands, and the words that no longer count."""
+    for index, (first, second) in enumerate(pairwise(runs)):
+        between = {scan.key(at) for at in range(first[-1].end, second[0].start) if scan.is_word(at)}
+        if between <= words.CORRECTIONS and between - {"i", "it", "that"}:
+            kept = tuple(found for found in first if not _same_kind(found, second[0]))
+            gone = Found(first[0].start, second[0].start, (), Sure.FULLY)
+            return [*runs[:index], *filter(None, [kept]), *runs[index + 1 :]], [gone]
+    return runs, []
+
+
+def _same_kind(one: Found, other: Found) -> bool:
+    return any(_has([one], *kinds) and _has([other], *kinds) for kinds in ((Times, Delay), get_args(Day)))
+
+
+def _is_aside(parts: DayParts) -> bool:
+    return parts.parts[0].personal or parts.parts[0].usual.minute != 0
+
+
+def _tied_to_task(scan: Scan, run: Run) -> bool:
+    start = run[0].start
+    if _describes_next_word(scan, run):
+        return True
+    if scan.opens(run) or scan.key(start) in words.PREPOSITIONS or scan.key(start - 1) not in words.TIES_TO_TASK:
+        return False
+    whole_message = scan.next_word(0) == start - 1 and scan.key(start - 1) == "for"
+    after_a_time = any(found.end == start - 1 for found in _flat(scan.times)) and scan.key(start - 1) == "for"
+    return not (whole_message or after_a_time or start - 1 == scan.lead_end)
+
+
+def _describes_next_word(scan: Scan, run: Run) -> bool:
+    """ "buy the Sunday roast", "ask if Friday works"."""
+    lone_weekday = run[-1].end - run[0].start == 1 and _has(run, Weekday)
+    return lone_weekday and not scan.opens(run) and not scan.is_edge(run[0].end)
+
+
+def _readings(scan: Scan, runs: Sequence[Run]) -> Iterator[Sequence[Found]]:
+    """All of it, or else what is left when the less certain gives way."""
+    expected = [run for run in runs if scan.lead and scan.opens(run) and scan.closes(run)]
+    if expected and scan.key(scan.next_word(expected[-1][-1].end)) == "that":
+        yield _flat(expected)  # "remind me at 5 that rent is due on Friday"
+    yield _flat(runs)
+    for least in (Sure.EDGE, Sure.LIKELY, Sure.FULLY):
+        kept = [run if scan.opens(run) else _at_least(run, least) for run in runs]
+        if any(kept):
+            yield _flat(kept)
+    if expected:
+        yield _flat(expected)
+
+
+def _at_least(run: Run, least: Sure) -> Run:
+    """Phrases are given up from the front of a run, which is where the task's own words meet it."""
+    while run and run[0].sure < least:
+        run = run[1:]
+    return run
+
+
+def _alternatives(scan: Scan, found: Sequence[Found]) -> tuple[Choice, ...]:
+    """Each phrase in turn has its way, with as many of the others as agree with it."""
+    choices: dict[Slots, Choice] = {}
+    for first in found[:4]:
+        kept = [first]
+        for other in found[:8]:
+            if other is not first and any(_choices(scan, [[*kept, other]])):
+                kept.append(other)
+        choices |= {choice.slots: choice for choice in _choices(scan, [kept])}
+    return tuple(choices.values())
+
+
+def _maybe_part_of_task(scan: Scan, runs: Sequence[Run], choice: Choice) -> tuple[Choice, ...]:
+    """ "at 5pm to buy tickets for the show on Friday": is it five today, or five on Friday?"""
+    if len(runs) != 2 or len(choice.found) != len(_flat(runs)) or not (scan.lead and scan.opens(runs[0])):
+        return ()
+    between = {scan.key(index) for index in range(runs[0][-1].end + 1, runs[1][0].start)}
+    if (
+        _has(runs[0], Times)
+        and isinstance(next(iter(runs[1][0].parts), None), Day)
+        and between & {"for", "about", "that", "if"}
+    ):
+        return tuple(_choices(scan, [runs[0]]))
+    return ()

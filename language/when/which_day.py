@@ -1,0 +1,117 @@
+"""Puts a day that was named onto the calendar."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from datetime import date, timedelta
+
+from dateutil.relativedelta import relativedelta
+
+from core.schedule import Pick
+from language.when.parts import (
+    MONTHS,
+    WEEKDAYS,
+    Dates,
+    Day,
+    DaysAhead,
+    EitherOrder,
+    Length,
+    Month,
+    Shifted,
+    Week,
+    Weekday,
+)
+from language.when.recurrence import picked
+from language.when.types import FURTHEST_YEARS, BeyondLimit, OrderUnknown, Setting, Unclear
+
+TOO_FAR = f"That is too far off: I keep reminders up to {FURTHEST_YEARS} years ahead."
+
+
+def candidates(day: Day, setting: Setting, *, timed: bool) -> list[date]:
+    """The dates it may mean, likeliest first. The first on which the time still lies ahead is taken.
+
+    `timed` says that a time of day was given: "Tuesday at 3" may be today, and a bare "Tuesday" is not.
+    """
+    today = setting.today
+    match day:
+        case DaysAhead(days):
+            return [today + timedelta(days=days)]
+        case Weekday(weekday, which):
+            ahead = (weekday - today.weekday()) % 7
+            if (which == "next" and ahead <= 1) or (which == "coming" and ahead == 0 and not timed):
+                ahead += 7
+            return [today + timedelta(days=ahead + 7 * weeks) for weeks in range(1 if which == "this" else 2)]
+        case Week(ahead, weekdays):
+            monday = today + timedelta(days=7 * ahead - today.weekday())
+            usual = 6 if setting.deadline else today.weekday()
+            return [monday + timedelta(days=weekday) for weekday in weekdays or (usual,)]
+        case Shifted(base, length):
+            return [shifted(each, length) for each in candidates(base, setting, timed=False)]
+        case EitherOrder():
+            return candidates(in_order(day, setting), setting, timed=timed)
+        case Dates():
+            return _dates(day, setting)
+
+
+def shifted(day: date, length: Length) -> date:
+    if abs(length.about) > (FURTHEST_YEARS + 1) * 366 * 86400:
+        raise BeyondLimit(TOO_FAR)
+    day += relativedelta(months=length.months, days=length.days)
+    for _ in range(abs(length.workdays)):
+        day += timedelta(days=1 if length.workdays > 0 else -1)
+        while day.weekday() > 4:
+            day += timedelta(days=1 if length.workdays > 0 else -1)
+    return day
+
+
+def in_order(day: EitherOrder, setting: Setting) -> Dates:
+    if day.day_first.weekday is not None:  # "Friday 03/04" says which.
+        fitting = []
+        for reading in (day.day_first, day.month_first):
+            with suppress(Unclear):
+                _dates(reading, setting)
+                fitting.append(reading)
+        if len(fitting) == 1 and setting.date_order is None:
+            return fitting[0]
+    if setting.date_order is None:
+        raise OrderUnknown
+    return day.day_first if setting.date_order == "day-first" else day.month_first
+
+
+def _dates(dates: Dates, setting: Setting) -> list[date]:
+    if not dates.picks:
+        whole = _dates(replace(dates, picks=(Pick(-1 if setting.deadline else 1),)), setting)
+        if setting.deadline:
+            return whole
+        raise Unclear(f"I need a day in {whole[0]:%B}.", days=(whole[0], whole[0].replace(day=15)))
+    if (dates.month.number or 1) not in range(1, 13) or dates.month.number == 0:
+        raise Unclear("That date doesn't exist.")
+    months = list(_months(dates.month, setting.today))
+    found = sorted(day for month in months for pick in dates.picks if (day := picked(pick, *month, clamp=False)))
+    if not found:
+        year, month = months[0]
+        nearest = picked(Pick(-1), year, month, clamp=False)
+        assert nearest
+        name = f"{MONTHS[month - 1]} {year}" if dates.month.year else MONTHS[month - 1]
+        problem = f"{name} has no such day." if dates.month != Month() else "No month has such a day."
+        raise Unclear(problem, days=(nearest, nearest + timedelta(days=1)))
+    found = [day for day in found if day >= setting.today][:2] or found[-1:]
+    if dates.weekday is not None:
+        if (first := found[0]).weekday() != dates.weekday:
+            nearest = first + timedelta(days=(dates.weekday - first.weekday() + 3) % 7 - 3)
+            problem = f"{first.day} {first:%B} is a {first:%A}, not a {WEEKDAYS[dates.weekday]}."
+            raise Unclear(problem, days=(first, nearest))
+        return found[:1]
+    # Today's date at an hour that has gone is a slip, not a plan for next year.
+    return found[:1] if dates.month.number and found[0] == setting.today else found
+
+
+def _months(month: Month, today: date) -> Iterator[tuple[int, int]]:
+    if month.number is None:
+        aheads = range(13) if month.months_ahead is None else [month.months_ahead]
+        indexes = (today.year * 12 + today.month - 1 + ahead for ahead in aheads)
+        return ((index // 12, index % 12 + 1) for index in indexes)
+    year = month.year if month.years_ahead is None else today.year + month.years_ahead
+    if year is not None and not 1 < year < 9000:
+        raise Unclear("That date doesn't exist.")
+    return ((each, month.number) for each in ([year] if year else range(today.year, today.year + 9)))

@@ -1,0 +1,63 @@
+"""Settles a clock time: which half of the day, and so how long after that day's midnight."""
+
+from datetime import date, datetime, time, timedelta
+from zoneinfo import ZoneInfo
+
+from core.schedule import wall
+from language.when.parts import Clock, DayPart, Times
+from language.when.types import Setting, Unclear
+
+DAY = timedelta(days=1)
+_HOURS_OF = {"morning": range(13), "afternoon": range(12, 20), "evening": range(15, 25), "night": range(17, 31)}
+
+
+def offsets(clock: Clock, part: DayPart | None, setting: Setting) -> list[timedelta]:
+    """Each reading as wall time after midnight, likeliest first. Over 24 hours is the night that follows."""
+    if clock.hour > 24 or clock.minute > 59 or clock.second > 59 or (clock.hour == 24 and clock.minute):
+        raise Unclear("That time doesn't exist.")
+    early = clock.hour % 12
+    if clock.exact:
+        hours = [clock.hour]
+    elif setting.leaning and not part and early >= 4:
+        hours = [early + 12 * (setting.leaning == "pm")]
+    else:  # People are more often up at 7 than at 6, and have more plans for five in the afternoon.
+        hours = [early, early + 12] if early >= 7 else [early + 12, early]
+    if part:
+        # One in the morning belongs to the night before.
+        hours = [each for hour in hours for each in (hour, hour + 24) if each in _HOURS_OF[part.name]]
+        if not hours:
+            raise Unclear(f"That time is not in the {part.name}.")
+        hours = [min(hours)] if part.name != "morning" else hours[:1]
+    seconds = clock.minute * 60 + clock.second + clock.shift
+    return [timedelta(hours=hour, seconds=seconds) for hour in hours]
+
+
+def stretch(times: Times, part: DayPart | None, setting: Setting) -> tuple[timedelta, timedelta]:
+    """ "9 to 5", "3-4pm": the reading in which the end follows the start most closely."""
+    assert times.end
+    starts, ends = offsets(times.clocks[0], part, setting), offsets(times.end, None, setting)
+    pairs = [(start, end if end > start else end + DAY) for start in starts for end in ends]
+    return min(pairs, key=lambda pair: pair[1] - pair[0])
+
+
+def rising(clocks: tuple[Clock, ...], part: DayPart | None, setting: Setting) -> list[timedelta]:
+    """ "at 8, 2 and 8": each is later than the one before, where it can be."""
+    chosen: list[timedelta] = []
+    for clock in clocks:
+        readings = offsets(clock, part, setting)
+        later = sorted(each for each in readings if chosen and each > chosen[-1])
+        chosen.append((later or readings)[0])
+    return chosen
+
+
+def since_midnight(clock: time) -> timedelta:
+    return timedelta(hours=clock.hour, minutes=clock.minute, seconds=clock.second)
+
+
+def time_of(offset: timedelta) -> time:
+    seconds = offset.seconds
+    return time(seconds // 3600, seconds // 60 % 60, seconds % 60)
+
+
+def moment_of(day: date, offset: timedelta, zone: ZoneInfo) -> datetime:
+    return wall(day + timedelta(days=offset.days), time_of(offset), zone)

@@ -1,0 +1,107 @@
+"""Temporal reflection: three times in a silence, the model is told how long it has been, and may write in a diary."""
+
+import logging
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+from pydantic import Field
+
+from agent.gateway import Gateway
+from agent.history import stamp
+from agent.prompt import Prompt, wording_of
+from core.base_model import Shape
+from core.message import Text, clip
+from core.model import ModelError
+from core.user import Caller
+from language.en import cues
+from language.keywords import shared, terms
+from proactive.candidate import THANKS, Candidate, Priority
+from proactive.signals import conversation, stored
+from storage import conversations, diary, history
+from storage.database import Database
+from storage.history import Utterance
+from storage.planner_state import Mind
+
+log = logging.getLogger(__name__)
+
+BEATS = {timedelta(hours=18): "eighteen hours", timedelta(days=3): "three days", timedelta(days=7): "a week"}
+MOOD_HALF_LIFE = timedelta(days=1)
+
+_TOO_LATE = timedelta(days=1)  # A beat that was missed by this much would tell the wrong time.
+
+
+class Emotion(Shape):
+    name: str
+    intensity: float = Field(allow_inf_nan=False)
+
+
+class Written(Shape):
+    summary: str
+    thought: str
+    emotions: list[Emotion] = []
+    check_in: str | None = None
+
+
+def upcoming(mind: Mind, heard_at: datetime, now: datetime) -> tuple[datetime, str] | None:
+    """The next beat of this silence, and how long that is in words."""
+    last = max([heard_at, now - _TOO_LATE, *mind.beats_at])
+    return next(((heard_at + length, words) for length, words in BEATS.items() if heard_at + length > last), None)
+
+
+def mood(entries: Sequence[diary.Entry], now: datetime) -> str:
+    felt = Counter[str]()
+    for entry in entries:
+        fading = 0.5 ** ((now - entry.at) / MOOD_HALF_LIFE)
+        felt.update({name: round(100 * intensity * fading) for name, intensity in entry.emotions.items()})
+    return (
+        ", ".join(f"{name} {min(level, 100) / 100:.1f}" for name, level in felt.most_common(3) if level >= 10) or "even"
+    )
+
+
+async def beat(db: Database, gateway: Gateway, caller: Caller, heard_at: datetime, length: str) -> None:
+    """One call, never retried. Record the beat before calling this."""
+    user_id = caller.user_id
+    before, lines = await conversations.get(db, user_id), await history.latest(db, user_id, 10)
+    earlier = await diary.newest(db, user_id, 5)
+    recalled = [
+        f"Summary: {before.summary or 'none'}",
+        *(f"{stamp(line.at, caller)} {line.role}: {clip(line.text, 300)}" for line in lines),
+        *(f"Your last entry: {entry.thought}" for entry in earlier[:1]),
+        f"Your mood: {mood(earlier, caller.now)}",
+    ]
+    prompt = Prompt(
+        wording_of("diary"), f"It has been {length} since the user last wrote.", recalled="\n".join(recalled)
+    )
+    try:
+        written = await gateway.structured(caller, prompt, Written)
+    except ModelError as error:
+        return log.info("No diary entry for user %d: %s", user_id, error)
+    emotions = {clip(each.name.casefold().strip(), 20): min(max(each.intensity, 0), 1) for each in written.emotions[:3]}
+    async with db.transaction():
+        if await conversations.erasures(db, user_id) == before.erasures:
+            await diary.add(
+                db, user_id, diary.Entry(caller.now, clip(written.summary, 400), clip(written.thought, 400), emotions)
+            )
+            if candidate := _check_in(written.check_in or "", lines, caller, heard_at):
+                await stored.keep(db, user_id, candidate)
+
+
+def _check_in(words: str, lines: Sequence[Utterance], caller: Caller, heard_at: datetime) -> Candidate | None:
+    """It must name something that the user said. All of one silence share an occasion, so one is sent at most."""
+    about = max(filter(conversation.is_own_talk, lines), key=lambda line: shared(words, line.text), default=None)
+    if about is None or not shared(words, about.text) or len(terms(about.text)) < 2 or cues.REPROACH.search(words):
+        return None
+    candidate = Candidate(
+        topic="check-in",
+        occasion=f"check-in:{heard_at.timestamp():.0f}",
+        priority=Priority.LOW,
+        starts_at=caller.now,
+        ends_at=caller.now + timedelta(days=1),
+        text=Text(clip(words.strip(), 300)),
+        offers=(THANKS,),
+        gist=clip(about.text, 120),
+        why=f"you mentioned it {stamp(about.at, caller)}, and I wondered how it went",
+    )
+    return replace(candidate, by_rule=False, rests_on=("silence", f"line:{about.id}"))

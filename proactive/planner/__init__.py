@@ -1,0 +1,1 @@
+"""The Planner, which chooses what to say first, if anything."""

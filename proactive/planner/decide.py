@@ -1,0 +1,203 @@
+"""Chooses what to say, if anything. It has no side effects, never raises, and makes one model call at most."""
+
+import logging
+import re
+from dataclasses import dataclass, replace
+from datetime import timedelta
+from functools import cache
+from itertools import groupby
+from typing import Literal
+
+from pydantic import Field, ValidationError, create_model, field_validator
+
+from agent.gateway import Gateway, json_in
+from agent.prompt import Prompt, wording_of
+from core.base_model import Shape
+from core.message import Text, clip
+from core.model import ModelError
+from language import when
+from language.en import cues
+from language.keywords import shared, terms
+from proactive.candidate import THANKS, Candidate, Priority
+from proactive.context import Context, Fact
+from storage.tasks import Task
+
+log = logging.getLogger(__name__)
+
+Action = Literal["skip", "nudge", "nudge_inject", "nudge_defer", "spawn_agent"]
+
+MOST_IN_ONE_MESSAGE = 4
+
+_MEANINGS: dict[Action, str] = {
+    "nudge": "send now",
+    "nudge_inject": "add to your next reply",
+    "nudge_defer": "send once the chat is idle",
+    "spawn_agent": "look something up in the background, at medium priority or above",
+    "skip": "say nothing",
+}
+_LONGEST_MESSAGE = 1000
+_DATE_WORDS = re.compile(
+    r"\b(?:January|February|March|April|June|July|August|September|October|November|December"
+    r"|(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day)\b"
+)
+_DAY_OF_MONTH = re.compile(r"\b\d\d? (?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)")
+_FAR_OFF = timedelta(days=7)
+_IDEA_KEEPS = timedelta(days=1)
+
+
+@dataclass(frozen=True)
+class Decision:
+    action: Action
+    reason: str
+    candidates: tuple[Candidate, ...] = ()  # The evidence. An idea of the model's own is made into one.
+    message: str = ""  # Empty where the candidates speak for themselves.
+    task: Task | None = None
+    passed_over: tuple[Candidate, ...] = ()  # Seen by the model, and not to be offered to it again.
+
+    @property
+    def topic(self) -> str:
+        return self.candidates[0].topic if self.candidates else ""
+
+    @property
+    def priority(self) -> Priority:
+        return max((each.priority for each in self.candidates), default=Priority.LOW)
+
+
+class Answer(Shape):
+    evidence: list[str]
+    reason: str
+    action: Action
+    topic: str = ""
+    priority: Literal["low", "medium", "high"] = "low"
+    message: str = ""
+    task: str = ""
+
+    @field_validator("priority", mode="before")
+    @classmethod
+    def _low_unless_said(cls, value: object) -> object:
+        return str(value or "low").lower()
+
+    @field_validator("topic", "message", "task", mode="before")
+    @classmethod
+    def _null_is_empty(cls, value: object) -> object:
+        return value or ""
+
+
+async def plan(context: Context, gateway: Gateway) -> Decision:
+    """A model that can't be reached leaves the choice to `rank`. One that answers badly has said no."""
+    shown = tuple(context.passing[:MOST_IN_ONE_MESSAGE])
+    try:
+        evidence, actions = _labelled(context, shown), _open_actions(context)
+        answer = await gateway.complete(context.caller, _prompt(context, evidence, actions), shape=_answer_of(actions))
+        decision = _validated(Answer.model_validate(json_in(answer.content)), context, evidence)
+    except ModelError:
+        return rank(context, [each for each in shown if each.by_rule])
+    except ValidationError:
+        decision = Decision("skip", "the model's answer made no sense")
+    except Exception:
+        log.exception("The Planner failed")
+        decision = Decision("skip", "the Planner failed")
+    return replace(decision, passed_over=shown) if decision.action == "skip" else decision
+
+
+def rank(context: Context, passing: list[Candidate]) -> Decision:
+    """With no model: the most pressing as one message. Unless it is urgent, it waits while the user is talking."""
+    if not passing:
+        return Decision("skip", "nothing new that the gate would pass")
+    first = passing[0]
+    if first.task and context.policy.preferences.tasks:
+        return Decision("spawn_agent", first.why, (first,), task=first.task)
+    # A menu's numbers and a result's length make them poor company.
+    chosen = [first] if not first.chasing else [each for each in passing if each.chasing][:MOST_IN_ONE_MESSAGE]
+    return Decision("nudge_defer" if context.talking and first.priority < Priority.HIGH else "nudge", "", tuple(chosen))
+
+
+def _open_actions(context: Context) -> tuple[Action, ...]:
+    """Offered them all, a small model has its nudges wait for a reply that never comes."""
+    possible = {
+        "nudge_inject": context.talking,
+        "nudge_defer": context.talking,
+        "spawn_agent": context.policy.preferences.tasks,
+    }
+    return tuple(action for action in _MEANINGS if possible.get(action, True))
+
+
+@cache
+def _answer_of(actions: tuple[Action, ...]) -> type[Answer]:
+    """For its schema alone. An answer is checked against `Answer`."""
+    return create_model("Answer", __base__=Answer, action=(Action, Field(json_schema_extra={"enum": [*actions]})))
+
+
+def _labelled(context: Context, shown: tuple[Candidate, ...]) -> dict[str, Candidate | Fact]:
+    citable = [fact for fact in context.facts if fact.ref]
+    return {f"c{n}": each for n, each in enumerate(shown, 1)} | {f"e{n}": each for n, each in enumerate(citable, 1)}
+
+
+def _prompt(context: Context, evidence: dict[str, Candidate | Fact], actions: tuple[Action, ...]) -> Prompt:
+    labels = {each: f"[{label}] " for label, each in evidence.items() if isinstance(each, Fact)}
+    background = [
+        "\n".join([f"{section}:", *(f"- {labels.get(fact, '')}{fact.text}" for fact in facts)])
+        for section, facts in groupby(context.facts, lambda fact: fact.section)
+    ]
+    candidates = [
+        f"- [{label}] ({each.priority.name.lower()}; {each.why}) {clip(' '.join(each.text.plain.split()), 400)}"
+        for label, each in evidence.items()
+        if isinstance(each, Candidate)
+    ]
+    message = "\n".join(["Candidates:", *(candidates or ["none"])])
+    choices = "; ".join(f'"{action}" ({_MEANINGS[action]})' for action in actions)
+    return Prompt(wording_of("planner").replace("$actions", choices), message, recalled="\n".join(background))
+
+
+def _validated(answer: Answer, context: Context, evidence: dict[str, Candidate | Fact]) -> Decision:
+    reason, message = clip(" ".join(answer.reason.split()), 200), clip(answer.message.strip(), _LONGEST_MESSAGE)
+    labels = dict.fromkeys(re.findall(r"\b[ce]\d+\b", " ".join(answer.evidence).lower()))
+    cited = [evidence[label] for label in labels if label in evidence]
+    if answer.action == "skip" or not cited:
+        return Decision("skip", reason if answer.action == "skip" else "the decision cited no real evidence")
+    spawning = answer.action == "spawn_agent"
+    chosen = tuple(each for each in cited if isinstance(each, Candidate))
+    if not chosen:
+        facts = [each for each in cited if isinstance(each, Fact)]
+        if (idea := _idea(answer, answer.task if spawning else message, reason, facts, context)) is None:
+            return Decision("skip", "the evidence did not bear the decision out")
+        chosen = (idea,)
+    if _is_unfit(message, cited):
+        message = ""
+        if not all(each.by_rule for each in chosen):
+            return Decision("skip", "the message was a bare check-in, or had a date of its own")
+    if not spawning:
+        urgent = any(each.priority == Priority.HIGH for each in chosen)  # There may be no next reply in time.
+        action = "nudge" if urgent and answer.action == "nudge_inject" else answer.action
+        return Decision(action, reason, chosen, message)
+    task = chosen[0].task or (
+        Task("agent", clip(answer.task, 80), answer.task, topic=chosen[0].topic) if answer.task else None
+    )
+    if not context.policy.preferences.tasks and chosen[0].task:
+        return Decision("nudge", reason, chosen[:1])  # It offers the task, which is the user's to allow.
+    if task is None or answer.priority == "low" or not context.policy.preferences.tasks:
+        return Decision("skip", "a task needs an instruction, medium priority and the user's permission")
+    return Decision("spawn_agent", reason, chosen[:1], task=task)
+
+
+def _is_unfit(message: str, cited: list[Candidate | Fact]) -> bool:
+    """A reproach, or a day or month that the evidence does not have: models can't be trusted with dates."""
+    known = " ".join(each.text if isinstance(each, Fact) else each.text.plain for each in cited).casefold()
+    dates = [*(name[:3] for name in _DATE_WORDS.findall(message)), *_DAY_OF_MONTH.findall(message)]
+    invented = any(not re.search(rf"\b{each.casefold()}", known) for each in dates)
+    return invented or bool(cues.REPROACH.search(message))
+
+
+def _idea(answer: Answer, words: str, reason: str, facts: list[Fact], context: Context) -> Candidate | None:
+    """Small models say yes. So an idea must be about what it cites, and that must not lie far ahead."""
+    now, fact = context.caller.now, max(facts, key=lambda each: shared(each.text, words))
+    said = fact.text.partition("user: ")[2] or fact.text
+    dated = when.read(said, context.caller, deadline=True).schedule
+    if not shared(cues.UNFINISHED.without(said), words) or (dated and dated.first - now > _FAR_OFF):
+        return None
+    topic = f"{fact.ref}:idea" if fact.ref.startswith("goal:") else f"idea:{'-'.join(terms(answer.topic or said, 3))}"
+    # Only a rule can make something urgent enough to pass the quotas.
+    priority = Priority.LOW if answer.priority == "low" else Priority.MEDIUM
+    occasion, ends_at = f"idea:{fact.ref}", now + _IDEA_KEEPS
+    idea = Candidate(topic, occasion, priority, now, ends_at, Text(words), (THANKS,), clip(said, 120), reason)
+    return replace(idea, by_rule=False, rests_on=(fact.ref,))

@@ -1,0 +1,117 @@
+"""The part of the context that only a model reads. Each source is bounded, and one that fails is empty."""
+
+from collections import Counter
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+from datetime import timedelta
+
+from agenda.calendar.messages import line as event_line
+from agenda.goals import messages
+from agent.history import stamp
+from core import formatting
+from core.message import clip
+from geo import position
+from geo.place_resolver import name_at
+from language.keywords import terms
+from proactive.context import Context, Fact, or_empty
+from proactive.gate.reception import WEEK
+from proactive.routines.patterns import describe
+from storage import calendars, conversations, diary, goals, history, memories, places, planner_state, routines
+from storage.database import Database
+
+_LINE_CHARS = 200
+_EACH = 6
+
+
+async def with_facts(db: Database, context: Context) -> Context:
+    facts = [fact for source in _SOURCES for fact in (await or_empty(source(db, context)))[: _EACH + 2]]
+    tidy = (replace(fact, text=clip(" ".join(fact.text.split()), _LINE_CHARS)) for fact in facts)
+    return replace(context, facts=tuple(tidy))
+
+
+async def _notes(db: Database, context: Context) -> list[Fact]:
+    notes = context.policy.notes[::-1]
+    return [
+        Fact("The user's attention notes", f"{'watch' if n.kind == 'watch' else 'leave alone'}: {n.text}")
+        for n in notes
+    ]
+
+
+async def _state(db: Database, context: Context) -> list[Fact]:
+    policy, caller = context.policy, context.caller
+    mind = await planner_state.get(db, caller.user_id)
+    nudges = [each for each in policy.recent if each.kind == "nudge"]
+    outcomes = Counter(each.outcome for each in nudges if each.outcome and caller.now - each.at < WEEK)
+    said = await history.said_between(db, caller.user_id, caller.now - WEEK, caller.now + timedelta(seconds=1), 500)
+    hours = Counter(line.at.astimezone(caller.zone).hour for line in said).most_common(3)
+    today = len({each.message for each in nudges if caller.now - each.at < timedelta(days=1)})
+    lines = [
+        "A conversation is under way." if context.talking else "No conversation is under way.",
+        f"Gate: {today} of {policy.daily_quota} nudges used today; multiplier {policy.reception.multiplier:.1f}.",
+        f"Background tasks are {'allowed' if policy.preferences.tasks else 'not allowed'}.",
+        f"This week: {len(said)} messages, mostly at hours {[hour for hour, _ in hours]}; nudges {dict(outcomes)}.",
+        mind.decision and f"Last decision: {mind.decision}",
+        *(f"Nudged {stamp(each.at, caller)}, {each.outcome or 'no answer yet'}: {each.text}" for each in nudges[-3:]),
+    ]
+    return [Fact("State", line) for line in lines if line]
+
+
+async def _talk(db: Database, context: Context) -> list[Fact]:
+    caller = context.caller
+    summary = (await conversations.get(db, caller.user_id)).summary
+    return [Fact("Conversation", f"Earlier: {summary}")] * bool(summary) + [
+        Fact(
+            "Conversation",
+            f"{stamp(line.at, caller)} {line.role}: {line.text}",
+            f"line:{line.id}" if line.role == "user" and not line.forwarded else "",
+        )
+        for line in await history.latest(db, caller.user_id, _EACH + 1)
+    ]
+
+
+async def _memory(db: Database, context: Context) -> list[Fact]:
+    caller = context.caller
+    words = terms(" ".join(each.gist for each in context.candidates))
+    found = await memories.matching(db, caller.user_id, words, 3) if words else []
+    facts = []
+    for memory in dict.fromkeys(found + await memories.newest(db, caller.user_id, 5)):
+        due = f" (left open, due {formatting.day(memory.due_at, caller)})" if memory.due_at else ""
+        # What is left open has its own signal, which knows when it is time.
+        facts.append(Fact("Memory", memory.text + due, "" if memory.kind == "follow-up" else f"memory:{memory.id}"))
+    return facts
+
+
+async def _goals(db: Database, context: Context) -> list[Fact]:
+    caller = context.caller
+    return [
+        Fact("Goals", f"{goal.title}, {messages.due(goal, caller)}, {goal.progress:.0%} done", f"goal:{goal.id}")
+        for goal in await goals.active(db, caller.user_id)
+    ]
+
+
+async def _routines(db: Database, context: Context) -> list[Fact]:
+    return [
+        Fact("Routines", f"{describe(each)} ({each.state})") for each in await routines.of(db, context.caller.user_id)
+    ]
+
+
+async def _calendar(db: Database, context: Context) -> list[Fact]:
+    caller = context.caller
+    events = await calendars.between(db, caller.user_id, caller.now, caller.now + timedelta(days=3), _EACH)
+    return [Fact("Calendar", event_line(each, caller), f"event:{each.key}") for each in events]
+
+
+async def _place(db: Database, context: Context) -> list[Fact]:
+    last = await position.last(db, context.caller)
+    name = name_at(await places.of(db, context.caller.user_id), last.point) if last else None
+    return [Fact("Place", f"{name or 'Not at a saved place'}, as of {last.ago}")] if last else []
+
+
+async def _diary(db: Database, context: Context) -> list[Fact]:
+    return [Fact("Diary", entry.thought) for entry in await diary.newest(db, context.caller.user_id, 1)]
+
+
+_SOURCES: tuple[Callable[[Database, Context], Awaitable[list[Fact]]], ...] = (
+    *(_notes, _state, _memory, _goals),
+    *(_routines, _calendar, _place, _diary, _talk),
+)

@@ -1,0 +1,95 @@
+"""A routine's life: proposed, run once confirmed, and retired after long disuse."""
+
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+from core.message import Text
+from core.schedule import wall
+from core.user import Caller
+from proactive.candidate import Candidate, Offer, Priority
+from proactive.routines import patterns
+from proactive.signals import stored
+from storage import history, routines, tasks
+from storage.database import Database
+from storage.history import Utterance
+from storage.routines import Routine
+from storage.tasks import Task
+
+MOST = 30
+RETIRED_AFTER = timedelta(days=60)
+USEFUL_FOR = timedelta(hours=4)  # After its time.
+
+_DAY = timedelta(days=1)
+_KINDS: dict[routines.Kind, tasks.Kind] = {
+    "weather": "weather",
+    "brief": "brief",
+    "reminder": "say",
+    "question": "agent",
+}
+
+
+async def learn(db: Database, speaker: Caller, line: Utterance, *, can_answer: bool) -> None:
+    ask = patterns.ask_in(line.text, speaker)
+    if ask is None or (ask.kind == "question" and not can_answer):
+        return
+    known, local = [each for each in await routines.of(db, speaker.user_id) if each.state != "retired"], speaker.local
+    alike = [each for each in known if patterns.is_alike(each.ask, ask) and patterns.is_near(each.clock, local.time())]
+    for routine in alike:
+        if local.weekday() in routine.weekdays:  # Having just been answered, it need not run today.
+            return await routines.save(db, speaker.user_id, replace(routine, used_at=line.at, ran_at=line.at))
+    asked = []
+    # Only this time of day can matter, so the rest of the history is never read.
+    for each in await history.said_around(db, speaker.user_id, line.at, patterns.WINDOW, _DAY / 9):
+        other = None if each.forwarded else patterns.ask_in(each.text, replace(speaker, now=each.at))
+        asked += [each.at] * bool(other and patterns.is_alike(other, ask))
+    if (found := patterns.find(ask, asked, speaker)) is None or len(known) >= MOST:
+        return
+    if not any(len(each.weekdays) > 1 for each in alike):
+        await _propose(db, speaker, await routines.add(db, speaker.user_id, found))
+
+
+async def _propose(db: Database, caller: Caller, routine: Routine) -> None:
+    proposal = Candidate(
+        topic=f"routine:{routine.id}",
+        occasion=f"routine:{routine.id}",
+        priority=Priority.MEDIUM,
+        starts_at=caller.now,
+        ends_at=caller.now + 5 * _DAY,
+        text=Text(
+            f"🔁 You often ask for this around now. Shall I make it a routine, and send {patterns.describe(routine)}?"
+        ),
+        offers=(Offer("Yes, confirm", "routine_on", routine.id), Offer("No thanks", "routine_off", routine.id)),
+        gist=patterns.title(routine.ask),
+        why="you had asked for it several times, at about the same time",
+        chasing=False,
+        wanted=True,
+        rests_on=(f"proposed:{routine.id}",),
+    )
+    await stored.keep(db, caller.user_id, proposal)
+
+
+async def run_due(db: Database, caller: Caller) -> datetime | None:
+    """Returns when the next is due."""
+    coming, ordered = [], list[Routine]()
+    for routine in await routines.of(db, caller.user_id):
+        if routine.state != "active":
+            continue
+        if caller.now - routine.used_at > RETIRED_AFTER:
+            await routines.save(db, caller.user_id, replace(routine, state="retired"))
+            continue
+        days = [caller.local.date() + _DAY * ahead for ahead in range(8)]
+        moments = [wall(day, routine.clock, caller.zone) for day in days if day.weekday() in routine.weekdays]
+        due = moments[0] <= caller.now < moments[0] + USEFUL_FOR
+        if due and (routine.ran_at is None or routine.ran_at < moments[0] - USEFUL_FOR):
+            await routines.save(db, caller.user_id, replace(routine, ran_at=caller.now))
+            if not any(each.ask == routine.ask for each in ordered):
+                await tasks.save(db, caller.user_id, _task(routine, caller), caller.now)
+            ordered.append(routine)
+        coming.append(next(moment for moment in moments if moment > caller.now))
+    return min(coming, default=None)
+
+
+def _task(routine: Routine, caller: Caller) -> Task:
+    # Each weekday is a topic of its own, or the weekly limit on a topic would cut a daily routine short.
+    topic = f"routine:{routine.id}" + f"-{caller.local.weekday()}" * (len(routine.weekdays) > 1)
+    return Task(_KINDS[routine.ask.kind], patterns.title(routine.ask), routine.ask.words, topic=topic)

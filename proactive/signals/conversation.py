@@ -1,0 +1,121 @@
+"""What a conversation left open: a problem that was dropped, or an address that the user meant to look at."""
+
+from collections.abc import Iterator, Sequence
+from datetime import timedelta
+from itertools import pairwise
+
+from agent.web.urls import addresses_in
+from core.message import Text, clip
+from core.user import Caller, Origin
+from language.en import cues
+from language.keywords import shared, terms
+from proactive.candidate import Candidate, Offer, Priority
+from storage import history
+from storage.database import Database
+from storage.history import Utterance
+from storage.tasks import Task
+
+DROPPED_AFTER = timedelta(hours=2)
+CHECKED_AFTER = timedelta(minutes=20)
+
+_LINES = 30
+_PAUSE = timedelta(minutes=30)  # A longer one starts a new conversation.
+_STALE_AFTER = timedelta(hours=20)
+
+
+async def candidates(db: Database, caller: Caller) -> list[Candidate]:
+    recent = await history.latest(db, caller.user_id, _LINES)
+    lines = [line for line in recent if line.origin == Origin.USER and caller.now - line.at < 2 * _STALE_AFTER]
+    return [*filter(None, [_dropped(lines), _shipped(lines)])]
+
+
+def is_own_talk(line: Utterance) -> bool:
+    """The user's own words, and no command or request for a reminder."""
+    return line.role == "user" and not (line.forwarded or line.text.startswith("/") or "remind" in line.text.casefold())
+
+
+def _dropped(lines: Sequence[Utterance]) -> Candidate | None:
+    troubles = [line for line in lines if is_own_talk(line) and _is_trouble(line.text)]
+    if not troubles:
+        return None
+    since = [line for line in lines if line.id >= troubles[-1].id]
+    if any(line.role == "user" and cues.is_closing(line.text) for line in since):
+        return None
+    talk = _unbroken(since)
+    opening = next(
+        line for line in troubles if _unbroken([each for each in lines if each.id >= line.id])[-1] == talk[-1]
+    )
+    answers = _answers([each for each in lines if opening.id <= each.id <= talk[-1].id])
+    advice = [each for line in answers for each in _advice(line.text)[:1]]
+    if not advice:
+        return None
+    problem, ended = clip(" ".join(opening.text.split()), 120), talk[-1].at
+    return Candidate(
+        topic=f"unfinished:{opening.id}",
+        occasion=f"unfinished:{opening.id}",
+        priority=Priority.LOW,
+        starts_at=ended + DROPPED_AFTER,
+        ends_at=ended + _STALE_AFTER,
+        text=Text(
+            f"🔧 Earlier you had this: “{problem}”\nMy last suggestion was: “{clip(advice[-1], 240)}” Did it help?"
+        ),
+        offers=(Offer("It's solved", "thanks"),),
+        gist=problem,
+        why="we were working on a problem, and the conversation stopped without an outcome",
+    )
+
+
+def _is_trouble(text: str) -> bool:
+    return bool(cues.TROUBLE.search(text)) and not cues.NO_TROUBLE.search(text)
+
+
+def _answers(talk: Sequence[Utterance]) -> Iterator[Utterance]:
+    """Up to a question that has nothing to do with what went before."""
+    so_far = talk[0].text
+    for asked, line in pairwise(talk):
+        if asked.role == "user" and line.role == "assistant" and is_own_talk(asked):
+            new = len(terms(asked.text)) > 1 and "?" in asked.text and not shared(asked.text, so_far)
+            if new and not _is_trouble(asked.text):
+                return
+            so_far += f" {asked.text} {line.text}"
+            yield line
+
+
+def _advice(answer: str) -> list[str]:
+    """Its sentences that suggest something, or else its first if it has any substance."""
+    found = cues.sentences(answer)
+    return [each for each in found if cues.SUGGESTION.search(each)] or [each for each in found if len(each) > 40]
+
+
+def _unbroken(lines: Sequence[Utterance]) -> list[Utterance]:
+    kept = [lines[0]]
+    for line in lines[1:]:
+        if line.at - kept[-1].at > _PAUSE:
+            break
+        kept.append(line)
+    return kept
+
+
+def _shipped(lines: Sequence[Utterance]) -> Candidate | None:
+    own = [line for line in lines if is_own_talk(line)]
+    for line in reversed(own):
+        around = " ".join(each.text for each in own if abs(each.at - line.at) <= _PAUSE / 3)
+        found = addresses_in(line.text)
+        if not (found and cues.SHIPPED.search(around) and cues.LATER.search(around)):
+            continue
+        if any(each.id > line.id and (cues.is_closing(each.text) or "checked" in each.text) for each in own):
+            return None
+        address = max(found, key=lambda each: ("://" in each, len(each)))
+        return Candidate(
+            topic=f"address:{line.id}",
+            occasion=f"address:{line.id}",
+            priority=Priority.MEDIUM,
+            starts_at=line.at + CHECKED_AFTER,
+            ends_at=line.at + _STALE_AFTER,
+            text=Text(f"🌐 You meant to look at {address} after it went out. Shall I check it?"),
+            offers=(Offer("Yes, check it", "run_task"),),
+            gist=address,
+            why="you had just put it out, and meant to look at it later",
+            task=Task("address", address, address, topic=f"address:{line.id}"),
+        )
+    return None

@@ -1,0 +1,161 @@
+"""The watches on a goal. Each is a pure function, and says from when until when it holds."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+from agenda.goals import messages
+from agenda.goals.plan import WAKING
+from core import formatting
+from core.message import Text, bold, compose
+from core.schedule import wall
+from core.user import Caller
+from proactive.candidate import Candidate, Offer, Priority
+from storage.goals import Goal, Step
+from storage.research import Finding
+
+HOUR, DAY, WEEK = timedelta(hours=1), timedelta(days=1), timedelta(days=7)
+
+LEFT_ALONE_FOR = 3 * HOUR  # After a goal was created or touched.
+DEADLINE_WITHIN = 2 * DAY
+STALLED_AFTER = 3 * DAY
+RESEARCH_KEEPS = 5 * DAY
+_STALE_AFTER = 30 * DAY
+_WHY = {
+    "step": "a step of the goal was due",
+    "deadline": "the deadline was under two days away, with less than half done",
+    "stall": "the goal had stopped moving",
+    "lapsed": "the deadline was a week past",
+    "look-ahead": "a search before the deadline found something new",
+    "win": "the goal had no step left",
+}
+
+
+def of(goal: Goal, findings: Sequence[Finding], caller: Caller) -> list[Candidate]:
+    step = goal.next_step
+    if step is None:
+        return [_win(goal)]
+    # Of those that chase the same step, each gives way once a weightier one has begun.
+    chasing: list[Candidate] = []
+    for candidate in [
+        *_lapsed(goal, caller),
+        *_deadline(goal, step, caller),
+        *_stall(goal, step, caller),
+        *_step(goal, step, caller),
+    ]:
+        for weightier in chasing:
+            if weightier.starts_at <= candidate.starts_at < weightier.ends_at:
+                candidate = replace(candidate, starts_at=weightier.ends_at)
+            elif candidate.starts_at < weightier.starts_at:
+                candidate = replace(candidate, ends_at=min(candidate.ends_at, weightier.starts_at))
+        chasing += [candidate] * (candidate.starts_at < candidate.ends_at)
+    return [*chasing, *_look_ahead(goal, findings, caller)]
+
+
+def research_due(goal: Goal, findings: Sequence[Finding], now: datetime) -> datetime | None:
+    """Within a week of the deadline, once what is known is five days old. A failed search is tried again a day on."""
+    if goal.deadline is None or goal.next_step is None:
+        return None
+    due = max([goal.deadline - WEEK, *(each.at + (DAY if each.problem else RESEARCH_KEEPS) for each in findings)])
+    return due if max(due, now) < goal.deadline else None
+
+
+def _candidate(
+    goal: Goal, kind: str, occasion: object, starts_at: datetime, ends_at: datetime, text: Text, *offers: Offer
+) -> Candidate:
+    topic = f"goal:{goal.id}:{kind}"
+    key = round(occasion.timestamp()) if isinstance(occasion, datetime) else occasion
+    priority = Priority.MEDIUM if kind in ("stall", "lapsed") or goal.priority <= 2 else Priority.LOW
+    return Candidate(topic, f"{topic}:{key}", priority, starts_at, ends_at, text, offers, goal.title, _WHY[kind])
+
+
+def _about(sign: str, goal: Goal, rest: str) -> Text:
+    return compose(f"{sign} ", bold(goal.title), rest)
+
+
+def _done(step: Step) -> Offer:
+    return Offer("Step done", "step", step.id or 0)
+
+
+def _replan(goal: Goal) -> Offer:
+    return Offer("Re-plan", "goal_replan", goal.id)
+
+
+def _step(goal: Goal, step: Step, caller: Caller) -> Iterator[Candidate]:
+    rested = goal.touched_at + LEFT_ALONE_FOR
+    day = step.due_at.astimezone(caller.zone).date()
+    morning = min(wall(day, WAKING[0], caller.zone), step.due_at)
+    text = _about("🎯", goal, f"\nDue today: {step.title}")
+    ends_at = wall(day + DAY, datetime.min.time(), caller.zone)
+    yield _candidate(goal, "step", f"{step.id}:{day}", max(morning, rested), ends_at, text, _done(step))
+    if not any(each.changed_at for each in goal.steps):
+        first = f"A first move: {goal.first_action}" if goal.first_action else f"The first step: {step.title}"
+        # A first action is only a beginning of the step, so doing it starts the step and no more.
+        did = Offer("Done", "step_start", step.id or 0) if goal.first_action else _done(step)
+        text = _about("🎯", goal, f"\n{first}")
+        yield _candidate(goal, "step", "first", rested, goal.created_at + 2 * DAY, text, did)
+
+
+def _deadline(goal: Goal, step: Step, caller: Caller) -> Iterator[Candidate]:
+    if goal.deadline and goal.progress < 0.5:
+        rested = goal.touched_at + min(LEFT_ALONE_FOR, (goal.deadline - goal.touched_at) / 2)
+        standing = f"{goal.progress:.0%} done" if goal.progress else "no step is finished yet"
+        text = _about("⏳", goal, f" is {messages.due(goal, caller)}, and {standing}.\nNext step: {step.title}")
+        starts_at = max(goal.deadline - DEADLINE_WITHIN, rested)
+        offers = _done(step), _replan(goal)
+        candidate = _candidate(goal, "deadline", goal.deadline, starts_at, goal.deadline, text, *offers)
+        yield replace(candidate, priority=Priority.HIGH)
+
+
+def _stall(goal: Goal, step: Step, caller: Caller) -> Iterator[Candidate]:
+    offers = (
+        _done(step),
+        Offer("Make it smaller", "goal_smaller", goal.id),
+        _replan(goal),
+        Offer("Pause", "goal_pause", goal.id),
+    )
+    morning_after = wall(step.due_at.astimezone(caller.zone).date() + DAY, WAKING[0], caller.zone)
+    overdue = max(morning_after, goal.touched_at + DAY)
+    text = _about("🐢", goal, f"\n“{step.title}” was due {formatting.brief_day(step.due_at, caller)}. What would help?")
+    occasion = f"{step.id}:{step.due_at.timestamp():.0f}"
+    yield _candidate(goal, "stall", occasion, overdue, overdue + _STALE_AFTER, text, *offers)
+    if timedelta(days=step.effort_days) <= STALLED_AFTER:  # A long step that is on schedule is no stall.
+        idle = formatting.count(max((caller.now - goal.touched_at).days, STALLED_AFTER.days), "day")
+        text = _about("🐢", goal, f" hasn't moved for {idle}.\nNext step: {messages.dated(step, caller)}")
+        # Close to the due day, that day's own word is enough.
+        yield _candidate(
+            goal, "stall", goal.touched_at, goal.touched_at + STALLED_AFTER, step.due_at - DAY, text, *offers
+        )
+
+
+def _lapsed(goal: Goal, caller: Caller) -> Iterator[Candidate]:
+    if goal.deadline:
+        starts_at = max(goal.deadline, goal.touched_at) + WEEK
+        text = _about("🍂", goal, f" {messages.due(goal, caller)}, and has not moved for a week. Is it still on?")
+        offers = Offer("Reschedule", "goal_replan", goal.id), Offer("Mark failed", "goal_fail", goal.id)
+        yield _candidate(goal, "lapsed", goal.deadline, starts_at, starts_at + _STALE_AFTER, text, *offers)
+
+
+def _look_ahead(goal: Goal, findings: Sequence[Finding], caller: Caller) -> Iterator[Candidate]:
+    if goal.deadline and findings and (latest := findings[-1]).occasion == "deadline" and latest.sources:
+        text = compose(
+            _about("🔎", goal, f" is {messages.due(goal, caller)}. I found something new:\n"),
+            messages.finding_text(latest),
+        )
+        starts_at = max(latest.at, goal.touched_at + LEFT_ALONE_FOR)
+        candidate = _candidate(
+            goal, "look-ahead", latest.at, starts_at, goal.deadline, text, Offer("Show the plan", "goal", goal.number)
+        )
+        yield replace(candidate, chasing=False)
+
+
+def _win(goal: Goal) -> Candidate:
+    days = formatting.count(max(1, (goal.touched_at - goal.created_at).days), "day")
+    text = _about("🎉", goal, f": every step is finished, in {days}. Well done!")
+    if all(step.status == "skipped" for step in goal.steps):
+        text = _about("🎯", goal, " has no step left. Shall I put it away?")
+    occasion = max(step.changed_at or goal.created_at for step in goal.steps)
+    archive = Offer("Archive", "goal_archive", goal.id)
+    return replace(
+        _candidate(goal, "win", occasion, goal.touched_at, goal.touched_at + WEEK, text, archive), chasing=False
+    )

@@ -1,0 +1,43 @@
+"""Candidates that are stored whole, and hold for as long as the facts that they rest on."""
+
+from datetime import timedelta
+
+from core.user import Caller
+from proactive.candidate import Candidate
+from storage import calendars, goals, history, memories, routines, stored_candidates
+from storage.codec import Codec
+from storage.database import Database
+
+_SOON = timedelta(days=3)
+_CANDIDATE = Codec[Candidate](Candidate)
+
+
+async def keep(db: Database, user_id: int, candidate: Candidate) -> None:
+    await stored_candidates.add(db, user_id, candidate.occasion, _CANDIDATE.dump(candidate), candidate.ends_at)
+
+
+async def candidates(db: Database, caller: Caller) -> list[Candidate]:
+    stored = map(_CANDIDATE.load, await stored_candidates.of(db, caller.user_id, caller.now))
+    return [each for each in stored if all([await _holds(db, each, caller.user_id, fact) for fact in each.rests_on])]
+
+
+async def _holds(db: Database, lead: Candidate, user_id: int, fact: str) -> bool:
+    kind, _, number = fact.partition(":")
+    match kind:
+        case "memory":
+            return bool(await memories.by_ids(db, user_id, [int(number)]))
+        case "line":
+            return await history.exists(db, user_id, int(number))
+        case "goal":
+            goal = await goals.get(db, user_id, int(number))
+            return goal is not None and goal.status == "active" and goal.touched_at <= lead.starts_at
+        case "proposed" | "active":
+            routine = await routines.get(db, user_id, int(number))
+            return routine is not None and routine.state == kind
+        case "event":
+            return int(number) in [
+                each.key for each in await calendars.between(db, user_id, lead.starts_at, lead.ends_at + _SOON)
+            ]
+        case "silence":
+            return (await history.last_heard(db, user_id) or lead.starts_at) <= lead.starts_at
+    return True

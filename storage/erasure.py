@@ -1,0 +1,72 @@
+"""Erases a whole kind of a user's data, wherever it has left a trace."""
+
+from dataclasses import replace
+
+from storage import conversations, export, history, inbox, memories
+from storage.database import Database
+
+_LOCATIONS = ("fixes", "shares", "trackers", "visits", "places", "trips", "geocodes")
+
+
+async def locations(db: Database, user_id: int) -> None:
+    for table in _LOCATIONS:
+        await db.run(f"DELETE FROM {table} WHERE user_id = ?", user_id)
+    await db.run("DELETE FROM questions WHERE user_id = ? AND kind IN ('place', 'position', 'zone offer')", user_id)
+    await db.run("DELETE FROM undo WHERE user_id = ? AND detail LIKE '%\"lat\":%'", user_id)
+    await db.run("UPDATE reminders SET place = NULL WHERE user_id = ? AND status != 'pending'", user_id)
+    # A reminder that still waits keeps a shop's position. One for leaving "here" can't do without the user's own.
+    await db.run(
+        "UPDATE reminders SET status = 'cancelled', place = NULL "
+        "WHERE user_id = ? AND json_extract(place, '$.places[0].kind') = 'position'",
+        user_id,
+    )
+    # Drawn from a conversation about where the user was.
+    drawn = await db.all(
+        "SELECT id FROM memories WHERE user_id = ? AND kind != 'note' AND EXISTS "
+        "(SELECT 1 FROM history WHERE history.user_id = memories.user_id AND at = memories.at AND located)",
+        user_id,
+    )
+    await memories.delete(db, user_id, [row[0] for row in drawn])
+    rows = await db.all("SELECT id FROM history WHERE user_id = ? AND located", user_id)
+    await history.erase(db, user_id, [row[0] for row in rows])
+    await afterthoughts(db, user_id)
+    db.scrub(whole_file=True)
+
+
+async def afterthoughts(db: Database, user_id: int) -> None:
+    """All that the bot wrote for itself, which may put anything that is being erased in other words."""
+    state = await conversations.get(db, user_id)
+    await conversations.save(db, user_id, replace(state, summary="", erasures=state.erasures + 1))
+    for table in ("leads", "diary", "tasks"):
+        await db.run(f"DELETE FROM {table} WHERE user_id = ?", user_id)
+    await db.run("UPDATE holds SET gist = '' WHERE user_id = ?", user_id)
+    await db.run(
+        "UPDATE ledger SET state = 'dropped' WHERE user_id = ? AND state = 'queued' AND wording != ''", user_id
+    )
+    await db.run("UPDATE ledger SET text = '', gist = '', wording = '', reason = '' WHERE user_id = ?", user_id)
+    await db.run("UPDATE minds SET state = json_remove(state, '$.decision') WHERE user_id = ?", user_id)
+    # A deleted row's words stay in an index's pages until those are merged.
+    for index in ("memories_index", "history_index"):
+        await db.run(f"INSERT INTO {index} ({index}) VALUES ('optimize')")
+    db.scrub()
+
+
+async def habits(db: Database, user_id: int) -> None:
+    await db.run("DELETE FROM routines WHERE user_id = ?", user_id)
+    await db.run("DELETE FROM questions WHERE user_id = ?", user_id)
+    db.scrub(whole_file=True)
+
+
+async def everything(db: Database, user_id: int) -> None:
+    """Only their access stays, and the day's use of the model, so that this can't reset a budget."""
+    await db.run("PRAGMA defer_foreign_keys = ON")
+    for table in await export.tables(db):
+        if table not in ("inbox", "conversations", "usage"):
+            await db.run(f"DELETE FROM {table} WHERE user_id = ?", user_id)
+    await db.run(
+        "DELETE FROM usage WHERE user_id = ?1 AND day < (SELECT max(day) FROM usage WHERE user_id = ?1)", user_id
+    )
+    await inbox.withdraw(db, user_id)
+    await db.run("UPDATE users SET name = '', zone = NULL, preferences = '{}' WHERE id = ?", user_id)
+    await afterthoughts(db, user_id)
+    db.scrub(whole_file=True)

@@ -1,0 +1,38 @@
+"""Things a user said they would like, which may become goals."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from storage import tick_schedule
+from storage.database import Database, instant, maybe_instant
+
+State = Literal["new", "offered", "closed"]
+
+
+@dataclass(frozen=True)
+class Wish:
+    id: int
+    title: str
+    deadline: datetime | None
+    at: datetime
+    state: State
+
+
+async def add(db: Database, user_id: int, title: str, deadline: datetime | None, state: State, now: datetime) -> int:
+    await tick_schedule.soon(db, user_id)
+    sql = "INSERT INTO wishes (user_id, title, deadline, at, state) VALUES (?, ?, ?, ?, ?) RETURNING id"
+    return int(await db.value(sql, user_id, title, deadline, now, state))
+
+
+async def of(db: Database, user_id: int) -> list[Wish]:
+    rows = await db.all("SELECT id, title, deadline, at, state FROM wishes WHERE user_id = ? ORDER BY id", user_id)
+    return [Wish(row[0], row[1], maybe_instant(row[2]), instant(row[3]), row[4]) for row in rows]
+
+
+async def close(db: Database, user_id: int, wish_id: int) -> None:
+    await db.run("UPDATE wishes SET state = 'closed' WHERE user_id = ? AND id = ?", user_id, wish_id)
+
+
+async def delete(db: Database, user_id: int, wish_id: int) -> None:
+    await db.run("DELETE FROM wishes WHERE user_id = ? AND id = ?", user_id, wish_id)
