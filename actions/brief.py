@@ -12,17 +12,17 @@ from core import formatting
 from core.errors import Refusal
 from core.message import Message, Text, bold, button, clip, joined, say
 from core.message import compose as text_of
-from core.schedule import wall
+from core.schedule import wall_time
 from core.user import Caller
 from geo import forecasts
-from geo.services import Geo
+from geo.services import GeoServices
 from storage import calendars, goals, outbox, reminders, scheduled_jobs
 from storage.database import Database
 from storage.goals import Goal
 from storage.reminders import Reminder
 
 TOP_GOALS = 3
-_MOST_REMINDERS = 30
+_MAX_REMINDERS = 30
 _TOO_LATE = timedelta(hours=6)
 
 
@@ -39,28 +39,28 @@ async def compose(db: Database, caller: Caller, weather: Text | None = None) -> 
         blocks.append("\n".join(f"📅 {event_line(each, caller, dated=False)}" for each in events))
     if today:
         # Those that have no other way to come are never left out.
-        shown = [each for n, each in enumerate(today) if n < _MOST_REMINDERS or each.channel == "brief"]
+        shown = [each for n, each in enumerate(today) if n < _MAX_REMINDERS or each.channel == "brief"]
         more = [f"…and {len(today) - len(shown)} more: /reminders"] * (len(shown) < len(today))
         blocks.append("\n".join([*(_line(reminder, caller) for reminder in shown), *more]))
-    blocks += [text_of(messages.heading(goal, caller), "\n", messages.standing(goal, caller)) for goal in top]
+    blocks += [text_of(messages.heading(goal, caller), "\n", messages.progress_and_next(goal, caller)) for goal in top]
     buttons = [[button(clip(f"{goal.number}. {goal.title}", 40), "goal", goal.number)] for goal in top]
     return say(joined("\n\n", blocks), buttons=buttons)
 
 
-async def weather_today(db: Database, geo: Geo | None, caller: Caller) -> Text | None:
+async def weather_today(db: Database, geo: GeoServices | None, caller: Caller) -> Text | None:
     """Where the user is, or at home. None where neither is known, or the forecast fails."""
     if geo is None or not (
         await goals.active(db, caller.user_id) or await _todays(db, caller) or await _events(db, caller)
     ):
         return None
     try:
-        place = await geo.gazetteer.one(caller, "here", roughly=True)
-        return await forecasts.day(geo.atlas, place, caller, caller.now)
+        place = await geo.resolver.one(caller, "here", roughly=True)
+        return await forecasts.day(geo.maps, place, caller, caller.now)
     except Refusal:
         return None
 
 
-async def send(db: Database, geo: Geo | None, caller: Caller) -> datetime | None:
+async def send(db: Database, geo: GeoServices | None, caller: Caller) -> datetime | None:
     weather = await weather_today(db, geo, caller)
     async with db.transaction():
         due = await scheduled_jobs.get(db, caller.user_id, "brief")
@@ -87,12 +87,12 @@ async def _todays(db: Database, caller: Caller) -> list[Reminder]:
     return await reminders.pending_before(db, caller.user_id, _midnight(caller))
 
 
-async def _events(db: Database, caller: Caller) -> list[calendars.Event]:
-    return await calendars.between(db, caller.user_id, caller.now, _midnight(caller), _MOST_REMINDERS)
+async def _events(db: Database, caller: Caller) -> list[calendars.CalendarEvent]:
+    return await calendars.between(db, caller.user_id, caller.now, _midnight(caller), _MAX_REMINDERS)
 
 
 def _midnight(caller: Caller) -> datetime:
-    return wall(caller.local.date() + timedelta(days=1), time(0), caller.zone)
+    return wall_time(caller.local.date() + timedelta(days=1), time(0), caller.zone)
 
 
 def _urgency(goal: Goal) -> tuple[int, datetime]:

@@ -11,17 +11,17 @@ from agent import history
 from core import formatting
 from core.errors import Refusal
 from core.message import Message, bold, button, compose, say
-from core.place import Mode, Place, Point
+from core.place import Place, Point, TravelMode
 from core.user import Caller
 from geo import position, routing
 from geo.maps.types import WEATHER_CREDIT, MapError
-from geo.place_resolver import SAME_PLACE_METRES, NotFound, among
-from geo.services import Geo
+from geo.place_resolver import SAME_PLACE_METRES, PlaceNotFound, find_saved
+from geo.services import GeoServices
 from geo.trips import messages
 from geo.trips.progress import BETWEEN_ROUTES
-from language.keywords import shared
+from language.keywords import word_overlap
 from storage import calendars, ledger, outbox, places, users
-from storage.calendars import Event
+from storage.calendars import CalendarEvent
 from storage.database import Database
 
 MARGIN = timedelta(minutes=5)
@@ -46,7 +46,7 @@ _COORDINATES = re.compile(r"(?:^|[=@:])(-?\d{1,2}\.\d{3,}|-?\d{1,2}\.\d+(?=,))\s
 _MAP_LINK = re.compile(r"https://(?:maps\.app\.goo\.gl|goo\.gl/maps|maps\.apple\.com|(?:www\.)?google\.\w+/maps)\S*")
 
 
-def physical_place(event: Event) -> str:
+def physical_place(event: CalendarEvent) -> str:
     """What is left of its location without video links and phone numbers."""
     if found := _COORDINATES.search(event.location):
         return f"{found[1]},{found[2]}"
@@ -56,7 +56,7 @@ def physical_place(event: Event) -> str:
     return words or (link[0] if link else str(event.point) if event.point and not event.location else "")
 
 
-async def locate(geo: Geo, caller: Caller, event: Event) -> Place | None:
+async def locate(geo: GeoServices, caller: Caller, event: CalendarEvent) -> Place | None:
     """A calendar's location often starts with a room or a firm that no map knows, so its tail is tried too."""
     words = physical_place(event)
     if event.point:
@@ -65,17 +65,17 @@ async def locate(geo: Geo, caller: Caller, event: Event) -> Place | None:
         return None
     parts = words.split(", ")
     for query in [", ".join(parts[start:]) for start in range(max(1, min(3, len(parts) - 1)))] + parts[1:2]:
-        with suppress(NotFound):
-            place = await geo.gazetteer.one(caller, query)
-            if place.kind in ("saved place", "coordinates") or shared(query, place.label) >= 0.3:
+        with suppress(PlaceNotFound):
+            place = await geo.resolver.one(caller, query)
+            if place.kind in ("saved place", "coordinates") or word_overlap(query, place.label) >= 0.3:
                 return place
     return None
 
 
 @dataclass(frozen=True)
-class Departures:
+class LeaveAlerts:
     db: Database
-    geo: Geo | None
+    geo: GeoServices | None
     feeds: Feeds
     # By user and event, since the geocoder's own cache keeps no misses.
     _places: dict[tuple[int, int], Place | None] = field(default_factory=dict)
@@ -91,13 +91,13 @@ class Departures:
             if event.starts_at - now > _HORIZON:
                 again.append(event.starts_at - _HORIZON)
                 break
-            if not await ledger.on(self.db, caller.user_id, _occasion(event)):
+            if not await ledger.for_occasion(self.db, caller.user_id, _occasion(event)):
                 again.append(await self._consider(caller, event))
         # Only so many events are read at once, so one with a place may lie beyond them.
         later = max(coming[-1].starts_at - _HORIZON, now + _HORIZON / 2) if coming else None
         return min(filter(None, [*again, later]), default=None)
 
-    async def _consider(self, caller: Caller, event: Event) -> datetime | None:
+    async def _consider(self, caller: Caller, event: CalendarEvent) -> datetime | None:
         now, way, place, notice = caller.now, None, None, PLAIN_NOTICE
         origin, certain = await self._origin(caller)
         if self.geo and origin:
@@ -106,12 +106,12 @@ class Departures:
             if origin.metres_to(place.point) <= SAME_PLACE_METRES + min(place.radius, 300):
                 return now + _GLANCE  # They may yet go somewhere else.
             usual = (await users.get(self.db, caller.user_id)).preferences.travel_mode
-            mode = routing.mode_for(self.geo.atlas, origin, place.point, usual)
+            mode = routing.mode_for(self.geo.maps, origin, place.point, usual)
             if now < (start := event.starts_at - routing.guess(origin, place.point, mode) * 1.5 - timedelta(hours=1)):
                 return min(start, now + _GLANCE)
             notice = max(notice, routing.guess(origin, place.point, mode) + MARGIN + NOTICE)
             with suppress(MapError):
-                way = await routing.find(self.geo.atlas, origin, place.point, mode)
+                way = await routing.find(self.geo.maps, origin, place.point, mode)
         else:
             place = None
         due = way.leave_by(event.starts_at - MARGIN) - NOTICE if way else event.starts_at - notice
@@ -122,7 +122,7 @@ class Departures:
         await self._alert(caller, event, await self._card(caller, event, place, way))
         return None
 
-    async def _place(self, geo: Geo, caller: Caller, event: Event) -> Place | None:
+    async def _place(self, geo: GeoServices, caller: Caller, event: CalendarEvent) -> Place | None:
         key = caller.user_id, event.key
         if key not in self._places:
             if len(self._places) > _REMEMBERED:
@@ -136,21 +136,26 @@ class Departures:
 
     async def _origin(self, caller: Caller) -> tuple[Point | None, bool]:
         """And whether that is where the user is known to be."""
-        last, home = await position.last(self.db, caller), among(await places.of(self.db, caller.user_id), "home")
+        last, home = (
+            await position.last(self.db, caller),
+            find_saved(await places.saved_places(self.db, caller.user_id), "home"),
+        )
         if last and (last.fresh or (home is None and last.age < timedelta(days=1))):
             return last.point, last.fresh
         return home.point if home else None, False
 
-    async def _card(self, caller: Caller, event: Event, place: Place | None, way: routing.Way | None) -> Message:
+    async def _card(
+        self, caller: Caller, event: CalendarEvent, place: Place | None, way: routing.Journey | None
+    ) -> Message:
         starts = formatting.clock(event.starts_at, caller)
-        mode: Mode | None = way.route.mode if way else None
+        mode: TravelMode | None = way.route.mode if way else None
         link = compose("\n", messages.directions(place, mode)) if place else ""
         if not (way and place and self.geo):
             where = f" starts at {starts}, at {physical_place(event)}." + " I couldn't get a route." * bool(place)
             return say("📅 ", bold(event.title), where, link)
         wet = None
         with suppress(MapError):
-            weather = await self.geo.atlas.weather(place.point, event.starts_at)
+            weather = await self.geo.maps.weather(place.point, event.starts_at)
             wet = weather if weather.wet else None
         leave_by = way.leave_by(event.starts_at - MARGIN)
         opening = f"Leave by {formatting.clock(leave_by, caller)}" if leave_by > caller.now else "Leave now"
@@ -163,17 +168,19 @@ class Departures:
             buttons=[[button("Watch the trip", "event_watch", event.key)]],
         )
 
-    async def _alert(self, caller: Caller, event: Event, message: Message) -> None:
+    async def _alert(self, caller: Caller, event: CalendarEvent, message: Message) -> None:
         db, user_id = self.db, caller.user_id
         async with db.transaction():
             still = await calendars.between(db, user_id, event.starts_at, event.starts_at + MARGIN)
-            if event.key in [each.key for each in still] and not await ledger.on(db, user_id, _occasion(event)):
-                entry = ledger.Entry("reminder", f"event:{event.key}", _occasion(event), caller.now, event.title)
+            if event.key in [each.key for each in still] and not await ledger.for_occasion(
+                db, user_id, _occasion(event)
+            ):
+                entry = ledger.LedgerEntry("reminder", f"event:{event.key}", _occasion(event), caller.now, event.title)
                 await ledger.add(db, user_id, replace(entry, state="sent"))
                 await outbox.add(db, user_id, outbox.Outgoing("reminder", message), caller.now)
                 await history.record_spoken(db, caller, message, located=True)
 
 
-def _occasion(event: Event) -> str:
+def _occasion(event: CalendarEvent) -> str:
     """A change of room is no reason to speak again."""
     return f"event:{event.starts_at.timestamp():.0f}:{zlib.crc32(event.title.encode())}"

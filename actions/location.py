@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from actions.place_reminders import Arrivals
+from actions.place_reminders import PlaceReminders
 from core import formatting
-from core.events import Located
+from core.events import LocationUpdate
 from core.message import say
 from core.place import Point
 from core.user import Caller, Hours
 from geo import tracking
-from geo.services import Geo
+from geo.services import GeoServices
 from storage import fixes, outbox, reminders
 from storage.database import Database
 from storage.fixes import Fix
@@ -20,19 +20,19 @@ _DAYTIME = Hours.parse("07:00-22:00")
 
 
 @dataclass(frozen=True)
-class Whereabouts:
+class LocationTracker:
     db: Database
-    geo: Geo
+    geo: GeoServices
 
     @property
-    def arrivals(self) -> Arrivals:
-        return Arrivals(self.db, self.geo)
+    def arrivals(self) -> PlaceReminders:
+        return PlaceReminders(self.db, self.geo)
 
     async def take(
         self,
         caller: Caller,
         tracker: tracking.Tracker,
-        positions: Sequence[tuple[datetime, Located]],
+        positions: Sequence[tuple[datetime, LocationUpdate]],
         zone: tuple[Point, str] | None,
     ) -> None:
         """Call in the transaction that loaded `tracker`. `zone` is set where one was just looked up."""

@@ -16,7 +16,7 @@ from storage.database import Database
 
 
 @dataclass(frozen=True)
-class Option:
+class Preference:
     meaning: str
     parse: Callable[[str], Any]
 
@@ -61,21 +61,21 @@ def _mode(text: str) -> str | None:
     return None if text.lower() == "auto" else text.lower()
 
 
-OPTIONS = {
-    "proactive": Option("whether I may speak first", _switch),
-    "proactive_minutes": Option("the shortest gap between nudges", _minutes),
-    "quiet_hours": Option("no nudges then; reminders still come", Hours.parse),
-    "daily_nudges": Option("nudges a day, before I adjust to your answers; 6 at most", _daily),
-    "dnd": Option("do-not-disturb windows, such as “weekdays 09:00-12:00; sun”", quiet_requests.windows),
-    "tasks": Option("whether I may look things up in the background", _switch),
-    "discovery": Option("whether I suggest tasks once a day", _switch),
-    "diary": Option("whether I reflect while you are silent", _switch),
-    "brief": Option("when the daily brief comes", _clock),
-    "research": Option("whether goals' titles and steps may go to a search engine", _switch),
-    "leave_alerts": Option("whether I say when to leave for a calendar event", _switch),
-    "travel_mode": Option("walk, bike or drive; auto goes by the distance", _mode),
-    "name_visits": Option("whether the spots where you stay may go to the geocoder, to be named", _switch),
-    "date_order": Option("how I read 03/04: day-first, month-first or ask", _date_order),
+PREFERENCES = {
+    "proactive": Preference("whether I may speak first", _switch),
+    "proactive_minutes": Preference("the shortest gap between nudges", _minutes),
+    "quiet_hours": Preference("no nudges then; reminders still come", Hours.parse),
+    "daily_nudges": Preference("nudges a day, before I adjust to your answers; 6 at most", _daily),
+    "dnd": Preference("do-not-disturb windows, such as “weekdays 09:00-12:00; sun”", quiet_requests.parse_windows),
+    "tasks": Preference("whether I may look things up in the background", _switch),
+    "discovery": Preference("whether I suggest tasks once a day", _switch),
+    "diary": Preference("whether I reflect while you are silent", _switch),
+    "brief": Preference("when the daily brief comes", _clock),
+    "research": Preference("whether goals' titles and steps may go to a search engine", _switch),
+    "leave_alerts": Preference("whether I say when to leave for a calendar event", _switch),
+    "travel_mode": Preference("walk, bike or drive; auto goes by the distance", _mode),
+    "name_visits": Preference("whether the spots where you stay may go to the geocoder, to be named", _switch),
+    "date_order": Preference("how I read 03/04: day-first, month-first or ask", _date_order),
 }
 
 
@@ -108,7 +108,7 @@ async def change(db: Database, user: User, name: str, text: str, caller: Caller)
     return await users.get(db, user.id)
 
 
-def _option(name: str) -> Option:
-    if name not in OPTIONS:
-        raise Refusal(f"There is no setting called “{clip(name, 40)}”. There are: {', '.join(OPTIONS)}.")
-    return OPTIONS[name]
+def _option(name: str) -> Preference:
+    if name not in PREFERENCES:
+        raise Refusal(f"There is no setting called “{clip(name, 40)}”. There are: {', '.join(PREFERENCES)}.")
+    return PREFERENCES[name]

@@ -11,9 +11,9 @@ from agenda.goals.plan import GENERAL_TITLES
 from agent import history
 from agent.gateway import Gateway
 from agent.markdown import render
-from agent.prompt import Prompt, wording_of
+from agent.prompt import Prompt, prompt_text
 from agent.web.backend import Hit
-from agent.web.search import Search
+from agent.web.search import WebSearch
 from core.errors import Refusal
 from core.message import bold, clip, say
 from core.model import ModelError
@@ -29,15 +29,15 @@ log = logging.getLogger(__name__)
 TURNED_OFF = (
     "Research is turned off. It sends a goal's title and steps to a search engine; /settings research on allows that."
 )
-_MOST_SOURCES = 5
-_LONGEST_DIGEST = 900
+_MAX_SOURCES = 5
+_MAX_DIGEST_LENGTH = 900
 _ADDRESS = re.compile(r"\(?(?:https?://|www\.)\S+")
 
 
 @dataclass(frozen=True)
 class Researcher:
     db: Database
-    search: Search
+    search: WebSearch
     gateway: Gateway | None
 
     async def research(self, caller: Caller, goal: Goal, occasion: Occasion) -> Finding:
@@ -50,7 +50,7 @@ class Researcher:
     async def next_order(self, caller: Caller) -> bool:
         """Carry out one order from the queue, which it leaves only along with its result. Was there any?"""
         db = self.db
-        if not (waiting := await research.orders(db, caller.user_id)):
+        if not (waiting := await research.queued(db, caller.user_id)):
             return False
         user, goal = await users.get(db, caller.user_id), await goals.get(db, caller.user_id, waiting[0].goal_id)
         wanted = (
@@ -73,7 +73,7 @@ class Researcher:
             await seen_urls.add(self.db, caller.user_id, (source.url for source in finding.sources), caller.now)
 
     async def _look_up(self, caller: Caller, goal: Goal, occasion: Occasion) -> Finding:
-        earlier = await research.of(self.db, goal)
+        earlier = await research.findings(self.db, goal)
         known = {source.url for finding in earlier for source in finding.sources}
         pages, problem = [], None
         for query in queries(goal):
@@ -84,7 +84,7 @@ class Researcher:
                 break
         # The best of each query first. What merely ranks lower than last time's links is not news.
         ranked = {hit.url: hit for row in zip_longest(*pages) for hit in row if hit}
-        hits = [hit for hit in list(ranked.values())[:_MOST_SOURCES] if hit.url not in known]
+        hits = [hit for hit in list(ranked.values())[:_MAX_SOURCES] if hit.url not in known]
         digest = await self._digest(caller, goal, hits, earlier) if hits else ""
         if digest is None or not hits:
             return Finding(caller.now, occasion, problem=None if pages else problem)
@@ -99,14 +99,14 @@ class Researcher:
         recalled = "\n".join(["Earlier findings:", *known]) if known else ""
         try:
             answer = await self.gateway.complete(
-                caller, Prompt(wording_of("digest"), f"Goal: {goal.title}\nResults:\n{results}", recalled=recalled)
+                caller, Prompt(prompt_text("digest"), f"Goal: {goal.title}\nResults:\n{results}", recalled=recalled)
             )
         except ModelError as error:
             log.info("Research went without a digest: %s", error)
             return ""
         if answer.content.strip(" .\n").upper() == "NOTHING":
             return None if known else ""
-        return clip(_ADDRESS.sub("", render(answer.content).plain).strip(), _LONGEST_DIGEST)
+        return clip(_ADDRESS.sub("", render(answer.content).plain).strip(), _MAX_DIGEST_LENGTH)
 
 
 def queries(goal: Goal) -> list[str]:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from datetime import time, timedelta
 
-from core.schedule import wall
+from core.schedule import wall_time
 from core.user import Caller
 from storage import reminders, scheduled_jobs, users
 from storage.database import Database
@@ -27,5 +27,5 @@ async def schedule(db: Database, caller: Caller) -> None:
             if reminder.channel == "brief":
                 await reminders.save(db, replace(reminder, channel="chat"))
         return await scheduled_jobs.put(db, caller.user_id, "brief", None)
-    moments = (wall(caller.local.date() + timedelta(days=ahead), clock, caller.zone) for ahead in range(3))
+    moments = (wall_time(caller.local.date() + timedelta(days=ahead), clock, caller.zone) for ahead in range(3))
     await scheduled_jobs.put(db, caller.user_id, "brief", next(moment for moment in moments if moment > caller.now))

@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 
 from agent import history
 from agent.gateway import Gateway
-from agent.loop import Loop, Result
+from agent.loop import ToolLoop, TurnResult
 from agent.markdown import render
 from agent.memory.recall import VISIT, Period, Recall
-from agent.prompt import SMALL_CONTEXT, Prompt, examples, head_and_tail, wording_of
+from agent.prompt import SMALL_CONTEXT, Prompt, examples, head_and_tail, prompt_text
 from agent.toolbox import Toolbox
-from agent.web.urls import addresses_in
-from core.events import Said
+from agent.web.urls import urls_in
+from core.events import TextMessage
 from core.message import Text, clip, compose
 from core.model import Picture
 from core.tool import AnyTool, Source
@@ -19,9 +19,9 @@ from core.user import Caller, Scene
 from storage import conversations, seen_urls
 from storage import history as stored_history
 from storage.database import Database
-from storage.history import Utterance
+from storage.history import HistoryLine
 
-_MOST_SOURCES = 5
+_MAX_SOURCES = 5
 _SOURCES = "\n\nSources:"
 
 
@@ -32,27 +32,27 @@ class Assistant:
     toolbox: Toolbox
     recall: Recall
     turn_seconds: float
-    guest_tools: Callable[[Caller], Awaitable[Sequence[AnyTool]]] | None = None  # Those of other programs.
+    mcp_tools: Callable[[Caller], Awaitable[Sequence[AnyTool]]] | None = None  # Those of other programs.
 
     async def respond(
         self,
         caller: Caller,
-        said: Said,
+        said: TextMessage,
         period: Period | None,
         inbox_id: int,
         channel: str,
         show: Callable[[str], None],
         picture: Picture | None = None,
-    ) -> Result:
+    ) -> TurnResult:
         """Call outside any transaction. `show` is given the reply so far."""
         recent = await stored_history.latest(self.db, caller.user_id, history.SHOWN)
         caller = replace(caller, scene=await self._scene(caller, said, recent))
         recalled = await self._recalled(caller, said.text, period, recent)
         prompt = Prompt(
-            "\n".join([wording_of("persona"), *[wording_of("trips")] * bool(self.toolbox.get("geo_route"))]),
+            "\n".join([prompt_text("persona"), *[prompt_text("trips")] * bool(self.toolbox.get("geo_route"))]),
             _framed(said),
             examples=examples(),
-            history=history.as_entries(recent, caller),
+            history=history.as_prompt(recent, caller),
             recalled=recalled,
             picture=picture,
         )
@@ -62,20 +62,20 @@ class Assistant:
             or said.quote is not None
             or any(line.forwarded or _SOURCES in line.text or "🔎" in line.text for line in recent[-4:])
         )
-        guests = await self.guest_tools(caller) if self.guest_tools else ()
+        guests = await self.mcp_tools(caller) if self.mcp_tools else ()
         toolbox = Toolbox(self.db, [*self.toolbox, *guests]) if guests else self.toolbox
-        loop = Loop(self.db, self.gateway, toolbox, caller, inbox_id, channel, wary=others_words)
+        loop = ToolLoop(self.db, self.gateway, toolbox, caller, inbox_id, channel, untrusted=others_words)
         result = await loop.run(prompt, show, self.turn_seconds)
         result.located |= VISIT in recalled
         return result
 
-    async def _scene(self, caller: Caller, said: Said, recent: Sequence[Utterance]) -> Scene:
+    async def _scene(self, caller: Caller, said: TextMessage, recent: Sequence[HistoryLine]) -> Scene:
         quoted = said.quote.text if said.quote else ""
         given = "\n".join([said.text, quoted, *(line.text for line in recent if line.role == "user")])
-        known = addresses_in(given) | await seen_urls.of(self.db, caller.user_id)
+        known = urls_in(given) | await seen_urls.for_user(self.db, caller.user_id)
         return Scene(said.text, "\n".join([*(line.text for line in recent[-4:]), quoted]), frozenset(known))
 
-    async def _recalled(self, caller: Caller, text: str, period: Period | None, recent: Sequence[Utterance]) -> str:
+    async def _recalled(self, caller: Caller, text: str, period: Period | None, recent: Sequence[HistoryLine]) -> str:
         budget = min(self.gateway.context_tokens // 8, 1500)
         summary = head_and_tail((await conversations.get(self.db, caller.user_id)).summary, budget // 2)
         # The newest lines are surely in the prompt; older ones may have been trimmed from it.
@@ -88,21 +88,21 @@ class Assistant:
         return "\n".join(["[MEMORY]", *lines]) if lines else ""
 
 
-def _framed(said: Said) -> str:
+def _framed(said: TextMessage) -> str:
     quote = f"(In reply to: “{clip(said.quote.text, 1000)}”)\n" if said.quote and said.quote.text else ""
-    return quote + history.on_record(said)
+    return quote + history.without_secrets(said)
 
 
-def reply_text(result: Result) -> Text:
+def reply_text(result: TurnResult) -> Text:
     """The model's words, and the sources that its look-ups really returned."""
     text = render(result.text)
     return compose(text, _sources(result)) if text.plain else text
 
 
-def _sources(result: Result) -> str:
+def _sources(result: TurnResult) -> str:
     found: dict[str, Source] = {source.url: source for _, outcome in result.outcomes for source in outcome.sources}
     opened = [source for name, outcome in result.outcomes if name == "web_fetch" for source in outcome.sources]
     cited = [source for url, source in found.items() if url in result.text]
     chosen = list({each.url: each for each in cited + opened}.values()) or list(found.values())[:3]
-    lines = [f"\n• {clip(' '.join(each.title.split()), 70)} {each.url}" for each in chosen[:_MOST_SOURCES]]
+    lines = [f"\n• {clip(' '.join(each.title.split()), 70)} {each.url}" for each in chosen[:_MAX_SOURCES]]
     return "".join([_SOURCES, *lines]) if lines else ""

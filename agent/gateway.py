@@ -13,17 +13,17 @@ from pydantic import BaseModel, ValidationError
 from agent.anchor import anchor
 from agent.prompt import Prompt, entry_size, fit, size_of
 from core.errors import first_problem
-from core.model import CannotSee, Entry, Model, ModelError
+from core.model import CannotSee, Model, ModelError, PromptMessage
 from core.user import Caller, Origin
 from storage import usage
 from storage.database import Database
 
 log = logging.getLogger(__name__)
 
-Answer = TypeVar("Answer", bound=BaseModel)
+AnswerT = TypeVar("AnswerT", bound=BaseModel)
 
 # Calls under way at once. Each origin has its own bound, so that background work can't keep a person waiting.
-_AT_ONCE = {Origin.USER: 64, Origin.REMINDER: 2, Origin.PLANNER: 2, Origin.BEAT: 1, Origin.TASK: 2}
+_AT_ONCE = {Origin.USER: 64, Origin.REMINDER: 2, Origin.PLANNER: 2, Origin.MEMORY: 1, Origin.TASK: 2}
 
 
 class BudgetSpent(ModelError):
@@ -73,7 +73,7 @@ class Gateway:
         prompt: Prompt,
         on_text: Callable[[str], None] | None = None,
         shape: type[BaseModel] | None = None,
-    ) -> Entry:
+    ) -> PromptMessage:
         request = fit(prompt, await anchor(self._db, caller), self.context_tokens)
         request = replace(request, schema=shape.model_json_schema()) if shape else request
         async with self._meter.call(caller) as spent:
@@ -86,15 +86,17 @@ class Gateway:
         self._note(None)
         return answer.entry
 
-    async def structured(self, caller: Caller, prompt: Prompt, shape: type[Answer]) -> Answer:
+    async def structured(self, caller: Caller, prompt: Prompt, shape: type[AnswerT]) -> AnswerT:
         """A validated answer. A bad one is sent back for repair once, and only where a user is waiting."""
         for _ in range(2 if caller.origin == Origin.USER else 1):
             answer = await self.complete(caller, prompt, shape=shape)
             try:
                 return shape.model_validate(json_in(answer.content))
             except ValidationError as error:
-                again = Entry("user", f"That won't do: {first_problem(error)} Answer with the JSON object alone.")
-                prompt = replace(prompt, rounds=(Entry("assistant", answer.content or "?"), again))
+                again = PromptMessage(
+                    "user", f"That won't do: {first_problem(error)} Answer with the JSON object alone."
+                )
+                prompt = replace(prompt, rounds=(PromptMessage("assistant", answer.content or "?"), again))
         raise ModelError("The model's answer was not of the form that was asked for.")
 
     def _note(self, problem: str | None) -> None:

@@ -6,15 +6,15 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from core import formatting
-from core.events import Said
+from core.events import TextMessage
 from core.message import Message
-from core.model import Entry
+from core.model import PromptMessage
 from core.user import Caller, Origin
 from storage import conversations, history
 from storage.database import Database
-from storage.history import Utterance
+from storage.history import HistoryLine
 
-SETTLES_AFTER = timedelta(minutes=10)
+REFLECT_AFTER = timedelta(minutes=10)
 SHOWN = 24  # Messages in a prompt, at most. Earlier ones reach it through the summary and recall.
 
 CALENDAR_ADDRESS = re.compile(
@@ -24,15 +24,21 @@ _ADDRESS = re.compile(r"(?<!\S)[^\s/]\S*/\S+")
 
 
 async def record_exchange(
-    db: Database, caller: Caller, said: Said | None, said_at: datetime, replies: Iterable[Message], *, located: bool
+    db: Database,
+    caller: Caller,
+    said: TextMessage | None,
+    said_at: datetime,
+    replies: Iterable[Message],
+    *,
+    located: bool,
 ) -> None:
     if said is not None:
-        await history.add(db, caller.user_id, "user", Origin.USER, on_record(said), said_at, located=located)
+        await history.add(db, caller.user_id, "user", Origin.USER, without_secrets(said), said_at, located=located)
     for reply in replies:
         await record_spoken(db, caller, reply, located=located)
 
 
-def on_record(said: Said) -> str:
+def without_secrets(said: TextMessage) -> str:
     """A calendar's address is a secret, even in a command that was mistyped or refused."""
     text = (_ADDRESS if said.text.lstrip().casefold().startswith("/cal") else CALENDAR_ADDRESS).sub(
         "[address]", said.text
@@ -44,23 +50,24 @@ async def record_spoken(db: Database, caller: Caller, message: Message, *, locat
     await history.add(db, caller.user_id, "assistant", caller.origin, message.text.plain, caller.now, located=located)
 
 
-async def note_talk(db: Database, caller: Caller) -> None:
+async def schedule_reflection(db: Database, caller: Caller) -> None:
     """Reflection is due once the talk has paused, or at once where unread lines are about to leave the prompt."""
     state = await conversations.get(db, caller.user_id)
     overflowing = state.settles_at and await history.count_after(db, caller.user_id, state.reflected_id, SHOWN) == SHOWN
-    settles_at = caller.now if overflowing else caller.now + SETTLES_AFTER
+    settles_at = caller.now if overflowing else caller.now + REFLECT_AFTER
     await conversations.save(db, caller.user_id, replace(state, settles_at=settles_at))
 
 
-def as_entries(lines: Iterable[Utterance], caller: Caller) -> tuple[Entry, ...]:
+def as_prompt(lines: Iterable[HistoryLine], caller: Caller) -> tuple[PromptMessage, ...]:
     """A stamp is absolute, so that it never changes. Replies have none, or models would copy it."""
-    entries: list[Entry] = []
+    entries: list[PromptMessage] = []
     for line in lines:
         if line.origin != Origin.USER:
             kind = "a reminder" if line.origin == Origin.REMINDER else "a nudge"
-            _append(entries, Entry("user", f"{stamp(line.at, caller)} (You spoke first, with {kind}.)"))
+            _append(entries, PromptMessage("user", f"{stamp(line.at, caller)} (You spoke first, with {kind}.)"))
         _append(
-            entries, Entry(line.role, f"{stamp(line.at, caller)} {line.text}" if line.role == "user" else line.text)
+            entries,
+            PromptMessage(line.role, f"{stamp(line.at, caller)} {line.text}" if line.role == "user" else line.text),
         )
     return tuple(entries)
 
@@ -69,7 +76,7 @@ def stamp(moment: datetime, caller: Caller) -> str:
     return f"[{formatting.day(moment, caller)} {moment.astimezone(caller.zone):%H:%M}]"
 
 
-def _append(entries: list[Entry], entry: Entry) -> None:
+def _append(entries: list[PromptMessage], entry: PromptMessage) -> None:
     """Some servers insist that the roles take turns."""
     if entries and entries[-1].role == entry.role:
         entry = replace(entry, content=f"{entries.pop().content}\n{entry.content}")

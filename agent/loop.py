@@ -10,18 +10,18 @@ from agent.gateway import Gateway
 from agent.memory.recall import VISIT
 from agent.prompt import Prompt
 from agent.toolbox import READ_SECONDS, Toolbox, failure, parsed
-from core.model import Entry, ModelError, ToolCall
+from core.model import ModelError, PromptMessage, ToolCall
 from core.tool import Outcome
 from core.user import Caller
 from storage import outbox, seen_urls, tool_journal
 from storage.codec import Codec
 from storage.database import Database
 
-MOST_ROUNDS = 5
-MOST_CALLS_A_ROUND = 8
+MAX_ROUNDS = 5
+MAX_CALLS_A_ROUND = 8
 MAP_SECONDS = 14  # For all of a turn's map look-ups together.
 
-_ENTRY = Codec[Entry](Entry)
+_ENTRY = Codec[PromptMessage](PromptMessage)
 _OUTCOME = Codec[Outcome](Outcome)
 
 
@@ -30,7 +30,7 @@ class TooLong(ModelError):
 
 
 @dataclass
-class Result:
+class TurnResult:
     text: str = ""
     calls: list[ToolCall] = field(default_factory=list)
     outcomes: list[tuple[str, Outcome]] = field(default_factory=list)  # By tool name, in order.
@@ -39,7 +39,7 @@ class Result:
 
 
 @dataclass
-class Loop:
+class ToolLoop:
     """Each round's calls are journalled before they run, and each write commits with its receipt and result.
 
     A resumed turn therefore replays its rounds from the journal, without asking the model, and skips what is done.
@@ -51,14 +51,14 @@ class Loop:
     caller: Caller
     inbox_id: int | None  # None for a background task, which only reads and so needs no journal.
     channel: str
-    wary: bool = False  # Outside text has been read.
-    result: Result = field(default_factory=Result)
+    untrusted: bool = False  # Outside text has been read.
+    result: TurnResult = field(default_factory=TurnResult)
     _map_seconds: float = MAP_SECONDS
     _journal: dict[str, str] = field(default_factory=dict)
     _seen: dict[tuple[str, str], Outcome] = field(default_factory=dict)
     _written_before_crash: set[str] = field(default_factory=set)
 
-    async def run(self, prompt: Prompt, on_text: Callable[[str], None], seconds: float) -> Result:
+    async def run(self, prompt: Prompt, on_text: Callable[[str], None], seconds: float) -> TurnResult:
         self._journal = await tool_journal.load(self.db, self.inbox_id) if self.inbox_id else {}
         try:
             async with asyncio.timeout(seconds):
@@ -70,13 +70,13 @@ class Loop:
         return self.result
 
     async def _rounds(self, prompt: Prompt, on_text: Callable[[str], None]) -> None:
-        for number in range(MOST_ROUNDS + 1):
+        for number in range(MAX_ROUNDS + 1):
             replayed = self._journal.get(str(number))
             answer = _ENTRY.load(replayed) if replayed else await self.gateway.complete(self.caller, prompt, on_text)
             if not answer.calls:
                 self.result.text = answer.content
                 return
-            if number == MOST_ROUNDS:
+            if number == MAX_ROUNDS:
                 raise TooLong("The model kept calling tools.")
             if self.inbox_id and not replayed:
                 await tool_journal.put(self.db, self.inbox_id, str(number), _ENTRY.dump(answer))
@@ -86,8 +86,10 @@ class Loop:
                 return
             if replayed:
                 self._written_before_crash |= {name for name, outcome in self.result.outcomes if outcome.stored}
-            last = "\n(No more tool calls are allowed. Answer now.)" * (number == MOST_ROUNDS - 1)
-            results = [Entry("tool", o.text + last, call_id=c.id) for c, o in zip(answer.calls, outcomes, strict=True)]
+            last = "\n(No more tool calls are allowed. Answer now.)" * (number == MAX_ROUNDS - 1)
+            results = [
+                PromptMessage("tool", o.text + last, call_id=c.id) for c, o in zip(answer.calls, outcomes, strict=True)
+            ]
             prompt = replace(prompt, rounds=(*prompt.rounds, answer, *results))
 
     async def _round(self, number: int, calls: tuple[ToolCall, ...]) -> list[Outcome]:
@@ -96,7 +98,7 @@ class Loop:
         reads: dict[tuple[str, str], list[int]] = {}
         for index, call in enumerate(calls):
             tool = self.toolbox.get(call.name)
-            if index >= MOST_CALLS_A_ROUND:
+            if index >= MAX_CALLS_A_ROUND:
                 outcomes[index] = failure("Too many calls at once. This one was not made.")
             elif tool and tool.writes:
                 outcomes[index] = await self._write(f"{number}.{index}", call)
@@ -126,7 +128,9 @@ class Loop:
             # Asked afresh, a model may word the same write differently.
             return failure("That was already done in this turn. Don't do it again.")
         else:
-            outcome = await self.toolbox.call(call.name, call.arguments, self.caller, wary=self.wary, record=record)
+            outcome = await self.toolbox.call(
+                call.name, call.arguments, self.caller, untrusted=self.untrusted, record=record
+            )
         # What the user's own data says may have changed with it.
         self._seen = {seen: kept for seen, kept in self._seen.items() if not self._reads_own_data(seen[0])}
         return self._keep(call, outcome)
@@ -154,7 +158,7 @@ class Loop:
     def _keep(self, call: ToolCall, outcome: Outcome) -> Outcome:
         self._seen[_identity(call)] = outcome
         tool = self.toolbox.get(call.name)
-        self.wary |= bool(tool and tool.outside)
+        self.untrusted |= bool(tool and tool.outside)
         self.result.located |= bool(tool and tool.located) or VISIT in outcome.text
         self.result.outcomes.append((call.name, outcome))
         return outcome

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from importlib import resources
 
-from core.model import Entry, Picture, Request, ToolCall, ToolSpec
+from core.model import ModelRequest, Picture, PromptMessage, ToolCall, ToolSpec
 
 # Real tokenizers get more than this out of prose. Erring low keeps the server from cutting the prompt itself.
 _BYTES_A_TOKEN = 3
@@ -21,26 +21,26 @@ class Prompt:
     system: str
     message: str
     tools: tuple[ToolSpec, ...] = ()
-    examples: tuple[Entry, ...] = ()
-    history: tuple[Entry, ...] = ()
+    examples: tuple[PromptMessage, ...] = ()
+    history: tuple[PromptMessage, ...] = ()
     recalled: str = ""
-    rounds: tuple[Entry, ...] = ()  # This turn's tool calls and their results.
+    rounds: tuple[PromptMessage, ...] = ()  # This turn's tool calls and their results.
     picture: Picture | None = None
 
 
 @cache
-def wording_of(name: str) -> str:
+def prompt_text(name: str) -> str:
     return resources.files("agent").joinpath("prompts", f"{name}.md").read_text("utf-8").strip()
 
 
 @cache
-def examples() -> tuple[Entry, ...]:
+def examples() -> tuple[PromptMessage, ...]:
     """Each line is a message and then an answer, or a tool's name and its arguments."""
-    entries: list[Entry] = []
+    entries: list[PromptMessage] = []
     for line in resources.files("agent").joinpath("prompts", "examples.jsonl").read_text("utf-8").splitlines():
         said, answer, *arguments = json.loads(line)
         calls = tuple(ToolCall(f"example{len(entries)}", answer, json.dumps(each)) for each in arguments)
-        entries += [Entry("user", said), Entry("assistant", "" if calls else answer, calls)]
+        entries += [PromptMessage("user", said), PromptMessage("assistant", "" if calls else answer, calls)]
     return tuple(entries)
 
 
@@ -50,58 +50,60 @@ def tokens(text: str) -> int:
     return digits + -(-(len(text.encode(errors="replace")) - digits) // _BYTES_A_TOKEN)
 
 
-def head_and_tail(text: str, most_tokens: int) -> str:
-    if (size := tokens(text)) <= most_tokens:
+def head_and_tail(text: str, max_tokens: int) -> str:
+    if (size := tokens(text)) <= max_tokens:
         return text
     keep = len(text)
-    while size > most_tokens and keep:
-        keep = max(0, min(keep - 1, keep * most_tokens // size - len(_GAP)))
+    while size > max_tokens and keep:
+        keep = max(0, min(keep - 1, keep * max_tokens // size - len(_GAP)))
         size = tokens(shorter := text[: keep - keep // 3] + _GAP + text[len(text) - keep // 3 :])
     return shorter if text else text
 
 
-def size_of(request: Request) -> int:
+def size_of(request: ModelRequest) -> int:
     examples = _examples_size(request.examples, request.tools)
     return _tools_size(request.tools) + sum(map(entry_size, request.entries)) + examples
 
 
-def _examples_size(examples: Sequence[Entry], tools: Sequence[ToolSpec]) -> int:
+def _examples_size(examples: Sequence[PromptMessage], tools: Sequence[ToolSpec]) -> int:
     """A model that gets the examples gets them in place of the rare tools."""
     return max(0, sum(map(entry_size, examples)) - _tools_size([tool for tool in tools if tool.rare]))
 
 
-def entry_size(entry: Entry) -> int:
+def entry_size(entry: PromptMessage) -> int:
     calls = sum(tokens(call.name + call.arguments) + 2 * _TOKENS_AN_ENTRY for call in entry.calls)
     return _TOKENS_AN_ENTRY + tokens(entry.content) + calls + _TOKENS_A_PICTURE * bool(entry.picture)
 
 
-def fit(prompt: Prompt, anchor: str, context: int) -> Request:
+def fit(prompt: Prompt, anchor: str, context: int) -> ModelRequest:
     """This turn's own texts come first, cut evenly if they must be. History gets what is left, newest first."""
     for_answer = min(context // 7, 2048)
-    system = Entry("system", prompt.system)
+    system = PromptMessage("system", prompt.system)
     calls = sum(entry_size(replace(entry, content="")) for entry in prompt.rounds)
     room = context - for_answer - _tools_size(prompt.tools) - entry_size(system) - calls
-    room -= entry_size(Entry("user", anchor, picture=prompt.picture)) + 4
+    room -= entry_size(PromptMessage("user", anchor, picture=prompt.picture)) + 4
     # A long tool result must not push out the question that it answers.
     last_words = min(sum(map(entry_size, prompt.history[-2:])), max(room, 0) // 5)
-    texts = _shared([prompt.message, prompt.recalled, *(entry.content for entry in prompt.rounds)], room - last_words)
+    texts = _share_room(
+        [prompt.message, prompt.recalled, *(entry.content for entry in prompt.rounds)], room - last_words
+    )
     message, recalled, *contents = texts
     rounds = [
         entry if entry.content == content else replace(entry, content=content, wire=None)
         for entry, content in zip(prompt.rounds, contents, strict=True)
     ]
-    last = Entry("user", "\n\n".join(filter(None, [anchor, recalled, message])), picture=prompt.picture)
+    last = PromptMessage("user", "\n\n".join(filter(None, [anchor, recalled, message])), picture=prompt.picture)
     room -= sum(map(tokens, texts))
     shown = prompt.examples if context <= SMALL_CONTEXT else ()
     if (extra := _examples_size(shown, prompt.tools)) + last_words > room:
         shown, extra = (), 0
     history = _newest(prompt.history, room - extra)
-    request = Request((system, *history, last, *rounds), prompt.tools, examples=shown)
+    request = ModelRequest((system, *history, last, *rounds), prompt.tools, examples=shown)
     # A small server would go on past its context by forgetting the start.
     return replace(request, max_tokens=max(context - size_of(request), 256)) if context <= SMALL_CONTEXT else request
 
 
-def _shared(texts: Sequence[str], room: int) -> list[str]:
+def _share_room(texts: Sequence[str], room: int) -> list[str]:
     """Short texts stay whole, and the long ones share the rest equally."""
     sizes = sorted(map(tokens, texts))
     for index, size in enumerate(sizes):
@@ -111,8 +113,8 @@ def _shared(texts: Sequence[str], room: int) -> list[str]:
     return list(texts)
 
 
-def _newest(history: Sequence[Entry], room: int) -> list[Entry]:
-    kept: list[Entry] = []
+def _newest(history: Sequence[PromptMessage], room: int) -> list[PromptMessage]:
+    kept: list[PromptMessage] = []
     for entry in reversed(history):
         room -= _TOKENS_AN_ENTRY
         if tokens(entry.content) > room and (len(kept) >= 2 or room < 40):

@@ -15,8 +15,8 @@ from core.http import Http
 
 log = logging.getLogger(__name__)
 
-LONGEST_SECONDS = 300
-TOO_LONG = f"That recording is over the limit of {LONGEST_SECONDS // 60} minutes."
+MAX_SECONDS = 300
+TOO_LONG = f"That recording is over the limit of {MAX_SECONDS // 60} minutes."
 
 _FAILED = "I couldn't turn that into text just now. Please type it, or try again later."
 _RATE = 16_000
@@ -89,7 +89,7 @@ class Local:
             samples = decode_audio(io.BytesIO(sound), _RATE)
         except Exception:
             raise Refusal("That recording is damaged, or in a format that I can't play.") from None
-        if len(samples) > (LONGEST_SECONDS + 5) * _RATE:
+        if len(samples) > (MAX_SECONDS + 5) * _RATE:
             raise Refusal(TOO_LONG)
         # Without the filter, Whisper makes words up for silence.
         segments, _ = model.transcribe(samples, vad_filter=True)

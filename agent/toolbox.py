@@ -20,7 +20,7 @@ from storage.database import Database
 
 log = logging.getLogger(__name__)
 
-LONGEST_RESULT_TOKENS = 3000
+MAX_RESULT_TOKENS = 3000
 READ_SECONDS = 30
 
 
@@ -48,7 +48,7 @@ class Toolbox:
         arguments: str,
         caller: Caller,
         *,
-        wary: bool = False,
+        untrusted: bool = False,
         seconds: float = READ_SECONDS,
         record: Callable[[Outcome], Awaitable[None]] | None = None,
     ) -> Outcome:
@@ -64,7 +64,7 @@ class Toolbox:
         except ValidationError as error:
             wanted = ", ".join(tool.arguments.model_fields) or "no keys"
             return failure(f"Bad arguments ({first_problem(error)}) Call {name} again with a JSON object of: {wanted}.")
-        run = tool.ask_first if wary and tool.ask_first else tool.run
+        run = tool.ask_first if untrusted and tool.ask_first else tool.run
         try:
             async with self._db.transaction() if tool.writes else asyncio.timeout(seconds):
                 outcome = await run(values, caller)
@@ -79,7 +79,7 @@ class Toolbox:
         except Exception:
             log.exception("The tool %s failed", name)
             return failure(f"{name} failed. Don't try it again; tell the user that it didn't work.")
-        return replace(outcome, text=head_and_tail(outcome.text, LONGEST_RESULT_TOKENS))
+        return replace(outcome, text=head_and_tail(outcome.text, MAX_RESULT_TOKENS))
 
 
 def failure(advice: str) -> Outcome:

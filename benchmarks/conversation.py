@@ -26,12 +26,12 @@ from agent.gateway import Budget, Gateway, Meter
 from agent.memory.service import note
 from agent.toolbox import Toolbox
 from bot.settings import load_settings
-from bot.wiring.components import build_faculties
+from bot.wiring.components import build_components
 from bot.wiring.models import build_model
 from core.clock import VirtualClock
-from core.events import Arrival, Said
+from core.events import IncomingEvent, TextMessage
 from core.http import Http
-from core.model import Completion, Entry
+from core.model import Completion, PromptMessage
 from core.tool import Outcome
 from core.user import Caller
 from language import when
@@ -52,7 +52,7 @@ class FirstMove:
 
     async def complete(self, request, on_text=None):
         if self.answer:
-            return Completion(Entry("assistant", ""))
+            return Completion(PromptMessage("assistant", ""))
         completion = await self.model.complete(request, on_text)
         self.answer = completion.entry
         return completion
@@ -70,17 +70,17 @@ async def attempt(settings, http, model, text):
                 await service.add(db, CALLER, task, when.read(words, CALLER).schedule)
             await goals.add(db, CALLER, None, "Write the report", when.read("1 March", CALLER).schedule.first)
             await note(db, CALLER, "my sister Ana is allergic to peanuts")
-            await inbox.add(db, "terminal", [(1, Arrival("1", None, CALLER.now, Said(text)))])
+            await inbox.add(db, "terminal", [(1, IncomingEvent("1", None, CALLER.now, TextMessage(text)))])
             before = await reminders.pending(db, 1)
 
             clock = VirtualClock(CALLER.now)
-            real = build_faculties(settings, db, http, clock).assistant
+            real = build_components(settings, db, http, clock).assistant
             # Planning a goal would be a second call to the model.
-            tools = build_faculties(settings.model_copy(update={"llm_model": None}), db, http, clock).toolbox
+            tools = build_components(settings.model_copy(update={"llm_model": None}), db, http, clock).toolbox
             tools = [replace(tool, run=not_run) if tool.outside else tool for tool in tools]
             gateway = Gateway(db, FirstMove(model), Meter(db, Budget(9, 10**6)), settings.context_tokens)
             assistant = replace(real, gateway=gateway, toolbox=Toolbox(db, tools))
-            result = await assistant.respond(CALLER, Said(text), None, 1, "terminal", lambda _: None)
+            result = await assistant.respond(CALLER, TextMessage(text), None, 1, "terminal", lambda _: None)
 
             stored = [each.due_at for each in await reminders.pending(db, 1) if each not in before]
             question = await questions.latest(db, 1, drafts.KIND)

@@ -18,7 +18,7 @@ from benchmarks.speed import CHAT, REMIND
 from bot.channels.replay.simulation import Transcript, simulate
 from bot.settings import Settings
 from core.clock import VirtualClock
-from core.events import Located, Said
+from core.events import LocationUpdate, TextMessage
 from tests.standins.geo_api import GeoApi
 from tests.standins.model_api import ModelApi
 
@@ -64,7 +64,7 @@ async def _idle_tick(folder):
         for _ in range(21):
             began = time.perf_counter()
             simulation.service.jobs.workers.wake("tick")
-            await simulation.service.settle()
+            await simulation.service.wait_until_idle()
             took.append(time.perf_counter() - began)
     return statistics.median(took) * 1000
 
@@ -101,9 +101,9 @@ def month():
             for day in range(1, 61):
                 for user in people:
                     for words in (CHAT.format(day), "remind me in 2 hours to stretch", f"/weather 51.{day}, 0"):
-                        await simulation.happen(user, Said(words))
+                        await simulation.happen(user, TextMessage(words))
                     for step in range(100):
-                        fix = Located(51.5 + step / 5000, -0.1, 10, "fix")
+                        fix = LocationUpdate(51.5 + step / 5000, -0.1, 10, "fix")
                         await simulation.happen(user, fix, clock.now() - timedelta(seconds=30 * (100 - step)))
                 await simulation.run_until(clock.now() + timedelta(days=1))
                 for kept in (model.requests, model.paths, model.keys):

@@ -46,7 +46,7 @@ def _rows(path):
 
 def live(fixes, endless=False):
     """In the order given, as the bot gets them. An open visit lasts only until the final fix, unless endless."""
-    state, found = stays.State(), {}
+    state, found = stays.StayState(), {}
     for fix in fixes:
         state, changed = stays.advance(state, fix)
         found.update({stay.arrived_at: stay for stay in changed})

@@ -3,7 +3,7 @@
 from pydantic import BaseModel, ConfigDict
 
 
-class Shape(BaseModel):
+class Schema(BaseModel):
     """Its validator is built on first use. Most are never used in a run, and building them all slows the start."""
 
     model_config = ConfigDict(defer_build=True)

@@ -14,7 +14,7 @@ class Quote:
 
 
 @dataclass(frozen=True)
-class Said:
+class TextMessage:
     text: str
     quote: Quote | None = None
     forwarded: bool = False
@@ -22,7 +22,7 @@ class Said:
 
 
 @dataclass(frozen=True)
-class Tapped:
+class ButtonTap:
     data: str
     message_id: int | None
     tap_id: str = ""
@@ -30,7 +30,7 @@ class Tapped:
 
 
 @dataclass(frozen=True)
-class Located:
+class LocationUpdate:
     """The user's own position: once, or as the start, a fix or the end of a live share."""
 
     lat: float
@@ -42,27 +42,27 @@ class Located:
 
 
 @dataclass(frozen=True)
-class Pinned:
+class SharedPlace:
     """A venue or a forwarded location: a place, but not where the user is."""
 
     type: Literal["pinned"] = "pinned"
 
 
 @dataclass(frozen=True)
-class Presence:
+class BlockStatus:
     blocked: bool
     type: Literal["presence"] = "presence"
 
 
 @dataclass(frozen=True)
-class Unreadable:
+class UnsupportedMessage:
     """A sticker or any other message that has no handler."""
 
     type: Literal["unreadable"] = "unreadable"
 
 
 @dataclass(frozen=True)
-class Attached:
+class Attachment:
     """A file that is still with the channel. Its size and length are what the channel says."""
 
     kind: Literal["voice", "photo", "file"]
@@ -71,11 +71,13 @@ class Attached:
     name: str = ""
     media_type: str = ""
     seconds: float = 0
-    caption: Said = field(default_factory=lambda: Said(""))  # Also what it replies to, and whether it is forwarded.
+    caption: TextMessage = field(
+        default_factory=lambda: TextMessage("")
+    )  # Also what it replies to, and whether it is forwarded.
     type: Literal["attached"] = "attached"
 
 
-Event = Attached | Said | Tapped | Located | Pinned | Presence | Unreadable
+Event = Attachment | TextMessage | ButtonTap | LocationUpdate | SharedPlace | BlockStatus | UnsupportedMessage
 
 
 @dataclass(frozen=True)
@@ -85,7 +87,7 @@ class Account:
 
 
 @dataclass(frozen=True)
-class Arrival:
+class IncomingEvent:
     """An event at the door. `key` names it for good, so that a second copy is noticed."""
 
     key: str

@@ -11,7 +11,7 @@ import httpx
 
 from core.errors import Refusal
 from core.http import USER_AGENT, certificates
-from core.url_guard import Address, Guard, literal
+from core.url_guard import IpAddress, UrlGuard, parse_ip
 
 MAX_REDIRECTS = 5
 MAX_BYTES = 2_000_000
@@ -57,7 +57,7 @@ class Fetcher:
         max_bytes: int = MAX_BYTES,
         seconds: float = MAX_SECONDS,
     ) -> None:
-        self._guard = Guard(allowed_hosts)
+        self._guard = UrlGuard(allowed_hosts)
         self._resolver = resolver
         self._transport = transport
         self._max_bytes = max_bytes
@@ -93,17 +93,17 @@ class Fetcher:
             url = answer
         raise Refusal("That address redirects too many times. Try another.")
 
-    async def _checked(self, url: httpx.URL) -> list[Address]:
+    async def _checked(self, url: httpx.URL) -> list[IpAddress]:
         if url.scheme not in _PORTS or not url.raw_host or not (url.port is None or 0 < url.port < 65536):
             raise Refusal(_NOT_AN_ADDRESS)
         if url.userinfo:
             raise Refusal("I don't open addresses that hold a user name or password. Send it without them.")
         host, port = url.raw_host.decode("ascii"), url.port or _PORTS[url.scheme]
         try:
-            answers = [host] if literal(host) is not None else await self._resolver(host, port)
+            answers = [host] if parse_ip(host) is not None else await self._resolver(host, port)
         except OSError:
             answers = []
-        addresses = [address for address in map(literal, dict.fromkeys(answers)) if address is not None]
+        addresses = [address for address in map(parse_ip, dict.fromkeys(answers)) if address is not None]
         if not addresses:
             raise Refusal("I can't find that site. Check the address for a typo.")
         if not all(self._guard.permits(host, port, address) for address in addresses):
@@ -115,7 +115,7 @@ class Fetcher:
         self,
         transport: httpx.AsyncBaseTransport,
         url: httpx.URL,
-        addresses: list[Address],
+        addresses: list[IpAddress],
         validators: Mapping[str, str],
     ) -> Fetched | httpx.URL:
         async with aclosing(await _send(transport, url, addresses, validators)) as response:
@@ -134,7 +134,7 @@ class Fetcher:
 
 
 async def _send(
-    transport: httpx.AsyncBaseTransport, url: httpx.URL, addresses: list[Address], headers: Mapping[str, str]
+    transport: httpx.AsyncBaseTransport, url: httpx.URL, addresses: list[IpAddress], headers: Mapping[str, str]
 ) -> httpx.Response:
     """Connects by address, so that a second look-up can't give a different answer."""
     address, *others = addresses

@@ -6,19 +6,19 @@ from pathlib import Path
 from core.errors import Refusal
 
 
-def read_text(path: Path, most_megabytes: int) -> str:
-    return decode(read_bytes(path, most_megabytes))
+def read_text(path: Path, max_megabytes: int) -> str:
+    return decode(read_bytes(path, max_megabytes))
 
 
-def read_bytes(path: Path, most_megabytes: int) -> bytes:
-    limit = most_megabytes * 2**20
+def read_bytes(path: Path, max_megabytes: int) -> bytes:
+    limit = max_megabytes * 2**20
     try:
         with path.open("rb") as file:
             data = file.read(limit + 1)
     except OSError as error:
         raise Refusal(f"Can't read {path}: {error.strerror}.") from None
     if len(data) > limit:
-        raise Refusal(f"{path} is over the limit of {most_megabytes} MB.")
+        raise Refusal(f"{path} is over the limit of {max_megabytes} MB.")
     return data
 
 

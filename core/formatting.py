@@ -11,7 +11,7 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def span(length: timedelta) -> str:
+def duration(length: timedelta) -> str:
     """The largest unit and, where the first is small, the next: "1 hour 5 minutes", "12 days"."""
     seconds = round(length.total_seconds())
     for index, (unit, size) in enumerate(_UNITS[:-1]):
@@ -26,7 +26,7 @@ def span(length: timedelta) -> str:
 
 def ago(length: timedelta) -> str:
     minutes = length // timedelta(minutes=1)
-    return f"{span(timedelta(minutes=minutes))} ago" if minutes > 0 else "just now"
+    return f"{duration(timedelta(minutes=minutes))} ago" if minutes > 0 else "just now"
 
 
 def distance(metres: float) -> str:

@@ -6,7 +6,7 @@ from typing import Literal
 
 from pydantic import ConfigDict, with_config
 
-Kind = Literal["reply", "reminder", "nudge", "edit"]
+MessageKind = Literal["reply", "reminder", "nudge", "edit"]
 
 
 @dataclass(frozen=True)

@@ -45,7 +45,7 @@ class ToolCall:
 
 
 @dataclass(frozen=True)
-class Entry:
+class PromptMessage:
     """One message of a prompt, or a model's answer."""
 
     role: Literal["system", "user", "assistant", "tool"]
@@ -57,23 +57,23 @@ class Entry:
 
 
 @dataclass(frozen=True)
-class Request:
-    entries: tuple[Entry, ...]
+class ModelRequest:
+    entries: tuple[PromptMessage, ...]
     tools: tuple[ToolSpec, ...] = ()
     max_tokens: int | None = None
     schema: Mapping[str, Any] | None = None  # The JSON wanted. A hint, which a server may ignore.
-    examples: tuple[Entry, ...] = ()  # Turns that show a small model how to use the tools. Others go without.
+    examples: tuple[PromptMessage, ...] = ()  # Turns that show a small model how to use the tools. Others go without.
 
 
 @dataclass(frozen=True)
 class Completion:
-    entry: Entry
+    entry: PromptMessage
     input_tokens: int | None = None  # None where the server does not say.
     output_tokens: int | None = None
 
 
 class Model(Protocol):
-    async def complete(self, request: Request, on_text: Callable[[str], None] | None = None) -> Completion:
+    async def complete(self, request: ModelRequest, on_text: Callable[[str], None] | None = None) -> Completion:
         """With `on_text` the answer is streamed, and it is given all the text so far as that grows."""
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
-Mode = Literal["drive", "walk", "bike"]
+TravelMode = Literal["drive", "walk", "bike"]
 
 _EARTH_METRES = 6_371_000
 
@@ -46,7 +46,7 @@ class Place:
 
 
 @dataclass(frozen=True)
-class Trigger:
+class PlaceTrigger:
     """Arriving at a place, or leaving it."""
 
     name: str  # As the user said it. A saved place of this name counts before `places`.

@@ -43,6 +43,6 @@ class Schedule:
     nag_seconds: int | None = None  # The gap at which it comes again until it is confirmed.
 
 
-def wall(day: date, clock: time, zone: tzinfo) -> datetime:
+def wall_time(day: date, clock: time, zone: tzinfo) -> datetime:
     """The instant of a wall time: the first of a repeated hour, and just after the gap for a skipped one."""
     return datetime.combine(day, clock, zone).astimezone(UTC)

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Generic, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, StringConstraints
 
-from core.base_model import Shape
+from core.base_model import Schema
 from core.message import Message, Text
 from core.user import Caller
 
@@ -23,7 +23,7 @@ Words = Annotated[
 ]
 
 
-class Nothing(Shape):
+class Nothing(Schema):
     """The arguments of a tool that has none."""
 
 

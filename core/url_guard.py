@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 
-Address = IPv4Address | IPv6Address
+IpAddress = IPv4Address | IPv6Address
 
 _UNICAST = ip_network("2000::/3")
 _NAT64 = ip_network("64:ff9b::/96")
@@ -13,7 +13,7 @@ _NAT64 = ip_network("64:ff9b::/96")
 _SPECIAL = tuple(map(ip_network, ("192.0.0.0/24", "192.88.99.0/24", "3fff::/20", "168.63.129.16/32")))
 
 
-def literal(host: str) -> Address | None:
+def parse_ip(host: str) -> IpAddress | None:
     """The address that a host spells out, in any form the system would accept, such as 0x7f.1."""
     with suppress(ValueError):
         address = ip_address(host)
@@ -23,7 +23,7 @@ def literal(host: str) -> Address | None:
     return None
 
 
-def is_public(address: Address) -> bool:
+def is_public(address: IpAddress) -> bool:
     if isinstance(address, IPv6Address):
         # These lead to the IPv4 address inside them.
         inner = IPv4Address(address.packed[-4:]) if address in _NAT64 else address.sixtofour
@@ -34,7 +34,7 @@ def is_public(address: Address) -> bool:
     return address.is_global and not address.is_multicast and not any(address in each for each in _SPECIAL)
 
 
-class Guard:
+class UrlGuard:
     """Each entry of `allowed` is a host, a host:port, an address or a network."""
 
     def __init__(self, allowed: Iterable[str] = ()) -> None:
@@ -44,7 +44,7 @@ class Guard:
             with suppress(ValueError):
                 self._networks.append(ip_network(entry.strip("[]"), strict=False))
 
-    def permits(self, host: str, port: int, address: Address) -> bool:
+    def permits(self, host: str, port: int, address: IpAddress) -> bool:
         names = (f"[{name}]" if ":" in name else name for name in (host.lower().rstrip("."), str(address)))
         return (
             is_public(address)

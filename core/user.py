@@ -7,7 +7,7 @@ from enum import StrEnum
 from typing import Literal
 from zoneinfo import ZoneInfo
 
-from core.place import Mode
+from core.place import TravelMode
 
 Access = Literal["owner", "listed", "invited", "removed", "stranger"]
 DateOrder = Literal["day-first", "month-first"]
@@ -22,7 +22,7 @@ class Origin(StrEnum):
     USER = "user"
     REMINDER = "reminder"
     PLANNER = "planner"
-    BEAT = "beat"
+    MEMORY = "beat"
     TASK = "task"
 
 
@@ -82,7 +82,7 @@ class Preferences:
     date_order: DateOrder | None = None  # How 03/04 is read. None asks.
     brief: time | None = None  # When the daily brief comes. None sends none.
     research: bool = True
-    travel_mode: Mode | None = None  # None goes by the distance.
+    travel_mode: TravelMode | None = None  # None goes by the distance.
     name_visits: bool = False
     daily_nudges: int = 4  # Before it is scaled by how they are received.
     dnd: tuple[Window, ...] = ()

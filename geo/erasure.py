@@ -3,7 +3,7 @@
 import re
 
 from core.message import Message, ask_to_erase, button
-from geo.maps.client import Atlas
+from geo.maps.client import MapClient
 from storage import conversations, erasure
 from storage.database import Database
 
@@ -25,7 +25,7 @@ async def offer(db: Database, user_id: int) -> Message:
     return ask_to_erase(question, button("Yes, forget my locations", "forget_locations", erasures))
 
 
-async def forget(db: Database, atlas: Atlas | None, user_id: int) -> None:
+async def forget(db: Database, maps: MapClient | None, user_id: int) -> None:
     await erasure.locations(db, user_id)
-    if atlas:
-        atlas.forget()
+    if maps:
+        maps.forget()

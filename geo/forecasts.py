@@ -4,16 +4,16 @@ from datetime import datetime, time, timedelta
 
 from core.message import Text, compose
 from core.place import Place
-from core.schedule import wall
+from core.schedule import wall_time
 from core.user import Caller
-from geo.maps.client import Atlas
+from geo.maps.client import MapClient
 from geo.maps.types import WEATHER_CREDIT
 
 
-async def day(atlas: Atlas, place: Place, caller: Caller, start: datetime) -> Text:
+async def day(maps: MapClient, place: Place, caller: Caller, start: datetime) -> Text:
     """From `start` to the end of its day, with the credit."""
-    midnight = wall(start.astimezone(caller.zone).date() + timedelta(days=1), time(0), caller.zone)
-    found = await atlas.day(place.point, start, midnight)
+    midnight = wall_time(start.astimezone(caller.zone).date() + timedelta(days=1), time(0), caller.zone)
+    found = await maps.day(place.point, start, midnight)
     low, high = round(found.low), round(found.high)
     rain = ""
     if found.rain_from:

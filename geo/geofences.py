@@ -18,11 +18,11 @@ _AWAY_FOR = timedelta(seconds=20)  # A single fix may be a jump.
 _SILENTLY_AWAY_FOR = timedelta(seconds=150)
 _WORST_ACCURACY = 150
 _WIDEST_PLACE = 1500
-_LONGEST_DOUBT = timedelta(minutes=10)
+_MAX_DOUBT = timedelta(minutes=10)
 
 
 @dataclass(frozen=True)
-class Fence:
+class Geofence:
     inside: bool | None = None  # None until there has been a fix.
     last: Fix | None = None
     crossed_at: datetime | None = None  # The first of the fixes in a row that are on the other side.
@@ -30,38 +30,38 @@ class Fence:
     flips_at: datetime | None = None  # When the crossing counts, unless a fix says otherwise first.
 
 
-def advance(fence: Fence, fix: Fix, places: Sequence[Place]) -> Fence:
+def advance(fence: Geofence, fix: Fix, places: Sequence[Place]) -> Geofence:
     if (fix.accuracy or 0) > _WORST_ACCURACY or (fence.last and fix.at <= fence.last.at):
         return fence
     distance = _distance(fix.point, places)
     if fence.last is None:
-        return Fence(distance <= LEFT + (fix.accuracy or 0), fix)
+        return Geofence(distance <= LEFT + (fix.accuracy or 0), fix)
     if fence.inside:
         return _leaving(fence, fence.last, fix, distance)
     return _arriving(fence, fence.last, fix, distance, max(place.radius for place in places))
 
 
-def at(fence: Fence, now: datetime) -> Fence:
+def at(fence: Geofence, now: datetime) -> Geofence:
     """A phone at rest sends nothing, so time alone can complete a crossing."""
-    return Fence(not fence.inside, fence.last) if fence.flips_at and fence.flips_at <= now else fence
+    return Geofence(not fence.inside, fence.last) if fence.flips_at and fence.flips_at <= now else fence
 
 
-def _leaving(fence: Fence, last: Fix, fix: Fix, distance: float) -> Fence:
+def _leaving(fence: Geofence, last: Fix, fix: Fix, distance: float) -> Geofence:
     if distance <= LEFT + 1.5 * (fix.accuracy or 0):
-        return Fence(True, fix)
+        return Geofence(True, fix)
     crossed_at = fence.crossed_at or fix.at
     if fix.at - crossed_at >= _AWAY_FOR and fix.point != last.point:
-        return Fence(False, fix)
+        return Geofence(False, fix)
     flips_at = fence.flips_at or max(fix.at + _SILENTLY_AWAY_FOR, _overdue(last, fix))
-    return at(Fence(True, fix, crossed_at, None, flips_at), fix.at)
+    return at(Geofence(True, fix, crossed_at, None, flips_at), fix.at)
 
 
-def _arriving(fence: Fence, last: Fix, fix: Fix, distance: float, radius: float) -> Fence:
+def _arriving(fence: Geofence, last: Fix, fix: Fix, distance: float, radius: float) -> Geofence:
     blur = 0.8 * min(fix.accuracy or 0, 100)
     if distance > LEFT + 2 * blur:
-        return Fence(False, fix)
+        return Geofence(False, fix)
     if distance > ARRIVED + blur:
-        return Fence(False, fix, fence.crossed_at, fence.resting)
+        return Geofence(False, fix, fence.crossed_at, fence.resting)
     crossed_at = fence.crossed_at or fix.at
     still = fence.resting and fence.resting.point.metres_to(fix.point) <= _STILL_METRES + blur
     resting = fence.resting if fence.resting and still else fix
@@ -69,13 +69,13 @@ def _arriving(fence: Fence, last: Fix, fix: Fix, distance: float, radius: float)
     flips_at = min(resting.at + _STILL_FOR, crossed_at + crossing)
     if flips_at > fix.at and last.point.metres_to(fix.point) > _STILL_METRES + 2 * blur:
         flips_at = max(flips_at, _overdue(last, fix))  # If they are passing, the next fix will show it.
-    return at(Fence(False, fix, crossed_at, resting, flips_at), fix.at)
+    return at(Geofence(False, fix, crossed_at, resting, flips_at), fix.at)
 
 
 def _overdue(last: Fix, fix: Fix) -> datetime:
     """When the next fix should have come. A very long gap was a rest, and says nothing of the pace."""
     gap = fix.at - last.at
-    return fix.at + gap * 1.2 if gap <= _LONGEST_DOUBT else fix.at
+    return fix.at + gap * 1.2 if gap <= _MAX_DOUBT else fix.at
 
 
 def _distance(point: Point, places: Sequence[Place]) -> float:

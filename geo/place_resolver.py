@@ -9,13 +9,13 @@ from core.message import clip
 from core.place import Place, Point
 from core.user import Caller
 from geo import position
-from geo.maps.client import Atlas
+from geo.maps.client import MapClient
 from storage import places, visits
 from storage.database import Database
 
 HERE = "position"  # The kind of a place that is the user's own position.
-MOST_SAVED = 100
-LONGEST_NAME = 200
+MAX_SAVED = 100
+MAX_NAME_LENGTH = 200
 SAME_PLACE_METRES = 150
 
 _HERE = {"", "here", "me", "near me", "nearby", "location", "position", "current location", "current position"}
@@ -24,7 +24,7 @@ _NUMBER = r"([-+−]?\d{1,3}(?:\.\d+)?)\s*°?\s*"
 _COORDINATES = re.compile(rf"(?:geo:|@)?[(\[]?\s*{_NUMBER}([NS])?\s*[,;\s]\s*{_NUMBER}([EW])?[)\]]?", re.IGNORECASE)
 
 
-class NotFound(Refusal):
+class PlaceNotFound(Refusal):
     pass
 
 
@@ -40,7 +40,7 @@ def is_personal(name: str) -> bool:
     return key_of(name) not in _HERE and (mine or any(key_of(name) in group for group in _ALIASES))
 
 
-def among(saved: Mapping[str, Place], name: str) -> Place | None:
+def find_saved(saved: Mapping[str, Place], name: str) -> Place | None:
     key = key_of(name)
     others = sorted(other for group in _ALIASES if key in group for other in group)
     return next((saved[each] for each in [key, *others] if each in saved), None)
@@ -71,9 +71,9 @@ async def save(db: Database, user_id: int, name: str, point: Point) -> None:
     key = key_of(name)
     if key in _HERE or len(name) > 40:
         raise Refusal("Give the place a name of up to 40 characters, as in: /place home")
-    saved = await places.of(db, user_id)
-    if key not in saved and len(saved) >= MOST_SAVED:
-        raise Refusal(f"You have {MOST_SAVED} saved places, which is the limit. “/place remove” and a name frees one.")
+    saved = await places.saved_places(db, user_id)
+    if key not in saved and len(saved) >= MAX_SAVED:
+        raise Refusal(f"You have {MAX_SAVED} saved places, which is the limit. “/place remove” and a name frees one.")
     await places.put(db, user_id, key, name, point)
     for visit in await visits.around(db, user_id, point, SAME_PLACE_METRES):
         if not visit.name:
@@ -81,35 +81,37 @@ async def save(db: Database, user_id: int, name: str, point: Point) -> None:
 
 
 @dataclass(frozen=True)
-class Gazetteer:
+class PlaceResolver:
     db: Database
-    atlas: Atlas
+    maps: MapClient
 
     async def candidates(
         self, caller: Caller, words: str, *, roughly: bool = False, near: Point | None = None
     ) -> list[Place]:
         """Best first, and never none. For the weather, `roughly` where the user is will do, however old."""
-        if len(words) > LONGEST_NAME:
-            raise Refusal(f"That is long for a place. I read up to {LONGEST_NAME} characters.")
+        if len(words) > MAX_NAME_LENGTH:
+            raise Refusal(f"That is long for a place. I read up to {MAX_NAME_LENGTH} characters.")
         if point := coordinates_in(words):
             return [Place(str(point), point, "coordinates")]
-        saved = await places.of(self.db, caller.user_id)
-        if place := among(saved, words):
+        saved = await places.saved_places(self.db, caller.user_id)
+        if place := find_saved(saved, words):
             return [place]
-        last, home = await position.last(self.db, caller), among(saved, "home")
+        last, home = await position.last(self.db, caller), find_saved(saved, "home")
         if key_of(words) in _HERE:
             if roughly and last is None and home:
                 return [home]
             last = last if roughly and last else await position.current(self.db, caller)
             return [Place("your position" if last.fresh else f"your last position ({last.ago})", last.point, HERE)]
         if is_personal(words):
-            raise NotFound(f"I don't know where “{words}” is. {how_to_save(words)}")
+            raise PlaceNotFound(f"I don't know where “{words}” is. {how_to_save(words)}")
         near = near or (last.point if last else home.point if home else None)
-        found = await self.atlas.geocode(caller.user_id, words, near)
+        found = await self.maps.geocode(caller.user_id, words, near)
         if not found and key_of(words) != words.casefold().strip():  # Map search takes "the" for a part of the name.
-            found = await self.atlas.geocode(caller.user_id, key_of(words), near)
+            found = await self.maps.geocode(caller.user_id, key_of(words), near)
         if not found:
-            raise NotFound(f"I can't find “{clip(words, 80)}” on the map. Try adding the town, or check the spelling.")
+            raise PlaceNotFound(
+                f"I can't find “{clip(words, 80)}” on the map. Try adding the town, or check the spelling."
+            )
         return found
 
     async def one(self, caller: Caller, words: str, *, roughly: bool = False, near: Point | None = None) -> Place:

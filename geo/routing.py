@@ -6,18 +6,18 @@ from datetime import datetime, timedelta
 
 from core import formatting
 from core.message import Text
-from core.place import Mode, Point
-from geo.maps.client import Atlas
-from geo.maps.types import MANNER, ROUTE_CREDIT, TRAFFIC_CREDIT, MapError, Route, Traffic
+from core.place import Point, TravelMode
+from geo.maps.client import MapClient
+from geo.maps.types import MODE_WORDS, ROUTE_CREDIT, TRAFFIC_CREDIT, MapError, Route, Traffic
 
 WALKED_UP_TO_METRES = 2500
 
-_METRES_A_SECOND: dict[Mode, float] = {"walk": 1.0, "bike": 3.2, "drive": 9.0}  # As the crow flies.
+_METRES_A_SECOND: dict[TravelMode, float] = {"walk": 1.0, "bike": 3.2, "drive": 9.0}  # As the crow flies.
 _MINUTE = timedelta(minutes=1)
 
 
 @dataclass(frozen=True)
-class Way:
+class Journey:
     route: Route
     traffic: Traffic | None = None
 
@@ -37,42 +37,44 @@ class Way:
     def __str__(self) -> str:
         delayed = self.traffic and self.traffic.delay >= _MINUTE
         delay = f", with {minutes(self.traffic.delay)} of traffic" if self.traffic and delayed else ""
-        return f"{formatting.span(self.takes)} {MANNER[self.route.mode]}{delay}"
+        return f"{formatting.duration(self.takes)} {MODE_WORDS[self.route.mode]}{delay}"
 
 
 def minutes(length: timedelta) -> str:
-    return formatting.span(round(length / _MINUTE) * _MINUTE)
+    return formatting.duration(round(length / _MINUTE) * _MINUTE)
 
 
-def by_distance(origin: Point, destination: Point) -> Mode:
+def by_distance(origin: Point, destination: Point) -> TravelMode:
     return "walk" if origin.metres_to(destination) <= WALKED_UP_TO_METRES else "drive"
 
 
-def mode_for(atlas: Atlas, origin: Point, destination: Point, usual: Mode | None) -> Mode:
+def mode_for(maps: MapClient, origin: Point, destination: Point, usual: TravelMode | None) -> TravelMode:
     """With no usual mode, or no server for it, a short way is walked and a long one driven."""
-    wanted: list[Mode | None] = [usual, by_distance(origin, destination), "drive", "bike", "walk"]
-    return next(mode for mode in wanted if mode and mode in atlas.modes)
+    wanted: list[TravelMode | None] = [usual, by_distance(origin, destination), "drive", "bike", "walk"]
+    return next(mode for mode in wanted if mode and mode in maps.modes)
 
 
-def guess(origin: Point, destination: Point, mode: Mode) -> timedelta:
+def guess(origin: Point, destination: Point, mode: TravelMode) -> timedelta:
     """For deciding when to look again. It is never shown."""
     return timedelta(seconds=origin.metres_to(destination) / _METRES_A_SECOND[mode])
 
 
-async def find(atlas: Atlas, origin: Point, destination: Point, mode: Mode, deadline: float | None = None) -> Way:
+async def find(
+    maps: MapClient, origin: Point, destination: Point, mode: TravelMode, deadline: float | None = None
+) -> Journey:
     """Traffic that fails, or is not there by `deadline` on the event loop's clock, is left out."""
-    traffic = asyncio.ensure_future(_traffic(atlas, origin, destination, mode, deadline))
+    traffic = asyncio.ensure_future(_traffic(maps, origin, destination, mode, deadline))
     try:
-        return Way(await atlas.route(origin, destination, mode), await traffic)
+        return Journey(await maps.route(origin, destination, mode), await traffic)
     finally:
         traffic.cancel()
 
 
 async def _traffic(
-    atlas: Atlas, origin: Point, destination: Point, mode: Mode, deadline: float | None
+    maps: MapClient, origin: Point, destination: Point, mode: TravelMode, deadline: float | None
 ) -> Traffic | None:
     try:
         async with asyncio.timeout_at(deadline):
-            return await atlas.traffic(origin, destination) if mode == "drive" else None
+            return await maps.traffic(origin, destination) if mode == "drive" else None
     except (MapError, TimeoutError):
         return None

@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 
-from geo.maps.client import Atlas
-from geo.place_resolver import Gazetteer
-from geo.trips.service import Trips
+from geo.maps.client import MapClient
+from geo.place_resolver import PlaceResolver
+from geo.trips.service import TripWatcher
 
 
 @dataclass(frozen=True)
-class Geo:
-    atlas: Atlas
-    gazetteer: Gazetteer
-    trips: Trips
+class GeoServices:
+    maps: MapClient
+    resolver: PlaceResolver
+    trips: TripWatcher
     keep_days: int  # How long a fix is stored.

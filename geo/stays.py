@@ -14,7 +14,7 @@ from storage.fixes import Fix
 RADIUS = 100.0  # Metres. A fix may be further out by its own accuracy.
 SHORTEST = timedelta(minutes=5)
 EXCURSION = timedelta(minutes=2)  # Away for less than this is a jump.
-LONGEST_SILENCE = timedelta(hours=18)  # A long night, but not a day.
+MAX_SILENCE = timedelta(hours=18)  # A long night, but not a day.
 WORST_ACCURACY = 200.0  # Metres. Anything vaguer comes from a cell tower.
 USUAL_ACCURACY = 20.0  # Taken where none is given, and no fix is trusted further.
 WALK = 1.25  # Metres a second, as the crow flies.
@@ -38,7 +38,7 @@ class Spot:
 
 
 @dataclass(frozen=True)
-class State:
+class StayState:
     seen_at: datetime | None = None
     stay: Spot | None = None  # Reported as open.
     left_at: datetime | None = None  # The first of the fixes since the stay's last.
@@ -46,7 +46,7 @@ class State:
     earlier: Spot | None = None  # Taken up again if leaving it was a jump.
 
 
-def advance(state: State, fix: Fix) -> tuple[State, tuple[Stay, ...]]:
+def advance(state: StayState, fix: Fix) -> tuple[StayState, tuple[Stay, ...]]:
     """Gives a stay as open when it is recognised, and with the same arrival when it ends.
 
     A fix that is no newer than the last, or too vague, changes nothing.
@@ -55,13 +55,13 @@ def advance(state: State, fix: Fix) -> tuple[State, tuple[Stay, ...]]:
     if accuracy > WORST_ACCURACY or (state.seen_at and fix.at <= state.seen_at):
         return state, ()
     found: tuple[Stay, ...] = ()
-    if state.seen_at and fix.at - state.seen_at > LONGEST_SILENCE:
-        state, found = State(), close(state)
+    if state.seen_at and fix.at - state.seen_at > MAX_SILENCE:
+        state, found = StayState(), close(state)
     point, reach = Point(fix.lat, fix.lon), RADIUS + accuracy
     new = Spot(fix.at, fix.at, point, point, point, accuracy**-2)
     stay, spot, left_at = state.stay, state.spot, state.left_at or fix.at
     if stay and stay.centre.metres_to(point) <= reach:
-        return State(fix.at, _joined(stay, new)), found
+        return StayState(fix.at, _joined(stay, new)), found
     earlier = state.earlier if state.earlier and fix.at - state.earlier.last <= EXCURSION else None
     if spot and spot.centre.metres_to(point) <= reach:
         spot = _joined(spot, new)
@@ -78,18 +78,18 @@ def advance(state: State, fix: Fix) -> tuple[State, tuple[Stay, ...]]:
         found += (Stay(stay.first, stay.last, stay.centre),)
         stay = None
     if _lasted(spot):
-        return State(fix.at, spot), (*found, Stay(spot.first, None, spot.centre))
-    return State(fix.at, stay, left_at if stay else None, spot, earlier), found
+        return StayState(fix.at, spot), (*found, Stay(spot.first, None, spot.centre))
+    return StayState(fix.at, stay, left_at if stay else None, spot, earlier), found
 
 
-def close(state: State) -> tuple[Stay, ...]:
+def close(state: StayState) -> tuple[Stay, ...]:
     """Ends an open stay at its last fix. Go on from an empty state."""
     return (Stay(state.stay.first, state.stay.last, state.stay.centre),) if state.stay else ()
 
 
 def detect(fixes: Iterable[Fix]) -> list[Stay]:
     """The stays in a whole track, in any order. The last is left open if the track ends there."""
-    state, found = State(), {}
+    state, found = StayState(), {}
     for fix in sorted(fixes, key=lambda fix: (fix.at, fix.accuracy or USUAL_ACCURACY, fix.lat, fix.lon)):
         state, stays = advance(state, fix)
         found.update({stay.arrived_at: stay for stay in stays})

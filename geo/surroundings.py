@@ -6,7 +6,7 @@ from core import formatting
 from core.place import Place
 from core.user import Caller
 from geo import position
-from geo.maps.client import Atlas
+from geo.maps.client import MapClient
 from geo.maps.types import Nearby
 from geo.place_resolver import name_at
 from storage import places
@@ -16,11 +16,11 @@ _CIRCLES = (1000, 5000)  # Metres. The wider is searched only where the first is
 
 
 async def around(
-    atlas: Atlas, centre: Place, word: str, tags: Sequence[str] = (), metres: float | None = None
+    maps: MapClient, centre: Place, word: str, tags: Sequence[str] = (), metres: float | None = None
 ) -> tuple[list[Nearby], float]:
     """What was found, and within how many metres."""
     for radius in (metres,) if metres else _CIRCLES:
-        if found := await atlas.nearby(centre.point, word, tags, radius):
+        if found := await maps.nearby(centre.point, word, tags, radius):
             break
     return found, radius
 
@@ -30,7 +30,7 @@ async def last_seen(db: Database, caller: Caller) -> str:
     last = await position.last(db, caller)
     if last is None:
         return f"I don't have a position yet. {position.HOW_TO_SHARE}"
-    name = name_at(await places.of(db, caller.user_id), last.point)
+    name = name_at(await places.saved_places(db, caller.user_id), last.point)
     within = f", to within {formatting.distance(max(10, last.accuracy))}" if last.accuracy else ""
     state = " A live share is running." if last.sharing else "" if last.fresh else f" {position.HOW_TO_SHARE}"
     return f"Last position, {last.ago}: {f'{name}, ' if name else ''}{last.point}{within}.{state}"

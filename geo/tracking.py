@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from core.events import Located
+from core.events import LocationUpdate
 from core.place import Point
 from core.user import Caller
 from geo import stays, visit_log
-from geo.geofences import Fence
+from geo.geofences import Geofence
 from storage import fixes, scheduled_jobs
 from storage.codec import Codec
 from storage.database import Database
@@ -18,8 +18,8 @@ from storage.fixes import Fix, Share
 class Tracker:
     """What is carried from one fix to the next."""
 
-    staying: stays.State = field(default_factory=stays.State)
-    fences: dict[int, Fence] = field(default_factory=dict)  # By reminder.
+    staying: stays.StayState = field(default_factory=stays.StayState)
+    fences: dict[int, Geofence] = field(default_factory=dict)  # By reminder.
     zone: tuple[Point, str] | None = None  # Where the time zone was last looked up, and what it was.
 
 
@@ -35,7 +35,7 @@ async def save(db: Database, user_id: int, tracker: Tracker) -> None:
     await fixes.put_tracker(db, user_id, _TRACKER.dump(tracker))
 
 
-async def record(db: Database, caller: Caller, tracker: Tracker, new: Sequence[Fix], latest: Located) -> Tracker:
+async def record(db: Database, caller: Caller, tracker: Tracker, new: Sequence[Fix], latest: LocationUpdate) -> Tracker:
     """`latest` is the event that brought the last of them."""
     await fixes.add(db, caller.user_id, new)
     if latest.phase == "once":
@@ -56,4 +56,4 @@ async def record(db: Database, caller: Caller, tracker: Tracker, new: Sequence[F
 async def end_share(db: Database, caller: Caller, tracker: Tracker) -> Tracker:
     await fixes.end_share(db, caller.user_id)
     await visit_log.keep(db, caller, stays.close(tracker.staying))
-    return replace(tracker, staying=stays.State(seen_at=tracker.staying.seen_at))
+    return replace(tracker, staying=stays.StayState(seen_at=tracker.staying.seen_at))

@@ -6,11 +6,11 @@ from datetime import datetime, timedelta
 from core import formatting
 from core.place import Place, Point
 from core.user import Caller
-from geo.maps.client import Atlas
+from geo.maps.client import MapClient
 from geo.maps.types import MapError
 from geo.place_resolver import name_at
 from geo.stays import Stay
-from language.keywords import shared
+from language.keywords import word_overlap
 from storage import places, scheduled_jobs, users, visits
 from storage.database import Database
 from storage.visits import Visit
@@ -30,7 +30,7 @@ async def keep(db: Database, caller: Caller, found: Iterable[Stay]) -> None:
                 await scheduled_jobs.no_later_than(db, caller.user_id, "visits", caller.now)
 
 
-async def name_new(db: Database, atlas: Atlas, caller: Caller) -> datetime | None:
+async def name_new(db: Database, maps: MapClient, caller: Caller) -> datetime | None:
     """Ask the geocoder about those that no saved place explains, if the user has agreed to that."""
     if not (await users.get(db, caller.user_id)).preferences.name_visits:
         return None
@@ -39,7 +39,7 @@ async def name_new(db: Database, atlas: Atlas, caller: Caller) -> datetime | Non
         assert visit.point
         if (name := await _known_name(db, caller.user_id, visit.point)) is None:
             try:
-                place = await atlas.reverse(caller.user_id, visit.point)
+                place = await maps.reverse(caller.user_id, visit.point)
             except MapError:
                 return caller.now + _RETRY_AFTER
             name = place.label if place else ""
@@ -48,7 +48,7 @@ async def name_new(db: Database, atlas: Atlas, caller: Caller) -> datetime | Non
 
 
 async def _known_name(db: Database, user_id: int, point: Point) -> str | None:
-    return name_at(await places.of(db, user_id), point) or next(
+    return name_at(await places.saved_places(db, user_id), point) or next(
         (visit.name for visit in await visits.around(db, user_id, point, _SAME_DOOR_METRES) if visit.name), None
     )
 
@@ -60,13 +60,13 @@ async def recalled(
     if period:
         return await lines(db, caller, await visits.between(db, caller.user_id, *period, _RECALLED))
     newest = await visits.newest(db, caller.user_id, 200) if words else []
-    named = [each for each in newest if each.name and shared(each.name.partition(",")[0], " ".join(words)) >= 0.5]
+    named = [each for each in newest if each.name and word_overlap(each.name.partition(",")[0], " ".join(words)) >= 0.5]
     return await lines(db, caller, named[:3])
 
 
 async def lines(db: Database, caller: Caller, found: Iterable[Visit]) -> list[str]:
     """Such as "Tue 12 Jan 09:05–17:30: work"."""
-    saved = await places.of(db, caller.user_id)
+    saved = await places.saved_places(db, caller.user_id)
     return [f"{formatting.day(each.arrived_at, caller)} {_hours(each, caller)}: {_name(each, saved)}" for each in found]
 
 

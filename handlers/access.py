@@ -7,12 +7,12 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from core.errors import Refusal
-from core.events import Located, Presence, Said, Tapped
+from core.events import BlockStatus, ButtonTap, LocationUpdate, TextMessage
 from core.message import ask_to_erase, button, clip, say
 from core.user import Access, User
 from handlers import data
 from handlers.parsing import split_command
-from handlers.turn import STALE, Action, Command, Turn
+from handlers.turn import STALE, ButtonHandler, Command, Turn
 from storage import invitations, meta, users
 from storage.database import Database
 
@@ -55,17 +55,17 @@ async def new_link(db: Database, username: str, access: Access, expires_at: date
     return f"https://t.me/{username}?start={code}"
 
 
-async def try_door(turn: Turn) -> bool:
+async def admit(turn: Turn) -> bool:
     """Admit someone who brings a good code. Anyone else is refused, once."""
     event, db = turn.event, turn.db
-    if isinstance(event, Said) and await _redeem(turn, event.text):
+    if isinstance(event, TextMessage) and await _redeem(turn, event.text):
         return True
-    if isinstance(event, Tapped):
+    if isinstance(event, ButtonTap):
         turn.toast = _PRIVATE
-    elif isinstance(event, Presence) or (isinstance(event, Located) and event.phase in ("fix", "stop")):
+    elif isinstance(event, BlockStatus) or (isinstance(event, LocationUpdate) and event.phase in ("fix", "stop")):
         pass
-    elif not await invitations.knocks_since(db, turn.user.id, "refused", turn.now - REFUSED_AGAIN_AFTER):
-        await invitations.knock(db, turn.user.id, "refused", turn.now)
+    elif not await invitations.attempts_since(db, turn.user.id, "refused", turn.now - REFUSED_AGAIN_AFTER):
+        await invitations.record_attempt(db, turn.user.id, "refused", turn.now)
         turn.reply(_PRIVATE)
     return False
 
@@ -75,17 +75,20 @@ async def _redeem(turn: Turn, text: str) -> bool:
     command, code = split_command(text) or ("", "")
     if command != "start" or not code:
         return False
-    if await invitations.knocks_since(db, user.id, "wrong code", turn.now - timedelta(hours=1)) >= WRONG_CODES_AN_HOUR:
+    if (
+        await invitations.attempts_since(db, user.id, "wrong code", turn.now - timedelta(hours=1))
+        >= WRONG_CODES_AN_HOUR
+    ):
         return False
     access = await invitations.take(db, _digest(code), turn.now)
     if access is None:
-        await invitations.knock(db, user.id, "wrong code", turn.now)
+        await invitations.record_attempt(db, user.id, "wrong code", turn.now)
     elif access == "owner":
         await invitations.withdraw(db, "owner")
         turn.user = await users.connect_owner(db, user)
     else:
         await users.set_access(db, user.id, access)
-        await invitations.forget_knocks(db, user.id)
+        await invitations.forget_attempts(db, user.id)
         turn.user = replace(user, access=access)
     return access is not None
 
@@ -99,7 +102,7 @@ async def _invite(turn: Turn, _: str) -> None:
     if username is None or turn.user.telegram_id is None:
         raise Refusal("Invitations are for Telegram. Connect it first, with `betimes setup` and `betimes run`.")
     link = await new_link(turn.db, username, "invited", turn.now + INVITATION_LASTS)
-    turn.off_the_record = True
+    turn.keep_out_of_history = True
     turn.reply(f"Pass this link on. It lets one person in, within {INVITATION_LASTS.days} days:\n{link}")
 
 
@@ -165,4 +168,4 @@ COMMANDS = (
     Command("people", "who uses this bot", _people, owner_only=True),
     Command("remove", "take someone's access away", _remove_command, owner_only=True),
 )
-ACTIONS: dict[str, Action] = {"remove": _remove, "offer_to_erase": _offer_to_erase, "erase_user": _erase}
+BUTTONS: dict[str, ButtonHandler] = {"remove": _remove, "offer_to_erase": _offer_to_erase, "erase_user": _erase}

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from agenda.calendar.parse import MOST_MEGABYTES
+from agenda.calendar.parse import MAX_MEGABYTES
 from agent import speech
 from core.errors import Refusal, ZoneNeeded
-from core.events import Attached
+from core.events import Attachment
 from core.message import clip
 from core.model import Picture
 from handlers import calendar, conversation
@@ -14,20 +14,20 @@ from handlers.turn import Turn
 
 UNREADABLE = "I can read text, voice notes, photos, locations and calendar files (.ics), but not that."
 
-_MEGABYTES = {"voice": 10, "photo": 5, "file": MOST_MEGABYTES}
+_MEGABYTES = {"voice": 10, "photo": 5, "file": MAX_MEGABYTES}
 _NOUNS = {"voice": "recording", "photo": "picture", "file": "calendar"}
-_NO_EARS = (
+NO_TRANSCRIBER = (
     "I can't listen to voice notes yet. Whoever runs this bot can turn that on, by setting BETIMES_STT_URL to a "
     "transcription service, or by installing the voice extra and setting BETIMES_WHISPER_MODEL."
 )
-_NO_EYES = "I can't look at photos: that needs a language model that can see, and none is set up."
+NO_VISION_MODEL = "I can't look at photos: that needs a language model that can see, and none is set up."
 
 
-async def handle(turn: Turn, file: Attached) -> None:
+async def handle(turn: Turn, file: Attachment) -> None:
     if file.kind == "voice":
-        await _listen(turn, file)
+        await _transcribe(turn, file)
     elif file.kind == "photo":
-        await _look(turn, file)
+        await _show_to_model(turn, file)
     elif file.media_type == "text/calendar" or file.name.casefold().endswith((".ics", ".ical", ".ifb")):
         if not turn.caller.zone_known:
             raise ZoneNeeded
@@ -36,10 +36,10 @@ async def handle(turn: Turn, file: Attached) -> None:
         turn.reply(UNREADABLE)
 
 
-async def _listen(turn: Turn, file: Attached) -> None:
-    if (transcriber := turn.house.transcriber) is None:
-        raise Refusal(_NO_EARS)
-    if file.seconds > speech.LONGEST_SECONDS:
+async def _transcribe(turn: Turn, file: Attachment) -> None:
+    if (transcriber := turn.context.transcriber) is None:
+        raise Refusal(NO_TRANSCRIBER)
+    if file.seconds > speech.MAX_SECONDS:
         raise Refusal(speech.TOO_LONG)
     sound = await _download(turn, file)
     async with turn.waiting():
@@ -52,22 +52,22 @@ async def _listen(turn: Turn, file: Attached) -> None:
     turn.becomes = replace(file.caption, text=words)
 
 
-async def _look(turn: Turn, file: Attached) -> None:
+async def _show_to_model(turn: Turn, file: Attachment) -> None:
     caption = file.caption
     turn.said = replace(caption, text=f"(A photo.) {caption.text}".strip())
     if caption.text and not caption.forwarded and await create.try_request(turn, caption):
         return
-    if turn.house.assistant is None:
-        raise Refusal(_NO_EYES)
+    if turn.context.assistant is None:
+        raise Refusal(NO_VISION_MODEL)
     picture = Picture(file.media_type, await _download(turn, file))
-    await conversation.converse(turn, turn.house.assistant, turn.said, picture)
+    await conversation.converse(turn, turn.context.assistant, turn.said, picture)
 
 
-async def _download(turn: Turn, file: Attached) -> bytes:
+async def _download(turn: Turn, file: Attachment) -> bytes:
     most = _MEGABYTES[file.kind] * 2**20
     if file.size <= most:
         async with turn.waiting():
-            data = await turn.house.download(file.file_id, most)
+            data = await turn.context.download(file.file_id, most)
         if len(data) <= most:
             return data
     raise Refusal(f"That {_NOUNS[file.kind]} is over the limit of {_MEGABYTES[file.kind]} MB.")

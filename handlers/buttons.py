@@ -2,26 +2,26 @@
 
 import inspect
 
-from core.events import Tapped
+from core.events import ButtonTap
 from handlers import access, calendar, data, goals, memory, nudges, places, reminders
 from handlers.parsing import split_button
-from handlers.turn import STALE, Action, Turn
+from handlers.turn import STALE, ButtonHandler, Turn
 
-ACTIONS: dict[str, Action] = (
-    reminders.ACTIONS
-    | goals.ACTIONS
-    | memory.ACTIONS
-    | nudges.ACTIONS
-    | places.ACTIONS
-    | calendar.ACTIONS
-    | data.ACTIONS
-    | access.ACTIONS
+BUTTONS: dict[str, ButtonHandler] = (
+    reminders.BUTTONS
+    | goals.BUTTONS
+    | memory.BUTTONS
+    | nudges.BUTTONS
+    | places.BUTTONS
+    | calendar.BUTTONS
+    | data.BUTTONS
+    | access.BUTTONS
 )
 
 
-async def handle(turn: Turn, tapped: Tapped) -> None:
+async def handle(turn: Turn, tapped: ButtonTap) -> None:
     name, numbers = split_button(tapped.data) or ("", [])
-    action = ACTIONS.get(name)
+    action = BUTTONS.get(name)
     if action and len(inspect.signature(action).parameters) == len(numbers) + 1:
         await action(turn, *numbers)
     else:

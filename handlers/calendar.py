@@ -15,8 +15,8 @@ from geo import position, routing
 from geo.maps.types import MapError
 from geo.trips import messages as trip_cards
 from handlers.parsing import split_word
-from handlers.places.disambiguate import geo_of
-from handlers.turn import STALE, Action, Command, Turn
+from handlers.places.disambiguate import require_geo
+from handlers.turn import STALE, ButtonHandler, Command, Turn
 from storage import calendars, places
 from storage.calendars import Calendar
 from storage.trips import Trip
@@ -38,7 +38,7 @@ async def _calendar(turn: Turn, argument: str) -> None:
     else:
         if verb == "refresh":
             async with turn.waiting():
-                await turn.house.feeds.refresh(turn.caller, older_than=timedelta(minutes=1))
+                await turn.context.feeds.refresh(turn.caller, older_than=timedelta(minutes=1))
         days = messages.days_meant("" if verb == "refresh" else argument[:100], turn.caller)
         events = await calendars.between(turn.db, turn.user.id, *days, _SHOWN + 1)
         stale = "".join(
@@ -53,25 +53,29 @@ async def subscribe(turn: Turn, address: str) -> None:
     if not turn.caller.zone_known:
         raise ZoneNeeded
     async with turn.waiting():
-        calendar, contents = await turn.house.feeds.fetch(turn.caller, address.split()[0])
+        calendar, contents = await turn.context.feeds.fetch(turn.caller, address.split()[0])
     await _keep(turn, calendar, contents, f"Subscribed to “{calendar.name}”")
     turn.reply("That address is a secret, so you may want to delete your message.", kept=False)
 
 
 async def import_file(turn: Turn, data: bytes) -> None:
     async with turn.waiting():
-        calendar, contents = await turn.house.feeds.read_file(turn.caller, data)
+        calendar, contents = await turn.context.feeds.read_file(turn.caller, data)
     if contents.cancelling:
-        await turn.house.feeds.keep(turn.caller, calendar, contents)
+        await turn.context.feeds.keep(turn.caller, calendar, contents)
         return turn.reply("📅 That is a cancellation. If I had imported the event, it is gone.")
     await _keep(turn, calendar, contents, "Imported")
 
 
 async def _keep(turn: Turn, calendar: Calendar, contents: Contents, what: str) -> None:
     first = not await _known(turn)
-    await turn.house.feeds.keep(turn.caller, calendar, contents)
+    await turn.context.feeds.keep(turn.caller, calendar, contents)
     note = "\n\nI'll tell you when to leave for an event with a place."
-    note += "" if "home" in await places.of(turn.db, turn.user.id) else " “/place home” gives me a starting point."
+    note += (
+        ""
+        if "home" in await places.saved_places(turn.db, turn.user.id)
+        else " “/place home” gives me a starting point."
+    )
     turn.reply(f"📅 {what}: {messages.summary(contents, turn.caller)}{note * (first and turn.can_locate)}")
 
 
@@ -105,7 +109,7 @@ async def _remove(turn: Turn, calendar_id: int) -> None:
 
 
 async def _watch(turn: Turn, key: int) -> None:
-    geo, caller = geo_of(turn), turn.caller
+    geo, caller = require_geo(turn), turn.caller
     around = await calendars.between(turn.db, turn.user.id, turn.now - timedelta(hours=1), turn.now + timedelta(days=1))
     if (event := next((each for each in around if each.key == key), None)) is None:
         turn.toast = "That event is over, or has changed."
@@ -114,20 +118,18 @@ async def _watch(turn: Turn, key: int) -> None:
     origin, mode = last.point if last and last.fresh else None, turn.user.preferences.travel_mode
     async with turn.waiting():
         if (place := await leave_alerts.locate(geo, caller, event)) and origin:
-            mode = routing.mode_for(geo.atlas, origin, place.point, mode)
+            mode = routing.mode_for(geo.maps, origin, place.point, mode)
             with suppress(MapError):
-                way = await routing.find(geo.atlas, origin, place.point, mode)
+                way = await routing.find(geo.maps, origin, place.point, mode)
     if place is None:
         raise Refusal("I can't find that event's place on the map any more.")
-    trip = await geo.trips.begin(
-        caller, Trip(place, geo.trips.longest_watch, mode), origin, way, promised=event.starts_at
-    )
+    trip = await geo.trips.begin(caller, Trip(place, geo.trips.max_watch, mode), origin, way, promised=event.starts_at)
     turn.reply(trip_cards.begun(trip, caller, sharing=bool(last and last.sharing)))
 
 
 async def _known(turn: Turn) -> list[Calendar]:
-    return await calendars.of(turn.db, turn.user.id)
+    return await calendars.list_calendars(turn.db, turn.user.id)
 
 
 COMMANDS = (Command("calendar", "the week ahead; also add, list, export", _calendar),)
-ACTIONS: dict[str, Action] = {"calendar_remove": _remove, "event_watch": _watch}
+BUTTONS: dict[str, ButtonHandler] = {"calendar_remove": _remove, "event_watch": _watch}

@@ -22,7 +22,7 @@ async def run(turn: Turn, name: str, argument: str) -> None:
         close = difflib.get_close_matches(name, [command.name for command in _open_to(turn)], n=1)
         hint = f"Did you mean /{close[0]}?" if close else "/help lists what I can do."
         raise Refusal(f"I don't know /{clip(name, 32)}. {hint}")
-    if command.needs_geo and turn.house.geo is None:
+    if command.needs_geo and turn.context.geo is None:
         raise Refusal(TURNED_OFF)
     if command not in _open_to(turn):
         raise Refusal("Only this bot's owner can do that.")
@@ -30,7 +30,7 @@ async def run(turn: Turn, name: str, argument: str) -> None:
 
 
 async def _start(turn: Turn) -> None:
-    turn.off_the_record = True  # It may have come with an invitation code.
+    turn.keep_out_of_history = True  # It may have come with an invitation code.
     owner = turn.user.access == "owner" and turn.channel != "terminal"
     turn.reply(
         say(
@@ -41,7 +41,7 @@ async def _start(turn: Turn) -> None:
             "\n\nYou are this bot's owner: /invite lets other people in." if owner else "",
         )
     )
-    await timezone.settle(turn)
+    await timezone.ask_or_confirm(turn)
 
 
 async def _help(turn: Turn, _: str) -> None:
@@ -54,7 +54,7 @@ def _examples(turn: Turn) -> str:
 
 
 def _open_to(turn: Turn) -> list[Command]:
-    return offered(owner=turn.user.access == "owner", geo=turn.house.geo is not None)
+    return offered(owner=turn.user.access == "owner", geo=turn.context.geo is not None)
 
 
 def offered(*, owner: bool, geo: bool) -> list[Command]:

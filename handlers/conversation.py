@@ -6,9 +6,9 @@ from agenda.reminders import drafts
 from agent import claims, history
 from agent.assistant import Assistant, reply_text
 from agent.gateway import BudgetSpent
-from agent.loop import Result, TooLong
+from agent.loop import TooLong, TurnResult
 from agent.prompt import tokens
-from core.events import Said
+from core.events import TextMessage
 from core.message import compose
 from core.model import CannotSee, Picture
 from geo import erasure
@@ -17,9 +17,9 @@ from geo.trips.messages import credit_line
 from handlers.goals.commands import try_wish
 from handlers.places import lookup, positions, trips
 from handlers.reminders import create
-from handlers.turn import NeedsPatience, Turn
+from handlers.turn import NeedsSlowLane, Turn
 from language import when
-from language.keywords import shared
+from language.keywords import word_overlap
 from language.when.past import period_in
 from storage import reminders
 
@@ -27,17 +27,17 @@ _STILL_WORKS = "Reminders still work: try “remind me in 20 minutes to stretch�
 _WORTH_KEEPING = 80  # Characters. Less than this around a false claim is only its pleasantries.
 
 
-async def converse(turn: Turn, assistant: Assistant, said: Said, picture: Picture | None = None) -> None:
+async def converse(turn: Turn, assistant: Assistant, said: TextMessage, picture: Picture | None = None) -> None:
     if turn.progress is None:
-        raise NeedsPatience
+        raise NeedsSlowLane
     caller = turn.speaker
     async with turn.db.paused(), turn.progress(turn.user) as show:
         result = await assistant.respond(
             caller, said, period_in(said.text, caller), turn.inbox_id, turn.channel, show, picture
         )
-    await history.note_talk(turn.db, caller)
+    await history.schedule_reflection(turn.db, caller)
     receipts = [outcome for _, outcome in result.outcomes if outcome.receipt]
-    turn.off_the_record = any(outcome.private for outcome in receipts)
+    turn.keep_out_of_history = any(outcome.private for outcome in receipts)
     turn.located = result.located
     turn.spoken += [outcome.receipt for outcome in receipts if outcome.receipt and not outcome.final]
     if final := next((outcome.receipt for outcome in receipts if outcome.final), None):
@@ -54,7 +54,7 @@ async def converse(turn: Turn, assistant: Assistant, said: Said, picture: Pictur
         turn.reply(_excuse(result), kept=False)
 
 
-async def try_without_model(turn: Turn, said: Said) -> bool:
+async def try_without_model(turn: Turn, said: TextMessage) -> bool:
     """What code alone can make of a message that asks for nothing outright."""
     if await trips.try_heading(turn, said.text) or await lookup.try_question(turn, said.text):
         return True
@@ -67,7 +67,7 @@ async def try_without_model(turn: Turn, said: Said) -> bool:
     return (not reading.slots.has_clock and await try_wish(turn, said.text)) or await create.try_implied(turn, said)
 
 
-async def _reply(turn: Turn, said: Said, result: Result) -> None:
+async def _reply(turn: Turn, said: TextMessage, result: TurnResult) -> None:
     heard = when.read(said.text, turn.speaker)
     false = await _false_claims(turn, heard, result)
     # A question on the screen already says how things stand.
@@ -86,13 +86,13 @@ async def _reply(turn: Turn, said: Said, result: Result) -> None:
     elif all(claim != claims.REMINDER for claim, _ in false):
         turn.reply(correction)
     elif heard.schedule and heard.task and turn.caller.zone_known:
-        draft = drafts.Draft((said.text,), heard.task, options=(when.Option(heard.schedule),))
+        draft = drafts.Draft((said.text,), heard.task, options=(when.TimeOption(heard.schedule),))
         turn.reply(await drafts.ask(turn.db, turn.caller, draft, f"{correction} Shall I?"))
     else:
         turn.reply(f"{correction} To be sure of one, write “remind me …” with a time. /reminders shows what is set.")
 
 
-async def _false_claims(turn: Turn, heard: when.Reading, result: Result) -> list[tuple[claims.Claim, str]]:
+async def _false_claims(turn: Turn, heard: when.Reading, result: TurnResult) -> list[tuple[claims.Claim, str]]:
     done = {name for name, outcome in dict(result.outcomes).items() if outcome.stored}  # Each tool's last call.
     tried = any(call.name in claims.REMINDER.backed_by for call in result.calls)
     wanted = not done and (tried or (heard.schedule is not None and heard.may_request))
@@ -109,10 +109,10 @@ async def _is_of_an_earlier_reminder(turn: Turn, heard: when.Reading, sentence: 
     """After "thanks!", "I'll remind you tomorrow at 9" is true if such a reminder is waiting."""
     named = when.read(sentence, turn.speaker)
     for reminder in await reminders.pending(turn.db, turn.user.id):
-        if heard.has_time and heard.may_request and shared(heard.task, reminder.text) < 0.5:
+        if heard.has_time and heard.may_request and word_overlap(heard.task, reminder.text) < 0.5:
             continue  # The user is asking for something else.
         if named.schedule is None:
-            if shared(reminder.text, sentence) >= 0.5:
+            if word_overlap(reminder.text, sentence) >= 0.5:
                 return True
         elif named.schedule.first == reminder.due_at or (
             not named.slots.has_clock and abs(named.schedule.first - reminder.due_at).total_seconds() < 15 * 3600
@@ -121,7 +121,7 @@ async def _is_of_an_earlier_reminder(turn: Turn, heard: when.Reading, sentence: 
     return False
 
 
-def _excuse(result: Result) -> str:
+def _excuse(result: TurnResult) -> str:
     if isinstance(result.error, BudgetSpent):
         return f"I've used up today's budget for chatting; it starts again at midnight. {_STILL_WORKS}"
     if isinstance(result.error, CannotSee):

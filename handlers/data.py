@@ -9,7 +9,7 @@ from core.message import Document, ask_to_erase, button, say
 from geo import erasure as locations
 from geo.tracks import to_gpx
 from handlers import memory
-from handlers.turn import STALE, Action, Command, Turn
+from handlers.turn import STALE, ButtonHandler, Command, Turn
 from storage import conversations, erasure, export, fixes
 
 _PACKED_ABOVE = 10 * 2**20
@@ -18,9 +18,9 @@ _KINDS = ("locations", "memories", "everything")
 
 
 async def _export(turn: Turn, _: str) -> None:
-    turn.off_the_record = True
+    turn.keep_out_of_history = True
     async with turn.waiting():
-        rows, track = await export.rows_of(turn.db, turn.user.id), await fixes.of(turn.db, turn.user.id)
+        rows, track = await export.rows_of(turn.db, turn.user.id), await fixes.list_fixes(turn.db, turn.user.id)
         files = {
             "All that I have stored of yours.": await asyncio.to_thread(
                 lambda: _file("betimes.json", export.as_json(rows))
@@ -41,7 +41,7 @@ def _file(name: str, text: str) -> Document:
 
 
 async def _forget(turn: Turn, argument: str) -> None:
-    turn.off_the_record = True
+    turn.keep_out_of_history = True
     word = argument.casefold().removeprefix("my ")
     word = {"all": "everything", "location": "locations", "memory": "memories"}.get(word, word)
     if word in _KINDS:
@@ -71,7 +71,7 @@ async def _everything(turn: Turn, erasures: int) -> None:
     if await conversations.erasures(turn.db, turn.user.id) != erasures:
         turn.toast = STALE
         return
-    turn.off_the_record = True
+    turn.keep_out_of_history = True
     await erase(turn, turn.user.id)
     rest = "" if turn.channel == "terminal" else " This chat's messages are Telegram's, and yours to delete."
     turn.rewrite(f"I've erased everything of yours.{rest}")
@@ -79,8 +79,8 @@ async def _everything(turn: Turn, erasures: int) -> None:
 
 async def erase(turn: Turn, user_id: int) -> None:
     await erasure.everything(turn.db, user_id)
-    if turn.house.geo:
-        turn.house.geo.atlas.forget()
+    if turn.context.geo:
+        turn.context.geo.maps.forget()
 
 
 async def _keep(turn: Turn) -> None:
@@ -91,4 +91,4 @@ COMMANDS = (
     Command("export", "all your data, as files", _export),
     Command("forget", "erase locations, memories or everything", _forget),
 )
-ACTIONS: dict[str, Action] = {"forget_what": _ask, "forget_everything": _everything, "keep": _keep}
+BUTTONS: dict[str, ButtonHandler] = {"forget_what": _ask, "forget_everything": _everything, "keep": _keep}

@@ -6,12 +6,12 @@ from agenda.reminders import drafts
 from agent.memory import messages, service
 from core import formatting
 from core.errors import Refusal
-from core.events import Said
+from core.events import TextMessage
 from core.message import Message, ask_to_erase, button, clip, say
 from handlers.parsing import split_word
-from handlers.turn import STALE, Action, Command, Turn
+from handlers.turn import STALE, ButtonHandler, Command, Turn
 from language import when
-from language.keywords import shared, terms
+from language.keywords import keywords, word_overlap
 from storage import conversations, history, memories
 
 _DICTATION = re.compile(
@@ -23,10 +23,10 @@ _FORGETTING = re.compile(
 )
 
 
-async def try_dictation(turn: Turn, said: Said) -> bool:
+async def try_dictation(turn: Turn, said: TextMessage) -> bool:
     if (found := _DICTATION.fullmatch(said.text)) and not said.text.rstrip().endswith("?"):
         await _remember(turn, found[1])
-    elif (found := _FORGETTING.fullmatch(said.text)) and terms(found[1]) and "remind" not in found[1].casefold():
+    elif (found := _FORGETTING.fullmatch(said.text)) and keywords(found[1]) and "remind" not in found[1].casefold():
         await find(turn, found[1])
     else:
         return False
@@ -37,9 +37,9 @@ async def try_question(turn: Turn, text: str) -> bool:
     """With no model: the notes that have most of a question's words."""
     if when.read(text, turn.speaker).intent != "question":
         return False
-    found = await memories.matching(turn.db, turn.user.id, terms(text), messages.PAGE)
-    if fitting := [each for each in found if shared(text, each.text) > 0.5]:
-        turn.off_the_record = True
+    found = await memories.matching(turn.db, turn.user.id, keywords(text), messages.PAGE)
+    if fitting := [each for each in found if word_overlap(text, each.text) > 0.5]:
+        turn.keep_out_of_history = True
         turn.reply(messages.listing("Here is what you told me.", fitting, turn.caller))
     return bool(fitting)
 
@@ -50,7 +50,7 @@ async def _remember(turn: Turn, text: str) -> None:
     turn.reply(messages.noted(await service.note(turn.db, turn.caller, text.strip())))
     reading = when.read(text, turn.speaker)
     if reading.schedule and reading.slots.has_clock and reading.slots.has_day and turn.caller.zone_known:
-        draft = drafts.Draft((text,), reading.task, options=(when.Option(reading.schedule),))
+        draft = drafts.Draft((text,), reading.task, options=(when.TimeOption(reading.schedule),))
         turn.reply(await drafts.ask(turn.db, turn.caller, draft, "Shall I remind you as well?"))
 
 
@@ -70,7 +70,7 @@ def offer_to_clear(erasures: int) -> Message:
 
 
 async def _list(turn: Turn, page: int) -> None:
-    turn.off_the_record = True
+    turn.keep_out_of_history = True
     total = await memories.count(turn.db, turn.user.id)
     page = max(0, min(page, (total - 1) // messages.PAGE))
     if shown := await memories.newest(turn.db, turn.user.id, messages.PAGE, page * messages.PAGE):
@@ -83,11 +83,11 @@ async def _list(turn: Turn, page: int) -> None:
 
 
 async def find(turn: Turn, words: str) -> None:
-    turn.off_the_record = True
-    if found := await memories.matching(turn.db, turn.user.id, terms(words), messages.PAGE):
+    turn.keep_out_of_history = True
+    if found := await memories.matching(turn.db, turn.user.id, keywords(words), messages.PAGE):
         turn.reply(messages.listing("Here is what matches.", found, turn.caller))
     elif said := [
-        line for line in await history.matching(turn.db, turn.user.id, terms(words), 20) if line.role == "user"
+        line for line in await history.matching(turn.db, turn.user.id, keywords(words), 20) if line.role == "user"
     ]:
         question = f"I have no note on that, but you did write: “{clip(said[0].text, 300)}”"
         turn.reply(say(question, buttons=[[button("Delete it from my history", "forget_said", said[0].id)]]))
@@ -125,7 +125,7 @@ COMMANDS = (
     Command("remember", "keep a note: /remember the spare key is with Ana", _remember),
     Command("memory", "see and delete what I remember", _memory),
 )
-ACTIONS: dict[str, Action] = {
+BUTTONS: dict[str, ButtonHandler] = {
     "memories": _list,
     "forget": _forget,
     "forget_said": _forget_said,

@@ -7,18 +7,18 @@ from functools import partial
 
 from agent import history
 from core.errors import Refusal, ZoneNeeded
-from core.events import Attached, Located, Pinned, Presence, Said, Tapped, Unreadable
+from core.events import Attachment, BlockStatus, ButtonTap, LocationUpdate, SharedPlace, TextMessage, UnsupportedMessage
 from core.message import Message, compose
 from geo.position import PositionNeeded
 from handlers import access, attachments, buttons, text, timezone
 from handlers.places import positions
-from handlers.turn import House, NeedsPatience, Progress, Turn
+from handlers.turn import HandlerContext, NeedsSlowLane, Progress, Turn
 from proactive import nudges
 from storage import conversations, inbox, outbox, tick_schedule, users
 from storage.database import Database
 
 
-async def handle(db: Database, house: House, item: inbox.Item, now: datetime, progress: Progress) -> str:
+async def handle(db: Database, context: HandlerContext, item: inbox.InboxRow, now: datetime, progress: Progress) -> str:
     """Returns the short answer that a tap gets."""
 
     async def dispatch(turn: Turn) -> None:
@@ -26,30 +26,30 @@ async def handle(db: Database, house: House, item: inbox.Item, now: datetime, pr
         await _dispatch(turn, item)
 
     try:
-        return await _commit(db, house, item, now, dispatch)
-    except NeedsPatience:
+        return await _commit(db, context, item, now, dispatch)
+    except NeedsSlowLane:
         await inbox.move_to_slow_lane(db, item)
         return ""
     except ZoneNeeded:
-        return await _commit(db, house, item, now, timezone.ask_and_hold, hold=True)
+        return await _commit(db, context, item, now, timezone.ask_and_hold, hold=True)
     except PositionNeeded as needed:
-        return await _commit(db, house, item, now, partial(positions.ask, reason=str(needed)))
+        return await _commit(db, context, item, now, partial(positions.ask, reason=str(needed)))
     except Refusal as refusal:
-        return await decline(db, house, item, now, str(refusal))
+        return await decline(db, context, item, now, str(refusal))
 
 
-async def decline(db: Database, house: House, item: inbox.Item, now: datetime, reason: str) -> str:
+async def decline(db: Database, context: HandlerContext, item: inbox.InboxRow, now: datetime, reason: str) -> str:
     async def explain(turn: Turn) -> None:
-        if turn.user.admitted and not (isinstance(turn.event, Located) and turn.event.phase == "fix"):
+        if turn.user.admitted and not (isinstance(turn.event, LocationUpdate) and turn.event.phase == "fix"):
             turn.reply(reason)
 
-    return await _commit(db, house, item, now, explain)
+    return await _commit(db, context, item, now, explain)
 
 
 async def _commit(
     db: Database,
-    house: House,
-    item: inbox.Item,
+    context: HandlerContext,
+    item: inbox.InboxRow,
     now: datetime,
     handler: Callable[[Turn], Awaitable[None]],
     *,
@@ -59,10 +59,10 @@ async def _commit(
         if not await inbox.is_pending(db, item):
             return ""
         user = await users.get(db, item.user_id)
-        turn = Turn(db, house, user, item.channel, item.event, min(item.at, now), now, item.id)
+        turn = Turn(db, context, user, item.channel, item.event, min(item.at, now), now, item.id)
         await (_watch_for_erasure(turn, item, handler) if item.lane == "slow" else handler(turn))
         await _note_presence(turn)
-        if isinstance(item.event, Said) and turn.user.admitted and not hold:
+        if isinstance(item.event, TextMessage) and turn.user.admitted and not hold:
             await _join_nudge(turn)
             await tick_schedule.soon(db, turn.user.id)
         for outgoing in turn.outgoing:
@@ -73,19 +73,19 @@ async def _commit(
         if turn.becomes:
             await inbox.rewrite(db, item, turn.becomes)
             return turn.toast
-        if turn.user.admitted and not turn.off_the_record:
-            said = item.event if isinstance(item.event, Said) else turn.said
+        if turn.user.admitted and not turn.keep_out_of_history:
+            said = item.event if isinstance(item.event, TextMessage) else turn.said
             await history.record_exchange(db, turn.caller, said, turn.sent_at, turn.spoken, located=turn.located)
         await inbox.finish(db, item)
     return turn.toast
 
 
-async def _watch_for_erasure(turn: Turn, item: inbox.Item, handler: Callable[[Turn], Awaitable[None]]) -> None:
+async def _watch_for_erasure(turn: Turn, item: inbox.InboxRow, handler: Callable[[Turn], Awaitable[None]]) -> None:
     """While a slow turn waits, its user may erase what it has read."""
     before = await conversations.erasures(turn.db, item.user_id)
     await handler(turn)
     if await conversations.erasures(turn.db, item.user_id) != before:
-        turn.off_the_record = True
+        turn.keep_out_of_history = True
         if not await inbox.is_pending(turn.db, item):
             raise Refusal("That message has been withdrawn.")
 
@@ -95,7 +95,7 @@ async def _join_nudge(turn: Turn) -> None:
     last = turn.outgoing[-1] if turn.outgoing else None
     if last is None or last.kind != "reply" or last.message.picture or last.message.location_key:
         return
-    if nudge := await nudges.take_injected(turn.db, turn.house.defaults, turn.user, turn.now):
+    if nudge := await nudges.take_injected(turn.db, turn.context.defaults, turn.user, turn.now):
         both = Message(compose(last.message.text, "\n\n", nudge.text), last.message.buttons + nudge.buttons)
         turn.outgoing[-1] = replace(last, message=both)
         turn.spoken.append(nudge)
@@ -103,9 +103,9 @@ async def _join_nudge(turn: Turn) -> None:
 
 async def _note_presence(turn: Turn) -> None:
     """Someone who had blocked the bot is back when Telegram says so, or when they write or tap."""
-    if isinstance(turn.event, Presence):
+    if isinstance(turn.event, BlockStatus):
         blocked = turn.event.blocked
-    elif turn.channel == "terminal" or (isinstance(turn.event, Located) and turn.event.phase in ("fix", "stop")):
+    elif turn.channel == "terminal" or (isinstance(turn.event, LocationUpdate) and turn.event.phase in ("fix", "stop")):
         return
     else:
         blocked = False
@@ -114,24 +114,24 @@ async def _note_presence(turn: Turn) -> None:
         turn.user = replace(turn.user, blocked=blocked)
 
 
-async def _dispatch(turn: Turn, item: inbox.Item) -> None:
-    if not turn.user.admitted and not await access.try_door(turn):
+async def _dispatch(turn: Turn, item: inbox.InboxRow) -> None:
+    if not turn.user.admitted and not await access.admit(turn):
         return
     match turn.event:
-        case Said() as said:
+        case TextMessage() as said:
             await text.handle(turn, said)
-        case Tapped() as tapped:
+        case ButtonTap() as tapped:
             await buttons.handle(turn, tapped)
-        case Located():
+        case LocationUpdate():
             run = [
                 (min(each.at, turn.now), each.event)
                 for each in (item, *item.following)
-                if isinstance(each.event, Located)
+                if isinstance(each.event, LocationUpdate)
             ]
             await positions.handle(turn, run)
-        case Pinned():
+        case SharedPlace():
             turn.reply("That is a place rather than your own position, so I haven't stored it as where you are.")
-        case Unreadable():
+        case UnsupportedMessage():
             turn.reply(attachments.UNREADABLE)
-        case Attached() as file:
+        case Attachment() as file:
             await attachments.handle(turn, file)

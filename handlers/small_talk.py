@@ -8,7 +8,7 @@ from language.en.cues import Cue
 
 HINT = "Try “remind me in 20 minutes to stretch”, or see /help."
 
-_LONGEST = 80
+_MAX_LENGTH = 80
 _GREETING = r"hi|hello|hey|hiya|yo|good (?:morning|afternoon|evening)|morning"
 _SHOW = r"(?:(?:show|list|give)(?: me)?(?: all)? my|what are my|my)"
 _HAVE = r"(?:do i have|have i got|are set)"
@@ -36,7 +36,7 @@ _REPLIES = {
 
 
 async def try_answer(turn: Turn, text: str) -> bool:
-    if len(text) > _LONGEST:
+    if len(text) > _MAX_LENGTH:
         return False
     words = " ".join(re.findall(r"\w+", re.sub("['’]", "", _PADDING.without(text.casefold()))))
     if command := next((each for pattern, each in _COMMANDS.items() if re.fullmatch(pattern, words)), None):

@@ -3,7 +3,7 @@
 from agenda.reminders import drafts
 from agent.history import CALENDAR_ADDRESS
 from core.errors import Refusal
-from core.events import Said
+from core.events import TextMessage
 from core.message import Message, button, clip, say
 from handlers import calendar, commands, conversation, memory, small_talk, timezone
 from handlers.conversation import try_without_model
@@ -12,7 +12,7 @@ from handlers.parsing import split_command
 from handlers.reminders import clarify, create, manage
 from handlers.turn import Turn
 from language.en import cues
-from language.when.reading import LONGEST_TEXT, declines
+from language.when.reading import MAX_TEXT_LENGTH, declines
 from proactive import mentions
 from proactive.signals import follow_ups
 from storage import questions, reminders
@@ -21,9 +21,9 @@ from storage.memories import Memory
 _STILL_ASKING = "I still need a time, such as “tomorrow 5pm”."
 
 
-async def handle(turn: Turn, said: Said) -> None:
-    if len(said.text) > LONGEST_TEXT:
-        raise Refusal(f"That is too long for me: I read up to {LONGEST_TEXT:,} characters at a time.")
+async def handle(turn: Turn, said: TextMessage) -> None:
+    if len(said.text) > MAX_TEXT_LENGTH:
+        raise Refusal(f"That is too long for me: I read up to {MAX_TEXT_LENGTH:,} characters at a time.")
     question = await questions.latest(turn.db, turn.user.id, drafts.KIND)
     nudge, direct = ([], False) if said.forwarded else await replies.nudge_answered(turn, said)
     if nudge and not question and await replies.try_answer(turn, said, nudge, direct=direct):
@@ -34,8 +34,12 @@ async def handle(turn: Turn, said: Said) -> None:
         (each.about or "").startswith("reminder:") for each in turn.outgoing
     )
     declining = declines(said.text)
-    closed = not said.forwarded and await mentions.close_by(
-        turn.db, turn.speaker, said.text, reminding=reminding or declining, can_answer=turn.house.assistant is not None
+    closed = not said.forwarded and await mentions.close_if_done(
+        turn.db,
+        turn.speaker,
+        said.text,
+        reminding=reminding or declining,
+        can_answer=turn.context.assistant is not None,
     )
     if closed and not reminding:
         turn.reply(await _no_longer_watched(turn, closed))
@@ -44,7 +48,7 @@ async def handle(turn: Turn, said: Said) -> None:
             await questions.stop_listening(turn.db, turn.user.id, drafts.KIND, up_to=question.id)
     elif declining:
         await manage.show_list(turn)
-    elif noted := await acknowledge.of(turn, said):
+    elif noted := await acknowledge.acknowledgement(turn, said):
         turn.reply(noted, kept=False)
     else:
         turn.reply(f"I didn't follow that. {_STILL_ASKING if question else small_talk.HINT}", kept=False)
@@ -61,8 +65,8 @@ async def _no_longer_watched(turn: Turn, matter: Memory) -> Message:
     return say(text)
 
 
-async def _act(turn: Turn, said: Said, question: questions.Question | None) -> bool:
-    assistant = turn.house.assistant
+async def _act(turn: Turn, said: TextMessage, question: questions.Question | None) -> bool:
+    assistant = turn.context.assistant
     if not said.forwarded and (command := split_command(said.text)):
         await commands.run(turn, *command)
     elif not said.forwarded and (address := CALENDAR_ADDRESS.search(said.text)):
@@ -79,13 +83,13 @@ async def _act(turn: Turn, said: Said, question: questions.Question | None) -> b
         return (
             await small_talk.try_answer(turn, said.text)
             or await try_without_model(turn, said)
-            or await timezone.try_insist(turn, said.text)
+            or await timezone.try_ask_again(turn, said.text)
             or await memory.try_question(turn, said.text)
         )
     return True
 
 
-async def _needs_no_model(turn: Turn, said: Said) -> bool:
+async def _needs_no_model(turn: Turn, said: TextMessage) -> bool:
     return (
         await mute.try_request(turn, said.text)
         or await create.try_request(turn, said)

@@ -18,7 +18,7 @@ _ANSWER_WITHIN = timedelta(minutes=15)
 _PREAMBLE = re.compile(r"^\s*(?:(?:i['’]?m|i am|i live|we['’]?re|it['’]?s)\s+)?(?:(?:in|near)\s+)?|\s+time\W*$", re.I)
 
 
-async def settle(turn: Turn) -> None:
+async def ask_or_confirm(turn: Turn) -> None:
     """Ask for the zone, or say which one is in use."""
     if turn.caller.zone_known:
         await questions.ask(turn.db, turn.user.id, _QUESTION, "", turn.now)
@@ -50,7 +50,7 @@ async def try_answer(turn: Turn, text: str) -> bool:
     return zone is not None
 
 
-async def try_insist(turn: Turn, text: str) -> bool:
+async def try_ask_again(turn: Turn, text: str) -> bool:
     """Nothing else made sense of the message. While the zone is unknown, ask for that."""
     if turn.caller.zone_known:
         return False

@@ -6,35 +6,35 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from agenda.calendar.feeds import Feeds
-from agenda.goals.plan import Coach
+from agenda.goals.plan import GoalPlanner
 from agent.assistant import Assistant
 from agent.gateway import Budget
 from agent.speech import Transcriber
 from agent.toolbox import Toolbox
-from core.events import Event, Said, Tapped
+from core.events import ButtonTap, Event, TextMessage
 from core.message import Message, Text, say
 from core.user import Caller, Defaults, User
-from geo.services import Geo
+from geo.services import GeoServices
 from storage.database import Database
 from storage.outbox import Outgoing
 
 
 @dataclass(frozen=True)
-class House:
+class HandlerContext:
     """What the operator has set up, as far as handlers need to know."""
 
     defaults: Defaults
-    geo: Geo | None  # None where locations are turned off.
+    geo: GeoServices | None  # None where locations are turned off.
     budget: Budget
     assistant: Assistant | None  # None where no model is set up.
-    coach: Coach | None
+    planner: GoalPlanner | None
     toolbox: Toolbox
     feeds: Feeds
     transcriber: Transcriber | None
     download: Callable[[str, int], Awaitable[bytes]]  # Takes a file's id and the most bytes that are wanted.
 
 
-class NeedsPatience(Exception):
+class NeedsSlowLane(Exception):
     """The turn has to wait for a model or another service. It is rolled back, and run again in the slow lane."""
 
 
@@ -47,7 +47,7 @@ class Turn:
     """A handler runs inside one transaction, which also stores its replies and marks the event done."""
 
     db: Database
-    house: House
+    context: HandlerContext
     user: User
     channel: str
     event: Event
@@ -59,14 +59,14 @@ class Turn:
     outgoing: list[Outgoing] = field(default_factory=list)
     toast: str = ""  # The short answer to a tap.
     keep_message: bool = False  # The tapped message has other buttons that are still wanted.
-    off_the_record: bool = False  # Keeps an exchange that holds a secret out of the history.
-    said: Said | None = None  # What the history has of an event that is not text.
-    becomes: Said | None = None  # The text as which the event is to be handled next.
+    keep_out_of_history: bool = False  # Keeps an exchange that holds a secret out of the history.
+    said: TextMessage | None = None  # What the history has of an event that is not text.
+    becomes: TextMessage | None = None  # The text as which the event is to be handled next.
     located: bool = False  # The exchange tells where the user was, and goes when locations are forgotten.
 
     @property
     def caller(self) -> Caller:
-        return self.house.defaults.caller(self.user, self.now)
+        return self.context.defaults.caller(self.user, self.now)
 
     @property
     def speaker(self) -> Caller:
@@ -75,7 +75,7 @@ class Turn:
 
     @property
     def can_locate(self) -> bool:
-        return self.house.geo is not None and self.channel != "terminal"
+        return self.context.geo is not None and self.channel != "terminal"
 
     @asynccontextmanager
     async def waiting(self, *, needed: bool = True) -> AsyncIterator[None]:
@@ -83,21 +83,21 @@ class Turn:
         if not needed:
             yield
         elif self.progress is None:
-            raise NeedsPatience
+            raise NeedsSlowLane
         else:
             async with self.db.paused(), self.progress(self.user):
                 yield
 
     @asynccontextmanager
-    async def coaching(self, *, needed: bool = True) -> AsyncIterator[Coach | None]:
+    async def planning(self, *, needed: bool = True) -> AsyncIterator[GoalPlanner | None]:
         """The model's help with a plan, if there is any. Using it moves the turn to the slow lane."""
-        if not (needed and self.house.coach):
+        if not (needed and self.context.planner):
             yield None
         elif self.progress is None:
-            raise NeedsPatience
+            raise NeedsSlowLane
         else:
             async with self.progress(self.user):
-                yield self.house.coach
+                yield self.context.planner
 
     def reply(self, message: Message | Text | str, *, about: str | None = None, kept: bool = True) -> None:
         self.outgoing.append(Outgoing("reply", _as_message(message), self.channel, about))
@@ -105,7 +105,7 @@ class Turn:
 
     def rewrite(self, message: Message | Text | str, *, about: str | None = None) -> None:
         """Replace the message whose button was tapped, or reply where there is none."""
-        if isinstance(self.event, Tapped) and self.event.message_id is not None and not self.keep_message:
+        if isinstance(self.event, ButtonTap) and self.event.message_id is not None and not self.keep_message:
             edit = Outgoing("edit", _as_message(message), self.channel, about, edit_of=self.event.message_id)
             self.outgoing.append(edit)
         else:
@@ -126,6 +126,6 @@ class Command:
 
 
 # Takes the turn and then the whole numbers that the button carries.
-Action = Callable[..., Awaitable[None]]
+ButtonHandler = Callable[..., Awaitable[None]]
 
 STALE = "That button is no longer in use."

@@ -10,10 +10,10 @@ _ORIGINS = {"user": "Chatting", "beat": "Keeping my memory", "planner": "Plannin
 
 
 async def _usage(turn: Turn, _: str) -> None:
-    turn.off_the_record = True
-    day, budget = turn.caller.local.date(), turn.house.budget
+    turn.keep_out_of_history = True
+    day, budget = turn.caller.local.date(), turn.context.budget
     today, month = [await usage.since(turn.db, turn.user.id, day - timedelta(days=back)) for back in (0, 29)]
-    if not (month or turn.house.assistant):
+    if not (month or turn.context.assistant):
         turn.reply("No language model is set up, so nothing is spent.")
         return
     lines = [

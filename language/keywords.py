@@ -9,17 +9,17 @@ _COMMON = frozenset(
     too up us user ve was we were what when where which who why will with would yes you your""".split()  # noqa: SIM905
 )
 _ALSO_FOREIGN = {"a", "am", "an", "as", "do", "i", "in", "me", "no", "on", "s", "so", "t", "was"}
-MOST_TERMS = 24
+MAX_KEYWORDS = 24
 
 
-def terms(text: str, most: int | None = MOST_TERMS) -> list[str]:
+def keywords(text: str, most: int | None = MAX_KEYWORDS) -> list[str]:
     words = dict.fromkeys(re.findall(r"[^\W_]+", text.casefold()))
     return [word for word in words if word not in _COMMON][:most]
 
 
-def shared(text: str, other: str) -> float:
+def word_overlap(text: str, other: str) -> float:
     """The share of `text`'s terms that `other` has too, endings aside."""
-    mine, theirs = ({_stem(term) for term in terms(each, None)} for each in (text, other))
+    mine, theirs = ({_stem(term) for term in keywords(each, None)} for each in (text, other))
     return len(mine & theirs) / len(mine) if mine else 0
 
 
@@ -36,4 +36,4 @@ def looks_english(text: str) -> bool:
 
 def entity_name(text: str) -> str:
     """The form in which a person or thing is known to memory."""
-    return " ".join(terms(text))[:60] or "user"
+    return " ".join(keywords(text))[:60] or "user"

@@ -9,7 +9,7 @@ from typing import TypeVar
 from agenda.reminders.firing import topic_of
 from core.errors import StorageBusy
 from core.user import Caller, Defaults, Origin, User
-from language.keywords import shared
+from language.keywords import word_overlap
 from proactive import signals
 from proactive.candidate import Candidate, Priority, subject_of
 from proactive.gate.policy import DAY, PER_TOPIC, NudgePolicy
@@ -37,7 +37,7 @@ class Fact:
 
 
 @dataclass(frozen=True)
-class Context:
+class PlannerContext:
     caller: Caller
     candidates: tuple[Candidate, ...]  # Those that hold now, and have not been raised.
     coming: tuple[Candidate, ...]  # Those that will, if nothing changes.
@@ -68,26 +68,26 @@ async def or_empty(source: Awaitable[list[T]]) -> list[T]:
 
 async def assemble(
     db: Database, defaults: Defaults, user: User, now: datetime, *, judging: int | None = None
-) -> Context:
+) -> PlannerContext:
     """`judging` is a queued nudge that is being checked again. It does not compete with itself or with later ones."""
     caller = defaults.caller(user, now, Origin.PLANNER)
 
-    def counts(entry: ledger.Entry) -> bool:
+    def counts(entry: ledger.LedgerEntry) -> bool:
         return not (judging and entry.kind == "nudge" and entry.state == "queued" and entry.message >= judging)
 
     found = [each for signal in signals.SIGNALS for each in await or_empty(signal(db, caller)) if each.ends_at > now]
-    held = await held_candidates.of(db, user.id) if found else {}
-    notes = await attention.of(db, user.id)
+    held = await held_candidates.by_occasion(db, user.id) if found else {}
+    notes = await attention.list_notes(db, user.id)
     open_ones, postponed = [], set()
     for candidate in found:
-        if raised := list(filter(counts, await ledger.on(db, user.id, candidate.occasion))):
+        if raised := list(filter(counts, await ledger.for_occasion(db, user.id, candidate.occasion))):
             if raised[-1].again_at is None:
                 continue
             candidate = replace(candidate, starts_at=max(candidate.starts_at, raised[-1].again_at), wanted=True)
             postponed.add(candidate.occasion)
         elif (hold := held.get(candidate.occasion)) and hold.layer in (PASSED_OVER, HANDED_ON, EXPIRED):
             continue
-        if any(note.kind == "watch" and shared(note.text, candidate.gist) >= 0.5 for note in notes):
+        if any(note.kind == "watch" and word_overlap(note.text, candidate.gist) >= 0.5 for note in notes):
             candidate = replace(candidate, priority=max(candidate.priority, Priority.MEDIUM))
         open_ones += [candidate] * (candidate.starts_at < candidate.ends_at)
     holding = [each for each in open_ones if each.starts_at <= now]
@@ -103,7 +103,7 @@ async def assemble(
         tuple(await or_empty(_busy(db, caller))),
     )
     holding = [each for each in holding if not _would_crowd_out(each, coming, policy)]
-    return Context(caller, tuple(holding), tuple(coming), policy, await history.last_heard(db, user.id))
+    return PlannerContext(caller, tuple(holding), tuple(coming), policy, await history.last_heard(db, user.id))
 
 
 async def _busy(db: Database, caller: Caller) -> list[tuple[datetime, datetime]]:

@@ -27,8 +27,8 @@ class Delivery:
         if entry is None or not user.admitted:
             return None
         if entry.kind == "reminder":
-            return await firing.as_it_stands(self.db, self.defaults.caller(user, now, Origin.REMINDER), entry)
-        return await nudges.as_it_stands(self.db, self.defaults, user, entry, now)
+            return await firing.current_alert(self.db, self.defaults.caller(user, now, Origin.REMINDER), entry)
+        return await nudges.current_nudge(self.db, self.defaults, user, entry, now)
 
     async def record(self, user: User, outgoing: Outgoing, sent: Message | None, now: datetime) -> None:
         if outgoing.ledger_id is None:

@@ -10,47 +10,49 @@ from pydantic import Field
 
 from agent.gateway import Gateway
 from agent.history import stamp
-from agent.prompt import Prompt, wording_of
-from core.base_model import Shape
+from agent.prompt import Prompt, prompt_text
+from core.base_model import Schema
 from core.message import Text, clip
 from core.model import ModelError
 from core.user import Caller
 from language.en import cues
-from language.keywords import shared, terms
+from language.keywords import keywords, word_overlap
 from proactive.candidate import THANKS, Candidate, Priority
 from proactive.signals import conversation, stored
 from storage import conversations, diary, history
 from storage.database import Database
-from storage.history import Utterance
-from storage.planner_state import Mind
+from storage.history import HistoryLine
+from storage.planner_state import PlannerState
 
 log = logging.getLogger(__name__)
 
-BEATS = {timedelta(hours=18): "eighteen hours", timedelta(days=3): "three days", timedelta(days=7): "a week"}
+ENTRIES_AFTER = {timedelta(hours=18): "eighteen hours", timedelta(days=3): "three days", timedelta(days=7): "a week"}
 MOOD_HALF_LIFE = timedelta(days=1)
 
 _TOO_LATE = timedelta(days=1)  # A beat that was missed by this much would tell the wrong time.
 
 
-class Emotion(Shape):
+class Emotion(Schema):
     name: str
     intensity: float = Field(allow_inf_nan=False)
 
 
-class Written(Shape):
+class DiaryAnswer(Schema):
     summary: str
     thought: str
     emotions: list[Emotion] = []
     check_in: str | None = None
 
 
-def upcoming(mind: Mind, heard_at: datetime, now: datetime) -> tuple[datetime, str] | None:
+def next_entry(state: PlannerState, heard_at: datetime, now: datetime) -> tuple[datetime, str] | None:
     """The next beat of this silence, and how long that is in words."""
-    last = max([heard_at, now - _TOO_LATE, *mind.beats_at])
-    return next(((heard_at + length, words) for length, words in BEATS.items() if heard_at + length > last), None)
+    last = max([heard_at, now - _TOO_LATE, *state.beats_at])
+    return next(
+        ((heard_at + length, words) for length, words in ENTRIES_AFTER.items() if heard_at + length > last), None
+    )
 
 
-def mood(entries: Sequence[diary.Entry], now: datetime) -> str:
+def mood(entries: Sequence[diary.DiaryEntry], now: datetime) -> str:
     felt = Counter[str]()
     for entry in entries:
         fading = 0.5 ** ((now - entry.at) / MOOD_HALF_LIFE)
@@ -60,7 +62,7 @@ def mood(entries: Sequence[diary.Entry], now: datetime) -> str:
     )
 
 
-async def beat(db: Database, gateway: Gateway, caller: Caller, heard_at: datetime, length: str) -> None:
+async def write_entry(db: Database, gateway: Gateway, caller: Caller, heard_at: datetime, length: str) -> None:
     """One call, never retried. Record the beat before calling this."""
     user_id = caller.user_id
     before, lines = await conversations.get(db, user_id), await history.latest(db, user_id, 10)
@@ -72,26 +74,35 @@ async def beat(db: Database, gateway: Gateway, caller: Caller, heard_at: datetim
         f"Your mood: {mood(earlier, caller.now)}",
     ]
     prompt = Prompt(
-        wording_of("diary"), f"It has been {length} since the user last wrote.", recalled="\n".join(recalled)
+        prompt_text("diary"), f"It has been {length} since the user last wrote.", recalled="\n".join(recalled)
     )
     try:
-        written = await gateway.structured(caller, prompt, Written)
+        written = await gateway.structured(caller, prompt, DiaryAnswer)
     except ModelError as error:
         return log.info("No diary entry for user %d: %s", user_id, error)
     emotions = {clip(each.name.casefold().strip(), 20): min(max(each.intensity, 0), 1) for each in written.emotions[:3]}
     async with db.transaction():
         if await conversations.erasures(db, user_id) == before.erasures:
             await diary.add(
-                db, user_id, diary.Entry(caller.now, clip(written.summary, 400), clip(written.thought, 400), emotions)
+                db,
+                user_id,
+                diary.DiaryEntry(caller.now, clip(written.summary, 400), clip(written.thought, 400), emotions),
             )
             if candidate := _check_in(written.check_in or "", lines, caller, heard_at):
-                await stored.keep(db, user_id, candidate)
+                await stored.store(db, user_id, candidate)
 
 
-def _check_in(words: str, lines: Sequence[Utterance], caller: Caller, heard_at: datetime) -> Candidate | None:
+def _check_in(words: str, lines: Sequence[HistoryLine], caller: Caller, heard_at: datetime) -> Candidate | None:
     """It must name something that the user said. All of one silence share an occasion, so one is sent at most."""
-    about = max(filter(conversation.is_own_talk, lines), key=lambda line: shared(words, line.text), default=None)
-    if about is None or not shared(words, about.text) or len(terms(about.text)) < 2 or cues.REPROACH.search(words):
+    about = max(
+        filter(conversation.is_own_remark, lines), key=lambda line: word_overlap(words, line.text), default=None
+    )
+    if (
+        about is None
+        or not word_overlap(words, about.text)
+        or len(keywords(about.text)) < 2
+        or cues.REPROACH.search(words)
+    ):
         return None
     candidate = Candidate(
         topic="check-in",

@@ -9,7 +9,7 @@ from agenda.goals import messages
 from agenda.goals.plan import GENERAL_TITLES
 from core import formatting
 from core.message import Text, clip
-from core.schedule import wall
+from core.schedule import wall_time
 from core.user import Caller
 from geo import position
 from proactive.candidate import Candidate, Offer, Priority
@@ -21,7 +21,7 @@ from storage.memories import Memory
 from storage.tasks import Task
 
 TOPIC = "suggestions"
-MOST = 4
+MAX_TASKS = 4
 
 _FROM = time(10)
 _DAY = timedelta(days=1)
@@ -30,12 +30,12 @@ _NOT_AGAIN_FOR = timedelta(days=7)
 
 async def offer(db: Database, caller: Caller, *, can_think: bool) -> datetime:
     """Returns when to come back."""
-    today, mind = caller.local.date(), await planner_state.get(db, caller.user_id)
-    opens_at, midnight = wall(today, _FROM, caller.zone), wall(today + _DAY, time(0), caller.zone)
+    today, state = caller.local.date(), await planner_state.get(db, caller.user_id)
+    opens_at, midnight = wall_time(today, _FROM, caller.zone), wall_time(today + _DAY, time(0), caller.zone)
     if caller.now < opens_at:
         return opens_at
-    if mind.offered_on != today:
-        await planner_state.save(db, caller.user_id, replace(mind, offered_on=today))
+    if state.offered_on != today:
+        await planner_state.save(db, caller.user_id, replace(state, offered_on=today))
         if menu := await _menu(db, caller, can_think):
             lines = [f"{number}. {task.title}" for number, task in enumerate(menu, 1)]
             candidate = Candidate(
@@ -53,8 +53,8 @@ async def offer(db: Database, caller: Caller, *, can_think: bool) -> datetime:
                 chasing=False,
                 wanted=True,
             )
-            await stored.keep(db, caller.user_id, candidate)
-    return wall(today + _DAY, _FROM, caller.zone)
+            await stored.store(db, caller.user_id, candidate)
+    return wall_time(today + _DAY, _FROM, caller.zone)
 
 
 def offered_in(occasion: str) -> list[int]:
@@ -65,14 +65,14 @@ def offered_in(occasion: str) -> list[int]:
 
 async def _menu(db: Database, caller: Caller, can_think: bool) -> list[Task]:
     user_id = caller.user_id
-    earlier = await tasks.of(db, user_id, "offered", "queued", "started", "done")
+    earlier = await tasks.in_states(db, user_id, "offered", "queued", "started", "done")
     known = {task.title for task in earlier if task.at and caller.now - task.at < _NOT_AGAIN_FOR}
     reminded = {each.text for each in await reminders.pending(db, user_id)}
     ideas = [*_for_goals(await goals.active(db, user_id), reminded, caller, can_think)]
     ideas += _for_matters(await memories.follow_ups(db, user_id, 10), caller, can_think)
     if ideas and await position.last(db, caller):
         ideas.append(Task("weather", f"Get the weather for {formatting.day(caller.now + _DAY, caller)}", "tomorrow"))
-    fresh = list({task.title: task for task in ideas if task.title not in known}.values())[:MOST]
+    fresh = list({task.title: task for task in ideas if task.title not in known}.values())[:MAX_TASKS]
     # The weather alone is not worth an interruption.
     fresh = fresh if any(task.kind != "weather" for task in fresh) else []
     return [await tasks.save(db, user_id, replace(task, state="offered"), caller.now) for task in fresh]

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from proactive.candidate import subject_of
 from storage import goals, ledger, memories, routines, tick_schedule
 from storage.database import Database
-from storage.ledger import Entry, Outcome
+from storage.ledger import LedgerEntry, Response
 
 SILENCE = timedelta(hours=6)
 LATER = timedelta(hours=3)
@@ -14,8 +14,8 @@ LATER = timedelta(hours=3)
 _ACTED_WITHIN = timedelta(days=2)
 
 
-async def record(db: Database, user_id: int, entry: Entry, outcome: Outcome, now: datetime) -> None:
-    await ledger.judge(db, entry.id, outcome, now)
+async def record(db: Database, user_id: int, entry: LedgerEntry, outcome: Response, now: datetime) -> None:
+    await ledger.set_response(db, entry.id, outcome, now)
     await tick_schedule.soon(db, user_id)
     kind, number = _subject(entry)
     if kind == "routine" and (routine := await routines.get(db, user_id, number)):
@@ -23,23 +23,23 @@ async def record(db: Database, user_id: int, entry: Entry, outcome: Outcome, now
         await routines.save(db, user_id, replace(routine, used_at=now, state=state))
 
 
-async def settle(db: Database, user_id: int, now: datetime) -> datetime | None:
+async def judge_unanswered(db: Database, user_id: int, now: datetime) -> datetime | None:
     """Doing the thing is a yes, even after a silence. Returns when the next silence will have lasted long enough."""
     coming = []
     for entry in await ledger.since(db, user_id, now - _ACTED_WITHIN):
         if entry.kind != "nudge" or entry.state != "sent" or entry.outcome not in (None, "ignored"):
             continue
         if await _acted_on(db, user_id, entry):
-            await ledger.judge(db, entry.id, "accepted", now)
+            await ledger.set_response(db, entry.id, "accepted", now)
         elif now < entry.at + SILENCE:
             coming.append(entry.at + SILENCE)
         elif entry.outcome is None:
             # A result that was asked for needs no answer.
-            await ledger.judge(db, entry.id, "seen" if entry.occasion.startswith("result:") else "ignored", now)
+            await ledger.set_response(db, entry.id, "seen" if entry.occasion.startswith("result:") else "ignored", now)
     return min(coming, default=None)
 
 
-async def _acted_on(db: Database, user_id: int, entry: Entry) -> bool:
+async def _acted_on(db: Database, user_id: int, entry: LedgerEntry) -> bool:
     kind, number = _subject(entry)
     if kind == "goal":
         goal = await goals.get(db, user_id, number)
@@ -47,7 +47,7 @@ async def _acted_on(db: Database, user_id: int, entry: Entry) -> bool:
     return kind == "follow-up" and not await memories.by_ids(db, user_id, [number])
 
 
-def _subject(entry: Entry) -> tuple[str, int]:
+def _subject(entry: LedgerEntry) -> tuple[str, int]:
     kind, _, rest = subject_of(entry.topic).partition(":")
     number = rest.partition("-")[0]
     return kind, int(number) if number.isdecimal() else 0

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from agent.memory.service import MOST_MEMORIES
+from agent.memory.service import MAX_MEMORIES
 from core.message import clip
 from core.user import Caller
 from language import when
@@ -16,58 +16,58 @@ from storage import history, memories, planner_state, stored_candidates
 from storage.database import Database
 from storage.memories import Memory
 
-_MOST_LINES = 200
-_MOST_SENTENCES = 12
+_MAX_LINES = 200
+_MAX_SENTENCES = 12
 _SOONEST = timedelta(hours=8)  # Anything closer is on the user's mind already.
 _BARE_ORDINAL = re.compile(r"\b(?!the\b|on\b|by\b)([a-z]+) (\d\d?(?:st|nd|rd|th))(?=\W*$)", re.IGNORECASE)
 _UNTIL = re.compile(r"\b(?:ends|ending|until|till?|through|up to)\b", re.IGNORECASE)
 _CLAUSES = re.compile(r"\s*(?:;|\s[-–—]\s|,?\s(?:and|but|so)\s|,\s)\s*")
 
 
-async def notice(db: Database, caller: Caller, *, can_answer: bool) -> None:
+async def scan_history(db: Database, caller: Caller, *, can_answer: bool) -> None:
     """`can_answer` is whether there is a model, without which a habitual question can't become a routine."""
-    mind = await planner_state.get(db, caller.user_id)
-    if not (lines := await history.after(db, caller.user_id, mind.noticed_id, _MOST_LINES)):
+    state = await planner_state.get(db, caller.user_id)
+    if not (lines := await history.after(db, caller.user_id, state.noticed_id, _MAX_LINES)):
         return
     for line in lines:
         if line.role == "user" and not line.forwarded:
             speaker = replace(caller, now=line.at)
-            if conversation.is_own_talk(line):
-                await keep_mentions(db, speaker, line.text, range(line.id, line.id + 1))
+            if conversation.is_own_remark(line):
+                await store_mentions(db, speaker, line.text, range(line.id, line.id + 1))
             await lifecycle.learn(db, speaker, line, can_answer=can_answer)
-    await planner_state.save(db, caller.user_id, replace(mind, noticed_id=lines[-1].id))
+    await planner_state.save(db, caller.user_id, replace(state, noticed_id=lines[-1].id))
 
 
-async def keep_mentions(db: Database, speaker: Caller, text: str, source: range = range(0)) -> list[Memory]:
+async def store_mentions(db: Database, speaker: Caller, text: str, source: range = range(0)) -> list[Memory]:
     kept: list[Memory] = []
-    if not speaker.zone_known or cues.wants_no_word(text):
+    if not speaker.zone_known or cues.needs_no_nudge(text):
         return []
-    for sentence in cues.sentences(text)[:_MOST_SENTENCES]:
+    for sentence in cues.sentences(text)[:_MAX_SENTENCES]:
         for words, due_at in _mentions(sentence, speaker):
             new = Memory(0, "follow-up", clip(words, 300), speaker.now, due_at, source)
-            known = await memories.follow_ups(db, speaker.user_id, follow_ups.MOST)
+            known = await memories.follow_ups(db, speaker.user_id, follow_ups.MAX_FOLLOW_UPS)
             if any(follow_ups.is_same(new, each, speaker) for each in known):
                 continue
             # The same thing with another date has been moved.
             moved = [each.id for each in known if cues.overlap(follow_ups.things(each, speaker), words) >= 0.6]
             if moved and cues.MOVED.search(sentence):
                 await memories.delete(db, speaker.user_id, moved)
-            if await memories.count(db, speaker.user_id) < MOST_MEMORIES:
+            if await memories.count(db, speaker.user_id) < MAX_MEMORIES:
                 kept.append(await memories.add(db, speaker.user_id, "follow-up", new.text, new.at, due_at, source))
     return kept
 
 
 def _mentions(sentence: str, speaker: Caller) -> list[tuple[str, datetime]]:
     """The whole sentence where it has one clear date, or else each of its clauses that has."""
-    if cues.matter_of(sentence) is None:
+    if cues.mention_kind(sentence) is None:
         return []
     if due_at := _due(sentence, speaker):
         return [(sentence, due_at)]
-    return [(each, due) for each in _CLAUSES.split(sentence)[:_MOST_SENTENCES] if (due := _due(each, speaker))]
+    return [(each, due) for each in _CLAUSES.split(sentence)[:_MAX_SENTENCES] if (due := _due(each, speaker))]
 
 
 def _due(words: str, speaker: Caller) -> datetime | None:
-    if not (cues.matter_of(words) and cues.looks_ahead(words)):
+    if not (cues.mention_kind(words) and cues.is_own_future(words)):
         return None
     words = _UNTIL.sub("due by", words).replace("due by on", "due on")  # To the grammar, these words end a repeat.
     reading = when.read(words, speaker, deadline=True)
@@ -78,30 +78,36 @@ def _due(words: str, speaker: Caller) -> datetime | None:
     )
     if not reading.may_request or schedule is None or schedule.repeat or not reading.slots.has_day:
         return None
-    return schedule.first if schedule.first - speaker.now >= _SOONEST and cues.things_in(reading.task) else None
+    return schedule.first if schedule.first - speaker.now >= _SOONEST and cues.subject_words(reading.task) else None
 
 
-async def close_by(db: Database, speaker: Caller, text: str, *, reminding: bool, can_answer: bool) -> Memory | None:
+async def close_if_done(
+    db: Database, speaker: Caller, text: str, *, reminding: bool, can_answer: bool
+) -> Memory | None:
     """A matter is closed when the user says that it is done, or takes over the `reminding` of it, or declines that."""
     if not (reminding or cues.is_done(text)):
         return None
     for lead in await signals.stored.candidates(db, speaker):
-        if not lead.by_rule and lead.starts_at < speaker.now and cues.settles(text, cues.things_in(lead.gist)):
+        if (
+            not lead.by_rule
+            and lead.starts_at < speaker.now
+            and cues.count_done_words(text, cues.subject_words(lead.gist))
+        ):
             await stored_candidates.delete(db, speaker.user_id, lead.occasion)
     scores = {}
-    for memory in await memories.follow_ups(db, speaker.user_id, follow_ups.MOST):
+    for memory in await memories.follow_ups(db, speaker.user_id, follow_ups.MAX_FOLLOW_UPS):
         if memory.at < speaker.now and (memory.due_at or speaker.now) > speaker.now - timedelta(days=3):
             things = follow_ups.things(memory, speaker)
-            scores[memory.id] = cues.overlap(things, text) if reminding else cues.settles(text, things)
+            scores[memory.id] = cues.overlap(things, text) if reminding else cues.count_done_words(text, things)
     if max(scores.values(), default=0) < 0.5:
         return None
-    await notice(db, speaker, can_answer=can_answer)  # Or else the next look might find the mention anew.
+    await scan_history(db, speaker, can_answer=can_answer)  # Or else the next look might find the mention anew.
     return await close(db, speaker, max(scores, key=lambda key: scores[key]))
 
 
 async def close(db: Database, caller: Caller, memory_id: int) -> Memory | None:
     """With its twins."""
-    known = await memories.follow_ups(db, caller.user_id, follow_ups.MOST)
+    known = await memories.follow_ups(db, caller.user_id, follow_ups.MAX_FOLLOW_UPS)
     if memory := next((each for each in known if each.id == memory_id), None):
         twins = [each.id for each in known if each == memory or follow_ups.is_same(each, memory, caller)]
         await memories.delete(db, caller.user_id, twins)

@@ -7,29 +7,29 @@ from datetime import datetime, timedelta
 from core.message import Button, Message, Text, button, clip, compose, joined, say
 from core.user import Defaults, User
 from proactive.candidate import Candidate, Offer, subject_of
-from proactive.context import EXPIRED, IDLE_AFTER, PASSED_OVER, Context, assemble
+from proactive.context import EXPIRED, IDLE_AFTER, PASSED_OVER, PlannerContext, assemble
 from proactive.gate.policy import NudgePolicy
 from proactive.planner.decide import Decision
 from storage import held_candidates, ledger, outbox, tick_schedule
 from storage.database import Database
-from storage.ledger import Entry, Way
+from storage.ledger import LedgerEntry, Timing
 
-MOST_INJECTS = 3
-EXPIRES_AFTER: dict[Way, timedelta] = {"inject": timedelta(minutes=30), "defer": timedelta(days=1)}
+MAX_INJECTS = 3
+EXPIRES_AFTER: dict[Timing, timedelta] = {"inject": timedelta(minutes=30), "defer": timedelta(days=1)}
 
-_WAYS: dict[str, Way] = {"nudge": "now", "nudge_inject": "inject", "nudge_defer": "defer"}
+_TIMINGS: dict[str, Timing] = {"nudge": "now", "nudge_inject": "inject", "nudge_defer": "defer"}
 _ANSWERS = (Offer("Later", "later"), Offer("Not useful", "useless"))
 
 
 async def queue(db: Database, user: User, decision: Decision, now: datetime) -> None:
     """Call in the transaction in which the gate passed it, so that two looks can't both slip through."""
-    way = _WAYS[decision.action]
-    if way == "inject" and sum(each.way == way for each in await ledger.waiting(db, user.id)) >= MOST_INJECTS:
+    way = _TIMINGS[decision.action]
+    if way == "inject" and sum(each.way == way for each in await ledger.waiting(db, user.id)) >= MAX_INJECTS:
         return await pass_over(db, user.id, decision.candidates, now)
-    entries: list[Entry] = []
+    entries: list[LedgerEntry] = []
     for each in decision.candidates:
         why = "; ".join(dict.fromkeys(filter(None, [each.why, decision.reason])))
-        entry = Entry(
+        entry = LedgerEntry(
             "nudge", each.topic, each.occasion, now, each.text.plain, each.priority, why, decision.message, way
         )
         entry = replace(entry, gist=each.gist, sent_with=entries[0].id if entries else None)
@@ -40,22 +40,26 @@ async def queue(db: Database, user: User, decision: Decision, now: datetime) -> 
 
 async def pass_over(db: Database, user_id: int, candidates: Sequence[Candidate], now: datetime) -> None:
     for each in candidates:
-        await held_candidates.put(db, user_id, held_candidates.Hold(each.occasion, PASSED_OVER, each.gist, now))
+        await held_candidates.put(
+            db, user_id, held_candidates.HeldCandidate(each.occasion, PASSED_OVER, each.gist, now)
+        )
 
 
-async def tend_waiting(db: Database, defaults: Defaults, user: User, now: datetime) -> datetime | None:
+async def send_deferred(db: Database, defaults: Defaults, user: User, now: datetime) -> datetime | None:
     """Send those that waited for an idle chat, and drop what has expired. Returns when to come back."""
     again = []
     for entry in await ledger.waiting(db, user.id):
         if now >= (expires_at := entry.at + EXPIRES_AFTER[entry.way]):
             for each in await ledger.together(db, entry.message):
-                await held_candidates.put(db, user.id, held_candidates.Hold(each.occasion, EXPIRED, each.gist, now))
+                await held_candidates.put(
+                    db, user.id, held_candidates.HeldCandidate(each.occasion, EXPIRED, each.gist, now)
+                )
             await ledger.close(db, entry.message, "dropped", now)
         elif entry.way == "inject":
             again.append(expires_at)
         elif (context := await assemble(db, defaults, user, now, judging=entry.message)).talking:
             again.append((context.heard_at or now) + IDLE_AFTER)
-        elif message := await _standing(db, context, entry, patient=True):
+        elif message := await _recheck(db, context, entry, patient=True):
             await ledger.release(db, entry.message)
             await _send(db, user, entry, message, now)
         else:
@@ -68,19 +72,21 @@ async def take_injected(db: Database, defaults: Defaults, user: User, now: datet
     for entry in await ledger.waiting(db, user.id):
         if entry.way == "inject" and now < entry.at + EXPIRES_AFTER["inject"]:
             context = await assemble(db, defaults, user, now, judging=entry.message)
-            if message := await _standing(db, context, entry, patient=True):
+            if message := await _recheck(db, context, entry, patient=True):
                 await NudgePolicy.record_fired(db, user.id, entry.message, now)
                 return message
     return None
 
 
-async def as_it_stands(db: Database, defaults: Defaults, user: User, first: Entry, now: datetime) -> Message | None:
+async def current_nudge(
+    db: Database, defaults: Defaults, user: User, first: LedgerEntry, now: datetime
+) -> Message | None:
     """A queued nudge as it should read now, without what is no longer true or no longer welcome."""
     async with db.transaction():
-        return await _standing(db, await assemble(db, defaults, user, now, judging=first.message), first, patient=False)
+        return await _recheck(db, await assemble(db, defaults, user, now, judging=first.message), first, patient=False)
 
 
-async def _standing(db: Database, context: Context, first: Entry, *, patient: bool) -> Message | None:
+async def _recheck(db: Database, context: PlannerContext, first: LedgerEntry, *, patient: bool) -> Message | None:
     """What is no longer true is dropped. What the gate refuses is dropped too, unless it can be `patient`."""
     entries = [each for each in await ledger.together(db, first.message) if each.state == "queued"]
     true = {each.occasion: each for each in context.candidates}
@@ -97,12 +103,12 @@ async def _standing(db: Database, context: Context, first: Entry, *, patient: bo
     return _card([(entry, true[entry.occasion]) for entry in kept])
 
 
-async def _send(db: Database, user: User, first: Entry, card: Message, now: datetime) -> None:
+async def _send(db: Database, user: User, first: LedgerEntry, card: Message, now: datetime) -> None:
     outgoing = outbox.Outgoing("nudge", card, about=subject_of(first.topic), ledger_id=first.message)
     await outbox.add(db, user.id, outgoing, now)
 
 
-def _card(parts: Sequence[tuple[Entry, Candidate]]) -> Message:
+def _card(parts: Sequence[tuple[LedgerEntry, Candidate]]) -> Message:
     """Where there are several, each has a letter that its buttons repeat."""
     wording = parts[0][0].wording
     texts, rows = [], list[list[Button]]()

@@ -10,30 +10,30 @@ from pydantic import field_validator
 
 from agent.gateway import Gateway
 from agent.history import stamp
-from agent.memory.service import MOST_MEMORIES
-from agent.prompt import Prompt, head_and_tail, tokens, wording_of
-from core.base_model import Shape
+from agent.memory.service import MAX_MEMORIES
+from agent.prompt import Prompt, head_and_tail, prompt_text, tokens
+from core.base_model import Schema
 from core.message import clip
 from core.model import ModelError
 from core.user import Caller
 from language import when
 from language.en import cues
-from language.keywords import entity_name, shared, terms
+from language.keywords import entity_name, keywords, word_overlap
 from storage import conversations, goals, history, memories, suggested_goals, tick_schedule
 from storage.database import Database
-from storage.history import Utterance
+from storage.history import HistoryLine
 from storage.memories import Memory
 
 log = logging.getLogger(__name__)
 
-_MOST_LINES = 200
-_MOST_OF_A_KIND = 8
-_LONGEST_SUMMARY = 1000
-_LONGEST_MEMORY = 300
+_MAX_LINES = 200
+_MAX_OF_A_KIND = 8
+_MAX_SUMMARY_LENGTH = 1000
+_MAX_MEMORY_LENGTH = 300
 _GROUNDED = 0.4  # The share of a memory's words that one of the user's own messages must have.
 
 
-class Fact(Shape):
+class LearnedFact(Schema):
     text: str
     subject: str | None = None
     relation: str | None = None
@@ -41,14 +41,14 @@ class Fact(Shape):
     replaces: int | None = None
 
 
-class FollowUp(Shape):
+class FollowUp(Schema):
     text: str
     when: str | None = None
 
 
-class Reflection(Shape):
+class Reflection(Schema):
     summary: str
-    facts: list[Fact] = []
+    facts: list[LearnedFact] = []
     follow_ups: list[FollowUp] = []
     resolved: list[int] = []
     wishes: list[FollowUp] = []
@@ -67,12 +67,12 @@ async def reflect(db: Database, gateway: Gateway, caller: Caller) -> None:
         if before.settles_at is None or before.settles_at > caller.now:
             return
         await conversations.save(db, user_id, replace(before, settles_at=None))
-    unread = await history.after(db, user_id, before.reflected_id, _MOST_LINES)
+    unread = await history.after(db, user_id, before.reflected_id, _MAX_LINES)
     lines = _fitting(unread, gateway.context_tokens // 2)
     if not lines:
         return
     said = " ".join(line.text for line in lines if line.role == "user")
-    related = await memories.matching(db, user_id, terms(said, 100), 12) + await memories.newest(db, user_id, 6)
+    related = await memories.matching(db, user_id, keywords(said, 100), 12) + await memories.newest(db, user_id, 6)
     known = list(dict.fromkeys(related + await memories.follow_ups(db, user_id, 8)))
     try:
         found = await gateway.structured(caller, _prompt(before.summary, known, lines, caller), Reflection)
@@ -85,15 +85,15 @@ async def reflect(db: Database, gateway: Gateway, caller: Caller) -> None:
             return await conversations.save(db, user_id, replace(state, settles_at=state.settles_at or caller.now))
         await _keep(db, caller, found, known, lines)
         await tick_schedule.soon(db, user_id)
-        summary = clip(found.summary.strip(), _LONGEST_SUMMARY) or state.summary
+        summary = clip(found.summary.strip(), _MAX_SUMMARY_LENGTH) or state.summary
         settles_at = state.settles_at or (caller.now if len(lines) < len(unread) else None)
         await conversations.save(
             db, user_id, replace(state, summary=summary, reflected_id=lines[-1].id, settles_at=settles_at)
         )
 
 
-def _fitting(lines: Sequence[Utterance], room: int) -> list[Utterance]:
-    kept: list[Utterance] = []
+def _fitting(lines: Sequence[HistoryLine], room: int) -> list[HistoryLine]:
+    kept: list[HistoryLine] = []
     for line in lines:
         line = replace(line, text=head_and_tail(line.text, room // 3 if line.role == "user" else 80))
         if (room := room - tokens(line.text) - 16) < 0:
@@ -102,7 +102,7 @@ def _fitting(lines: Sequence[Utterance], room: int) -> list[Utterance]:
     return kept
 
 
-def _prompt(summary: str, known: Sequence[Memory], lines: Sequence[Utterance], caller: Caller) -> Prompt:
+def _prompt(summary: str, known: Sequence[Memory], lines: Sequence[HistoryLine], caller: Caller) -> Prompt:
     listed = [f"{memory.id}. ({memory.kind}) {clip(memory.text, 200)}" for memory in known]
     talk = [
         f"{stamp(line.at, caller)} {line.role}: {line.text}"
@@ -110,67 +110,71 @@ def _prompt(summary: str, known: Sequence[Memory], lines: Sequence[Utterance], c
         if line.role == "user" or not line.located
     ]
     recalled = "\n".join([f"Earlier summary: {summary or 'none'}", "Known:", *(listed or ["nothing"])])
-    return Prompt(wording_of("reflection"), "\n".join(["Conversation:", *talk]), recalled=recalled)
+    return Prompt(prompt_text("reflection"), "\n".join(["Conversation:", *talk]), recalled=recalled)
 
 
 async def _keep(
-    db: Database, caller: Caller, found: Reflection, known: Sequence[Memory], lines: Sequence[Utterance]
+    db: Database, caller: Caller, found: Reflection, known: Sequence[Memory], lines: Sequence[HistoryLine]
 ) -> None:
     user_id, source = caller.user_id, range(lines[0].id, lines[-1].id + 1)
     by_id = {memory.id: memory for memory in known}
     gone = [each for each in found.resolved if each in by_id and by_id[each].kind == "follow-up"]
     kept = [memory.text for memory in known]
-    full = await memories.count(db, user_id) >= MOST_MEMORIES
+    full = await memories.count(db, user_id) >= MAX_MEMORIES
 
-    def evidence(text: str) -> Utterance | None:
+    def evidence(text: str) -> HistoryLine | None:
         return None if full or any(_is_same(text, other) for other in kept) else _evidence(text, lines)
 
-    for fact in found.facts[:_MOST_OF_A_KIND]:
+    for fact in found.facts[:_MAX_OF_A_KIND]:
         if line := evidence(fact.text):
             kept.append(fact.text)
-            memory = await memories.add(db, user_id, "fact", clip(fact.text, _LONGEST_MEMORY), line.at, source=source)
+            memory = await memories.add(
+                db, user_id, "fact", clip(fact.text, _MAX_MEMORY_LENGTH), line.at, source=source
+            )
             if fact.subject and fact.relation and fact.object:
                 await memories.relate(
                     db, user_id, memory, entity_name(fact.subject), clip(fact.relation, 60), entity_name(fact.object)
                 )
             old = by_id.get(fact.replaces or 0)
             # The user's own note gives way only to something that is plainly about the same thing.
-            if old and (old.kind != "note" or shared(old.text, fact.text + " " + line.text) >= 0.5):
+            if old and (old.kind != "note" or word_overlap(old.text, fact.text + " " + line.text) >= 0.5):
                 gone.append(old.id)
-    for follow_up in found.follow_ups[:_MOST_OF_A_KIND]:
+    for follow_up in found.follow_ups[:_MAX_OF_A_KIND]:
         stray_word = follow_up.text.isascii() and len(follow_up.text.split()) < 2 and not follow_up.when
         if not stray_word and (line := evidence(follow_up.text)):
             kept.append(follow_up.text)
             due_at = _due(follow_up, line, caller)
-            await memories.add(db, user_id, "follow-up", clip(follow_up.text, _LONGEST_MEMORY), line.at, due_at, source)
+            await memories.add(
+                db, user_id, "follow-up", clip(follow_up.text, _MAX_MEMORY_LENGTH), line.at, due_at, source
+            )
     known_aims = [each.title for each in await goals.listed(db, user_id, ended_too=True)]
-    known_aims += [each.title for each in await suggested_goals.of(db, user_id)]
+    known_aims += [each.title for each in await suggested_goals.list_suggestions(db, user_id)]
     for wish in found.wishes[:2]:
         line, new = _evidence(wish.text, lines), not any(_is_alike(wish.text, aim) for aim in known_aims)
         if line and new and cues.may_be_a_wish(wish.text, line.text):
-            known_aims.append(title := clip(wish.text.strip(), _LONGEST_MEMORY))
+            known_aims.append(title := clip(wish.text.strip(), _MAX_MEMORY_LENGTH))
             await suggested_goals.add(db, user_id, title, _due(wish, line, caller), "new", caller.now)
     if gone:
         await memories.delete(db, user_id, gone)
 
 
-def _evidence(text: str, lines: Sequence[Utterance]) -> Utterance | None:
+def _evidence(text: str, lines: Sequence[HistoryLine]) -> HistoryLine | None:
     """The user's message that says it. Small models invent, and a web page must not write to memory."""
     own = [line for line in lines if line.role == "user" and not line.forwarded]
-    best = max(own, key=lambda line: shared(text, line.text), default=None)
-    return best if best and shared(text, best.text) >= _GROUNDED else None
+    best = max(own, key=lambda line: word_overlap(text, line.text), default=None)
+    return best if best and word_overlap(text, best.text) >= _GROUNDED else None
 
 
 def _is_alike(one: str, other: str) -> bool:
-    return max(shared(one, other), shared(other, one)) > 0.6
+    return max(word_overlap(one, other), word_overlap(other, one)) > 0.6
 
 
 def _is_same(one: str, other: str) -> bool:
     negated = [bool(re.search(r"\b(not|no|never)\b|n['’]t", each, re.IGNORECASE)) for each in (one, other)]
-    return negated[0] == negated[1] and shared(one, other) == shared(other, one) == 1
+    return negated[0] == negated[1] and word_overlap(one, other) == word_overlap(other, one) == 1
 
 
-def _due(follow_up: FollowUp, line: Utterance, caller: Caller) -> datetime | None:
+def _due(follow_up: FollowUp, line: HistoryLine, caller: Caller) -> datetime | None:
     """Reckoned from when it was said. The user's own sentence counts before the model's rendering of it."""
     if not follow_up.when:
         return None

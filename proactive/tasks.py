@@ -8,15 +8,15 @@ from actions import brief, weather
 from agent import history
 from agent.assistant import reply_text
 from agent.gateway import Gateway
-from agent.loop import Loop
-from agent.prompt import Prompt, wording_of
+from agent.loop import ToolLoop
+from agent.prompt import Prompt, prompt_text
 from agent.toolbox import Toolbox
 from agent.web.tools import UNTRUSTED
-from agent.web.urls import addresses_in, with_scheme
+from agent.web.urls import urls_in, with_scheme
 from core.errors import Refusal
 from core.message import Message, Text, clip, compose
 from core.user import Caller, Origin, Scene
-from geo.services import Geo
+from geo.services import GeoServices
 from geo.trips.messages import credit_line
 from proactive.candidate import THANKS, Candidate, Priority
 from proactive.routines.lifecycle import USEFUL_FOR
@@ -28,21 +28,21 @@ from storage.tasks import Task
 
 _STALE_AFTER = timedelta(hours=6)
 _WAITED_FOR = timedelta(minutes=10)  # Until then, the result of a task that the user picked is a plain reply.
-_LONGEST_RESULT = 1500
+_MAX_RESULT_LENGTH = 1500
 
 
 @dataclass(frozen=True)
-class Tasks:
+class TaskRunner:
     db: Database
     toolbox: Toolbox  # Of tools that only read.
     gateway: Gateway | None
-    geo: Geo | None
+    geo: GeoServices | None
     seconds: float
 
     async def run(self, caller: Caller) -> datetime | None:
         """One at a time for each user. One that a crash interrupted is not tried again, since it may be the cause."""
         db, caller = self.db, replace(caller, origin=Origin.TASK)
-        if not (waiting := await tasks.of(db, caller.user_id, "queued", "started")):
+        if not (waiting := await tasks.in_states(db, caller.user_id, "queued", "started")):
             return None
         task, result = waiting[0], None
         age = caller.now - (task.at or caller.now)
@@ -52,7 +52,7 @@ class Tasks:
             await tasks.save(db, caller.user_id, replace(task, state="started"), caller.now)
             result = await self.result_of(task, caller)
         async with db.transaction():
-            if task.id in [each.id for each in await tasks.of(db, caller.user_id, "queued", "started")]:
+            if task.id in [each.id for each in await tasks.in_states(db, caller.user_id, "queued", "started")]:
                 await tasks.save(db, caller.user_id, replace(task, state="done"), caller.now)
                 if result:
                     await self._report(task, result, caller, awaited=age < _WAITED_FOR)
@@ -73,7 +73,7 @@ class Tasks:
                     return await self._check(task.words, caller)
                 case "tool":
                     found = await self._call(task.tool, task.words, caller)
-                    return Text(f"🔎 {task.title}\n{clip(found, _LONGEST_RESULT)}")
+                    return Text(f"🔎 {task.title}\n{clip(found, _MAX_RESULT_LENGTH)}")
                 case _:
                     return await self._think(task, caller)
         except Refusal as refusal:
@@ -98,15 +98,15 @@ class Tasks:
             raise Refusal("That needs a language model, and none is set up.")
         # The Planner wrote the instruction, so only addresses that the user typed may be opened.
         lines = await stored_history.latest(self.db, caller.user_id, history.SHOWN)
-        given = addresses_in("\n".join(line.text for line in lines if line.role == "user"))
+        given = urls_in("\n".join(line.text for line in lines if line.role == "user"))
         question = f"Give me {task.title}" if task.kind == "weather" else task.words
         caller = replace(caller, scene=Scene(question, addresses=frozenset(given)))
-        loop = Loop(self.db, self.gateway, self.toolbox, caller, None, "", wary=True)
-        result = await loop.run(Prompt(wording_of("task"), question), lambda _: None, self.seconds)
+        loop = ToolLoop(self.db, self.gateway, self.toolbox, caller, None, "", untrusted=True)
+        result = await loop.run(Prompt(prompt_text("task"), question), lambda _: None, self.seconds)
         if not result.text.strip():
             raise Refusal("My language model gave no answer.")
         credits = credit_line(credit for _, outcome in result.outcomes for credit in outcome.credits)
-        return compose("🔎 ", reply_text(replace(result, text=clip(result.text, _LONGEST_RESULT))), credits)
+        return compose("🔎 ", reply_text(replace(result, text=clip(result.text, _MAX_RESULT_LENGTH))), credits)
 
     async def _report(self, task: Task, result: Text, caller: Caller, *, awaited: bool) -> None:
         if task.channel and awaited:
@@ -130,5 +130,5 @@ class Tasks:
             wanted=True,
             rests_on=(f"active:{number.partition('-')[0]}",) * routine,
         )
-        await stored.keep(self.db, caller.user_id, lead)
+        await stored.store(self.db, caller.user_id, lead)
         await tick_schedule.at_once(self.db, caller.user_id)

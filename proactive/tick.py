@@ -7,7 +7,7 @@ from agent.gateway import Gateway
 from core.clock import Clock
 from core.user import Defaults, Origin, User
 from proactive import diary, discovery, feedback, mentions, nudges
-from proactive.context import HANDED_ON, Context, assemble
+from proactive.context import HANDED_ON, PlannerContext, assemble
 from proactive.planner import budget, decide, facts
 from proactive.planner.budget import BETWEEN_CALLS, CALLS_A_DAY
 from proactive.planner.decide import Decision
@@ -15,61 +15,66 @@ from proactive.routines import lifecycle
 from proactive.signals import goal_progress, stored
 from storage import goals, held_candidates, history, ledger, planner_state, research, tasks, tick_schedule, users
 from storage.database import Database
-from storage.planner_state import Mind
+from storage.planner_state import PlannerState
 
 
 @dataclass(frozen=True)
-class Engine:
+class Ticker:
     db: Database
     defaults: Defaults
     clock: Clock
     gateway: Gateway | None  # For beats.
     planning: Gateway | None
 
-    async def look(self, user_id: int) -> None:
+    async def tick(self, user_id: int) -> None:
         """The model is waited for between two transactions, and the second judges its decision afresh."""
         async with self.db.transaction():
             context = await self._survey(user_id, may_ask=True)
-            beat = await self._claim_beat(user_id) if context is None else None
+            diary_due = await self._claim_diary_entry(user_id) if context is None else None
         if context and self.planning:
             decision = await decide.plan(context, self.planning)
             async with self.db.transaction():
                 await self._carry_out(await users.get(self.db, user_id), decision, self.clock.now())
                 await self._survey(user_id, may_ask=False)
-        elif beat and self.gateway:
-            caller = self.defaults.caller(await users.get(self.db, user_id), self.clock.now(), Origin.BEAT)
-            await diary.beat(self.db, self.gateway, caller, *beat)
+        elif diary_due and self.gateway:
+            caller = self.defaults.caller(await users.get(self.db, user_id), self.clock.now(), Origin.MEMORY)
+            await diary.write_entry(self.db, self.gateway, caller, *diary_due)
 
-    async def _survey(self, user_id: int, *, may_ask: bool) -> Context | None:
+    async def _survey(self, user_id: int, *, may_ask: bool) -> PlannerContext | None:
         """Does all that needs no model, and says when to look again. Returns a context if the model is to be asked."""
         db, now, user = self.db, self.clock.now(), await users.get(self.db, user_id)
         caller = self.defaults.caller(user, now, Origin.PLANNER)
-        await mentions.notice(db, caller, can_answer=self.gateway is not None)
-        again = [await feedback.settle(db, user_id, now), await nudges.tend_waiting(db, self.defaults, user, now)]
+        await mentions.scan_history(db, caller, can_answer=self.gateway is not None)
+        again = [
+            await feedback.judge_unanswered(db, user_id, now),
+            await nudges.send_deferred(db, self.defaults, user, now),
+        ]
         if not user.preferences.proactive:
             await tick_schedule.put(db, user_id, min(filter(None, again), default=None))
             return None
         again += [await _order_research(db, user, now), await lifecycle.run_due(db, caller)]
         if user.preferences.discovery:
             again.append(await discovery.offer(db, caller, can_think=self.gateway is not None))
-        context, mind = await assemble(db, self.defaults, user, now), await planner_state.get(db, user_id)
-        ask_at = await budget.may_ask_at(db, user, mind, context) if self.planning else None
+        context, state = await assemble(db, self.defaults, user, now), await planner_state.get(db, user_id)
+        ask_at = await budget.may_ask_at(db, user, state, context) if self.planning else None
         passing = context.passing
         if plain := [each for each in passing if each.wanted or (each.by_rule and ask_at is None)]:
             await self._carry_out(user, decide.rank(context, plain), now)
             await tick_schedule.soon(db, user_id)
             return None
-        settled, settles_at = await budget.settled_talk(db, mind, context) if ask_at else (None, None)
+        settled, settles_at = await budget.conversation_to_review(db, state, context) if ask_at else (None, None)
         if ask_at and ask_at <= now and may_ask and (passing or settled):
             # Recorded first, so that a crash can't repeat the call.
-            mind = replace(mind, asked_at=(*mind.asked_at[-CALLS_A_DAY:], now), weighed_id=settled or mind.weighed_id)
-            await planner_state.save(db, user_id, mind)
+            state = replace(
+                state, asked_at=(*state.asked_at[-CALLS_A_DAY:], now), weighed_id=settled or state.weighed_id
+            )
+            await planner_state.save(db, user_id, state)
             await tick_schedule.put(db, user_id, now + BETWEEN_CALLS)
             return await facts.with_facts(db, context)
         again += [settles_at, ask_at if passing or settled else None, *await _note_holds(db, context)]
         again += [each.starts_at for each in context.coming]
-        if beat := await self._next_beat(user, mind, context.heard_at, now):
-            again.append(beat[0])
+        if diary_due := await self._next_diary_entry(user, state, context.heard_at, now):
+            again.append(diary_due[0])
         await tick_schedule.put(db, user_id, min(filter(None, again), default=None))
         return None
 
@@ -82,8 +87,8 @@ class Engine:
         )
         ideas = [each for each in decision.candidates if each.occasion.startswith("idea:")]
         for idea in ideas:
-            if not await ledger.on(db, user.id, idea.occasion):
-                await stored.keep(db, user.id, idea)
+            if not await ledger.for_occasion(db, user.id, idea.occasion):
+                await stored.store(db, user.id, idea)
         passing = {each.occasion for each in (await assemble(db, self.defaults, user, now)).passing}
         if not decision.candidates or any(each.occasion not in passing for each in decision.candidates):
             return await nudges.pass_over(db, user.id, ideas, now)
@@ -91,43 +96,47 @@ class Engine:
             return await nudges.queue(db, user, decision, now)
         await tasks.save(db, user.id, decision.task, now)
         await held_candidates.put(
-            db, user.id, held_candidates.Hold(decision.candidates[0].occasion, HANDED_ON, decision.task.title, now)
+            db,
+            user.id,
+            held_candidates.HeldCandidate(decision.candidates[0].occasion, HANDED_ON, decision.task.title, now),
         )
 
-    async def _next_beat(
-        self, user: User, mind: Mind, heard_at: datetime | None, now: datetime
+    async def _next_diary_entry(
+        self, user: User, state: PlannerState, heard_at: datetime | None, now: datetime
     ) -> tuple[datetime, str] | None:
         wanted = self.gateway and user.preferences.diary and user.preferences.proactive
-        if not (wanted and heard_at) or await budget.has_spent_silence(self.db, user, mind, heard_at):
+        if not (wanted and heard_at) or await budget.silence_budget_spent(self.db, user, state, heard_at):
             return None
-        return diary.upcoming(mind, heard_at, now)
+        return diary.next_entry(state, heard_at, now)
 
-    async def _claim_beat(self, user_id: int) -> tuple[datetime, str] | None:
+    async def _claim_diary_entry(self, user_id: int) -> tuple[datetime, str] | None:
         """Records a beat that is due. Returns when the silence began, and its length in words."""
         if self.gateway is None:
             return None
-        now, mind, heard_at = (
+        now, state, heard_at = (
             self.clock.now(),
             await planner_state.get(self.db, user_id),
             await history.last_heard(self.db, user_id),
         )
-        beat = await self._next_beat(await users.get(self.db, user_id), mind, heard_at, now)
-        if not (beat and heard_at) or beat[0] > now:
+        diary_due = await self._next_diary_entry(await users.get(self.db, user_id), state, heard_at, now)
+        if not (diary_due and heard_at) or diary_due[0] > now:
             return None
-        await planner_state.save(self.db, user_id, replace(mind, beats_at=(*mind.beats_at[-2:], now)))
-        return heard_at, beat[1]
+        await planner_state.save(self.db, user_id, replace(state, beats_at=(*state.beats_at[-2:], now)))
+        return heard_at, diary_due[1]
 
 
-async def _note_holds(db: Database, context: Context) -> list[datetime]:
+async def _note_holds(db: Database, context: PlannerContext) -> list[datetime]:
     """Keeps what the gate refuses, for /why. Returns when each would pass."""
     caller, again = context.caller, []
-    known = await held_candidates.of(db, caller.user_id) if context.candidates else {}
+    known = await held_candidates.by_occasion(db, caller.user_id) if context.candidates else {}
     for candidate in context.candidates:
         if layer := context.policy.check(candidate):
             again.append(context.policy.opens_at(candidate))
             if candidate.occasion not in known or known[candidate.occasion].layer != layer:
                 await held_candidates.put(
-                    db, caller.user_id, held_candidates.Hold(candidate.occasion, layer, candidate.gist, caller.now)
+                    db,
+                    caller.user_id,
+                    held_candidates.HeldCandidate(candidate.occasion, layer, candidate.gist, caller.now),
                 )
     return again
 
@@ -136,9 +145,9 @@ async def _order_research(db: Database, user: User, now: datetime) -> datetime |
     """Order what is due ahead of a deadline. Returns when more will be."""
     coming = []
     for goal in await goals.active(db, user.id) if user.preferences.research else ():
-        due = goal_progress.research_due(goal, await research.of(db, goal), now)
+        due = goal_progress.research_due(goal, await research.findings(db, goal), now)
         if due and due <= now:
-            await research.order(db, goal, "deadline")
+            await research.enqueue(db, goal, "deadline")
         elif due:
             coming.append(due)
     return min(coming, default=None)

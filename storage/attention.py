@@ -6,27 +6,27 @@ from typing import Literal
 from storage import tick_schedule
 from storage.database import Database
 
-Kind = Literal["watch", "leave", "never"]
+NoteKind = Literal["watch", "leave", "never"]
 
 
 @dataclass(frozen=True)
-class Note:
-    kind: Kind
+class AttentionNote:
+    kind: NoteKind
     text: str
     subject: str | None = None  # Of a "never", such as "goal:3".
     id: int = 0
 
 
-async def add(db: Database, user_id: int, note: Note) -> None:
+async def add(db: Database, user_id: int, note: AttentionNote) -> None:
     await db.run("INSERT INTO attention VALUES (NULL, ?, ?, ?, ?)", user_id, note.kind, note.text, note.subject)
     await tick_schedule.soon(db, user_id)
 
 
-async def of(db: Database, user_id: int) -> list[Note]:
+async def list_notes(db: Database, user_id: int) -> list[AttentionNote]:
     rows = await db.all("SELECT kind, text, subject, id FROM attention WHERE user_id = ? ORDER BY id", user_id)
-    return [Note(*row) for row in rows]
+    return [AttentionNote(*row) for row in rows]
 
 
-async def delete(db: Database, user_id: int, note: Note) -> None:
+async def delete(db: Database, user_id: int, note: AttentionNote) -> None:
     await db.run("DELETE FROM attention WHERE user_id = ? AND id = ?", user_id, note.id)
     await tick_schedule.soon(db, user_id)

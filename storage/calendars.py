@@ -13,7 +13,7 @@ from storage.database import Database, instant
 
 
 @dataclass(frozen=True)
-class Event:
+class CalendarEvent:
     key: int
     title: str
     starts_at: datetime
@@ -41,7 +41,7 @@ class Calendar:
 _CALENDAR = Codec[Calendar](Calendar)
 
 
-async def of(db: Database, user_id: int) -> list[Calendar]:
+async def list_calendars(db: Database, user_id: int) -> list[Calendar]:
     rows = await db.all("SELECT id, url, detail FROM calendars WHERE user_id = ? ORDER BY id", user_id)
     return [replace(_CALENDAR.load(row[2]), id=row[0], url=row[1]) for row in rows]
 
@@ -51,18 +51,18 @@ async def body(db: Database, calendar: Calendar) -> str:
     return zlib.decompress(stored).decode() if stored else ""
 
 
-async def note(db: Database, calendar: Calendar) -> None:
+async def save_details(db: Database, calendar: Calendar) -> None:
     await db.run(
         "UPDATE calendars SET detail = ? WHERE id = ?", _CALENDAR.dump(replace(calendar, url=None)), calendar.id
     )
 
 
-async def save(db: Database, user_id: int, calendar: Calendar, text: str, events: Sequence[Event]) -> Calendar:
+async def save(db: Database, user_id: int, calendar: Calendar, text: str, events: Sequence[CalendarEvent]) -> Calendar:
     """Replaces its events."""
     if not calendar.id:
         sql = "INSERT INTO calendars VALUES (NULL, ?, ?, '', x'') RETURNING id"
         calendar = replace(calendar, id=await db.value(sql, user_id, calendar.url))
-    await note(db, calendar)
+    await save_details(db, calendar)
     await db.run("UPDATE calendars SET body = ? WHERE id = ?", zlib.compress(text.encode(), 1), calendar.id)
     await db.run("DELETE FROM events WHERE calendar_id = ?", calendar.id)
     rows = [
@@ -92,7 +92,7 @@ async def delete(db: Database, user_id: int, calendar: Calendar) -> None:
     await tick_schedule.soon(db, user_id)
 
 
-async def between(db: Database, user_id: int, start: datetime, end: datetime, limit: int = 200) -> list[Event]:
+async def between(db: Database, user_id: int, start: datetime, end: datetime, limit: int = 200) -> list[CalendarEvent]:
     """Those that overlap the time. One that two calendars share comes once."""
     rows = await db.all(
         "SELECT * FROM events WHERE user_id = ? AND starts_at < ? AND (ends_at > ? OR starts_at >= ?) "
@@ -100,7 +100,7 @@ async def between(db: Database, user_id: int, start: datetime, end: datetime, li
         *(user_id, end, start, start, limit),
     )
     return [
-        Event(
+        CalendarEvent(
             row["key"],
             row["title"],
             instant(row["starts_at"]),

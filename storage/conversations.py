@@ -27,12 +27,12 @@ async def save(db: Database, user_id: int, state: Conversation) -> None:
     await db.run(sql, user_id, state.summary, state.reflected_id, state.settles_at, state.erasures)
 
 
-async def settled(db: Database, now: datetime) -> list[int]:
+async def due_for_reflection(db: Database, now: datetime) -> list[int]:
     sql = f"SELECT user_id FROM conversations JOIN users ON users.id = user_id WHERE settles_at <= ? AND {REACHABLE}"
     return [row[0] for row in await db.all(sql, now)]
 
 
-async def first_to_settle(db: Database) -> datetime | None:
+async def next_reflection_at(db: Database) -> datetime | None:
     return maybe_instant(await db.value("SELECT min(settles_at) FROM conversations"))
 
 

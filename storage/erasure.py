@@ -29,11 +29,11 @@ async def locations(db: Database, user_id: int) -> None:
     await memories.delete(db, user_id, [row[0] for row in drawn])
     rows = await db.all("SELECT id FROM history WHERE user_id = ? AND located", user_id)
     await history.erase(db, user_id, [row[0] for row in rows])
-    await afterthoughts(db, user_id)
+    await derived_text(db, user_id)
     db.scrub(whole_file=True)
 
 
-async def afterthoughts(db: Database, user_id: int) -> None:
+async def derived_text(db: Database, user_id: int) -> None:
     """All that the bot wrote for itself, which may put anything that is being erased in other words."""
     state = await conversations.get(db, user_id)
     await conversations.save(db, user_id, replace(state, summary="", erasures=state.erasures + 1))
@@ -51,7 +51,7 @@ async def afterthoughts(db: Database, user_id: int) -> None:
     db.scrub()
 
 
-async def habits(db: Database, user_id: int) -> None:
+async def routines_and_questions(db: Database, user_id: int) -> None:
     await db.run("DELETE FROM routines WHERE user_id = ?", user_id)
     await db.run("DELETE FROM questions WHERE user_id = ?", user_id)
     db.scrub(whole_file=True)
@@ -68,5 +68,5 @@ async def everything(db: Database, user_id: int) -> None:
     )
     await inbox.withdraw(db, user_id)
     await db.run("UPDATE users SET name = '', zone = NULL, preferences = '{}' WHERE id = ?", user_id)
-    await afterthoughts(db, user_id)
+    await derived_text(db, user_id)
     db.scrub(whole_file=True)

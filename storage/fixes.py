@@ -43,7 +43,7 @@ async def latest(db: Database, user_id: int) -> Fix | None:
     return _fix(row) if row else None
 
 
-async def of(db: Database, user_id: int) -> list[Fix]:
+async def list_fixes(db: Database, user_id: int) -> list[Fix]:
     return [_fix(row) for row in await db.all("SELECT * FROM fixes WHERE user_id = ? ORDER BY at", user_id)]
 
 

@@ -8,9 +8,9 @@ from typing import Literal
 from storage import tick_schedule
 from storage.database import Database, Row, instant, maybe_instant
 
-Status = Literal["active", "paused", "done", "failed", "archived"]
+GoalStatus = Literal["active", "paused", "done", "failed", "archived"]
 StepStatus = Literal["todo", "in progress", "done", "skipped"]
-Source = Literal["user", "extracted", "proactive"]
+GoalSource = Literal["user", "extracted", "proactive"]
 
 _GOAL = (
     *("title", "deadline", "status", "description", "motivation", "priority", "source"),
@@ -43,11 +43,11 @@ class Goal:
     touched_at: datetime
     deadline: datetime | None = None
     steps: tuple[Step, ...] = ()
-    status: Status = "active"
+    status: GoalStatus = "active"
     description: str = ""
     motivation: str = ""
     priority: int = 3  # 1 is critical.
-    source: Source = "user"
+    source: GoalSource = "user"
     risks: tuple[str, ...] = ()
     first_action: str = ""
     planned_by: Literal["general", "model", "user"] = "general"
@@ -64,7 +64,7 @@ class Goal:
 
 
 @dataclass(frozen=True)
-class Event:
+class TimelineEntry:
     at: datetime
     text: str
     progress: float  # After it.
@@ -143,9 +143,9 @@ async def of_step(db: Database, user_id: int, step_id: int) -> Goal | None:
     )
 
 
-async def timeline(db: Database, goal: Goal) -> list[Event]:
+async def timeline(db: Database, goal: Goal) -> list[TimelineEntry]:
     rows = await db.all("SELECT at, text, progress FROM goal_events WHERE goal_id = ? ORDER BY id", goal.id)
-    return [Event(instant(row[0]), row[1], row[2]) for row in rows]
+    return [TimelineEntry(instant(row[0]), row[1], row[2]) for row in rows]
 
 
 async def delete(db: Database, user_id: int, goal_id: int) -> None:

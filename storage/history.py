@@ -15,7 +15,7 @@ Role = Literal["user", "assistant"]
 
 
 @dataclass(frozen=True)
-class Utterance:
+class HistoryLine:
     id: int
     role: Role
     origin: Origin
@@ -28,10 +28,12 @@ class Utterance:
         return self.text.startswith(FORWARDED)
 
 
-async def _select(db: Database, clause: str, *values: object) -> list[Utterance]:
+async def _select(db: Database, clause: str, *values: object) -> list[HistoryLine]:
     rows = await db.all(f"SELECT history.* FROM {clause}", *values)
     return [
-        Utterance(row["id"], row["role"], Origin(row["origin"]), row["text"], instant(row["at"]), bool(row["located"]))
+        HistoryLine(
+            row["id"], row["role"], Origin(row["origin"]), row["text"], instant(row["at"]), bool(row["located"])
+        )
         for row in rows
     ]
 
@@ -43,12 +45,12 @@ async def add(
     await db.run(sql, user_id, role, origin.value, text, at, located)
 
 
-async def latest(db: Database, user_id: int, limit: int) -> list[Utterance]:
+async def latest(db: Database, user_id: int, limit: int) -> list[HistoryLine]:
     """Oldest first."""
     return (await _select(db, "history WHERE user_id = ? ORDER BY id DESC LIMIT ?", user_id, limit))[::-1]
 
 
-async def after(db: Database, user_id: int, last_id: int, limit: int) -> list[Utterance]:
+async def after(db: Database, user_id: int, last_id: int, limit: int) -> list[HistoryLine]:
     return await _select(db, "history WHERE user_id = ? AND id > ? ORDER BY id LIMIT ?", user_id, last_id, limit)
 
 
@@ -57,14 +59,14 @@ async def count_after(db: Database, user_id: int, last_id: int, most: int) -> in
     return int(await db.value(sql, user_id, last_id, most))
 
 
-async def said_between(db: Database, user_id: int, start: datetime, end: datetime, limit: int) -> list[Utterance]:
+async def said_between(db: Database, user_id: int, start: datetime, end: datetime, limit: int) -> list[HistoryLine]:
     clause = "history WHERE user_id = ? AND at >= ? AND at < ? AND role = 'user' ORDER BY at LIMIT ?"
     return await _select(db, clause, user_id, start, end, limit)
 
 
 async def said_around(
     db: Database, user_id: int, moment: datetime, back: timedelta, leeway: timedelta
-) -> list[Utterance]:
+) -> list[HistoryLine]:
     """What the user said at about this time of day, newest first, up to a bound."""
     clause = (
         "history WHERE user_id = ? AND at BETWEEN ? AND ? AND role = 'user' "
@@ -78,7 +80,7 @@ async def exists(db: Database, user_id: int, line_id: int) -> bool:
     return bool(await db.value("SELECT 1 FROM history WHERE user_id = ? AND id = ?", user_id, line_id))
 
 
-async def matching(db: Database, user_id: int, terms: Iterable[str], limit: int = -1) -> list[Utterance]:
+async def matching(db: Database, user_id: int, terms: Iterable[str], limit: int = -1) -> list[HistoryLine]:
     """Best match first."""
     clause = "history_index JOIN history ON id = history_index.rowid WHERE history_index MATCH ? ORDER BY rank LIMIT ?"
     return await _select(db, clause, any_of(user_id, terms), limit)

@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from core.events import Arrival, Event, Located
+from core.events import Event, IncomingEvent, LocationUpdate
 from storage.codec import Codec
 from storage.database import Database, Row, instant
 
@@ -21,7 +21,7 @@ _EVENT = Codec[Event](Annotated[Event, Field(discriminator="type")])
 
 
 @dataclass(frozen=True)
-class Item:
+class InboxRow:
     id: int
     user_id: int
     channel: str
@@ -29,10 +29,10 @@ class Item:
     event: Event
     attempts: int
     lane: Lane
-    following: tuple["Item", ...] = ()
+    following: tuple["InboxRow", ...] = ()
 
 
-async def add(db: Database, channel: str, arrivals: Sequence[tuple[int, Arrival]]) -> None:
+async def add(db: Database, channel: str, arrivals: Sequence[tuple[int, IncomingEvent]]) -> None:
     """Each comes with its user's id."""
     for start in range(0, len(arrivals), _AT_ONCE):
         some = arrivals[start : start + _AT_ONCE]
@@ -44,7 +44,7 @@ async def add(db: Database, channel: str, arrivals: Sequence[tuple[int, Arrival]
         db.notify("inbox" if user_id in talking or len(arrivals) < _RUSH else "inbox in a rush", user_id)
 
 
-async def first(db: Database, channel: str, user_id: int, lane: Lane) -> Item | None:
+async def first(db: Database, channel: str, user_id: int, lane: Lane) -> InboxRow | None:
     """The fixes of a live share that wait in a row come as one item."""
     sql = f"SELECT * FROM inbox WHERE state = '{lane}' AND channel = ? AND user_id = ? ORDER BY id LIMIT ?"
     if (row := await db.one(sql, channel, user_id, 1)) is None:
@@ -56,16 +56,16 @@ async def first(db: Database, channel: str, user_id: int, lane: Lane) -> Item | 
     return replace(item, following=tuple(takewhile(_can_join, rest)))
 
 
-def _item(row: Row) -> Item:
+def _item(row: Row) -> InboxRow:
     event = _EVENT.load(row["event"])
-    return Item(row["id"], row["user_id"], row["channel"], instant(row["at"]), event, row["attempts"], row["state"])
+    return InboxRow(row["id"], row["user_id"], row["channel"], instant(row["at"]), event, row["attempts"], row["state"])
 
 
 def _is_fix(event: Event) -> bool:
-    return isinstance(event, Located) and event.phase == "fix"
+    return isinstance(event, LocationUpdate) and event.phase == "fix"
 
 
-def _can_join(item: Item) -> bool:
+def _can_join(item: InboxRow) -> bool:
     """One that has failed goes alone, so that it takes no others with it."""
     return _is_fix(item.event) and not item.attempts
 
@@ -80,7 +80,7 @@ async def backlog(db: Database, channel: str, user_id: int) -> int:
     return int(await db.value(sql, channel, user_id))
 
 
-async def is_pending(db: Database, item: Item) -> bool:
+async def is_pending(db: Database, item: InboxRow) -> bool:
     sql = "SELECT 1 FROM inbox WHERE id = ? AND user_id = ? AND state = ?"
     return bool(await db.value(sql, item.id, item.user_id, item.lane))
 
@@ -95,19 +95,19 @@ async def set_attempts(db: Database, item_id: int, attempts: int) -> None:
     await db.run("UPDATE inbox SET attempts = ? WHERE id = ?", attempts, item_id)
 
 
-async def finish(db: Database, item: Item) -> None:
+async def finish(db: Database, item: InboxRow) -> None:
     ids = [item.id, *(each.id for each in item.following)]
     await db.run(f"UPDATE inbox SET state = 'done', event = NULL WHERE id IN ({', '.join('?' * len(ids))})", *ids)
     if item.lane == "slow":
         await db.run("DELETE FROM effects WHERE inbox_id = ?", item.id)
 
 
-async def move_to_slow_lane(db: Database, item: Item) -> None:
+async def move_to_slow_lane(db: Database, item: InboxRow) -> None:
     await db.run("UPDATE inbox SET state = 'slow' WHERE id = ?", item.id)
     db.notify("slow inbox", item.user_id)
 
 
-async def rewrite(db: Database, item: Item, event: Event) -> None:
+async def rewrite(db: Database, item: InboxRow, event: Event) -> None:
     """It keeps its place and its time."""
     await db.run("UPDATE inbox SET event = ? WHERE id = ?", _EVENT.dump(event), item.id)
 

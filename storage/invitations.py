@@ -6,7 +6,7 @@ from typing import Literal
 from core.user import Access
 from storage.database import Database
 
-Knock = Literal["refused", "wrong code"]
+AttemptKind = Literal["refused", "wrong code"]
 
 
 async def add(db: Database, digest: str, access: Access, expires_at: datetime | None) -> None:
@@ -26,14 +26,14 @@ async def withdraw(db: Database, access: Access) -> None:
     await db.run("DELETE FROM invitations WHERE access = ?", access)
 
 
-async def knock(db: Database, user_id: int, kind: Knock, now: datetime) -> None:
+async def record_attempt(db: Database, user_id: int, kind: AttemptKind, now: datetime) -> None:
     await db.run("INSERT INTO knocks VALUES (?, ?, ?)", user_id, kind, now)
 
 
-async def knocks_since(db: Database, user_id: int, kind: Knock, since: datetime) -> int:
+async def attempts_since(db: Database, user_id: int, kind: AttemptKind, since: datetime) -> int:
     sql = "SELECT count(*) FROM knocks WHERE user_id = ? AND kind = ? AND at > ?"
     return int(await db.value(sql, user_id, kind, since))
 
 
-async def forget_knocks(db: Database, user_id: int) -> None:
+async def forget_attempts(db: Database, user_id: int) -> None:
     await db.run("DELETE FROM knocks WHERE user_id = ?", user_id)

@@ -6,14 +6,14 @@ from typing import Literal
 
 from storage.database import Database, Row, maybe_instant
 
-Way = Literal["now", "inject", "defer"]
-Outcome = Literal["accepted", "later", "dismissed", "ignored", "seen"]  # What needs no answer is merely seen.
+Timing = Literal["now", "inject", "defer"]
+Response = Literal["accepted", "later", "dismissed", "ignored", "seen"]  # What needs no answer is merely seen.
 
 _TOGETHER = "id >= ? AND (id = ? OR sent_with = ?)"
 
 
 @dataclass(frozen=True)
-class Entry:
+class LedgerEntry:
     kind: Literal["reminder", "nudge"]
     topic: str  # What it is about, such as "goal:3".
     occasion: str  # Why it was raised this time, such as one particular deadline.
@@ -22,12 +22,12 @@ class Entry:
     priority: int = 1
     reason: str = ""
     wording: str = ""  # The Planner's own, which is sent in place of the candidates' texts.
-    way: Way = "now"
+    way: Timing = "now"
     state: Literal["queued", "sent", "dropped"] = "queued"
     sent_with: int | None = None  # The first entry of a message that has several.
     answer: str | None = None  # The button that was tapped.
     again_at: datetime | None = None  # Set where the user asked to hear of it later.
-    outcome: Outcome | None = None
+    outcome: Response | None = None
     judged_at: datetime | None = None
     gist: str = ""
     id: int = 0
@@ -37,37 +37,37 @@ class Entry:
         return self.sent_with or self.id
 
 
-_COLUMNS = [field.name for field in fields(Entry) if field.name != "id"]
+_COLUMNS = [field.name for field in fields(LedgerEntry) if field.name != "id"]
 
 
-def _entry(row: Row) -> Entry:
+def _entry(row: Row) -> LedgerEntry:
     values = {name: row[name] for name in ["id", *_COLUMNS]}
     for name in ("at", "again_at", "judged_at"):
         values[name] = maybe_instant(row[name])
-    return Entry(**values)
+    return LedgerEntry(**values)
 
 
-async def _select(db: Database, clause: str, *values: object) -> list[Entry]:
+async def _select(db: Database, clause: str, *values: object) -> list[LedgerEntry]:
     return [_entry(row) for row in await db.all(f"SELECT * FROM ledger WHERE {clause}", *values)]
 
 
-async def add(db: Database, user_id: int, entry: Entry) -> int:
+async def add(db: Database, user_id: int, entry: LedgerEntry) -> int:
     if entry.sent_with:
         await db.run("UPDATE ledger SET sent_with = id WHERE id = ?", entry.sent_with)
     sql = f"INSERT INTO ledger (user_id, {', '.join(_COLUMNS)}) VALUES (?{', ?' * len(_COLUMNS)}) RETURNING id"
     return int(await db.value(sql, user_id, *(getattr(entry, name) for name in _COLUMNS)))
 
 
-async def on(db: Database, user_id: int, occasion: str) -> list[Entry]:
+async def for_occasion(db: Database, user_id: int, occasion: str) -> list[LedgerEntry]:
     return await _select(db, "user_id = ? AND occasion = ? AND state != 'dropped' ORDER BY id", user_id, occasion)
 
 
-async def together(db: Database, first_id: int) -> list[Entry]:
+async def together(db: Database, first_id: int) -> list[LedgerEntry]:
     """The entries of one message."""
     return await _select(db, f"{_TOGETHER} AND state != 'dropped' ORDER BY id", *[first_id] * 3)
 
 
-async def waiting(db: Database, user_id: int) -> list[Entry]:
+async def waiting(db: Database, user_id: int) -> list[LedgerEntry]:
     """One entry of each nudge that waits for a reply to join, or for an idle chat."""
     found = await _select(db, "user_id = ? AND state = 'queued' AND way != 'now'", user_id)
     return sorted({entry.message: entry for entry in found}.values(), key=lambda entry: entry.id)
@@ -77,19 +77,19 @@ async def release(db: Database, first_id: int) -> None:
     await db.run(f"UPDATE ledger SET way = 'now' WHERE {_TOGETHER}", *[first_id] * 3)
 
 
-async def drop(db: Database, entry: Entry) -> None:
+async def drop(db: Database, entry: LedgerEntry) -> None:
     await db.run("UPDATE ledger SET state = 'dropped' WHERE id = ?", entry.id)
 
 
-async def get(db: Database, user_id: int, entry_id: int) -> Entry | None:
+async def get(db: Database, user_id: int, entry_id: int) -> LedgerEntry | None:
     return next(iter(await _select(db, "user_id = ? AND id = ?", user_id, entry_id)), None)
 
 
-async def since(db: Database, user_id: int, start: datetime) -> list[Entry]:
+async def since(db: Database, user_id: int, start: datetime) -> list[LedgerEntry]:
     return await _select(db, "user_id = ? AND at > ? AND state != 'dropped' ORDER BY at, id", user_id, start)
 
 
-async def last_nudge(db: Database, user_id: int, since: datetime) -> list[Entry]:
+async def last_nudge(db: Database, user_id: int, since: datetime) -> list[LedgerEntry]:
     """The entries of the last one that was sent."""
     clause = "user_id = ? AND at >= ? AND kind = 'nudge' AND state = 'sent' ORDER BY at DESC LIMIT 1"
     last = await _select(db, clause, user_id, since)
@@ -105,5 +105,5 @@ async def answer(db: Database, entry_id: int, answer: str, again_at: datetime | 
     await db.run("UPDATE ledger SET answer = ?, again_at = ? WHERE id = ?", answer, again_at, entry_id)
 
 
-async def judge(db: Database, entry_id: int, outcome: Outcome, now: datetime) -> None:
+async def set_response(db: Database, entry_id: int, outcome: Response, now: datetime) -> None:
     await db.run("UPDATE ledger SET outcome = ?, judged_at = ? WHERE id = ?", outcome, now, entry_id)

@@ -9,7 +9,7 @@ from typing import Literal
 from storage.database import Database, instant, maybe_instant
 from storage.full_text import any_of
 
-Kind = Literal["fact", "note", "follow-up"]
+MemoryKind = Literal["fact", "note", "follow-up"]
 
 _COLUMNS = "memories.id, kind, memories.text, memories.at, due_at, source_from, source_to"
 
@@ -17,7 +17,7 @@ _COLUMNS = "memories.id, kind, memories.text, memories.at, due_at, source_from, 
 @dataclass(frozen=True)
 class Memory:
     id: int
-    kind: Kind
+    kind: MemoryKind
     text: str
     at: datetime
     due_at: datetime | None
@@ -36,7 +36,7 @@ def _marks(values: Sequence[object]) -> str:
 async def add(
     db: Database,
     user_id: int,
-    kind: Kind,
+    kind: MemoryKind,
     text: str,
     now: datetime,
     due_at: datetime | None = None,

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from core.message import Kind, Message
+from core.message import Message, MessageKind
 from storage.codec import Codec
 from storage.database import Database, maybe_instant
 
@@ -17,7 +17,7 @@ _MESSAGE = Codec[Message](Message)
 
 @dataclass(frozen=True)
 class Outgoing:
-    kind: Kind
+    kind: MessageKind
     message: Message
     channel: str = HOME
     about: str | None = None  # Such as "reminder:7": lets a reply to the message find its subject.
@@ -26,7 +26,7 @@ class Outgoing:
 
 
 @dataclass(frozen=True)
-class Parcel:
+class OutboxRow:
     id: int
     user_id: int
     outgoing: Outgoing
@@ -51,7 +51,7 @@ async def add(db: Database, user_id: int, outgoing: Outgoing, now: datetime) -> 
     db.notify("outbox", user_id)
 
 
-async def first(db: Database, user_id: int, channels: Sequence[str]) -> Parcel | None:
+async def first(db: Database, user_id: int, channels: Sequence[str]) -> OutboxRow | None:
     marks = ", ".join("?" * len(channels))
     row = await db.one(
         f"SELECT * FROM outbox WHERE state = 'pending' AND user_id = ? AND channel IN ({marks}) ORDER BY id LIMIT 1",
@@ -62,38 +62,38 @@ async def first(db: Database, user_id: int, channels: Sequence[str]) -> Parcel |
         return None
     message = _MESSAGE.load(row["message"])
     outgoing = Outgoing(row["kind"], message, row["channel"], row["about"], row["ledger_id"], row["message_id"])
-    return Parcel(row["id"], user_id, outgoing, row["parts_sent"], row["attempts"], maybe_instant(row["not_before"]))
+    return OutboxRow(row["id"], user_id, outgoing, row["parts_sent"], row["attempts"], maybe_instant(row["not_before"]))
 
 
 async def waiting_users(db: Database) -> list[int]:
     return [row[0] for row in await db.all("SELECT DISTINCT user_id FROM outbox WHERE state = 'pending'")]
 
 
-async def note_part_sent(db: Database, parcel_id: int, message: Message) -> None:
+async def note_part_sent(db: Database, row_id: int, message: Message) -> None:
     """Keeps the wording too, so that the remaining parts are cut from the same text."""
     await db.run(
         "UPDATE outbox SET parts_sent = parts_sent + 1, attempts = 0, message = ? WHERE id = ?",
         _MESSAGE.dump(message),
-        parcel_id,
+        row_id,
     )
 
 
-async def postpone(db: Database, parcel_id: int, until: datetime) -> None:
-    await db.run("UPDATE outbox SET attempts = attempts + 1, not_before = ? WHERE id = ?", until, parcel_id)
+async def postpone(db: Database, row_id: int, until: datetime) -> None:
+    await db.run("UPDATE outbox SET attempts = attempts + 1, not_before = ? WHERE id = ?", until, row_id)
 
 
-async def mark_sent(db: Database, parcel_id: int, channel: str, message_id: int, now: datetime) -> None:
+async def mark_sent(db: Database, row_id: int, channel: str, message_id: int, now: datetime) -> None:
     await db.run(
         "UPDATE outbox SET state = 'sent', message = NULL, channel = ?, message_id = ?, at = ? WHERE id = ?",
         channel,
         message_id,
         now,
-        parcel_id,
+        row_id,
     )
 
 
-async def drop(db: Database, parcel_id: int) -> None:
-    await db.run("UPDATE outbox SET state = 'dropped', message = NULL WHERE id = ?", parcel_id)
+async def drop(db: Database, row_id: int) -> None:
+    await db.run("UPDATE outbox SET state = 'dropped', message = NULL WHERE id = ?", row_id)
 
 
 async def subject_of(db: Database, user_id: int, channel: str, message_id: int) -> str:

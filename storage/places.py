@@ -8,7 +8,7 @@ async def put(db: Database, user_id: int, key: str, name: str, point: Point) -> 
     await db.run("INSERT OR REPLACE INTO places VALUES (?, ?, ?, ?, ?)", user_id, key, name, point.lat, point.lon)
 
 
-async def of(db: Database, user_id: int) -> dict[str, Place]:
+async def saved_places(db: Database, user_id: int) -> dict[str, Place]:
     rows = await db.all("SELECT * FROM places WHERE user_id = ? ORDER BY key", user_id)
     return {row["key"]: Place(row["name"], Point(row["lat"], row["lon"]), "saved place") for row in rows}
 

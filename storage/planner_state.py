@@ -8,7 +8,7 @@ from storage.database import Database
 
 
 @dataclass(frozen=True)
-class Mind:
+class PlannerState:
     noticed_id: int = 0  # The last history row that the rules have read.
     weighed_id: int = 0  # The last one of a settled conversation that a look has dealt with.
     asked_at: tuple[datetime, ...] = ()  # The Planner's latest model calls.
@@ -18,13 +18,13 @@ class Mind:
     offered_on: date | None = None  # The last day of task discovery.
 
 
-_MIND = Codec[Mind](Mind)
+_STATE = Codec[PlannerState](PlannerState)
 
 
-async def get(db: Database, user_id: int) -> Mind:
+async def get(db: Database, user_id: int) -> PlannerState:
     state = await db.value("SELECT state FROM minds WHERE user_id = ?", user_id)
-    return _MIND.load(state) if state else Mind()
+    return _STATE.load(state) if state else PlannerState()
 
 
-async def save(db: Database, user_id: int, mind: Mind) -> None:
-    await db.run("INSERT OR REPLACE INTO minds VALUES (?, ?)", user_id, _MIND.dump(mind))
+async def save(db: Database, user_id: int, state: PlannerState) -> None:
+    await db.run("INSERT OR REPLACE INTO minds VALUES (?, ?)", user_id, _STATE.dump(state))

@@ -4,18 +4,18 @@ from dataclasses import dataclass, fields
 from datetime import UTC, datetime
 from typing import Literal
 
-from core.place import Trigger
+from core.place import PlaceTrigger
 from core.schedule import Repeat
 from storage.codec import Codec
 from storage.database import Database, Row, instant, maybe_instant
 from storage.users import REACHABLE
 
-Status = Literal["pending", "fired", "done", "cancelled", "silenced"]  # Silenced along with its goal or step.
-Channel = Literal["chat", "desktop", "brief"]
+ReminderStatus = Literal["pending", "fired", "done", "cancelled", "silenced"]  # Silenced along with its goal or step.
+ReminderChannel = Literal["chat", "desktop", "brief"]
 
 _PENDING = f"reminders JOIN users ON users.id = user_id WHERE status = 'pending' AND channel != 'brief' AND {REACHABLE}"
 _REPEAT = Codec[Repeat](Repeat)
-_TRIGGER = Codec[Trigger](Trigger)
+_TRIGGER = Codec[PlaceTrigger](PlaceTrigger)
 
 UNTIMED = datetime(9000, 1, 1, tzinfo=UTC)  # The due time of one that waits for a place.
 
@@ -26,7 +26,7 @@ class Reminder:
     text: str
     due_at: datetime
     id: int = 0  # Until it is stored.
-    status: Status = "pending"
+    status: ReminderStatus = "pending"
     version: int = 0  # Rises with every change by the user, which makes the alerts sent before it stale.
     repeat: Repeat | None = None
     series_id: int | None = None  # Set on one occurrence of a repeat.
@@ -34,13 +34,13 @@ class Reminder:
     nag_seconds: int | None = None
     alerts: int = 0  # How often it has fired since it was set or snoozed.
     delivered_at: datetime | None = None
-    channel: Channel = "chat"
+    channel: ReminderChannel = "chat"
     goal_id: int | None = None
     step_id: int | None = None
-    place: Trigger | None = None
+    place: PlaceTrigger | None = None
 
     @property
-    def awaits(self) -> Trigger | None:
+    def awaits(self) -> PlaceTrigger | None:
         return self.place if self.due_at == UNTIMED else None
 
 

@@ -25,7 +25,7 @@ class Finding:
 
 
 @dataclass(frozen=True)
-class Order:
+class QueuedSearch:
     goal_id: int
     occasion: Occasion
     channel: str | None
@@ -40,13 +40,13 @@ async def add(db: Database, goal: Goal, finding: Finding) -> None:
     await tick_schedule.soon(db, goal.user_id)
 
 
-async def of(db: Database, goal: Goal) -> list[Finding]:
+async def findings(db: Database, goal: Goal) -> list[Finding]:
     """Oldest first."""
     sql = "SELECT at, occasion, digest, sources, problem FROM research WHERE goal_id = ? ORDER BY id"
     return [Finding(instant(r[0]), r[1], r[2], _SOURCES.load(r[3]), r[4]) for r in await db.all(sql, goal.id)]
 
 
-async def order(db: Database, goal: Goal, occasion: Occasion, channel: str | None = None) -> None:
+async def enqueue(db: Database, goal: Goal, occasion: Occasion, channel: str | None = None) -> None:
     await db.run(
         "INSERT INTO research_queue VALUES (?, ?, ?, ?) "
         "ON CONFLICT DO UPDATE SET occasion = excluded.occasion, channel = excluded.channel "
@@ -56,14 +56,14 @@ async def order(db: Database, goal: Goal, occasion: Occasion, channel: str | Non
     db.notify("research", goal.user_id)
 
 
-async def orders(db: Database, user_id: int) -> list[Order]:
+async def queued(db: Database, user_id: int) -> list[QueuedSearch]:
     sql = "SELECT goal_id, occasion, channel FROM research_queue WHERE user_id = ? ORDER BY channel IS NULL, goal_id"
-    return [Order(*row) for row in await db.all(sql, user_id)]
+    return [QueuedSearch(*row) for row in await db.all(sql, user_id)]
 
 
-async def take(db: Database, goal_id: int) -> Order | None:
+async def take(db: Database, goal_id: int) -> QueuedSearch | None:
     row = await db.one("DELETE FROM research_queue WHERE goal_id = ? RETURNING goal_id, occasion, channel", goal_id)
-    return Order(*row) if row else None
+    return QueuedSearch(*row) if row else None
 
 
 async def waiting_users(db: Database) -> list[int]:

@@ -8,23 +8,23 @@ from storage import tick_schedule
 from storage.codec import Codec
 from storage.database import Database
 
-Kind = Literal["weather", "brief", "reminder", "question"]
-State = Literal["proposed", "active", "paused", "retired"]
+RoutineKind = Literal["weather", "brief", "reminder", "question"]
+RoutineState = Literal["proposed", "active", "paused", "retired"]
 
 
 @dataclass(frozen=True)
-class Ask:
-    kind: Kind
+class RoutineRequest:
+    kind: RoutineKind
     words: str = ""  # The place, the task or the question.
 
 
 @dataclass(frozen=True)
 class Routine:
-    ask: Ask
+    ask: RoutineRequest
     weekdays: tuple[int, ...]
     clock: time
     used_at: datetime  # When the user last asked for it, or answered it.
-    state: State = "proposed"
+    state: RoutineState = "proposed"
     ran_at: datetime | None = None
     id: int = 0
 
@@ -44,10 +44,10 @@ async def save(db: Database, user_id: int, routine: Routine) -> None:
     await tick_schedule.soon(db, user_id)
 
 
-async def of(db: Database, user_id: int) -> list[Routine]:
+async def list_routines(db: Database, user_id: int) -> list[Routine]:
     rows = await db.all("SELECT id, detail FROM routines WHERE user_id = ? ORDER BY id", user_id)
     return [replace(_ROUTINE.load(row[1]), id=row[0]) for row in rows]
 
 
 async def get(db: Database, user_id: int, routine_id: int) -> Routine | None:
-    return next((each for each in await of(db, user_id) if each.id == routine_id), None)
+    return next((each for each in await list_routines(db, user_id) if each.id == routine_id), None)

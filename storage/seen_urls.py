@@ -11,5 +11,5 @@ async def add(db: Database, user_id: int, urls: Iterable[str], now: datetime) ->
         await db.run("INSERT OR REPLACE INTO addresses VALUES (?, ?, ?)", user_id, url, now)
 
 
-async def of(db: Database, user_id: int) -> set[str]:
+async def for_user(db: Database, user_id: int) -> set[str]:
     return {row[0] for row in await db.all("SELECT url FROM addresses WHERE user_id = ?", user_id)}

@@ -11,7 +11,7 @@ async def add(db: Database, user_id: int, occasion: str, candidate: str, ends_at
     await tick_schedule.soon(db, user_id)
 
 
-async def of(db: Database, user_id: int, now: datetime) -> list[str]:
+async def current(db: Database, user_id: int, now: datetime) -> list[str]:
     return [
         row[0] for row in await db.all("SELECT candidate FROM leads WHERE user_id = ? AND ends_at > ?", user_id, now)
     ]

@@ -7,27 +7,29 @@ from typing import Literal
 from storage import tick_schedule
 from storage.database import Database, instant, maybe_instant
 
-State = Literal["new", "offered", "closed"]
+SuggestionState = Literal["new", "offered", "closed"]
 
 
 @dataclass(frozen=True)
-class Wish:
+class SuggestedGoal:
     id: int
     title: str
     deadline: datetime | None
     at: datetime
-    state: State
+    state: SuggestionState
 
 
-async def add(db: Database, user_id: int, title: str, deadline: datetime | None, state: State, now: datetime) -> int:
+async def add(
+    db: Database, user_id: int, title: str, deadline: datetime | None, state: SuggestionState, now: datetime
+) -> int:
     await tick_schedule.soon(db, user_id)
     sql = "INSERT INTO wishes (user_id, title, deadline, at, state) VALUES (?, ?, ?, ?, ?) RETURNING id"
     return int(await db.value(sql, user_id, title, deadline, now, state))
 
 
-async def of(db: Database, user_id: int) -> list[Wish]:
+async def list_suggestions(db: Database, user_id: int) -> list[SuggestedGoal]:
     rows = await db.all("SELECT id, title, deadline, at, state FROM wishes WHERE user_id = ? ORDER BY id", user_id)
-    return [Wish(row[0], row[1], maybe_instant(row[2]), instant(row[3]), row[4]) for row in rows]
+    return [SuggestedGoal(row[0], row[1], maybe_instant(row[2]), instant(row[3]), row[4]) for row in rows]
 
 
 async def close(db: Database, user_id: int, wish_id: int) -> None:

@@ -8,20 +8,20 @@ from storage import scheduled_jobs
 from storage.codec import Codec
 from storage.database import Database
 
-State = Literal["offered", "queued", "started", "done"]
+TaskState = Literal["offered", "queued", "started", "done"]
 # Only an "agent" task needs a model. One that "writes" is never run in the background.
-Kind = Literal["agent", "address", "weather", "brief", "say", "tool", "writes"]
+TaskKind = Literal["agent", "address", "weather", "brief", "say", "tool", "writes"]
 
 
 @dataclass(frozen=True)
 class Task:
-    kind: Kind
+    kind: TaskKind
     title: str
     words: str = ""  # The instruction, address, place or text; for a tool, its arguments.
     tool: str = ""
     topic: str = "task"
     channel: str | None = None  # Where the user who picked it is waiting.
-    state: State = "queued"
+    state: TaskState = "queued"
     at: datetime | None = None
     id: int = 0
 
@@ -38,6 +38,6 @@ async def save(db: Database, user_id: int, task: Task, now: datetime) -> Task:
     return replace(task, id=task_id)
 
 
-async def of(db: Database, user_id: int, *states: State) -> list[Task]:
+async def in_states(db: Database, user_id: int, *states: TaskState) -> list[Task]:
     sql = f"SELECT id, detail FROM tasks WHERE user_id = ? AND state IN ({', '.join('?' * len(states))}) ORDER BY id"
     return [replace(_TASK.load(row[1]), id=row[0]) for row in await db.all(sql, user_id, *states)]

@@ -13,7 +13,7 @@ async def soon(db: Database, user_id: int) -> None:
 async def at_once(db: Database, user_id: int) -> None:
     """Without waiting for the next tick."""
     await soon(db, user_id)
-    db.notify("looks", user_id)
+    db.notify("tick_schedule", user_id)
 
 
 async def reconsider_held(db: Database) -> None:

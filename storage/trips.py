@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
-from core.place import Mode, Place, Point
+from core.place import Place, Point, TravelMode
 from storage.codec import Codec
 from storage.database import Database
 
@@ -12,7 +12,7 @@ from storage.database import Database
 class Trip:
     destination: Place | None
     watch_for: timedelta
-    mode: Mode | None = None  # None goes by the distance.
+    mode: TravelMode | None = None  # None goes by the distance.
     arrive_by: datetime | None = None
     watched_from: datetime | None = None  # None while it waits for the time to leave.
     promised: datetime | None = None  # The arrival time that the user last heard.
@@ -20,7 +20,7 @@ class Trip:
     # The latest route:
     origin: Point | None = None
     routed_at: datetime | None = None
-    going: Mode | None = None
+    going: TravelMode | None = None
     takes: timedelta | None = None
     kerb: Point | None = None  # Where the road comes closest to the destination.
     id: int = 0
@@ -38,7 +38,7 @@ async def save(db: Database, trip: Trip) -> None:
     await db.run("UPDATE trips SET detail = ? WHERE id = ?", _TRIP.dump(trip), trip.id)
 
 
-async def of(db: Database, user_id: int) -> list[Trip]:
+async def list_trips(db: Database, user_id: int) -> list[Trip]:
     rows = await db.all("SELECT id, detail FROM trips WHERE user_id = ? ORDER BY id", user_id)
     return [replace(_TRIP.load(row[1]), id=row[0]) for row in rows]
 

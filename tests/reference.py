@@ -6,7 +6,7 @@ from unittest.mock import Mock
 
 from actions import preferences
 from bot.settings import Settings
-from bot.wiring.components import build_faculties
+from bot.wiring.components import build_components
 from core.user import Preferences, User
 from handlers.commands import COMMANDS
 
@@ -63,7 +63,7 @@ def _arguments(spec):
 def page():
     settings, nobody = Settings.model_construct(), User(0, None, "", "owner", None, Preferences(), blocked=False)
     groups = re.findall(r"((?:^# .*\n)+)((?:^#?BETIMES_\w+=.*\n)+)", (ROOT / ".env.example").read_text(), re.MULTILINE)
-    toolbox = build_faculties(settings, Mock(), Mock(transport=None), Mock()).toolbox
+    toolbox = build_components(settings, Mock(), Mock(transport=None), Mock()).toolbox
     return _TEMPLATE.format(
         settings=_table(
             ["Name", "Meaning"],
@@ -79,7 +79,7 @@ def page():
             ["Name", "Default", "Meaning"],
             [
                 [f"`{name}`", preferences.shown(nobody, settings.defaults, name), option.meaning]
-                for name, option in preferences.OPTIONS.items()
+                for name, option in preferences.PREFERENCES.items()
             ],
         ),
         commands=_table(

@@ -5,8 +5,8 @@ from typing import Annotated, Any, Literal
 from pydantic import AliasChoices, BeforeValidator, Field, model_validator
 from pydantic.json_schema import SkipJsonSchema
 
-from core.base_model import Shape
-from core.place import Mode
+from core.base_model import Schema
+from core.place import TravelMode
 from core.tool import Words
 from geo.maps.links import Provider
 
@@ -31,14 +31,14 @@ def _as_tags(value: object) -> object:
 
 
 Where = Annotated[Words, BeforeValidator(_as_words)]
-Travel = Annotated[Mode, BeforeValidator(lambda value: _MODES.get(str(value).lower(), str(value).lower()))]
+Travel = Annotated[TravelMode, BeforeValidator(lambda value: _MODES.get(str(value).lower(), str(value).lower()))]
 
 
 def _or(*names: str) -> AliasChoices:
     return AliasChoices(*names)
 
 
-class _Lenient(Shape):
+class _Lenient(Schema):
     @model_validator(mode="before")
     @classmethod
     def _tidied(cls, values: Any) -> Any:
@@ -49,49 +49,49 @@ class _Lenient(Shape):
         return {"place": point} | given if isinstance(point, str) else given
 
 
-class Query(_Lenient):
+class GeocodeArguments(_Lenient):
     query: Where = Field(validation_alias=_or("query", "place", "name"))
 
 
-class Spot(_Lenient):
+class PlaceArguments(_Lenient):
     place: Where = Field("here", validation_alias=_or("place", "location", "near", "destination", "coordinates"))
 
 
-class Ends(_Lenient):
+class EndsArguments(_Lenient):
     origin: Where = "here"
     destination: Where = Field(validation_alias=_or("destination", "place", "to"))
 
 
-class Journey(Ends):
+class RouteArguments(EndsArguments):
     mode: Travel | None = None
     arrive_by: Words | None = Field(None, validation_alias=_or("arrive_by", "arrival_time", "arrive_at"))
 
 
-class Search(Spot):
+class NearbyArguments(PlaceArguments):
     query: Words | None = Field(None, validation_alias=_or("query", "what", "category"))
     tags: Annotated[list[str], BeforeValidator(_as_tags)] = []
     radius_m: SkipJsonSchema[float | None] = Field(None, gt=0, le=25_000, validation_alias=_or("radius_m", "radius"))
 
 
-class Forecast(Spot):
+class WeatherArguments(PlaceArguments):
     eta_hours: float = Field(0, ge=0, le=15 * 24)
 
 
-class Link(_Lenient):
+class LinkArguments(_Lenient):
     destination: Where = Field(validation_alias=_or("destination", "place", "query"))
     origin: Where | None = None
     mode: Travel | None = None
     provider: Annotated[Provider, BeforeValidator(lambda value: str(value).lower())] = "google"
 
 
-class Watch(_Lenient):
+class WatchArguments(_Lenient):
     destination: Where | None = Field(None, validation_alias=_or("destination", "place"))
     minutes: int | None = Field(None, ge=1, le=10**6)
     mode: Travel | None = None
     arrive_by: Words | None = None
 
 
-class Log(_Lenient):
+class VisitLogArguments(_Lenient):
     action: Literal["checkin", "query", "forget"]
     place: Where | None = None
     when: Words | None = None

@@ -7,8 +7,8 @@ from pydantic import Field
 
 from actions import steps
 from agenda.goals import messages, service
-from agenda.goals.plan import Coach
-from core.base_model import Shape
+from agenda.goals.plan import GoalPlanner
+from core.base_model import Schema
 from core.errors import Refusal
 from core.message import button, say
 from core.tool import AnyTool, Nothing, Outcome, Tool, Words
@@ -21,31 +21,31 @@ from storage.database import Database
 Deadline = Annotated[str, Field(description="The user's own time words, if any")]
 Which = Annotated[Words, Field(description="Its number or title")]
 
-_STATUSES: dict[str, goals.Status] = {"pause": "paused", "resume": "active", "complete": "done", "fail": "failed"}
+_STATUSES: dict[str, goals.GoalStatus] = {"pause": "paused", "resume": "active", "complete": "done", "fail": "failed"}
 
 
-class New(Shape):
+class New(Schema):
     title: Words
     deadline: Deadline = ""
     motivation: str = ""
 
 
-class Update(Shape):
+class Update(Schema):
     goal: Which
     action: Literal["pause", "resume", "complete", "fail", "replan"]
     deadline: Deadline = ""
 
 
-class StepUpdate(Shape):
+class StepUpdate(Schema):
     goal: Which
     action: Literal["done", "skip", "start", "reopen", "add"]
     step: Words | Literal[""] = Field("", description="Its number or title; default: the next")
 
 
 class GoalTools:
-    def __init__(self, db: Database, coach: Coach | None) -> None:
+    def __init__(self, db: Database, planner: GoalPlanner | None) -> None:
         self._db = db
-        self._coach = coach
+        self._planner = planner
 
     def all(self) -> list[AnyTool]:
         return [
@@ -62,7 +62,7 @@ class GoalTools:
             if twin.title.casefold() == new.title.casefold():
                 return Outcome(f"That is goal {twin.number} already.", stored=True)
         deadline = _deadline(new.deadline, caller)
-        goal = await service.add(self._db, caller, self._coach, new.title, deadline, motivation=new.motivation)
+        goal = await service.add(self._db, caller, self._planner, new.title, deadline, motivation=new.motivation)
         return Outcome(
             f"Stored goal {goal.number}, {messages.due(goal, caller)}.", messages.created(goal, caller), stored=True
         )
@@ -101,7 +101,9 @@ class GoalTools:
 
 def _changed(change: service.Change, caller: Caller) -> Outcome:
     return Outcome(
-        f"{change.what}. {messages.standing(change.goal, caller)}", messages.changed(change, caller), stored=True
+        f"{change.what}. {messages.progress_and_next(change.goal, caller)}",
+        messages.changed(change, caller),
+        stored=True,
     )
 
 

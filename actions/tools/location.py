@@ -13,8 +13,8 @@ from core.tool import AnyTool, Nothing, Outcome, Tool
 from core.user import Caller
 from geo import erasure, position, routing, surroundings, visit_log
 from geo.maps.types import MapError
-from geo.place_resolver import HERE, NotFound, name_at
-from geo.services import Geo
+from geo.place_resolver import HERE, PlaceNotFound, name_at
+from geo.services import GeoServices
 from geo.trips import messages
 from storage import fixes, places, users, visits
 from storage.database import Database
@@ -24,14 +24,14 @@ from storage.visits import Visit
 # The stretch of the past that some words name. An instant has equal ends.
 PastOf = Callable[[str, Caller], tuple[datetime, datetime] | None]
 
-_MOST_VISITS = 30
+_MAX_VISITS = 30
 _CLOSE_IN_TIME = timedelta(minutes=30)
 
 
 @dataclass(frozen=True)
 class FollowingTools:
     db: Database
-    geo: Geo
+    geo: GeoServices
     time_of: TimeOf
     past_of: PastOf
 
@@ -39,14 +39,14 @@ class FollowingTools:
         watch = "Watch a trip; with arrive_by, alert when to leave."
         log = "Check in, say where the user was `when`, or forget all locations."
         tools: list[AnyTool] = [
-            Tool("geo_track_start", watch, geo_arguments.Watch, self._start, writes=True),
+            Tool("geo_track_start", watch, geo_arguments.WatchArguments, self._start, writes=True),
             Tool("geo_track_stop", "Stop watching.", Nothing, self._stop, writes=True),
             Tool("geo_whereami", "The user's last position.", Nothing, self._whereami),
-            Tool("geo_visit_log", log, geo_arguments.Log, self._log, writes=True),
+            Tool("geo_visit_log", log, geo_arguments.VisitLogArguments, self._log, writes=True),
         ]
         return [replace(tool, located=True, rare=True) for tool in tools]
 
-    async def _start(self, asked: geo_arguments.Watch, caller: Caller) -> Outcome:
+    async def _start(self, asked: geo_arguments.WatchArguments, caller: Caller) -> Outcome:
         if asked.arrive_by and not asked.destination:
             raise Refusal("An arrival time needs a destination.")
         arrive_by = self.time_of(asked.arrive_by, caller) if asked.arrive_by else None
@@ -55,12 +55,12 @@ class FollowingTools:
         mode = asked.mode or (await users.get(self.db, caller.user_id)).preferences.travel_mode
         async with self.db.paused():
             if asked.destination:
-                destination = await self.geo.gazetteer.one(caller, asked.destination)
+                destination = await self.geo.resolver.one(caller, asked.destination)
             if origin and destination:
-                chosen = asked.mode or routing.mode_for(self.geo.atlas, origin, destination.point, mode)
+                chosen = asked.mode or routing.mode_for(self.geo.maps, origin, destination.point, mode)
                 with suppress(MapError):  # The watch can do without, and tries again.
-                    way = await routing.find(self.geo.atlas, origin, destination.point, chosen)
-        length = timedelta(minutes=asked.minutes) if asked.minutes else self.geo.trips.longest_watch
+                    way = await routing.find(self.geo.maps, origin, destination.point, chosen)
+        length = timedelta(minutes=asked.minutes) if asked.minutes else self.geo.trips.max_watch
         trip = await self.geo.trips.begin(caller, Trip(destination, length, mode, arrive_by), origin, way)
         receipt = messages.begun(trip, caller, sharing=bool(last and last.sharing))
         capped = f" The limit is {routing.minutes(trip.watch_for)}." if trip.watch_for < length else ""
@@ -74,7 +74,7 @@ class FollowingTools:
     async def _whereami(self, _: Nothing, caller: Caller) -> Outcome:
         return Outcome(await surroundings.last_seen(self.db, caller))
 
-    async def _log(self, asked: geo_arguments.Log, caller: Caller) -> Outcome:
+    async def _log(self, asked: geo_arguments.VisitLogArguments, caller: Caller) -> Outcome:
         if asked.action == "checkin":
             return await self._check_in(asked.place or "here", caller)
         if asked.action == "query":
@@ -83,7 +83,7 @@ class FollowingTools:
         if caller.scene and not erasure.ASKS_TO_FORGET.fullmatch(caller.scene.message):
             offer = await erasure.offer(self.db, caller.user_id)
             return Outcome("Nothing is deleted yet. The user has been given a button to confirm.", offer)
-        await erasure.forget(self.db, self.geo.atlas, caller.user_id)
+        await erasure.forget(self.db, self.geo.maps, caller.user_id)
         return Outcome(erasure.DONE, say(erasure.DONE), stored=True, private=True)
 
     async def _check_in(self, words: str, caller: Caller) -> Outcome:
@@ -92,11 +92,11 @@ class FollowingTools:
         point = None
         try:
             async with self.db.paused():
-                place = await self.geo.gazetteer.one(caller, words)
+                place = await self.geo.resolver.one(caller, words)
             point = place.point
             if place.kind in (HERE, "coordinates"):
-                name = name_at(await places.of(self.db, caller.user_id), point)
-        except (NotFound, MapError):
+                name = name_at(await places.saved_places(self.db, caller.user_id), point)
+        except (PlaceNotFound, MapError):
             last = await position.last(self.db, caller)
             point = last.point if last and last.fresh else None
         visit = Visit(0, caller.now, caller.now, point, name)
@@ -112,9 +112,9 @@ class FollowingTools:
             raise Refusal("I can't read that time. Restate it, like 'yesterday at 3pm' or 'last Tuesday'.")
         start, end = period
         slack = _CLOSE_IN_TIME if start == end else timedelta()
-        found = await visits.between(self.db, caller.user_id, start, end + timedelta(seconds=1), _MOST_VISITS)
+        found = await visits.between(self.db, caller.user_id, start, end + timedelta(seconds=1), _MAX_VISITS)
         if not found and slack and (seen := await fixes.between(self.db, caller.user_id, start - slack, end + slack)):
             fix = min(seen, key=lambda fix: abs(fix.at - start))
             return f"At no place for long. At {fix.at.astimezone(caller.zone):%H:%M} the position was {fix.point}."
-        found = found or await visits.between(self.db, caller.user_id, start - slack, end + slack, _MOST_VISITS)
+        found = found or await visits.between(self.db, caller.user_id, start - slack, end + slack, _MAX_VISITS)
         return "\n".join(await visit_log.lines(self.db, caller, found)) or "Nothing is on record for that time."

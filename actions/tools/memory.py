@@ -4,22 +4,22 @@ from collections.abc import Callable
 
 from agent.memory import messages, service
 from agent.memory.recall import Period, Recall
-from core.base_model import Shape
+from core.base_model import Schema
 from core.errors import Refusal
 from core.tool import AnyTool, Outcome, Tool, Words
 from core.user import Caller
-from language.keywords import shared, terms
+from language.keywords import keywords, word_overlap
 from storage import memories
 from storage.database import Database
 
 _FOUND_TOKENS = 700
 
 
-class Note(Shape):
+class Note(Schema):
     text: Words
 
 
-class Query(Shape):
+class Query(Schema):
     query: Words
 
 
@@ -29,7 +29,7 @@ def memory_tools(db: Database, recall: Recall, period_in: Callable[[str, Caller]
         return Outcome(f"Saved: {memory.text}", messages.noted(memory), stored=True)
 
     async def save_if_said(note: Note, caller: Caller) -> Outcome:
-        if caller.scene and shared(note.text, caller.scene.message) < 0.5:
+        if caller.scene and word_overlap(note.text, caller.scene.message) < 0.5:
             raise Refusal(
                 "After reading outside text I save only the user's own words. They can say “remember that …”."
             )
@@ -41,7 +41,7 @@ def memory_tools(db: Database, recall: Recall, period_in: Callable[[str, Caller]
 
     async def forget(asked: Query, caller: Caller) -> Outcome:
         """Forgetting can't be undone, so it always takes the user's own tap."""
-        found = await memories.matching(db, caller.user_id, terms(asked.query), 4)
+        found = await memories.matching(db, caller.user_id, keywords(asked.query), 4)
         if not found:
             raise Refusal("No memory matches that. Tell the user that /memory lists them all.")
         offer = messages.listing("Tap what I should forget.", found, caller)

@@ -7,14 +7,14 @@ from typing import Annotated
 from pydantic import Field
 
 from agenda.reminders import drafts, messages, service
-from core.base_model import Shape
+from core.base_model import Schema
 from core.errors import Refusal, ZoneNeeded
 from core.message import button, clip, say
 from core.schedule import Schedule
 from core.tool import AnyTool, Nothing, Outcome, Tool, Words
 from core.user import Caller
 from language import when
-from language.keywords import looks_english, shared, terms
+from language.keywords import keywords, looks_english, word_overlap
 from storage import reminders
 from storage.database import Database
 from storage.reminders import Reminder
@@ -30,12 +30,12 @@ Which = Annotated[Words, Field(description="Words from its task, or its #number"
 AtPlace = Callable[[Caller, str, str], Awaitable[Outcome | None]]
 
 
-class New(Shape):
+class New(Schema):
     task: Words
     when: When
 
 
-class Chosen(Shape):
+class Chosen(Schema):
     which: Which
 
 
@@ -73,7 +73,7 @@ class ReminderTools:
         assert reading.schedule
         for twin in await reminders.pending(self._db, caller.user_id):
             same_time = (twin.due_at, twin.repeat) == (reading.schedule.first, reading.schedule.repeat)
-            if same_time and shared(twin.text, new.task) == shared(new.task, twin.text) == 1:
+            if same_time and word_overlap(twin.text, new.task) == word_overlap(new.task, twin.text) == 1:
                 return Outcome(f"Already set: {_line(twin, caller)}", stored=True)
         reminder = await service.add(self._db, caller, new.task, reading.schedule)
         receipt = await messages.confirmation(self._db, reminder, caller, reading.other, undo=True)
@@ -102,7 +102,7 @@ class ReminderTools:
     async def _offer_cancel(self, chosen: Chosen, caller: Caller) -> Outcome:
         reminder = await self._find(chosen.which, caller)
         question = (
-            f"Shall I cancel “{clip(reminder.text, 200)}”, due {messages.occasion(reminder, caller, brief=True)}?"
+            f"Shall I cancel “{clip(reminder.text, 200)}”, due {messages.when_it_comes(reminder, caller, brief=True)}?"
         )
         return Outcome(_ASKED, say(question, buttons=[[button("Yes, cancel it", "cancel", reminder.id)]]))
 
@@ -122,7 +122,9 @@ class ReminderTools:
     async def _find(self, which: str, caller: Caller) -> Reminder:
         waiting = await reminders.pending(self._db, caller.user_id)
         words = which.casefold().replace("reminder", "")
-        scores = {each.id: 2 if which.lstrip("#") == str(each.id) else shared(words, each.text) for each in waiting}
+        scores = {
+            each.id: 2 if which.lstrip("#") == str(each.id) else word_overlap(words, each.text) for each in waiting
+        }
         best = [each for each in waiting if scores[each.id] == max(scores.values()) > 0.5]
         if len(best) == 1:
             return best[0]
@@ -138,7 +140,7 @@ def _read(words: str, caller: Caller, given: when.Slots | None = None) -> when.R
     if reading.ask and reading.ask.passed:
         raise Refusal("That time is in the past, so nothing was stored. Pass the user's own words, or ask them when.")
     if reading.ask and (reading.ask.refusal or (caller.scene is None and reading.has_time)):
-        raise Refusal(reading.ask.question.removesuffix(when.WHEN).strip())
+        raise Refusal(reading.ask.question.removesuffix(when.ASK_WHEN).strip())
     if reading.ask and not (reading.has_time and reading.ask.options):
         raise Refusal(
             "I can't read that time. Restate it in plain English, like 'friday at 5pm', or ask the user when."
@@ -148,24 +150,24 @@ def _read(words: str, caller: Caller, given: when.Slots | None = None) -> when.R
 
 def _doubts(
     draft: drafts.Draft, schedule: Schedule, caller: Caller, given: when.Slots | None
-) -> tuple[when.Option, ...]:
+) -> tuple[when.TimeOption, ...]:
     """The readings to put to the user, where the model has reworded the time or dropped a part of it."""
     if caller.scene is None:
         return ()
     message, words = caller.scene.message, " ".join(draft.said[0].casefold().split())
     heard = when.read(message, caller, given=given)
     if not looks_english(message):
-        return (when.Option(schedule),)
+        return (when.TimeOption(schedule),)
     # In "move it to Friday" the grammar alone can't be sure, and offers Friday as its one option.
     offered = heard.ask.options if heard.ask and heard.has_time else ()
     said = heard.schedule or (offered[0].schedule if len(offered) == 1 else None)
     if said == schedule or when.is_whole_time(words, message):
         return ()
     if said:
-        return when.Option(said), when.Option(schedule)
+        return when.TimeOption(said), when.TimeOption(schedule)
     # "Yes, do that" takes its time from what was said before.
-    agreed = not heard.has_time and len(terms(message)) <= 1 and words in caller.scene.earlier.casefold()
-    return () if agreed else (when.Option(schedule),)
+    agreed = not heard.has_time and len(keywords(message)) <= 1 and words in caller.scene.earlier.casefold()
+    return () if agreed else (when.TimeOption(schedule),)
 
 
 def _changed(verb: str, change: service.Change, caller: Caller) -> Outcome:
@@ -175,4 +177,4 @@ def _changed(verb: str, change: service.Change, caller: Caller) -> Outcome:
 
 def _line(reminder: Reminder, caller: Caller) -> str:
     repeat = f", {when.describe(reminder.repeat, caller)}" if reminder.repeat else ""
-    return f"#{reminder.id} {clip(reminder.text, 120)}: {messages.occasion(reminder, caller)}{repeat}"
+    return f"#{reminder.id} {clip(reminder.text, 120)}: {messages.when_it_comes(reminder, caller)}{repeat}"

@@ -15,15 +15,15 @@ import icalendar
 import recurring_ical_events
 
 from agenda.calendar import repairs
-from agenda.calendar.parse import CONTENTS, ORDER, Contents, Order
+from agenda.calendar.parse import CONTENTS, PARSE_JOB, Contents, ParseJob
 from agenda.calendar.repairs import FLAGS, value
 from core.message import clip
 from core.place import Point
-from storage.calendars import Event
+from storage.calendars import CalendarEvent
 
 BACK, AHEAD = timedelta(days=31), timedelta(days=370)
-MOST_OF_ONE = 2500
-MOST = 30_000
+MAX_OCCURRENCES = 2500
+MAX_EVENTS = 30_000
 
 _SECONDS_EACH = 1.5
 _CANCELLED = re.compile(
@@ -35,9 +35,9 @@ class _Endless(BaseException):
     """Not an Exception, which the libraries might catch."""
 
 
-def expand(order: Order) -> Contents:
-    old = _unfolded(order.earlier)
-    new, zones, unknown = _with_zones(_unfolded(order.text), _blocks(old, "VTIMEZONE"))
+def expand(job: ParseJob) -> Contents:
+    old = _unfolded(job.earlier)
+    new, zones, unknown = _with_zones(_unfolded(job.text), _blocks(old, "VTIMEZONE"))
     series, arrived = _series(_blocks(old, "VEVENT")), _arrived(new)
     cancelling = value(new, "METHOD").upper() == "CANCEL"
     for uid, parts in arrived.items():
@@ -47,17 +47,17 @@ def expand(order: Order) -> Contents:
         # A change to one occurrence comes without its series, and an old invitation may come after a newer one.
         newer = {key: each for key, each in parts.items() if _version(each) >= _version(known.get(key, ""))}
         series[uid] = newer if "" in newer else known | newer
-    events, keys, kept, tally = list[Event](), set[int](), [], Counter[str]()
+    events, keys, kept, tally = list[CalendarEvent](), set[int](), [], Counter[str]()
     for uid, parts in series.items():
-        verdict, found = _expanded(uid, parts, order)
-        if verdict == "read" and not _is_long_past(text := "".join(parts.values()), order.now - BACK):
+        verdict, found = _expanded(uid, parts, job)
+        if verdict == "read" and not _is_long_past(text := "".join(parts.values()), job.now - BACK):
             kept.append(text)
         events += found
         if uid in arrived:
             tally["read" if cancelling else verdict] += 1
             keys |= {event.key for event in found}
-        if len(events) > MOST or tally["endless"] > 5:
-            return Contents(problem=f"That calendar has too many repeats: I keep up to {MOST:,} events a year.")
+        if len(events) > MAX_EVENTS or tally["endless"] > 5:
+            return Contents(problem=f"That calendar has too many repeats: I keep up to {MAX_EVENTS:,} events a year.")
     tally["broken"] += len(re.findall(r"^BEGIN:VEVENT", new, FLAGS)) - len(_blocks(new, "VEVENT"))
     name, whole = clip(value(new, "X-WR-CALNAME").replace("\\", ""), 60), _wrapped("".join(zones + kept))
     counts = tally["read"], tally["broken"], tally["endless"]
@@ -93,32 +93,32 @@ def _arrived(text: str) -> dict[str, dict[str, str]]:
     return _series([repairs.mended(block, zone) for block in _blocks(text, "VEVENT")])
 
 
-def _expanded(uid: str, parts: dict[str, str], order: Order) -> tuple[str, list[Event]]:
+def _expanded(uid: str, parts: dict[str, str], job: ParseJob) -> tuple[str, list[CalendarEvent]]:
     text = "".join(parts.values())
-    if _is_long_past(text, order.now - BACK):
+    if _is_long_past(text, job.now - BACK):
         return "read", []
     zone = value(text, repairs.ZONE_OF_FILE)
     try:
         with _within(_SECONDS_EACH):
-            return "read", _occurrences(uid, f"X-WR-TIMEZONE:{zone}\n" * bool(zone) + text, order)
+            return "read", _occurrences(uid, f"X-WR-TIMEZONE:{zone}\n" * bool(zone) + text, job)
     except _Endless:
         return "endless", []
     except Exception:
         sound = (
-            {key: each for key, each in parts.items() if _expanded(uid, {key: each}, order)[0] == "read"}
+            {key: each for key, each in parts.items() if _expanded(uid, {key: each}, job)[0] == "read"}
             if len(parts) > 1
             else {}
         )
-        return _expanded(uid, sound, order) if 0 < len(sound) < len(parts) else ("broken", [])
+        return _expanded(uid, sound, job) if 0 < len(sound) < len(parts) else ("broken", [])
 
 
-def _occurrences(uid: str, text: str, order: Order) -> list[Event]:
+def _occurrences(uid: str, text: str, job: ParseJob) -> list[CalendarEvent]:
     if re.search(r"^RRULE(?!.*(?:COUNT|UNTIL)=).*FREQ=(?:SECOND|MINUTE)LY", text, FLAGS):
         raise _Endless
-    zone = ZoneInfo(order.zone)
+    zone = ZoneInfo(job.zone)
     query = recurring_ical_events.of(icalendar.Calendar.from_ical(_wrapped(text)))
-    found = query.between((order.now - BACK).astimezone(zone), (order.now + AHEAD).astimezone(zone))
-    if len(found) > MOST_OF_ONE:
+    found = query.between((job.now - BACK).astimezone(zone), (job.now + AHEAD).astimezone(zone))
+    if len(found) > MAX_OCCURRENCES:
         raise _Endless
     return [_event(uid, each, zone) for each in found if not _is_cancelled(each)]
 
@@ -129,7 +129,7 @@ def _is_cancelled(component: Any) -> bool:
     )
 
 
-def _event(uid: str, component: Any, zone: ZoneInfo) -> Event:
+def _event(uid: str, component: Any, zone: ZoneInfo) -> CalendarEvent:
     start, end = component["DTSTART"].dt, component["DTEND"].dt
     starts_at, location = _instant(start, zone), _words(component, "LOCATION")
     # Six bytes, so that it fits a button.
@@ -146,7 +146,7 @@ def _event(uid: str, component: Any, zone: ZoneInfo) -> Event:
     all_day = not isinstance(start, datetime)
     busy = not all_day and str(component.get("TRANSP", "")).upper() != "TRANSPARENT"
     title = _words(component, "SUMMARY") or "Untitled event"
-    return Event(key, title, starts_at, max(starts_at, _instant(end, zone)), all_day, busy, location, point)
+    return CalendarEvent(key, title, starts_at, max(starts_at, _instant(end, zone)), all_day, busy, location, point)
 
 
 def _words(component: Any, name: str) -> str:
@@ -220,4 +220,4 @@ def _within(seconds: float) -> Iterator[None]:
 
 
 if __name__ == "__main__":
-    sys.stdout.buffer.write(CONTENTS.dump(expand(ORDER.load(sys.stdin.buffer.read().decode()))).encode())
+    sys.stdout.buffer.write(CONTENTS.dump(expand(PARSE_JOB.load(sys.stdin.buffer.read().decode()))).encode())

@@ -17,7 +17,7 @@ from storage import calendars, outbox, scheduled_jobs, users
 from storage.calendars import Calendar
 from storage.database import Database
 
-MOST = 10
+MAX_CALENDARS = 10
 REFRESH = timedelta(minutes=15)
 IMPORTED = "Imported files"
 
@@ -34,10 +34,10 @@ class Feeds:
     async def fetch(self, caller: Caller, address: str) -> tuple[Calendar, Contents]:
         """The first half of subscribing, which waits for the network. `keep` is the second."""
         url = re.sub(r"(?i)^webcals?:(?://)?", "https://", address.strip("<>\"“”' "))
-        known = await calendars.of(self.db, caller.user_id)
+        known = await calendars.list_calendars(self.db, caller.user_id)
         same = next((each for each in known if each.url == url), None)
-        if same is None and len(known) >= MOST:
-            raise Refusal(f"You have {MOST} calendars, which is the limit. /calendar list can remove one.")
+        if same is None and len(known) >= MAX_CALENDARS:
+            raise Refusal(f"You have {MAX_CALENDARS} calendars, which is the limit. /calendar list can remove one.")
         try:
             calendar, text = await self._download(Calendar("", caller.now, caller.now, caller.zone.key, url))
         except Refusal as refusal:
@@ -53,7 +53,9 @@ class Feeds:
     async def read_file(self, caller: Caller, data: bytes) -> tuple[Calendar, Contents]:
         """A newer version of an event replaces the one that was imported before."""
         text = parse.text_of(data)
-        known = next((each for each in await calendars.of(self.db, caller.user_id) if each.url is None), None)
+        known = next(
+            (each for each in await calendars.list_calendars(self.db, caller.user_id) if each.url is None), None
+        )
         contents = _usable(await parse.read(text, caller, await calendars.body(self.db, known) if known else ""))
         if not contents.read:
             raise Refusal("That calendar has no events in it.")
@@ -66,7 +68,7 @@ class Feeds:
     async def refresh(self, caller: Caller, older_than: timedelta = REFRESH) -> datetime | None:
         """Returns when to do so again."""
         again = []
-        for calendar in await calendars.of(self.db, caller.user_id):
+        for calendar in await calendars.list_calendars(self.db, caller.user_id):
             stale = calendar.zone != caller.zone.key or caller.now - calendar.expanded_at >= _EXPANDED_AGAIN
             if stale or (calendar.url and caller.now - calendar.checked_at >= older_than):
                 await self._refresh(caller, calendar, stale=stale)
@@ -89,7 +91,9 @@ class Feeds:
             with suppress(Refusal):
                 contents = contents or await parse.read(await calendars.body(self.db, before), caller)
         async with self.db.transaction():
-            if before not in await calendars.of(self.db, caller.user_id):  # The user has changed it meanwhile.
+            if before not in await calendars.list_calendars(
+                self.db, caller.user_id
+            ):  # The user has changed it meanwhile.
                 return
             if before.problem and after.problem and not after.told:  # One failure may be a blip.
                 after = replace(after, told=await self._tell(caller, after))
@@ -98,7 +102,7 @@ class Feeds:
                     self.db, caller.user_id, replace(after, expanded_at=caller.now), contents.text, contents.events
                 )
             else:
-                await calendars.note(self.db, after)
+                await calendars.save_details(self.db, after)
 
     async def _tell(self, caller: Caller, calendar: Calendar) -> bool:
         if caller.local.time() in self.defaults.quiet_hours_of(await users.get(self.db, caller.user_id)):

@@ -7,11 +7,11 @@ from agenda.calendar.parse import Contents
 from core import formatting
 from core.errors import Refusal
 from core.message import clip
-from core.schedule import wall
+from core.schedule import wall_time
 from core.user import Caller
 from language import when
 from language.when.past import period_in
-from storage.calendars import Event
+from storage.calendars import CalendarEvent
 
 _DAY = timedelta(days=1)
 _NEXT = 3
@@ -39,10 +39,10 @@ def days_meant(words: str, caller: Caller) -> tuple[datetime, datetime]:
         return period
     else:
         raise Refusal("I can't read those days. Try “tomorrow”, “friday”, “3 March” or “next week”.")
-    return wall(min(days), time(0), caller.zone), wall(max(days) + _DAY, time(0), caller.zone)
+    return wall_time(min(days), time(0), caller.zone), wall_time(max(days) + _DAY, time(0), caller.zone)
 
 
-def hours(event: Event, caller: Caller) -> str:
+def hours(event: CalendarEvent, caller: Caller) -> str:
     start, end = event.starts_at.astimezone(caller.zone), event.ends_at.astimezone(caller.zone)
     if event.all_day:
         return "all day" if end - start <= _DAY * 1.1 else f"until {formatting.day(event.ends_at - _DAY / 2, caller)}"
@@ -51,13 +51,13 @@ def hours(event: Event, caller: Caller) -> str:
     return f"{start:%H:%M}–{'' if end - start < _DAY else f'{formatting.day(end, caller)} '}{end:%H:%M}"
 
 
-def line(event: Event, caller: Caller, *, dated: bool = True) -> str:
+def line(event: CalendarEvent, caller: Caller, *, dated: bool = True) -> str:
     day = f"{formatting.day(event.starts_at, caller)} " * dated
     place = f" ({clip(event.location, 60)})" if event.location else ""
     return f"{day}{hours(event, caller)} {clip(event.title, 100)}{place}"
 
 
-def listing(events: Sequence[Event], most: int, caller: Caller) -> str:
+def listing(events: Sequence[CalendarEvent], most: int, caller: Caller) -> str:
     more = ["…and more. Ask for fewer days."] * (len(events) > most)
     return "\n".join([*(line(each, caller) for each in events[:most]), *more]) or "Nothing is in the calendar then."
 

@@ -16,16 +16,16 @@ from pathlib import Path
 from core.errors import Refusal
 from core.files import decode
 from core.user import Caller
-from storage.calendars import Event
+from storage.calendars import CalendarEvent
 from storage.codec import Codec
 
-MOST_MEGABYTES = 10
-TOO_LARGE = f"That calendar is over the limit of {MOST_MEGABYTES} MB."
+MAX_MEGABYTES = 10
+TOO_LARGE = f"That calendar is over the limit of {MAX_MEGABYTES} MB."
 SECONDS = 40
 
 
 @dataclass(frozen=True)
-class Order:
+class ParseJob:
     text: str
     earlier: str  # Events to keep, unless `text` has a newer version of them.
     zone: str
@@ -36,7 +36,7 @@ class Order:
 class Contents:
     name: str = ""
     text: str = ""  # What is worth keeping of both.
-    events: tuple[Event, ...] = ()
+    events: tuple[CalendarEvent, ...] = ()
     keys: frozenset[int] = frozenset()  # Of those that came from the new text.
     read: int = 0  # A repeating event counts once.
     broken: int = 0
@@ -46,11 +46,11 @@ class Contents:
     problem: str | None = None
 
 
-ORDER, CONTENTS = Codec[Order](Order), Codec[Contents](Contents)
+PARSE_JOB, CONTENTS = Codec[ParseJob](ParseJob), Codec[Contents](Contents)
 
 
 def text_of(data: bytes) -> str:
-    if len(data) > MOST_MEGABYTES * 2**20:
+    if len(data) > MAX_MEGABYTES * 2**20:
         raise Refusal(TOO_LARGE)
     # A line may be folded in the middle of a character, so UTF-8 is unfolded before it is decoded.
     text = decode(data if b"\0" in data[:4] else re.sub(rb"\r?\n[ \t](?=[\x80-\xbf])", b"", data))
@@ -72,7 +72,7 @@ async def read(text: str, caller: Caller, earlier: str = "") -> Contents:
     try:
         async with asyncio.timeout(SECONDS):
             answer, _ = await process.communicate(
-                ORDER.dump(Order(text, earlier, caller.zone.key, caller.now)).encode()
+                PARSE_JOB.dump(ParseJob(text, earlier, caller.zone.key, caller.now)).encode()
             )
     except TimeoutError:
         raise Refusal("That calendar takes too long to read. It has too many events or repeats.") from None

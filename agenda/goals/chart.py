@@ -10,28 +10,28 @@ from typing import TYPE_CHECKING
 from zoneinfo import ZoneInfo
 
 from core.user import Caller
-from storage.goals import Event, Goal
+from storage.goals import Goal, TimelineEntry
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-Point = tuple[float, float]  # Unix time, and the share that is finished.
+ChartPoint = tuple[float, float]  # Unix time, and the share that is finished.
 
 _INCHES, _DPI = (4, 3.2), 300  # About as wide as a phone, so that type keeps its size there.
 _TYPE = 12
 _ACTUAL, _PLANNED, _DEADLINE, _INK, _GRID = "#1769d1", "#737b87", "#c7372f", "#20242b", "#e4e7eb"
 _DAY = 86_400
 _SHORTEST_SPAN = 600
-_MOST_TICKS = 4
+_MAX_TICKS = 4
 _DRAWING = threading.Lock()  # Matplotlib is not thread-safe, even across figures.
 
 
-async def draw(goal: Goal, timeline: Sequence[Event], caller: Caller) -> bytes:
+async def draw(goal: Goal, timeline: Sequence[TimelineEntry], caller: Caller) -> bytes:
     """A PNG."""
     return await asyncio.to_thread(_png, goal, timeline, caller)
 
 
-def planned(goal: Goal) -> list[Point]:
+def planned(goal: Goal) -> list[ChartPoint]:
     """Each due time adds one step's share, in order of time, so that the line never turns back."""
     start = goal.created_at.timestamp()
     # A step finished early keeps its date, which may lie beyond the end of a shortened plan.
@@ -40,7 +40,7 @@ def planned(goal: Goal) -> list[Point]:
     return [(start, 0), *((max(due, start), n / len(dues)) for n, due in enumerate(dues, 1))]
 
 
-def actual(goal: Goal, timeline: Sequence[Event], now: datetime) -> list[Point]:
+def actual(goal: Goal, timeline: Sequence[TimelineEntry], now: datetime) -> list[ChartPoint]:
     """Each share holds until the next point."""
     start = goal.created_at
     events = sorted((event for event in timeline if event.at <= now), key=lambda event: event.at)
@@ -70,10 +70,10 @@ def ticks(start: float, end: float, zone: ZoneInfo) -> dict[float, str]:
         options = [[datetime(y, 1, 1, tzinfo=zone) for y in years if y % n == 0] for n in strides_in_years]
         label = "{0:%Y}"
     shown = ([at for at in option if first <= at <= last] for option in options)
-    return {at.timestamp(): label.format(at) for at in next(each for each in shown if len(each) <= _MOST_TICKS)}
+    return {at.timestamp(): label.format(at) for at in next(each for each in shown if len(each) <= _MAX_TICKS)}
 
 
-def _png(goal: Goal, timeline: Sequence[Event], caller: Caller) -> bytes:
+def _png(goal: Goal, timeline: Sequence[TimelineEntry], caller: Caller) -> bytes:
     with _DRAWING:
         # With a read-only home it makes do with a temporary cache, and would warn at length about that.
         logging.getLogger("matplotlib").setLevel(logging.ERROR)
@@ -86,7 +86,7 @@ def _png(goal: Goal, timeline: Sequence[Event], caller: Caller) -> bytes:
     return picture.getvalue()
 
 
-def _plot(axes: "Axes", goal: Goal, timeline: Sequence[Event], caller: Caller) -> None:
+def _plot(axes: "Axes", goal: Goal, timeline: Sequence[TimelineEntry], caller: Caller) -> None:
     plan, done = planned(goal), actual(goal, timeline, caller.now)
     start, (now, share) = plan[0][0], done[-1]
     end = max(start + _SHORTEST_SPAN, plan[-1][0], now, (goal.deadline or caller.now).timestamp())

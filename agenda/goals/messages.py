@@ -7,12 +7,12 @@ from core import formatting
 from core.message import Button, Message, Text, bold, button, clip, compose, joined, say
 from core.user import Caller
 from language.when.once import LAST_MINUTE
-from storage.goals import Event, Goal, Step
+from storage.goals import Goal, Step, TimelineEntry
 from storage.reminders import Reminder
 from storage.research import Finding
 
 _BAR_CELLS = 10
-_MOST_BUTTONS = 8
+_MAX_BUTTONS = 8
 _EVENTS_SHOWN = 5
 _MARKS = {"todo": "○", "in progress": "◐", "done": "✓", "skipped": "–"}
 _PRIORITIES = {1: "critical", 2: "high priority", 4: "low priority", 5: "lowest priority"}
@@ -24,11 +24,15 @@ def created(goal: Goal, caller: Caller) -> Message:
 
 
 def plan(goal: Goal, caller: Caller) -> Message:
-    return say(_plan(goal, caller, full=False), buttons=actions(goal))
+    return say(_plan(goal, caller, full=False), buttons=goal_buttons(goal))
 
 
 def detail(
-    goal: Goal, findings: Sequence[Finding], reminders: Sequence[Reminder], timeline: Sequence[Event], caller: Caller
+    goal: Goal,
+    findings: Sequence[Finding],
+    reminders: Sequence[Reminder],
+    timeline: Sequence[TimelineEntry],
+    caller: Caller,
 ) -> Message:
     found = next((finding for finding in reversed(findings) if finding.sources), None)
     waiting = [
@@ -43,12 +47,12 @@ def detail(
         joined("\n", [bold("Reminders"), *waiting]) if waiting else "",
         joined("\n", [bold("Timeline"), *events]) if events else "",
     )
-    return say(text, buttons=actions(goal))
+    return say(text, buttons=goal_buttons(goal))
 
 
 def changed(change: Change, caller: Caller) -> Message:
     goal = change.goal
-    buttons = [*actions(goal), [button("Undo", "goal_undo", change.undo_id)]]
+    buttons = [*goal_buttons(goal), [button("Undo", "goal_undo", change.undo_id)]]
     body = _plan(goal, caller, full=False) if goal.status == "active" else heading(goal, caller)
     return say(f"{change.what}.\n", body, buttons=buttons)
 
@@ -58,18 +62,18 @@ def overview(goals: Sequence[Goal], caller: Caller) -> Message:
         return say(
             f"No goals under way. Add one like this: /goal add Write the report by {caller.local.year + 1}-03-01"
         )
-    blocks = [compose(heading(goal, caller), "\n", standing(goal, caller)) for goal in goals]
+    blocks = [compose(heading(goal, caller), "\n", progress_and_next(goal, caller)) for goal in goals]
     buttons = [
         [
             button(clip(f"{goal.number}. {goal.title}", 30), "goal", goal.number),
             *_tick(goal, f"Step done ({goal.number})"),
         ]
-        for goal in goals[:_MOST_BUTTONS]
+        for goal in goals[:_MAX_BUTTONS]
     ]
     return say(joined("\n\n", blocks), buttons=buttons)
 
 
-def actions(goal: Goal) -> list[list[Button]]:
+def goal_buttons(goal: Goal) -> list[list[Button]]:
     if goal.status != "active":
         return [[button("Resume", "goal_resume", goal.id)]] if goal.status == "paused" else []
     if goal.next_step is None:
@@ -85,11 +89,11 @@ def heading(goal: Goal, caller: Caller) -> Text:
     return compose(f"🎯 {goal.number}. ", bold(goal.title), f" ({', '.join(filter(None, facts))})")
 
 
-def standing(goal: Goal, caller: Caller) -> str:
+def progress_and_next(goal: Goal, caller: Caller) -> str:
     step = goal.next_step
     if goal.status not in ("active", "paused"):
         return progress(goal)
-    return f"{progress(goal)}\n" + (f"Next: {dated(step, caller)}" if step else "Every step is finished.")
+    return f"{progress(goal)}\n" + (f"Next: {step_line(step, caller)}" if step else "Every step is finished.")
 
 
 def progress(goal: Goal) -> str:
@@ -105,15 +109,14 @@ def due(goal: Goal, caller: Caller) -> str:
     return f"due {when}" if goal.deadline > caller.now else f"was due {when}"
 
 
-def dated(step: Step, caller: Caller, *, with_effort: bool = False) -> str:
+def step_line(step: Step, caller: Caller, *, with_effort: bool = False) -> str:
     if not step.open:
         return step.title + " (skipped)" * (step.status == "skipped")
     facts = [formatting.brief_day(step.due_at, caller), *["overdue"] * (step.due_at < caller.now)]
     if with_effort:
         hours = max(1, round(step.effort_days * 8))
-        facts.append(
-            f"about {formatting.count(round(step.effort_days), 'day') if hours >= 8 else formatting.count(hours, 'hour')}"
-        )
+        effort = formatting.count(round(step.effort_days), "day") if hours >= 8 else formatting.count(hours, "hour")
+        facts.append(f"about {effort}")
     return f"{step.title} ({', '.join(facts)})"
 
 
@@ -140,7 +143,7 @@ def _plan(goal: Goal, caller: Caller, *, full: bool) -> Text:
     lines.append(progress(goal))
     by_model = full and goal.planned_by == "model"
     for number, step in enumerate(goal.steps, 1):
-        lines.append(f"{_MARKS[step.status]} {number}. {dated(step, caller, with_effort=by_model)}")
+        lines.append(f"{_MARKS[step.status]} {number}. {step_line(step, caller, with_effort=by_model)}")
         lines += [f"     {step.reason}"] if by_model and step.open and step.reason else []
         lines += [f"     Note: {step.notes}"] if step.notes else []
     if not goal.next_step:

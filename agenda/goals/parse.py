@@ -27,7 +27,7 @@ _WISH = re.compile(
 
 
 @dataclass(frozen=True)
-class Typed:
+class ParsedGoal:
     title: str
     deadline: datetime | None
     priority: int
@@ -35,19 +35,19 @@ class Typed:
     steps: tuple[str, ...]
 
 
-def read_goal(text: str, caller: Caller) -> Typed:
+def parse_goal(text: str, caller: Caller) -> ParsedGoal:
     first, *lines = text.strip().splitlines() or [""]
     first, *inline = _STEPS.split(first, maxsplit=1)
     typed_steps = [*(re.split(r";" if ";" in inline[0] else ",", inline[0]) if inline else ()), *lines]
     steps = tuple(step for each in typed_steps if (step := _BULLET.sub("", _STEPS.sub("", each)).strip()))
     priority = _PRIORITY.search(first)
     title, *motivation = _BECAUSE.split(_PRIORITY.sub("", first, count=1), maxsplit=1)
-    title, deadline = _with_deadline(wished(title) or title, caller)
+    title, deadline = _with_deadline(wish_in(title) or title, caller)
     rank = 3 if priority is None else int(priority[1] or _PRIORITIES[priority[2].lower()])
-    return Typed(title, deadline, rank, "".join(motivation), steps)
+    return ParsedGoal(title, deadline, rank, "".join(motivation), steps)
 
 
-def wished(text: str) -> str | None:
+def wish_in(text: str) -> str | None:
     """ "Run a marathon in May", from "I'd like to run a marathon in May"."""
     rest = text[found.end() :] if (found := _WISH.match(text)) else ""
     return rest[:1].upper() + rest[1:] or None
@@ -66,7 +66,7 @@ def _with_deadline(text: str, caller: Caller) -> tuple[str, datetime | None]:
         if pace or reading.slots.repeats or not reading.slots.has_day or (reading.ask and not reading.ask.passed):
             return text, None
     if reading.ask:
-        problem = reading.ask.question.removesuffix(when.WHEN).partition(" I'll remember")[0].strip()
+        problem = reading.ask.question.removesuffix(when.ASK_WHEN).partition(" I'll remember")[0].strip()
         raise Refusal(f"{problem} Nothing is stored yet: send the goal again with a date such as “by 1 March”.")
     if not title:
         raise Refusal("What is the goal? Put it before the date: /goal add Write the report by tomorrow")

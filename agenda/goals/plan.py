@@ -6,7 +6,7 @@ from datetime import datetime, time, timedelta
 from itertools import accumulate
 from typing import Protocol
 
-from core.schedule import wall
+from core.schedule import wall_time
 from core.user import Caller
 from storage.goals import Goal, Step
 
@@ -30,7 +30,7 @@ class Plan:
     first_action: str = ""
 
 
-class Coach(Protocol):
+class GoalPlanner(Protocol):
     """A model's help. Each method gives None, in good time, where it has nothing usable."""
 
     async def decompose(self, goal: Goal, caller: Caller) -> Plan | None: ...
@@ -45,7 +45,7 @@ def even_steps(titles: Sequence[str], deadline: datetime | None, caller: Caller)
     return tuple(Step(title, caller.now, round(max(days, TEN_MINUTES), 2), reason) for title, reason in named)
 
 
-def dated(steps: Sequence[Step], deadline: datetime | None, caller: Caller) -> tuple[Step, ...]:
+def schedule_steps(steps: Sequence[Step], deadline: datetime | None, caller: Caller) -> tuple[Step, ...]:
     """Spread the open steps over the waking hours that are left, by effort. Finished ones keep their dates."""
     efforts = list(accumulate(step.effort_days if step.open else 0 for step in steps))
     start = _waking_time(caller.now, caller)
@@ -72,7 +72,7 @@ def _moment(waking_time: timedelta, caller: Caller) -> datetime:
     days, rest = divmod(waking_time, _WAKING_DAY)
     if not rest:  # The end of one day, and not the start of the next.
         days, rest = days - 1, _WAKING_DAY
-    return wall(caller.local.date() + timedelta(days=days), WAKING[0], caller.zone) + rest
+    return wall_time(caller.local.date() + timedelta(days=days), WAKING[0], caller.zone) + rest
 
 
 def _whole_minute(moment: datetime, caller: Caller) -> datetime:

@@ -5,23 +5,23 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from agenda.goals.plan import Coach, dated, even_steps
+from agenda.goals.plan import GoalPlanner, even_steps, schedule_steps
 from agenda.reminders.service import follow_goal
 from core import formatting
 from core.errors import Refusal, ZoneNeeded
 from core.message import clip
 from core.user import Caller
 from language import when
-from language.keywords import entity_name, shared
+from language.keywords import entity_name, word_overlap
 from storage import goals, memories, research, undo
 from storage.codec import Codec
 from storage.database import Database
-from storage.goals import Goal, Source, Status
+from storage.goals import Goal, GoalSource, GoalStatus
 
-LONGEST_TITLE = 300
-LONGEST_DETAIL = 1000
-MOST_GOALS = 100  # Under way or paused.
-MOST_STEPS = 30
+MAX_TITLE_LENGTH = 300
+MAX_DETAIL_LENGTH = 1000
+MAX_GOALS = 100  # Under way or paused.
+MAX_STEPS = 30
 
 _BEFORE_AND_AFTER = Codec[tuple[Goal, Goal]](tuple[Goal, Goal])
 _VERBS = {
@@ -43,7 +43,7 @@ class Change:
 async def add(
     db: Database,
     caller: Caller,
-    coach: Coach | None,
+    planner: GoalPlanner | None,
     title: str,
     deadline: datetime | None = None,
     *,
@@ -51,34 +51,36 @@ async def add(
     priority: int = 3,
     description: str = "",
     motivation: str = "",
-    source: Source = "user",
+    source: GoalSource = "user",
 ) -> Goal:
     """With a coach and no `steps` this waits for a model, so a transaction around it must not have written yet."""
     if not caller.zone_known:
         raise ZoneNeeded
     _check_priority(priority)
-    if len(steps) > MOST_STEPS:
-        raise Refusal(f"A goal can have up to {MOST_STEPS} steps.")
-    if len(await goals.listed(db, caller.user_id)) >= MOST_GOALS:
-        raise Refusal(f"You have {MOST_GOALS} goals under way or paused, which is the limit. Complete or archive one.")
+    if len(steps) > MAX_STEPS:
+        raise Refusal(f"A goal can have up to {MAX_STEPS} steps.")
+    if len(await goals.listed(db, caller.user_id)) >= MAX_GOALS:
+        raise Refusal(f"You have {MAX_GOALS} goals under way or paused, which is the limit. Complete or archive one.")
     goal = Goal(
         *(caller.user_id, checked(title), caller.now, caller.now, deadline),
         steps=even_steps([checked(step) for step in steps], deadline, caller),
-        description=checked(description, LONGEST_DETAIL) if description.strip() else "",
-        motivation=checked(motivation, LONGEST_DETAIL) if motivation.strip() else "",
+        description=checked(description, MAX_DETAIL_LENGTH) if description.strip() else "",
+        motivation=checked(motivation, MAX_DETAIL_LENGTH) if motivation.strip() else "",
         priority=priority,
         source=source,
         planned_by="user" if steps else "general",
     )
-    if coach and not steps:
+    if planner and not steps:
         async with db.paused():
-            plan = await coach.decompose(goal, caller)
+            plan = await planner.decompose(goal, caller)
         if plan:
             goal = replace(goal, steps=plan.steps, risks=plan.risks, first_action=plan.first_action, planned_by="model")
     async with db.transaction():
-        goal = await goals.save(db, replace(goal, steps=dated(goal.steps, deadline, caller)), "Created", caller.now)
+        goal = await goals.save(
+            db, replace(goal, steps=schedule_steps(goal.steps, deadline, caller)), "Created", caller.now
+        )
         await memories.name_goal(db, caller.user_id, entity_name(goal.title), goal.id)
-        await research.order(db, goal, "creation")
+        await research.enqueue(db, goal, "creation")
     return goal
 
 
@@ -91,10 +93,10 @@ async def find(db: Database, caller: Caller, which: str | int) -> Goal:
         raise Refusal(f"You have no goal {clip(which, 20)}.")
     known = await goals.listed(db, caller.user_id)
     words = which.casefold().replace("goal", "").strip()
-    found = [goal for goal in known if not words or shared(words, goal.title) > 0.5]
+    found = [goal for goal in known if not words or word_overlap(words, goal.title) > 0.5]
     if words and not found:
         everything = await goals.listed(db, caller.user_id, ended_too=True)
-        found = [goal for goal in everything if shared(words, goal.title) > 0.5]
+        found = [goal for goal in everything if word_overlap(words, goal.title) > 0.5]
     if len(found) != 1:
         listing = "".join(f"\n{goal.number}. {goal.title}" for goal in found or known)
         raise Refusal(f"Which goal? Give its number:{listing}" if known else "You have no goals under way.")
@@ -121,12 +123,12 @@ def deadline_from(words: str, caller: Caller) -> datetime | None:
         raise ZoneNeeded
     reading = when.read_time(as_deadline(words, caller), caller, deadline=True)
     if reading.schedule is None or reading.schedule.repeat:
-        problem = reading.ask.question.removesuffix(when.WHEN).strip() if reading.ask else ""
+        problem = reading.ask.question.removesuffix(when.ASK_WHEN).strip() if reading.ask else ""
         raise Refusal(f"{problem or 'I can’t read that deadline.'} Give a date such as “1 March”.")
     return reading.schedule.first
 
 
-async def set_status(db: Database, caller: Caller, goal: Goal, status: Status) -> Change:
+async def set_status(db: Database, caller: Caller, goal: Goal, status: GoalStatus) -> Change:
     if goal.status == status:
         raise Refusal(f"Goal {goal.number} is {status} already.")
     return await change(db, caller, goal, replace(goal, status=status), _VERBS[status])
@@ -148,7 +150,7 @@ async def replan(db: Database, caller: Caller, goal: Goal, deadline: datetime | 
     what = f"Re-planned to finish by {formatting.day(deadline, caller)}" if deadline else "Re-planned"
     deadline = deadline or goal.deadline
     return await change(
-        db, caller, goal, replace(goal, deadline=deadline, steps=dated(goal.steps, deadline, caller)), what
+        db, caller, goal, replace(goal, deadline=deadline, steps=schedule_steps(goal.steps, deadline, caller)), what
     )
 
 
@@ -161,7 +163,7 @@ async def change(db: Database, caller: Caller, before: Goal, after: Goal, what: 
     return Change(stored, what, undo_id)
 
 
-async def take_back(db: Database, caller: Caller, undo_id: int) -> Goal | None:
+async def undo_change(db: Database, caller: Caller, undo_id: int) -> Goal | None:
     """Undo a change. None if that was done already, or if the goal has changed since."""
     if detail := await undo.take(db, caller.user_id, "goals", undo_id):
         before, after = _BEFORE_AND_AFTER.load(detail)
@@ -177,7 +179,7 @@ async def drop(db: Database, caller: Caller, goal: Goal) -> None:
     await goals.delete(db, caller.user_id, goal.id)
 
 
-def checked(text: str, longest: int = LONGEST_TITLE) -> str:
+def checked(text: str, longest: int = MAX_TITLE_LENGTH) -> str:
     if not (text := " ".join(text.split())):
         raise Refusal("That needs some words.")
     if len(text) > longest:

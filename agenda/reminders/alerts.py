@@ -10,11 +10,11 @@ from storage.goals import Goal
 from storage.reminders import Reminder
 
 LATE_AFTER = timedelta(minutes=1)
-MOST_ALERTS = 12  # Of a reminder that repeats until it is confirmed.
+MAX_ALERTS = 12  # Of a reminder that repeats until it is confirmed.
 
 
 def alert(reminder: Reminder, due_at: datetime, goal: Goal | None, caller: Caller) -> Message:
-    notes = [_place(reminder), goal_line(reminder, goal), _lateness(reminder, due_at, caller), _insistence(reminder)]
+    notes = [_place(reminder), goal_line(reminder, goal), _lateness(reminder, due_at, caller), _nag_note(reminder)]
     key = reminder.id, reminder.version
     buttons = [
         [button("Done", "done", *key), button("Snooze 10 minutes", "snooze", *key, 10)],
@@ -60,16 +60,16 @@ def _place(reminder: Reminder) -> str:
 def _lateness(reminder: Reminder, due_at: datetime, caller: Caller) -> str:
     delay, sentences = caller.now - due_at, []
     if delay >= LATE_AFTER:
-        late = formatting.span(delay - delay % LATE_AFTER)
+        late = formatting.duration(delay - delay % LATE_AFTER)
         sentences.append(f"Sorry, this is {late} late: it was due {formatting.brief_moment(due_at, caller)}.")
     if reminder.missed and reminder.alerts == 1:
         sentences.append(f"It stands in for {formatting.count(reminder.missed, 'earlier one')} that never reached you.")
     return " ".join(sentences)
 
 
-def _insistence(reminder: Reminder) -> str:
+def _nag_note(reminder: Reminder) -> str:
     if not reminder.nag_seconds:
         return ""
-    if reminder.alerts >= MOST_ALERTS:
-        return f"That makes {MOST_ALERTS} times, so I'll stop here."
+    if reminder.alerts >= MAX_ALERTS:
+        return f"That makes {MAX_ALERTS} times, so I'll stop here."
     return f"I'll ask {every(reminder.nag_seconds)} until you tap Done."

@@ -22,7 +22,7 @@ class Draft:
     reminder_id: int | None = None  # Set where an existing reminder is being changed.
     keep_time: bool = False  # What is not said again stays as that reminder has it.
     schedule: Schedule | None = None  # Once it is known, and only the text is still wanted.
-    options: tuple[when.Option, ...] = ()
+    options: tuple[when.TimeOption, ...] = ()
     rewording: bool = False
 
 
@@ -43,7 +43,7 @@ async def ask(db: Database, caller: Caller, draft: Draft, question: str, *, edit
     return say(about, question, hint, buttons=[*buttons, [*edit, button("Never mind", "drop", question_id)]])
 
 
-def _label(option: when.Option, caller: Caller) -> str:
+def _label(option: when.TimeOption, caller: Caller) -> str:
     schedule = option.schedule
     if timedelta(minutes=59) < schedule.first - caller.now <= timedelta(hours=1) and not schedule.repeat:
         return "In 1 hour"

@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from agenda.reminders import alerts, service
 from core.message import Message, clip
 from core.user import Caller, Defaults, Origin
-from language.keywords import shared
+from language.keywords import word_overlap
 from language.when import occurrences
 from storage import goals, ledger, outbox, reminders, users
 from storage.database import Database, instant
@@ -52,7 +52,7 @@ async def _next_occurrence(db: Database, series: Reminder, now: datetime) -> Rem
 
 async def _fire(db: Database, reminder: Reminder, caller: Caller) -> None:
     due_at, fired = reminder.due_at, replace(reminder, status="fired", alerts=reminder.alerts + 1)
-    if reminder.nag_seconds and fired.alerts < alerts.MOST_ALERTS:
+    if reminder.nag_seconds and fired.alerts < alerts.MAX_ALERTS:
         since = due_at if caller.now - due_at < alerts.LATE_AFTER else caller.now
         fired = replace(fired, status="pending", due_at=since + timedelta(seconds=reminder.nag_seconds))
     await reminders.save(db, fired)
@@ -60,7 +60,7 @@ async def _fire(db: Database, reminder: Reminder, caller: Caller) -> None:
     occasion = f"{about}:{fired.version}:{fired.alerts}:{due_at.timestamp():.0f}"
     topic = topic_of(fired, await goals.active(db, caller.user_id))
     entry_id = await ledger.add(
-        db, caller.user_id, ledger.Entry("reminder", topic, occasion, caller.now, clip(fired.text, 200))
+        db, caller.user_id, ledger.LedgerEntry("reminder", topic, occasion, caller.now, clip(fired.text, 200))
     )
     # A notification has no Done button, so one that waits to be confirmed goes to the chat.
     channel = outbox.DESKTOP if fired.channel == "desktop" and not fired.nag_seconds else outbox.HOME
@@ -70,11 +70,13 @@ async def _fire(db: Database, reminder: Reminder, caller: Caller) -> None:
 
 def topic_of(reminder: Reminder, active: Sequence[goals.Goal]) -> str:
     """A reminder is about a goal if it was set on it, or has most of its title's words."""
-    goal_id = reminder.goal_id or next((goal.id for goal in active if shared(goal.title, reminder.text) > 0.6), None)
+    goal_id = reminder.goal_id or next(
+        (goal.id for goal in active if word_overlap(goal.title, reminder.text) > 0.6), None
+    )
     return f"goal:{goal_id}" if goal_id else f"reminder:{reminder.id}"
 
 
-async def as_it_stands(db: Database, caller: Caller, entry: ledger.Entry) -> Message | None:
+async def current_alert(db: Database, caller: Caller, entry: ledger.LedgerEntry) -> Message | None:
     """A queued alert as it should read now, which may be much later. None if it has been overtaken."""
     reminder_id, version, number, due_at = map(int, entry.occasion.split(":")[1:])
     reminder = await reminders.get(db, caller.user_id, reminder_id)
@@ -83,7 +85,7 @@ async def as_it_stands(db: Database, caller: Caller, entry: ledger.Entry) -> Mes
     return await _alert(db, reminder, instant(due_at), caller)
 
 
-async def note_delivered(db: Database, entry: ledger.Entry, now: datetime) -> None:
+async def note_delivered(db: Database, entry: ledger.LedgerEntry, now: datetime) -> None:
     await reminders.mark_delivered(db, int(entry.occasion.split(":")[1]), now)
 
 

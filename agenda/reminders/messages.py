@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime
 
-from agenda.reminders.alerts import LATE_AFTER, MOST_ALERTS, goal_line, outcome
+from agenda.reminders.alerts import LATE_AFTER, MAX_ALERTS, goal_line, outcome
 from agenda.reminders.service import Change
 from core import formatting
 from core.message import Button, Message, bold, button, clip, compose, joined, say
@@ -20,12 +20,12 @@ async def confirmation(
     db: Database, reminder: Reminder, caller: Caller, other: datetime | None = None, *, undo: bool = False
 ) -> Message:
     """`other` is a second reading of what the user said, offered as a button."""
-    when = occasion(reminder, caller)
+    when = when_it_comes(reminder, caller)
     opening = f"I'll remind you {when}: "
     if reminder.due_at + LATE_AFTER < caller.now:
         opening = f"I read this late. It was for {when}, so here it comes: "
     goal = await goals.get(db, caller.user_id, reminder.goal_id) if reminder.goal_id else None
-    notes = [*_manner(reminder, caller), goal_line(reminder, goal)]
+    notes = [*_delivery_notes(reminder, caller), goal_line(reminder, goal)]
     buttons = [[button("Change", "change", reminder.id), button("Undo" if undo else "Cancel", "cancel", reminder.id)]]
     if other:
         label = f"Make it {formatting.day(other, caller)} at {formatting.clock(other, caller)}"
@@ -36,13 +36,13 @@ async def confirmation(
 def changed(verb: str, change: Change, caller: Caller) -> Message:
     """`verb` says what was done, such as "Moved"."""
     undo = [[button("Undo", "undo", change.undo_id)]]
-    return say(f"{verb}: ", _short(change.reminder), _standing(change.reminder, caller), buttons=undo)
+    return say(f"{verb}: ", _short(change.reminder), _schedule_lines(change.reminder, caller), buttons=undo)
 
 
 def restored(reminder: Reminder, caller: Caller) -> Message:
     if reminder.status in ("fired", "done"):
         return say("Undone. ", outcome(reminder, caller).text)
-    return say("Undone: ", _short(reminder), _standing(reminder, caller))
+    return say("Undone: ", _short(reminder), _schedule_lines(reminder, caller))
 
 
 def listing(page: Sequence[Reminder], number: int, total: int, caller: Caller) -> Message:
@@ -67,28 +67,28 @@ def detail(reminder: Reminder, page: int, caller: Caller) -> Message:
         [*skip, button("Cancel", "cancel", reminder.id)],
         [button("‹ Back", "reminders", page)],
     ]
-    return say(bold(_short(reminder)), _standing(reminder, caller), buttons=buttons)
+    return say(bold(_short(reminder)), _schedule_lines(reminder, caller), buttons=buttons)
 
 
-def occasion(reminder: Reminder, caller: Caller, *, brief: bool = False) -> str:
+def when_it_comes(reminder: Reminder, caller: Caller, *, brief: bool = False) -> str:
     if trigger := reminder.awaits:
         return f"{trigger}, from {formatting.brief_moment(trigger.after, caller)} on" if trigger.after else str(trigger)
     return (formatting.brief_moment if brief else formatting.moment)(reminder.due_at, caller)
 
 
-def _standing(reminder: Reminder, caller: Caller) -> str:
+def _schedule_lines(reminder: Reminder, caller: Caller) -> str:
     if reminder.status != "pending":
         return "\nThat was its last time." if reminder.status == "done" and reminder.repeat else ""
-    lines = [f"I'll remind you {occasion(reminder, caller)}.", *_manner(reminder, caller)]
+    lines = [f"I'll remind you {when_it_comes(reminder, caller)}.", *_delivery_notes(reminder, caller)]
     return "".join(f"\n{line}" for line in lines)
 
 
-def _manner(reminder: Reminder, caller: Caller) -> list[str]:
+def _delivery_notes(reminder: Reminder, caller: Caller) -> list[str]:
     lines = [f"🔁 Repeats {describe(reminder.repeat, caller)}."] if reminder.repeat else []
     if reminder.series_id:
         lines.append("Just this once: the repeat stays as it is.")
     if reminder.nag_seconds:
-        lines.append(f"🔔 Again {every(reminder.nag_seconds)} until you tap Done, {MOST_ALERTS} times at most.")
+        lines.append(f"🔔 Again {every(reminder.nag_seconds)} until you tap Done, {MAX_ALERTS} times at most.")
     elif reminder.channel == "brief":
         lines.append("📋 In that day's brief, and not as a message of its own. /settings has the brief's time.")
     elif reminder.channel == "desktop":
@@ -98,7 +98,7 @@ def _manner(reminder: Reminder, caller: Caller) -> list[str]:
 
 def _timing(reminder: Reminder, caller: Caller) -> str:
     repeat = f" · 🔁 {describe(reminder.repeat, caller)}" if reminder.repeat else ""
-    return occasion(reminder, caller, brief=True) + repeat + " · until Done" * bool(reminder.nag_seconds)
+    return when_it_comes(reminder, caller, brief=True) + repeat + " · until Done" * bool(reminder.nag_seconds)
 
 
 def _short(reminder: Reminder) -> str:

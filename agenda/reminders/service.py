@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 
 from agenda import brief_schedule
 from core.errors import Refusal
-from core.place import Trigger
+from core.place import PlaceTrigger
 from core.schedule import Schedule
 from core.user import Caller
 from language import when
@@ -15,9 +15,9 @@ from language.when.recurrence import rezoned, same_wall_time
 from storage import goals, reminders, undo
 from storage.codec import Codec
 from storage.database import Database
-from storage.reminders import Channel, Reminder
+from storage.reminders import Reminder, ReminderChannel
 
-MOST_PENDING = 1000
+MAX_PENDING = 1000
 
 _BEFORE_AND_AFTER = Codec[list[tuple[Reminder, Reminder]]](list[tuple[Reminder, Reminder]])
 
@@ -34,16 +34,16 @@ async def add(
     task: str,
     schedule: Schedule,
     *,
-    channel: Channel = "chat",
+    channel: ReminderChannel = "chat",
     goal: int | None = None,
     step: int | None = None,
-    place: Trigger | None = None,
+    place: PlaceTrigger | None = None,
 ) -> Reminder:
     """`goal` and `step` are numbers as the user sees them."""
     async with db.transaction():
-        if await reminders.count_pending(db, caller.user_id) >= MOST_PENDING:
+        if await reminders.count_pending(db, caller.user_id) >= MAX_PENDING:
             raise Refusal(
-                f"You have {MOST_PENDING:,} reminders waiting, which is the limit. /reminders can cancel some."
+                f"You have {MAX_PENDING:,} reminders waiting, which is the limit. /reminders can cancel some."
             )
         if channel == "brief":
             await brief_schedule.ensure(db, caller)
@@ -108,7 +108,7 @@ async def cancel(db: Database, caller: Caller, reminder: Reminder) -> Change:
     return await _change(db, caller, *((each, replace(each, status="cancelled")) for each in affected))
 
 
-async def take_back(db: Database, caller: Caller, undo_id: int) -> Reminder | None:
+async def undo_change(db: Database, caller: Caller, undo_id: int) -> Reminder | None:
     """Undo a change. None if that was done already, or if the reminder has changed or fired since."""
     detail = await undo.take(db, caller.user_id, "reminders", undo_id)
     pairs = _BEFORE_AND_AFTER.load(detail) if detail else []

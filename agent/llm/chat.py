@@ -7,7 +7,7 @@ from agent.llm import failures
 from agent.llm.content import arguments_text, count, new_call_id, replayable, spoken
 from agent.llm.endpoint import Json
 from agent.llm.quirks import Quirk
-from core.model import Completion, Entry, Request, ToolCall
+from core.model import Completion, ModelRequest, PromptMessage, ToolCall
 
 # What Gemini takes in place of a signature, on a call that another model made.
 _UNSIGNED = {"extra_content": {"google": {"thought_signature": "skip_thought_signature_validator"}}}
@@ -26,7 +26,7 @@ class Chat:
         self._usage: Json = {}
         self._finished = False
 
-    def body(self, request: Request, stream: bool) -> Json:
+    def body(self, request: ModelRequest, stream: bool) -> Json:
         body: Json = {"messages": [self._written(entry) for entry in request.entries]}
         if request.tools:
             body["tools"] = [
@@ -50,7 +50,7 @@ class Chat:
                 body["stream_options"] = {"include_usage": True}
         return body
 
-    def _written(self, entry: Entry) -> Json:
+    def _written(self, entry: PromptMessage) -> Json:
         message: Json = {**(entry.wire or {}), "role": entry.role, "content": entry.content}
         originals = {call["id"]: call for call in message.pop("tool_calls", ())}
         if entry.calls:
@@ -120,7 +120,7 @@ class Chat:
                 raise failures.Failure(failures.RUBBISH, passing=True)
             calls.append(ToolCall(call["id"], str(name), arguments_text(arguments)))
         wire = {**self._message, "tool_calls": self._calls}
-        entry = Entry("assistant", spoken(self.text), tuple(calls), wire=wire)
+        entry = PromptMessage("assistant", spoken(self.text), tuple(calls), wire=wire)
         return Completion(entry, count(self._usage, "prompt_tokens"), count(self._usage, "completion_tokens"))
 
 

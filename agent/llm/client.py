@@ -12,7 +12,7 @@ from agent.llm.endpoint import Endpoint, Json
 from agent.llm.failures import Failure
 from agent.llm.quirks import Quirk, suggested
 from agent.llm.responses import Responses
-from core.model import CannotSee, Completion, Request
+from core.model import CannotSee, Completion, ModelRequest
 
 OnText = Callable[[str], None] | None
 
@@ -29,10 +29,10 @@ class Client:
         self._api = api
         self._quirks = frozenset({Quirk.RESPONSES} if api == "responses" else ())
 
-    async def complete(self, request: Request, on_text: OnText = None, seconds: float | None = None) -> Completion:
+    async def complete(self, request: ModelRequest, on_text: OnText = None, seconds: float | None = None) -> Completion:
         return await self.endpoint.persist(lambda: self._adapting(request, on_text), seconds)
 
-    async def _adapting(self, request: Request, on_text: OnText) -> Completion:
+    async def _adapting(self, request: ModelRequest, on_text: OnText) -> Completion:
         quirks = self._quirks
         while True:  # Each round adds a quirk, and there are few.
             try:
@@ -52,7 +52,7 @@ class Client:
                 self._quirks |= quirks  # Only now: a guess that did not help is not kept.
                 return completion
 
-    async def _exchange(self, request: Request, on_text: OnText, quirks: frozenset[Quirk]) -> Completion:
+    async def _exchange(self, request: ModelRequest, on_text: OnText, quirks: frozenset[Quirk]) -> Completion:
         exchange = Responses(quirks) if Quirk.RESPONSES in quirks else Chat(quirks)
         # Signatures and encrypted reasoning mean nothing, or a 400, to anyone but their author.
         source = hashlib.sha256(f"{self.endpoint.url}{exchange.path} {self.endpoint.model}".encode()).hexdigest()[:12]

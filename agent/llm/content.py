@@ -7,7 +7,7 @@ from typing import Any
 
 from agent.llm.failures import Failure
 
-MOST_CHARACTERS = 100_000
+MAX_CHARACTERS = 100_000
 
 _OPENINGS = ("<think>", "<thinking>", "<thought>")
 _THOUGHT = re.compile(r"\A(?:\s*<(think|thinking|thought)>.*?(?:</\1>|\Z))+", re.DOTALL)
@@ -15,7 +15,7 @@ _THOUGHT = re.compile(r"\A(?:\s*<(think|thinking|thought)>.*?(?:</\1>|\Z))+", re
 
 def spoken(text: str, *, growing: bool = False) -> str:
     """Without the thinking that some models put first."""
-    if len(text) > MOST_CHARACTERS:
+    if len(text) > MAX_CHARACTERS:
         raise Failure("sent an answer that is far too long. Try another {model}")
     if "<think>" not in text:  # Some templates put the opening tag in the prompt.
         text = text.split("</think>", 1)[-1]

@@ -19,8 +19,8 @@ Json = dict[str, Any]
 T = TypeVar("T")
 
 ATTEMPTS = 3
-LONGEST_WAIT = 5.0  # Someone is waiting, and the fallback may be free.
-MOST_BYTES = 8_000_000  # A stream spends some 250 bytes on each token.
+MAX_WAIT = 5.0  # Someone is waiting, and the fallback may be free.
+MAX_BYTES = 8_000_000  # A stream spends some 250 bytes on each token.
 _CONNECT_SECONDS = 5
 
 
@@ -84,7 +84,7 @@ def _again(error: BaseException) -> bool | float:
     if not (isinstance(error, Failure) and error.passing):
         return False
     # Coming back sooner than asked would only prolong a limit.
-    return error.wait is None or (error.wait <= LONGEST_WAIT and error.wait)
+    return error.wait is None or (error.wait <= MAX_WAIT and error.wait)
 
 
 def _retry_after(response: httpx.Response) -> float | None:
@@ -122,7 +122,7 @@ async def _lines(response: httpx.Response) -> AsyncIterator[bytes]:
     """httpx's own has no limit, and also splits at separators that JSON allows inside a string."""
     size, rest = 0, b""
     async for chunk in response.aiter_bytes():
-        if (size := size + len(chunk)) > MOST_BYTES:
+        if (size := size + len(chunk)) > MAX_BYTES:
             raise Failure("sent an answer that is far too long. Try another {model}")
         *lines, rest = (rest + chunk).split(b"\n")
         for line in lines:

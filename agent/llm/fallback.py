@@ -4,7 +4,7 @@ import logging
 import time
 
 from agent.llm.client import Client, OnText
-from core.model import Completion, ModelError, Request
+from core.model import Completion, ModelError, ModelRequest
 
 log = logging.getLogger(__name__)
 
@@ -17,7 +17,7 @@ class WithFallback:
         self._fallback = fallback
         self._down = False
 
-    async def complete(self, request: Request, on_text: OnText = None) -> Completion:
+    async def complete(self, request: ModelRequest, on_text: OnText = None) -> Completion:
         seconds, began = self._main.endpoint.seconds, time.monotonic()
         try:
             completion = await self._main.complete(request, on_text, seconds * _MAIN_SHARE)

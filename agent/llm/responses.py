@@ -6,7 +6,7 @@ from agent.llm import failures
 from agent.llm.content import arguments_text, count, new_call_id, replayable, spoken
 from agent.llm.endpoint import Json
 from agent.llm.quirks import Quirk
-from core.model import Completion, Entry, Request, ToolCall
+from core.model import Completion, ModelRequest, PromptMessage, ToolCall
 
 _FEWEST_TOKENS = 16  # A lower limit is rejected.
 
@@ -22,7 +22,7 @@ class Responses:
         self._completion: Completion | None = None
         self.text = ""
 
-    def body(self, request: Request, stream: bool) -> Json:
+    def body(self, request: ModelRequest, stream: bool) -> Json:
         body: Json = {"input": [item for entry in request.entries for item in _items(entry)], "store": False}
         if Quirk.NO_ENCRYPTED_REASONING not in self._quirks:
             body["include"] = ["reasoning.encrypted_content"]
@@ -74,7 +74,7 @@ class Responses:
                 calls.append(ToolCall(item["call_id"], str(item["name"]), arguments_text(item.get("arguments"))))
                 item["arguments"] = replayable(calls[-1].arguments)
         usage = response.get("usage") or {}
-        entry = Entry("assistant", spoken(self.text), tuple(calls), wire=items)
+        entry = PromptMessage("assistant", spoken(self.text), tuple(calls), wire=items)
         self._completion = Completion(entry, count(usage, "input_tokens"), count(usage, "output_tokens"))
 
     def completion(self, done: bool) -> Completion:
@@ -83,7 +83,7 @@ class Responses:
         return self._completion
 
 
-def _items(entry: Entry) -> list[Json]:
+def _items(entry: PromptMessage) -> list[Json]:
     if entry.role == "tool":
         return [{"type": "function_call_output", "call_id": entry.call_id, "output": entry.content}]
     if entry.picture:

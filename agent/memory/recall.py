@@ -15,17 +15,17 @@ from core import formatting
 from core.message import clip
 from core.model import Embedder, ModelError
 from core.user import Caller
-from language.keywords import entity_name, shared, terms
+from language.keywords import entity_name, keywords, word_overlap
 from storage import goals, history, memories
 from storage.database import Database
 from storage.goals import Goal
-from storage.history import Utterance
+from storage.history import HistoryLine
 from storage.memories import Memory
 
 log = logging.getLogger(__name__)
 
 Period = tuple[datetime, datetime]
-Item = Memory | Utterance | Goal | str
+Recallable = Memory | HistoryLine | Goal | str
 # Lines on the visits of a period, or else on those to places with one of some words in their name.
 Visits = Callable[[Caller, Period | None, Sequence[str]], Awaitable[list[str]]]
 
@@ -46,19 +46,19 @@ class Recall:
         self,
         caller: Caller,
         text: str,
-        most_tokens: int,
+        max_tokens: int,
         period: Period | None = None,
         before_id: int | None = None,
         *,
         fill: bool = True,
     ) -> list[str]:
         """Most relevant first. History from `before_id` on is left out, since the prompt has it already."""
-        scores = Counter[Item]()
+        scores = Counter[Recallable]()
         for weight, ranking in await self._rankings(caller.user_id, text, period):
             for place, item in enumerate(ranking):
-                if not (isinstance(item, Utterance) and before_id is not None and item.id >= before_id):
+                if not (isinstance(item, HistoryLine) and before_id is not None and item.id >= before_id):
                     scores[item] += round(1000 * weight / (place + 4))  # Reciprocal rank fusion.
-        for place, visit in enumerate(await self.visits(caller, period, terms(text)) if self.visits else ()):
+        for place, visit in enumerate(await self.visits(caller, period, keywords(text)) if self.visits else ()):
             scores[VISIT + visit] += round((2000 if period else 800) / (place + 4))
         # Being recent lifts a match. By itself it is a reason only where there is room to `fill`.
         for place, memory in enumerate(await memories.newest(self.db, caller.user_id, _EACH_WAY)):
@@ -68,14 +68,16 @@ class Recall:
             scores[goal] += 50
         lines = []
         for item, _ in scores.most_common():
-            if (size := tokens(line := _line(item, caller)) + 1) <= most_tokens:
+            if (size := tokens(line := _line(item, caller)) + 1) <= max_tokens:
                 lines.append(line)
-                most_tokens -= size
+                max_tokens -= size
         return lines
 
-    async def _rankings(self, user_id: int, text: str, period: Period | None) -> list[tuple[float, Sequence[Item]]]:
-        db, words = self.db, terms(text)
-        rankings: list[tuple[float, Sequence[Item]]] = []
+    async def _rankings(
+        self, user_id: int, text: str, period: Period | None
+    ) -> list[tuple[float, Sequence[Recallable]]]:
+        db, words = self.db, keywords(text)
+        rankings: list[tuple[float, Sequence[Recallable]]] = []
         active = await goals.active(db, user_id)
         meant = [goal for goal in active if _is_about(text, goal)]
         rankings.append((1.5, meant))
@@ -118,7 +120,7 @@ class Recall:
 
 def _is_about(text: str, goal: Goal) -> bool:
     step = goal.next_step.title if goal.next_step and goal.planned_by != "general" else ""
-    return shared(f"goal {goal.title} {step}", text) > 0
+    return word_overlap(f"goal {goal.title} {step}", text) > 0
 
 
 def _nearest(query: Sequence[float], vectors: Mapping[int, Sequence[float]]) -> list[int]:
@@ -126,7 +128,7 @@ def _nearest(query: Sequence[float], vectors: Mapping[int, Sequence[float]]) -> 
     return [key for key in sorted(likeness, key=lambda key: -likeness[key])[:_EACH_WAY] if likeness[key] > 0]
 
 
-def _line(item: Item, caller: Caller) -> str:
+def _line(item: Recallable, caller: Caller) -> str:
     if isinstance(item, str):
         return item
     if isinstance(item, Goal):
@@ -134,7 +136,7 @@ def _line(item: Item, caller: Caller) -> str:
         step = f"; next step: {item.next_step.title}" if item.next_step else ""
         return f"- Goal {item.number}{due}, {item.progress:.0%} done: {item.title}{step}"
     day = formatting.day(item.at, caller)
-    if isinstance(item, Utterance):
+    if isinstance(item, HistoryLine):
         return f"- {day}, {'the user' if item.role == 'user' else 'you'} said: {clip(' '.join(item.text.split()), 300)}"
     due = f", due {formatting.day(item.due_at, caller)}" if item.due_at else ""
     return f"- {day}, {'the user’s note' if item.kind == 'note' else item.kind}{due}: {item.text}"

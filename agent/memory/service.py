@@ -2,48 +2,48 @@
 
 from core.errors import Refusal
 from core.user import Caller
-from language.keywords import shared, terms
+from language.keywords import keywords, word_overlap
 from storage import erasure, history, memories, suggested_goals
 from storage.database import Database
 from storage.memories import Memory
 
-LONGEST_NOTE = 1000
-MOST_MEMORIES = 5000
+MAX_NOTE_LENGTH = 1000
+MAX_MEMORIES = 5000
 
 
 async def note(db: Database, caller: Caller, text: str) -> Memory:
-    if len(text) > LONGEST_NOTE:
-        raise Refusal(f"That is long for a note. I keep up to {LONGEST_NOTE:,} characters in one.")
-    for known in await memories.matching(db, caller.user_id, terms(text), 5):
+    if len(text) > MAX_NOTE_LENGTH:
+        raise Refusal(f"That is long for a note. I keep up to {MAX_NOTE_LENGTH:,} characters in one.")
+    for known in await memories.matching(db, caller.user_id, keywords(text), 5):
         if known.text.casefold() == text.casefold():
             return known
-    if await memories.count(db, caller.user_id) >= MOST_MEMORIES:
-        raise Refusal(f"I hold {MOST_MEMORIES:,} memories of yours, which is the limit. /memory can delete some.")
+    if await memories.count(db, caller.user_id) >= MAX_MEMORIES:
+        raise Refusal(f"I hold {MAX_MEMORIES:,} memories of yours, which is the limit. /memory can delete some.")
     return await memories.add(db, caller.user_id, "note", text, caller.now)
 
 
 async def erase(db: Database, user_id: int, memory: Memory) -> None:
     await _erase_wishes(db, user_id, memory.text)
-    await _erase(db, user_id, [memory.id], await _telling(db, user_id, memory.text, memory.source))
+    await _erase(db, user_id, [memory.id], await _lines_revealing(db, user_id, memory.text, memory.source))
 
 
 async def erase_said(db: Database, user_id: int, text: str) -> None:
     await _erase_wishes(db, user_id, text)
-    await _erase(db, user_id, [], await _telling(db, user_id, text, range(0)))
+    await _erase(db, user_id, [], await _lines_revealing(db, user_id, text, range(0)))
 
 
 async def _erase_wishes(db: Database, user_id: int, like: str | None) -> None:
-    for wish in await suggested_goals.of(db, user_id):
-        if like is None or shared(wish.title, like) >= 0.6:
+    for wish in await suggested_goals.list_suggestions(db, user_id):
+        if like is None or word_overlap(wish.title, like) >= 0.6:
             await suggested_goals.delete(db, user_id, wish.id)
 
 
-async def _telling(db: Database, user_id: int, text: str, source: range) -> list[int]:
+async def _lines_revealing(db: Database, user_id: int, text: str, source: range) -> list[int]:
     """The messages that give it away. Left there, it would be recalled from them and learned again."""
-    codes = {term for term in terms(text) if len(term) > 2 and not term.isalpha()}
+    codes = {term for term in keywords(text) if len(term) > 2 and not term.isalpha()}
     ids = []
-    for line in await history.matching(db, user_id, terms(text)):
-        if line.id in source or shared(text, line.text) >= 0.6 or codes.intersection(terms(line.text, None)):
+    for line in await history.matching(db, user_id, keywords(text)):
+        if line.id in source or word_overlap(text, line.text) >= 0.6 or codes.intersection(keywords(line.text, None)):
             answer = await history.after(db, user_id, line.id, 1) if line.role == "user" else []
             ids += [line.id, *(each.id for each in answer if each.role == "assistant")]
     return ids
@@ -51,7 +51,7 @@ async def _telling(db: Database, user_id: int, text: str, source: range) -> list
 
 async def erase_all(db: Database, user_id: int) -> None:
     await _erase_wishes(db, user_id, None)
-    await erasure.habits(db, user_id)
+    await erasure.routines_and_questions(db, user_id)
     await _erase(db, user_id, None, None)
 
 
@@ -59,4 +59,4 @@ async def _erase(db: Database, user_id: int, memory_ids: list[int] | None, histo
     async with db.transaction():
         await memories.delete(db, user_id, memory_ids)
         await history.erase(db, user_id, history_ids)
-        await erasure.afterthoughts(db, user_id)
+        await erasure.derived_text(db, user_id)

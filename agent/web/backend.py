@@ -5,7 +5,7 @@ from typing import Protocol
 
 import httpx
 
-from core.base_model import Shape
+from core.base_model import Schema
 from core.errors import Refusal
 
 MAX_HITS = 5
@@ -18,7 +18,7 @@ class Hit:
     snippet: str
 
 
-class Result(Shape):
+class RawHit(Schema):
     """A hit as both SearXNG and Tavily write one."""
 
     url: str | None = None
@@ -30,7 +30,7 @@ class Result(Shape):
         return Hit(self.title or "", self.url or "", self.content or "")
 
 
-class Blocked(Refusal):
+class SearchBlocked(Refusal):
     """The service wants no more requests for now. Leave it alone, for `seconds` if it said how long."""
 
     def __init__(self, cause: str, seconds: float = 0) -> None:

@@ -3,7 +3,7 @@
 import asyncio
 from urllib.parse import parse_qs, urlsplit
 
-from agent.web.backend import Blocked, Hit, endpoint, retry_after
+from agent.web.backend import Hit, SearchBlocked, endpoint, retry_after
 from core.http import Http
 
 _BLOCKED = "DuckDuckGo is blocking my searches. Whoever runs this bot can avoid that with a Tavily key or SearXNG."
@@ -22,7 +22,7 @@ class DuckDuckGo:
         form = {"q": query, "df": "w"} if news else {"q": query}
         response = await self._http.client.post(self._url, data=form)
         if response.status_code in (202, 403, 418, 429):
-            raise Blocked(_BLOCKED, retry_after(response))
+            raise SearchBlocked(_BLOCKED, retry_after(response))
         return await asyncio.to_thread(_hits, response.raise_for_status().text)
 
 
@@ -32,7 +32,7 @@ def _hits(html: str) -> list[Hit]:
     page = LexborHTMLParser(html)
     # Elements and not words, since the page echoes the query.
     if page.css('form#challenge-form, [class*="anomaly-modal"]'):
-        raise Blocked(_BLOCKED)
+        raise SearchBlocked(_BLOCKED)
     hits = []
     for result in page.css("div.web-result:not(.result--ad)"):
         links, snippets = result.css("a.result__a"), result.css(".result__snippet")

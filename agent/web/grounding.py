@@ -11,7 +11,7 @@ from pydantic import ConfigDict, ValidationError
 from pydantic.alias_generators import to_camel
 
 from agent.web.urls import is_link
-from core.base_model import Shape
+from core.base_model import Schema
 from core.errors import Refusal
 from core.http import Http
 from core.tool import Source
@@ -28,7 +28,7 @@ class Grounded:
     output_tokens: int
 
 
-class _Wire(Shape):
+class _Wire(Schema):
     model_config = ConfigDict(alias_generator=to_camel)
 
 

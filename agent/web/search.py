@@ -8,13 +8,13 @@ from datetime import datetime, timedelta
 import httpx
 from aiolimiter import AsyncLimiter
 
-from agent.web.backend import MAX_HITS, Backend, Blocked, Hit
+from agent.web.backend import MAX_HITS, Backend, Hit, SearchBlocked
 from agent.web.urls import is_link
 from core.clock import Clock
 from core.errors import Refusal
 from core.message import clip
 
-__all__ = ["Hit", "Search"]
+__all__ = ["Hit", "WebSearch"]
 
 log = logging.getLogger(__name__)
 
@@ -26,10 +26,10 @@ CACHE_SIZE = 256
 KEEP = timedelta(hours=1)
 KEEP_NEWS = timedelta(minutes=10)
 FIRST_PAUSE = timedelta(minutes=1)
-LONGEST_PAUSE = timedelta(hours=1)
+MAX_PAUSE = timedelta(hours=1)
 
 
-class Search:
+class WebSearch:
     def __init__(self, backend: Backend, clock: Clock, seconds: float = SECONDS) -> None:
         self.name = backend.name
         self._backend = backend
@@ -88,11 +88,11 @@ class Search:
         try:
             async with asyncio.timeout(self._seconds):
                 return _best(await self._backend.find(query, news))
-        except Blocked as block:
+        except SearchBlocked as block:
             if not self._paused():  # Searches that were under way together count as one block.
-                asked = timedelta(seconds=min(block.seconds, LONGEST_PAUSE.total_seconds()))
+                asked = timedelta(seconds=min(block.seconds, MAX_PAUSE.total_seconds()))
                 self._block = (self._clock.now() + max(self._pause, asked), str(block))
-                self._pause = min(self._pause * 2, LONGEST_PAUSE)
+                self._pause = min(self._pause * 2, MAX_PAUSE)
             raise self._paused() or block from None
         except (TimeoutError, httpx.TimeoutException):
             problem = "took too long to answer"

@@ -1,13 +1,13 @@
 """Search through the operator's SearXNG."""
 
-from agent.web.backend import Blocked, Hit, Result, endpoint, retry_after
-from core.base_model import Shape
+from agent.web.backend import Hit, RawHit, SearchBlocked, endpoint, retry_after
+from core.base_model import Schema
 from core.errors import Refusal
 from core.http import Http
 
 
-class _Answer(Shape):
-    results: list[Result]
+class _Answer(Schema):
+    results: list[RawHit]
     unresponsive_engines: list[object] = []
 
 
@@ -26,7 +26,7 @@ class Searxng:
         if response.status_code == 403:
             raise Refusal("SearXNG refused the search. Whoever runs it should add json to search.formats.")
         if response.status_code == 429:
-            raise Blocked("SearXNG's limiter is blocking my searches.", retry_after(response))
+            raise SearchBlocked("SearXNG's limiter is blocking my searches.", retry_after(response))
         answer = _Answer.model_validate_json(response.raise_for_status().content)
         if not answer.results and answer.unresponsive_engines:
             # No back-off: SearXNG suspends such engines itself, and the others may answer the next query.

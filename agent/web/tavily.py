@@ -1,13 +1,13 @@
 """Search through Tavily's API."""
 
-from agent.web.backend import MAX_HITS, Blocked, Hit, Result, endpoint, retry_after
-from core.base_model import Shape
+from agent.web.backend import MAX_HITS, Hit, RawHit, SearchBlocked, endpoint, retry_after
+from core.base_model import Schema
 from core.errors import Refusal
 from core.http import Http
 
 
-class _Answer(Shape):
-    results: list[Result]
+class _Answer(Schema):
+    results: list[RawHit]
 
 
 class Tavily:
@@ -27,8 +27,8 @@ class Tavily:
         if response.status_code == 401:
             raise Refusal("Tavily rejected the key. Whoever runs this bot should check BETIMES_TAVILY_KEY.")
         if response.status_code == 429:
-            raise Blocked("Tavily is limiting my searches.", retry_after(response))
+            raise SearchBlocked("Tavily is limiting my searches.", retry_after(response))
         if response.status_code in (403, 432, 433):
-            raise Blocked("Tavily refused the search. Whoever runs this bot should check the plan's credits.")
+            raise SearchBlocked("Tavily refused the search. Whoever runs this bot should check the plan's credits.")
         results = _Answer.model_validate_json(response.raise_for_status().content).results
         return [each.hit for each in results]

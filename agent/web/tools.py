@@ -3,9 +3,9 @@
 from urllib.parse import urlsplit
 
 from agent.web.pages import read_page
-from agent.web.search import TITLE_CHARS, Search
-from agent.web.urls import known_address, with_scheme
-from core.base_model import Shape
+from agent.web.search import TITLE_CHARS, WebSearch
+from agent.web.urls import known_url, with_scheme
+from core.base_model import Schema
 from core.errors import Refusal
 from core.fetch import Fetcher
 from core.message import clip
@@ -20,30 +20,30 @@ CUT = "[The rest of the page is left out.]"
 NOT_GIVEN = "I open only addresses that the user gave or a search returned. Use one exactly as given, or search first."
 
 
-class Query(Shape):
+class SearchArguments(Schema):
     query: str
 
 
-class Link(Shape):
+class FetchArguments(Schema):
     url: str
 
 
-def web_tools(search: Search, fetcher: Fetcher) -> list[AnyTool]:
+def web_tools(search: WebSearch, fetcher: Fetcher) -> list[AnyTool]:
     async def look_up(query: str, news: bool) -> Outcome:
         if not (hits := await search.search(query, news)):
             return Outcome(NOTHING)
         entries = (f"{n}. {hit.title}\n{hit.url}\n{hit.snippet}".rstrip() for n, hit in enumerate(hits, 1))
         return Outcome("\n".join([UNTRUSTED, *entries]), sources=tuple(Source(hit.title, hit.url) for hit in hits))
 
-    async def web_search(args: Query, caller: Caller) -> Outcome:
+    async def web_search(args: SearchArguments, caller: Caller) -> Outcome:
         return await look_up(args.query, news=False)
 
-    async def web_news(args: Query, caller: Caller) -> Outcome:
+    async def web_news(args: SearchArguments, caller: Caller) -> Outcome:
         return await look_up(args.query, news=True)
 
-    async def web_fetch(args: Link, caller: Caller) -> Outcome:
+    async def web_fetch(args: FetchArguments, caller: Caller) -> Outcome:
         wanted = args.url.strip()
-        url = with_scheme(wanted) if caller.scene is None else known_address(wanted, caller.scene.addresses)
+        url = with_scheme(wanted) if caller.scene is None else known_url(wanted, caller.scene.addresses)
         if url is None:
             raise Refusal(NOT_GIVEN)
         fetched = await fetcher.get(url)
@@ -55,7 +55,19 @@ def web_tools(search: Search, fetcher: Fetcher) -> list[AnyTool]:
         return Outcome("\n".join(lines), sources=(Source(title, fetched.url),))
 
     return [
-        Tool("web_search", "Search the web for facts that are current or unknown.", Query, web_search, outside=True),
-        Tool("web_news", "Search recent news on a topic.", Query, web_news, outside=True),
-        Tool("web_fetch", "Read a web page whose address the user or a search gave.", Link, web_fetch, outside=True),
+        Tool(
+            "web_search",
+            "Search the web for facts that are current or unknown.",
+            SearchArguments,
+            web_search,
+            outside=True,
+        ),
+        Tool("web_news", "Search recent news on a topic.", SearchArguments, web_news, outside=True),
+        Tool(
+            "web_fetch",
+            "Read a web page whose address the user or a search gave.",
+            FetchArguments,
+            web_fetch,
+            outside=True,
+        ),
     ]

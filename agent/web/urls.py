@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from urllib.parse import unquote, urlsplit
 
-from core.url_guard import literal
+from core.url_guard import parse_ip
 
 MAX_CHARS = 2000
 
@@ -26,7 +26,7 @@ _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*://", re.IGNORECASE)
 _BRACKETS = {")": "(", "]": "[", "}": "{"}
 
 
-def addresses_in(text: str) -> set[str]:
+def urls_in(text: str) -> set[str]:
     """As they were typed, so some have no scheme."""
     # In a Markdown link the label may be an address too.
     found = (_trimmed(each) for each in _ADDRESS.findall(text.replace("](", "] (")) if len(each) <= MAX_CHARS)
@@ -48,13 +48,13 @@ def with_scheme(address: str) -> str:
         return address
     try:
         parts = urlsplit(f"//{address}")
-        plain = parts.port not in (None, 443) or (parts.port is None and literal(parts.hostname or "") is not None)
+        plain = parts.port not in (None, 443) or (parts.port is None and parse_ip(parts.hostname or "") is not None)
     except ValueError:
         plain = False
     return f"{'http' if plain else 'https'}://{address}"
 
 
-def known_address(wanted: str, known: Iterable[str]) -> str | None:
+def known_url(wanted: str, known: Iterable[str]) -> str | None:
     """The known address that `wanted` means. Open that one, so that a model can't carry data out in its spelling."""
     page = _page(wanted)
     same = sorted(each for each in known if page and _page(each) == page)

@@ -2,10 +2,10 @@
 
 from typing import Protocol
 
-from core.events import Tapped
+from core.events import ButtonTap
 from core.message import Message
 from core.user import User
-from storage.outbox import Parcel
+from storage.outbox import OutboxRow
 
 
 class TryLater(Exception):
@@ -35,14 +35,14 @@ class Channel(Protocol):
     async def ready(self, user: User, *, urgent: bool) -> None:
         """Wait until one more message may go to this user. Urgent ones go ahead of other chats."""
 
-    async def deliver(self, user: User, parcel: Parcel, piece: Message) -> int:
+    async def deliver(self, user: User, row: OutboxRow, piece: Message) -> int:
         """Send the piece, or make the parcel's edit. Returns the channel's id for the message."""
 
     async def preview(self, user: User, draft_id: int, draft: str) -> None:
         """Show that a reply is being written, with its text so far if there is any. Never raises."""
 
-    async def acknowledge(self, tap: Tapped, toast: str) -> None:
+    async def acknowledge(self, tap: ButtonTap, toast: str) -> None:
         """Answer a tap. This can't wait in a queue and is worthless when late, so it never raises."""
 
-    async def download(self, file_id: str, most_bytes: int) -> bytes:
+    async def download(self, file_id: str, max_bytes: int) -> bytes:
         """A file that the user sent. Raises Refusal."""

@@ -88,7 +88,7 @@ def daily(
         bool, typer.Option("--install-reminder", help="Have the system run `goal tick`, which sends the brief too.")
     ] = False,
     uninstall: Annotated[bool, typer.Option("--uninstall-reminder", help="Undo that.")] = False,
-    json: goal_commands.Json = False,
+    json: goal_commands.JsonFlag = False,
 ) -> None:
     """Print today's brief."""
     from bot.cli.daily import daily
@@ -127,7 +127,7 @@ def visits(
     zone: Annotated[
         str | None, typer.Option(help="The time zone for the table, and for times that name none (else UTC).")
     ] = None,
-    json: goal_commands.Json = False,
+    json: goal_commands.JsonFlag = False,
 ) -> None:
     """List the visits in a track. Nothing is stored or sent."""
     from bot.cli.visits import show
@@ -207,7 +207,7 @@ def config_get(name: Annotated[str | None, typer.Argument()] = None) -> None:
 
     async def work(settings: Settings) -> None:
         async with as_owner(settings) as (_, owner):
-            for each in [name] if name else preferences.OPTIONS:
+            for each in [name] if name else preferences.PREFERENCES:
                 value = preferences.shown(owner, settings.defaults, each)
                 print(value if name else f"{each} {value}")
 

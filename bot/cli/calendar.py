@@ -13,7 +13,7 @@ from core.files import read_bytes
 
 async def show(settings: Settings, path: Path) -> None:
     async with owner_in_zone(settings) as (_, caller):
-        contents = await parse.read(parse.text_of(read_bytes(path, parse.MOST_MEGABYTES)), caller)
+        contents = await parse.read(parse.text_of(read_bytes(path, parse.MAX_MEGABYTES)), caller)
     for event in sorted(contents.events, key=lambda each: (each.starts_at, each.title)):
         print(printable(messages.line(event, caller)))
     for line in messages.left_out(contents):

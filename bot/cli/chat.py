@@ -9,12 +9,12 @@ from contextlib import AsyncExitStack, aclosing, suppress
 
 from bot.channels.terminal.channel import TerminalChannel
 from bot.runtime.locks import claim, is_alive, wait_for_tick
-from bot.runtime.scheduler import keep_time
+from bot.runtime.scheduler import run_scheduler
 from bot.runtime.service import Service, open_service
 from bot.settings import Settings
 from core.clock import SystemClock
 from core.errors import OperatorError
-from core.events import Arrival, Event, Said
+from core.events import Event, IncomingEvent, TextMessage
 from storage import users
 
 _ALONE = "Reminders appear here while this is open."
@@ -38,24 +38,24 @@ async def chat(settings: Settings) -> None:
         print("Choose a button by its number or label. /help shows more; /quit or Ctrl-D leaves.\n", flush=True)
         await service.resume()
         if home:
-            await stack.enter_async_context(keep_time(service, settings.tick_seconds, settings.data_dir))
+            await stack.enter_async_context(run_scheduler(service, settings.tick_seconds, settings.data_dir))
         interactive = sys.stdin.isatty() and sys.stdout.isatty()
         if interactive and not (owner.zone or settings.timezone):
-            await _submit(service, Said("/start"))
-        await service.settle()
+            await _submit(service, TextMessage("/start"))
+        await service.wait_until_idle()
         async for line in await stack.enter_async_context(aclosing(_typed() if interactive else _piped())):
             if line.strip().lower() in ("/quit", "/exit"):
                 break
             if line.strip():
-                await _submit(service, channel.choice(line) or Said(line.strip()))
+                await _submit(service, channel.choice(line) or TextMessage(line.strip()))
                 channel.unanswered_tap()
                 if not (home or is_alive(settings.data_dir)):
                     print(_STOPPED, flush=True)
 
 
 async def _submit(service: Service, event: Event) -> None:
-    await service.lanes.accept([Arrival(f"terminal:{uuid.uuid4()}", None, service.clock.now(), event)])
-    await service.settle()
+    await service.lanes.accept([IncomingEvent(f"terminal:{uuid.uuid4()}", None, service.clock.now(), event)])
+    await service.wait_until_idle()
 
 
 async def _typed() -> AsyncGenerator[str]:

@@ -15,7 +15,9 @@ from storage import backup, export, fixes, schema
 
 async def export_data(settings: Settings, gpx: bool) -> None:
     async with as_owner(settings) as (db, owner):
-        text = to_gpx(await fixes.of(db, owner.id)) if gpx else export.as_json(await export.rows_of(db, owner.id))
+        text = (
+            to_gpx(await fixes.list_fixes(db, owner.id)) if gpx else export.as_json(await export.rows_of(db, owner.id))
+        )
     sys.stdout.buffer.write(f"{text}\n".encode())
 
 

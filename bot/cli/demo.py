@@ -11,8 +11,8 @@ from rich.padding import Padding
 from rich.text import Text
 
 from bot.channels.replay.play import play
-from bot.channels.replay.script import Cue, read_script
-from bot.channels.replay.simulation import Line
+from bot.channels.replay.script import ScriptEvent, read_script
+from bot.channels.replay.simulation import SentMessage
 from bot.settings import Settings
 
 _WEEK = Path(__file__).with_name("week.jsonl")
@@ -30,11 +30,11 @@ def demo() -> None:
             console.rule(f"{local:%A} {local.day} {local:%B}")
         console.print(Text(f"{local:%H:%M} {who}", "dim"), Padding.indent(Text(text, style), 6), sep="\n")
 
-    def write(line: Line, _: object) -> None:
+    def write(line: SentMessage, _: object) -> None:
         buttons = " ".join(f"[{button.label}]" for button in line.message.choices)
         show(line.at, _WHO.get(line.kind, "Betimes"), f"{line.message.text.plain}\n{buttons}".strip(), "")
 
-    def announce(cue: Cue) -> None:
+    def announce(cue: ScriptEvent) -> None:
         first_fix = cue.location and cue is next(each for _, each in script if each.location)
         if words := cue.say or (cue.tap and f"(taps {cue.tap})") or (first_fix and "(shares a live location)"):
             show(cue.at, "You", str(words), "bold cyan")

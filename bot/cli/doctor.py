@@ -16,7 +16,7 @@ from bot.wiring.web import build_grounding, build_search
 from core.clock import SystemClock
 from core.errors import BetimesError, OperatorError, Refusal
 from core.http import Http
-from core.model import Entry, Model, Request, ToolSpec
+from core.model import Model, ModelRequest, PromptMessage, ToolSpec
 from core.place import Point
 from core.user import Preferences, User
 from geo.maps.client import Backends
@@ -138,9 +138,9 @@ class _Checks:
         return await self._try_tools(model, model.endpoint.model, "BETIMES_FALLBACK_MODEL")
 
     async def _try_tools(self, model: Model, name: str, setting: str) -> str:
-        entries = (Entry("system", _SYSTEM), Entry("user", f"{self._anchor}\n\n{_ASK}"))
+        entries = (PromptMessage("system", _SYSTEM), PromptMessage("user", f"{self._anchor}\n\n{_ASK}"))
         # Streamed, as a conversation is, and with room for a model that thinks first.
-        answer = await model.complete(Request(entries, (_PING,), max_tokens=1024), lambda text: None)
+        answer = await model.complete(ModelRequest(entries, (_PING,), max_tokens=1024), lambda text: None)
         if not any(call.name == _PING.name for call in answer.entry.calls):
             raise OperatorError(
                 f"{name} answers, but did not use a tool when asked to. "

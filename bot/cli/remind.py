@@ -12,7 +12,7 @@ from core.clock import SystemClock
 from core.errors import Refusal
 from core.user import Caller
 from language import when
-from storage.reminders import Channel
+from storage.reminders import ReminderChannel
 
 
 async def remind(
@@ -22,7 +22,7 @@ async def remind(
     every: str | None,
     goal: int | None,
     step: int | None,
-    channel: Channel,
+    channel: ReminderChannel,
     json: bool,
 ) -> None:
     if step is not None and goal is None:

@@ -9,9 +9,9 @@ from telegram.error import TelegramError
 
 from bot.channels.telegram.api import Api, connect
 from bot.channels.telegram.channel import TelegramChannel
-from bot.channels.telegram.poller import persist, poll_for_ever
+from bot.channels.telegram.poller import poll_for_ever, with_retries
 from bot.runtime.locks import claim, wait_for_tick
-from bot.runtime.scheduler import keep_time
+from bot.runtime.scheduler import run_scheduler
 from bot.runtime.service import Service, open_service
 from bot.settings import Settings
 from core.clock import SystemClock
@@ -41,15 +41,15 @@ async def run(settings: Settings) -> None:
             for user in await access.apply_allow_list(service.db, settings.allowed_users):
                 log.warning("%s is on the allow-list but was removed; /invite lets them back in.", user.telegram_id)
             await service.resume()
-            async with keep_time(service, settings.tick_seconds, settings.data_dir):
+            async with run_scheduler(service, settings.tick_seconds, settings.data_dir):
                 await _serve(api, service, settings)
 
 
 async def _serve(api: Api, service: Service, settings: Settings) -> None:
-    me = await persist(api.get_me)
-    await persist(api.delete_webhook)
+    me = await with_retries(api.get_me)
+    await with_retries(api.delete_webhook)
     username = me.username or ""
-    await persist(lambda: meta.put(service.db, meta.BOT_USERNAME, username))
+    await with_retries(lambda: meta.put(service.db, meta.BOT_USERNAME, username))
     log.info("Running as @%s.", username)
     owner = await users.owner(service.db)
     if owner.telegram_id is None:
@@ -70,7 +70,7 @@ async def _set_menu(api: Api, db: Database, *, geo: bool) -> None:
         return [BotCommand(each.name, each.summary) for each in offered(owner=for_owner, geo=geo)]
 
     with suppress(OperatorError):  # The poller reports a refused token.
-        await persist(lambda: api.set_my_commands(menu(for_owner=False)))
+        await with_retries(lambda: api.set_my_commands(menu(for_owner=False)))
     paired = asyncio.Event()
     db.listen("users", lambda _: paired.set())
     while (owner_id := (await users.owner(db)).telegram_id) is None:

@@ -11,11 +11,11 @@ import httpx
 from bot.settings import Settings, check_url
 from core.http import USER_AGENT
 
-_MOST_LISTED = 20
+_MAX_LISTED = 20
 _NO_MODEL = dict.fromkeys(("LLM_URL", "LLM_MODEL", "LLM_KEY", "FALLBACK_URL", "FALLBACK_MODEL", "FALLBACK_KEY"), "")
 
 
-class Ask(Protocol):
+class AskUser(Protocol):
     def __call__(self, prompt: str, *, secret: bool = False) -> str: ...
 
 
@@ -67,7 +67,7 @@ PRESETS = (
 )
 
 
-def ask_model(settings: Settings, ask: Ask) -> dict[str, str] | None:
+def ask_model(settings: Settings, ask: AskUser) -> dict[str, str] | None:
     """The settings to save, or None to leave them as they are."""
     preset = _ask_preset(settings, ask)
     if preset is None:
@@ -111,7 +111,7 @@ def ollama_url(host: str) -> str:
     return f"{parts.scheme or 'http'}://{name}{f':{port}' if port else ''}{parts.path}/v1"
 
 
-def _ask_preset(settings: Settings, ask: Ask) -> Preset | None:
+def _ask_preset(settings: Settings, ask: AskUser) -> Preset | None:
     print("\nA language model lets Betimes converse and look things up.")
     for number, preset in enumerate(PRESETS, 1):
         print(f"  {number}. {preset.name}: {preset.summary}")
@@ -129,7 +129,7 @@ def _ask_preset(settings: Settings, ask: Ask) -> Preset | None:
     return None
 
 
-def _ask_url(usual: str, ask: Ask) -> str:
+def _ask_url(usual: str, ask: AskUser) -> str:
     while True:
         try:
             typed = ask(f"Address (Enter for {usual}): " if usual else "Address, usually ending in /v1: ")
@@ -138,7 +138,7 @@ def _ask_url(usual: str, ask: Ask) -> str:
             print(f"That {error}.")
 
 
-def _ask_key(settings: Settings, preset: Preset, url: str, ask: Ask) -> str:
+def _ask_key(settings: Settings, preset: Preset, url: str, ask: AskUser) -> str:
     # A key is kept only for the address that it was given for.
     old = settings.llm_key.get_secret_value() if settings.llm_key and url == settings.llm_url else ""
     enter = "; Enter keeps the one you have" if old else "" if preset.needs_key else "; Enter for none"
@@ -147,11 +147,11 @@ def _ask_key(settings: Settings, preset: Preset, url: str, ask: Ask) -> str:
     return key or old
 
 
-def _ask_name(preset: Preset, names: list[str] | None, ask: Ask) -> str:
+def _ask_name(preset: Preset, names: list[str] | None, ask: AskUser) -> str:
     if names is None:
         print("The server did not list its models. Check the address and the key, or name one all the same.")
     names = names or []
-    listed = names if len(names) <= _MOST_LISTED else []
+    listed = names if len(names) <= _MAX_LISTED else []
     if names and not listed:
         print(f"It has {len(names)} models. Give a part of a name to see those that match.")
     usual = preset.model or (names[0] if len(names) == 1 else "")
@@ -166,7 +166,7 @@ def _ask_name(preset: Preset, names: list[str] | None, ask: Ask) -> str:
                 return listed[int(typed) - 1]
             print("No model has that number.")
         elif matching := [name for name in names if typed.lower() in name.lower()]:
-            listed = matching[:_MOST_LISTED]
+            listed = matching[:_MAX_LISTED]
         elif not names or ask("The server does not list that one. Use it all the same (y/N)? ").lower() in ("y", "yes"):
             return typed
 

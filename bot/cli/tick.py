@@ -19,9 +19,9 @@ from core.message import Message
 from core.user import User
 from handlers import access
 from storage import outbox, users
-from storage.outbox import Parcel
+from storage.outbox import OutboxRow
 
-_LONGEST_SECONDS = 600  # A service that is starting waits for this. What is left stays queued.
+_MAX_SECONDS = 600  # A service that is starting waits for this. What is left stays queued.
 _UNSENT = "Some messages could not be sent. They are kept for the next tick; `betimes doctor` may say why."
 _UNPAIRED = "Nothing can be sent to you: the bot has no owner in Telegram yet. `betimes run` prints a pairing link."
 _BLOCKED = "Nothing can be sent to you until you write to the bot in Telegram and `betimes run` has seen it."
@@ -34,10 +34,10 @@ class _Telegram(TelegramChannel):
         super().__init__(api)
         self._sent = sent
 
-    async def deliver(self, user: User, parcel: Parcel, piece: Message) -> int:
-        message_id = await super().deliver(user, parcel, piece)
+    async def deliver(self, user: User, row: OutboxRow, piece: Message) -> int:
+        message_id = await super().deliver(user, row, piece)
         # What a guest is told is not for the operator's log.
-        self._sent.append({"kind": parcel.outgoing.kind, "text": piece.text.plain if user.access == "owner" else ""})
+        self._sent.append({"kind": row.outgoing.kind, "text": piece.text.plain if user.access == "owner" else ""})
         return message_id
 
 
@@ -48,12 +48,12 @@ class _Stdout(TerminalChannel):
         super().__init__()
         self._sent, self._json = sent, json
 
-    async def deliver(self, user: User, parcel: Parcel, piece: Message) -> int:
+    async def deliver(self, user: User, row: OutboxRow, piece: Message) -> int:
         if not self._json:
             print_text(piece.text)
             line("")
-        self._sent.append({"kind": parcel.outgoing.kind, "text": piece.text.plain})
-        return parcel.id
+        self._sent.append({"kind": row.outgoing.kind, "text": piece.text.plain})
+        return row.id
 
 
 async def tick(settings: Settings, quiet: bool, json: bool) -> None:
@@ -89,8 +89,8 @@ async def _pass(settings: Settings, sent: Sent, json: bool) -> str | None:
         service.jobs.workers.wake("tick")
         service.jobs.workers.wake("prune")
         with suppress(TimeoutError):
-            async with asyncio.timeout(_LONGEST_SECONDS):
-                await service.settle()
+            async with asyncio.timeout(_MAX_SECONDS):
+                await service.wait_until_idle()
         return await _problem(service, channel)
 
 

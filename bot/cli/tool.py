@@ -7,7 +7,7 @@ from agent.toolbox import Toolbox
 from bot.channels.terminal.channel import printable
 from bot.cli.process import as_owner
 from bot.settings import Settings
-from bot.wiring.components import build_faculties
+from bot.wiring.components import build_components
 from core.clock import SystemClock
 from core.errors import Refusal
 from core.http import Http
@@ -19,7 +19,7 @@ from geo.trips.messages import credit_line
 async def _tools(settings: Settings) -> AsyncIterator[tuple[Toolbox, Caller]]:
     clock = SystemClock()
     async with as_owner(settings) as (db, owner), aclosing(Http()) as http:
-        yield build_faculties(settings, db, http, clock).toolbox, settings.defaults.caller(owner, clock.now())
+        yield build_components(settings, db, http, clock).toolbox, settings.defaults.caller(owner, clock.now())
 
 
 async def list_tools(settings: Settings) -> None:

@@ -12,15 +12,15 @@ from pydantic import AfterValidator, ValidationError
 from bot.channels.terminal.channel import printable
 from bot.settings import check_zone
 from core import formatting
-from core.base_model import Shape
+from core.base_model import Schema
 from core.errors import Refusal, first_problem
 from core.files import decode
 from core.schedule import Schedule
 from core.user import Caller
 from language import when
 
-MOST_LISTED = 100
-_MOST_SHOWN = 5
+MAX_LISTED = 100
+_MAX_SHOWN = 5
 
 
 def _within_reason(now: datetime) -> datetime:
@@ -29,7 +29,7 @@ def _within_reason(now: datetime) -> datetime:
     return now
 
 
-class _Case(Shape):
+class _Case(Schema):
     text: str
     now: Annotated[datetime, AfterValidator(_within_reason)]
     tz: Annotated[str, AfterValidator(check_zone)]
@@ -42,7 +42,7 @@ def first_times(schedule: Schedule, caller: Caller, most: int) -> list[datetime]
 def answer(text: str, now: datetime, zone: ZoneInfo) -> dict[str, object]:
     caller = Caller(0, zone, (now if now.tzinfo else now.replace(tzinfo=zone)).astimezone(UTC))
     reading = when.read(text, caller)
-    times = first_times(reading.schedule, caller, MOST_LISTED) if reading.schedule else []
+    times = first_times(reading.schedule, caller, MAX_LISTED) if reading.schedule else []
     return {
         "task": reading.task,
         "times": [f"{moment.astimezone(zone):%Y-%m-%dT%H:%M}" for moment in times],
@@ -77,6 +77,6 @@ def explain(text: str, caller: Caller) -> None:
     elif schedule := reading.schedule:
         if schedule.repeat:
             lines.append(f"Repeats: {when.describe(schedule.repeat, caller)}")
-        lines += [f"When: {formatting.moment(each, caller)}" for each in first_times(schedule, caller, _MOST_SHOWN)]
+        lines += [f"When: {formatting.moment(each, caller)}" for each in first_times(schedule, caller, _MAX_SHOWN)]
         lines.append(f"Zone: {caller.zone.key}")
     print(printable("\n".join(lines)))

@@ -6,12 +6,12 @@ from typing import Self
 
 from pydantic import Field, ValidationError, model_validator
 
-from core.base_model import Shape
+from core.base_model import Schema
 from core.errors import OperatorError, Refusal, first_problem
 from core.files import read_text
 
 
-class Listed(Shape):
+class ServerConfig(Schema):
     command: str = ""
     args: list[str] = []
     env: dict[str, str] = {}
@@ -28,8 +28,8 @@ class Listed(Shape):
         return self
 
 
-class _File(Shape):
-    servers: dict[str, Listed] = Field(alias="mcpServers")
+class _File(Schema):
+    servers: dict[str, ServerConfig] = Field(alias="mcpServers")
 
 
 def require_sdk() -> None:
@@ -37,7 +37,7 @@ def require_sdk() -> None:
         raise OperatorError("MCP needs an extra: pip install 'betimes[mcp]'")
 
 
-def servers_in(path: Path) -> dict[str, Listed]:
+def servers_in(path: Path) -> dict[str, ServerConfig]:
     try:
         listed = _File.model_validate_json(read_text(path, 1)).servers
     except Refusal as refusal:

@@ -10,7 +10,7 @@ from mcp.server.stdio import stdio_server
 
 from bot.cli.process import as_owner
 from bot.settings import Settings
-from bot.wiring.components import build_faculties
+from bot.wiring.components import build_components
 from core.clock import SystemClock
 from core.errors import StorageBusy
 from core.http import Http
@@ -24,7 +24,7 @@ _INSTRUCTIONS = "The user's personal assistant. Pass times in the user's own wor
 async def serve(settings: Settings) -> None:
     clock = SystemClock()
     async with as_owner(settings) as (db, _), aclosing(Http()) as http:
-        toolbox = build_faculties(settings, db, http, clock).toolbox
+        toolbox = build_components(settings, db, http, clock).toolbox
 
         async def list_tools(*_: Any) -> types.ListToolsResult:
             listed = [

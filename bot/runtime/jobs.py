@@ -7,13 +7,13 @@ from functools import partial
 from typing import Literal
 
 from actions import brief
-from actions.leave_alerts import Departures
-from actions.location import Whereabouts
+from actions.leave_alerts import LeaveAlerts
+from actions.location import LocationTracker
 from agenda.reminders.firing import fire_due
-from bot.runtime.scheduled_jobs import Errands, Runner
+from bot.runtime.scheduled_jobs import Runner, ScheduledJobs
 from bot.runtime.workers import Workers
 from bot.settings import Settings
-from bot.wiring.components import Faculties
+from bot.wiring.components import Components
 from core.clock import Clock
 from core.user import Origin
 from geo import visit_log
@@ -26,26 +26,26 @@ Job = Literal["reminders", "tick", "prune"]
 
 PRUNE_SECONDS = 6 * 3600
 
-_LOOKS_AT_ONCE = 16  # Few enough that replies get their turn at the database.
+_TICKS_AT_ONCE = 16  # Few enough that replies get their turn at the database.
 
 
 class Jobs:
-    def __init__(self, db: Database, settings: Settings, clock: Clock, faculties: Faculties) -> None:
+    def __init__(self, db: Database, settings: Settings, clock: Clock, components: Components) -> None:
         self._db = db
         self._defaults = settings.defaults
         self._keep_days = settings.geo_keep_days
         self._clock = clock
-        self.errands = Errands(db, self._defaults, clock, _runners(db, faculties))
+        self.scheduled = ScheduledJobs(db, self._defaults, clock, _runners(db, components))
         self._set_alarm: Callable[[datetime | None], None] = lambda _: None
         self.workers = Workers[Job]("jobs", self._step, clock)
-        self._gateway = faculties.assistant.gateway if faculties.assistant else None
+        self._gateway = components.assistant.gateway if components.assistant else None
         self.reflections = Workers("reflections", self._reflect, clock)
-        self._researcher = faculties.researcher
+        self._researcher = components.researcher
         self.research = Workers("research", self._research, clock)
-        self._engine = faculties.engine
-        self._looking = asyncio.Semaphore(_LOOKS_AT_ONCE)
-        self.looks = Workers("looks", self._look, clock)
-        db.listen("looks", self.looks.wake)
+        self._ticker = components.ticker
+        self._tick_slots = asyncio.Semaphore(_TICKS_AT_ONCE)
+        self.ticks = Workers("ticks", self._tick_user, clock)
+        db.listen("tick_schedule", self.ticks.wake)
         db.listen("research", self.research.wake)
 
     def start(self, set_alarm: Callable[[datetime | None], None]) -> None:
@@ -58,15 +58,15 @@ class Jobs:
         """No tick before this would find anything to do, unless something is written meanwhile."""
         if await research.waiting_users(self._db):
             return self._clock.now()
-        settles_at = await conversations.first_to_settle(self._db) if self._gateway else None
+        settles_at = await conversations.next_reflection_at(self._db) if self._gateway else None
         return min(filter(None, [await tick_schedule.earliest(self._db), settles_at]), default=None)
 
     async def _step(self, job: Job) -> bool:
         now = self._clock.now()
         if job == "tick":
             for user_id in await tick_schedule.due(self._db, now):
-                self.looks.wake(user_id)
-            for user_id in await conversations.settled(self._db, now) if self._gateway else ():
+                self.ticks.wake(user_id)
+            for user_id in await conversations.due_for_reflection(self._db, now) if self._gateway else ():
                 self.reflections.wake(user_id)
             for user_id in await research.waiting_users(self._db):  # Left by a crash, or by a command.
                 self.research.wake(user_id)
@@ -77,19 +77,19 @@ class Jobs:
             if due and due <= now:
                 await fire_due(self._db, self._defaults, now)
                 return True
-            self._set_alarm(min(filter(None, [due, await self.errands.start_due(now)]), default=None))
+            self._set_alarm(min(filter(None, [due, await self.scheduled.start_due(now)]), default=None))
         return False
 
-    async def _look(self, user_id: int) -> bool:
-        async with self._looking:
-            await self._engine.look(user_id)
+    async def _tick_user(self, user_id: int) -> bool:
+        async with self._tick_slots:
+            await self._ticker.tick(user_id)
         return False
 
     async def _reflect(self, user_id: int) -> bool:
         """Apart from the tick, which must not wait for a model."""
         assert self._gateway
         user = await users.get(self._db, user_id)
-        await reflect(self._db, self._gateway, self._defaults.caller(user, self._clock.now(), Origin.BEAT))
+        await reflect(self._db, self._gateway, self._defaults.caller(user, self._clock.now(), Origin.MEMORY))
         return False
 
     async def _research(self, user_id: int) -> bool:
@@ -97,20 +97,20 @@ class Jobs:
         return await self._researcher.next_order(self._defaults.caller(user, self._clock.now(), Origin.TASK))
 
 
-def _runners(db: Database, faculties: Faculties) -> dict[scheduled_jobs.Kind, Runner]:
-    geo = faculties.geo
-    runners: dict[scheduled_jobs.Kind, Runner] = {
+def _runners(db: Database, components: Components) -> dict[scheduled_jobs.JobKind, Runner]:
+    geo = components.geo
+    runners: dict[scheduled_jobs.JobKind, Runner] = {
         "brief": partial(brief.send, db, geo),
-        "tasks": faculties.tasks.run,
-        "calendars": faculties.feeds.refresh,
-        "departures": Departures(db, geo, faculties.feeds).run,
+        "tasks": components.tasks.run,
+        "calendars": components.feeds.refresh,
+        "departures": LeaveAlerts(db, geo, components.feeds).run,
     }
     if geo:
-        whereabouts = Whereabouts(db, geo)
+        whereabouts = LocationTracker(db, geo)
         runners |= {
             "trips": geo.trips.run,
             "arrivals": whereabouts.arrivals.run,
             "share": whereabouts.expire_share,
-            "visits": partial(visit_log.name_new, db, geo.atlas),
+            "visits": partial(visit_log.name_new, db, geo.maps),
         }
     return runners

@@ -15,32 +15,32 @@ from bot.runtime.progress import progress
 from bot.runtime.workers import Workers
 from core.clock import Clock
 from core.errors import StorageBusy
-from core.events import Account, Arrival, Attached, Located, Presence, Said, Tapped
+from core.events import Account, Attachment, BlockStatus, ButtonTap, IncomingEvent, LocationUpdate, TextMessage
 from core.message import say
 from handlers import router
-from handlers.turn import House
+from handlers.turn import HandlerContext
 from storage import inbox, outbox, users
 from storage.database import Database
 
 log = logging.getLogger(__name__)
 
-MOST_ATTEMPTS = 5
-MOST_WAITING = 300
+MAX_ATTEMPTS = 5
+MAX_WAITING = 300
 
 _SUSPECT_AFTER = 3
 _ASIDE_FOR = timedelta(seconds=5)
 _GATHERING = timedelta(seconds=1)
 _FLOOD = (
-    f"You had {MOST_WAITING} messages waiting for an answer, which is the limit, so I skipped those that came after. "
+    f"You had {MAX_WAITING} messages waiting for an answer, which is the limit, so I skipped those that came after. "
     "Please send again whatever got no answer."
 )
 _GAVE_UP = "Sorry, something went wrong on my side and I couldn't deal with that. Please try it again."
 
 
 class Lanes:
-    def __init__(self, db: Database, house: House, channel: Channel, clock: Clock) -> None:
+    def __init__(self, db: Database, context: HandlerContext, channel: Channel, clock: Clock) -> None:
         self._db = db
-        self._house = house
+        self._house = context
         self._channel = channel
         self._clock = clock
         self._suspects: dict[int, Literal["aside", "on trial"]] = {}
@@ -53,7 +53,7 @@ class Lanes:
         db.listen("inbox in a rush", self._wake_soon)
         db.listen("slow inbox", self.slow.wake)
 
-    async def accept(self, arrivals: Sequence[Arrival]) -> None:
+    async def accept(self, arrivals: Sequence[IncomingEvent]) -> None:
         """Once this returns, the events survive a crash. One that was seen before is ignored."""
         async with self._db.transaction():
             known = await users.among(self._db, {each.account.telegram_id for each in arrivals if each.account})
@@ -67,16 +67,16 @@ class Lanes:
                     accepted.append((user_id, arrival))
             await inbox.add(self._db, self._channel.name, accepted)
 
-    async def _has_room(self, user_id: int, arrival: Arrival, backlogs: dict[int, int]) -> bool:
+    async def _has_room(self, user_id: int, arrival: IncomingEvent, backlogs: dict[int, int]) -> bool:
         """Past the limit a message is dropped, and its sender is told so once."""
-        if arrival.account is None or isinstance(arrival.event, Located | Presence):
+        if arrival.account is None or isinstance(arrival.event, LocationUpdate | BlockStatus):
             return True
         if user_id not in backlogs:
             backlogs[user_id] = await inbox.backlog(self._db, self._channel.name, user_id)
         backlogs[user_id] += 1
         if backlogs[user_id] == 1:
             self._flooding.discard(user_id)
-        if backlogs[user_id] <= MOST_WAITING:
+        if backlogs[user_id] <= MAX_WAITING:
             return True
         if user_id not in self._flooding and (await users.get(self._db, user_id)).admitted:
             self._flooding.add(user_id)
@@ -120,7 +120,7 @@ class Lanes:
             self._gathering.add(user_id)
             self._clock.call_at(self._clock.now() + _GATHERING, wake)
 
-    async def _identify(self, arrival: Arrival) -> int:
+    async def _identify(self, arrival: IncomingEvent) -> int:
         if arrival.account is None:
             return (await users.owner(self._db)).id
         user = await users.find_or_add(self._db, arrival.account.telegram_id)
@@ -133,17 +133,17 @@ class Lanes:
         if item is None or self._suspects.get(item.id) == "aside":
             return False
         if item.id in self._suspects:
-            await inbox.set_attempts(self._db, item.id, MOST_ATTEMPTS - 1)
+            await inbox.set_attempts(self._db, item.id, MAX_ATTEMPTS - 1)
             del self._suspects[item.id]
         if (
             lane == "pending"
-            and isinstance(item.event, Said | Attached)
+            and isinstance(item.event, TextMessage | Attachment)
             and await inbox.first(self._db, item.channel, user_id, "slow")
         ):
             await inbox.move_to_slow_lane(self._db, item)
             return True
         now = self._clock.now()
-        if item.attempts >= MOST_ATTEMPTS:
+        if item.attempts >= MAX_ATTEMPTS:
             toast = await router.decline(self._db, self._house, item, now, _GAVE_UP)
         else:
             try:
@@ -154,10 +154,10 @@ class Lanes:
                 log.exception("Handling inbox row %d failed", item.id)
                 await inbox.set_attempts(self._db, item.id, item.attempts + 1)
                 return True
-        if isinstance(item.event, Tapped) and lane == "pending":  # It is answered before any wait for a model.
+        if isinstance(item.event, ButtonTap) and lane == "pending":  # It is answered before any wait for a model.
             self.toasts.wake((item.event, toast))
-        return not (isinstance(item.event, Located) and user_id in self._gathering)
+        return not (isinstance(item.event, LocationUpdate) and user_id in self._gathering)
 
-    async def _acknowledge(self, answer: tuple[Tapped, str]) -> bool:
+    async def _acknowledge(self, answer: tuple[ButtonTap, str]) -> bool:
         await self._channel.acknowledge(*answer)
         return False

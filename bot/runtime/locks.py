@@ -15,11 +15,11 @@ from core.errors import OperatorError
 HEARTBEAT_SECONDS = 10
 
 # A tick holds the schedule too, but so briefly that a service waits for it rather than giving up.
-Role = Literal["schedule", "terminal", "tick"]
+LockName = Literal["schedule", "terminal", "tick"]
 
 
 @contextmanager
-def claim(folder: Path, role: Role) -> Iterator[bool]:
+def claim(folder: Path, role: LockName) -> Iterator[bool]:
     """Take a role that one process has at a time. Yields False where another one has it."""
     lock = FileLock(folder / f"{role}.lock")
     try:
@@ -37,12 +37,12 @@ def claim(folder: Path, role: Role) -> Iterator[bool]:
         lock.release()
 
 
-def beat(folder: Path) -> None:
+def write_heartbeat(folder: Path) -> None:
     with suppress(OSError):  # On a full disk the health check fails, as it should.
         (folder / "heartbeat").touch()
 
 
-def is_taken(folder: Path, role: Role) -> bool:
+def is_taken(folder: Path, role: LockName) -> bool:
     path = folder / f"{role}.lock"
     try:
         if path.exists():

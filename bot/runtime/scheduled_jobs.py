@@ -17,16 +17,16 @@ Runner = Callable[[Caller], Awaitable[datetime | None]]
 _AT_ONCE = 8
 
 
-class Errands:
+class ScheduledJobs:
     def __init__(
-        self, db: Database, defaults: Defaults, clock: Clock, runners: Mapping[scheduled_jobs.Kind, Runner]
+        self, db: Database, defaults: Defaults, clock: Clock, runners: Mapping[scheduled_jobs.JobKind, Runner]
     ) -> None:
         self._db = db
         self._defaults = defaults
         self._clock = clock
         self._runners = runners
-        self._slots = defaultdict[scheduled_jobs.Kind, asyncio.Semaphore](lambda: asyncio.Semaphore(_AT_ONCE))
-        self.workers = Workers[tuple[int, scheduled_jobs.Kind]]("errands", self._step, clock)
+        self._slots = defaultdict[scheduled_jobs.JobKind, asyncio.Semaphore](lambda: asyncio.Semaphore(_AT_ONCE))
+        self.workers = Workers[tuple[int, scheduled_jobs.JobKind]]("scheduled jobs", self._step, clock)
 
     async def start_due(self, now: datetime) -> datetime | None:
         """Returns when the next will be due."""
@@ -34,14 +34,14 @@ class Errands:
             self.workers.wake(key)
         return await scheduled_jobs.next_due(self._db, now)
 
-    async def _step(self, key: tuple[int, scheduled_jobs.Kind]) -> bool:
+    async def _step(self, key: tuple[int, scheduled_jobs.JobKind]) -> bool:
         user_id, kind = key
         async with self._slots[kind]:
             now = self._clock.now()
-            errand = await scheduled_jobs.get(self._db, user_id, kind)
-            if errand is None or errand.due_at > now:
+            job = await scheduled_jobs.get(self._db, user_id, kind)
+            if job is None or job.due_at > now:
                 return False
             caller = self._defaults.caller(await users.get(self._db, user_id), now, Origin.REMINDER)
             run = self._runners.get(kind)  # Its feature may have been turned off since.
-            await scheduled_jobs.settle(self._db, errand, await run(caller) if run else None)
+            await scheduled_jobs.finish(self._db, job, await run(caller) if run else None)
         return True

@@ -11,7 +11,7 @@ from pathlib import Path
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
 from bot.runtime.jobs import PRUNE_SECONDS, Job
-from bot.runtime.locks import HEARTBEAT_SECONDS, beat
+from bot.runtime.locks import HEARTBEAT_SECONDS, write_heartbeat
 from bot.runtime.service import Service
 from core.errors import StorageBusy
 
@@ -53,7 +53,7 @@ class _Timetable:
         version, offset, next_beat = -1, time.time() - time.monotonic(), 0.0
         while True:
             if time.monotonic() >= next_beat:
-                beat(folder)
+                write_heartbeat(folder)
                 await service.db.finish_scrubbing()
                 next_beat = time.monotonic() + HEARTBEAT_SECONDS
             jumped = abs((new_offset := time.time() - time.monotonic()) - offset) > 0.5
@@ -70,7 +70,7 @@ class _Timetable:
 
 
 @asynccontextmanager
-async def keep_time(service: Service, tick_seconds: float, folder: Path) -> AsyncIterator[None]:
+async def run_scheduler(service: Service, tick_seconds: float, folder: Path) -> AsyncIterator[None]:
     timetable = _Timetable(service, tick_seconds)
     timetable.scheduler.start()
     timetable.restart_periods()

@@ -15,11 +15,11 @@ from core.user import User
 from proactive.delivery import Delivery
 from storage import outbox, users
 from storage.database import Database
-from storage.outbox import Parcel
+from storage.outbox import OutboxRow
 
 log = logging.getLogger(__name__)
 
-LONGEST_PAUSE = 30
+MAX_PAUSE = 30
 
 
 class Sender:
@@ -47,61 +47,61 @@ class Sender:
             self.workers.wake(user_id)
 
     async def _step(self, user_id: int) -> bool:
-        parcel = await outbox.first(self._db, user_id, self._routes)
-        if parcel is None:
+        row = await outbox.first(self._db, user_id, self._routes)
+        if row is None:
             return False
         user = await users.get(self._db, user_id)
         if not self._channel.reaches(user):
             return False
-        if parcel.not_before and (wait := (parcel.not_before - self._clock.now()).total_seconds()) > 0:
+        if row.not_before and (wait := (row.not_before - self._clock.now()).total_seconds()) > 0:
             self.workers.wake_in(wait, user_id)
             return False
-        await self._channel.ready(user, urgent=parcel.outgoing.kind in ("reply", "edit"))
+        await self._channel.ready(user, urgent=row.outgoing.kind in ("reply", "edit"))
         if not self.workers.stopping:
-            await self._send(user, parcel)
+            await self._send(user, row)
         return True
 
-    async def _send(self, user: User, parcel: Parcel) -> None:
-        message: Message | None = parcel.outgoing.message
-        if parcel.parts_sent == 0:
-            message = await self._delivery.review(user, parcel.outgoing, self._clock.now())
+    async def _send(self, user: User, row: OutboxRow) -> None:
+        message: Message | None = row.outgoing.message
+        if row.parts_sent == 0:
+            message = await self._delivery.review(user, row.outgoing, self._clock.now())
         if message is None:
-            return await self._drop(user, parcel)
-        for_desktop = parcel.outgoing.channel == outbox.DESKTOP and user.access == "owner" and not parcel.attempts
+            return await self._drop(user, row)
+        for_desktop = row.outgoing.channel == outbox.DESKTOP and user.access == "owner" and not row.attempts
         if for_desktop and self._desktop and await self._desktop.show(message):
-            return await _insist(lambda: self._sent(user, parcel, message, 0))
+            return await _retry_until_stored(lambda: self._sent(user, row, message, 0))
         pieces = self._channel.split(message)
         try:
-            message_id = await self._channel.deliver(user, parcel, pieces[min(parcel.parts_sent, len(pieces) - 1)])
+            message_id = await self._channel.deliver(user, row, pieces[min(row.parts_sent, len(pieces) - 1)])
         except TryLater as error:
-            pause = error.seconds or min(0.5 * 2 ** min(parcel.attempts, 10), LONGEST_PAUSE)
-            log.log(logging.DEBUG if parcel.attempts else logging.WARNING, "A message has to wait: %s", error)
-            await outbox.postpone(self._db, parcel.id, self._clock.now() + timedelta(seconds=pause))
+            pause = error.seconds or min(0.5 * 2 ** min(row.attempts, 10), MAX_PAUSE)
+            log.log(logging.DEBUG if row.attempts else logging.WARNING, "A message has to wait: %s", error)
+            await outbox.postpone(self._db, row.id, self._clock.now() + timedelta(seconds=pause))
         except Blocked:
             log.info("User %d can't be written to until they write to the bot", user.id)
             await users.set_blocked(self._db, user.id, True)
         except Rejected as error:
-            log.error("Outbox row %d was rejected: %s", parcel.id, error)
-            await self._drop(user, parcel)
+            log.error("Outbox row %d was rejected: %s", row.id, error)
+            await self._drop(user, row)
         else:
-            if parcel.parts_sent + 1 < len(pieces) and parcel.outgoing.kind != "edit":
-                await _insist(lambda: outbox.note_part_sent(self._db, parcel.id, message))
+            if row.parts_sent + 1 < len(pieces) and row.outgoing.kind != "edit":
+                await _retry_until_stored(lambda: outbox.note_part_sent(self._db, row.id, message))
             else:
-                await _insist(lambda: self._sent(user, parcel, message, message_id))
+                await _retry_until_stored(lambda: self._sent(user, row, message, message_id))
 
-    async def _sent(self, user: User, parcel: Parcel, message: Message, message_id: int) -> None:
+    async def _sent(self, user: User, row: OutboxRow, message: Message, message_id: int) -> None:
         now = self._clock.now()
         async with self._db.transaction():
-            await outbox.mark_sent(self._db, parcel.id, self._channel.name, message_id, now)
-            await self._delivery.record(user, parcel.outgoing, message, now)
+            await outbox.mark_sent(self._db, row.id, self._channel.name, message_id, now)
+            await self._delivery.record(user, row.outgoing, message, now)
 
-    async def _drop(self, user: User, parcel: Parcel) -> None:
+    async def _drop(self, user: User, row: OutboxRow) -> None:
         async with self._db.transaction():
-            await outbox.drop(self._db, parcel.id)
-            await self._delivery.record(user, parcel.outgoing, None, self._clock.now())
+            await outbox.drop(self._db, row.id)
+            await self._delivery.record(user, row.outgoing, None, self._clock.now())
 
 
-async def _insist(record: Callable[[], Awaitable[None]]) -> None:
+async def _retry_until_stored(record: Callable[[], Awaitable[None]]) -> None:
     """The message is out. Starting over on a full disk would repeat it, so only this is retried."""
     while True:
         try:

@@ -15,11 +15,11 @@ from bot.runtime.lanes import Lanes
 from bot.runtime.sender import Sender
 from bot.runtime.workers import Workers
 from bot.settings import Settings
-from bot.wiring.components import build_faculties
+from bot.wiring.components import build_components
 from bot.wiring.models import build_transcriber
 from core.clock import Clock
 from core.http import Http
-from handlers.turn import House
+from handlers.turn import HandlerContext
 from proactive.delivery import Delivery
 from storage import tick_schedule
 from storage.database import Database, open_database
@@ -42,8 +42,8 @@ class Service:
             self.jobs.workers,
             self.lanes.workers,
             self.lanes.slow,
-            self.jobs.errands.workers,
-            self.jobs.looks,
+            self.jobs.scheduled.workers,
+            self.jobs.ticks,
             self.jobs.reflections,
             self.jobs.research,
             self.lanes.toasts,
@@ -56,7 +56,7 @@ class Service:
         await self.lanes.resume()
         await self.sender.resume()
 
-    async def settle(self) -> None:
+    async def wait_until_idle(self) -> None:
         """Wait until nothing more can be done without time passing."""
         while busy := [workers for workers in self.workers if workers.busy]:
             await busy[0].idle()
@@ -79,22 +79,22 @@ async def open_service(
     async with AsyncExitStack() as stack:
         db = await stack.enter_async_context(open_database(settings.database, durable=not scratch))
         http = await stack.enter_async_context(aclosing(Http(transport)))
-        faculties = build_faculties(settings, db, http, clock)
-        assistant, defaults = faculties.assistant, settings.defaults
+        components = build_components(settings, db, http, clock)
+        assistant, defaults = components.assistant, settings.defaults
         if assistant and settings.mcp_config:
-            from bot.mcp.client import Guests
+            from bot.mcp.client import McpClients
             from bot.mcp.config import servers_in
 
-            guests = Guests(db, servers_in(settings.mcp_config), settings.context_tokens // 6)
-            assistant = replace(assistant, guest_tools=(await stack.enter_async_context(aclosing(guests))).tools)
-        house = House(
+            guests = McpClients(db, servers_in(settings.mcp_config), settings.context_tokens // 6)
+            assistant = replace(assistant, mcp_tools=(await stack.enter_async_context(aclosing(guests))).tools)
+        context = HandlerContext(
             defaults,
-            faculties.geo,
-            faculties.budget,
+            components.geo,
+            components.budget,
             assistant,
-            faculties.coach,
-            faculties.toolbox,
-            faculties.feeds,
+            components.planner,
+            components.toolbox,
+            components.feeds,
             build_transcriber(settings, http),
             channel.download,
         )
@@ -102,9 +102,9 @@ async def open_service(
         service = Service(
             db,
             clock,
-            Lanes(db, house, channel, clock),
+            Lanes(db, context, channel, clock),
             Sender(db, channel, routes, Delivery(db, defaults), clock, None if scratch else Desktop()),
-            Jobs(db, settings, clock, faculties),
+            Jobs(db, settings, clock, components),
         )
         try:
             yield service

@@ -11,31 +11,31 @@ from core.errors import StorageBusy
 
 log = logging.getLogger(__name__)
 
-Key = TypeVar("Key", bound=Hashable)
+KeyT = TypeVar("KeyT", bound=Hashable)
 
 
-class Workers(Generic[Key]):
-    def __init__(self, name: str, step: Callable[[Key], Awaitable[bool]], clock: Clock) -> None:
+class Workers(Generic[KeyT]):
+    def __init__(self, name: str, step: Callable[[KeyT], Awaitable[bool]], clock: Clock) -> None:
         """`step` does one piece of a key's work and says whether there may be more."""
         self._name = name
         self._step = step
         self._clock = clock
-        self._tasks: dict[Key, asyncio.Task[None]] = {}
-        self._woken: set[Key] = set()
+        self._tasks: dict[KeyT, asyncio.Task[None]] = {}
+        self._woken: set[KeyT] = set()
         self.stopping = False
 
     @property
     def busy(self) -> bool:
         return bool(self._tasks)
 
-    def wake(self, key: Key) -> None:
+    def wake(self, key: KeyT) -> None:
         if self.stopping:
             return
         self._woken.add(key)
         if key not in self._tasks:
             self._tasks[key] = asyncio.create_task(self._work(key))
 
-    def wake_in(self, seconds: float, key: Key) -> None:
+    def wake_in(self, seconds: float, key: KeyT) -> None:
         self._clock.call_at(self._clock.now() + timedelta(seconds=seconds), lambda: self.wake(key))
 
     async def idle(self) -> None:
@@ -51,7 +51,7 @@ class Workers(Generic[Key]):
                 task.cancel()
             await asyncio.wait(tasks)
 
-    async def _work(self, key: Key) -> None:
+    async def _work(self, key: KeyT) -> None:
         try:
             while key in self._woken and not self.stopping:
                 self._woken.discard(key)

@@ -8,25 +8,25 @@ from aiolimiter import AsyncLimiter
 from bot.settings import Settings
 from core.clock import Clock
 from core.http import Http
-from core.place import Mode
-from geo.maps.client import Atlas, Backends
+from core.place import TravelMode
+from geo.maps.client import Backends, MapClient
 from geo.maps.geocoder import Geocoder
 from geo.maps.nominatim import Nominatim
 from geo.maps.open_meteo import OpenMeteo
 from geo.maps.osrm import Osrm
 from geo.maps.overpass import Overpass
 from geo.maps.photon import Photon
-from geo.maps.server import Server
+from geo.maps.server import MapServer
 from geo.maps.tomtom import TomTom
-from geo.place_resolver import Gazetteer
-from geo.services import Geo
-from geo.trips.service import Trips
+from geo.place_resolver import PlaceResolver
+from geo.services import GeoServices
+from geo.trips.service import TripWatcher
 from storage.database import Database
 
 PUBLIC_RATE = 1.0
 OWN_RATE = 50.0
 
-_FOSSGIS: dict[Mode, str] = {
+_FOSSGIS: dict[TravelMode, str] = {
     "drive": "https://routing.openstreetmap.de/routed-car",
     "walk": "https://routing.openstreetmap.de/routed-foot",
     "bike": "https://routing.openstreetmap.de/routed-bike",
@@ -37,25 +37,25 @@ _PUBLIC = (
 )
 
 
-def build_geo(settings: Settings, db: Database, http: Http, clock: Clock) -> Geo | None:
+def build_geo(settings: Settings, db: Database, http: Http, clock: Clock) -> GeoServices | None:
     if settings.no_geo:
         return None
-    atlas = Atlas(build_backends(settings, http, clock), db, clock)
-    trips = Trips(db, atlas, timedelta(minutes=settings.geo_track_max_min))
-    return Geo(atlas, Gazetteer(db, atlas), trips, settings.geo_keep_days)
+    maps = MapClient(build_backends(settings, http, clock), db, clock)
+    trips = TripWatcher(db, maps, timedelta(minutes=settings.geo_track_max_min))
+    return GeoServices(maps, PlaceResolver(db, maps), trips, settings.geo_keep_days)
 
 
 def build_backends(settings: Settings, http: Http, clock: Clock) -> Backends:
     limiters: dict[tuple[str, str], AsyncLimiter] = {}
 
-    def server(name: str, url: str, endpoint: str = "") -> Server:
+    def server(name: str, url: str, endpoint: str = "") -> MapServer:
         rate = settings.geo_requests_per_second or OWN_RATE
         if is_public(url):
             rate = min(rate, PUBLIC_RATE)
         # By host, since FOSSGIS counts its three routers as one.
         limiter = limiters.setdefault((name, urlsplit(url).netloc), AsyncLimiter(1, 1 / rate))
         # Operators paste the root or the whole endpoint.
-        return Server(name, url.removesuffix(endpoint), http, clock, limiter)
+        return MapServer(name, url.removesuffix(endpoint), http, clock, limiter)
 
     geocoder: Geocoder
     if settings.nominatim_url:
@@ -78,9 +78,9 @@ def is_public(url: str) -> bool:
     return host.endswith(tuple(f".{domain}" for domain in _PUBLIC))
 
 
-def _routers(settings: Settings) -> dict[Mode, str]:
+def _routers(settings: Settings) -> dict[TravelMode, str]:
     """An operator who set one router wants no positions sent to a public one."""
-    urls: dict[Mode, str | None] = {
+    urls: dict[TravelMode, str | None] = {
         "drive": settings.osrm_url,
         "walk": settings.osrm_foot_url,
         "bike": settings.osrm_bike_url,

@@ -3,7 +3,7 @@
 from agent.web.backend import Backend
 from agent.web.duckduckgo import DuckDuckGo
 from agent.web.grounding import Grounding
-from agent.web.search import Search
+from agent.web.search import WebSearch
 from agent.web.searxng import Searxng
 from agent.web.tavily import Tavily
 from agent.web.tools import web_tools
@@ -14,7 +14,7 @@ from core.http import Http
 from core.tool import AnyTool
 
 
-def build_search(settings: Settings, http: Http, clock: Clock | None = None) -> Search:
+def build_search(settings: Settings, http: Http, clock: Clock | None = None) -> WebSearch:
     """One back end and no fall-back: queries go only where the operator chose to send them."""
     backend: Backend
     if settings.tavily_key:
@@ -23,7 +23,7 @@ def build_search(settings: Settings, http: Http, clock: Clock | None = None) -> 
         backend = Searxng(http, settings.searxng_url)
     else:
         backend = DuckDuckGo(http, settings.duckduckgo_url)
-    return Search(backend, clock or SystemClock())
+    return WebSearch(backend, clock or SystemClock())
 
 
 def build_grounding(settings: Settings, http: Http) -> Grounding | None:
@@ -32,5 +32,5 @@ def build_grounding(settings: Settings, http: Http) -> Grounding | None:
     return Grounding(http, settings.gemini_url, settings.gemini_key.get_secret_value(), settings.gemini_model)
 
 
-def build_web_tools(settings: Settings, http: Http, search: Search) -> list[AnyTool]:
+def build_web_tools(settings: Settings, http: Http, search: WebSearch) -> list[AnyTool]:
     return web_tools(search, Fetcher(settings.fetch_allowed_hosts, transport=http.transport))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from core.clock import Clock
-from core.place import Mode, Place, Point
+from core.place import Place, Point, TravelMode
 from geo.maps.cache import Recent
 from geo.maps.geocoder import Geocoder, distinct, nearest_branch_first
 from geo.maps.open_meteo import Forecast, OpenMeteo, days_needed
@@ -27,17 +27,17 @@ _TRAVEL = {"drive": "driving", "walk": "walking", "bike": "cycling"}
 @dataclass(frozen=True)
 class Backends:
     geocoder: Geocoder
-    routers: Mapping[Mode, Osrm]
+    routers: Mapping[TravelMode, Osrm]
     overpass: Overpass
     open_meteo: OpenMeteo
     tomtom: TomTom | None
 
 
-class Atlas:
+class MapClient:
     """Every failure is a MapError. An empty answer means that the service looked and found nothing."""
 
     def __init__(self, backends: Backends, db: Database, clock: Clock) -> None:
-        self.modes: tuple[Mode, ...] = tuple(backends.routers)
+        self.modes: tuple[TravelMode, ...] = tuple(backends.routers)
         self.has_traffic = backends.tomtom is not None
         self._backends = backends
         self._db = db
@@ -71,7 +71,7 @@ class Atlas:
 
         return next(iter(await self._remembered(user_id, f"reverse {spot}", look)), None)
 
-    async def route(self, origin: Point, destination: Point, mode: Mode) -> Route:
+    async def route(self, origin: Point, destination: Point, mode: TravelMode) -> Route:
         if not (router := self._backends.routers.get(mode)):
             offered = " and ".join(_TRAVEL[each] for each in self.modes)
             raise MapError(f"No OSRM server is set up for {_TRAVEL[mode]} routes, only for {offered}.")

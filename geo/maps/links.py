@@ -3,7 +3,7 @@
 from typing import Literal
 from urllib.parse import quote, urlencode
 
-from core.place import Mode, Point
+from core.place import Point, TravelMode
 
 Provider = Literal["google", "osm", "apple"]
 
@@ -17,7 +17,7 @@ def maps_link(
     provider: Provider = "google",
     *,
     origin: Point | None = None,
-    mode: Mode | None = None,
+    mode: TravelMode | None = None,
     label: str = "",
 ) -> str:
     """Directions where there is an origin or a mode, else a pin. Only Apple's pin can carry the label."""

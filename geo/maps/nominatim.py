@@ -4,14 +4,14 @@ from pydantic import TypeAdapter
 
 from core.place import Place, Point
 from geo.maps.geocoder import ASKED, describe, sized
-from geo.maps.server import Label, Latitude, Longitude, Server, Wire
+from geo.maps.server import Label, Latitude, Longitude, MapResponse, MapServer
 
 _FORMAT: dict[str, str | int] = {"format": "jsonv2", "addressdetails": 1}
 _TOWNS = ("city", "town", "village", "hamlet", "municipality", "state", "country")
 _BIAS_DEGREES = 0.1
 
 
-class _Hit(Wire):
+class _Hit(MapResponse):
     lat: Latitude
     lon: Longitude
     name: Label | None = None
@@ -30,7 +30,7 @@ class _Hit(Wire):
         return sized(place, *self.boundingbox) if self.boundingbox else place
 
 
-class _Miss(Wire):
+class _Miss(MapResponse):
     error: str  # Sent with status 200. A real error is an object, and so fails to parse.
 
 
@@ -39,7 +39,7 @@ _HIT_OR_MISS = TypeAdapter[_Hit | _Miss](_Hit | _Miss)
 
 
 class Nominatim:
-    def __init__(self, server: Server) -> None:
+    def __init__(self, server: MapServer) -> None:
         self.name = server.name
         self._server = server
 

@@ -8,7 +8,7 @@ from typing import Annotated
 from pydantic import Field
 
 from core.place import Point
-from geo.maps.server import Server, Wire
+from geo.maps.server import MapResponse, MapServer
 from geo.maps.types import DayWeather, MapError, Weather
 
 MAX_DAYS = 16
@@ -27,12 +27,12 @@ _CONDITIONS = {  # WMO codes, which rise with how bad the weather is.
 _FIRST_WET_CODE = 51
 
 
-class _Current(Wire):
+class _Current(MapResponse):
     temperature_2m: float | None = None
     weather_code: int | None = None
 
 
-class _Hourly(Wire):
+class _Hourly(MapResponse):
     time: list[Annotated[int, Field(ge=0, lt=2**35)]]
     temperature_2m: list[float | None]
     weather_code: list[int | None]
@@ -40,7 +40,7 @@ class _Hourly(Wire):
     precipitation_probability: list[float | None]
 
 
-class _Answer(Wire):
+class _Answer(MapResponse):
     current: _Current = _Current()
     hourly: _Hourly
 
@@ -95,7 +95,7 @@ def days_needed(now: datetime, until: datetime) -> int:
 
 
 class OpenMeteo:
-    def __init__(self, server: Server) -> None:
+    def __init__(self, server: MapServer) -> None:
         self._server = server
 
     async def forecast(self, point: Point, days: int) -> Forecast:

@@ -5,32 +5,32 @@ from datetime import timedelta
 
 from pydantic import Field
 
-from core.place import Mode, Point
-from geo.maps.server import Amount, Label, Latitude, Longitude, Server, Wire
-from geo.maps.types import MANNER, MapError, NoRoute, Route
+from core.place import Point, TravelMode
+from geo.maps.server import Amount, Label, Latitude, Longitude, MapResponse, MapServer
+from geo.maps.types import MODE_WORDS, MapError, NoRoute, Route
 
 SNAP_METRES = 1000
 
 _PROFILES = {"drive": "driving", "walk": "foot", "bike": "bike"}
 
 
-class _Step(Wire):
+class _Step(MapResponse):
     name: Label = ""
     ref: Label = ""
     distance: Amount
 
 
-class _Leg(Wire):
+class _Leg(MapResponse):
     steps: list[_Step] = []
 
 
-class _Route(Wire):
+class _Route(MapResponse):
     distance: Amount
     duration: Amount
     legs: list[_Leg] = []
 
 
-class _Waypoint(Wire):
+class _Waypoint(MapResponse):
     location: tuple[Longitude, Latitude]
 
     @property
@@ -38,17 +38,17 @@ class _Waypoint(Wire):
         return Point(self.location[1], self.location[0])
 
 
-class _Answer(Wire):
+class _Answer(MapResponse):
     routes: list[_Route] = Field(min_length=1)
     waypoints: tuple[_Waypoint, _Waypoint]
 
 
-class _Verdict(Wire):
+class _Verdict(MapResponse):
     code: str
 
 
 class Osrm:
-    def __init__(self, server: Server, mode: Mode) -> None:
+    def __init__(self, server: MapServer, mode: TravelMode) -> None:
         self._server = server
         self._mode = mode
 
@@ -73,7 +73,7 @@ class Osrm:
         if code == "NoSegment":
             raise NoRoute("There is no route: the start or the destination is far from any road that OSRM knows.")
         if code == "NoRoute":
-            raise NoRoute(f"OSRM knows no route there {MANNER[self._mode]}.")
+            raise NoRoute(f"OSRM knows no route there {MODE_WORDS[self._mode]}.")
         if code != "Ok":
             raise MapError(f"{self._server.name} refused the request.")
 

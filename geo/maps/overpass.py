@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from core.place import Place, Point
 from geo.maps.geocoder import describe
-from geo.maps.server import Label, Latitude, Longitude, Server, Wire
+from geo.maps.server import Label, Latitude, Longitude, MapResponse, MapServer
 from geo.maps.tags import KINDS
 from geo.maps.types import MapError, Nearby, compass
 
@@ -15,12 +15,12 @@ MAX_ELEMENTS = 500
 TWIN_METRES = 30
 
 
-class _Centre(Wire):
+class _Centre(MapResponse):
     lat: Latitude
     lon: Longitude
 
 
-class _Element(Wire):
+class _Element(MapResponse):
     lat: Latitude | None = None
     lon: Longitude | None = None
     center: _Centre | None = None
@@ -39,13 +39,13 @@ class _Element(Wire):
         return describe(Point(at.lat, at.lon), name, key, value, street=street, number=number, town=town)
 
 
-class _Answer(Wire):
+class _Answer(MapResponse):
     elements: list[_Element]
     remark: str = ""
 
 
 class Overpass:
-    def __init__(self, server: Server) -> None:
+    def __init__(self, server: MapServer) -> None:
         self._server = server
         self._turn = asyncio.Lock()  # The public servers ask for one query at a time.
 

@@ -2,14 +2,14 @@
 
 from core.place import Place, Point
 from geo.maps.geocoder import ASKED, describe, sized
-from geo.maps.server import Label, Latitude, Longitude, Server, Wire
+from geo.maps.server import Label, Latitude, Longitude, MapResponse, MapServer
 
 
-class _Geometry(Wire):
+class _Geometry(MapResponse):
     coordinates: tuple[Longitude, Latitude]
 
 
-class _Properties(Wire):
+class _Properties(MapResponse):
     name: Label = ""
     osm_key: Label = ""
     osm_value: Label = ""
@@ -21,7 +21,7 @@ class _Properties(Wire):
     extent: tuple[float, float, float, float] | None = None
 
 
-class _Feature(Wire):
+class _Feature(MapResponse):
     geometry: _Geometry
     properties: _Properties = _Properties()
 
@@ -36,12 +36,12 @@ class _Feature(Wire):
         return sized(place, south, north, west, east)
 
 
-class _Answer(Wire):
+class _Answer(MapResponse):
     features: list[_Feature]
 
 
 class Photon:
-    def __init__(self, server: Server) -> None:
+    def __init__(self, server: MapServer) -> None:
         self.name = server.name
         self._server = server
 

@@ -11,7 +11,7 @@ import httpx
 from aiolimiter import AsyncLimiter
 from pydantic import AfterValidator, ConfigDict, Field
 
-from core.base_model import Shape
+from core.base_model import Schema
 from core.clock import Clock
 from core.http import Http
 from core.message import clip
@@ -21,7 +21,7 @@ log = logging.getLogger(__name__)
 
 SECONDS = 10.0
 SHORTEST_PAUSE = 30  # Seconds, as Overpass asks.
-LONGEST_PAUSE = 3600
+MAX_PAUSE = 3600
 
 Latitude = Annotated[float, Field(ge=-90, le=90)]
 Longitude = Annotated[float, Field(ge=-180, le=180)]
@@ -30,11 +30,11 @@ Amount = Annotated[float, Field(ge=0, le=1e9)]
 Label = Annotated[str, AfterValidator(lambda text: clip(" ".join(text.split()), 80))]
 
 
-class Wire(Shape):
+class MapResponse(Schema):
     model_config = ConfigDict(allow_inf_nan=False)
 
 
-class Server:
+class MapServer:
     def __init__(
         self, name: str, url: str, http: Http, clock: Clock, limiter: AsyncLimiter, seconds: float = SECONDS
     ) -> None:
@@ -91,7 +91,7 @@ class Server:
         )
         if response.status_code == 429:
             asked = response.headers.get("Retry-After", "")
-            seconds = min(max(SHORTEST_PAUSE, float(asked) if asked.isdecimal() else 0), LONGEST_PAUSE)
+            seconds = min(max(SHORTEST_PAUSE, float(asked) if asked.isdecimal() else 0), MAX_PAUSE)
             self._blocked_until = self._clock.now() + timedelta(seconds=seconds)
             self._check_block()
         return response

@@ -5,26 +5,26 @@ from datetime import timedelta
 from pydantic import Field
 
 from core.place import Point
-from geo.maps.server import Amount, Server, Wire
+from geo.maps.server import Amount, MapResponse, MapServer
 from geo.maps.types import MapError, NoRoute, Traffic
 
 
-class _Summary(Wire):
+class _Summary(MapResponse):
     travelTimeInSeconds: Amount
     trafficDelayInSeconds: Amount = 0
     noTrafficTravelTimeInSeconds: Amount | None = None
 
 
-class _Route(Wire):
+class _Route(MapResponse):
     summary: _Summary
 
 
-class _Answer(Wire):
+class _Answer(MapResponse):
     routes: list[_Route] = Field(min_length=1)
 
 
 class TomTom:
-    def __init__(self, server: Server, key: str) -> None:
+    def __init__(self, server: MapServer, key: str) -> None:
         self._server = server
         self._key = key
 

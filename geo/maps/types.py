@@ -5,9 +5,9 @@ from datetime import datetime, timedelta
 
 from core.errors import Refusal
 from core.message import compose, link
-from core.place import Mode, Place, Point
+from core.place import Place, Point, TravelMode
 
-MANNER: dict[Mode, str] = {"walk": "on foot", "bike": "by bike", "drive": "by car"}
+MODE_WORDS: dict[TravelMode, str] = {"walk": "on foot", "bike": "by bike", "drive": "by car"}
 
 _FALLING = ("rain", "drizzle", "snow", "thunder")
 _COMPASS = ("north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west")
@@ -23,7 +23,7 @@ class NoRoute(MapError):
 
 @dataclass(frozen=True)
 class Route:
-    mode: Mode
+    mode: TravelMode
     metres: float
     duration: timedelta  # Without traffic.
     summary: str  # "via A, B and C", or empty.

@@ -9,14 +9,14 @@ from geo.tracks import csv_track, gpx
 from geo.tracks.gpx import to_gpx
 from geo.tracks.values import Track, track
 
-__all__ = ["MOST_MEGABYTES", "Track", "read", "to_gpx"]
+__all__ = ["MAX_MEGABYTES", "Track", "read", "to_gpx"]
 
-MOST_MEGABYTES = 50
+MAX_MEGABYTES = 50
 
 
 def read(path: Path, zone: tzinfo = UTC) -> Track:
     """The content decides the format, not the name. Times that name no zone are taken to be in `zone`."""
-    text = read_text(path, MOST_MEGABYTES)
+    text = read_text(path, MAX_MEGABYTES)
     start = text.lstrip()[:1024]
     try:
         if not start:

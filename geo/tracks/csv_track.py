@@ -6,9 +6,9 @@ import re
 from itertools import islice
 
 from core.errors import Refusal
-from geo.tracks.values import Row
+from geo.tracks.values import RawPoint
 
-_MOST_TITLE_LINES = 30
+_MAX_TITLE_LINES = 30
 # Best first, and without case, spaces, punctuation or units.
 _NAMES = {
     "time": "ts timestamp timestampms tst epoch epochms unix unixtime unixtimestamp datetime isotime time timems utc "
@@ -22,9 +22,9 @@ _UNIT = re.compile(r"\(.*?\)|\[.*?\]|[ _](utc|iso|local|m|s|ms|deg|degrees|met(e
 _CLOCK = re.compile(r"\d\d?:\d\d")
 
 
-def rows(text: str) -> list[Row]:
+def rows(text: str) -> list[RawPoint]:
     lines = io.StringIO(text)
-    for number, line in enumerate(islice(lines, _MOST_TITLE_LINES), 1):
+    for number, line in enumerate(islice(lines, _MAX_TITLE_LINES), 1):
         for delimiter in ",;\t| ":
             header = next(csv.reader([line[:10_000]], delimiter=delimiter, skipinitialspace=True), [])
             columns = _columns(header)
@@ -39,7 +39,9 @@ def _columns(header: list[str]) -> dict[str, int]:
     return {kind: places[0] for kind, places in found.items() if places}
 
 
-def _body(lines: io.StringIO, offset: int, delimiter: str, header: list[str], columns: dict[str, int]) -> list[Row]:
+def _body(
+    lines: io.StringIO, offset: int, delimiter: str, header: list[str], columns: dict[str, int]
+) -> list[RawPoint]:
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
     found, line = [], offset + 1
     try:
@@ -55,9 +57,9 @@ def _body(lines: io.StringIO, offset: int, delimiter: str, header: list[str], co
     return found
 
 
-def _row(line: int, cells: list[str], columns: dict[str, int]) -> Row:
+def _row(line: int, cells: list[str], columns: dict[str, int]) -> RawPoint:
     cell = {kind: cells[place].strip().strip("'") for kind, place in columns.items() if place < len(cells)}
     time = cell.get("time", "")
     if "date" in cell and _CLOCK.match(time):
         time = f"{cell['date']} {time}"
-    return Row(line, time, cell.get("lat", ""), cell.get("lon", ""), cell.get("accuracy", ""))
+    return RawPoint(line, time, cell.get("lat", ""), cell.get("lon", ""), cell.get("accuracy", ""))

@@ -5,7 +5,7 @@ from datetime import UTC
 from xml.parsers import expat
 
 from core.errors import Refusal
-from geo.tracks.values import Row
+from geo.tracks.values import RawPoint
 from storage.fixes import Fix
 
 _POINTS = ("trkpt", "rtept", "wpt")  # Best first: beside a track, the others are plans and bookmarks.
@@ -14,7 +14,7 @@ _ACCURACIES = ("accuracy", "hacc", "hdop")
 _DEEPEST = 50
 
 
-def rows(text: str) -> list[Row]:
+def rows(text: str) -> list[RawPoint]:
     reader, content = _Reader(), text.lstrip()
     reader.offset = text.count("\n", 0, len(text) - len(content))
     try:
@@ -29,7 +29,7 @@ class _Reader:
     """Keeps the points and builds no tree. Namespaces are ignored, as exporters often get them wrong."""
 
     def __init__(self) -> None:
-        self.points: dict[str, list[Row]] = {kind: [] for kind in _POINTS}
+        self.points: dict[str, list[RawPoint]] = {kind: [] for kind in _POINTS}
         self.offset = self.depth = self.line = 0
         self.fields: dict[str, str] = {}
         self.text: list[str] = []
@@ -60,7 +60,7 @@ class _Reader:
         name = _local(tag)
         if name in _POINTS:
             time, lat, lon, *accuracies = (self.fields.get(k, "").strip() for k in ("time", "lat", "lon", *_ACCURACIES))
-            self.points[name].append(Row(self.line, time, lat, lon, next(filter(None, accuracies), "")))
+            self.points[name].append(RawPoint(self.line, time, lat, lon, next(filter(None, accuracies), "")))
         elif name == "time" or name in _ACCURACIES:
             self.fields.setdefault(name, "".join(self.text))
 

@@ -15,7 +15,7 @@ _GROUPED = re.compile(r"\d{1,3}(,\d{3}\.|\.\d{3},)\d+")
 _DEGREES = re.compile(r"([NSEW]?)\s*([\d.,]+)\s*°?\s*([NSEW]?)", re.IGNORECASE)
 
 
-class Row(NamedTuple):
+class RawPoint(NamedTuple):
     line: int
     time: str
     lat: str
@@ -30,7 +30,7 @@ class Track:
     zoneless: bool  # Some times named no zone.
 
 
-def track(rows: list[Row], zone: tzinfo) -> Track:
+def track(rows: list[RawPoint], zone: tzinfo) -> Track:
     whole = [row for row in rows if not (_blank(row.time) or _blank(row.lat) or _blank(row.lon))]
     style = times.style([row.time for row in whole])
     fixes, zoneless = [], False

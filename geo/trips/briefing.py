@@ -8,13 +8,13 @@ from typing import TypeVar
 
 from core import formatting
 from core.message import Text, clip
-from core.place import Mode, Place, Point
+from core.place import Place, Point, TravelMode
 from core.user import Caller
 from geo import routing
-from geo.maps.client import Atlas
+from geo.maps.client import MapClient
 from geo.maps.types import OSM_CREDIT, WEATHER_CREDIT, MapError, Nearby, Weather
 from geo.place_resolver import SAME_PLACE_METRES
-from language.keywords import shared, terms
+from language.keywords import keywords, word_overlap
 from storage import memories, visits
 from storage.database import Database
 
@@ -30,9 +30,9 @@ _STOPS_METRES = 500
 @dataclass
 class Briefing:
     destination: Place
-    mode: Mode
+    mode: TravelMode
     arrive_by: datetime | None
-    way: routing.Way | None = None
+    way: routing.Journey | None = None
     weather: Weather | None = None
     nearby: list[Nearby] = field(default_factory=list)
     personal: str = ""
@@ -43,7 +43,7 @@ class Briefing:
         return [*(self.way.credits if self.way else ()), OSM_CREDIT, *[WEATHER_CREDIT] * bool(self.weather)]
 
 
-async def look_up(atlas: Atlas, brief: Briefing, origin: Point, now: datetime, deadline: float) -> None:
+async def look_up(maps: MapClient, brief: Briefing, origin: Point, now: datetime, deadline: float) -> None:
     """Fills in the briefing. `deadline` is on the event loop's clock."""
     point = brief.destination.point
 
@@ -59,22 +59,22 @@ async def look_up(atlas: Atlas, brief: Briefing, origin: Point, now: datetime, d
         await asyncio.wait([route], timeout=_ROUTE_HEAD_START)
         way = route.result() if route.done() else None
         earliest = now + (way.takes if way else routing.guess(origin, point, brief.mode))
-        return await atlas.weather(point, max(earliest, brief.arrive_by or now))
+        return await maps.weather(point, max(earliest, brief.arrive_by or now))
 
-    route = asyncio.ensure_future(part("route", routing.find(atlas, origin, point, brief.mode, deadline - 0.2)))
+    route = asyncio.ensure_future(part("route", routing.find(maps, origin, point, brief.mode, deadline - 0.2)))
     way, brief.weather, nearby = await asyncio.gather(
-        route, part("weather", weather()), part("nearby places", atlas.nearby(point, "", _STOPS, _STOPS_METRES, 4))
+        route, part("weather", weather()), part("nearby places", maps.nearby(point, "", _STOPS, _STOPS_METRES, 4))
     )
     brief.way = way
     brief.nearby = [each for each in nearby or () if each.place.name != brief.destination.name][:3]
     if way and brief.mode == "drive" and way.traffic is None:
-        brief.missing.append(f"No live traffic{': its service failed' if atlas.has_traffic else ''}.")
+        brief.missing.append(f"No live traffic{': its service failed' if maps.has_traffic else ''}.")
 
 
 async def personal_line(db: Database, caller: Caller, words: str, place: Place) -> str:
     """What memory knows of the place, or else when the user was last there."""
-    for memory in await memories.matching(db, caller.user_id, terms(f"{words} {place.name}"), 5):
-        if max(shared(words, memory.text), shared(place.name, memory.text)) > 0.5:
+    for memory in await memories.matching(db, caller.user_id, keywords(f"{words} {place.name}"), 5):
+        if max(word_overlap(words, memory.text), word_overlap(place.name, memory.text)) > 0.5:
             return f"You told me: {clip(memory.text, 200)}"
     earlier = await visits.around(db, caller.user_id, place.point, SAME_PLACE_METRES)
     if left := max(filter(None, (visit.departed_at for visit in earlier)), default=None):

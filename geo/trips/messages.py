@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 from core import formatting
 from core.message import Button, Message, Text, bold, button, clip, compose, joined, link, say
-from core.place import Mode, Place
+from core.place import Place, TravelMode
 from core.user import Caller
 from geo import routing
 from geo.maps.links import maps_link
@@ -14,7 +14,7 @@ from geo.position import HOW_TO_SHARE_LIVE
 from geo.trips.briefing import Briefing
 from storage.trips import Trip
 
-_SIGNS: dict[Mode | None, str] = {"walk": "🚶", "bike": "🚲", "drive": "🚗", None: "🧭"}
+_SIGNS: dict[TravelMode | None, str] = {"walk": "🚶", "bike": "🚲", "drive": "🚗", None: "🧭"}
 
 
 def credit_line(credits: Iterable[Text]) -> Text:
@@ -24,7 +24,7 @@ def credit_line(credits: Iterable[Text]) -> Text:
     return compose("\nData: ", joined(" · ", kept)) if kept else Text()
 
 
-def directions(place: Place, mode: Mode | None) -> Text:
+def directions(place: Place, mode: TravelMode | None) -> Text:
     """It leaves the start to the maps app, so the link holds no position of the user's."""
     url = maps_link(place.point, mode=mode)
     return link(url, url)
@@ -81,7 +81,7 @@ def stop_button(trip: Trip) -> list[Button]:
     return [button("Stop watching" if trip.watched_from else "Cancel the alert", "trip_stop", trip.id)]
 
 
-def leave_now(trip: Trip, way: routing.Way | None, weather: Weather | None, caller: Caller) -> Message:
+def leave_now(trip: Trip, way: routing.Journey | None, weather: Weather | None, caller: Caller) -> Message:
     assert trip.destination
     assert trip.arrive_by
     wanted = formatting.clock(trip.arrive_by, caller)
@@ -103,7 +103,7 @@ def leave_now(trip: Trip, way: routing.Way | None, weather: Weather | None, call
     )
 
 
-def slipped(trip: Trip, way: routing.Way, caller: Caller) -> Message:
+def slipped(trip: Trip, way: routing.Journey, caller: Caller) -> Message:
     assert trip.destination
     assert trip.promised
     arrival = caller.now + way.takes
@@ -120,7 +120,7 @@ def arrived(place: Place) -> Message:
     return say("🏁 You've arrived at ", bold(place.name), ".")
 
 
-def timing(way: routing.Way, arrive_by: datetime | None, caller: Caller) -> Text:
+def timing(way: routing.Journey, arrive_by: datetime | None, caller: Caller) -> Text:
     arrival = _minute(caller.now + way.takes, caller)
     if arrive_by is None:
         return compose(bold("Leave now"), f" and you arrive at {arrival}.")

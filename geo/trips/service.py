@@ -9,7 +9,7 @@ from core.message import Message
 from core.place import Point
 from core.user import Caller, Origin
 from geo import position, routing
-from geo.maps.client import Atlas
+from geo.maps.client import MapClient
 from geo.maps.types import MapError, Weather
 from geo.trips import messages, progress
 from storage import fixes, history, outbox, scheduled_jobs, trips, users
@@ -17,24 +17,24 @@ from storage.database import Database
 from storage.fixes import Fix
 from storage.trips import Trip
 
-MOST_TRIPS = 20
+MAX_TRIPS = 20
 
 _UNDER_WAY_WITHIN = timedelta(minutes=5)
 _UNDER_WAY_METRES = 100
 
 
 @dataclass(frozen=True)
-class Trips:
+class TripWatcher:
     db: Database
-    atlas: Atlas
-    longest_watch: timedelta
+    maps: MapClient
+    max_watch: timedelta
 
     async def begin(
         self,
         caller: Caller,
         trip: Trip,
         origin: Point | None,
-        way: routing.Way | None,
+        way: routing.Journey | None,
         *,
         promised: datetime | None = None,
     ) -> Trip:
@@ -42,23 +42,25 @@ class Trips:
 
         An arrival before `promised` is never a slip.
         """
-        trip = replace(trip, watch_for=min(trip.watch_for, self.longest_watch), origin=origin)
+        trip = replace(trip, watch_for=min(trip.watch_for, self.max_watch), origin=origin)
         trip = _routed(trip, origin, way, caller.now) if origin and way else trip
         if trip.arrive_by is None or (way and way.leave_by(trip.arrive_by) - progress.LEAD <= caller.now):
             trip = _watched(trip, caller.now)
         trip = replace(trip, promised=max(filter(None, [trip.promised, promised]), default=None))
-        others = await trips.of(self.db, caller.user_id)
+        others = await trips.list_trips(self.db, caller.user_id)
         for other in others:
             same_place = other.destination == trip.destination
             if (other.watched_from and trip.watched_from) or (same_place and _same_outing(other, trip)):
                 await trips.delete(self.db, other)
-        if len(others) >= MOST_TRIPS and not trip.watched_from:
-            raise Refusal(f"You have {MOST_TRIPS} trips waiting, which is the limit. “/go stop” cancels them.")
+        if len(others) >= MAX_TRIPS and not trip.watched_from:
+            raise Refusal(f"You have {MAX_TRIPS} trips waiting, which is the limit. “/go stop” cancels them.")
         await scheduled_jobs.no_later_than(self.db, caller.user_id, "trips", caller.now)
         return await trips.add(self.db, caller.user_id, trip)
 
     async def stop(self, caller: Caller, *, watched_only: bool = False) -> list[Trip]:
-        ended = [trip for trip in await trips.of(self.db, caller.user_id) if trip.watched_from or not watched_only]
+        ended = [
+            trip for trip in await trips.list_trips(self.db, caller.user_id) if trip.watched_from or not watched_only
+        ]
         for trip in ended:
             await trips.delete(self.db, trip)
         return ended
@@ -66,7 +68,7 @@ class Trips:
     async def note(self, caller: Caller, new: list[Fix]) -> None:
         """Call as fixes are stored. Whatever needs the network is left to `run`."""
         usable = [fix for fix in new if (fix.accuracy or 0) <= progress.WORST_ACCURACY]
-        for trip in await trips.of(self.db, caller.user_id) if usable else ():
+        for trip in await trips.list_trips(self.db, caller.user_id) if usable else ():
             if trip.destination is None:
                 continue
             since = trip.watched_from and trip.watched_from.replace(microsecond=0)
@@ -76,16 +78,14 @@ class Trips:
             elif since or progress.has_moved(trip, usable[-1].point):
                 due = progress.may_route_at(trip, caller.now)
                 due = due if since else max(due, progress.matters_from(trip, usable[-1].point))
-                if (
-                    errand := await scheduled_jobs.get(self.db, caller.user_id, "trips")
-                ) is None or due < errand.due_at:
+                if (job := await scheduled_jobs.get(self.db, caller.user_id, "trips")) is None or due < job.due_at:
                     await scheduled_jobs.no_later_than(self.db, caller.user_id, "trips", due)
-                elif errand.due_at <= caller.now:  # It is running, and may not have seen this fix.
-                    await scheduled_jobs.no_later_than(self.db, caller.user_id, "trips", errand.due_at)
+                elif job.due_at <= caller.now:  # It is running, and may not have seen this fix.
+                    await scheduled_jobs.no_later_than(self.db, caller.user_id, "trips", job.due_at)
 
     async def run(self, caller: Caller) -> datetime | None:
         again = []
-        for trip in await trips.of(self.db, caller.user_id):
+        for trip in await trips.list_trips(self.db, caller.user_id):
             again.append(await (self._watch if trip.watched_from else self._wait)(caller, trip))
         return min(filter(None, again), default=None)
 
@@ -119,7 +119,7 @@ class Trips:
         if now < (start := progress.matters_from(trip, origin)):
             return start
         after, way = trip, None
-        traffic_counts = trip.going == "drive" and self.atlas.has_traffic
+        traffic_counts = trip.going == "drive" and self.maps.has_traffic
         due = now >= trip.arrive_by - progress.takes(trip, origin) - progress.LEAD
         stale = origin and (traffic_counts or trip.takes is None or progress.has_moved(trip, origin))
         if origin and (due or (stale and progress.may_route_at(trip, now) <= now)):
@@ -147,23 +147,23 @@ class Trips:
         first, last = (fix.point.metres_to(trip.destination.point) for fix in (recent[0], recent[-1]))
         return first - last >= _UNDER_WAY_METRES + (recent[0].accuracy or 0)
 
-    async def _way(self, caller: Caller, trip: Trip, origin: Point) -> routing.Way | None:
+    async def _way(self, caller: Caller, trip: Trip, origin: Point) -> routing.Journey | None:
         assert trip.destination
         usual = trip.mode or (await users.get(self.db, caller.user_id)).preferences.travel_mode
         with suppress(MapError):
-            mode = routing.mode_for(self.atlas, origin, trip.destination.point, usual)
-            return await routing.find(self.atlas, origin, trip.destination.point, mode)
+            mode = routing.mode_for(self.maps, origin, trip.destination.point, usual)
+            return await routing.find(self.maps, origin, trip.destination.point, mode)
         return None
 
     async def _weather(self, trip: Trip) -> Weather | None:
         with suppress(MapError):
-            return await self.atlas.weather(trip.destination.point, trip.arrive_by) if trip.destination else None
+            return await self.maps.weather(trip.destination.point, trip.arrive_by) if trip.destination else None
         return None
 
     async def _commit(self, caller: Caller, before: Trip, after: Trip | None, message: Message | None = None) -> None:
         """Nothing happens if the trip was changed or ended while the network was being waited for."""
         async with self.db.transaction():
-            if before == after or before not in await trips.of(self.db, caller.user_id):
+            if before == after or before not in await trips.list_trips(self.db, caller.user_id):
                 return
             await (trips.save(self.db, after) if after else trips.delete(self.db, before))
             if message:
@@ -175,7 +175,7 @@ class Trips:
         await history.add(self.db, caller.user_id, "assistant", Origin.REMINDER, text, caller.now, located=True)
 
 
-def _routed(trip: Trip, origin: Point, way: routing.Way, now: datetime) -> Trip:
+def _routed(trip: Trip, origin: Point, way: routing.Journey, now: datetime) -> Trip:
     return replace(trip, origin=origin, routed_at=now, takes=way.takes, kerb=way.route.end, going=way.route.mode)
 
 

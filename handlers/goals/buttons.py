@@ -8,11 +8,11 @@ from actions import steps
 from agenda.goals import messages, service
 from core import formatting
 from core.message import button, say
-from core.schedule import wall
-from handlers.turn import STALE, Action, Turn
+from core.schedule import wall_time
+from handlers.turn import STALE, ButtonHandler, Turn
 from language.when.once import LAST_MINUTE
 from storage import goals, suggested_goals
-from storage.goals import Goal, Status, StepStatus
+from storage.goals import Goal, GoalStatus, StepStatus
 
 _EXTENSIONS = {"A week from now": 7, "Two weeks": 14, "A month": 30}
 
@@ -35,7 +35,7 @@ async def _mark(status: StepStatus, turn: Turn, step_id: int) -> None:
         _report(turn, await steps.mark(turn.db, turn.caller, goal, step, status))
 
 
-def _on_goal(act: Callable[[Turn, Goal], Awaitable[None]]) -> Action:
+def _on_goal(act: Callable[[Turn, Goal], Awaitable[None]]) -> ButtonHandler:
     """A goal that has ended is changed only by a command, never by a button left over from before."""
 
     async def action(turn: Turn, goal_id: int) -> None:
@@ -48,7 +48,7 @@ def _on_goal(act: Callable[[Turn, Goal], Awaitable[None]]) -> Action:
     return action
 
 
-async def _set_status(status: Status, turn: Turn, goal: Goal) -> None:
+async def _set_status(status: GoalStatus, turn: Turn, goal: Goal) -> None:
     if goal.status == status or (status == "archived" and goal.next_step):
         turn.toast = STALE
     else:
@@ -56,8 +56,8 @@ async def _set_status(status: Status, turn: Turn, goal: Goal) -> None:
 
 
 async def _smaller(turn: Turn, goal: Goal) -> None:
-    async with turn.coaching() as coach:
-        _report(turn, await steps.make_smaller(turn.db, turn.caller, coach, goal))
+    async with turn.planning() as planner:
+        _report(turn, await steps.make_smaller(turn.db, turn.caller, planner, goal))
 
 
 async def _replan(turn: Turn, goal: Goal) -> None:
@@ -77,7 +77,7 @@ async def _extend(turn: Turn, goal_id: int, days: int) -> None:
         _report(
             turn,
             await service.replan(
-                turn.db, turn.caller, goal, wall(day, LAST_MINUTE, turn.caller.zone) if days else None
+                turn.db, turn.caller, goal, wall_time(day, LAST_MINUTE, turn.caller.zone) if days else None
             ),
         )
 
@@ -94,7 +94,7 @@ async def _drop(turn: Turn, goal: Goal) -> None:
 
 
 async def _undo(turn: Turn, undo_id: int) -> None:
-    if goal := await service.take_back(turn.db, turn.caller, undo_id):
+    if goal := await service.undo_change(turn.db, turn.caller, undo_id):
         turn.toast = "Undone."
         turn.rewrite(messages.plan(goal, turn.caller))
     else:
@@ -102,15 +102,17 @@ async def _undo(turn: Turn, undo_id: int) -> None:
 
 
 async def _answer_wish(wanted: bool, turn: Turn, wish_id: int) -> None:
-    wish = next((each for each in await suggested_goals.of(turn.db, turn.user.id) if each.id == wish_id), None)
+    wish = next(
+        (each for each in await suggested_goals.list_suggestions(turn.db, turn.user.id) if each.id == wish_id), None
+    )
     if wish is None or wish.state == "closed":
         turn.toast = STALE
         return
     if wanted:
         deadline = wish.deadline if wish.deadline and wish.deadline > turn.now else None
-        async with turn.coaching() as coach:
-            source: goals.Source = "extracted" if wish.state == "new" else "user"
-            goal = await service.add(turn.db, turn.caller, coach, wish.title, deadline, source=source)
+        async with turn.planning() as planner:
+            source: goals.GoalSource = "extracted" if wish.state == "new" else "user"
+            goal = await service.add(turn.db, turn.caller, planner, wish.title, deadline, source=source)
         turn.rewrite(messages.created(goal, turn.caller))
     else:
         turn.rewrite("All right, I won't bring that up again.")
@@ -122,7 +124,7 @@ def _report(turn: Turn, change: service.Change) -> None:
     turn.rewrite(messages.changed(change, turn.caller))
 
 
-ACTIONS: dict[str, Action] = {
+BUTTONS: dict[str, ButtonHandler] = {
     "goal": _open,
     "step": partial(_mark, "done"),
     "step_start": partial(_mark, "in progress"),

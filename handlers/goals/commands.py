@@ -8,14 +8,14 @@ from functools import partial
 from actions import brief, preferences, steps
 from actions.research import TURNED_OFF
 from agenda.goals import chart, messages, service
-from agenda.goals.parse import read_goal, wished
+from agenda.goals.parse import parse_goal, wish_in
 from core.errors import Refusal, ZoneNeeded
 from core.message import Message, Text, button, compose, say
 from geo import position
 from handlers.parsing import split_word
 from handlers.turn import Command, Turn
 from storage import goals, reminders, research, suggested_goals
-from storage.goals import Goal, Status
+from storage.goals import Goal, GoalStatus
 
 _USAGE = """\
 /goal add Run a half marathon by May
@@ -44,10 +44,10 @@ async def _add(turn: Turn, text: str) -> None:
         raise Refusal(_USAGE)
     if not turn.caller.zone_known:
         raise ZoneNeeded
-    typed = read_goal(text, turn.speaker)
-    async with turn.coaching(needed=not typed.steps) as coach:
+    typed = parse_goal(text, turn.speaker)
+    async with turn.planning(needed=not typed.steps) as planner:
         goal = await service.add(
-            turn.db, turn.speaker, coach, typed.title, typed.deadline,
+            turn.db, turn.speaker, planner, typed.title, typed.deadline,
             steps=typed.steps, priority=typed.priority, motivation=typed.motivation,
         )  # fmt: skip
     turn.reply(messages.created(goal, turn.caller))
@@ -55,9 +55,9 @@ async def _add(turn: Turn, text: str) -> None:
 
 async def try_wish(turn: Turn, text: str) -> bool:
     """With no model to judge it, "I'd like to …" is offered as a goal."""
-    if not (wished(text) and turn.caller.zone_known and len(text) <= service.LONGEST_TITLE):
+    if not (wish_in(text) and turn.caller.zone_known and len(text) <= service.MAX_TITLE_LENGTH):
         return False
-    typed = read_goal(text, turn.speaker)
+    typed = parse_goal(text, turn.speaker)
     wish_id = await suggested_goals.add(turn.db, turn.user.id, typed.title, typed.deadline, "offered", turn.now)
     buttons = [[button("Make it a goal", "wish_yes", wish_id), button("No thanks", "wish_no", wish_id)]]
     turn.reply(say(f"Shall I plan “{typed.title}” as a goal?", buttons=buttons))
@@ -73,7 +73,7 @@ async def _show(turn: Turn, which: str) -> None:
     db, goal = turn.db, await service.find(turn.db, turn.caller, which)
     timeline = await goals.timeline(db, goal)
     card = messages.detail(
-        goal, await research.of(db, goal), await reminders.of_goal(db, goal.id), timeline, turn.caller
+        goal, await research.findings(db, goal), await reminders.of_goal(db, goal.id), timeline, turn.caller
     )
     if turn.channel != "terminal":
         async with db.paused():
@@ -116,7 +116,7 @@ async def _step(turn: Turn, text: str) -> None:
     turn.reply(messages.changed(change, caller))
 
 
-async def _set_status(status: Status, turn: Turn, which: str) -> None:
+async def _set_status(status: GoalStatus, turn: Turn, which: str) -> None:
     goal = await service.find(turn.db, turn.caller, which)
     turn.reply(messages.changed(await service.set_status(turn.db, turn.caller, goal, status), turn.caller))
 
@@ -129,8 +129,8 @@ async def _replan(turn: Turn, text: str) -> None:
 
 async def _smaller(turn: Turn, which: str) -> None:
     goal = await service.find(turn.db, turn.caller, which)
-    async with turn.coaching() as coach:
-        turn.reply(messages.changed(await steps.make_smaller(turn.db, turn.caller, coach, goal), turn.caller))
+    async with turn.planning() as planner:
+        turn.reply(messages.changed(await steps.make_smaller(turn.db, turn.caller, planner, goal), turn.caller))
 
 
 async def _priority(turn: Turn, text: str) -> None:
@@ -152,15 +152,15 @@ async def _research(turn: Turn, which: str) -> None:
     goal = await service.find(turn.db, turn.caller, which)
     if not turn.user.preferences.research:
         raise Refusal(TURNED_OFF)
-    await research.order(turn.db, goal, "request", turn.channel)
+    await research.enqueue(turn.db, goal, "request", turn.channel)
     turn.reply(f"Looking things up for “{goal.title}”. I'll tell you what I find.")
 
 
 async def _today(turn: Turn, _: str) -> None:
     weather = None
-    if turn.house.geo and await position.last(turn.db, turn.caller):
+    if turn.context.geo and await position.last(turn.db, turn.caller):
         async with turn.waiting():
-            weather = await brief.weather_today(turn.db, turn.house.geo, turn.caller)
+            weather = await brief.weather_today(turn.db, turn.context.geo, turn.caller)
     message = await brief.compose(turn.db, turn.caller, weather) or say(
         "Nothing is due today, and no goal has an open step."
     )

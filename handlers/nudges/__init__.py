@@ -1,4 +1,4 @@
 from handlers.nudges import attention, buttons, explain, mute, routines, tasks
 
 COMMANDS = (*explain.COMMANDS, *mute.COMMANDS, *attention.COMMANDS, *routines.COMMANDS)
-ACTIONS = buttons.ACTIONS | attention.ACTIONS | routines.ACTIONS | tasks.ACTIONS
+BUTTONS = buttons.BUTTONS | attention.BUTTONS | routines.BUTTONS | tasks.BUTTONS

@@ -3,20 +3,20 @@
 from collections.abc import Awaitable, Callable
 from functools import partial
 
-from core.events import Tapped
+from core.events import ButtonTap
 from core.message import button, clip, say
 from handlers import goals
 from handlers.nudges import routines, tasks
-from handlers.turn import STALE, Action, Turn
+from handlers.turn import STALE, ButtonHandler, Turn
 from proactive import feedback, mentions
 from proactive.candidate import subject_of
 from storage import attention, ledger
-from storage.ledger import Entry, Outcome
+from storage.ledger import LedgerEntry, Response
 
-Answer = Callable[[Turn, Entry, int], Awaitable[None]]
+NudgeHandler = Callable[[Turn, LedgerEntry, int], Awaitable[None]]
 
 _OF_GOALS = ("goal", "step", "step_start", "goal_smaller", "goal_replan", "goal_pause", "goal_fail", "goal_archive")
-_OUTCOMES: dict[str, Outcome] = {
+_OUTCOMES: dict[str, Response] = {
     "later": "later",
     "useless": "dismissed",
     "never": "dismissed",
@@ -36,51 +36,53 @@ async def answer(name: str, turn: Turn, entry_id: int, target: int) -> None:
     await feedback.record(turn.db, turn.user.id, entry, _OUTCOMES.get(name, "accepted"), turn.now)
 
 
-async def _later(turn: Turn, entry: Entry, _: int) -> None:
+async def _later(turn: Turn, entry: LedgerEntry, _: int) -> None:
     turn.toast = "All right, later."
     turn.rewrite(f"{_quoted(turn, entry)}💤 I'll bring it up later if it still matters.")
 
 
-async def _useless(turn: Turn, entry: Entry, _: int) -> None:
+async def _useless(turn: Turn, entry: LedgerEntry, _: int) -> None:
     paused = " That routine is paused; /routines resumes it." * entry.topic.startswith("routine:")
     never = button("Never about this", "nudge_never", entry.id, 0)
     turn.rewrite(say(f"{_quoted(turn, entry)}Noted. I'll hold back for a while.{paused}", buttons=[[never]]))
 
 
-async def _never(turn: Turn, entry: Entry, _: int) -> None:
+async def _never(turn: Turn, entry: LedgerEntry, _: int) -> None:
     subject = subject_of(entry.topic)
-    if all(note.subject != subject for note in await attention.of(turn.db, turn.user.id)):
-        await attention.add(turn.db, turn.user.id, attention.Note("never", clip(entry.gist or subject, 120), subject))
+    if all(note.subject != subject for note in await attention.list_notes(turn.db, turn.user.id)):
+        await attention.add(
+            turn.db, turn.user.id, attention.AttentionNote("never", clip(entry.gist or subject, 120), subject)
+        )
     turn.keep_message = False
     turn.rewrite("I won't bring that up again. /attention can lift this.")
 
 
-async def _thanks(turn: Turn, entry: Entry, _: int) -> None:
+async def _thanks(turn: Turn, entry: LedgerEntry, _: int) -> None:
     turn.toast = "👍"
-    if not isinstance(turn.event, Tapped):
+    if not isinstance(turn.event, ButtonTap):
         turn.reply("👍")
 
 
-async def _dealt_with(turn: Turn, entry: Entry, memory_id: int) -> None:
+async def _dealt_with(turn: Turn, entry: LedgerEntry, memory_id: int) -> None:
     if memory := await mentions.close(turn.db, turn.caller, memory_id):
         turn.rewrite(f"✅ Dealt with: “{clip(memory.text, 300)}”")
     else:
         turn.toast = "That is dealt with already."
 
 
-def _quoted(turn: Turn, entry: Entry) -> str:
+def _quoted(turn: Turn, entry: LedgerEntry) -> str:
     """A message that is rewritten keeps what it said."""
-    rewritten = isinstance(turn.event, Tapped) and not turn.keep_message
+    rewritten = isinstance(turn.event, ButtonTap) and not turn.keep_message
     return f"{entry.wording or entry.text}\n\n" if rewritten and entry.text else ""
 
 
-def _plain(action: Action) -> Answer:
+def _plain(action: ButtonHandler) -> NudgeHandler:
     return lambda turn, _, target: action(turn, target)
 
 
-_ANSWERS: dict[str, Answer] = {
-    **{name: _plain(goals.ACTIONS[name]) for name in (*_OF_GOALS, "wish_yes", "wish_no")},
-    **{name: _plain(action) for name, action in routines.ACTIONS.items()},
+_ANSWERS: dict[str, NudgeHandler] = {
+    **{name: _plain(goals.BUTTONS[name]) for name in (*_OF_GOALS, "wish_yes", "wish_no")},
+    **{name: _plain(action) for name, action in routines.BUTTONS.items()},
     "pick_task": _plain(tasks.pick),
     "run_task": tasks.run_offered,
     "later": _later,
@@ -89,4 +91,4 @@ _ANSWERS: dict[str, Answer] = {
     "thanks": _thanks,
     "dealt_with": _dealt_with,
 }
-ACTIONS: dict[str, Action] = {f"nudge_{name}": partial(answer, name) for name in _ANSWERS}
+BUTTONS: dict[str, ButtonHandler] = {f"nudge_{name}": partial(answer, name) for name in _ANSWERS}

@@ -14,7 +14,7 @@ _SHOWN = 5
 
 async def _why(turn: Turn, _: str) -> None:
     db, caller = turn.db, turn.caller
-    turn.off_the_record = True
+    turn.keep_out_of_history = True
     blocks = [
         (
             f"My last nudge, {formatting.brief_moment(each.at, caller)}, was about "
@@ -25,7 +25,7 @@ async def _why(turn: Turn, _: str) -> None:
         + (f", because {each.reason}." if each.reason else ".")
         for each in await ledger.last_nudge(db, turn.user.id, turn.now - LOOK_BACK)
     ] or ["I haven't nudged you lately."]
-    context = await assemble(db, turn.house.defaults, turn.user, turn.now)
+    context = await assemble(db, turn.context.defaults, turn.user, turn.now)
     policy = context.policy
     held = {
         each.occasion: f"• “{clip(each.gist, 80)}”, now: {layer}"
@@ -33,16 +33,16 @@ async def _why(turn: Turn, _: str) -> None:
         if (layer := policy.check(each))
     }
     sent = {each.occasion for each in policy.recent if each.state == "sent"}
-    for hold in (await held_candidates.of(db, turn.user.id)).values():
+    for hold in (await held_candidates.by_occasion(db, turn.user.id)).values():
         if hold.gist and turn.now - hold.at < WEEK:
             line = f"• “{clip(hold.gist, 80)}”, {formatting.brief_moment(hold.at, caller)}: {hold.layer}"
             held.setdefault(hold.occasion, f"{line} (sent later)" if hold.occasion in sent else line)
     blocks.append(
         "\n".join(["Held back:", *list(held.values())[:_SHOWN]]) if held else "Nothing was held back this week."
     )
-    mind = await planner_state.get(db, turn.user.id)
-    if mind.decided_at and mind.decision.startswith("skip"):
-        blocks.append(f"My last decision, {formatting.brief_moment(mind.decided_at, caller)}: {mind.decision}.")
+    state = await planner_state.get(db, turn.user.id)
+    if state.decided_at and state.decision.startswith("skip"):
+        blocks.append(f"My last decision, {formatting.brief_moment(state.decided_at, caller)}: {state.decision}.")
     quota = formatting.count(policy.daily_quota, "nudge")
     hours = ", ".join(f"{hour:02}:00" for hour in sorted(policy.reception.unwelcome_hours))
     blocks.append(
@@ -53,7 +53,7 @@ async def _why(turn: Turn, _: str) -> None:
 
 
 async def _diary(turn: Turn, argument: str) -> None:
-    turn.off_the_record = True
+    turn.keep_out_of_history = True
     if argument:
         turn.user = await preferences.change(turn.db, turn.user, "diary", argument, turn.caller)
         return turn.reply(f"The diary is {'on' if turn.user.preferences.diary else 'off'}.")
@@ -64,7 +64,7 @@ async def _diary(turn: Turn, argument: str) -> None:
         for each in reversed(entries)
     ]
     blocks.append(f"Mood now: {mood(entries, turn.now)}." if entries else "The diary is empty.")
-    if turn.house.assistant is None:
+    if turn.context.assistant is None:
         blocks.append("It needs a language model, and none is set up.")
     elif turn.user.preferences.diary:
         blocks.append("I write in it after 18 hours, 3 days and 7 days of silence. “/diary off” stops that.")

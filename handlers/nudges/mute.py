@@ -6,25 +6,25 @@ from datetime import datetime, time, timedelta
 
 from core import formatting
 from core.errors import Refusal, ZoneNeeded
-from core.schedule import wall
+from core.schedule import wall_time
 from core.user import Preferences
 from handlers.nudges import attention, buttons
 from handlers.turn import Command, Turn
 from language import when
 from language.en import quiet_requests
-from language.keywords import terms
+from language.keywords import keywords
 from storage import ledger, users
-from storage.attention import Note
+from storage.attention import AttentionNote
 
 _STILL = "Reminders that you set still come."
-_LONGEST_REQUEST = 200
+_MAX_REQUEST_LENGTH = 200
 
 
 async def try_request(turn: Turn, text: str) -> bool:
-    if len(text) > _LONGEST_REQUEST or re.search(r"(?i)\bremind me\b", text):
+    if len(text) > _MAX_REQUEST_LENGTH or re.search(r"(?i)\bremind me\b", text):
         return False
     before, rest = turn.user.preferences, quiet_requests.rest_of_request(text)
-    if after := quiet_requests.tightened(text, before, turn.speaker.local.date()):
+    if after := quiet_requests.stricter_preferences(text, before, turn.speaker.local.date()):
         await _store(turn, after)
         if after.dnd != before.dnd or rest:
             turn.reply(
@@ -36,9 +36,9 @@ async def try_request(turn: Turn, text: str) -> bool:
     elif (
         rest
         and (about := re.search(r"(?i)\babout\s+(.+?)(?:\s+(?:again|any ?more|please))*$", rest))
-        and terms(about[1])
+        and keywords(about[1])
     ):
-        await attention.add(turn, Note("leave", about[1]))
+        await attention.add(turn, AttentionNote("leave", about[1]))
         turn.reply(f"All right, I'll leave “{about[1]}” alone. /attention can lift this.")
     elif rest and re.match(r"(?i)about (?:this|that|it)\b", rest) and (last := await _last_nudge(turn)):
         await buttons.answer("never", turn, last[0].id, 0)
@@ -49,7 +49,7 @@ async def try_request(turn: Turn, text: str) -> bool:
     return True
 
 
-async def _last_nudge(turn: Turn) -> list[ledger.Entry]:
+async def _last_nudge(turn: Turn) -> list[ledger.LedgerEntry]:
     return await ledger.last_nudge(turn.db, turn.user.id, turn.now - timedelta(days=2))
 
 
@@ -78,7 +78,7 @@ def _until(turn: Turn, words: str) -> datetime | None:
     )
     if re.fullmatch(r"(?i)today|tonight|(?:rest of the|all) day|this (?:week(?:end)?|evening)", words):
         days = 7 - speaker.local.weekday() if "week" in words else 1
-        return wall(speaker.local.date() + timedelta(days=days), time(0), speaker.zone)
+        return wall_time(speaker.local.date() + timedelta(days=days), time(0), speaker.zone)
     end = re.sub(r"(?i)^(?:until|till|before)\s+", "", words)
     for phrase in (f"in {words}",) * (end == words) + (f"in {words} hours",) * words.isdecimal() + (end, f"at {end}"):
         reading = when.read_time(phrase, speaker)

@@ -3,17 +3,17 @@
 import re
 
 from agenda.reminders.drafts import Draft
-from core.events import Said
+from core.events import TextMessage
 from handlers.nudges import buttons
 from handlers.reminders.clarify import is_filler, proceed
 from handlers.turn import Turn
 from language import when
 from language.en import cues
-from language.keywords import shared
+from language.keywords import word_overlap
 from proactive import discovery, feedback
 from proactive.candidate import subject_of
 from storage import ledger, outbox
-from storage.ledger import Entry
+from storage.ledger import LedgerEntry
 
 
 def _only(pattern: str) -> re.Pattern[str]:
@@ -32,7 +32,7 @@ _THANKS = _only(rf"{_POLITE}|ta|great|nice|cool|perfect|good|ok(?:ay)?|got it|wi
 _NUMBER = re.compile(r"\W*(?:(?:do|option|number|no\.?)\s*)?([1-4])\W*(?:please\W*)?", re.IGNORECASE)
 
 
-async def nudge_answered(turn: Turn, said: Said) -> tuple[list[Entry], bool]:
+async def nudge_answered(turn: Turn, said: TextMessage) -> tuple[list[LedgerEntry], bool]:
     """The nudge that a message may be about, and whether the message comes right after it or quotes it."""
     db, user_id = turn.db, turn.user.id
     if said.quote:
@@ -43,7 +43,7 @@ async def nudge_answered(turn: Turn, said: Said) -> tuple[list[Entry], bool]:
     return entries, any(subject_of(each.topic) == latest for each in entries)
 
 
-async def try_answer(turn: Turn, said: Said, entries: list[Entry], *, direct: bool) -> bool:
+async def try_answer(turn: Turn, said: TextMessage, entries: list[LedgerEntry], *, direct: bool) -> bool:
     """What code can act on is caught here, before any model sees it."""
     text, entry = said.text[:80], entries[0]
     if (
@@ -70,7 +70,7 @@ async def try_answer(turn: Turn, said: Said, entries: list[Entry], *, direct: bo
     ):
         name = "routine_off"
     elif _THANKS.fullmatch(text):
-        name = "" if turn.house.assistant else "thanks"
+        name = "" if turn.context.assistant else "thanks"
     elif _LATER.fullmatch(text):
         name = "later"
     elif _NO.fullmatch(text) and (proposal or not re.fullmatch(r"(?i)\W*(?:no|nope)\W*", text)):
@@ -83,11 +83,11 @@ async def try_answer(turn: Turn, said: Said, entries: list[Entry], *, direct: bo
     return bool(name)
 
 
-async def count(turn: Turn, said: Said, entries: list[Entry], *, direct: bool) -> None:
+async def count(turn: Turn, said: TextMessage, entries: list[LedgerEntry], *, direct: bool) -> None:
     """Any other message that takes a nudge up is a sign that it was welcome."""
     for entry in entries:
         short = direct and (said.quote or _YES.match(said.text) or _THANKS.match(said.text))
-        if entry.outcome in (None, "ignored") and (short or shared(entry.gist, said.text) >= 0.3):
+        if entry.outcome in (None, "ignored") and (short or word_overlap(entry.gist, said.text) >= 0.3):
             fresh = await ledger.get(turn.db, turn.user.id, entry.id)
             if fresh and fresh.outcome == entry.outcome:
                 await feedback.record(turn.db, turn.user.id, entry, "accepted", turn.now)

@@ -5,16 +5,16 @@ from functools import partial
 
 from core.message import button, say
 from handlers.nudges import tasks
-from handlers.turn import STALE, Action, Command, Turn
+from handlers.turn import STALE, ButtonHandler, Command, Turn
 from proactive.routines.patterns import describe
 from storage import routines
-from storage.routines import State
+from storage.routines import RoutineState
 
 _VERBS = {"proposed": "Confirm", "active": "Pause", "paused": "Resume", "retired": "Resume"}
 
 
 async def _routines(turn: Turn, _: str) -> None:
-    known = list(enumerate(await routines.of(turn.db, turn.user.id), 1))
+    known = list(enumerate(await routines.list_routines(turn.db, turn.user.id), 1))
     if not known:
         return turn.reply(
             "No routines yet. When you ask for the same thing at the same time for three weeks, I'll offer one."
@@ -28,7 +28,7 @@ async def _routines(turn: Turn, _: str) -> None:
     turn.reply(say("\n".join(lines), note, buttons=[buttons[start : start + 3] for start in range(0, len(buttons), 3)]))
 
 
-async def _set(state: State, turn: Turn, routine_id: int) -> None:
+async def _set(state: RoutineState, turn: Turn, routine_id: int) -> None:
     if (routine := await routines.get(turn.db, turn.user.id, routine_id)) is None:
         turn.toast = STALE
         return
@@ -40,4 +40,4 @@ async def _set(state: State, turn: Turn, routine_id: int) -> None:
 
 
 COMMANDS = (Command("routines", "what I send at the same time each week", _routines),)
-ACTIONS: dict[str, Action] = {"routine_on": partial(_set, "active"), "routine_off": partial(_set, "paused")}
+BUTTONS: dict[str, ButtonHandler] = {"routine_on": partial(_set, "active"), "routine_off": partial(_set, "paused")}

@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 from core.errors import Refusal
-from core.events import Said
+from core.events import TextMessage
 from core.message import button, say
-from handlers.turn import STALE, Action, Turn
+from handlers.turn import STALE, ButtonHandler, Turn
 from proactive.signals import conversation
 from storage import tasks, users
-from storage.ledger import Entry
+from storage.ledger import LedgerEntry
 from storage.tasks import Task
 
 
@@ -26,7 +26,7 @@ async def pick(turn: Turn, task_id: int) -> None:
         await _start(turn, task)
 
 
-async def run_offered(turn: Turn, entry: Entry, _: int) -> None:
+async def run_offered(turn: Turn, entry: LedgerEntry, _: int) -> None:
     found = [
         each.task for each in await conversation.candidates(turn.db, turn.caller) if each.occasion == entry.occasion
     ]
@@ -52,7 +52,7 @@ async def _start(turn: Turn, task: Task) -> None:
 async def _confirm(turn: Turn, task_id: int) -> None:
     if (task := await _offered(turn, task_id)) is None or task.kind != "writes":
         return
-    outcome = await turn.house.toolbox.call(task.tool, task.words, turn.caller)
+    outcome = await turn.context.toolbox.call(task.tool, task.words, turn.caller)
     if outcome.text.startswith("ERROR:"):
         raise Refusal("That can't be done any more.")
     await tasks.save(turn.db, turn.user.id, replace(task, state="done"), turn.now)
@@ -65,11 +65,11 @@ async def _decline(turn: Turn, task_id: int) -> None:
 
 
 async def _offered(turn: Turn, task_id: int) -> Task | None:
-    task = next((each for each in await tasks.of(turn.db, turn.user.id, "offered") if each.id == task_id), None)
-    if task is None and isinstance(turn.event, Said):
+    task = next((each for each in await tasks.in_states(turn.db, turn.user.id, "offered") if each.id == task_id), None)
+    if task is None and isinstance(turn.event, TextMessage):
         turn.reply("That one is no longer on offer.")
     turn.toast = "" if task else STALE
     return task
 
 
-ACTIONS: dict[str, Action] = {"task_yes": _confirm, "task_no": _decline}
+BUTTONS: dict[str, ButtonHandler] = {"task_yes": _confirm, "task_no": _decline}

@@ -1,5 +1,5 @@
 from handlers.places import disambiguate, lookup, positions, saved_places, trips, visits
-from handlers.turn import Action, Turn
+from handlers.turn import ButtonHandler, Turn
 
 _ASKERS = {"go": trips.go, "weather": lookup.weather, "near": lookup.near, "place": saved_places.place}
 
@@ -9,4 +9,4 @@ async def _pick(turn: Turn, question_id: int, index: int) -> None:
 
 
 COMMANDS = (*trips.COMMANDS, *lookup.COMMANDS, *saved_places.COMMANDS, *visits.COMMANDS)
-ACTIONS: dict[str, Action] = {"place_pick": _pick} | trips.ACTIONS | positions.ACTIONS | visits.ACTIONS
+BUTTONS: dict[str, ButtonHandler] = {"place_pick": _pick} | trips.BUTTONS | positions.BUTTONS | visits.BUTTONS

@@ -11,14 +11,14 @@ from core.place import Place
 from geo import position
 from geo.maps.types import OSM_CREDIT
 from geo.place_resolver import key_of
-from geo.services import Geo
+from geo.services import GeoServices
 from geo.trips.messages import credit_line
 from handlers.turn import STALE, Turn
 from storage import questions
 from storage.codec import Codec
 
 # A command, given its argument and the place that was chosen.
-Asker = Callable[[Turn, str, Place | None], Awaitable[None]]
+PlaceCommand = Callable[[Turn, str, Place | None], Awaitable[None]]
 
 TURNED_OFF = "Maps and locations are turned off on this bot."
 
@@ -27,20 +27,20 @@ _GOOD_FOR = timedelta(hours=12)
 
 
 @dataclass(frozen=True)
-class Choice:
+class PlaceChoice:
     command: str
     argument: str
     places: tuple[Place, ...]
 
 
-_CHOICE = Codec[Choice](Choice)
+_CHOICE = Codec[PlaceChoice](PlaceChoice)
 
 
-def geo_of(turn: Turn) -> Geo:
-    if turn.house.geo is None:
+def require_geo(turn: Turn) -> GeoServices:
+    if turn.context.geo is None:
         raise Refusal(TURNED_OFF)
     turn.located = True
-    return turn.house.geo
+    return turn.context.geo
 
 
 def is_clear(words: str, found: Sequence[Place]) -> bool:
@@ -48,7 +48,7 @@ def is_clear(words: str, found: Sequence[Place]) -> bool:
     return len(found) == 1 or [place for place in found if key_of(place.name) == key_of(words)] == [found[0]]
 
 
-async def buttons(turn: Turn, choice: Choice) -> list[list[Button]]:
+async def buttons(turn: Turn, choice: PlaceChoice) -> list[list[Button]]:
     if not choice.places:
         return []
     question_id = await questions.ask(turn.db, turn.user.id, _KIND, _CHOICE.dump(choice), turn.sent_at)
@@ -60,11 +60,11 @@ async def buttons(turn: Turn, choice: Choice) -> list[list[Button]]:
     return rows
 
 
-async def ask(turn: Turn, choice: Choice) -> None:
+async def ask(turn: Turn, choice: PlaceChoice) -> None:
     turn.reply(say("Which one do you mean?", credit_line([OSM_CREDIT]), buttons=await buttons(turn, choice)))
 
 
-async def pick(turn: Turn, question_id: int, index: int, askers: Mapping[str, Asker]) -> None:
+async def pick(turn: Turn, question_id: int, index: int, askers: Mapping[str, PlaceCommand]) -> None:
     question = await questions.get(turn.db, turn.user.id, _KIND, question_id)
     choice = _CHOICE.load(question.detail) if question and turn.now < question.at + _GOOD_FOR else None
     if question is None or choice is None or index >= len(choice.places):

@@ -24,30 +24,30 @@ _ASKS_WEATHER = re.compile(
 
 
 async def try_question(turn: Turn, text: str) -> bool:
-    if turn.house.geo and text.casefold().strip(" ?") == "where am i":
+    if turn.context.geo and text.casefold().strip(" ?") == "where am i":
         await _where(turn, "")
         return True
-    if found := _ASKS_WEATHER.fullmatch(text) if turn.house.geo and len(text) < 200 else None:
+    if found := _ASKS_WEATHER.fullmatch(text) if turn.context.geo and len(text) < 200 else None:
         await weather(turn, found["rest"].strip())
     return found is not None
 
 
 async def weather(turn: Turn, argument: str, chosen: Place | None = None) -> None:
-    geo = disambiguate.geo_of(turn)
+    geo = disambiguate.require_geo(turn)
     async with turn.waiting():
         found = await report(geo, turn.caller, argument, chosen)
     turn.reply(say(found.text, buttons=await _others(turn, "weather", argument, found.words, found.candidates)))
 
 
 async def near(turn: Turn, argument: str, chosen: Place | None = None) -> None:
-    geo = disambiguate.geo_of(turn)
+    geo = disambiguate.require_geo(turn)
     if not argument:
         raise Refusal("What shall I look for? Try: /near pharmacy, or /near cafe near the station")
     what, where, *_ = *re.split(r"(?i)\s+(?:near|at|in|around|by|close to)\s+", argument, maxsplit=1), "here"
     what = re.sub(r"(?i)^(?:an?|the|some)\s+(?:nearest\s+|closest\s+)?", "", what)
     async with turn.waiting():
-        centres = [chosen] if chosen else await geo.gazetteer.candidates(turn.caller, where)
-        found, metres = await surroundings.around(geo.atlas, centres[0], what, what.split() if "=" in what else ())
+        centres = [chosen] if chosen else await geo.resolver.candidates(turn.caller, where)
+        found, metres = await surroundings.around(geo.maps, centres[0], what, what.split() if "=" in what else ())
     lines = [
         compose(
             "• ",
@@ -65,14 +65,14 @@ async def near(turn: Turn, argument: str, chosen: Place | None = None) -> None:
 
 async def _others(turn: Turn, command: str, argument: str, words: str, found: list[Place]) -> list[list[Button]]:
     others = () if disambiguate.is_clear(words, found) else tuple(found[1:])
-    return await disambiguate.buttons(turn, disambiguate.Choice(command, argument, others))
+    return await disambiguate.buttons(turn, disambiguate.PlaceChoice(command, argument, others))
 
 
 async def _where(turn: Turn, argument: str) -> None:
-    geo, caller = disambiguate.geo_of(turn), turn.caller
+    geo, caller = disambiguate.require_geo(turn), turn.caller
     if argument and argument.casefold().strip(" ?") != "am i":
         async with turn.waiting():
-            found = await geo.gazetteer.candidates(caller, re.sub(r"(?i)^is\s+", "", argument).strip(" ?"))
+            found = await geo.resolver.candidates(caller, re.sub(r"(?i)^is\s+", "", argument).strip(" ?"))
         lines = [
             compose(link(place.label, maps_link(place.point)), f" ({place.kind}): {place.point}") for place in found
         ]
@@ -81,7 +81,7 @@ async def _where(turn: Turn, argument: str) -> None:
     if last := await position.last(turn.db, caller):
         async with turn.waiting():
             with suppress(MapError):
-                address = await geo.atlas.reverse(caller.user_id, last.point)
+                address = await geo.maps.reverse(caller.user_id, last.point)
     turn.reply(compose(f"📍 Near {address.label}.\n{text}", messages.credit_line([OSM_CREDIT])) if address else text)
 
 

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
-from actions.location import Whereabouts
-from core.events import Arrival, Located, Said
+from actions.location import LocationTracker
+from core.events import IncomingEvent, LocationUpdate, TextMessage
 from core.message import Message, Text, button, say
 from core.place import Point
 from core.zones import zone_label
 from geo import tracking
 from geo.timezones import zone_at
 from handlers import timezone
-from handlers.turn import STALE, Action, Turn
+from handlers.turn import STALE, ButtonHandler, Turn
 from storage import inbox, questions
 
 _WAITING = "position"
@@ -22,11 +22,11 @@ _OFFERED_AGAIN_AFTER = timedelta(days=1)
 _NEW_ZONE_METRES = 20_000
 
 
-async def handle(turn: Turn, positions: Sequence[tuple[datetime, Located]]) -> None:
+async def handle(turn: Turn, positions: Sequence[tuple[datetime, LocationUpdate]]) -> None:
     """Several at once are fixes of one share."""
     db, position = turn.db, positions[-1][1]
     point, spoken = Point(position.lat, position.lon), position.phase in ("once", "start")
-    if turn.house.geo is None:
+    if turn.context.geo is None:
         if spoken:
             turn.reply("Locations are turned off on this bot, so I haven't stored that.")
         return
@@ -36,7 +36,7 @@ async def handle(turn: Turn, positions: Sequence[tuple[datetime, Located]]) -> N
         async with db.paused():
             found = await zone_at(point.lat, point.lon) or "UTC"
         tracker = await tracking.load(db, turn.user.id)
-    await Whereabouts(db, turn.house.geo).take(turn.caller, tracker, positions, (point, found) if found else None)
+    await LocationTracker(db, turn.context.geo).take(turn.caller, tracker, positions, (point, found) if found else None)
     turn.located = True
     stored = {"once": "📍 Got your location.", "start": "📍 Following your live location, quietly."}.get(position.phase)
     if found and stored and await timezone.is_wanted(turn):
@@ -58,7 +58,7 @@ async def ask(turn: Turn, reason: str) -> None:
 
 
 async def wait(turn: Turn) -> None:
-    if isinstance(turn.event, Said):
+    if isinstance(turn.event, TextMessage):
         await questions.ask(turn.db, turn.user.id, _WAITING, turn.event.text, turn.now)
 
 
@@ -66,7 +66,7 @@ async def _take_up(turn: Turn) -> None:
     if question := await questions.latest(turn.db, turn.user.id, _WAITING):
         await questions.close_all(turn.db, turn.user.id, _WAITING)
         if turn.sent_at < question.at + _WAITS_FOR:
-            again = Arrival(f"again:{question.id}", None, turn.sent_at, Said(question.detail))
+            again = IncomingEvent(f"again:{question.id}", None, turn.sent_at, TextMessage(question.detail))
             await inbox.add(turn.db, turn.channel, [(turn.user.id, again)])
 
 
@@ -102,4 +102,4 @@ async def _answer(turn: Turn, question_id: int, switch: int) -> None:
         turn.rewrite(f"All right, you stay on {zone_label(turn.caller.zone.key)}. /timezone changes it.")
 
 
-ACTIONS: dict[str, Action] = {"zone_offer": _answer}
+BUTTONS: dict[str, ButtonHandler] = {"zone_offer": _answer}

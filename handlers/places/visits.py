@@ -7,23 +7,23 @@ from geo import erasure, visit_log
 from geo.maps.types import OSM_CREDIT
 from geo.position import HOW_TO_SHARE_LIVE
 from geo.trips.messages import credit_line
-from handlers.places.disambiguate import geo_of
-from handlers.turn import STALE, Action, Command, Turn
+from handlers.places.disambiguate import require_geo
+from handlers.turn import STALE, ButtonHandler, Command, Turn
 from language.when.past import period_in
 from storage import conversations, visits
 
 _NEWEST = 12
-_MOST = 40
+_MAX_VISITS = 40
 
 
 async def _visits(turn: Turn, argument: str) -> None:
-    geo, caller = geo_of(turn), turn.caller
+    geo, caller = require_geo(turn), turn.caller
     if argument.casefold() in ("forget", "clear", "delete", "forget all"):
         return turn.reply(await erasure.offer(turn.db, turn.user.id))
     if not argument:
         found = (await visits.newest(turn.db, turn.user.id, _NEWEST))[::-1]
     elif period := period_in(argument, caller):
-        found = await visits.between(turn.db, turn.user.id, *period, _MOST)
+        found = await visits.between(turn.db, turn.user.id, *period, _MAX_VISITS)
     else:
         raise Refusal("Try /visits, /visits yesterday, /visits last week, or /visits forget.")
     if not found:
@@ -49,9 +49,9 @@ async def _forget(turn: Turn, erasures: int) -> None:
     if await conversations.erasures(turn.db, turn.user.id) != erasures:
         turn.toast = STALE
         return
-    await erasure.forget(turn.db, turn.house.geo.atlas if turn.house.geo else None, turn.user.id)
+    await erasure.forget(turn.db, turn.context.geo.maps if turn.context.geo else None, turn.user.id)
     turn.rewrite(erasure.DONE)
 
 
 COMMANDS = (Command("visits", "where you have been", _visits, needs_geo=True),)
-ACTIONS: dict[str, Action] = {"name_visits": _agree, "forget_locations": _forget}
+BUTTONS: dict[str, ButtonHandler] = {"name_visits": _agree, "forget_locations": _forget}

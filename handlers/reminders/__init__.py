@@ -1,7 +1,7 @@
 """Reminders in the chat: asking for one, the bot's questions about it, answering it and managing it."""
 
 from handlers.reminders import alert_buttons, clarify, create, manage
-from handlers.turn import Action
+from handlers.turn import ButtonHandler
 
 COMMANDS = (*create.COMMANDS, *manage.COMMANDS)
-ACTIONS: dict[str, Action] = alert_buttons.ACTIONS | clarify.ACTIONS | manage.ACTIONS
+BUTTONS: dict[str, ButtonHandler] = alert_buttons.BUTTONS | clarify.BUTTONS | manage.BUTTONS

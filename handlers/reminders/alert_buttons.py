@@ -3,14 +3,14 @@
 from datetime import time, timedelta
 
 from agenda.reminders import alerts, service
-from core.schedule import wall
-from handlers.turn import STALE, Action, Turn
+from core.schedule import wall_time
+from handlers.turn import STALE, ButtonHandler, Turn
 from storage import reminders
 from storage.reminders import Reminder
 
 _MORNING = time(9)
 _SMALL_HOURS = timedelta(hours=4)
-_LONGEST_SNOOZE_MINUTES = 24 * 60
+_MAX_SNOOZE_MINUTES = 24 * 60
 
 
 async def _done(turn: Turn, reminder_id: int, version: int) -> None:
@@ -20,7 +20,7 @@ async def _done(turn: Turn, reminder_id: int, version: int) -> None:
 
 async def _snooze(turn: Turn, reminder_id: int, version: int, minutes: int) -> None:
     if reminder := await _unanswered(turn, reminder_id, version):
-        until = turn.now + timedelta(minutes=min(minutes, _LONGEST_SNOOZE_MINUTES))
+        until = turn.now + timedelta(minutes=min(minutes, _MAX_SNOOZE_MINUTES))
         _show(turn, await service.snooze(turn.db, reminder, until))
 
 
@@ -28,7 +28,7 @@ async def _snooze_day(turn: Turn, reminder_id: int, version: int) -> None:
     if reminder := await _unanswered(turn, reminder_id, version):
         # Someone still up at one in the morning means the morning that is coming.
         day = (turn.caller.local - _SMALL_HOURS).date() + timedelta(days=1)
-        _show(turn, await service.snooze(turn.db, reminder, wall(day, _MORNING, turn.caller.zone)))
+        _show(turn, await service.snooze(turn.db, reminder, wall_time(day, _MORNING, turn.caller.zone)))
 
 
 async def _unanswered(turn: Turn, reminder_id: int, version: int) -> Reminder | None:
@@ -48,4 +48,4 @@ def _show(turn: Turn, reminder: Reminder) -> None:
     turn.rewrite(alerts.outcome(reminder, turn.caller), about=f"reminder:{reminder.id}")
 
 
-ACTIONS: dict[str, Action] = {"done": _done, "snooze": _snooze, "snooze_day": _snooze_day}
+BUTTONS: dict[str, ButtonHandler] = {"done": _done, "snooze": _snooze, "snooze_day": _snooze_day}

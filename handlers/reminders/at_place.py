@@ -1,10 +1,10 @@
 """A request for a reminder at a place."""
 
-from actions.place_reminders import Arrivals
+from actions.place_reminders import PlaceReminders
 from agenda.reminders.drafts import Draft
 from core.errors import Refusal, ZoneNeeded
 from geo.maps.types import MapError
-from geo.place_resolver import NotFound
+from geo.place_resolver import PlaceNotFound
 from handlers.reminders.clarify import ask
 from handlers.turn import Turn
 from language import when
@@ -12,24 +12,24 @@ from language.en import place_reminders
 
 
 async def try_request(turn: Turn, text: str) -> bool:
-    if (request := place_reminders.read(text, turn.speaker)) is None:
+    if (request := place_reminders.read_place_request(text, turn.speaker)) is None:
         return False
     if not request.task:
         raise Refusal("What should I remind you of there? Try: remind me to buy milk when I get home")
-    if turn.house.geo is None:
+    if turn.context.geo is None:
         return await _ask_for_a_time(turn, request, "Locations are turned off on this bot.")
-    arrivals = Arrivals(turn.db, turn.house.geo)
+    arrivals = PlaceReminders(turn.db, turn.context.geo)
     try:
         async with turn.waiting(needed=await arrivals.needs_map(turn.caller, request.place)):
             trigger = await arrivals.locate(turn.caller, request)
-    except (NotFound, MapError) as problem:
+    except (PlaceNotFound, MapError) as problem:
         return await _ask_for_a_time(turn, request, str(problem))
     reminder, confirmation = await arrivals.add(turn.caller, request, trigger)
     turn.reply(confirmation, about=f"reminder:{reminder.id}")
     return True
 
 
-async def _ask_for_a_time(turn: Turn, request: place_reminders.Request, problem: str) -> bool:
+async def _ask_for_a_time(turn: Turn, request: place_reminders.PlaceRequest, problem: str) -> bool:
     if not turn.caller.zone_known:
         raise ZoneNeeded
     draft = Draft(task=request.task, options=when.usual_options(turn.caller))

@@ -7,9 +7,9 @@ from datetime import UTC, timedelta
 from agenda.reminders import drafts, messages, service
 from agenda.reminders.drafts import Draft
 from core.errors import Refusal, ZoneNeeded
-from core.events import Said
+from core.events import TextMessage
 from handlers import timezone
-from handlers.turn import STALE, Action, Turn
+from handlers.turn import STALE, ButtonHandler, Turn
 from language import when
 from storage import questions, reminders, users
 
@@ -36,7 +36,7 @@ async def ask(turn: Turn, draft: Draft, question: str, *, editable: bool = False
     turn.reply(await drafts.ask(turn.db, turn.caller, draft, question, editable=editable))
 
 
-async def try_answer(turn: Turn, question: questions.Question, said: Said) -> bool:
+async def try_answer(turn: Turn, question: questions.Question, said: TextMessage) -> bool:
     """Take the message as the answer, unless it is plainly about something else."""
     if turn.sent_at > question.at + _LISTENS_FOR:
         return False
@@ -119,7 +119,7 @@ async def _change(turn: Turn, draft: Draft) -> None:
     turn.rewrite(messages.changed(verb, change, turn.caller), about=f"reminder:{change.reminder.id}")
 
 
-async def _choose(turn: Turn, draft: Draft, option: when.Option) -> None:
+async def _choose(turn: Turn, draft: Draft, option: when.TimeOption) -> None:
     if option.schedule.first.astimezone(UTC) <= turn.now and not option.schedule.repeat:
         raise Refusal("That time has passed by now. Tell me another.")
     await _learn_date_order(turn, option)
@@ -129,7 +129,7 @@ async def _choose(turn: Turn, draft: Draft, option: when.Option) -> None:
     await _complete(turn, replace(draft, schedule=schedule, task=option.task or draft.task, keep_time=False))
 
 
-async def _learn_date_order(turn: Turn, chosen: when.Option | None) -> None:
+async def _learn_date_order(turn: Turn, chosen: when.TimeOption | None) -> None:
     if chosen and chosen.date_order:
         preferences = replace(turn.user.preferences, date_order=chosen.date_order)
         await users.set_preferences(turn.db, turn.user.id, preferences)
@@ -159,4 +159,4 @@ def _left_alone(draft: Draft) -> str:
     return "All right, I've left it as it was." if draft.reminder_id else "All right, I haven't set anything."
 
 
-ACTIONS: dict[str, Action] = {"pick": _pick, "drop": _drop}
+BUTTONS: dict[str, ButtonHandler] = {"pick": _pick, "drop": _drop}

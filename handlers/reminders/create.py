@@ -5,7 +5,7 @@ from datetime import timedelta
 from agenda.reminders import alerts, service
 from agenda.reminders.drafts import Draft
 from core.errors import Refusal, ZoneNeeded
-from core.events import Quote, Said
+from core.events import Quote, TextMessage
 from core.message import clip
 from handlers.parsing import split_word
 from handlers.reminders import at_place, manage
@@ -25,7 +25,7 @@ _JUST_NOW = timedelta(minutes=15)
 _DONE_WITHIN = timedelta(hours=12)
 
 
-async def try_request(turn: Turn, said: Said) -> bool:
+async def try_request(turn: Turn, said: TextMessage) -> bool:
     """A message that says outright that it wants a reminder."""
     if await at_place.try_request(turn, said.text):
         return True
@@ -35,7 +35,7 @@ async def try_request(turn: Turn, said: Said) -> bool:
     pointing = task in _POINTING + _AGAIN
     if reading.intent != "remind" and not (reading.intent == "again" and (pointing or "remind" in text.casefold())):
         return False
-    if reading.unread and turn.house.assistant and not said.text.startswith("/"):
+    if reading.unread and turn.context.assistant and not said.text.startswith("/"):
         return False  # The model may be able to restate its time.
     if not pointing:
         context = said.quote.text if said.quote and not await _quoted(turn, said.quote) else ""
@@ -61,7 +61,7 @@ async def offer(turn: Turn, task: str) -> None:
     await ask(turn, Draft(task=task, options=when.usual_options(turn.caller)), "Shall I remind you of this?")
 
 
-async def try_follow_up(turn: Turn, said: Said) -> bool:
+async def try_follow_up(turn: Turn, said: TextMessage) -> bool:
     """ "done", or "no, 10am", about the reminder replied to or the one that the bot has just spoken of."""
     done = said.text.strip(" .!").casefold() in _DONE
     subject = await outbox.latest_subject(turn.db, turn.user.id, turn.sent_at - (_DONE_WITHIN if done else _JUST_NOW))
@@ -80,7 +80,7 @@ async def try_follow_up(turn: Turn, said: Said) -> bool:
     return True
 
 
-async def try_implied(turn: Turn, said: Said) -> bool:
+async def try_implied(turn: Turn, said: TextMessage) -> bool:
     """Any other message with a task and a clear time, such as "dentist Monday 14:30"."""
     verb, rest = split_word(said.text)
     if verb in _MANAGING and "reminder" in rest.casefold():
@@ -90,7 +90,7 @@ async def try_implied(turn: Turn, said: Said) -> bool:
     vague = reading.intent == "question" or reading.loose or not reading.has_time
     exact = reading.schedule and (reading.slots.times or reading.slots.repeats or reading.slots.delay)
     remark = len(said.text.split()) > 5 or (reading.ask is not None and reading.slots.has_day)
-    expires = cues.matter_of(said.text) == "expiry" and remark and turn.user.preferences.proactive
+    expires = cues.mention_kind(said.text) == "expiry" and remark and turn.user.preferences.proactive
     vague |= not exact and (cues.is_chatter(said.text) or expires)  # What is worth a nudge is noticed by other rules.
     if is_filler(reading.task) or (vague and reading.intent not in ("hint", "remind")):
         return False
@@ -131,8 +131,8 @@ async def _reminder(turn: Turn, subject: str) -> Reminder | None:
 
 def _as_text(opening: str) -> Command:
     async def run(turn: Turn, argument: str) -> None:
-        quote = turn.event.quote if isinstance(turn.event, Said) else None
-        if not await try_request(turn, Said(f"/{opening} {argument}", quote)):
+        quote = turn.event.quote if isinstance(turn.event, TextMessage) else None
+        if not await try_request(turn, TextMessage(f"/{opening} {argument}", quote)):
             raise Refusal(f"I didn't follow that. Try {_EXAMPLES[opening]}")
 
     return Command(opening, f"{_SUMMARIES[opening]}: {_EXAMPLES[opening]}", run)

@@ -4,7 +4,7 @@ from agenda.reminders import alerts, messages, service
 from agenda.reminders.drafts import Draft
 from core.schedule import Schedule
 from handlers.reminders.clarify import ask
-from handlers.turn import STALE, Action, Command, Turn
+from handlers.turn import STALE, ButtonHandler, Command, Turn
 from language import when
 from storage import reminders
 from storage.database import instant
@@ -60,7 +60,7 @@ async def _cancel(turn: Turn, reminder_id: int) -> None:
 
 
 async def _undo(turn: Turn, undo_id: int) -> None:
-    if reminder := await service.take_back(turn.db, turn.caller, undo_id):
+    if reminder := await service.undo_change(turn.db, turn.caller, undo_id):
         turn.rewrite(messages.restored(reminder, turn.caller), about=f"reminder:{reminder.id}")
     else:
         turn.toast = "That can't be undone any more: it has changed since."
@@ -83,7 +83,7 @@ def _report(turn: Turn, verb: str, change: service.Change) -> None:
 
 
 COMMANDS = (Command("reminders", "see and change what is waiting", _command),)
-ACTIONS: dict[str, Action] = {
+BUTTONS: dict[str, ButtonHandler] = {
     "reminders": show_list,
     "reminder": _open,
     "change": _reschedule,

@@ -4,9 +4,9 @@ import re
 from functools import cached_property
 from typing import Literal
 
-from language.keywords import looks_english, shared, terms
+from language.keywords import keywords, looks_english, word_overlap
 
-Matter = Literal["expiry", "celebration", "event", "promise"]
+MentionKind = Literal["expiry", "celebration", "event", "promise"]
 
 
 class Cue:
@@ -26,7 +26,7 @@ class Cue:
         return self._pattern.sub(" ", text)
 
 
-_MATTERS: dict[Matter, Cue] = {
+_MENTION_CUES: dict[MentionKind, Cue] = {
     "expiry": Cue(
         r"expir(?:es?|ing|y|ation)|(?:runs?|running) out|laps(?:es?|ing)|(?:auto-?)?renew(?:s|al)|needs? renewing"
         r"|(?:valid|good|covered|paid) (?:until|till?|through|up to)|due(?! to\b)|deadline|cut-?off|last (?:day"
@@ -123,20 +123,20 @@ def sentences(text: str) -> list[str]:
     ]
 
 
-def matter_of(sentence: str) -> Matter | None:
-    return next((matter for matter, cue in _MATTERS.items() if cue.search(sentence)), None)
+def mention_kind(sentence: str) -> MentionKind | None:
+    return next((matter for matter, cue in _MENTION_CUES.items() if cue.search(sentence)), None)
 
 
-def looks_ahead(clause: str) -> bool:
+def is_own_future(clause: str) -> bool:
     """And is the user's own business."""
-    matter = matter_of(clause)
+    matter = mention_kind(clause)
     others = (_OTHERS.search(clause) and matter in ("expiry", "event")) or (
         matter == "event" and not _OWN.search(clause)
     )
     return not (_PAST.search(clause) or _IDLE.search(clause) or others)
 
 
-def wants_no_word(message: str) -> bool:
+def needs_no_nudge(message: str) -> bool:
     """It says itself that nothing needs doing, or that the subject is not to be raised."""
     return bool(_NO_WORD.search(message))
 
@@ -160,13 +160,13 @@ def is_done(text: str) -> bool:
     return any(_DONE.search(each) and not _NOT_YET.search(each) for each in _clauses(text))
 
 
-def settles(text: str, things: list[str]) -> int:
+def count_done_words(text: str, things: list[str]) -> int:
     """How many of a matter's `things` a message names as dealt with. One is enough only if it is unmistakable."""
     best = 0
     for clause in _clauses(text) if things else ():
         if not is_done(clause) or clause.rstrip().endswith("?"):
             continue
-        rest = things_in(clause)
+        rest = subject_words(clause)
         named = [thing for thing in things if overlap([thing], " ".join(rest))]
         if len(named) > 1 or things[-1] in named or len(named) == len(rest):
             best = max(best, len(named))
@@ -175,22 +175,22 @@ def settles(text: str, things: list[str]) -> int:
 
 def overlap(things: list[str], text: str) -> float:
     """People shorten words the second time: "cert" for "certificate"."""
-    words = [word for word in terms(text, None) if len(word) > 3]
-    named = [thing for thing in things if shared(thing, text) or any(thing.startswith(word) for word in words)]
+    words = [word for word in keywords(text, None) if len(word) > 3]
+    named = [thing for thing in things if word_overlap(thing, text) or any(thing.startswith(word) for word in words)]
     return len(named) / len(things) if things else 0
 
 
-def subject_in(text: str) -> list[str]:
+def expiring_thing(text: str) -> list[str]:
     """The words for what expires. The last says what kind of thing it is."""
-    expiry = _MATTERS["expiry"].search(text)
-    return things_in(_clauses(text[: max(expiry.start(), expiry.end("thing"))])[-1]) if expiry else []
+    expiry = _MENTION_CUES["expiry"].search(text)
+    return subject_words(_clauses(text[: max(expiry.start(), expiry.end("thing"))])[-1]) if expiry else []
 
 
-def things_in(task: str) -> list[str]:
+def subject_words(task: str) -> list[str]:
     """The words that tell one matter from another."""
-    for cue in (_MATTERS["expiry"], _MATTERS["promise"], _DONE, _ASIDES):
+    for cue in (_MENTION_CUES["expiry"], _MENTION_CUES["promise"], _DONE, _ASIDES):
         task = cue.without(task)
-    return [word for word in terms(task) if len(word) > 2]
+    return [word for word in keywords(task) if len(word) > 2]
 
 
 def _clauses(text: str) -> list[str]:

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from datetime import datetime, time, timedelta
 
-from core.schedule import wall
+from core.schedule import wall_time
 from core.user import Caller
 from language import when
 
@@ -37,7 +37,7 @@ _TASK = re.compile(r".*?\bremind(?: me)?\s+(?:to|about|that|of)\s+(.+)", re.IGNO
 
 
 @dataclass(frozen=True)
-class Request:
+class PlaceRequest:
     task: str
     place: str
     leaving: bool
@@ -46,7 +46,7 @@ class Request:
     passing: bool
 
 
-def read(text: str, caller: Caller) -> Request | None:
+def read_place_request(text: str, caller: Caller) -> PlaceRequest | None:
     """None where it names no place, or has a clock time or a repeat, which then counts instead."""
     if not (clause := _CLAUSE.search(text)):
         return None
@@ -69,7 +69,7 @@ def read(text: str, caller: Caller) -> Request | None:
         return None
     every_time = bool(re.match(r"whenever|every|each", clause["opener"] or "", re.IGNORECASE))
     leaving, passing = bool(clause["leaving"]), bool(clause["passing"])
-    return Request(reading.task, name or "here", leaving, _after(timed, caller), every_time, passing)
+    return PlaceRequest(reading.task, name or "here", leaving, _after(timed, caller), every_time, passing)
 
 
 def _after(reading: when.Reading, caller: Caller) -> datetime | None:
@@ -80,6 +80,6 @@ def _after(reading: when.Reading, caller: Caller) -> datetime | None:
     if reading.slots.times:  # "After 6pm" holds already if that has gone by today.
         today = first.astimezone(caller.zone).date() == caller.local.date()
         return first if today or reading.slots.has_day else None
-    midnight = wall(first.astimezone(caller.zone).date(), time(0), caller.zone)
+    midnight = wall_time(first.astimezone(caller.zone).date(), time(0), caller.zone)
     start = max(midnight, first - timedelta(hours=4)) if reading.slots.day_parts else midnight
     return start if start > caller.now else None

@@ -6,7 +6,7 @@ from datetime import date, time, timedelta
 
 from core.user import WEEKDAYS, Hours, Preferences, Window
 
-MOST_WINDOWS = 20
+MAX_WINDOWS = 20
 
 _NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
 _HOUR = "|".join([r"\d\d?", *_NUMBERS])
@@ -14,7 +14,7 @@ _CLOCK = rf"(?:noon|midday|midnight|(?:{_HOUR})\b(?:[:.]\d\d)?|\d\d?(?=[ap]m))(?
 _DAY = r"(?:mon|tue|wed|thu|fri|sat|sun)(?:s|r|rs|[a-z]*days?)?\b"
 # At the start of a clause, so that talk about such requests is not taken for one.
 _OPENING = r"(?:^|[.!,;]\s)\W*(?:(?:please|pls|hey|ok|also|and|just|btw|can you|could you)\W+)*"
-_PEACE = re.compile(
+_NO_MESSAGES = re.compile(
     _OPENING + r"(?:(?:don['’]?t|do not|never|stop|not)\s+(?:ever\s+)?(?:messag|text|ping|nudg|bother|disturb|contact"
     r"|interrupt|notify|wak|writ|nag|bug)\w*\s+(?:to\s+)?me|no\s+(?:more\s+)?(?:messages|nudges|pings|texts|notifications)"
     r"(?! from| yet)|leave me alone|do not disturb|(?:keep|be|stay) quiet|stop reminding me(?= about (?:this"
@@ -33,11 +33,11 @@ _ONCE = re.compile(r"\b(?:today|tonight|tomorrow|this|about)\b|^(?:until|till|fo
 
 def rest_of_request(text: str) -> str | None:
     """What follows "don't message me" or the like."""
-    found = _PEACE.search(text)
+    found = _NO_MESSAGES.search(text)
     return found["rest"].strip(" ,.") if found else None
 
 
-def tightened(text: str, preferences: Preferences, today: date) -> Preferences | None:
+def stricter_preferences(text: str, preferences: Preferences, today: date) -> Preferences | None:
     """None where the text asks for no window and no lower quota."""
     if found := _FEWER.search(text):
         most = _number(found["most"].lower()) if found["most"] else max(1, preferences.daily_nudges // 2)
@@ -51,10 +51,10 @@ def tightened(text: str, preferences: Preferences, today: date) -> Preferences |
     last_day = today + timedelta(days=(days[0] - today.weekday()) % 7) if once else None
     new = [Window(days or tuple(range(7)), each, last_day) for each in hours or [None]]
     kept = [each for each in preferences.dnd if (each.last_day or today) >= today]
-    return replace(preferences, dnd=tuple(dict.fromkeys([*kept, *new]))[:MOST_WINDOWS])
+    return replace(preferences, dnd=tuple(dict.fromkeys([*kept, *new]))[:MAX_WINDOWS])
 
 
-def windows(text: str) -> tuple[Window, ...]:
+def parse_windows(text: str) -> tuple[Window, ...]:
     """As a setting has them: "weekdays 09:00-12:00; sun"."""
     if text.lower() in ("off", "none"):
         return ()
@@ -64,8 +64,8 @@ def windows(text: str) -> tuple[Window, ...]:
         if not (days or clocks) or (hours := Hours.parse(clocks) if clocks else None) == Hours.parse("off"):
             raise ValueError("should look like “weekdays 09:00-12:00; sun”, or be off")
         found.append(Window(days or tuple(range(7)), hours))
-    if len(found) > MOST_WINDOWS:
-        raise ValueError(f"can have {MOST_WINDOWS} windows at most")
+    if len(found) > MAX_WINDOWS:
+        raise ValueError(f"can have {MAX_WINDOWS} windows at most")
     return tuple(found)
 
 

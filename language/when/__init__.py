@@ -4,19 +4,28 @@ tokens -> rules (run by grammar) -> scan -> choose -> slots -> resolve (once, se
 """
 
 from language.when.describe import describe
-from language.when.reading import WHEN, Ask, Reading, is_whole_time, read, read_time, slots_at, usual_options
+from language.when.reading import (
+    ASK_WHEN,
+    Clarification,
+    Reading,
+    is_whole_time,
+    read,
+    read_time,
+    slots_at,
+    usual_options,
+)
 from language.when.recurrence import following, occurrences, retimed
 from language.when.resolve import NAG_SECONDS
 from language.when.slots import Slots
-from language.when.types import Option
+from language.when.types import TimeOption
 
 __all__ = [
+    "ASK_WHEN",
     "NAG_SECONDS",
-    "WHEN",
-    "Ask",
-    "Option",
+    "Clarification",
     "Reading",
     "Slots",
+    "TimeOption",
     "describe",
     "following",
     "is_whole_time",

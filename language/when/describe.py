@@ -27,7 +27,7 @@ def describe(rule: Repeat, caller: Caller) -> str:
 
 
 def every(seconds: int) -> str:
-    length = formatting.span(timedelta(seconds=seconds))
+    length = formatting.duration(timedelta(seconds=seconds))
     return f"every {length.removeprefix('1 ') if length.count(' ') == 1 else length}"
 
 

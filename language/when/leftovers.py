@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from language.en import words
-from language.when.parts import Cadence, Sure, Times
-from language.when.scan import Found, Run, Scan
+from language.when.parts import Cadence, Confidence, Times
+from language.when.scan import PhraseMatch, Run, Scan
 from language.when.slots import Slots
 from language.when.tokens import NUMBER
 
@@ -12,7 +12,7 @@ _NEAR = 6  # Tokens.
 _UNMISTAKABLE = words.DAY_NAMES | {"pm", "o'clock"}
 
 
-def left_over(scan: Scan, chosen: Sequence[Found], slots: Slots) -> str | None:
+def left_over(scan: Scan, chosen: Sequence[PhraseMatch], slots: Slots) -> str | None:
     """The first such words, as they were written."""
     if not slots.has_time:
         return None
@@ -20,7 +20,7 @@ def left_over(scan: Scan, chosen: Sequence[Found], slots: Slots) -> str | None:
     return None if index is None else scan.quote(index, index + 1 + scan.is_word(index + 1))
 
 
-def _suspects(scan: Scan, chosen: Sequence[Found], slots: Slots) -> Iterator[int]:
+def _suspects(scan: Scan, chosen: Sequence[PhraseMatch], slots: Slots) -> Iterator[int]:
     taken = {index for found in chosen for index in range(found.start, found.end)}
     taken |= {index for start, end in scan.leads for index in range(start, end)}
     runs = scan.runs(chosen)
@@ -34,7 +34,7 @@ def _suspects(scan: Scan, chosen: Sequence[Found], slots: Slots) -> Iterator[int
         if after not in taken and _dangles_after(scan, after, slots):
             yield after
         if after not in taken and scan.lead and scan.opens(run) and scan.lead_end <= after:
-            yield from _before_the_task(scan, after, taken, sure=run[-1].sure > Sure.EDGE)
+            yield from _before_the_task(scan, after, taken, sure=run[-1].sure > Confidence.EDGE)
     # "weekly review Friday 4pm" may or may not be meant to repeat.
     for found in scan.found:
         if found.start == 0 and 0 not in taken and not slots.repeats and _is(found, Cadence):
@@ -44,7 +44,7 @@ def _suspects(scan: Scan, chosen: Sequence[Found], slots: Slots) -> Iterator[int
     yield from (index for index in scan.unread if scan.key(index) in _UNMISTAKABLE)
 
 
-def _is(found: Found, kind: type) -> bool:
+def _is(found: PhraseMatch, kind: type) -> bool:
     return any(isinstance(part, kind) for part in found.parts)
 
 
@@ -57,7 +57,7 @@ def _dangles_before(scan: Scan, run: Run, slots: Slots) -> bool:
     if key == NUMBER and not slots.has_clock:  # "lunch 12.30 tomorrow"
         return any(found.end - found.start == 3 and _is(found, Times) for found in ending_there)
     ordinary_too = key in ("half", "quarter", "other") or (key in ("late", "early") and slots.has_clock)
-    return key in words.DANGLING_BEFORE and not (ordinary_too and run[0].sure >= Sure.LIKELY)
+    return key in words.DANGLING_BEFORE and not (ordinary_too and run[0].sure >= Confidence.LIKELY)
 
 
 def _dangles_after(scan: Scan, after: int, slots: Slots) -> bool:
@@ -88,9 +88,9 @@ def _before_the_task(scan: Scan, after: int, taken: set[int], *, sure: bool) -> 
         yield stray[0]
 
 
-def _is_reference(scan: Scan, chosen: Sequence[Found]) -> bool:
+def _is_reference(scan: Scan, chosen: Sequence[PhraseMatch]) -> bool:
     """ "read John 3:16": after a name, with no other sign of a time, and not even a round one."""
-    if len(chosen) != 1 or chosen[0].sure != Sure.EDGE or not _is(chosen[0], Times) or scan.opens(tuple(chosen)):
+    if len(chosen) != 1 or chosen[0].sure != Confidence.EDGE or not _is(chosen[0], Times) or scan.opens(tuple(chosen)):
         return False
     start = chosen[0].start
     return (

@@ -4,11 +4,11 @@ from dataclasses import replace
 from datetime import date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
-from core.schedule import Schedule, wall
+from core.schedule import Schedule, wall_time
 from language.en.time_rules.day_parts import END_OF_DAY
-from language.when.parts import Clock, DayPart, DaysAhead, Length, Times, Week, Weekday
+from language.when.parts import ClockTime, DayPart, DaysAhead, Length, Times, Week, Weekday
 from language.when.slots import Slots
-from language.when.types import BeyondLimit, Passed, Resolved, Setting, Unclear
+from language.when.types import BeyondLimit, InThePast, ResolveContext, Resolved, Unclear
 from language.when.which_day import TOO_FAR, candidates, shifted
 from language.when.which_hour import DAY, moment_of, offsets, since_midnight, stretch
 
@@ -18,14 +18,14 @@ PASSED = "That time has already passed."
 _LATER_TODAY = (12, 15, 18, 21)
 
 
-def resolve_once(slots: Slots, setting: Setting) -> Resolved:
+def resolve_once(slots: Slots, setting: ResolveContext) -> Resolved:
     if slots.delay and not (slots.has_clock or slots.weekday or (setting.deadline and slots.delay.length.dated)):
         return _after(slots.delay.length, setting)
     if slots.past_the_hour and not (slots.has_day or slots.has_clock):
         wait = (slots.past_the_hour.minute - setting.local.minute - 1) % 60 + 1
         return Resolved(Schedule(setting.now.replace(second=0, microsecond=0) + timedelta(minutes=wait)))
     if slots.same_time and not slots.times:
-        slots = replace(slots, times=Times((Clock(setting.local.hour, setting.local.minute),)))
+        slots = replace(slots, times=Times((ClockTime(setting.local.hour, setting.local.minute),)))
     if slots.day == Week(0) and not (slots.weekday or setting.deadline):
         raise Unclear("I need a day for that.")
     days = days_of(slots, setting)
@@ -40,14 +40,14 @@ def resolve_once(slots: Slots, setting: Setting) -> Resolved:
     return _with_other_day(resolved, slots, setting)
 
 
-def zone_of(slots: Slots, setting: Setting) -> ZoneInfo:
+def zone_of(slots: Slots, setting: ResolveContext) -> ZoneInfo:
     """An abbreviation that the user's own zone goes by, such as IST in Dublin, means that zone."""
     if slots.zone is None or slots.zone.abbreviation.upper() == setting.local.tzname() != "GMT":
         return setting.zone
     return ZoneInfo(slots.zone.key)
 
 
-def days_of(slots: Slots, setting: Setting) -> list[date] | None:
+def days_of(slots: Slots, setting: ResolveContext) -> list[date] | None:
     day = slots.day or (slots.start.day if slots.start else None)
     if slots.delay and slots.delay.length.dated:
         target = shifted(setting.today, slots.delay.length)
@@ -61,17 +61,19 @@ def days_of(slots: Slots, setting: Setting) -> list[date] | None:
     return days
 
 
-def _after(length: Length, setting: Setting) -> Resolved:
+def _after(length: Length, setting: ResolveContext) -> Resolved:
     if abs(length.seconds) > 1e9:
         raise BeyondLimit(TOO_FAR)
-    base = wall(shifted(setting.today, length), setting.local.time(), setting.zone) if length.dated else setting.now
+    base = (
+        wall_time(shifted(setting.today, length), setting.local.time(), setting.zone) if length.dated else setting.now
+    )
     moment = base + timedelta(seconds=length.seconds)
     if moment <= setting.now:
-        raise Passed(PASSED if length.about else "That is right now.")
+        raise InThePast(PASSED if length.about else "That is right now.")
     return Resolved(Schedule(moment))
 
 
-def _at_clock(slots: Slots, days: list[date] | None, part: DayPart | None, setting: Setting) -> Resolved:
+def _at_clock(slots: Slots, days: list[date] | None, part: DayPart | None, setting: ResolveContext) -> Resolved:
     assert slots.times
     zone = zone_of(slots, setting)
     if slots.times.end:
@@ -89,10 +91,10 @@ def _at_clock(slots: Slots, days: list[date] | None, part: DayPart | None, setti
         if ahead := [moment for moment in moments if moment > setting.now]:
             other = ahead[1] if len(ahead) > 1 and time(6) <= ahead[1].astimezone(zone).time() < time(22) else None
             return Resolved(Schedule(ahead[0]), other)
-    raise Passed(PASSED, moments=(_next_at(readings[:1], zone, setting).schedule.first,))
+    raise InThePast(PASSED, moments=(_next_at(readings[:1], zone, setting).schedule.first,))
 
 
-def _next_at(readings: list[timedelta], zone: ZoneInfo, setting: Setting) -> Resolved:
+def _next_at(readings: list[timedelta], zone: ZoneInfo, setting: ResolveContext) -> Resolved:
     """The next time the clock shows that, except that a bare "at 3" is not the dead of a night still far off."""
     today = setting.now.astimezone(zone).date()
     moments = sorted(moment_of(today + DAY * n, reading, zone) for n in range(-1, 3) for reading in readings)
@@ -104,15 +106,15 @@ def _next_at(readings: list[timedelta], zone: ZoneInfo, setting: Setting) -> Res
     return Resolved(Schedule(first), second if second.astimezone(zone).hour >= 6 else None)
 
 
-def _in_part(days: list[date] | None, part: DayPart, setting: Setting) -> Resolved:
+def _in_part(days: list[date] | None, part: DayPart, setting: ResolveContext) -> Resolved:
     if days is None:
         # In the morning, "in the morning" is tomorrow's.
         today_too = part.name != "morning" or setting.local.time() < time(6)
         days = [setting.today, setting.today + DAY][not today_too :]
     usual = LAST_MINUTE if setting.deadline and part == END_OF_DAY else part.usual
     for day in days:
-        latest = wall(day, part.latest, setting.zone)
-        moment = wall(day, usual, setting.zone)
+        latest = wall_time(day, part.latest, setting.zone)
+        moment = wall_time(day, usual, setting.zone)
         moment = moment if moment > setting.now else _next_half_hour(setting)
         if moment > latest:
             continue
@@ -120,24 +122,24 @@ def _in_part(days: list[date] | None, part: DayPart, setting: Setting) -> Resolv
             later = latest if part == END_OF_DAY else moment + timedelta(hours=1)
             raise Unclear("I don't know what time that is for you.", moments=(moment, later))
         return Resolved(Schedule(moment))
-    raise Passed(PASSED, moments=(wall(setting.today + DAY, usual, setting.zone),))
+    raise InThePast(PASSED, moments=(wall_time(setting.today + DAY, usual, setting.zone),))
 
 
-def _on_day(days: list[date], setting: Setting) -> Resolved:
+def _on_day(days: list[date], setting: ResolveContext) -> Resolved:
     for day in days:
-        moment = wall(day, LAST_MINUTE if setting.deadline else USUAL_TIME, setting.zone)
+        moment = wall_time(day, LAST_MINUTE if setting.deadline else USUAL_TIME, setting.zone)
         if moment > setting.now:
             return Resolved(Schedule(moment), loose=day == setting.today)
         if day == setting.today:
             soonest = _next_half_hour(setting)
-            later = (wall(day, time(hour), setting.zone) for hour in _LATER_TODAY)
+            later = (wall_time(day, time(hour), setting.zone) for hour in _LATER_TODAY)
             moment = next((each for each in later if each >= soonest), soonest)
             if moment.astimezone(setting.zone).date() == day:
                 return Resolved(Schedule(moment), loose=True)
-    raise Passed("That day has already passed." if days[-1] < setting.today else "Today is nearly over.")
+    raise InThePast("That day has already passed." if days[-1] < setting.today else "Today is nearly over.")
 
 
-def _next_half_hour(setting: Setting) -> datetime:
+def _next_half_hour(setting: ResolveContext) -> datetime:
     """The first full or half hour that is ten minutes away or more."""
     local = setting.local
     into_half_hour = since_midnight(local.time()) % timedelta(minutes=30)
@@ -145,7 +147,7 @@ def _next_half_hour(setting: Setting) -> datetime:
     return setting.now.replace(microsecond=0) + wait
 
 
-def _with_other_day(resolved: Resolved, slots: Slots, setting: Setting) -> Resolved:
+def _with_other_day(resolved: Resolved, slots: Slots, setting: ResolveContext) -> Resolved:
     """People disagree on "next Friday", and on "tomorrow" after midnight. The other view is one tap away."""
     local = resolved.schedule.first.astimezone(setting.zone)
     if slots.day == DaysAhead(1) and setting.small_hours:
@@ -154,5 +156,5 @@ def _with_other_day(resolved: Resolved, slots: Slots, setting: Setting) -> Resol
         shift = 7 if local.isocalendar()[:2] == setting.today.isocalendar()[:2] else 0
     else:
         shift = -local.weekday() if slots.day == Week(1) and not setting.deadline else 0
-    other = wall(local.date() + DAY * shift, local.time(), setting.zone)
+    other = wall_time(local.date() + DAY * shift, local.time(), setting.zone)
     return Resolved(resolved.schedule, other, resolved.loose) if shift and other > setting.now else resolved

@@ -45,7 +45,7 @@ class Length:
 
 
 @dataclass(frozen=True)
-class Clock:
+class ClockTime:
     """As written, so possibly impossible. Hour 24 is the midnight that ends a day."""
 
     hour: int
@@ -58,8 +58,8 @@ class Clock:
 
 @dataclass(frozen=True)
 class Times:
-    clocks: tuple[Clock, ...]
-    end: Clock | None = None  # "from 9 to 5"
+    clocks: tuple[ClockTime, ...]
+    end: ClockTime | None = None  # "from 9 to 5"
 
 
 @dataclass(frozen=True)
@@ -164,7 +164,7 @@ class Start:
 @dataclass(frozen=True)
 class Until:
     day: Day | None
-    clock: Clock | None
+    clock: ClockTime | None
 
 
 @dataclass(frozen=True)
@@ -200,12 +200,12 @@ class Nag:
 
 
 @dataclass(frozen=True)
-class Via:
+class ViaChannel:
     channel: Literal["desktop", "brief"]
 
 
 @dataclass(frozen=True)
-class OfGoal:
+class ForGoal:
     number: int
     step: int | None
 
@@ -218,14 +218,14 @@ class Vague:
 
 
 @dataclass(frozen=True)
-class Gone(Vague):
+class PastPhrase(Vague):
     """ "last Tuesday", "last week"."""
 
     unit: str = "day"
     weekday: int | None = None
 
 
-class Sure(IntEnum):
+class Confidence(IntEnum):
     """How much its surroundings must do to make a phrase count as a time. See `scan`."""
 
     NUMBER = 0  # "9", "9.30": only where nothing else could be meant
@@ -238,15 +238,15 @@ class Sure(IntEnum):
 @dataclass(frozen=True)
 class Phrase:
     parts: tuple[object, ...]
-    sure: Sure
+    sure: Confidence
 
 
-def phrase(*parts: object, sure: Sure = Sure.FULLY) -> Phrase:
+def phrase(*parts: object, sure: Confidence = Confidence.FULLY) -> Phrase:
     return Phrase(tuple(part for part in parts if part is not None), sure)
 
 
 @dataclass(frozen=True)
-class Lead:
+class Opener:
     """The words that ask for a reminder."""
 
     kind: Literal["remind", "hint", "again"]

@@ -6,21 +6,23 @@ from datetime import UTC, date, datetime, time, timedelta
 
 from dateutil.relativedelta import relativedelta
 
-from core.schedule import Pick, wall
+from core.schedule import Pick, wall_time
 from core.user import Caller
-from language.when.parts import Dates, DayParts, DaysAhead, Delay, EitherOrder, Gone, Times, Week, Weekday
+from language.when.parts import Dates, DayParts, DaysAhead, Delay, EitherOrder, PastPhrase, Times, Week, Weekday
 from language.when.recurrence import picked
 from language.when.resolve import resolve
 from language.when.scan import Scan
 from language.when.slots import Conflict, gather
-from language.when.types import Setting, Unclear
+from language.when.types import ResolveContext, Unclear
 
 
 def period_in(text: str, caller: Caller) -> tuple[datetime, datetime] | None:
     for found in Scan(text).found:
         for part in found.parts:
             if days := _days(part, caller):
-                return wall(days[0], time(0), caller.zone), wall(days[1] + timedelta(days=1), time(0), caller.zone)
+                return wall_time(days[0], time(0), caller.zone), wall_time(
+                    days[1] + timedelta(days=1), time(0), caller.zone
+                )
     return None
 
 
@@ -31,22 +33,22 @@ def _days(part: object, caller: Caller) -> tuple[date, date] | None:
     match part:
         case DaysAhead(days) if days <= 0:
             return (day := today + timedelta(days=days)), day
-        case Weekday(weekday, "coming" | "this") | Gone(weekday=int(weekday)):
+        case Weekday(weekday, "coming" | "this") | PastPhrase(weekday=int(weekday)):
             return (day := today - timedelta(days=(today.weekday() - weekday - 1) % 7 + 1)), day
         case Delay(length) if -36500 * 86400 < length.about < 0:
             day = today + relativedelta(months=length.months, days=length.days)
             vagueness = timedelta(days=abs(length.about) // 86400 // 5)
             return day - vagueness, day + vagueness
-        case Week(0, (5, 6)) | Gone(unit="weekend"):
+        case Week(0, (5, 6)) | PastPhrase(unit="weekend"):
             saturday = today - timedelta(days=(today.weekday() - 5) % 7)
             return saturday, saturday + timedelta(days=1)
         case Week(0):
             return monday, today
-        case Gone(unit="week"):
+        case PastPhrase(unit="week"):
             return monday - timedelta(days=7), monday - timedelta(days=1)
-        case Gone(unit="month"):
+        case PastPhrase(unit="month"):
             return (last := today.replace(day=1) - timedelta(days=1)).replace(day=1), last
-        case Gone(unit="year"):
+        case PastPhrase(unit="year"):
             return date(today.year - 1, 1, 1), date(today.year - 1, 12, 31)
         case EitherOrder(day_first, month_first):
             return _days(month_first if caller.date_order == "month-first" else day_first, caller)
@@ -73,11 +75,11 @@ def moment_or_period_in(text: str, caller: Caller) -> tuple[datetime, datetime] 
     for part in parts:
         if isinstance(part, Delay) and not part.length.dated and -(10**9) < part.length.seconds < 0:
             return (at := caller.now + timedelta(seconds=part.length.seconds)), at
-    start = period[0] if period else wall(caller.local.date(), time(0), caller.zone)
+    start = period[0] if period else wall_time(caller.local.date(), time(0), caller.zone)
     if clocks := [part for part in parts if isinstance(part, Times | DayParts)]:
         with suppress(Conflict, Unclear):
             slots = replace(gather(clocks), day=DaysAhead(1))
-            at = resolve(slots, Setting(start - timedelta(hours=12), caller.zone)).schedule.first
+            at = resolve(slots, ResolveContext(start - timedelta(hours=12), caller.zone)).schedule.first
             at -= timedelta(days=1) * (period is None and at > caller.now)
             slack = timedelta(hours=0 if slots.times else 3)
             return at - slack, at + slack

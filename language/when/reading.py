@@ -8,19 +8,19 @@ from datetime import date, datetime, time, timedelta
 from functools import lru_cache
 from typing import Literal, get_args
 
-from core.schedule import Pick, Schedule, wall
+from core.schedule import Pick, Schedule, wall_time
 from core.user import Caller, DateOrder
 from language.en import words
-from language.when.parts import Clock, Dates, Month, Times
+from language.when.parts import ClockTime, Dates, Month, Times
 from language.when.resolve import resolve
 from language.when.scan import Scan
-from language.when.select_phrases import Choice, Verdict, choose
+from language.when.select_phrases import Selection, Selections, select_phrases
 from language.when.slots import Slots
 from language.when.task_text import task_of
-from language.when.types import BeyondLimit, Option, OrderUnknown, Passed, Setting, Unclear
+from language.when.types import BeyondLimit, InThePast, OrderUnknown, ResolveContext, TimeOption, Unclear
 
-LONGEST_TEXT = 4096
-WHEN = "When should I remind you?"
+MAX_TEXT_LENGTH = 4096
+ASK_WHEN = "When should I remind you?"
 
 Intent = Literal["remind", "hint", "again", "question", "stop"]
 
@@ -37,9 +37,9 @@ _STOP = re.compile(
 
 
 @dataclass(frozen=True)
-class Ask:
+class Clarification:
     question: str
-    options: tuple[Option, ...] = ()
+    options: tuple[TimeOption, ...] = ()
     refusal: bool = False  # Past a limit: no answer would help.
     passed: bool = False
 
@@ -50,7 +50,7 @@ class Reading:
 
     task: str
     schedule: Schedule | None = None
-    ask: Ask | None = None
+    ask: Clarification | None = None
     other: datetime | None = None  # The second most likely reading.
     loose: bool = False  # Just "today".
     unread: bool = False  # It seems to speak of a time, in words that no rule knows.
@@ -80,15 +80,17 @@ def read(text: str, caller: Caller, *, deadline: bool = False, given: Slots | No
 
     For a `deadline`, a day or a month alone means its end.
     """
-    if len(text) > LONGEST_TEXT:
-        return Reading("", ask=Ask(f"That is too long: I read up to {LONGEST_TEXT:,} characters.", refusal=True))
+    if len(text) > MAX_TEXT_LENGTH:
+        return Reading(
+            "", ask=Clarification(f"That is too long: I read up to {MAX_TEXT_LENGTH:,} characters.", refusal=True)
+        )
     scan, verdict, intent = _scanned(text)
-    choice = verdict.choices[0] if verdict.choices else Choice((), Slots())
+    choice = verdict.choices[0] if verdict.choices else Selection((), Slots())
     keys = {token.key for token in scan.tokens}
     leaning: Literal["am", "pm"] | None = (
         "am" if keys & words.MORNING_TASKS else "pm" if keys & words.EVENING_TASKS else None
     )
-    setting = Setting(caller.now, caller.zone, caller.date_order, deadline, leaning, waiting=intent == "again")
+    setting = ResolveContext(caller.now, caller.zone, caller.date_order, deadline, leaning, waiting=intent == "again")
     reading = Reading(task_of(scan, choice.found), intent=intent, slots=choice.slots)
 
     if verdict.doubt:
@@ -98,21 +100,23 @@ def read(text: str, caller: Caller, *, deadline: bool = False, given: Slots | No
         )
         every_time = [found for each in verdict.choices for found in each.found]
         task = task_of(scan, every_time) if len(verdict.choices) > 1 else reading.task
-        return replace(reading, task=task, ask=Ask(f"{verdict.doubt} {WHEN}", options or usual_options(caller)))
+        return replace(
+            reading, task=task, ask=Clarification(f"{verdict.doubt} {ASK_WHEN}", options or usual_options(caller))
+        )
     if not (reading.has_time or (choice.slots.nag and choice.slots.short_cadence)):
         opening = scan.key(scan.next_word(scan.lead_end))
         unread = scan.lead is not None and opening in words.TIME_OPENERS - {"later", "sometime", "this"}
-        return replace(reading, ask=Ask(WHEN, usual_options(caller)), unread=unread)
+        return replace(reading, ask=Clarification(ASK_WHEN, usual_options(caller)), unread=unread)
     if given and (merged := _merged(given, choice.slots)) != choice.slots:
-        with suppress(Passed):  # Then what was said before no longer applies.
-            return _settled(replace(reading, slots=merged), setting, caller, unless=Passed)
-    return _settled(reading, setting, caller)
+        with suppress(InThePast):  # Then what was said before no longer applies.
+            return _resolve_reading(replace(reading, slots=merged), setting, caller, unless=InThePast)
+    return _resolve_reading(reading, setting, caller)
 
 
 @lru_cache(8)
-def _scanned(text: str) -> tuple[Scan, Verdict, Intent | None]:
+def _scanned(text: str) -> tuple[Scan, Selections, Intent | None]:
     """Several handlers in turn read the same message."""
-    return (scan := Scan(text)), choose(scan), _intent(scan)
+    return (scan := Scan(text)), select_phrases(scan), _intent(scan)
 
 
 def declines(text: str) -> bool:
@@ -124,27 +128,34 @@ def read_time(text: str, caller: Caller, *, deadline: bool = False, given: Slots
     """Read what should be a time and nothing else."""
     reading = read(text, caller, deadline=deadline, given=given)
     if reading.task and not reading.ask:
-        return replace(reading, schedule=None, ask=Ask(f"I don't understand “{reading.task}” as a time."))
+        return replace(reading, schedule=None, ask=Clarification(f"I don't understand “{reading.task}” as a time."))
     return reading
 
 
-def _settled(reading: Reading, setting: Setting, caller: Caller, *, unless: type[Unclear] | None = None) -> Reading:
+def _resolve_reading(
+    reading: Reading, setting: ResolveContext, caller: Caller, *, unless: type[Unclear] | None = None
+) -> Reading:
     try:
         resolved = resolve(reading.slots, setting)
         return replace(reading, schedule=resolved.schedule, other=resolved.other, loose=resolved.loose)
     except BeyondLimit as limit:
-        return replace(reading, ask=Ask(str(limit), refusal=True))
+        return replace(reading, ask=Clarification(str(limit), refusal=True))
     except OrderUnknown:
         return replace(
             reading,
-            ask=Ask("Which date do you mean? I'll remember the order.", tuple(_options(reading.slots, setting))),
+            ask=Clarification(
+                "Which date do you mean? I'll remember the order.", tuple(_options(reading.slots, setting))
+            ),
         )
     except Unclear as unclear:
         if unless and isinstance(unclear, unless):
             raise
         options = tuple(_options(reading.slots, setting))
         return replace(
-            reading, ask=Ask(f"{unclear} {WHEN}", options or usual_options(caller), passed=isinstance(unclear, Passed))
+            reading,
+            ask=Clarification(
+                f"{unclear} {ASK_WHEN}", options or usual_options(caller), passed=isinstance(unclear, InThePast)
+            ),
         )
 
 
@@ -158,15 +169,15 @@ def is_whole_time(phrase: str, message: str) -> bool:
 def slots_at(moment: datetime, caller: Caller) -> Slots:
     """An instant as if it had been said, to be `given` to a reading that changes a part of it."""
     local = moment.astimezone(caller.zone)
-    return Slots(day=_exactly(local.date()), times=Times((Clock(local.hour, local.minute),)))
+    return Slots(day=_exactly(local.date()), times=Times((ClockTime(local.hour, local.minute),)))
 
 
-def usual_options(caller: Caller) -> tuple[Option, ...]:
+def usual_options(caller: Caller) -> tuple[TimeOption, ...]:
     today = caller.local.date()
     morning = today + timedelta(days=caller.local.time() >= time(7))
-    moments = [wall(morning, time(9), caller.zone), wall(today, time(18), caller.zone)]
+    moments = [wall_time(morning, time(9), caller.zone), wall_time(today, time(18), caller.zone)]
     soon = caller.now + timedelta(hours=1)
-    return tuple(Option(Schedule(each)) for each in sorted([soon, *(m for m in moments if m > soon)]))
+    return tuple(TimeOption(Schedule(each)) for each in sorted([soon, *(m for m in moments if m > soon)]))
 
 
 def _intent(scan: Scan) -> Intent | None:
@@ -191,20 +202,20 @@ def _merged(given: Slots, new: Slots) -> Slots:
     return replace(given, vague=None, **changed)
 
 
-def _options(slots: Slots, setting: Setting, task: str = "") -> Iterator[Option]:
+def _options(slots: Slots, setting: ResolveContext, task: str = "") -> Iterator[TimeOption]:
     """The readings that are left once what is unclear has been settled each way."""
     try:
-        yield Option(resolve(slots, setting).schedule, task)
+        yield TimeOption(resolve(slots, setting).schedule, task)
     except OrderUnknown:
         for order in get_args(DateOrder):
             yield from (
                 replace(each, date_order=order) for each in _options(slots, replace(setting, date_order=order), task)
             )
     except Unclear as unclear:
-        yield from (Option(Schedule(moment), task) for moment in unclear.moments if moment > setting.now)
+        yield from (TimeOption(Schedule(moment), task) for moment in unclear.moments if moment > setting.now)
         for day in unclear.days:
             with suppress(Unclear, OrderUnknown, BeyondLimit):
-                yield Option(resolve(replace(slots, day=_exactly(day), weekday=None), setting).schedule, task)
+                yield TimeOption(resolve(replace(slots, day=_exactly(day), weekday=None), setting).schedule, task)
     except BeyondLimit:
         return
 

@@ -7,11 +7,11 @@ from datetime import UTC, date, datetime, time, timedelta
 from itertools import count
 from zoneinfo import ZoneInfo
 
-from core.schedule import EVERY_DAY, Pick, Repeat, Schedule, wall
+from core.schedule import EVERY_DAY, Pick, Repeat, Schedule, wall_time
 
 _LAST_YEAR = 9000
 # Longer than any real wait, such as for a fifth Monday in February. Ends a rule that picks no day at all.
-_MOST_EMPTY_PERIODS = 60
+_MAX_EMPTY_PERIODS = 60
 
 
 def occurrences(rule: Repeat, after: datetime) -> Iterator[datetime]:
@@ -43,15 +43,15 @@ def retimed(rule: Repeat, example: Schedule, now: datetime) -> Schedule | None:
     times = example.repeat.times if example.repeat else (example.first.astimezone(zone).time(),)
     # The new time may still come today, unless that would shift "every other day" or an agreed start.
     soon = rule.every == 1 and rule.start - now < timedelta(days=1)
-    start = wall((min(rule.start, now) if soon else rule.start).astimezone(zone).date(), time.min, zone)
-    until = rule.until and wall(rule.until.astimezone(zone).date(), time(23, 59), zone)
+    start = wall_time((min(rule.start, now) if soon else rule.start).astimezone(zone).date(), time.min, zone)
+    until = rule.until and wall_time(rule.until.astimezone(zone).date(), time(23, 59), zone)
     rule = replace(rule, times=times, start=start, until=until, count=None)
     return Schedule(first, rule) if (first := following(rule, now)) else None
 
 
 def same_wall_time(moment: datetime, old: ZoneInfo, new: ZoneInfo) -> datetime:
     local = moment.astimezone(old)
-    return wall(local.date(), local.time(), new)
+    return wall_time(local.date(), local.time(), new)
 
 
 def picked(pick: Pick, year: int, month: int, *, clamp: bool) -> date | None:
@@ -77,10 +77,10 @@ def _on_the_wall(rule: Repeat, after: datetime) -> Iterator[datetime]:
     for period in count(origin + max(0, behind // rule.every) * rule.every, rule.every):
         days = _days(rule, period)
         empty = 0 if days else empty + 1
-        if empty > _MOST_EMPTY_PERIODS:
+        if empty > _MAX_EMPTY_PERIODS:
             return
         for day in days:
-            yield from sorted(wall(day, clock, zone) for clock in rule.times)
+            yield from sorted(wall_time(day, clock, zone) for clock in rule.times)
 
 
 def _period(rule: Repeat, day: date) -> int:

@@ -3,13 +3,21 @@
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from core.schedule import Schedule, wall
+from core.schedule import Schedule, wall_time
 from language.when.once import PASSED, resolve_once
 from language.when.parts import Dates, Delay, Length
 from language.when.recurrence import following
 from language.when.series import resolve_series
 from language.when.slots import Slots
-from language.when.types import FURTHEST_YEARS, SHORTEST_REPEAT_SECONDS, BeyondLimit, Passed, Resolved, Setting, Unclear
+from language.when.types import (
+    FURTHEST_YEARS,
+    SHORTEST_REPEAT_SECONDS,
+    BeyondLimit,
+    InThePast,
+    ResolveContext,
+    Resolved,
+    Unclear,
+)
 from language.when.which_day import TOO_FAR, shifted
 
 NAG_SECONDS = 600
@@ -17,7 +25,7 @@ _FURTHEST = timedelta(days=365.25 * FURTHEST_YEARS)
 _SECONDS = {"second": 1, "day": 86400, "week": 7 * 86400, "month": 30 * 86400, "year": 365 * 86400}
 
 
-def resolve(slots: Slots, setting: Setting) -> Resolved:
+def resolve(slots: Slots, setting: ResolveContext) -> Resolved:
     """Raises Unclear, OrderUnknown or BeyondLimit."""
     if slots.vague:
         raise Unclear(slots.vague.question)
@@ -37,19 +45,19 @@ def resolve(slots: Slots, setting: Setting) -> Resolved:
     return replace(resolved, schedule=replace(resolved.schedule, nag_seconds=nag_seconds))
 
 
-def _ahead_of(slots: Slots, length: Length, setting: Setting) -> datetime:
+def _ahead_of(slots: Slots, length: Length, setting: ResolveContext) -> datetime:
     if _is_series(slots) or not (slots.has_day if length.dated else slots.times):
         raise Unclear("That counts from something I can't pin down.")
     event = resolve_once(slots, setting).schedule.first.astimezone(setting.zone)
-    moment = wall(shifted(event.date(), -length), event.time(), setting.zone) - timedelta(
+    moment = wall_time(shifted(event.date(), -length), event.time(), setting.zone) - timedelta(
         seconds=min(length.seconds, 1e9)
     )
     if moment <= setting.now:
-        raise Passed(PASSED)
+        raise InThePast(PASSED)
     return moment
 
 
-def _as_length(slots: Slots, setting: Setting) -> Slots:
+def _as_length(slots: Slots, setting: ResolveContext) -> Slots:
     """ "2h" with no day beside it is a wait, and so is "1h30". "11h45" is a clock time."""
     if slots.times is None or replace(slots, times=None).has_time or slots.zone or len(slots.times.clocks) > 1:
         return slots

@@ -7,7 +7,7 @@ from functools import cached_property
 from core.zones import find_zone
 from language.en import time_rules, words
 from language.when.grammar import Parser, first_words
-from language.when.parts import Lead, Phrase, Sure, Times, Zone
+from language.when.parts import Confidence, Opener, Phrase, Times, Zone
 from language.when.tokens import NUMBER, OPAQUE, tokenize
 
 assert time_rules  # Importing them declares them.
@@ -17,21 +17,21 @@ _READ_AT_EACH_END = 60
 
 
 @dataclass(frozen=True)
-class Found:
+class PhraseMatch:
     start: int
     end: int
     parts: tuple[object, ...]
-    sure: Sure
+    sure: Confidence
 
 
-Run = tuple[Found, ...]  # Phrases with nothing but punctuation between them.
+Run = tuple[PhraseMatch, ...]  # Phrases with nothing but punctuation between them.
 
 
 class Scan:
     def __init__(self, text: str) -> None:
         self.text = text
         self.tokens = tokenize(text)
-        self.lead: Lead | None = None
+        self.lead: Opener | None = None
         self.lead_start = self.lead_end = 0
         self.leads: list[tuple[int, int]] = []
         self.found = list(self._find())
@@ -69,7 +69,7 @@ class Scan:
             or (self.lead is not None and after == self.lead_start)
         )
 
-    def runs(self, found: Sequence[Found]) -> list[Run]:
+    def runs(self, found: Sequence[PhraseMatch]) -> list[Run]:
         runs: list[Run] = []
         for each in found:
             if runs and self._joined(runs[-1][-1].end, each.start):
@@ -88,7 +88,7 @@ class Scan:
     def unread(self) -> range:
         return range(_READ_AT_EACH_END, len(self.tokens) - _READ_AT_EACH_END)
 
-    def _find(self) -> Iterator[Found]:
+    def _find(self) -> Iterator[PhraseMatch]:
         parser = Parser(self.tokens, self.is_edge)
         index, unread = 0, self.unread
         plain = 0  # Where the words since the last phrase begin.
@@ -122,7 +122,7 @@ class Scan:
     def _is_chatter(self, index: int) -> bool:
         return self.key(index) in words.CHATTER or not self.is_word(index)
 
-    def _lead_at(self, parser: Parser, index: int, *, first: bool) -> tuple[int, Lead] | None:
+    def _lead_at(self, parser: Parser, index: int, *, first: bool) -> tuple[int, Opener] | None:
         """One lead to a message, but "I need to …" may be followed by the real one."""
         if self.lead and (self.lead.kind != "hint" or len(self.leads) > 1):
             return None
@@ -130,18 +130,18 @@ class Scan:
         matches = (parser.matches("first_lead", index) if first else {}) | anywhere
         for end in sorted(matches, reverse=True):
             # "remember the milk" and "I have a cold" ask for nothing; "remember to" and "I have to" do.
-            lead: Lead = matches[end]
+            lead: Opener = matches[end]
             if lead.kind != "hint" or end in anywhere or self.key(end) == "to":
                 return end, lead
         return None
 
-    def _phrase_at(self, parser: Parser, index: int) -> Found | None:
+    def _phrase_at(self, parser: Parser, index: int) -> PhraseMatch | None:
         if self.key(index) not in first_words("phrase") or self._is_inside_a_word(index):
             return None
         matches: dict[int, Phrase] = parser.matches("phrase", index)
         for end in sorted(matches, reverse=True):
             if not self._cuts_short(end):
-                return Found(index, end, matches[end].parts, matches[end].sure)
+                return PhraseMatch(index, end, matches[end].parts, matches[end].sure)
         return None
 
     def _is_inside_a_word(self, index: int) -> bool:
@@ -167,7 +167,7 @@ class Scan:
         glued_on = end + 1 < len(self.tokens) and self.tokens[end + 1].glued
         return after.key in (".", ":", "/", "-", "_") and glued_on and last == NUMBER == self.key(end + 1)
 
-    def _zone_at(self, index: int, after_phrase: bool) -> Found | None:
+    def _zone_at(self, index: int, after_phrase: bool) -> PhraseMatch | None:
         """ "New York time" or "Europe/Berlin": too many names to be rules."""
         if not after_phrase or not self.key(index)[:1].isalpha():
             return None
@@ -175,7 +175,7 @@ class Scan:
         for end in range(min(first + 5, len(self.tokens)), first, -1):
             named = self.key(end) == "time"
             if (named or self.key(first + 1) == "/") and (zone := find_zone(self.quote(first, end))):
-                return Found(index, end + named, (Zone(zone),), Sure.WEAK)
+                return PhraseMatch(index, end + named, (Zone(zone),), Confidence.WEAK)
         return None
 
     def _joined(self, end: int, start: int) -> bool:
@@ -183,8 +183,8 @@ class Scan:
 
     def _trimmed(self, run: Run) -> Run:
         """Without what belongs to the words on either side: "room 12 tomorrow", "at 12 Baker Street"."""
-        while run and not self.opens(run) and (run[0].sure <= Sure.WEAK or self._describes(run[0])):
-            if run[0].sure == Sure.WEAK and self._reads_as_time_anyway(run):
+        while run and not self.opens(run) and (run[0].sure <= Confidence.WEAK or self._describes(run[0])):
+            if run[0].sure == Confidence.WEAK and self._reads_as_time_anyway(run):
                 break
             run = run[1:]
         while self._is_a_name(run):
@@ -208,7 +208,7 @@ class Scan:
         """ "at 730 in the evening"."""
         return len(run) > 1 and self.key(run[0].start) in ("at", "@")
 
-    def _describes(self, found: Found) -> bool:
+    def _describes(self, found: PhraseMatch) -> bool:
         """As in "the 3pm meeting" or "the Daily Mail"."""
         own_preposition = self.key(found.start) in words.PREPOSITIONS
         if own_preposition or self.key(found.start - 2) == NUMBER or self.key(found.start - 1) not in words.DETERMINERS:
@@ -216,24 +216,24 @@ class Scan:
         return (
             self.key(found.start - 1) not in words.ALSO_PRONOUNS
             or not self.is_edge(found.end)
-            or found.sure < Sure.FULLY
+            or found.sure < Confidence.FULLY
         )
 
     def _belongs_to_next_word(self, run: Run) -> bool:
         last = run[-1]
-        if last.sure == Sure.FULLY or self.is_edge(last.end):
+        if last.sure == Confidence.FULLY or self.is_edge(last.end):
             return False
-        if last.sure == Sure.LIKELY:
+        if last.sure == Confidence.LIKELY:
             ahead = (self.key(last.end + step) for step in range(3))
             return self.key(last.end - 1) == NUMBER and any(key in words.STREETS for key in ahead)
-        return last.sure == Sure.NUMBER and self.next_word(last.end) != self.lead_start
+        return last.sure == Confidence.NUMBER and self.next_word(last.end) != self.lead_start
 
     def _stands(self, run: Run) -> bool:
         sure = max(found.sure for found in run)
-        if sure >= Sure.LIKELY or (len(run) > 1 and sure > Sure.NUMBER):
+        if sure >= Confidence.LIKELY or (len(run) > 1 and sure > Confidence.NUMBER):
             return True
         if self.opens(run):
             introduced = self.key(run[0].start) in words.PREPOSITIONS or (self.lead and self.lead_end <= run[0].start)
-            is_clock = isinstance(next(iter(run[0].parts), None), Times) and sure == Sure.EDGE
-            return self.closes(run) or is_clock or (sure > Sure.NUMBER and bool(introduced))
-        return sure == Sure.EDGE and self.is_edge(run[-1].end)
+            is_clock = isinstance(next(iter(run[0].parts), None), Times) and sure == Confidence.EDGE
+            return self.closes(run) or is_clock or (sure > Confidence.NUMBER and bool(introduced))
+        return sure == Confidence.EDGE and self.is_edge(run[-1].end)

@@ -10,6 +10,7 @@ from language.en import words
 from language.when.leftovers import left_over
 from language.when.parts import (
     Cadence,
+    Confidence,
     Count,
     Day,
     DayParts,
@@ -18,74 +19,73 @@ from language.when.parts import (
     For,
     OnDays,
     Start,
-    Sure,
     Times,
     Until,
     Weekday,
     Zone,
 )
-from language.when.scan import Found, Run, Scan
+from language.when.scan import PhraseMatch, Run, Scan
 from language.when.slots import Conflict, Slots, gather
 
 _BOUNDS = (Until, For, Count, Except, Start)
 
 
 @dataclass(frozen=True)
-class Choice:
-    found: tuple[Found, ...]
+class Selection:
+    found: tuple[PhraseMatch, ...]
     slots: Slots
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Selections:
     """The likeliest readings, best first. Without a doubt there is exactly one."""
 
-    choices: tuple[Choice, ...]
+    choices: tuple[Selection, ...]
     doubt: str | None = None
 
 
-def choose(scan: Scan) -> Verdict:
+def select_phrases(scan: Scan) -> Selections:
     runs, withdrawn = _without_corrected(scan, _without_idle_parts(scan, scan.times))
     free = [run for run in runs if not _tied_to_task(scan, run)]
     if runs and not any(choice.slots.has_time for run in free for choice in _choices(scan, [run])):
         tied = [run for run in runs if run not in free]
         if tied:
             doubt = f"I can't tell if “{scan.quote(tied[0][0].start, tied[0][-1].end)}” is when you want it."
-            return Verdict(tuple(_choices(scan, ([*run, *_flat(free)] for run in tied))), doubt)
+            return Selections(tuple(_choices(scan, ([*run, *_flat(free)] for run in tied))), doubt)
     for run in runs:  # "the Monday after 3 March" hangs on a date in a way that no rule knows.
         hangs = scan.key(run[0].start - 1) in ("to", "before", "after", "of") and run not in free
         if hangs and any(
             0 < run[0].start - each[-1].end <= 2 and not (scan.opens(each) and scan.closes(each)) for each in free
         ):
-            return Verdict((), "I can't work out which day that is.")
+            return Selections((), "I can't work out which day that is.")
     choice = next(_choices(scan, _readings(scan, free)), None)
     if choice is None:
-        return Verdict(_alternatives(scan, _flat(free)), "I see more than one time there.")
-    choice = Choice(tuple(sorted((*choice.found, *withdrawn), key=lambda each: each.start)), choice.slots)
+        return Selections(_alternatives(scan, _flat(free)), "I see more than one time there.")
+    choice = Selection(tuple(sorted((*choice.found, *withdrawn), key=lambda each: each.start)), choice.slots)
     if leftover := left_over(scan, choice.found, choice.slots):
-        return Verdict((choice,), f"I'm not sure what to make of “{leftover}”.")
+        return Selections((choice,), f"I'm not sure what to make of “{leftover}”.")
     undecided = [run for run in runs if _describes_next_word(scan, run)]
     if undecided and not (choice.slots.has_day or choice.slots.repeats or any(map(scan.opens, free))):
-        return Verdict((choice, *_choices(scan, [[*choice.found, *undecided[0]]])), "I can read that in two ways.")
+        return Selections((choice, *_choices(scan, [[*choice.found, *undecided[0]]])), "I can read that in two ways.")
     if apart := _maybe_part_of_task(scan, free, choice):
-        return Verdict((choice, *apart), "I can read that in two ways.")
-    return Verdict((choice,))
+        return Selections((choice, *apart), "I can read that in two ways.")
+    return Selections((choice,))
 
 
-def _flat(runs: Iterable[Run]) -> list[Found]:
+def _flat(runs: Iterable[Run]) -> list[PhraseMatch]:
     return [found for run in runs for found in run]
 
 
-def _has(found: Iterable[Found], *kinds: type) -> bool:
+def _has(found: Iterable[PhraseMatch], *kinds: type) -> bool:
     return any(isinstance(part, kinds) for each in found for part in each.parts)
 
 
-def _choices(scan: Scan, readings: Iterable[Sequence[Found]]) -> Iterator[Choice]:
+def _choices(scan: Scan, readings: Iterable[Sequence[PhraseMatch]]) -> Iterator[Selection]:
     implied = scan.lead.parts if scan.lead else ()
     for found in readings:
         with suppress(Conflict):
             slots = gather([*implied, *(part for each in found for part in each.parts)])
-            yield Choice(tuple(sorted(found, key=lambda each: each.start)), slots)
+            yield Selection(tuple(sorted(found, key=lambda each: each.start)), slots)
 
 
 def _without_idle_parts(scan: Scan, runs: Sequence[Run]) -> list[Run]:
@@ -95,7 +95,7 @@ def _without_idle_parts(scan: Scan, runs: Sequence[Run]) -> list[Run]:
     repeats = _has(everything, Cadence, OnDays)
     period = min((each.every if each.unit == "second" else 86400 for each in cadences), default=86400)
 
-    def idle(found: Found, run: Run) -> bool:
+    def idle(found: PhraseMatch, run: Run) -> bool:
         part = next(iter(found.parts), None)
         if isinstance(part, For) and part.length.about <= period and not (repeats and part.length.about == period):
             return True
@@ -111,18 +111,18 @@ def _without_idle_parts(scan: Scan, runs: Sequence[Run]) -> list[Run]:
     return scan.runs([found for run in runs for found in run if not idle(found, run)])
 
 
-def _without_corrected(scan: Scan, runs: list[Run]) -> tuple[list[Run], list[Found]]:
+def _without_corrected(scan: Scan, runs: list[Run]) -> tuple[list[Run], list[PhraseMatch]]:
     """In "at 2, no wait, 3pm" the first is taken back. Returns what stands, and the words that no longer count."""
     for index, (first, second) in enumerate(pairwise(runs)):
         between = {scan.key(at) for at in range(first[-1].end, second[0].start) if scan.is_word(at)}
         if between <= words.CORRECTIONS and between - {"i", "it", "that"}:
             kept = tuple(found for found in first if not _same_kind(found, second[0]))
-            gone = Found(first[0].start, second[0].start, (), Sure.FULLY)
+            gone = PhraseMatch(first[0].start, second[0].start, (), Confidence.FULLY)
             return [*runs[:index], *filter(None, [kept]), *runs[index + 1 :]], [gone]
     return runs, []
 
 
-def _same_kind(one: Found, other: Found) -> bool:
+def _same_kind(one: PhraseMatch, other: PhraseMatch) -> bool:
     return any(_has([one], *kinds) and _has([other], *kinds) for kinds in ((Times, Delay), get_args(Day)))
 
 
@@ -147,13 +147,13 @@ def _describes_next_word(scan: Scan, run: Run) -> bool:
     return lone_weekday and not scan.opens(run) and not scan.is_edge(run[0].end)
 
 
-def _readings(scan: Scan, runs: Sequence[Run]) -> Iterator[Sequence[Found]]:
+def _readings(scan: Scan, runs: Sequence[Run]) -> Iterator[Sequence[PhraseMatch]]:
     """All of it, or else what is left when the less certain gives way."""
     expected = [run for run in runs if scan.lead and scan.opens(run) and scan.closes(run)]
     if expected and scan.key(scan.next_word(expected[-1][-1].end)) == "that":
         yield _flat(expected)  # "remind me at 5 that rent is due on Friday"
     yield _flat(runs)
-    for least in (Sure.EDGE, Sure.LIKELY, Sure.FULLY):
+    for least in (Confidence.EDGE, Confidence.LIKELY, Confidence.FULLY):
         kept = [run if scan.opens(run) else _at_least(run, least) for run in runs]
         if any(kept):
             yield _flat(kept)
@@ -161,16 +161,16 @@ def _readings(scan: Scan, runs: Sequence[Run]) -> Iterator[Sequence[Found]]:
         yield _flat(expected)
 
 
-def _at_least(run: Run, least: Sure) -> Run:
+def _at_least(run: Run, least: Confidence) -> Run:
     """Phrases are given up from the front of a run, which is where the task's own words meet it."""
     while run and run[0].sure < least:
         run = run[1:]
     return run
 
 
-def _alternatives(scan: Scan, found: Sequence[Found]) -> tuple[Choice, ...]:
+def _alternatives(scan: Scan, found: Sequence[PhraseMatch]) -> tuple[Selection, ...]:
     """Each phrase in turn has its way, with as many of the others as agree with it."""
-    choices: dict[Slots, Choice] = {}
+    choices: dict[Slots, Selection] = {}
     for first in found[:4]:
         kept = [first]
         for other in found[:8]:
@@ -180,7 +180,7 @@ def _alternatives(scan: Scan, found: Sequence[Found]) -> tuple[Choice, ...]:
     return tuple(choices.values())
 
 
-def _maybe_part_of_task(scan: Scan, runs: Sequence[Run], choice: Choice) -> tuple[Choice, ...]:
+def _maybe_part_of_task(scan: Scan, runs: Sequence[Run], choice: Selection) -> tuple[Selection, ...]:
     """ "at 5pm to buy tickets for the show on Friday": is it five today, or five on Friday?"""
     if len(runs) != 2 or len(choice.found) != len(_flat(runs)) or not (scan.lead and scan.opens(runs[0])):
         return ()

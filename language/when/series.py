@@ -5,12 +5,12 @@ from datetime import date, datetime, time, timedelta
 from itertools import islice
 from zoneinfo import ZoneInfo
 
-from core.schedule import EVERY_DAY, WEEKEND, Pick, Repeat, wall
+from core.schedule import EVERY_DAY, WEEKEND, Pick, Repeat, wall_time
 from language.when.once import LAST_MINUTE, USUAL_TIME, days_of, resolve_once, zone_of
 from language.when.parts import Cadence, Dates, DaysAhead, EitherOrder, Length, Month, Shifted, Start, Until, Week
 from language.when.recurrence import following, occurrences, picked
 from language.when.slots import Slots
-from language.when.types import MOST_TIMES, SHORTEST_REPEAT_SECONDS, BeyondLimit, Setting, Unclear
+from language.when.types import MAX_TIMES, SHORTEST_REPEAT_SECONDS, BeyondLimit, ResolveContext, Unclear
 from language.when.which_day import candidates, in_order, shifted
 from language.when.which_hour import DAY, moment_of, offsets, rising, since_midnight, stretch, time_of
 
@@ -19,7 +19,7 @@ _WAKING = timedelta(hours=8), timedelta(hours=20)
 _MIXED = "I can't fit those together into one repeat."
 
 
-def resolve_series(slots: Slots, setting: Setting) -> Repeat:
+def resolve_series(slots: Slots, setting: ResolveContext) -> Repeat:
     step = slots.short_cadence
     if step and step.every < SHORTEST_REPEAT_SECONDS:
         raise BeyondLimit("That is too often: the shortest repeat is one minute.")
@@ -49,14 +49,14 @@ def _as_window(slots: Slots) -> Slots:
     return slots
 
 
-def _elapsed(slots: Slots, step: Cadence, setting: Setting) -> Repeat:
+def _elapsed(slots: Slots, step: Cadence, setting: ResolveContext) -> Repeat:
     first = setting.now + timedelta(seconds=step.every)
     if slots.has_clock or slots.past_the_hour or (slots.has_day and slots.day != DaysAhead(0)):
         first = resolve_once(slots, setting).schedule.first
     return Repeat("second", step.every, setting.zone.key, first)
 
 
-def _on_the_wall(slots: Slots, setting: Setting) -> Repeat:
+def _on_the_wall(slots: Slots, setting: ResolveContext) -> Repeat:
     zone = zone_of(slots, setting)
     times = _times(slots, setting)
     rule, opening = _pattern(slots, setting, zone)
@@ -64,7 +64,7 @@ def _on_the_wall(slots: Slots, setting: Setting) -> Repeat:
         rule = replace(rule, weekdays=tuple(day for day in rule.weekdays if day not in slots.except_days.days))
     if times[0] >= DAY and rule.weekdays != EVERY_DAY:  # "every Friday at midnight" falls on Saturdays.
         rule = replace(rule, weekdays=tuple(sorted((day + 1) % 7 for day in rule.weekdays)))
-    begins = wall(opening, time(0), zone)
+    begins = wall_time(opening, time(0), zone)
     rule = replace(rule, times=tuple(sorted(set(map(time_of, times)))), start=begins)
     # "Every other Monday" counts from the next Monday, whichever week that is in.
     counted_from_opening = rule.unit != "day" and not (slots.on_days or slots.weekday or slots.day)
@@ -74,7 +74,7 @@ def _on_the_wall(slots: Slots, setting: Setting) -> Repeat:
     return replace(rule, start=first)
 
 
-def _pattern(slots: Slots, setting: Setting, zone: ZoneInfo) -> tuple[Repeat, date]:
+def _pattern(slots: Slots, setting: ResolveContext, zone: ZoneInfo) -> tuple[Repeat, date]:
     """Which days the rule has, and the day from which it runs."""
     dates = slots.day if isinstance(slots.day, Dates) and slots.day.picks else None
     cadence = slots.cadence or Cadence(
@@ -113,7 +113,7 @@ def _pattern(slots: Slots, setting: Setting, zone: ZoneInfo) -> tuple[Repeat, da
     return replace(rule, weekdays=weekdays or ((opening.weekday(),) if cadence.unit == "week" else EVERY_DAY)), opening
 
 
-def _times(slots: Slots, setting: Setting) -> list[timedelta]:
+def _times(slots: Slots, setting: ResolveContext) -> list[timedelta]:
     parts = slots.day_parts.parts if slots.day_parts else ()
     part = parts[0] if len(parts) == 1 else None
     if slots.short_cadence:
@@ -141,7 +141,7 @@ def _times(slots: Slots, setting: Setting) -> list[timedelta]:
     return times
 
 
-def _bounded(rule: Repeat, slots: Slots, setting: Setting) -> Repeat:
+def _bounded(rule: Repeat, slots: Slots, setting: ResolveContext) -> Repeat:
     zone = ZoneInfo(rule.zone)
     first = rule.start.astimezone(zone)
     ends: list[datetime] = []
@@ -154,15 +154,15 @@ def _bounded(rule: Repeat, slots: Slots, setting: Setting) -> Repeat:
         end = shifted(first.date(), slots.lasting.length)
         whole_days = first.time() == rule.times[0] and slots.lasting.length.dated
         ends.append(
-            wall(end, time(0) if whole_days else first.time(), zone)
+            wall_time(end, time(0) if whole_days else first.time(), zone)
             + timedelta(seconds=min(slots.lasting.length.seconds, 1e9))
             - _JUST
         )
     elif not rule.picks and _is_about_one_day(slots):
-        ends.append(wall(first.date(), LAST_MINUTE, zone))
+        ends.append(wall_time(first.date(), LAST_MINUTE, zone))
     if slots.count:
-        if not 0 < slots.count.times <= MOST_TIMES:
-            raise BeyondLimit(f"A repeat can be counted from 1 to {MOST_TIMES:,} times. Or leave the count out.")
+        if not 0 < slots.count.times <= MAX_TIMES:
+            raise BeyondLimit(f"A repeat can be counted from 1 to {MAX_TIMES:,} times. Or leave the count out.")
         *_, last = islice(occurrences(rule, setting.now), slots.count.times)
         if not ends or last <= ends[0]:
             return replace(rule, until=last, count=slots.count.times)
@@ -176,7 +176,7 @@ def _is_about_one_day(slots: Slots) -> bool:
     return bool(slots.day or slots.weekday or not slots.short_cadence)
 
 
-def _until(slots: Slots, rule: Repeat, setting: Setting) -> datetime:
+def _until(slots: Slots, rule: Repeat, setting: ResolveContext) -> datetime:
     assert slots.until
     zone, day, clock = ZoneInfo(rule.zone), slots.until.day, slots.until.clock
     first = rule.start.astimezone(zone).date()

@@ -14,17 +14,17 @@ from language.when.parts import (
     Delay,
     Except,
     For,
-    Gone,
+    ForGoal,
     Nag,
-    OfGoal,
     OnDays,
+    PastPhrase,
     PastTheHour,
     SameTime,
     Start,
     Times,
     Until,
     Vague,
-    Via,
+    ViaChannel,
     Week,
     Weekday,
     Zone,
@@ -55,8 +55,8 @@ class Slots:
     ahead: Ahead | None = None
     same_time: SameTime | None = None
     nag: Nag | None = None
-    via: Via | None = None
-    goal: OfGoal | None = None
+    via: ViaChannel | None = None
+    goal: ForGoal | None = None
     vague: Vague | None = None
 
     @property
@@ -91,10 +91,10 @@ _SLOTS = {
     Ahead: "ahead",
     SameTime: "same_time",
     Nag: "nag",
-    Via: "via",
-    OfGoal: "goal",
+    ViaChannel: "via",
+    ForGoal: "goal",
     Vague: "vague",
-    Gone: "vague",
+    PastPhrase: "vague",
     Weekday: "weekday",
 }
 

@@ -4,14 +4,14 @@ import re
 from collections.abc import Sequence
 
 from language.en import words
-from language.when.scan import Found, Scan
+from language.when.scan import PhraseMatch, Scan
 
 _LOOSE = frozenset(",-:;") | words.COURTESIES
 _SIGN_OFFS = (("thank", "you"), ("many", "thanks"))
 _OPENERS = words.TASK_OPENERS | {"of", "re"}
 
 
-def task_of(scan: Scan, found: Sequence[Found]) -> str:
+def task_of(scan: Scan, found: Sequence[PhraseMatch]) -> str:
     gaps = sorted([*scan.leads, *((each.start, each.end) for each in found)])
     pieces: list[str] = []
     position, after_lead = 0, False

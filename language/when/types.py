@@ -10,11 +10,11 @@ from core.user import DateOrder
 
 FURTHEST_YEARS = 30
 SHORTEST_REPEAT_SECONDS = 60
-MOST_TIMES = 1000
+MAX_TIMES = 1000
 
 
 @dataclass(frozen=True)
-class Setting:
+class ResolveContext:
     now: datetime
     zone: ZoneInfo
     date_order: DateOrder | None = None
@@ -43,7 +43,7 @@ class Resolved:
 
 
 @dataclass(frozen=True)
-class Option:
+class TimeOption:
     schedule: Schedule
     task: str = ""
     date_order: DateOrder | None = None  # What choosing it says about the user.
@@ -58,7 +58,7 @@ class Unclear(Exception):
         self.moments = moments
 
 
-class Passed(Unclear):
+class InThePast(Unclear):
     pass
 
 

@@ -22,12 +22,12 @@ from language.when.parts import (
     Weekday,
 )
 from language.when.recurrence import picked
-from language.when.types import FURTHEST_YEARS, BeyondLimit, OrderUnknown, Setting, Unclear
+from language.when.types import FURTHEST_YEARS, BeyondLimit, OrderUnknown, ResolveContext, Unclear
 
 TOO_FAR = f"That is too far off: I keep reminders up to {FURTHEST_YEARS} years ahead."
 
 
-def candidates(day: Day, setting: Setting, *, timed: bool) -> list[date]:
+def candidates(day: Day, setting: ResolveContext, *, timed: bool) -> list[date]:
     """The dates it may mean, likeliest first. The first on which the time still lies ahead is taken.
 
     `timed` says that a time of day was given: "Tuesday at 3" may be today, and a bare "Tuesday" is not.
@@ -64,7 +64,7 @@ def shifted(day: date, length: Length) -> date:
     return day
 
 
-def in_order(day: EitherOrder, setting: Setting) -> Dates:
+def in_order(day: EitherOrder, setting: ResolveContext) -> Dates:
     if day.day_first.weekday is not None:  # "Friday 03/04" says which.
         fitting = []
         for reading in (day.day_first, day.month_first):
@@ -78,7 +78,7 @@ def in_order(day: EitherOrder, setting: Setting) -> Dates:
     return day.day_first if setting.date_order == "day-first" else day.month_first
 
 
-def _dates(dates: Dates, setting: Setting) -> list[date]:
+def _dates(dates: Dates, setting: ResolveContext) -> list[date]:
     if not dates.picks:
         whole = _dates(replace(dates, picks=(Pick(-1 if setting.deadline else 1),)), setting)
         if setting.deadline:

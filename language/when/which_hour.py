@@ -3,15 +3,15 @@
 from datetime import date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
-from core.schedule import wall
-from language.when.parts import Clock, DayPart, Times
-from language.when.types import Setting, Unclear
+from core.schedule import wall_time
+from language.when.parts import ClockTime, DayPart, Times
+from language.when.types import ResolveContext, Unclear
 
 DAY = timedelta(days=1)
 _HOURS_OF = {"morning": range(13), "afternoon": range(12, 20), "evening": range(15, 25), "night": range(17, 31)}
 
 
-def offsets(clock: Clock, part: DayPart | None, setting: Setting) -> list[timedelta]:
+def offsets(clock: ClockTime, part: DayPart | None, setting: ResolveContext) -> list[timedelta]:
     """Each reading as wall time after midnight, likeliest first. Over 24 hours is the night that follows."""
     if clock.hour > 24 or clock.minute > 59 or clock.second > 59 or (clock.hour == 24 and clock.minute):
         raise Unclear("That time doesn't exist.")
@@ -32,7 +32,7 @@ def offsets(clock: Clock, part: DayPart | None, setting: Setting) -> list[timede
     return [timedelta(hours=hour, seconds=seconds) for hour in hours]
 
 
-def stretch(times: Times, part: DayPart | None, setting: Setting) -> tuple[timedelta, timedelta]:
+def stretch(times: Times, part: DayPart | None, setting: ResolveContext) -> tuple[timedelta, timedelta]:
     """ "9 to 5", "3-4pm": the reading in which the end follows the start most closely."""
     assert times.end
     starts, ends = offsets(times.clocks[0], part, setting), offsets(times.end, None, setting)
@@ -40,7 +40,7 @@ def stretch(times: Times, part: DayPart | None, setting: Setting) -> tuple[timed
     return min(pairs, key=lambda pair: pair[1] - pair[0])
 
 
-def rising(clocks: tuple[Clock, ...], part: DayPart | None, setting: Setting) -> list[timedelta]:
+def rising(clocks: tuple[ClockTime, ...], part: DayPart | None, setting: ResolveContext) -> list[timedelta]:
     """ "at 8, 2 and 8": each is later than the one before, where it can be."""
     chosen: list[timedelta] = []
     for clock in clocks:
@@ -60,4 +60,4 @@ def time_of(offset: timedelta) -> time:
 
 
 def moment_of(day: date, offset: timedelta, zone: ZoneInfo) -> datetime:
-    return wall(day + timedelta(days=offset.days), time_of(offset), zone)
+    return wall_time(day + timedelta(days=offset.days), time_of(offset), zone)

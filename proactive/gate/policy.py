@@ -7,13 +7,13 @@ from enum import StrEnum
 from functools import cached_property
 
 from core.user import MAX_NUDGES_A_DAY, Caller, Hours, Preferences
-from language.keywords import shared, terms
+from language.keywords import keywords, word_overlap
 from proactive.candidate import Candidate, Priority, subject_of
 from proactive.gate.reception import WEEK, Reception
 from storage import ledger, tick_schedule
-from storage.attention import Note
+from storage.attention import AttentionNote
 from storage.database import Database
-from storage.ledger import Entry
+from storage.ledger import LedgerEntry
 
 HOUR, DAY = timedelta(hours=1), timedelta(days=1)
 AN_HOUR = 2
@@ -55,8 +55,8 @@ class NudgePolicy:
     caller: Caller
     preferences: Preferences
     quiet_hours: Hours
-    recent: tuple[Entry, ...] = ()
-    notes: tuple[Note, ...] = ()
+    recent: tuple[LedgerEntry, ...] = ()
+    notes: tuple[AttentionNote, ...] = ()
     about_to_remind: tuple[tuple[str, str], ...] = ()  # The subject and text of each reminder that is due soon.
     postponed: frozenset[str] = frozenset()  # The occasions that the user asked to hear of again.
     busy: tuple[tuple[datetime, datetime], ...] = ()
@@ -120,7 +120,7 @@ class NudgePolicy:
         return _messages((each for each in self._nudges if subject_of(each.topic) == subject), now, within)
 
     @cached_property
-    def _nudges(self) -> list[Entry]:
+    def _nudges(self) -> list[LedgerEntry]:
         return [entry for entry in self.recent if entry.kind == "nudge"]
 
     def _on_topic(self, candidate: Candidate, now: datetime) -> Layer | None:
@@ -140,18 +140,18 @@ class NudgePolicy:
         return Layer.IGNORED if now < (self.reception.ignored_until(subject) or now) else None
 
 
-def _messages(entries: Iterable[Entry], now: datetime, within: timedelta) -> int:
+def _messages(entries: Iterable[LedgerEntry], now: datetime, within: timedelta) -> int:
     return len({entry.message for entry in entries if entry.state == "queued" or now - entry.at < within})
 
 
-def _forbids(note: Note, candidate: Candidate) -> bool:
+def _forbids(note: AttentionNote, candidate: Candidate) -> bool:
     if note.kind == "leave":
-        return shared(note.text, f"{candidate.gist} {subject_of(candidate.topic).partition(':')[0]}") >= 0.5
+        return word_overlap(note.text, f"{candidate.gist} {subject_of(candidate.topic).partition(':')[0]}") >= 0.5
     return note.kind == "never" and note.subject == subject_of(candidate.topic)
 
 
-def _repeats(candidate: Candidate, entry: Entry, now: datetime) -> bool:
-    mine, theirs = set(terms(candidate.text.plain, None)), set(terms(entry.wording or entry.text, None))
+def _repeats(candidate: Candidate, entry: LedgerEntry, now: datetime) -> bool:
+    mine, theirs = set(keywords(candidate.text.plain, None)), set(keywords(entry.wording or entry.text, None))
     if candidate.text.plain in (entry.text, entry.wording) or len(mine & theirs) > _NEARLY_THE_SAME * len(
         mine | theirs
     ):
@@ -168,4 +168,4 @@ def _covers(candidate: Candidate, subject: str, text: str) -> bool:
         return False
     if candidate.topic.startswith("goal:"):
         return subject == subject_of(candidate.topic)
-    return max(shared(text, candidate.gist), shared(candidate.gist, text)) >= 0.5
+    return max(word_overlap(text, candidate.gist), word_overlap(candidate.gist, text)) >= 0.5

@@ -8,7 +8,7 @@ from functools import cached_property
 from zoneinfo import ZoneInfo
 
 from proactive.candidate import Priority, subject_of
-from storage.ledger import Entry
+from storage.ledger import LedgerEntry
 
 LOOK_BACK = timedelta(days=14)
 WEEK = timedelta(days=7)
@@ -24,7 +24,7 @@ _FIRST_GAP = timedelta(hours=12)
 
 @dataclass(frozen=True)
 class Reception:
-    judged: tuple[Entry, ...]  # Nudges of the last 14 days that have an outcome, oldest first.
+    judged: tuple[LedgerEntry, ...]  # Nudges of the last 14 days that have an outcome, oldest first.
     zone: ZoneInfo
     now: datetime
 
@@ -57,17 +57,17 @@ class Reception:
 
     def ignored_until(self, subject: str) -> datetime | None:
         """The gap doubles with each nudge in a row that got no answer."""
-        streak: list[Entry] = []
+        streak: list[LedgerEntry] = []
         for each in self._on(subject):
             streak = [*streak, each] if each.outcome == "ignored" and self.now - each.at < WEEK else []
         return streak[-1].at + _FIRST_GAP * 2 ** min(len(streak) - 1, 4) if streak else None
 
-    def _on(self, subject: str) -> list[Entry]:
+    def _on(self, subject: str) -> list[LedgerEntry]:
         return [each for each in self.judged if subject_of(each.topic) == subject]
 
-    def _hours(self, entries: Iterable[Entry]) -> Counter[int]:
+    def _hours(self, entries: Iterable[LedgerEntry]) -> Counter[int]:
         return Counter(each.at.astimezone(self.zone).hour for each in entries)
 
 
-def _dismissed(entries: Iterable[Entry]) -> list[Entry]:
+def _dismissed(entries: Iterable[LedgerEntry]) -> list[LedgerEntry]:
     return [each for each in entries if each.outcome == "dismissed"]

@@ -2,56 +2,58 @@
 
 from datetime import datetime, timedelta
 
-from agent.history import SETTLES_AFTER
+from agent.history import REFLECT_AFTER
 from core.user import User
 from language.en import cues
-from language.keywords import shared
+from language.keywords import word_overlap
 from proactive.candidate import Priority
-from proactive.context import Context
+from proactive.context import PlannerContext
 from proactive.gate.policy import DAY
 from proactive.signals import conversation
 from storage import goals, history, routines
 from storage.database import Database
-from storage.planner_state import Mind
+from storage.planner_state import PlannerState
 
 BETWEEN_CALLS = timedelta(minutes=30)
 CALLS_A_DAY = 4
 CALLS_IN_A_SILENCE = 4  # The Planner's and the beats' together, for a user who has set nothing going.
 
-_SETTLED_FOR = timedelta(hours=12)  # After that, a conversation is no longer news.
+_REVIEW_WITHIN = timedelta(hours=12)  # After that, a conversation is no longer news.
 
 
-async def may_ask_at(db: Database, user: User, mind: Mind, context: Context) -> datetime | None:
+async def may_ask_at(db: Database, user: User, state: PlannerState, context: PlannerContext) -> datetime | None:
     """None where the Planner's calls are used up."""
     now = context.caller.now
-    spent = sum(now - at < DAY for at in mind.asked_at) >= CALLS_A_DAY
-    if spent or await has_spent_silence(db, user, mind, context.heard_at):
+    spent = sum(now - at < DAY for at in state.asked_at) >= CALLS_A_DAY
+    if spent or await silence_budget_spent(db, user, state, context.heard_at):
         return None
-    return mind.asked_at[-1] + BETWEEN_CALLS if mind.asked_at else now
+    return state.asked_at[-1] + BETWEEN_CALLS if state.asked_at else now
 
 
-async def has_spent_silence(db: Database, user: User, mind: Mind, heard_at: datetime | None) -> bool:
-    if sum(heard_at is None or at > heard_at for at in mind.asked_at + mind.beats_at) < CALLS_IN_A_SILENCE:
+async def silence_budget_spent(db: Database, user: User, state: PlannerState, heard_at: datetime | None) -> bool:
+    if sum(heard_at is None or at > heard_at for at in state.asked_at + state.beats_at) < CALLS_IN_A_SILENCE:
         return False
-    running = any(each.state == "active" for each in await routines.of(db, user.id))
+    running = any(each.state == "active" for each in await routines.list_routines(db, user.id))
     return not (running or user.preferences.discovery or await goals.active(db, user.id))
 
 
-async def settled_talk(db: Database, mind: Mind, context: Context) -> tuple[int | None, datetime | None]:
+async def conversation_to_review(
+    db: Database, state: PlannerState, context: PlannerContext
+) -> tuple[int | None, datetime | None]:
     """The last row of a conversation that is worth the model's look now, or else when one may be."""
     now, heard_at = context.caller.now, context.heard_at
-    if heard_at is None or now - heard_at > _SETTLED_FOR:
+    if heard_at is None or now - heard_at > _REVIEW_WITHIN:
         return None, None
-    lines = [each for each in await history.latest(db, context.caller.user_id, 24) if each.id > mind.weighed_id]
+    lines = [each for each in await history.latest(db, context.caller.user_id, 24) if each.id > state.weighed_id]
     watched = [note.text for note in context.policy.notes if note.kind == "watch"]
     found = [each.gist for each in (*context.candidates, *context.coming)]
     if not any(
-        (cues.UNFINISHED.search(line.text) or any(shared(words, line.text) >= 0.5 for words in watched))
-        and not any(shared(gist, line.text) >= 0.6 for gist in found)
+        (cues.UNFINISHED.search(line.text) or any(word_overlap(words, line.text) >= 0.5 for words in watched))
+        and not any(word_overlap(gist, line.text) >= 0.6 for gist in found)
         for line in lines
-        if conversation.is_own_talk(line) and now - line.at < _SETTLED_FOR
+        if conversation.is_own_remark(line) and now - line.at < _REVIEW_WITHIN
     ):
         return None, None
-    if now < heard_at + SETTLES_AFTER or context.policy.closed(Priority.LOW, now):
-        return None, max(heard_at + SETTLES_AFTER, now + BETWEEN_CALLS * (now >= heard_at + SETTLES_AFTER))
+    if now < heard_at + REFLECT_AFTER or context.policy.closed(Priority.LOW, now):
+        return None, max(heard_at + REFLECT_AFTER, now + BETWEEN_CALLS * (now >= heard_at + REFLECT_AFTER))
     return lines[-1].id, None

@@ -11,31 +11,31 @@ from typing import Literal
 from pydantic import Field, ValidationError, create_model, field_validator
 
 from agent.gateway import Gateway, json_in
-from agent.prompt import Prompt, wording_of
-from core.base_model import Shape
+from agent.prompt import Prompt, prompt_text
+from core.base_model import Schema
 from core.message import Text, clip
 from core.model import ModelError
 from language import when
 from language.en import cues
-from language.keywords import shared, terms
+from language.keywords import keywords, word_overlap
 from proactive.candidate import THANKS, Candidate, Priority
-from proactive.context import Context, Fact
+from proactive.context import Fact, PlannerContext
 from storage.tasks import Task
 
 log = logging.getLogger(__name__)
 
-Action = Literal["skip", "nudge", "nudge_inject", "nudge_defer", "spawn_agent"]
+PlannerAction = Literal["skip", "nudge", "nudge_inject", "nudge_defer", "spawn_agent"]
 
-MOST_IN_ONE_MESSAGE = 4
+MAX_IN_ONE_MESSAGE = 4
 
-_MEANINGS: dict[Action, str] = {
+_MEANINGS: dict[PlannerAction, str] = {
     "nudge": "send now",
     "nudge_inject": "add to your next reply",
     "nudge_defer": "send once the chat is idle",
     "spawn_agent": "look something up in the background, at medium priority or above",
     "skip": "say nothing",
 }
-_LONGEST_MESSAGE = 1000
+_MAX_MESSAGE_LENGTH = 1000
 _DATE_WORDS = re.compile(
     r"\b(?:January|February|March|April|June|July|August|September|October|November|December"
     r"|(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day)\b"
@@ -47,7 +47,7 @@ _IDEA_KEEPS = timedelta(days=1)
 
 @dataclass(frozen=True)
 class Decision:
-    action: Action
+    action: PlannerAction
     reason: str
     candidates: tuple[Candidate, ...] = ()  # The evidence. An idea of the model's own is made into one.
     message: str = ""  # Empty where the candidates speak for themselves.
@@ -63,10 +63,10 @@ class Decision:
         return max((each.priority for each in self.candidates), default=Priority.LOW)
 
 
-class Answer(Shape):
+class PlannerAnswer(Schema):
     evidence: list[str]
     reason: str
-    action: Action
+    action: PlannerAction
     topic: str = ""
     priority: Literal["low", "medium", "high"] = "low"
     message: str = ""
@@ -83,13 +83,13 @@ class Answer(Shape):
         return value or ""
 
 
-async def plan(context: Context, gateway: Gateway) -> Decision:
+async def plan(context: PlannerContext, gateway: Gateway) -> Decision:
     """A model that can't be reached leaves the choice to `rank`. One that answers badly has said no."""
-    shown = tuple(context.passing[:MOST_IN_ONE_MESSAGE])
+    shown = tuple(context.passing[:MAX_IN_ONE_MESSAGE])
     try:
         evidence, actions = _labelled(context, shown), _open_actions(context)
         answer = await gateway.complete(context.caller, _prompt(context, evidence, actions), shape=_answer_of(actions))
-        decision = _validated(Answer.model_validate(json_in(answer.content)), context, evidence)
+        decision = _validated(PlannerAnswer.model_validate(json_in(answer.content)), context, evidence)
     except ModelError:
         return rank(context, [each for each in shown if each.by_rule])
     except ValidationError:
@@ -100,7 +100,7 @@ async def plan(context: Context, gateway: Gateway) -> Decision:
     return replace(decision, passed_over=shown) if decision.action == "skip" else decision
 
 
-def rank(context: Context, passing: list[Candidate]) -> Decision:
+def rank(context: PlannerContext, passing: list[Candidate]) -> Decision:
     """With no model: the most pressing as one message. Unless it is urgent, it waits while the user is talking."""
     if not passing:
         return Decision("skip", "nothing new that the gate would pass")
@@ -108,11 +108,11 @@ def rank(context: Context, passing: list[Candidate]) -> Decision:
     if first.task and context.policy.preferences.tasks:
         return Decision("spawn_agent", first.why, (first,), task=first.task)
     # A menu's numbers and a result's length make them poor company.
-    chosen = [first] if not first.chasing else [each for each in passing if each.chasing][:MOST_IN_ONE_MESSAGE]
+    chosen = [first] if not first.chasing else [each for each in passing if each.chasing][:MAX_IN_ONE_MESSAGE]
     return Decision("nudge_defer" if context.talking and first.priority < Priority.HIGH else "nudge", "", tuple(chosen))
 
 
-def _open_actions(context: Context) -> tuple[Action, ...]:
+def _open_actions(context: PlannerContext) -> tuple[PlannerAction, ...]:
     """Offered them all, a small model has its nudges wait for a reply that never comes."""
     possible = {
         "nudge_inject": context.talking,
@@ -123,17 +123,21 @@ def _open_actions(context: Context) -> tuple[Action, ...]:
 
 
 @cache
-def _answer_of(actions: tuple[Action, ...]) -> type[Answer]:
+def _answer_of(actions: tuple[PlannerAction, ...]) -> type[PlannerAnswer]:
     """For its schema alone. An answer is checked against `Answer`."""
-    return create_model("Answer", __base__=Answer, action=(Action, Field(json_schema_extra={"enum": [*actions]})))
+    return create_model(
+        "Answer", __base__=PlannerAnswer, action=(PlannerAction, Field(json_schema_extra={"enum": [*actions]}))
+    )
 
 
-def _labelled(context: Context, shown: tuple[Candidate, ...]) -> dict[str, Candidate | Fact]:
+def _labelled(context: PlannerContext, shown: tuple[Candidate, ...]) -> dict[str, Candidate | Fact]:
     citable = [fact for fact in context.facts if fact.ref]
     return {f"c{n}": each for n, each in enumerate(shown, 1)} | {f"e{n}": each for n, each in enumerate(citable, 1)}
 
 
-def _prompt(context: Context, evidence: dict[str, Candidate | Fact], actions: tuple[Action, ...]) -> Prompt:
+def _prompt(
+    context: PlannerContext, evidence: dict[str, Candidate | Fact], actions: tuple[PlannerAction, ...]
+) -> Prompt:
     labels = {each: f"[{label}] " for label, each in evidence.items() if isinstance(each, Fact)}
     background = [
         "\n".join([f"{section}:", *(f"- {labels.get(fact, '')}{fact.text}" for fact in facts)])
@@ -146,11 +150,11 @@ def _prompt(context: Context, evidence: dict[str, Candidate | Fact], actions: tu
     ]
     message = "\n".join(["Candidates:", *(candidates or ["none"])])
     choices = "; ".join(f'"{action}" ({_MEANINGS[action]})' for action in actions)
-    return Prompt(wording_of("planner").replace("$actions", choices), message, recalled="\n".join(background))
+    return Prompt(prompt_text("planner").replace("$actions", choices), message, recalled="\n".join(background))
 
 
-def _validated(answer: Answer, context: Context, evidence: dict[str, Candidate | Fact]) -> Decision:
-    reason, message = clip(" ".join(answer.reason.split()), 200), clip(answer.message.strip(), _LONGEST_MESSAGE)
+def _validated(answer: PlannerAnswer, context: PlannerContext, evidence: dict[str, Candidate | Fact]) -> Decision:
+    reason, message = clip(" ".join(answer.reason.split()), 200), clip(answer.message.strip(), _MAX_MESSAGE_LENGTH)
     labels = dict.fromkeys(re.findall(r"\b[ce]\d+\b", " ".join(answer.evidence).lower()))
     cited = [evidence[label] for label in labels if label in evidence]
     if answer.action == "skip" or not cited:
@@ -188,14 +192,18 @@ def _is_unfit(message: str, cited: list[Candidate | Fact]) -> bool:
     return invented or bool(cues.REPROACH.search(message))
 
 
-def _idea(answer: Answer, words: str, reason: str, facts: list[Fact], context: Context) -> Candidate | None:
+def _idea(
+    answer: PlannerAnswer, words: str, reason: str, facts: list[Fact], context: PlannerContext
+) -> Candidate | None:
     """Small models say yes. So an idea must be about what it cites, and that must not lie far ahead."""
-    now, fact = context.caller.now, max(facts, key=lambda each: shared(each.text, words))
+    now, fact = context.caller.now, max(facts, key=lambda each: word_overlap(each.text, words))
     said = fact.text.partition("user: ")[2] or fact.text
     dated = when.read(said, context.caller, deadline=True).schedule
-    if not shared(cues.UNFINISHED.without(said), words) or (dated and dated.first - now > _FAR_OFF):
+    if not word_overlap(cues.UNFINISHED.without(said), words) or (dated and dated.first - now > _FAR_OFF):
         return None
-    topic = f"{fact.ref}:idea" if fact.ref.startswith("goal:") else f"idea:{'-'.join(terms(answer.topic or said, 3))}"
+    topic = (
+        f"{fact.ref}:idea" if fact.ref.startswith("goal:") else f"idea:{'-'.join(keywords(answer.topic or said, 3))}"
+    )
     # Only a rule can make something urgent enough to pass the quotas.
     priority = Priority.LOW if answer.priority == "low" else Priority.MEDIUM
     occasion, ends_at = f"idea:{fact.ref}", now + _IDEA_KEEPS

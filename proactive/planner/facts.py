@@ -12,8 +12,8 @@ from core import formatting
 from core.message import clip
 from geo import position
 from geo.place_resolver import name_at
-from language.keywords import terms
-from proactive.context import Context, Fact, or_empty
+from language.keywords import keywords
+from proactive.context import Fact, PlannerContext, or_empty
 from proactive.gate.reception import WEEK
 from proactive.routines.patterns import describe
 from storage import calendars, conversations, diary, goals, history, memories, places, planner_state, routines
@@ -23,13 +23,13 @@ _LINE_CHARS = 200
 _EACH = 6
 
 
-async def with_facts(db: Database, context: Context) -> Context:
+async def with_facts(db: Database, context: PlannerContext) -> PlannerContext:
     facts = [fact for source in _SOURCES for fact in (await or_empty(source(db, context)))[: _EACH + 2]]
     tidy = (replace(fact, text=clip(" ".join(fact.text.split()), _LINE_CHARS)) for fact in facts)
     return replace(context, facts=tuple(tidy))
 
 
-async def _notes(db: Database, context: Context) -> list[Fact]:
+async def _notes(db: Database, context: PlannerContext) -> list[Fact]:
     notes = context.policy.notes[::-1]
     return [
         Fact("The user's attention notes", f"{'watch' if n.kind == 'watch' else 'leave alone'}: {n.text}")
@@ -37,9 +37,9 @@ async def _notes(db: Database, context: Context) -> list[Fact]:
     ]
 
 
-async def _state(db: Database, context: Context) -> list[Fact]:
+async def _state(db: Database, context: PlannerContext) -> list[Fact]:
     policy, caller = context.policy, context.caller
-    mind = await planner_state.get(db, caller.user_id)
+    state = await planner_state.get(db, caller.user_id)
     nudges = [each for each in policy.recent if each.kind == "nudge"]
     outcomes = Counter(each.outcome for each in nudges if each.outcome and caller.now - each.at < WEEK)
     said = await history.said_between(db, caller.user_id, caller.now - WEEK, caller.now + timedelta(seconds=1), 500)
@@ -50,13 +50,13 @@ async def _state(db: Database, context: Context) -> list[Fact]:
         f"Gate: {today} of {policy.daily_quota} nudges used today; multiplier {policy.reception.multiplier:.1f}.",
         f"Background tasks are {'allowed' if policy.preferences.tasks else 'not allowed'}.",
         f"This week: {len(said)} messages, mostly at hours {[hour for hour, _ in hours]}; nudges {dict(outcomes)}.",
-        mind.decision and f"Last decision: {mind.decision}",
+        state.decision and f"Last decision: {state.decision}",
         *(f"Nudged {stamp(each.at, caller)}, {each.outcome or 'no answer yet'}: {each.text}" for each in nudges[-3:]),
     ]
     return [Fact("State", line) for line in lines if line]
 
 
-async def _talk(db: Database, context: Context) -> list[Fact]:
+async def _talk(db: Database, context: PlannerContext) -> list[Fact]:
     caller = context.caller
     summary = (await conversations.get(db, caller.user_id)).summary
     return [Fact("Conversation", f"Earlier: {summary}")] * bool(summary) + [
@@ -69,9 +69,9 @@ async def _talk(db: Database, context: Context) -> list[Fact]:
     ]
 
 
-async def _memory(db: Database, context: Context) -> list[Fact]:
+async def _memory(db: Database, context: PlannerContext) -> list[Fact]:
     caller = context.caller
-    words = terms(" ".join(each.gist for each in context.candidates))
+    words = keywords(" ".join(each.gist for each in context.candidates))
     found = await memories.matching(db, caller.user_id, words, 3) if words else []
     facts = []
     for memory in dict.fromkeys(found + await memories.newest(db, caller.user_id, 5)):
@@ -81,7 +81,7 @@ async def _memory(db: Database, context: Context) -> list[Fact]:
     return facts
 
 
-async def _goals(db: Database, context: Context) -> list[Fact]:
+async def _goals(db: Database, context: PlannerContext) -> list[Fact]:
     caller = context.caller
     return [
         Fact("Goals", f"{goal.title}, {messages.due(goal, caller)}, {goal.progress:.0%} done", f"goal:{goal.id}")
@@ -89,29 +89,30 @@ async def _goals(db: Database, context: Context) -> list[Fact]:
     ]
 
 
-async def _routines(db: Database, context: Context) -> list[Fact]:
+async def _routines(db: Database, context: PlannerContext) -> list[Fact]:
     return [
-        Fact("Routines", f"{describe(each)} ({each.state})") for each in await routines.of(db, context.caller.user_id)
+        Fact("Routines", f"{describe(each)} ({each.state})")
+        for each in await routines.list_routines(db, context.caller.user_id)
     ]
 
 
-async def _calendar(db: Database, context: Context) -> list[Fact]:
+async def _calendar(db: Database, context: PlannerContext) -> list[Fact]:
     caller = context.caller
     events = await calendars.between(db, caller.user_id, caller.now, caller.now + timedelta(days=3), _EACH)
     return [Fact("Calendar", event_line(each, caller), f"event:{each.key}") for each in events]
 
 
-async def _place(db: Database, context: Context) -> list[Fact]:
+async def _place(db: Database, context: PlannerContext) -> list[Fact]:
     last = await position.last(db, context.caller)
-    name = name_at(await places.of(db, context.caller.user_id), last.point) if last else None
+    name = name_at(await places.saved_places(db, context.caller.user_id), last.point) if last else None
     return [Fact("Place", f"{name or 'Not at a saved place'}, as of {last.ago}")] if last else []
 
 
-async def _diary(db: Database, context: Context) -> list[Fact]:
+async def _diary(db: Database, context: PlannerContext) -> list[Fact]:
     return [Fact("Diary", entry.thought) for entry in await diary.newest(db, context.caller.user_id, 1)]
 
 
-_SOURCES: tuple[Callable[[Database, Context], Awaitable[list[Fact]]], ...] = (
+_SOURCES: tuple[Callable[[Database, PlannerContext], Awaitable[list[Fact]]], ...] = (
     *(_notes, _state, _memory, _goals),
     *(_routines, _calendar, _place, _diary, _talk),
 )

@@ -4,23 +4,23 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from core.message import Text
-from core.schedule import wall
+from core.schedule import wall_time
 from core.user import Caller
 from proactive.candidate import Candidate, Offer, Priority
 from proactive.routines import patterns
 from proactive.signals import stored
 from storage import history, routines, tasks
 from storage.database import Database
-from storage.history import Utterance
+from storage.history import HistoryLine
 from storage.routines import Routine
 from storage.tasks import Task
 
-MOST = 30
+MAX_ROUTINES = 30
 RETIRED_AFTER = timedelta(days=60)
 USEFUL_FOR = timedelta(hours=4)  # After its time.
 
 _DAY = timedelta(days=1)
-_KINDS: dict[routines.Kind, tasks.Kind] = {
+_KINDS: dict[routines.RoutineKind, tasks.TaskKind] = {
     "weather": "weather",
     "brief": "brief",
     "reminder": "say",
@@ -28,11 +28,14 @@ _KINDS: dict[routines.Kind, tasks.Kind] = {
 }
 
 
-async def learn(db: Database, speaker: Caller, line: Utterance, *, can_answer: bool) -> None:
-    ask = patterns.ask_in(line.text, speaker)
+async def learn(db: Database, speaker: Caller, line: HistoryLine, *, can_answer: bool) -> None:
+    ask = patterns.request_in(line.text, speaker)
     if ask is None or (ask.kind == "question" and not can_answer):
         return
-    known, local = [each for each in await routines.of(db, speaker.user_id) if each.state != "retired"], speaker.local
+    known, local = (
+        [each for each in await routines.list_routines(db, speaker.user_id) if each.state != "retired"],
+        speaker.local,
+    )
     alike = [each for each in known if patterns.is_alike(each.ask, ask) and patterns.is_near(each.clock, local.time())]
     for routine in alike:
         if local.weekday() in routine.weekdays:  # Having just been answered, it need not run today.
@@ -40,9 +43,9 @@ async def learn(db: Database, speaker: Caller, line: Utterance, *, can_answer: b
     asked = []
     # Only this time of day can matter, so the rest of the history is never read.
     for each in await history.said_around(db, speaker.user_id, line.at, patterns.WINDOW, _DAY / 9):
-        other = None if each.forwarded else patterns.ask_in(each.text, replace(speaker, now=each.at))
+        other = None if each.forwarded else patterns.request_in(each.text, replace(speaker, now=each.at))
         asked += [each.at] * bool(other and patterns.is_alike(other, ask))
-    if (found := patterns.find(ask, asked, speaker)) is None or len(known) >= MOST:
+    if (found := patterns.find(ask, asked, speaker)) is None or len(known) >= MAX_ROUTINES:
         return
     if not any(len(each.weekdays) > 1 for each in alike):
         await _propose(db, speaker, await routines.add(db, speaker.user_id, found))
@@ -65,20 +68,20 @@ async def _propose(db: Database, caller: Caller, routine: Routine) -> None:
         wanted=True,
         rests_on=(f"proposed:{routine.id}",),
     )
-    await stored.keep(db, caller.user_id, proposal)
+    await stored.store(db, caller.user_id, proposal)
 
 
 async def run_due(db: Database, caller: Caller) -> datetime | None:
     """Returns when the next is due."""
     coming, ordered = [], list[Routine]()
-    for routine in await routines.of(db, caller.user_id):
+    for routine in await routines.list_routines(db, caller.user_id):
         if routine.state != "active":
             continue
         if caller.now - routine.used_at > RETIRED_AFTER:
             await routines.save(db, caller.user_id, replace(routine, state="retired"))
             continue
         days = [caller.local.date() + _DAY * ahead for ahead in range(8)]
-        moments = [wall(day, routine.clock, caller.zone) for day in days if day.weekday() in routine.weekdays]
+        moments = [wall_time(day, routine.clock, caller.zone) for day in days if day.weekday() in routine.weekdays]
         due = moments[0] <= caller.now < moments[0] + USEFUL_FOR
         if due and (routine.ran_at is None or routine.ran_at < moments[0] - USEFUL_FOR):
             await routines.save(db, caller.user_id, replace(routine, ran_at=caller.now))

@@ -8,8 +8,8 @@ from core.message import clip
 from core.schedule import EVERY_DAY, WORKDAYS
 from core.user import WEEKDAYS, Caller
 from language import when
-from language.keywords import shared, terms
-from storage.routines import Ask, Routine
+from language.keywords import keywords, word_overlap
+from storage.routines import Routine, RoutineRequest
 
 WINDOW = timedelta(days=60)
 HALF_LIFE = timedelta(days=14)
@@ -39,24 +39,28 @@ _TIMES = re.compile(r"\s*\b(?:today|tonight|now|right now|this \w+|please|pls|li
 _SMALL_TALK = re.compile(r"\bhow(?: are you|['’]?s it going| is it going)|what time is it|what['’]?s up\b", re.I)
 
 
-def ask_in(text: str, speaker: Caller) -> Ask | None:
+def request_in(text: str, speaker: Caller) -> RoutineRequest | None:
     if len(text) > 200:
         return None
     if "remind" in text.casefold() and (reading := when.read(text, speaker)).intent == "remind":
-        return Ask("reminder", reading.task) if terms(reading.task) and not reading.slots.repeats else None
+        return (
+            RoutineRequest("reminder", reading.task) if keywords(reading.task) and not reading.slots.repeats else None
+        )
     asking = _ASKING.search(text) and not text.startswith("/")
     if text.casefold().startswith("/weather") or (asking and _WEATHER.search(text)):
         place = _PLACE.search(text)
-        return Ask("weather", _TIMES.sub("", place[1] or place[2]).strip() if place else "")
+        return RoutineRequest("weather", _TIMES.sub("", place[1] or place[2]).strip() if place else "")
     if _BRIEF.search(text) and (asking or text.startswith("/")):
-        return Ask("brief")
-    return Ask("question", text.strip()) if asking and terms(text) and not _SMALL_TALK.search(text) else None
+        return RoutineRequest("brief")
+    return (
+        RoutineRequest("question", text.strip()) if asking and keywords(text) and not _SMALL_TALK.search(text) else None
+    )
 
 
-def is_alike(one: Ask, other: Ask) -> bool:
+def is_alike(one: RoutineRequest, other: RoutineRequest) -> bool:
     if one.kind != other.kind or one.kind in ("weather", "brief"):
         return one.kind == other.kind
-    overlaps = shared(one.words, other.words), shared(other.words, one.words)
+    overlaps = word_overlap(one.words, other.words), word_overlap(other.words, one.words)
     return min(overlaps) >= 0.4 and max(overlaps) >= 0.6
 
 
@@ -64,7 +68,7 @@ def is_near(one: time, other: time) -> bool:
     return abs(_minutes(one) - _minutes(other)) <= SAME_TIME_MINUTES
 
 
-def find(ask: Ask, asked: Sequence[datetime], speaker: Caller) -> Routine | None:
+def find(ask: RoutineRequest, asked: Sequence[datetime], speaker: Caller) -> Routine | None:
     """The habit that a new ask completes. `asked` has the times of all like it, itself included."""
     now = speaker.local
     local = [moment.astimezone(speaker.zone) for moment in asked if now - moment <= WINDOW]
@@ -85,7 +89,7 @@ def find(ask: Ask, asked: Sequence[datetime], speaker: Caller) -> Routine | None
     return Routine(ask, weekdays, time(hour, minute), speaker.now)
 
 
-def title(ask: Ask) -> str:
+def title(ask: RoutineRequest) -> str:
     words = clip(ask.words, 80)
     return {
         "weather": f"the weather forecast{f' for {words}' if words else ''}",

@@ -18,15 +18,19 @@ Signal = Callable[[Database, Caller], Awaitable[list[Candidate]]]
 async def _goals(db: Database, caller: Caller) -> list[Candidate]:
     found = []
     for goal in await goals.active(db, caller.user_id):
-        found += goal_progress.of(goal, await research.of(db, goal), caller)
+        found += goal_progress.candidates(goal, await research.findings(db, goal), caller)
     return found
 
 
 async def _wishes(db: Database, caller: Caller) -> list[Candidate]:
-    return [_proposal(wish, caller) for wish in await suggested_goals.of(db, caller.user_id) if wish.state == "new"]
+    return [
+        _proposal(wish, caller)
+        for wish in await suggested_goals.list_suggestions(db, caller.user_id)
+        if wish.state == "new"
+    ]
 
 
-def _proposal(wish: suggested_goals.Wish, caller: Caller) -> Candidate:
+def _proposal(wish: suggested_goals.SuggestedGoal, caller: Caller) -> Candidate:
     due = f", {messages.due(Goal(0, '', wish.at, wish.at, wish.deadline), caller)}" if wish.deadline else ""
     return Candidate(
         topic=f"wish:{wish.id}",

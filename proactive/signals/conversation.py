@@ -4,15 +4,15 @@ from collections.abc import Iterator, Sequence
 from datetime import timedelta
 from itertools import pairwise
 
-from agent.web.urls import addresses_in
+from agent.web.urls import urls_in
 from core.message import Text, clip
 from core.user import Caller, Origin
 from language.en import cues
-from language.keywords import shared, terms
+from language.keywords import keywords, word_overlap
 from proactive.candidate import Candidate, Offer, Priority
 from storage import history
 from storage.database import Database
-from storage.history import Utterance
+from storage.history import HistoryLine
 from storage.tasks import Task
 
 DROPPED_AFTER = timedelta(hours=2)
@@ -29,13 +29,13 @@ async def candidates(db: Database, caller: Caller) -> list[Candidate]:
     return [*filter(None, [_dropped(lines), _shipped(lines)])]
 
 
-def is_own_talk(line: Utterance) -> bool:
+def is_own_remark(line: HistoryLine) -> bool:
     """The user's own words, and no command or request for a reminder."""
     return line.role == "user" and not (line.forwarded or line.text.startswith("/") or "remind" in line.text.casefold())
 
 
-def _dropped(lines: Sequence[Utterance]) -> Candidate | None:
-    troubles = [line for line in lines if is_own_talk(line) and _is_trouble(line.text)]
+def _dropped(lines: Sequence[HistoryLine]) -> Candidate | None:
+    troubles = [line for line in lines if is_own_remark(line) and _is_trouble(line.text)]
     if not troubles:
         return None
     since = [line for line in lines if line.id >= troubles[-1].id]
@@ -69,12 +69,12 @@ def _is_trouble(text: str) -> bool:
     return bool(cues.TROUBLE.search(text)) and not cues.NO_TROUBLE.search(text)
 
 
-def _answers(talk: Sequence[Utterance]) -> Iterator[Utterance]:
+def _answers(talk: Sequence[HistoryLine]) -> Iterator[HistoryLine]:
     """Up to a question that has nothing to do with what went before."""
     so_far = talk[0].text
     for asked, line in pairwise(talk):
-        if asked.role == "user" and line.role == "assistant" and is_own_talk(asked):
-            new = len(terms(asked.text)) > 1 and "?" in asked.text and not shared(asked.text, so_far)
+        if asked.role == "user" and line.role == "assistant" and is_own_remark(asked):
+            new = len(keywords(asked.text)) > 1 and "?" in asked.text and not word_overlap(asked.text, so_far)
             if new and not _is_trouble(asked.text):
                 return
             so_far += f" {asked.text} {line.text}"
@@ -87,7 +87,7 @@ def _advice(answer: str) -> list[str]:
     return [each for each in found if cues.SUGGESTION.search(each)] or [each for each in found if len(each) > 40]
 
 
-def _unbroken(lines: Sequence[Utterance]) -> list[Utterance]:
+def _unbroken(lines: Sequence[HistoryLine]) -> list[HistoryLine]:
     kept = [lines[0]]
     for line in lines[1:]:
         if line.at - kept[-1].at > _PAUSE:
@@ -96,11 +96,11 @@ def _unbroken(lines: Sequence[Utterance]) -> list[Utterance]:
     return kept
 
 
-def _shipped(lines: Sequence[Utterance]) -> Candidate | None:
-    own = [line for line in lines if is_own_talk(line)]
+def _shipped(lines: Sequence[HistoryLine]) -> Candidate | None:
+    own = [line for line in lines if is_own_remark(line)]
     for line in reversed(own):
         around = " ".join(each.text for each in own if abs(each.at - line.at) <= _PAUSE / 3)
-        found = addresses_in(line.text)
+        found = urls_in(line.text)
         if not (found and cues.SHIPPED.search(around) and cues.LATER.search(around)):
             continue
         if any(each.id > line.id and (cues.is_closing(each.text) or "checked" in each.text) for each in own):

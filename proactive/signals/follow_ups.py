@@ -5,7 +5,7 @@ from datetime import datetime, time, timedelta
 
 from core import formatting
 from core.message import Text, clip
-from core.schedule import wall
+from core.schedule import wall_time
 from core.user import Caller
 from language import when
 from language.en import cues
@@ -14,7 +14,7 @@ from storage import memories
 from storage.database import Database
 from storage.memories import Memory
 
-MOST = 60
+MAX_FOLLOW_UPS = 60
 
 _DAY = timedelta(days=1)
 _FRESH_FOR = timedelta(hours=12)  # What was only just said needs no repeating.
@@ -23,7 +23,7 @@ _MORNING, _EVENING = time(9), time(17)
 
 async def candidates(db: Database, caller: Caller) -> list[Candidate]:
     kept: list[Memory] = []
-    for memory in reversed(await memories.follow_ups(db, caller.user_id, MOST)):
+    for memory in reversed(await memories.follow_ups(db, caller.user_id, MAX_FOLLOW_UPS)):
         current = (memory.due_at or memory.at + 7 * _DAY) > caller.now - _DAY
         if current and not any(is_same(memory, other, caller) for other in kept):
             kept.append(memory)
@@ -31,9 +31,9 @@ async def candidates(db: Database, caller: Caller) -> list[Candidate]:
 
 
 def things(memory: Memory, caller: Caller) -> list[str]:
-    if cues.matter_of(memory.text) == "expiry" and (subject := cues.subject_in(memory.text)):
+    if cues.mention_kind(memory.text) == "expiry" and (subject := cues.expiring_thing(memory.text)):
         return subject
-    return cues.things_in(when.read(memory.text, caller).task or memory.text)
+    return cues.subject_words(when.read(memory.text, caller).task or memory.text)
 
 
 def is_same(one: Memory, other: Memory, caller: Caller) -> bool:
@@ -52,13 +52,13 @@ def _stages(memory: Memory, caller: Caller) -> Iterator[Candidate]:
         return
 
     def before(days: int, clock: time = _MORNING) -> datetime:
-        return wall(due.astimezone(caller.zone).date() - days * _DAY, clock, caller.zone)
+        return wall_time(due.astimezone(caller.zone).date() - days * _DAY, clock, caller.zone)
 
     def first_of(*moments: datetime) -> datetime:
         fresh_until = memory.at + min(_FRESH_FOR, max((due - memory.at) / 2, timedelta(hours=3)))
         return next((moment for moment in moments if moment >= fresh_until), due)
 
-    matter = cues.matter_of(memory.text) or "promise"
+    matter = cues.mention_kind(memory.text) or "promise"
     distant = due - memory.at > 10 * _DAY
     if matter == "expiry" or (matter == "promise" and distant):
         if before(7) >= memory.at + _FRESH_FOR:

@@ -8,7 +8,7 @@ from agenda.goals import messages
 from agenda.goals.plan import WAKING
 from core import formatting
 from core.message import Text, bold, compose
-from core.schedule import wall
+from core.schedule import wall_time
 from core.user import Caller
 from proactive.candidate import Candidate, Offer, Priority
 from storage.goals import Goal, Step
@@ -31,7 +31,7 @@ _WHY = {
 }
 
 
-def of(goal: Goal, findings: Sequence[Finding], caller: Caller) -> list[Candidate]:
+def candidates(goal: Goal, findings: Sequence[Finding], caller: Caller) -> list[Candidate]:
     step = goal.next_step
     if step is None:
         return [_win(goal)]
@@ -84,9 +84,9 @@ def _replan(goal: Goal) -> Offer:
 def _step(goal: Goal, step: Step, caller: Caller) -> Iterator[Candidate]:
     rested = goal.touched_at + LEFT_ALONE_FOR
     day = step.due_at.astimezone(caller.zone).date()
-    morning = min(wall(day, WAKING[0], caller.zone), step.due_at)
+    morning = min(wall_time(day, WAKING[0], caller.zone), step.due_at)
     text = _about("🎯", goal, f"\nDue today: {step.title}")
-    ends_at = wall(day + DAY, datetime.min.time(), caller.zone)
+    ends_at = wall_time(day + DAY, datetime.min.time(), caller.zone)
     yield _candidate(goal, "step", f"{step.id}:{day}", max(morning, rested), ends_at, text, _done(step))
     if not any(each.changed_at for each in goal.steps):
         first = f"A first move: {goal.first_action}" if goal.first_action else f"The first step: {step.title}"
@@ -114,14 +114,14 @@ def _stall(goal: Goal, step: Step, caller: Caller) -> Iterator[Candidate]:
         _replan(goal),
         Offer("Pause", "goal_pause", goal.id),
     )
-    morning_after = wall(step.due_at.astimezone(caller.zone).date() + DAY, WAKING[0], caller.zone)
+    morning_after = wall_time(step.due_at.astimezone(caller.zone).date() + DAY, WAKING[0], caller.zone)
     overdue = max(morning_after, goal.touched_at + DAY)
     text = _about("🐢", goal, f"\n“{step.title}” was due {formatting.brief_day(step.due_at, caller)}. What would help?")
     occasion = f"{step.id}:{step.due_at.timestamp():.0f}"
     yield _candidate(goal, "stall", occasion, overdue, overdue + _STALE_AFTER, text, *offers)
     if timedelta(days=step.effort_days) <= STALLED_AFTER:  # A long step that is on schedule is no stall.
         idle = formatting.count(max((caller.now - goal.touched_at).days, STALLED_AFTER.days), "day")
-        text = _about("🐢", goal, f" hasn't moved for {idle}.\nNext step: {messages.dated(step, caller)}")
+        text = _about("🐢", goal, f" hasn't moved for {idle}.\nNext step: {messages.step_line(step, caller)}")
         # Close to the due day, that day's own word is enough.
         yield _candidate(
             goal, "stall", goal.touched_at, goal.touched_at + STALLED_AFTER, step.due_at - DAY, text, *offers

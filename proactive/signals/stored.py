@@ -12,16 +12,18 @@ _SOON = timedelta(days=3)
 _CANDIDATE = Codec[Candidate](Candidate)
 
 
-async def keep(db: Database, user_id: int, candidate: Candidate) -> None:
+async def store(db: Database, user_id: int, candidate: Candidate) -> None:
     await stored_candidates.add(db, user_id, candidate.occasion, _CANDIDATE.dump(candidate), candidate.ends_at)
 
 
 async def candidates(db: Database, caller: Caller) -> list[Candidate]:
-    stored = map(_CANDIDATE.load, await stored_candidates.of(db, caller.user_id, caller.now))
-    return [each for each in stored if all([await _holds(db, each, caller.user_id, fact) for fact in each.rests_on])]
+    stored = map(_CANDIDATE.load, await stored_candidates.current(db, caller.user_id, caller.now))
+    return [
+        each for each in stored if all([await _still_true(db, each, caller.user_id, fact) for fact in each.rests_on])
+    ]
 
 
-async def _holds(db: Database, lead: Candidate, user_id: int, fact: str) -> bool:
+async def _still_true(db: Database, lead: Candidate, user_id: int, fact: str) -> bool:
     kind, _, number = fact.partition(":")
     match kind:
         case "memory":

@@ -167,7 +167,7 @@ class Betimes:
             "INSERT OR REPLACE INTO looks SELECT DISTINCT user_id, 0 FROM goals"
         )
 
-    def settle(self, *, outbox: bool = True) -> None:
+    def wait_until_idle(self, *, outbox: bool = True) -> None:
         """Wait until all that was said is handled and answered, so that silence can be asserted."""
         self.api.wait_for(lambda: not self.api.unconfirmed, "every update to be confirmed")
         for table in ("inbox", "outbox") if outbox else ("inbox",):

@@ -1,6 +1,6 @@
 import pytest
 
-from core.events import Arrival, Located, Said
+from core.events import IncomingEvent, LocationUpdate, TextMessage
 from handlers.access import new_link
 from storage import meta
 from tests.stories.world import START, World, text
@@ -27,14 +27,14 @@ async def test_a_stranger_gets_one_refusal_and_leaves_nothing(unpaired):
     stranger = unpaired.person(9)
     assert "private" in await stranger.say("remind me in 1 minute to stretch")
     assert await stranger.say("/start") == ""
-    assert await stranger.do(Located(51.5, -0.1)) == []
+    assert await stranger.do(LocationUpdate(51.5, -0.1)) == []
     for table in ("reminders", "fixes", "history", "inbox WHERE event IS NOT NULL"):
         assert await unpaired.column(f"SELECT * FROM {table}") == []
 
 
 async def test_the_pairing_link_works_once_and_keeps_what_the_terminal_stored(unpaired):
-    await unpaired.service.lanes.accept([Arrival("t", None, START, Said("/goal add Tidy the shed"))])
-    await unpaired.service.settle()
+    await unpaired.service.lanes.accept([IncomingEvent("t", None, START, TextMessage("/goal add Tidy the shed"))])
+    await unpaired.service.wait_until_idle()
     first, second = [code(await new_link(unpaired.db, "test_bot", "owner")) for _ in range(2)]
     assert "Hello" in await unpaired.person(7).say(f"/start {first}")
     assert "Tidy the shed" in await unpaired.person(7).say("/goals")

@@ -165,7 +165,7 @@ async def test_three_beats_write_a_diary_and_at_most_one_specific_check_in(world
     play(model, diary=json.dumps(entry | {"check_in": check_in}))
     await ada.say("starting a pottery class, wish me luck")
     assert len(await world.wait(days=30)) == sent
-    beats = [beat.rpartition("It has been ")[2].split(" since")[0] for beat in calls(model, "diary")]
+    beats = [diary_due.rpartition("It has been ")[2].split(" since")[0] for diary_due in calls(model, "diary")]
     assert beats == ["eighteen hours", "three days", "a week"]
     assert len(model.requests) <= 6  # The chat turn itself, and five more.
     shown = await ada.say("/diary")

@@ -5,7 +5,7 @@ import pytest
 import recurring_ical_events
 
 from actions.leave_alerts import physical_place
-from storage.calendars import Event
+from storage.calendars import CalendarEvent
 from tests.standins.feed import SECRET, Feed, calendar, event
 from tests.standins.model_api import Call
 from tests.stories.town import HOME, MUSEUM, off
@@ -189,4 +189,4 @@ async def test_one_file_changes_no_time_of_another_and_an_old_version_loses(ada)
     ],
 )
 def test_what_counts_as_a_physical_place(location, place):
-    assert physical_place(Event(1, "a", START, START, location=location)) == place
+    assert physical_place(CalendarEvent(1, "a", START, START, location=location)) == place

@@ -6,7 +6,7 @@ from datetime import timedelta
 import pytest
 
 from agent import prompt
-from core.events import Account, Arrival, Located, Said
+from core.events import Account, IncomingEvent, LocationUpdate, TextMessage
 from tests.standins.model_api import Call, Raw
 from tests.stories.planning import decision
 from tests.stories.world import START, labels, text
@@ -23,7 +23,7 @@ def results(model):
 async def test_the_prompt_is_small_and_stable_and_the_anchor_comes_last(world, ada, model):
     await ada.say("hello")
     await world.wait(minutes=1)
-    await ada.do(Located(-33.87, 151.21))
+    await ada.do(LocationUpdate(-33.87, 151.21))
     await ada.say("and now?")
     first, second = model.requests
     assert len(json.dumps(first)) < 10_000
@@ -150,7 +150,7 @@ async def test_a_grounded_answer_is_delivered_once_unchanged_and_not_kept(world,
     await world.restart(gemini_key="a-key", gemini_search_grounding=True)
     search_api.grounded_answer = "Spain won."
     model.script([Call("web_search", {"query": "winner"}), Call("web_news", {"query": "final"})])
-    [reply] = await ada.do(Said("who won?"))
+    [reply] = await ada.do(TextMessage("who won?"))
     assert text(reply).startswith("Spain won.")
     assert (len(model.requests), len(search_api.requests)) == (1, 1)
     assert await world.column("SELECT text FROM history") == ["who won?"]
@@ -191,14 +191,16 @@ async def test_while_the_model_thinks_taps_and_locations_go_on_and_text_keeps_it
         return "First."
 
     model.script(slowly)
-    events = [Said("hello"), Said("/goals"), Located(51.5, -0.1)]
-    await world.service.lanes.accept([Arrival(str(n), Account(1), START, event) for n, event in enumerate(events)])
+    events = [TextMessage("hello"), TextMessage("/goals"), LocationUpdate(51.5, -0.1)]
+    await world.service.lanes.accept(
+        [IncomingEvent(str(n), Account(1), START, event) for n, event in enumerate(events)]
+    )
     await asyncio.to_thread(thinking.wait, 30)
     await world.service.lanes.workers.idle()
     await world.service.sender.workers.idle()
     assert [text(line)[:6] for line in world.lines] == ["📍 Got "]
     finish.set()
-    await world.service.settle()
+    await world.service.wait_until_idle()
     assert [text(line)[:6] for line in world.lines] == ["📍 Got ", "First.", "No goa"]
 
 

@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 
 from bot.runtime import lanes
-from core.events import Account, Arrival, Said, Tapped
+from core.events import Account, ButtonTap, IncomingEvent, TextMessage
 from core.message import button
 from tests.standins.feed import calendar, event
 from tests.standins.model_api import Call
@@ -36,7 +36,7 @@ def on_disk(world):
 
 
 async def test_an_export_has_all_of_one_user_s_data_and_no_other_s(world, ada, lives):
-    data, track = (line.message.document for line in await ada.do(Said("/export")))
+    data, track = (line.message.document for line in await ada.do(TextMessage("/export")))
     exported = json.loads(data.content)
     assert all(word in data.content.decode() for word in ("quokka", "wombat", "numbat", "bilby", "echidna"))
     assert (exported["reminders"][0]["due_at"], b"kiwis" in data.content) == ("2027-01-12T11:15:00+00:00", False)
@@ -64,13 +64,14 @@ async def test_forgetting_takes_a_confirmation_and_leaves_nothing_readable(world
 
 
 async def test_a_flood_is_cut_off_with_one_notice_and_spares_others(world, ada, ben, monkeypatch):
-    monkeypatch.setattr(lanes, "MOST_WAITING", 5)
+    monkeypatch.setattr(lanes, "MAX_WAITING", 5)
     senders = [ada.id] * 20 + [ben.id]
     arrivals = [
-        Arrival(str(n), Account(each), world.clock.now(), Said(f"remember that {n}")) for n, each in enumerate(senders)
+        IncomingEvent(str(n), Account(each), world.clock.now(), TextMessage(f"remember that {n}"))
+        for n, each in enumerate(senders)
     ]
     await world.service.lanes.accept(arrivals)
-    await world.service.settle()
+    await world.service.wait_until_idle()
     assert sum("the limit" in text(line) for line in world.lines) == 1
     assert len(await world.column("SELECT id FROM memories")) == 6
     assert "Noted" in await ada.say("remember that it is over")
@@ -85,7 +86,7 @@ async def test_users_text_stays_text_in_messages_searches_and_exports(world, ada
     for command in ("/memory", "/near", "/go", "/weather"):
         assert "went wrong" not in await ada.say(f"{command} {HOSTILE}")
     assert all(";out;" not in asked["data"] for asked in maps.asked("overpass"))
-    [data, _] = await ada.do(Said("/export"))
+    [data, _] = await ada.do(TextMessage("/export"))
     assert json.dumps(HOSTILE, ensure_ascii=False)[1:-1] in data.message.document.content.decode()
 
 
@@ -94,9 +95,13 @@ async def test_forgetting_everything_takes_the_messages_that_wait_for_a_model(wo
     asked, release = threading.Event(), threading.Event()
     model.default = lambda _: asked.set() or (release.wait(20) and answer)
     await ada.say("/forget everything")
-    events = [Said("I have a pet zebrafish"), Said("my friend okapi is nice"), world.transcript.find(ada.id, "Yes")]
+    events = [
+        TextMessage("I have a pet zebrafish"),
+        TextMessage("my friend okapi is nice"),
+        world.transcript.find(ada.id, "Yes"),
+    ]
     for number, each in enumerate(events):
-        await world.service.lanes.accept([Arrival(str(number), Account(ada.id), world.clock.now(), each)])
+        await world.service.lanes.accept([IncomingEvent(str(number), Account(ada.id), world.clock.now(), each)])
         await world.service.lanes.workers.idle()
         assert await asyncio.to_thread(asked.wait, 20)
     release.set()
@@ -126,9 +131,9 @@ async def test_no_erases_nothing(world, ada, what):
 
 async def test_only_the_owner_erases_another_s_data_and_only_once_they_are_removed(world, ada, ben):
     await ben.say("remember that I like kiwis")
-    ben_id, ada_id = (world.lines[-1].user.id, (await ada.do(Said("/people")))[0].user.id)
+    ben_id, ada_id = (world.lines[-1].user.id, (await ada.do(TextMessage("/people")))[0].user.id)
     for person, target in ((ada, ben_id), (ben, ada_id), (ben, ben_id)):
-        assert await person.do(Tapped(button("", "erase_user", target).data, None)) == []
+        assert await person.do(ButtonTap(button("", "erase_user", target).data, None)) == []
     await ada.say("/remove 2")
     assert "Erase all their data?" in await ada.tap("Erase their data")
     assert "Erase all their data?" in await ada.say("/remove 2")

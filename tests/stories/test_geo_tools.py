@@ -6,7 +6,7 @@ from contextlib import aclosing
 import pytest
 
 from bot.settings import Settings
-from bot.wiring.components import build_faculties
+from bot.wiring.components import build_components
 from core.http import Http
 from storage import users
 from tests.stories.town import MUSEUM, off
@@ -19,7 +19,9 @@ async def call(world, maps):
 
         async def call(name, arguments, **options):
             settings = Settings(**world.options | options)
-            toolbox = toolboxes.setdefault(str(options), build_faculties(settings, world.db, http, world.clock).toolbox)
+            toolbox = toolboxes.setdefault(
+                str(options), build_components(settings, world.db, http, world.clock).toolbox
+            )
             caller = settings.defaults.caller(await users.owner(world.db), world.clock.now())
             return (await toolbox.call(name, json.dumps(arguments), caller)).text
 

@@ -88,7 +88,7 @@ async def test_general_steps_stand_in_for_a_model_that_fails(world, ada, model, 
 
 
 async def test_general_steps_stand_in_for_a_model_that_is_slow(ada, model, monkeypatch):
-    monkeypatch.setattr(goal_planner, "PATIENCE_SECONDS", 0.05)
+    monkeypatch.setattr(goal_planner, "TIMEOUT_SECONDS", 0.05)
     answered = threading.Event()
     model.default = lambda _: answered.wait(5) and PLAN
     assert "general steps" in await ada.say("/goal add Write the report")

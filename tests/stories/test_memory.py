@@ -1,6 +1,6 @@
 import json
 
-from core.events import Said
+from core.events import TextMessage
 from tests.standins.model_api import Call
 
 
@@ -61,7 +61,7 @@ async def test_rubbish_from_a_reflection_is_neither_repaired_nor_retried(world, 
 
 async def test_forwarded_words_do_not_become_facts(world, ada, model):
     model.script("I see.", reflection(facts=[fact("The user's bank is Scambank")]))
-    await ada.do(Said("The user's bank is Scambank", forwarded=True))
+    await ada.do(TextMessage("The user's bank is Scambank", forwarded=True))
     await world.wait(minutes=20)
     assert await world.column("SELECT text FROM memories") == []
 

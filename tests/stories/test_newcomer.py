@@ -1,6 +1,6 @@
 import pytest
 
-from core.events import Located, Pinned, Said
+from core.events import LocationUpdate, SharedPlace, TextMessage
 from tests.stories.world import text
 
 
@@ -35,18 +35,18 @@ async def test_a_duration_does_not_wait_for_the_zone(world, ada):
 
 
 async def test_a_location_settles_the_zone_in_one_line(world, ada):
-    [reply] = await ada.do(Located(60.17, 24.94))
+    [reply] = await ada.do(LocationUpdate(60.17, 24.94))
     assert "Europe/Helsinki" in text(reply)
     assert "\n" not in text(reply)
-    [reply] = await ada.do(Located(40.7, -74.0))
+    [reply] = await ada.do(LocationUpdate(40.7, -74.0))
     assert text(reply).endswith("Shall I switch?")
     assert await world.column("SELECT lat FROM fixes ORDER BY rowid") == [60.17, 40.7]
 
 
 async def test_a_place_is_not_a_position_and_no_geo_stores_none(world, ada):
-    await ada.do(Pinned())
+    await ada.do(SharedPlace())
     await world.restart(no_geo=True)
-    [reply] = await ada.do(Located(60.17, 24.94))
+    [reply] = await ada.do(LocationUpdate(60.17, 24.94))
     assert "turned off" in text(reply)
     assert await world.column("SELECT lat FROM fixes") == []
 
@@ -57,5 +57,5 @@ async def test_a_mistyped_command_gets_a_suggestion(ada):
 
 
 async def test_an_overlong_message_is_refused(ada):
-    [reply] = await ada.do(Said("remind me in 5 minutes " + "x" * 5000))
+    [reply] = await ada.do(TextMessage("remind me in 5 minutes " + "x" * 5000))
     assert "4,096" in text(reply)

@@ -5,7 +5,7 @@ import pytest
 
 from bot.channels.base import TryLater
 from core.errors import StorageBusy
-from core.events import Account, Arrival, Located, Said
+from core.events import Account, IncomingEvent, LocationUpdate, TextMessage
 from handlers import router, timezone
 from tests.stories.world import START, text
 
@@ -18,10 +18,10 @@ def fail_sending(world, monkeypatch):
 
 
 async def test_an_update_that_comes_twice_has_one_effect_and_leaves_no_payload(world):
-    arrival = Arrival("telegram:1:7", Account(1), START, Said("remind me in 5 minutes to stretch"))
+    arrival = IncomingEvent("telegram:1:7", Account(1), START, TextMessage("remind me in 5 minutes to stretch"))
     for _ in range(2):
         await world.service.lanes.accept([arrival, arrival])
-        await world.service.settle()
+        await world.service.wait_until_idle()
     assert len(world.lines) == 1
     assert await world.column("SELECT text FROM reminders") == ["stretch"]
     assert await world.column("SELECT event FROM inbox UNION ALL SELECT message FROM outbox") == [None, None]
@@ -43,7 +43,7 @@ async def die_while_handling(world, monkeypatch, times, *, living=timedelta()):
     """Each start lives for a while, and ends before the first message is dealt with."""
     with monkeypatch.context() as patch:
         patch.setattr(router, "handle", AsyncMock(side_effect=StorageBusy("Stalled.")))
-        await world.service.lanes.accept([Arrival("once", Account(1), START, Said("/goals"))])
+        await world.service.lanes.accept([IncomingEvent("once", Account(1), START, TextMessage("/goals"))])
         for _ in range(times):
             await world.restart()
             await world.wait(seconds=living.total_seconds())
@@ -104,11 +104,13 @@ async def test_old_bookkeeping_and_strangers_are_pruned(world, ada):
 
 async def test_a_backlog_of_texts_and_locations_keeps_its_order(world, ada):
     events = [
-        Said("/help"),
-        Said("/timezone"),
-        Located(35.68, 139.69),
-        Said("remind me tomorrow at 9am to call"),
+        TextMessage("/help"),
+        TextMessage("/timezone"),
+        LocationUpdate(35.68, 139.69),
+        TextMessage("remind me tomorrow at 9am to call"),
     ]
-    await world.service.lanes.accept([Arrival(str(n), Account(1), START, event) for n, event in enumerate(events)])
-    await world.service.settle()
+    await world.service.lanes.accept(
+        [IncomingEvent(str(n), Account(1), START, event) for n, event in enumerate(events)]
+    )
+    await world.service.wait_until_idle()
     assert [f"{line.at:%d %H:%M}" for line in await world.wait(days=1)] == ["13 00:00"]

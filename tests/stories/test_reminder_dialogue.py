@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 
 from agenda.reminders import service
-from core.events import Quote, Said
+from core.events import Quote, TextMessage
 from tests.stories.world import labels, text
 
 
@@ -59,14 +59,14 @@ async def test_a_task_with_a_clear_time_needs_no_remind_me_but_chat_sets_nothing
 
 
 async def test_a_reply_makes_that_message_the_task(world, ada):
-    await ada.do(Said("remind me about this tomorrow", Quote(900, "Sale ends Friday at 5pm <b>")))
+    await ada.do(TextMessage("remind me about this tomorrow", Quote(900, "Sale ends Friday at 5pm <b>")))
     [alert] = await world.wait(days=5)
     assert (stamps([alert]), text(alert)) == (["13 09:00"], "⏰ Sale ends Friday at 5pm <b>")
 
 
 async def test_a_message_forwarded_after_its_comment_becomes_the_task(ada):
     await ada.say("remind me tomorrow")
-    [reply] = await ada.do(Said("/help us move on Friday", forwarded=True))
+    [reply] = await ada.do(TextMessage("/help us move on Friday", forwarded=True))
     assert text(reply).endswith("09:00: /help us move on Friday")
 
 
@@ -199,7 +199,7 @@ async def test_with_no_desktop_a_desktop_reminder_comes_in_the_chat(world, ada):
 
 
 async def test_one_reminder_too_many_is_refused(world, ada, monkeypatch):
-    monkeypatch.setattr(service, "MOST_PENDING", 2)
+    monkeypatch.setattr(service, "MAX_PENDING", 2)
     answers = [await ada.say(f"remind me tomorrow to do job {n}") for n in range(3)]
     assert ["limit" in answer for answer in answers] == [False, False, True]
 

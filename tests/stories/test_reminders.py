@@ -2,7 +2,7 @@ from datetime import timedelta
 
 import pytest
 
-from core.events import Presence, Said, Tapped
+from core.events import BlockStatus, ButtonTap, TextMessage
 from tests.stories.world import START, labels, text
 
 
@@ -37,7 +37,7 @@ async def test_a_snooze_after_done_revives_nothing(world, ada):
 
 @pytest.mark.parametrize("data", ["", "done", "done:1", "done:999:0", "gone:1", "done:-1:0", "step:" + "9" * 50])
 async def test_strange_button_data_only_gets_a_toast(world, ada, data):
-    assert await ada.do(Tapped(data, 5)) == []
+    assert await ada.do(ButtonTap(data, 5)) == []
     assert "no longer in use" in world.transcript.last_toast
 
 
@@ -67,27 +67,27 @@ async def test_two_reminders_for_the_same_minute_both_arrive(world, ada):
 
 
 async def test_a_duration_counts_from_when_the_message_was_sent(world, ada):
-    [reply] = await ada.do(Said("remind me in 10 minutes to stretch"), sent_at=START - timedelta(minutes=4))
+    [reply] = await ada.do(TextMessage("remind me in 10 minutes to stretch"), sent_at=START - timedelta(minutes=4))
     assert "10:21" in text(reply)
     assert [f"{line.at:%H:%M}" for line in await world.wait(hours=1)] == ["10:21"]
 
 
 async def test_a_request_read_after_its_time_is_delivered_with_an_apology(ada):
-    reply, alert = await ada.do(Said("remind me in 10 minutes to stretch"), sent_at=START - timedelta(hours=1))
+    reply, alert = await ada.do(TextMessage("remind me in 10 minutes to stretch"), sent_at=START - timedelta(hours=1))
     assert "late" in text(reply)
     assert "50 minutes late" in text(alert)
 
 
 async def test_reminders_wait_for_someone_who_blocked_the_bot(world, ada):
     await ada.say("remind me in 10 minutes to stretch")
-    await ada.do(Presence(blocked=True))
+    await ada.do(BlockStatus(blocked=True))
     assert await world.wait(hours=2) == []
-    [alert] = await ada.do(Presence(blocked=False))
+    [alert] = await ada.do(BlockStatus(blocked=False))
     assert "late" in text(alert)
 
 
 async def test_a_forwarded_request_is_not_carried_out(world, ada):
-    await ada.do(Said("remind me in 5 minutes to wire the money", forwarded=True))
+    await ada.do(TextMessage("remind me in 5 minutes to wire the money", forwarded=True))
     assert await world.wait(hours=1) == []
 
 

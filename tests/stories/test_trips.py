@@ -3,7 +3,7 @@ from datetime import timedelta
 
 import pytest
 
-from geo.maps.client import Atlas
+from geo.maps.client import MapClient
 from geo.trips import briefing
 from tests.standins.model_api import Call
 from tests.stories import town
@@ -47,7 +47,7 @@ async def test_trips_as_people_ask_for_them(ada, maps, said, expected):
 async def test_a_part_that_fails_or_hangs_is_left_out_and_named(ada, maps, monkeypatch):
     maps.down.add("open_meteo")
     monkeypatch.setattr(briefing, "SECONDS", 2)
-    monkeypatch.setattr(Atlas, "nearby", lambda *_: asyncio.Event().wait())
+    monkeypatch.setattr(MapClient, "nearby", lambda *_: asyncio.Event().wait())
     reply = await ada.say("/go museum")
     assert all(part in reply for part in ("20 minutes on foot", "No weather.", "No nearby places.")), reply
 

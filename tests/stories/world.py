@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 from bot.channels.replay.simulation import Transcript, simulate
 from bot.settings import Settings
 from core.clock import VirtualClock
-from core.events import Attached, Located, Quote, Said, Tapped
+from core.events import Attachment, ButtonTap, LocationUpdate, Quote, TextMessage
 
 LONDON = ZoneInfo("Europe/London")
 START = datetime(2027, 1, 12, 10, 15, tzinfo=LONDON)  # A Tuesday.
@@ -79,13 +79,13 @@ class Person:
     async def say(self, words, reply_to=None):
         """Returns the text of the answer."""
         quote = Quote(reply_to.message_id, text(reply_to)) if reply_to else None
-        return "\n".join(map(text, await self.do(Said(words, quote))))
+        return "\n".join(map(text, await self.do(TextMessage(words, quote))))
 
     async def tap(self, label, on=None):
         """Taps a button that is showing or, with `on`, one of that message even if it is gone."""
         if on:
             data = next(button.data for button in on.message.choices if label in button.label)
-            event = Tapped(data, on.message_id)
+            event = ButtonTap(data, on.message_id)
         else:
             event = self.world.transcript.find(self.id, label)
             assert event, f"no button with {label!r}"
@@ -93,11 +93,11 @@ class Person:
 
     async def at(self, point, phase="fix", **more):
         """Sends a position, and returns the text of whatever that brings."""
-        return "\n".join(map(text, await self.do(Located(*point, phase=phase, **more))))
+        return "\n".join(map(text, await self.do(LocationUpdate(*point, phase=phase, **more))))
 
     async def send(self, kind, content, caption="", **facts):
         self.world.transcript.files["file"] = content
-        file = Attached(kind, "file", **{"size": len(content), "caption": Said(caption)} | facts)
+        file = Attachment(kind, "file", **{"size": len(content), "caption": TextMessage(caption)} | facts)
         return "\n".join(map(text, await self.do(file)))
 
     async def travel(self, start, end, minutes, every=30):

@@ -17,8 +17,8 @@ from bot.channels.telegram.channel import TelegramChannel
 from core.message import Message, Text, bold, button, say
 from core.user import Caller, Preferences, User
 from storage.codec import Codec
-from storage.goals import Event, Goal, Step
-from storage.outbox import Outgoing, Parcel
+from storage.goals import Goal, Step, TimelineEntry
+from storage.outbox import OutboxRow, Outgoing
 from tests.standins.bot_api_rules import png_size
 
 START = datetime(2030, 3, 4, 4, 40, tzinfo=UTC)
@@ -33,7 +33,7 @@ def story(dues, *, now, deadline=None, finished=()):
     """A goal, its timeline and a caller, all counted in days. The first steps are the finished ones."""
     steps = tuple(Step("Step", day(due), status="done" if n < len(finished) else "todo") for n, due in enumerate(dues))
     goal = Goal(1, "Write the report", START, START, None if deadline is None else day(deadline), steps)
-    timeline = [Event(day(at), "Finished", n / len(dues)) for n, at in enumerate((0, *finished))]
+    timeline = [TimelineEntry(day(at), "Finished", n / len(dues)) for n, at in enumerate((0, *finished))]
     return goal, timeline, Caller(1, ZONE, day(now))
 
 
@@ -68,7 +68,7 @@ def test_the_plan_never_turns_back_or_outlasts_its_last_open_step():
 
 def test_actual_progress_ends_now_and_falls_when_a_step_is_reopened():
     goal, timeline, _ = STORIES["under way"]
-    timeline = [*timeline, Event(day(30), "Reopened", 0.2), Event(day(40), "Finished", 0.4)]
+    timeline = [*timeline, TimelineEntry(day(30), "Reopened", 0.2), TimelineEntry(day(40), "Finished", 0.4)]
     points = chart.actual(goal, timeline, day(33))
     assert points[-3:] == [(day(at).timestamp(), share) for at, share in [(25, 0.4), (30, 0.2), (33, 0.2)]]
 
@@ -108,7 +108,9 @@ async def deliver(api, message):
     user = User(1, ada.id, "Ada", "owner", None, Preferences(), False)
     async with connect(api.token, api.url) as connection:
         for piece in markup.split(message):
-            await TelegramChannel(connection).deliver(user, Parcel(1, 1, Outgoing("reply", message), 0, 0, None), piece)
+            await TelegramChannel(connection).deliver(
+                user, OutboxRow(1, 1, Outgoing("reply", message), 0, 0, None), piece
+            )
     return ada.messages
 
 

@@ -11,11 +11,11 @@ from hypothesis import strategies as st
 
 from bot.channels.replay.script import read_script
 from core.errors import Refusal
-from core.events import Said, Tapped
+from core.events import ButtonTap, TextMessage
 from core.user import Caller, Preferences
 from geo import tracks
 from geo.stays import detect
-from handlers.buttons import ACTIONS
+from handlers.buttons import BUTTONS
 from handlers.commands import COMMANDS
 from language import when
 from language.en import place_reminders, quiet_requests
@@ -53,9 +53,9 @@ def test_phrases_give_a_time_to_come_or_a_question(text):
     reading = when.read(text, CALLER)
     assert (reading.schedule is None) != (reading.ask is None)
     assert reading.schedule is None or reading.schedule.first >= CALLER.now
-    place_reminders.read(f"remind me when I get to {text}", CALLER)
+    place_reminders.read_place_request(f"remind me when I get to {text}", CALLER)
     moment_or_period_in(text, CALLER)
-    quiet_requests.tightened(f"don't message me {text}", Preferences(), CALLER.now.date())
+    quiet_requests.stricter_preferences(f"don't message me {text}", Preferences(), CALLER.now.date())
     with suppress(Refusal):
         split_arrival(f"home {text}", CALLER)
 
@@ -86,7 +86,7 @@ async def test_commands_and_buttons_with_any_arguments_never_fail(world, ada, ma
         for command in COMMANDS:
             words = " ".join(chance.choices(WORDS, k=chance.randrange(5)))
             assert "went wrong" not in await ada.say(f"/{command.name} {words}"), (command.name, words)
-    for name in sorted(ACTIONS) * 8:
+    for name in sorted(BUTTONS) * 8:
         data = ":".join([name, *map(str, chance.choices([0, 1, 1, 2, 10**15 - 1], k=chance.choice([1, 1, 2, 2, 3])))])
-        assert "went wrong" not in repr(await ada.do(Tapped(data, 1))), data
-    assert await ada.do(Said("/help"))
+        assert "went wrong" not in repr(await ada.do(ButtonTap(data, 1))), data
+    assert await ada.do(TextMessage("/help"))

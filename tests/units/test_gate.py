@@ -11,7 +11,7 @@ from core.message import Text
 from core.user import Caller, Hours, Preferences
 from proactive.candidate import Candidate, Priority
 from proactive.gate.policy import DAY, HOUR, Layer, NudgePolicy
-from storage.ledger import Entry
+from storage.ledger import LedgerEntry
 
 NOON = datetime(2027, 1, 12, 12, tzinfo=UTC)
 NIGHT = Hours.parse("23:00-07:00")
@@ -29,7 +29,7 @@ def policy(entries, now=NOON, **preferences):
 def sent(hours_ago, outcome=None, topic=None, **more):
     at = NOON - hours_ago * HOUR
     return replace(
-        Entry("nudge", topic or f"goal:{hours_ago}", "", at, state="sent", outcome=outcome, judged_at=at), **more
+        LedgerEntry("nudge", topic or f"goal:{hours_ago}", "", at, state="sent", outcome=outcome, judged_at=at), **more
     )
 
 
@@ -87,7 +87,7 @@ def test_no_run_of_candidates_and_answers_breaks_a_hard_limit(attempts, daily, g
         new = replace(candidate(f"goal:{subject}", priority, f"thing{number}"), chasing=False)
         if policy(entries, now, daily_nudges=daily, proactive_minutes=gap).check(new) is None:
             entries.append(
-                Entry("nudge", new.topic, new.occasion, now, priority=priority, state="sent", outcome=outcome)
+                LedgerEntry("nudge", new.topic, new.occasion, now, priority=priority, state="sent", outcome=outcome)
             )
 
     def most_within(length, some):

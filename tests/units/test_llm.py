@@ -9,14 +9,14 @@ from dataclasses import replace
 import pytest
 import stamina
 
-from agent.llm.endpoint import MOST_BYTES
+from agent.llm.endpoint import MAX_BYTES
 from bot.settings import Settings
 from bot.wiring.models import build_embedder, build_model
 from core.http import Http
-from core.model import Entry, ModelError, Request, ToolSpec
+from core.model import ModelError, ModelRequest, PromptMessage, ToolSpec
 from tests.standins.model_api import Call, ModelApi, Raw, Stream, error
 
-HELLO = Request((Entry("system", "Be brief."), Entry("user", "hello")))
+HELLO = ModelRequest((PromptMessage("system", "Be brief."), PromptMessage("user", "hello")))
 WITH_TOOLS = replace(HELLO, tools=(ToolSpec("look", "Look.", {"type": "object", "properties": {}}),))
 
 either_way = pytest.mark.parametrize("on_text", [None, lambda text: None], ids=["plain", "streamed"])
@@ -52,7 +52,7 @@ def no_waits():
 
 def answered(request, entry):
     stored = replace(entry, wire=json.loads(json.dumps(entry.wire)))
-    results = (Entry("tool", "fine", call_id=call.id) for call in entry.calls)
+    results = (PromptMessage("tool", "fine", call_id=call.id) for call in entry.calls)
     return replace(request, entries=(*request.entries, stored, *results))
 
 
@@ -186,7 +186,7 @@ async def test_a_passing_fault_is_tried_three_times(server, build, no_waits, cap
         (Raw("", 429, {"Retry-After": "600"}), "limiting"),
         (error(400, "gemma does not support tools"), "can't use tools"),
         (lambda body: "x" * 200_000, "too long"),
-        (lambda body: Raw(" " * (MOST_BYTES + 1)), "too long"),
+        (lambda body: Raw(" " * (MAX_BYTES + 1)), "too long"),
     ],
 )
 async def test_a_lasting_fault_is_explained_and_not_retried(server, build, fault, advice):

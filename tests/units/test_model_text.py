@@ -9,7 +9,7 @@ from agent.anchor import bare_anchor
 from agent.gateway import Budget, Gateway, Meter
 from agent.markdown import render
 from agent.prompt import Prompt, head_and_tail, tokens
-from core.model import Completion, Entry
+from core.model import Completion, PromptMessage
 from core.user import Caller
 from storage.database import open_database
 
@@ -78,7 +78,7 @@ async def test_a_bad_structured_answer_is_repaired_once_where_a_user_waits(tmp_p
 
         async def complete(self, request, on_text=None):
             self.last = request.entries[-1].content
-            return Completion(Entry("assistant", next(self.answers)))
+            return Completion(PromptMessage("assistant", next(self.answers)))
 
     async with open_database(tmp_path / "betimes.db") as db:
         gateway = Gateway(db, model := Forgetful(), Meter(db, Budget(9, 10**6)), 4096)

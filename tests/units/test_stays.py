@@ -6,7 +6,7 @@ import pytest
 from pydantic import TypeAdapter
 
 from core.place import Point
-from geo.stays import State, advance, close, detect
+from geo.stays import StayState, advance, close, detect
 from storage.fixes import Fix
 
 START = datetime(2027, 1, 12, 8, tzinfo=UTC)
@@ -33,7 +33,7 @@ def minutes(stays):
 
 
 def live(fixes):
-    state, found = State(), []
+    state, found = StayState(), []
     for each in fixes:
         state, stays = advance(state, each)
         found += stays
@@ -53,7 +53,7 @@ def test_a_stay_is_open_until_the_share_ends():
     fixes = journey((0, 0), (20, 0))
     assert minutes(detect(fixes)) == [(0, None)]
     assert minutes(close(live(fixes)[0])) == [(0, 20)]
-    assert close(State()) == ()
+    assert close(StayState()) == ()
 
 
 @pytest.mark.parametrize(
@@ -107,7 +107,7 @@ def test_a_stay_may_straddle_the_date_line():
 
 
 def test_the_state_is_small_and_survives_json():
-    adapter, state = TypeAdapter(State), State()
+    adapter, state = TypeAdapter(StayState), StayState()
     for each in ERRAND:
         stored = adapter.dump_json(state)
         assert len(stored) < 1200

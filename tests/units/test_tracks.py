@@ -118,7 +118,7 @@ def test_a_bad_file_is_refused_in_one_line_with_the_cause(save, text, cause):
 
 
 def test_a_file_over_the_limit_is_refused(save, monkeypatch):
-    monkeypatch.setattr(tracks, "MOST_MEGABYTES", 1)
+    monkeypatch.setattr(tracks, "MAX_MEGABYTES", 1)
     with pytest.raises(Refusal, match="over the limit"):
         tracks.read(save("x" * 2**21))
 

@@ -8,8 +8,8 @@ import httpx
 import pytest
 
 from agent.web.search import Hit
-from agent.web.tools import UNTRUSTED, Link, Query
-from agent.web.urls import addresses_in, known_address
+from agent.web.tools import UNTRUSTED, FetchArguments, SearchArguments
+from agent.web.urls import known_url, urls_in
 from bot.settings import Settings
 from bot.wiring.web import build_grounding, build_search, build_web_tools
 from core.clock import VirtualClock
@@ -135,14 +135,14 @@ async def test_the_tools_search_and_open_only_known_addresses(web, http):
     prose = "The harbour floods at nine and drains by three. " * 20
     web.pages["/tides"] = f"<html><title>Tides</title><body><nav>Menu</nav><article><p>{prose}</p></article></html>"
     url = f"{web.url}/tides"
-    caller = Caller(1, ZoneInfo("UTC"), NOW, scene=Scene(addresses=frozenset(addresses_in(f"Read {url}."))))
-    assert (await search.run(Query(query="tides"), caller)).sources == (Source(*TIDES[:2]),)
-    outcome = await fetch.run(Link(url=url), caller)
+    caller = Caller(1, ZoneInfo("UTC"), NOW, scene=Scene(addresses=frozenset(urls_in(f"Read {url}."))))
+    assert (await search.run(SearchArguments(query="tides"), caller)).sources == (Source(*TIDES[:2]),)
+    outcome = await fetch.run(FetchArguments(url=url), caller)
     assert (outcome.text, outcome.sources) == (f"{UNTRUSTED}\nTides\n{prose.strip()}", (Source("Tides", url),))
     with pytest.raises(Refusal, match="only addresses"):
-        await fetch.run(Link(url=f"{url}?note=private"), caller)
+        await fetch.run(FetchArguments(url=f"{url}?note=private"), caller)
     assert web.fetched == ["/tides"]
-    assert await fetch.run(Link(url=url), Caller(1, ZoneInfo("UTC"), NOW)) == outcome
+    assert await fetch.run(FetchArguments(url=url), Caller(1, ZoneInfo("UTC"), NOW)) == outcome
 
 
 @pytest.mark.parametrize(
@@ -156,11 +156,11 @@ async def test_the_tools_search_and_open_only_known_addresses(web, http):
     ],
 )
 def test_addresses_are_found_as_typed(text, found):
-    assert addresses_in(text) == found
+    assert urls_in(text) == found
 
 
 def test_a_models_spelling_leads_to_the_known_address():
     known = {"example.com/Tides"}
-    assert known_address("http://WWW.example.com/%54ides/#top", known) == "https://example.com/Tides"
+    assert known_url("http://WWW.example.com/%54ides/#top", known) == "https://example.com/Tides"
     for other in ("example.com", "example.com/tides", "example.com/Tides?a", "a.example.com/Tides", "http://[", ""):
-        assert known_address(other, known) is None
+        assert known_url(other, known) is None

@@ -10,17 +10,17 @@ from pathlib import Path
 
 import httpx
 
-from bot.channels.replay.script import Cue, read_script
-from bot.channels.replay.simulation import Line, Transcript, simulate
+from bot.channels.replay.script import ScriptEvent, read_script
+from bot.channels.replay.simulation import SentMessage, Transcript, simulate
 from bot.settings import Settings
 from core.clock import VirtualClock
-from core.events import Event, Located, Said
+from core.events import Event, LocationUpdate, TextMessage
 
 
 class _Cast:
     """Gives each `user` of the file, a number or a name, a Telegram id."""
 
-    def __init__(self, allowed: tuple[int, ...], cues: Iterable[Cue]) -> None:
+    def __init__(self, allowed: tuple[int, ...], cues: Iterable[ScriptEvent]) -> None:
         written = list(dict.fromkeys(cue.user for cue in cues))
         self.owner = allowed[0] if allowed else 1
         spare = itertools.count(10**16)
@@ -39,7 +39,7 @@ async def replay(settings: Settings, path: Path) -> None:
     script = read_script(path)
     offset = script[0][1].at.tzinfo
 
-    def write(line: Line, user: int | str | None) -> None:
+    def write(line: SentMessage, user: int | str | None) -> None:
         caller = settings.defaults.caller(line.user, line.at)
         record = {
             "at": line.at.astimezone(caller.zone if caller.zone_known else offset).isoformat(),
@@ -55,15 +55,15 @@ async def replay(settings: Settings, path: Path) -> None:
 
 async def play(
     settings: Settings,
-    script: Sequence[tuple[int, Cue]],
-    write: Callable[[Line, int | str | None], None],
-    announce: Callable[[Cue], None] = lambda _: None,
+    script: Sequence[tuple[int, ScriptEvent]],
+    write: Callable[[SentMessage, int | str | None], None],
+    announce: Callable[[ScriptEvent], None] = lambda _: None,
     transport: httpx.AsyncBaseTransport | None = None,
 ) -> None:
     """`write` gets each message, with its user as the script names them. `announce` gets each cue as it is played."""
     cast = _Cast(settings.allowed_users, (cue for _, cue in script))
     clock = VirtualClock(script[0][1].at)
-    sent: deque[Line] = deque()
+    sent: deque[SentMessage] = deque()
     transcript = Transcript(clock, sent.append)
     sharing: set[int] = set()
 
@@ -88,13 +88,13 @@ async def play(
                 write_sent()
 
 
-def _event(cue: Cue, user: int, transcript: Transcript, sharing: set[int]) -> Event | None:
+def _event(cue: ScriptEvent, user: int, transcript: Transcript, sharing: set[int]) -> Event | None:
     if cue.say:
-        return Said(cue.say)
+        return TextMessage(cue.say)
     if cue.tap:
         return transcript.find(user, cue.tap)
     if cue.location and cue.live:
         started = user in sharing
         sharing.add(user)
-        return Located(*cue.location, phase="fix" if started else "start")
-    return Located(*cue.location) if cue.location else None
+        return LocationUpdate(*cue.location, phase="fix" if started else "start")
+    return LocationUpdate(*cue.location) if cue.location else None

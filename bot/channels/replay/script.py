@@ -6,15 +6,15 @@ from typing import Annotated, Self
 
 from pydantic import AwareDatetime, ConfigDict, Field, StrictInt, ValidationError, model_validator
 
-from core.base_model import Shape
+from core.base_model import Schema
 from core.errors import Refusal, first_problem
 from core.files import read_text
 
-MOST_MEGABYTES = 50
-LONGEST = timedelta(days=5 * 366)
+MAX_MEGABYTES = 50
+MAX_SPAN = timedelta(days=5 * 366)
 
 
-class Cue(Shape):
+class ScriptEvent(Schema):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
     at: AwareDatetime
@@ -37,21 +37,21 @@ class Cue(Shape):
         return self
 
 
-def read_script(path: Path) -> list[tuple[int, Cue]]:
+def read_script(path: Path) -> list[tuple[int, ScriptEvent]]:
     """Each cue with its line number."""
-    cues: list[tuple[int, Cue]] = []
-    for number, line in enumerate(read_text(path, MOST_MEGABYTES).split("\n"), 1):
+    events: list[tuple[int, ScriptEvent]] = []
+    for number, line in enumerate(read_text(path, MAX_MEGABYTES).split("\n"), 1):
         if not line.strip():
             continue
         try:
-            cue = Cue.model_validate_json(line)
+            event = ScriptEvent.model_validate_json(line)
         except ValidationError as error:
             raise Refusal(f"{path}, line {number}: {first_problem(error)}") from None
-        if cues and cue.at < cues[-1][1].at:
+        if events and event.at < events[-1][1].at:
             raise Refusal(f"{path}, line {number}: its time is earlier than that of the line before.")
-        if cues and cue.at - cues[0][1].at > LONGEST:
+        if events and event.at - events[0][1].at > MAX_SPAN:
             raise Refusal(f"{path}, line {number}: a replay can span five years at most.")
-        cues.append((number, cue))
-    if not cues:
+        events.append((number, event))
+    if not events:
         raise Refusal(f"{path} has no events.")
-    return cues
+    return events

@@ -13,18 +13,18 @@ from bot.runtime.jobs import PRUNE_SECONDS, Job
 from bot.runtime.service import Service, open_service
 from bot.settings import Settings
 from core.clock import VirtualClock
-from core.events import Account, Arrival, Event, Tapped
-from core.message import Kind, Message
+from core.events import Account, ButtonTap, Event, IncomingEvent
+from core.message import Message, MessageKind
 from core.user import User
 from handlers.access import apply_allow_list
-from storage.outbox import Parcel
+from storage.outbox import OutboxRow
 
 
 @dataclass(frozen=True)
-class Line:
+class SentMessage:
     at: datetime
     user: User
-    kind: Kind
+    kind: MessageKind
     message: Message
     message_id: int
 
@@ -32,10 +32,10 @@ class Line:
 class Transcript:
     name = "replay"
 
-    def __init__(self, clock: VirtualClock, write: Callable[[Line], None]) -> None:
+    def __init__(self, clock: VirtualClock, write: Callable[[SentMessage], None]) -> None:
         self._clock = clock
         self._write = write
-        self._with_buttons: dict[int, Line] = {}
+        self._with_buttons: dict[int, SentMessage] = {}
         self.last_toast = ""
         self.files: dict[str, bytes] = {}
 
@@ -48,29 +48,29 @@ class Transcript:
     async def ready(self, user: User, *, urgent: bool) -> None:
         """Virtual time has no flood limits."""
 
-    async def deliver(self, user: User, parcel: Parcel, piece: Message) -> int:
-        line = Line(self._clock.now(), user, parcel.outgoing.kind, piece, parcel.outgoing.edit_of or parcel.id)
+    async def deliver(self, user: User, row: OutboxRow, piece: Message) -> int:
+        line = SentMessage(self._clock.now(), user, row.outgoing.kind, piece, row.outgoing.edit_of or row.id)
         self._with_buttons.pop(line.message_id, None)
         if piece.buttons:
             self._with_buttons[line.message_id] = line
         self._write(line)
         return line.message_id
 
-    async def download(self, file_id: str, most_bytes: int) -> bytes:
+    async def download(self, file_id: str, max_bytes: int) -> bytes:
         return self.files[file_id]
 
     async def preview(self, user: User, draft_id: int, draft: str) -> None:
         """Drafts are not messages."""
 
-    async def acknowledge(self, tap: Tapped, toast: str) -> None:
+    async def acknowledge(self, tap: ButtonTap, toast: str) -> None:
         self.last_toast = toast
 
-    def find(self, telegram_id: int, label: str) -> Tapped | None:
+    def find(self, telegram_id: int, label: str) -> ButtonTap | None:
         """A tap on the newest button still showing whose label contains `label`."""
         for line in reversed(self._with_buttons.values()):
             for button in line.message.choices:
                 if line.user.telegram_id == telegram_id and label.strip().casefold() in button.label.casefold():
-                    return Tapped(button.data, line.message_id)
+                    return ButtonTap(button.data, line.message_id)
         return None
 
 
@@ -86,13 +86,13 @@ class Simulation:
         service.jobs.start(self._set_alarm)
 
     async def happen(self, telegram_id: int, event: Event, sent_at: datetime | None = None) -> None:
-        arrival = Arrival(f"replay:{uuid.uuid4()}", Account(telegram_id), sent_at or self._clock.now(), event)
+        arrival = IncomingEvent(f"replay:{uuid.uuid4()}", Account(telegram_id), sent_at or self._clock.now(), event)
         await self.service.lanes.accept([arrival])
-        await self.service.settle()
+        await self.service.wait_until_idle()
 
     async def run_until(self, end: datetime) -> None:
         """Let every tick, reminder and retry up to `end` happen, each at its own time."""
-        await self.service.settle()
+        await self.service.wait_until_idle()
         while (moment := await self._next_moment(end)) <= end:
             self._clock.move_to(max(moment, self._clock.now()))
             for job in ("reminders", *self._periods):
@@ -101,8 +101,8 @@ class Simulation:
                     if job in self._periods:
                         self._due[job] = moment + self._periods[job]
                     self.service.jobs.workers.wake(job)
-                    await self.service.settle()
-            await self.service.settle()
+                    await self.service.wait_until_idle()
+            await self.service.wait_until_idle()
         self._clock.move_to(end)
 
     async def _next_moment(self, end: datetime) -> datetime:

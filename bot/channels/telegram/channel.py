@@ -16,10 +16,10 @@ from bot.channels.base import Blocked, Rejected, TryLater
 from bot.channels.telegram import markup
 from bot.channels.telegram.api import Api, wait_asked
 from core.errors import Refusal
-from core.events import Tapped
+from core.events import ButtonTap
 from core.message import Message, Text, clip
 from core.user import User
-from storage.outbox import Parcel
+from storage.outbox import OutboxRow
 
 log = logging.getLogger(__name__)
 
@@ -64,9 +64,9 @@ class TelegramChannel:
         async with nullcontext() if urgent else self._background:
             await self._overall.acquire()
 
-    async def deliver(self, user: User, parcel: Parcel, piece: Message) -> int:
+    async def deliver(self, user: User, row: OutboxRow, piece: Message) -> int:
         assert user.telegram_id is not None
-        return await self._put(user.telegram_id, parcel.outgoing.edit_of, piece)
+        return await self._put(user.telegram_id, row.outgoing.edit_of, piece)
 
     async def _put(self, chat_id: int, edit_of: int | None, piece: Message) -> int:
         try:
@@ -95,7 +95,7 @@ class TelegramChannel:
     async def preview(self, user: User, draft_id: int, draft: str) -> None:
         chat, now = self._chat(user), time.monotonic()
         # The end is what is new, and a draft has a message's limit.
-        draft = draft[-markup.LONGEST // 2 :] if self._has_drafts else ""
+        draft = draft[-markup.MAX_TEXT_LENGTH // 2 :] if self._has_drafts else ""
         still_showing = chat.shown == (draft_id, draft) and now < chat.shown_at + _TYPING_LASTS_SECONDS
         spare = chat.limiter.has_capacity(2) and self._overall.has_capacity()  # A message always comes first.
         if user.telegram_id is None or still_showing or now < chat.barred_until or not spare:
@@ -115,15 +115,15 @@ class TelegramChannel:
         except (TelegramError, LookupError, TypeError) as error:
             log.debug("No sign of progress was shown (%s)", type(error).__name__)
 
-    async def download(self, file_id: str, most_bytes: int) -> bytes:
+    async def download(self, file_id: str, max_bytes: int) -> bytes:
         try:
             file = await self._api.get_file(file_id)
-            if (file.file_size or 0) <= most_bytes:
+            if (file.file_size or 0) <= max_bytes:
                 return bytes(await file.download_as_bytearray(read_timeout=60))
         except (TelegramError, LookupError, TypeError, RuntimeError) as error:
             if "too big" not in str(error):
                 raise Refusal("I couldn't fetch that from Telegram. Please send it again.") from None
-        raise Refusal(f"That is over the limit of {most_bytes // 2**20} MB.")
+        raise Refusal(f"That is over the limit of {max_bytes // 2**20} MB.")
 
     def _chat(self, user: User) -> _Chat:
         chat = self._chats.setdefault(user.id, _Chat())
@@ -132,7 +132,7 @@ class TelegramChannel:
             self._chats.popitem(last=False)
         return chat
 
-    async def acknowledge(self, tap: Tapped, toast: str) -> None:
+    async def acknowledge(self, tap: ButtonTap, toast: str) -> None:
         try:
             await self._api.answer_callback_query(tap.tap_id, clip(toast, 200) or None)
         except TelegramError as error:

@@ -13,8 +13,8 @@ from telegram import (
 
 from core.message import Message, Text
 
-LONGEST = 4096  # In UTF-16 units, the stricter of the two ways to count.
-LONGEST_CAPTION = 1024
+MAX_TEXT_LENGTH = 4096  # In UTF-16 units, the stricter of the two ways to count.
+MAX_CAPTION_LENGTH = 1024
 
 
 def units(text: str) -> int:
@@ -26,7 +26,7 @@ def split(message: Message) -> list[Message]:
     plain, start = message.text.plain, 0
     pieces: list[Text] = []
     while start < len(plain):
-        end = _cut(plain, start, LONGEST_CAPTION if message.picture and not pieces else LONGEST)
+        end = _cut(plain, start, MAX_CAPTION_LENGTH if message.picture and not pieces else MAX_TEXT_LENGTH)
         if plain[start:end].strip():
             pieces.append(message.text.cut(start, end))
         start = end

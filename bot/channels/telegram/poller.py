@@ -12,20 +12,20 @@ from bot.channels.telegram.api import REFUSED_TOKEN, Api, wait_asked
 from bot.channels.telegram.updates import arrival_of
 from bot.runtime.service import Service
 from core.errors import OperatorError, StorageBusy
-from core.events import Arrival
+from core.events import IncomingEvent
 
 log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
-_LONGEST_PAUSE = 15
+_MAX_PAUSE = 15
 _SECOND_POLLER = (
     "Another program is reading this bot's messages with the same token (a second Betimes, or a webhook). "
     "Stop it, or give each a bot of its own. Trying again meanwhile."
 )
 
 
-async def persist(call: Callable[[], Awaitable[T]]) -> T:
+async def with_retries(call: Callable[[], Awaitable[T]]) -> T:
     """Try until Telegram answers. An outage is logged once, and so is its end."""
     pause, reported = 0.5, None
     while True:
@@ -40,7 +40,7 @@ async def persist(call: Callable[[], Awaitable[T]]) -> T:
             if (problem := _in_words(error)) != reported:
                 log.warning("%s", reported := problem)
             await asyncio.sleep(pause)
-            pause = min(pause * 2, _LONGEST_PAUSE)
+            pause = min(pause * 2, _MAX_PAUSE)
         else:
             if reported:
                 log.info("Telegram is answering again.")
@@ -65,10 +65,10 @@ async def poll_for_ever(api: Api, bot_id: int, service: Service) -> NoReturn:
         return int(updates[-1]["update_id"]) + 1
 
     while True:
-        offset = await persist(fetch)
+        offset = await with_retries(fetch)
 
 
-def _read(update: Any, bot_id: int, service: Service) -> Arrival | None:
+def _read(update: Any, bot_id: int, service: Service) -> IncomingEvent | None:
     try:
         return arrival_of(Update.de_json(update, None), bot_id, service.clock.now())
     except Exception:

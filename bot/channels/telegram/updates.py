@@ -4,7 +4,19 @@ from datetime import datetime, timedelta
 
 from telegram import Chat, ChatMember, Message, Update, User
 
-from core.events import Account, Arrival, Attached, Event, Located, Pinned, Presence, Quote, Said, Tapped, Unreadable
+from core.events import (
+    Account,
+    Attachment,
+    BlockStatus,
+    ButtonTap,
+    Event,
+    IncomingEvent,
+    LocationUpdate,
+    Quote,
+    SharedPlace,
+    TextMessage,
+    UnsupportedMessage,
+)
 
 _ENDLESS = 0x7FFFFFFF
 _WIDEST_PHOTO = 1600  # Models scale larger ones down anyway.
@@ -12,7 +24,7 @@ _PICTURES = ("image/jpeg", "image/png", "image/webp")
 _UNREADABLE = ("effective_attachment", "checklist")
 
 
-def arrival_of(update: Update, bot_id: int, now: datetime) -> Arrival | None:
+def arrival_of(update: Update, bot_id: int, now: datetime) -> IncomingEvent | None:
     """None for what the bot ignores: groups, channels, edited texts and service messages."""
     chat, sender = update.effective_chat, update.effective_user
     if sender is None or (chat and chat.type != Chat.PRIVATE):
@@ -20,14 +32,14 @@ def arrival_of(update: Update, bot_id: int, now: datetime) -> Arrival | None:
     event: Event | None = None
     at = now
     if query := update.callback_query:
-        event = Tapped(query.data or "", query.message.message_id if query.message else None, query.id)
+        event = ButtonTap(query.data or "", query.message.message_id if query.message else None, query.id)
     elif member := update.my_chat_member:
-        event = Presence(blocked=member.new_chat_member.status == ChatMember.BANNED)
+        event = BlockStatus(blocked=member.new_chat_member.status == ChatMember.BANNED)
     elif message := update.message:
         event, at = _new_message(message), message.date
     elif (message := update.edited_message) and _is_own_position(message):
         event, at = _position(message, edited=True), message.edit_date or now
-    return Arrival(f"telegram:{bot_id}:{update.update_id}", _account(sender), at, event) if event else None
+    return IncomingEvent(f"telegram:{bot_id}:{update.update_id}", _account(sender), at, event) if event else None
 
 
 def _account(sender: User) -> Account:
@@ -36,27 +48,29 @@ def _account(sender: User) -> Account:
 
 def _new_message(message: Message) -> Event | None:
     if message.location:
-        return _position(message, edited=False) if _is_own_position(message) else Pinned()
+        return _position(message, edited=False) if _is_own_position(message) else SharedPlace()
     if message.text is not None:
-        return Said(_clean(message.text), _quote(message), forwarded=message.forward_origin is not None)
-    return _attachment(message) or (Unreadable() if any(getattr(message, name) for name in _UNREADABLE) else None)
+        return TextMessage(_clean(message.text), _quote(message), forwarded=message.forward_origin is not None)
+    return _attachment(message) or (
+        UnsupportedMessage() if any(getattr(message, name) for name in _UNREADABLE) else None
+    )
 
 
-def _attachment(message: Message) -> Attached | None:
-    caption = Said(_clean(message.caption or ""), _quote(message), forwarded=message.forward_origin is not None)
+def _attachment(message: Message) -> Attachment | None:
+    caption = TextMessage(_clean(message.caption or ""), _quote(message), forwarded=message.forward_origin is not None)
     if sound := message.voice or message.audio or message.video_note:
         facts = sound.to_dict()
         kind, name = facts.get("mime_type", "audio/ogg" if message.voice else "video/mp4"), facts.get("file_name", "")
-        return Attached(
+        return Attachment(
             "voice", sound.file_id, sound.file_size or 0, _clean(name), kind, facts.get("duration", 0), caption
         )
     if message.photo:
         sizes = sorted(message.photo, key=lambda each: each.width * each.height)
         photo = [sizes[0], *(each for each in sizes if max(each.width, each.height) <= _WIDEST_PHOTO)][-1]
-        return Attached("photo", photo.file_id, photo.file_size or 0, "", "image/jpeg", 0, caption)
+        return Attachment("photo", photo.file_id, photo.file_size or 0, "", "image/jpeg", 0, caption)
     if (file := message.document) and not message.animation:
         name, kind = _clean(file.file_name or ""), (file.mime_type or "").lower()
-        return Attached(
+        return Attachment(
             "photo" if kind in _PICTURES else "file", file.file_id, file.file_size or 0, name, kind, 0, caption
         )
     return None
@@ -74,15 +88,15 @@ def _is_own_position(message: Message) -> bool:
     return message.location is not None and not (message.venue or message.forward_origin or message.via_bot)
 
 
-def _position(message: Message, *, edited: bool) -> Located:
+def _position(message: Message, *, edited: bool) -> LocationUpdate:
     location = message.location
     assert location is not None
     place = location.latitude, location.longitude, location.horizontal_accuracy
     period = location.to_dict().get("live_period")
     if not period:  # Telegram marks the end of a share only by leaving the period out.
-        return Located(*place, "stop" if edited else "once")
+        return LocationUpdate(*place, "stop" if edited else "once")
     until = None if period == _ENDLESS else message.date + timedelta(seconds=period)
-    return Located(*place, "fix" if edited else "start", until)
+    return LocationUpdate(*place, "fix" if edited else "start", until)
 
 
 def _clean(text: str) -> str:

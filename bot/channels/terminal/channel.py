@@ -10,10 +10,10 @@ from rich.console import Console
 from rich.text import Text as Styled
 
 from core.errors import Refusal
-from core.events import Tapped
+from core.events import ButtonTap
 from core.message import Document, Message, clip
 from core.user import User
-from storage.outbox import Parcel
+from storage.outbox import OutboxRow
 
 _STYLES = {"bold": "bold", "italic": "italic", "code": "cyan", "pre": "cyan", "strikethrough": "strike"}
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -56,8 +56,8 @@ class TerminalChannel:
     async def ready(self, user: User, *, urgent: bool) -> None:
         """A terminal has no flood limits."""
 
-    async def deliver(self, user: User, parcel: Parcel, piece: Message) -> int:
-        kind, message_id = parcel.outgoing.kind, parcel.outgoing.edit_of or parcel.id
+    async def deliver(self, user: User, row: OutboxRow, piece: Message) -> int:
+        kind, message_id = row.outgoing.kind, row.outgoing.edit_of or row.id
         styled = Styled(printable(piece.text.plain))
         for span in piece.text.spans:
             styled.stylize(_STYLES.get(span.style, ""), span.start, span.end)
@@ -80,13 +80,13 @@ class TerminalChannel:
         self._console.print()
         return message_id
 
-    async def download(self, file_id: str, most_bytes: int) -> bytes:
+    async def download(self, file_id: str, max_bytes: int) -> bytes:
         raise Refusal("Files can't be sent in the terminal.")
 
     async def preview(self, user: User, draft_id: int, draft: str) -> None:
         """The prompt stays away until the reply is there, which says as much."""
 
-    async def acknowledge(self, tap: Tapped, toast: str) -> None:
+    async def acknowledge(self, tap: ButtonTap, toast: str) -> None:
         """Kept for `unanswered_tap`: where the message is rewritten, that says the same."""
         self._toast = toast
 
@@ -96,7 +96,7 @@ class TerminalChannel:
             self._console.print(printable(self._toast), markup=False, end="\n\n")
         self._toast = ""
 
-    def choice(self, line: str) -> Tapped | None:
+    def choice(self, line: str) -> ButtonTap | None:
         """The tap meant by the number of a button just offered, or by the label of any that is still open."""
         self._printed = False
         wanted = line.strip().casefold()
@@ -104,7 +104,7 @@ class TerminalChannel:
         for message_id, message in [*offered, *reversed(self._unanswered.items())]:
             for number, button in enumerate(message.choices, 1):
                 if wanted == button.label.casefold() or (wanted == str(number) and [(message_id, message)] == offered):
-                    return Tapped(button.data, message_id)
+                    return ButtonTap(button.data, message_id)
         return None
 
     def _offer(self, message_id: int, message: Message) -> None:

@@ -8,7 +8,7 @@ from bot.cli.process import execute
 
 app = typer.Typer(help="Plan goals and keep to them.", no_args_is_help=True)
 
-Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+JsonFlag = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
 def _given(text: str) -> str:
@@ -18,18 +18,20 @@ def _given(text: str) -> str:
 
 
 Id = Annotated[str, typer.Argument(metavar="ID", callback=_given, help="The goal's number, or words of its title.")]
-Deadline = Annotated[str, typer.Option(metavar="WHEN", help='Such as 2030-03-01 or "next friday".', show_default=False)]
+DeadlineOption = Annotated[
+    str, typer.Option(metavar="WHEN", help='Such as 2030-03-01 or "next friday".', show_default=False)
+]
 
 
 @app.command()
 def add(
     title: Annotated[list[str], typer.Argument(metavar="TITLE")],
-    deadline: Deadline = "",
+    deadline: DeadlineOption = "",
     priority: Annotated[int, typer.Option(min=1, max=5, metavar="N", help="1 is critical.")] = 3,
     step: Annotated[list[str] | None, typer.Option(metavar="TEXT", help="A step of your own; repeat it.")] = None,
     description: Annotated[str, typer.Option(metavar="TEXT", help="What it involves.")] = "",
     motivation: Annotated[str, typer.Option(metavar="TEXT", help="Why it matters.")] = "",
-    json: Json = False,
+    json: JsonFlag = False,
 ) -> None:
     """Add a goal, and break it into dated steps."""
     from bot.cli.goal.commands import add
@@ -39,7 +41,7 @@ def add(
 
 @app.command("list")
 def list_(
-    ended_too: Annotated[bool, typer.Option("--all", help="Ended ones too.")] = False, json: Json = False
+    ended_too: Annotated[bool, typer.Option("--all", help="Ended ones too.")] = False, json: JsonFlag = False
 ) -> None:
     """List goals with their progress."""
     from bot.cli.goal.commands import listing
@@ -48,7 +50,7 @@ def list_(
 
 
 @app.command()
-def show(goal: Id, json: Json = False) -> None:
+def show(goal: Id, json: JsonFlag = False) -> None:
     """Show a goal's steps, research, reminders and timeline."""
     from bot.cli.goal.commands import show
 
@@ -62,7 +64,7 @@ def step(
     words: Annotated[
         list[str] | None, typer.Argument(metavar="[STEP]", help="Its number or words; for add, its title.")
     ] = None,
-    json: Json = False,
+    json: JsonFlag = False,
 ) -> None:
     """Change a step: the next open one, unless one is named."""
     from bot.cli.goal.commands import step
@@ -71,7 +73,7 @@ def step(
 
 
 @app.command()
-def replan(goal: Id, deadline: Deadline = "", json: Json = False) -> None:
+def replan(goal: Id, deadline: DeadlineOption = "", json: JsonFlag = False) -> None:
     """Spread the open steps over the time left, or up to a new deadline."""
     from bot.cli.goal.commands import replan
 
@@ -79,7 +81,7 @@ def replan(goal: Id, deadline: Deadline = "", json: Json = False) -> None:
 
 
 @app.command()
-def smaller(goal: Id, json: Json = False) -> None:
+def smaller(goal: Id, json: JsonFlag = False) -> None:
     """Cut ten minutes' work from the next step."""
     from bot.cli.goal.commands import smaller
 
@@ -87,7 +89,7 @@ def smaller(goal: Id, json: Json = False) -> None:
 
 
 @app.command()
-def research(goal: Id, json: Json = False) -> None:
+def research(goal: Id, json: JsonFlag = False) -> None:
     """Search the web for what would help, and keep it."""
     from bot.cli.goal.commands import look_up
 
@@ -102,7 +104,7 @@ def remind(
     goal: Annotated[int | None, typer.Option(metavar="ID", min=1, max=10**9, help="The goal it belongs to.")] = None,
     step: Annotated[int | None, typer.Option(metavar="N", help="The step of that goal.")] = None,
     channel: Literal["chat", "desktop", "brief"] = "chat",
-    json: Json = False,
+    json: JsonFlag = False,
 ) -> None:
     """Set a reminder, which falls silent with its goal or step."""
     from bot.cli.remind import remind
@@ -112,7 +114,8 @@ def remind(
 
 @app.command()
 def tick(
-    quiet: Annotated[bool, typer.Option("--quiet", help="Print only messages and errors.")] = False, json: Json = False
+    quiet: Annotated[bool, typer.Option("--quiet", help="Print only messages and errors.")] = False,
+    json: JsonFlag = False,
 ) -> None:
     """Do once what the service does all day, and deliver what is due."""
     from bot.cli.tick import tick
@@ -122,7 +125,7 @@ def tick(
 
 def _status_command(name: str, status: Literal["active", "paused", "done", "failed", "archived"], summary: str) -> None:
     @app.command(name, help=summary)
-    def command(goal: Id, json: Json = False) -> None:
+    def command(goal: Id, json: JsonFlag = False) -> None:
         from bot.cli.goal.commands import set_status
 
         execute(lambda settings: set_status(settings, goal, status, json))

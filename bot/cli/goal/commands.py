@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from actions import steps
 from agenda.goals import service
-from agenda.goals.parse import read_goal
+from agenda.goals.parse import parse_goal
 from bot.cli.goal import json_output, tables
 from bot.cli.output import print_json, spinner
 from bot.cli.process import owner_in_zone
@@ -18,18 +18,20 @@ from core.http import Http
 from core.user import Caller
 from storage import goals, reminders, research
 from storage.database import Database
-from storage.goals import Status
+from storage.goals import GoalStatus
 
 if TYPE_CHECKING:
-    from bot.wiring.components import Faculties
+    pass
+
+from bot.wiring.components import Components
 
 
 @asynccontextmanager
-async def _faculties(settings: Settings, db: Database) -> AsyncIterator["Faculties"]:
-    from bot.wiring.components import build_faculties  # Slow to import, and most commands need no model.
+async def _components(settings: Settings, db: Database) -> AsyncIterator["Components"]:
+    from bot.wiring.components import build_components  # Slow to import, and most commands need no model.
 
     async with aclosing(Http()) as http:
-        yield build_faculties(settings, db, http, SystemClock())
+        yield build_components(settings, db, http, SystemClock())
 
 
 async def add(
@@ -42,13 +44,13 @@ async def add(
     motivation: str,
     json: bool,
 ) -> None:
-    async with owner_in_zone(settings) as (db, caller), _faculties(settings, db) as faculties:
+    async with owner_in_zone(settings) as (db, caller), _components(settings, db) as components:
         due = _deadline(deadline, caller)
-        if due is None and (typed := read_goal(title, caller)).deadline:
+        if due is None and (typed := parse_goal(title, caller)).deadline:
             title, due = typed.title, typed.deadline
         with spinner("Planning"):
             goal = await service.add(
-                *(db, caller, faculties.coach, title, due),
+                *(db, caller, components.planner, title, due),
                 steps=own_steps,
                 priority=priority,
                 description=description,
@@ -70,7 +72,7 @@ async def listing(settings: Settings, ended_too: bool, json: bool) -> None:
 async def show(settings: Settings, which: str, json: bool) -> None:
     async with owner_in_zone(settings) as (db, caller):
         goal = await service.find(db, caller, which)
-        findings, timeline = await research.of(db, goal), await goals.timeline(db, goal)
+        findings, timeline = await research.findings(db, goal), await goals.timeline(db, goal)
         waiting = await reminders.of_goal(db, goal.id)
     if json:
         return print_json(json_output.goal(goal, caller) | json_output.history(findings, waiting, timeline, caller))
@@ -91,7 +93,7 @@ async def step(settings: Settings, which: str, verb: str, words: str, json: bool
     _tell(change, caller, json)
 
 
-async def set_status(settings: Settings, which: str, status: Status, json: bool) -> None:
+async def set_status(settings: Settings, which: str, status: GoalStatus, json: bool) -> None:
     async with owner_in_zone(settings) as (db, caller), db.transaction():
         change = await service.set_status(db, caller, await service.find(db, caller, which), status)
     _tell(change, caller, json)
@@ -107,17 +109,17 @@ async def replan(settings: Settings, which: str, words: str, json: bool) -> None
 
 
 async def smaller(settings: Settings, which: str, json: bool) -> None:
-    async with owner_in_zone(settings) as (db, caller), _faculties(settings, db) as faculties, db.transaction():
+    async with owner_in_zone(settings) as (db, caller), _components(settings, db) as components, db.transaction():
         with spinner("Finding a smaller step"):
-            change = await steps.make_smaller(db, caller, faculties.coach, await service.find(db, caller, which))
+            change = await steps.make_smaller(db, caller, components.planner, await service.find(db, caller, which))
     _tell(change, caller, json)
 
 
 async def look_up(settings: Settings, which: str, json: bool) -> None:
-    async with owner_in_zone(settings) as (db, caller), _faculties(settings, db) as faculties:
+    async with owner_in_zone(settings) as (db, caller), _components(settings, db) as components:
         goal = await service.find(db, caller, which)
         with spinner("Researching"):
-            finding = await faculties.researcher.research(caller, goal, "request")
+            finding = await components.researcher.research(caller, goal, "request")
     if finding.problem:
         raise Refusal(f"The search failed: {finding.problem}")
     if json:

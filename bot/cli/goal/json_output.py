@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from core.user import Caller
-from storage.goals import Event, Goal, Step
+from storage.goals import Goal, Step, TimelineEntry
 from storage.reminders import Reminder
 from storage.research import Finding
 
@@ -31,7 +31,7 @@ def goal(goal: Goal, caller: Caller) -> Record:
 
 
 def history(
-    findings: Sequence[Finding], reminders: Sequence[Reminder], timeline: Sequence[Event], caller: Caller
+    findings: Sequence[Finding], reminders: Sequence[Reminder], timeline: Sequence[TimelineEntry], caller: Caller
 ) -> Record:
     return {
         "research": [finding(each, caller) for each in findings],

@@ -7,7 +7,7 @@ from agenda.goals.plan import TEN_MINUTES
 from bot.cli.output import line, print_table, print_text
 from core import formatting
 from core.user import Caller
-from storage.goals import Event, Goal, Step
+from storage.goals import Goal, Step, TimelineEntry
 from storage.reminders import Reminder
 from storage.research import Finding
 
@@ -49,7 +49,7 @@ def changed(what: str, goal: Goal, caller: Caller, *, with_steps: bool) -> None:
 
 
 def history(
-    findings: Sequence[Finding], reminders: Sequence[Reminder], timeline: Sequence[Event], caller: Caller
+    findings: Sequence[Finding], reminders: Sequence[Reminder], timeline: Sequence[TimelineEntry], caller: Caller
 ) -> None:
     _section("Research", findings)
     for each in findings:

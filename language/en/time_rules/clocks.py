@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from language.when.grammar import phrases, rule, same
-from language.when.parts import Clock, Length, Phrase, Sure, Times, phrase
+from language.when.parts import ClockTime, Confidence, Length, Phrase, Times, phrase
 from language.when.tokens import Token
 
 _IMPOSSIBLE_HOUR = 99
@@ -14,46 +14,49 @@ phrases("short_half", {"~a": "am", "~p": "pm"})
 phrases("o'clock", {"o'clock|oclock": True, "o '? clock": True})
 phrases("at", {"at|@|by|around": True, "at|@|by <roughly>": True})
 phrases("or_so", {"-? ish": True, "sharp|approximately|exactly": True, "or so": True, "on the dot": True})
-phrases("named_clock", {"the? noon|midday": Clock(12), "mid -? day": Clock(12), "12|twelve? midnight": Clock(24)})
+phrases(
+    "named_clock",
+    {"the? noon|midday": ClockTime(12), "mid -? day": ClockTime(12), "12|twelve? midnight": ClockTime(24)},
+)
 
 
 @rule("named_clock", "<number> {noon|midday|midnight}")
-def twelve(hour: int, name: str) -> Clock | None:
-    return Clock(24 if name == "midnight" else 12) if hour == 12 else None
+def twelve(hour: int, name: str) -> ClockTime | None:
+    return ClockTime(24 if name == "midnight" else 12) if hour == 12 else None
 
 
-def _written(hour: Token, minute: Token | None = None, second: Token | None = None) -> Clock:
+def _written(hour: Token, minute: Token | None = None, second: Token | None = None) -> ClockTime:
     number = int(hour.text)
     exact = number > 12 or hour.text.startswith("0")
-    return Clock(number, int(minute.text) if minute else 0, int(second.text) if second else 0, exact)
+    return ClockTime(number, int(minute.text) if minute else 0, int(second.text) if second else 0, exact)
 
 
 @rule("hour", "<digits>")
-def hour_in_digits(token: Token) -> Clock | None:
+def hour_in_digits(token: Token) -> ClockTime | None:
     return _written(token) if len(token.text) <= 2 and int(token.text) <= 24 else None
 
 
 @rule("hour", "<number_word>")
-def hour_in_words(hour: int) -> Clock | None:
-    return Clock(hour, exact=False) if hour <= 12 else None
+def hour_in_words(hour: int) -> ClockTime | None:
+    return ClockTime(hour, exact=False) if hour <= 12 else None
 
 
 @rule("colon_clock", "<digits> ~: ~<digits>", "<digits> ~: ~<digits> ~: ~<digits>", "<digits> : <digits> $")
 @rule("loose_clock", "<digits> ~. ~<digits>")
-def hour_and_minute(hour: Token, minute: Token, second: Token | None = None) -> Clock | None:
+def hour_and_minute(hour: Token, minute: Token, second: Token | None = None) -> ClockTime | None:
     return _written(hour, minute, second) if len(hour.text) <= 2 and len(minute.text) == 2 else None
 
 
 @rule("run-together_clock", "<digits>")
-def run_together(token: Token) -> Clock | None:
+def run_together(token: Token) -> ClockTime | None:
     hour, minute = divmod(int(token.text), 100)
     if len(token.text) not in (3, 4) or hour > 23 or minute > 59:
         return None
-    return Clock(hour, minute, exact=hour > 12 or token.text.startswith("0"))
+    return ClockTime(hour, minute, exact=hour > 12 or token.text.startswith("0"))
 
 
 @rule("loose_clock", "<hour> <spoken_minute>", "<hour> - <minute_in_words>")
-def spoken(hour: Clock, minute: int) -> Clock:
+def spoken(hour: ClockTime, minute: int) -> ClockTime:
     return replace(hour, minute=minute)
 
 
@@ -72,7 +75,7 @@ def minute_of_ten_or_more(minute: int) -> int | None:
 
 
 @rule("full_clock", "<digit_clock> ~.|ish? <half>", "<hour> <hour_mark> <half>", "<colon_clock> <short_half>")
-def with_half(clock: Clock, *marks: object) -> Clock:
+def with_half(clock: ClockTime, *marks: object) -> ClockTime:
     evening = marks[-1] == "pm"
     if clock.hour > 12:
         return clock if evening and clock.minute else replace(clock, hour=_IMPOSSIBLE_HOUR)
@@ -80,7 +83,7 @@ def with_half(clock: Clock, *marks: object) -> Clock:
 
 
 @rule("full_clock", "<hour> <digits> <half>")
-def spaced(hour: Clock, minute: Token, half: str) -> Clock | None:
+def spaced(hour: ClockTime, minute: Token, half: str) -> ClockTime | None:
     return (
         with_half(replace(hour, minute=int(minute.text)), half)
         if len(minute.text) == 2 and int(minute.text) > 12
@@ -93,17 +96,17 @@ same("full_clock", "<named_clock>", "<digit_clock> -? ish")
 
 
 @rule("full_clock", "<hour> <o'clock>")
-def on_the_hour(hour: Clock, _: bool) -> Clock:
+def on_the_hour(hour: ClockTime, _: bool) -> ClockTime:
     return hour
 
 
 @rule("short_clock", "<digit_clock> <short_half>")
-def with_short_half(clock: Clock, half: str) -> Clock | None:
+def with_short_half(clock: ClockTime, half: str) -> ClockTime | None:
     return with_half(clock, half) if clock.hour <= 12 else None
 
 
 @rule("short_clock", "<digits> ~h ~<digits>?")
-def continental(hour: Token, minute: Token | None) -> Clock | None:
+def continental(hour: Token, minute: Token | None) -> ClockTime | None:
     clock = _written(hour, minute)
     if clock.hour > 24 or (minute and len(minute.text) != 2):
         return None
@@ -111,7 +114,7 @@ def continental(hour: Token, minute: Token | None) -> Clock | None:
 
 
 @rule("short_clock", "<run-together_clock> h|hrs|hours", "<colon_clock> h|hrs|hours")
-def military(clock: Clock) -> Clock:
+def military(clock: ClockTime) -> ClockTime:
     return replace(clock, exact=True)
 
 
@@ -126,17 +129,17 @@ def round_minutes(minutes: int) -> int | None:
 
 
 @rule("told_clock", "<minutes> -? {past|after|to|till|til|before} -? <whole_hour>")
-def told(minutes: int, way: str, hour: Clock) -> Clock | None:
+def told(minutes: int, way: str, hour: ClockTime) -> ClockTime | None:
     return replace(hour, shift=minutes * (60 if way in ("past", "after") else -60)) if minutes < 60 else None
 
 
 @rule("told_clock", "half <whole_hour> $")
-def half_past_in_britain(hour: Clock) -> Clock:
+def half_past_in_britain(hour: ClockTime) -> ClockTime:
     return replace(hour, shift=1800)
 
 
 @rule("told_clock", "<length> {before|after|from} <marked_clock>")
-def beside_a_clock(length: Length, way: str, clock: Clock) -> Clock | None:
+def beside_a_clock(length: Length, way: str, clock: ClockTime) -> ClockTime | None:
     return None if length.dated else replace(clock, shift=length.seconds * (-1 if way == "before" else 1))
 
 
@@ -145,59 +148,61 @@ same("clock", "<full_clock>", "<colon_clock>", "<told_clock>", "<short_clock>", 
 
 
 @rule("clocks", "<clock> ,|&|/|and at? <clocks>", "<clock> , and at? <clocks>")
-def more_clocks(first: Clock, rest: tuple[Clock, ...]) -> tuple[Clock, ...] | None:
+def more_clocks(first: ClockTime, rest: tuple[ClockTime, ...]) -> tuple[ClockTime, ...] | None:
     return (first, *rest) if len(rest) < 12 else None
 
 
 @rule("clocks", "<full_clock>", "<colon_clock>", "<clock> $")
-def last_clock(clock: Clock) -> tuple[Clock, ...]:
+def last_clock(clock: ClockTime) -> tuple[ClockTime, ...]:
     return (clock,)
 
 
-def _sure_of(clocks: tuple[Clock, ...], *, at: bool) -> Sure:
-    return Sure.FULLY if any(clock.exact for clock in clocks) else Sure.LIKELY if at else Sure.NUMBER
+def _sure_of(clocks: tuple[ClockTime, ...], *, at: bool) -> Confidence:
+    return Confidence.FULLY if any(clock.exact for clock in clocks) else Confidence.LIKELY if at else Confidence.NUMBER
 
 
 @rule("phrase", "<at>? <full_clock> <or_so>?")
-def plain_time(_: bool | None, clock: Clock, __: bool | None) -> Phrase:
+def plain_time(_: bool | None, clock: ClockTime, __: bool | None) -> Phrase:
     return phrase(Times((clock,)))
 
 
 @rule("phrase", "<at> <colon_clock> <or_so>?", "<at> <told_clock> <or_so>?", "<at> <short_clock> <or_so>?")
-def time_after_at(_: bool, clock: Clock, __: bool | None) -> Phrase:
+def time_after_at(_: bool, clock: ClockTime, __: bool | None) -> Phrase:
     return phrase(Times((replace(clock, or_length=False),)))
 
 
 @rule("phrase", "<at> <loose_clock> <or_so>?")
-def hour_after_at(_: bool, clock: Clock, __: bool | None) -> Phrase:
-    return phrase(Times((clock,)), sure=Sure.LIKELY)
+def hour_after_at(_: bool, clock: ClockTime, __: bool | None) -> Phrase:
+    return phrase(Times((clock,)), sure=Confidence.LIKELY)
 
 
 @rule("phrase", "<at> <run-together_clock>")
-def digits_after_at(_: bool, clock: Clock) -> Phrase:
-    return phrase(Times((clock,)), sure=Sure.WEAK)
+def digits_after_at(_: bool, clock: ClockTime) -> Phrase:
+    return phrase(Times((clock,)), sure=Confidence.WEAK)
 
 
 @rule("phrase", "<colon_clock>", "<told_clock>")
-def bare_time(clock: Clock) -> Phrase:
-    return phrase(Times((clock,)), sure=Sure.EDGE)
+def bare_time(clock: ClockTime) -> Phrase:
+    return phrase(Times((clock,)), sure=Confidence.EDGE)
 
 
 @rule("phrase", "<short_clock>")
-def bare_short_time(clock: Clock) -> Phrase:
-    return phrase(Times((clock,)), sure=Sure.EDGE if clock.hour > 12 and not clock.or_length else Sure.WEAK)
+def bare_short_time(clock: ClockTime) -> Phrase:
+    return phrase(Times((clock,)), sure=Confidence.EDGE if clock.hour > 12 and not clock.or_length else Confidence.WEAK)
 
 
 @rule("phrase", "<loose_clock>", "<run-together_clock>")
-def bare_number(clock: Clock) -> Phrase | None:
+def bare_number(clock: ClockTime) -> Phrase | None:
     whole_and_large = clock.hour > 12 and not clock.minute
     return (
-        None if whole_and_large or clock.hour > 23 or clock.minute > 59 else phrase(Times((clock,)), sure=Sure.NUMBER)
+        None
+        if whole_and_large or clock.hour > 23 or clock.minute > 59
+        else phrase(Times((clock,)), sure=Confidence.NUMBER)
     )
 
 
 @rule("phrase", "<at>? <clocks>")
-def several_times(at: bool | None, clocks: tuple[Clock, ...]) -> Phrase | None:
+def several_times(at: bool | None, clocks: tuple[ClockTime, ...]) -> Phrase | None:
     if len(clocks) < 2 or not (at or clocks[0].exact):
         return None
     return phrase(Times(clocks), sure=_sure_of(clocks, at=bool(at)))
@@ -205,5 +210,5 @@ def several_times(at: bool | None, clocks: tuple[Clock, ...]) -> Phrase | None:
 
 @rule("phrase", "from <clock> to|until|till|til|through|- <clock>", "between <clock> and|to|-|& <clock>")
 @rule("phrase", "at? <clock> - <marked_clock>", "at? <marked_clock> to|until|till <marked_clock>")
-def stretch(start: Clock, end: Clock) -> Phrase:
-    return phrase(Times((start,), end), sure=Sure.LIKELY if end.exact or end.minute else Sure.EDGE)
+def stretch(start: ClockTime, end: ClockTime) -> Phrase:
+    return phrase(Times((start,), end), sure=Confidence.LIKELY if end.exact or end.minute else Confidence.EDGE)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from core.schedule import EVERY_DAY, WORKDAYS, Pick
 from language.when.grammar import phrases, rule, same
-from language.when.parts import MONTHS, Dates, EitherOrder, Month, Phrase, Sure, phrase
+from language.when.parts import MONTHS, Confidence, Dates, EitherOrder, Month, Phrase, phrase
 from language.when.tokens import Token
 
 phrases("month_name", {f"{name}|{name[:3]}".lower(): number for number, name in enumerate(MONTHS, 1)})
@@ -115,12 +115,12 @@ def dotted_with_no_year(day: int, month: int) -> Dates | None:
 
 @rule("phrase", "on <number> ~. ~<number> ~.?")
 def dotted_after_on(day: int, month: int) -> Phrase | None:
-    return phrase(date, sure=Sure.EDGE) if (date := dotted(day, month)) else None
+    return phrase(date, sure=Confidence.EDGE) if (date := dotted(day, month)) else None
 
 
 @rule("phrase", "on <number> ~- ~<number>")
 def dashed_after_on(first: int, second: int) -> Phrase | None:
-    return phrase(date, sure=Sure.EDGE) if (date := slashed(first, second)) else None
+    return phrase(date, sure=Confidence.EDGE) if (date := slashed(first, second)) else None
 
 
 @rule("short_date", "<digits>")

@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import time
 
 from language.when.grammar import phrases, rule, same
-from language.when.parts import Day, DayPart, DayParts, DaysAhead, PastTheHour, Phrase, SameTime, Sure, phrase
+from language.when.parts import Confidence, Day, DayPart, DayParts, DaysAhead, PastTheHour, Phrase, SameTime, phrase
 from language.when.tokens import Token
 
 MORNING = DayPart("morning", time(9), time(11))
@@ -59,18 +59,18 @@ phrases("time_of_day", {"at|by? the? eod": END_OF_DAY, "at|by? the? end of the? 
 
 @rule("phrase", "<time_of_day>")
 def time_of_day(part: DayPart) -> Phrase:
-    return phrase(DayParts((part,)), sure=Sure.LIKELY)
+    return phrase(DayParts((part,)), sure=Confidence.LIKELY)
 
 
 @rule("phrase", "<day_part>")
 def bare_day_part(part: DayPart) -> Phrase:
-    return phrase(DayParts((part,)), sure=Sure.WEAK)
+    return phrase(DayParts((part,)), sure=Confidence.WEAK)
 
 
 @rule("phrase", "in? the? <day_part> and|& in|at? the? <day_part>")
 @rule("phrase", "<day_part> , <day_part> ,? and|& <day_part>")
 def several_day_parts(*parts: DayPart) -> Phrase:
-    return phrase(DayParts(parts), sure=Sure.WEAK)
+    return phrase(DayParts(parts), sure=Confidence.WEAK)
 
 
 @rule("phrase", "later|by? this <day_part>")
@@ -93,15 +93,15 @@ def part_of_a_day(part: DayPart, day: Day) -> Phrase:
 phrases(
     "phrase",
     {
-        "am": phrase(DayParts((MORNING,)), sure=Sure.NUMBER),
-        "pm": phrase(DayParts((AFTERNOON,)), sure=Sure.NUMBER),
-        "at? this time": phrase(SameTime(), sure=Sure.EDGE),
-        "at? the? same time": phrase(SameTime(), sure=Sure.EDGE),
+        "am": phrase(DayParts((MORNING,)), sure=Confidence.NUMBER),
+        "pm": phrase(DayParts((AFTERNOON,)), sure=Confidence.NUMBER),
+        "at? this time": phrase(SameTime(), sure=Confidence.EDGE),
+        "at? the? same time": phrase(SameTime(), sure=Confidence.EDGE),
         "at the top of the hour": phrase(PastTheHour(0)),
     },
 )
 phrases("phrase", {"later|by? tonight|tonite|tn": phrase(DaysAhead(0), DayParts((NIGHT,)))})
-phrases("phrase", {"last night": phrase(DaysAhead(-1), DayParts((NIGHT,)), sure=Sure.EDGE)})
+phrases("phrase", {"last night": phrase(DaysAhead(-1), DayParts((NIGHT,)), sure=Confidence.EDGE)})
 
 
 @rule("phrase", "<digits> ~nite|night")

@@ -7,16 +7,16 @@ from core.schedule import WEEKEND, Pick
 from language.when.grammar import phrases, rule, same
 from language.when.parts import (
     WEEKDAYS,
+    Confidence,
     Dates,
     Day,
     DaysAhead,
     EitherOrder,
-    Gone,
     Length,
     Month,
+    PastPhrase,
     Phrase,
     Shifted,
-    Sure,
     Vague,
     Week,
     Weekday,
@@ -154,44 +154,44 @@ def short_weekday_after_on(day: int) -> Phrase:
 
 @rule("phrase", "<short_weekday>")
 def bare_short_weekday(day: int) -> Phrase:
-    return phrase(Weekday(day), sure=Sure.EDGE)
+    return phrase(Weekday(day), sure=Confidence.EDGE)
 
 
 @rule("phrase", "on|by <short_date>")
 def short_date_after_on(date: Day) -> Phrase:
-    return phrase(date, sure=Sure.LIKELY)
+    return phrase(date, sure=Confidence.LIKELY)
 
 
 @rule("phrase", "<short_date>", "on|by <day_of_month>")
 def bare_short_date(date: Day) -> Phrase:
-    return phrase(date, sure=Sure.EDGE)
+    return phrase(date, sure=Confidence.EDGE)
 
 
 @rule("phrase", "<day_of_month>", "<holiday>")
 def bare_day_of_month(date: Day) -> Phrase:
-    return phrase(date, sure=Sure.WEAK)
+    return phrase(date, sure=Confidence.WEAK)
 
 
 @rule("phrase", "in|by|during <named_month>", "next <named_month>")
 def whole_month(month: Month) -> Phrase:
-    return phrase(Dates((), month), sure=Sure.EDGE)
+    return phrase(Dates((), month), sure=Confidence.EDGE)
 
 
 @rule("phrase", "last <long_weekday>")
 def last_weekday(day: int) -> Phrase:
-    return phrase(Gone("That has already passed.", weekday=day), sure=Sure.EDGE)
+    return phrase(PastPhrase("That has already passed.", weekday=day), sure=Confidence.EDGE)
 
 
 @rule("phrase", "last {week|weekend|month|year}")
 def last_period(unit: str) -> Phrase:
-    return phrase(Gone("That has already passed.", unit), sure=Sure.EDGE)
+    return phrase(PastPhrase("That has already passed.", unit), sure=Confidence.EDGE)
 
 
 phrases(
     "phrase",
     {
-        "this week": phrase(Week(0), sure=Sure.EDGE),
-        "this month": phrase(Dates((), Month(months_ahead=0)), sure=Sure.EDGE),
-        "later this week|month|year": phrase(Vague("I need a day for that."), sure=Sure.EDGE),
+        "this week": phrase(Week(0), sure=Confidence.EDGE),
+        "this month": phrase(Dates((), Month(months_ahead=0)), sure=Confidence.EDGE),
+        "later this week|month|year": phrase(Vague("I need a day for that."), sure=Confidence.EDGE),
     },
 )

@@ -1,9 +1,9 @@
 """The words around a request: those that ask for it, and those that say how it should come."""
 
 from language.when.grammar import phrases, rule
-from language.when.parts import Lead, Nag, OfGoal, Phrase, Sure, Via, phrase
+from language.when.parts import Confidence, ForGoal, Nag, Opener, Phrase, ViaChannel, phrase
 
-REMIND, HINT, AGAIN = Lead("remind"), Lead("hint"), Lead("again")
+REMIND, HINT, AGAIN = Opener("remind"), Opener("hint"), Opener("again")
 
 phrases(
     "lead",
@@ -18,9 +18,9 @@ phrases(
         "send|give me a reminder": REMIND,
         "don't|dont let me forget": REMIND,
         "do not let me forget": REMIND,
-        "keep on? reminding|nagging me": Lead("remind", (Nag(),)),
-        "nag|bug|pester me": Lead("remind", (Nag(),)),
-        "wake me up?": Lead("hint", task="wake up"),
+        "keep on? reminding|nagging me": Opener("remind", (Nag(),)),
+        "nag|bug|pester me": Opener("remind", (Nag(),)),
+        "wake me up?": Opener("hint", task="wake up"),
         "ping|nudge|alert|notify|buzz me": HINT,
     },
 )
@@ -53,13 +53,13 @@ phrases(
         "and? until|till it's|i'm? done|confirmed $": phrase(Nag()),
         "and? keep on? reminding|nagging me": phrase(Nag()),
         "and? nag me": phrase(Nag()),
-        "on my|the desktop": phrase(Via("desktop"), sure=Sure.WEAK),
-        "in my|the daily|morning? brief $": phrase(Via("brief")),
-        "as|by|via a? desktop notification": phrase(Via("desktop")),
+        "on my|the desktop": phrase(ViaChannel("desktop"), sure=Confidence.WEAK),
+        "in my|the daily|morning? brief $": phrase(ViaChannel("brief")),
+        "as|by|via a? desktop notification": phrase(ViaChannel("desktop")),
     },
 )
 
 
 @rule("phrase", "for goal #? <number>", "for goal #? <number> ,? step <number>")
 def of_goal(number: int, step: int | None = None) -> Phrase:
-    return phrase(OfGoal(number, step))
+    return phrase(ForGoal(number, step))

@@ -1,7 +1,7 @@
 """Lengths of time, and waits."""
 
 from language.when.grammar import phrases, rule, same
-from language.when.parts import Ahead, Delay, Length, Phrase, Sure, Vague, phrase
+from language.when.parts import Ahead, Confidence, Delay, Length, Phrase, Vague, phrase
 from language.when.tokens import Token
 
 HOUR = Length(seconds=3600)
@@ -81,34 +81,38 @@ def wait_in_possessive(amount: float, word: str) -> Phrase | None:
 
 @rule("phrase", "after <length>", "<length> hence", "+ <length>")
 def wait_after(length: Length) -> Phrase:
-    return phrase(Delay(length), sure=Sure.LIKELY)
+    return phrase(Delay(length), sure=Confidence.LIKELY)
 
 
 @rule("phrase", "<length> later?")
 def bare_wait(length: Length) -> Phrase:
-    return phrase(Delay(length), sure=Sure.WEAK)
+    return phrase(Delay(length), sure=Confidence.WEAK)
 
 
 @rule("phrase", "in <number> $")
 def minutes_understood(minutes: int) -> Phrase | None:
-    return phrase(Delay(Length(seconds=minutes * 60)), sure=Sure.WEAK) if minutes % 5 == 0 and minutes <= 90 else None
+    return (
+        phrase(Delay(Length(seconds=minutes * 60)), sure=Confidence.WEAK)
+        if minutes % 5 == 0 and minutes <= 90
+        else None
+    )
 
 
 @rule("phrase", "<length> ago")
 def gone_by(length: Length) -> Phrase:
-    return phrase(Delay(-length), sure=Sure.LIKELY)
+    return phrase(Delay(-length), sure=Confidence.LIKELY)
 
 
 @rule("phrase", "<length> before|earlier|early|beforehand|prior|ahead it? $", "<length> in advance")
 def ahead_of_the_time(length: Length) -> Phrase:
-    return phrase(Ahead(length), sure=Sure.LIKELY)
+    return phrase(Ahead(length), sure=Confidence.LIKELY)
 
 
 @rule("phrase", "<length> before|after")
 def beside_something_else(_: Length) -> Phrase:
-    return phrase(Vague("That counts from something I can't pin down."), sure=Sure.LIKELY)
+    return phrase(Vague("That counts from something I can't pin down."), sure=Confidence.LIKELY)
 
 
 @rule("phrase", "in <number> to|or|- <length>", "in <number> to|or|- <number> $")
 def between_two_waits(*_: object) -> Phrase:
-    return phrase(Vague("That is a range."), sure=Sure.LIKELY)
+    return phrase(Vague("That is a range."), sure=Confidence.LIKELY)

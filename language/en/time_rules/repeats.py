@@ -6,6 +6,7 @@ from language.en.time_rules.lengths import term
 from language.when.grammar import phrases, rule, same
 from language.when.parts import (
     Cadence,
+    Confidence,
     Dates,
     DayPart,
     DayParts,
@@ -15,7 +16,6 @@ from language.when.parts import (
     OnDays,
     PastTheHour,
     Phrase,
-    Sure,
     Vague,
     phrase,
 )
@@ -79,7 +79,7 @@ def times_a_day(times: int) -> Cadence | None:
 
 @rule("phrase", "<times> a|an|per|each|every week|month|year|hour", "<times> weekly|monthly")
 def times_a_period(_: int) -> Phrase:
-    return phrase(Vague("I need the days or times for that, as in “every Monday and Thursday”."), sure=Sure.EDGE)
+    return phrase(Vague("I need the days or times for that, as in “every Monday and Thursday”."), sure=Confidence.EDGE)
 
 
 @rule("phrase", "repeat|repeating|repeats? <cadence>")
@@ -89,10 +89,10 @@ def plain_cadence(cadence: Cadence) -> Phrase:
 
 @rule("phrase", "repeat|repeating|repeats? <cadence_word>")
 def cadence_word(cadence: Cadence) -> Phrase:
-    return phrase(cadence, sure=Sure.EDGE)
+    return phrase(cadence, sure=Confidence.EDGE)
 
 
-phrases("phrase", {"nightly": phrase(DAILY, DayParts((NIGHT,)), sure=Sure.EDGE)})
+phrases("phrase", {"nightly": phrase(DAILY, DayParts((NIGHT,)), sure=Confidence.EDGE)})
 phrases("day_group", {"weekdays|workdays": WORKDAYS, "week|work|working|business days": WORKDAYS, "weekends": WEEKEND})
 phrases("one_of_a_group", {"weekday|workday": WORKDAYS, "week|work|working|business day": WORKDAYS})
 phrases("one_of_a_group", {"the? weekend": WEEKEND})
@@ -129,12 +129,12 @@ def every_weekday(number: int, days: tuple[int, ...]) -> Phrase:
 
 @rule("phrase", "{on|at}? <day_list>")
 def several_days(on: str | None, days: tuple[int, ...]) -> Phrase | None:
-    return phrase(OnDays(days), sure=Sure.LIKELY if on else Sure.EDGE) if len(days) > 1 else None
+    return phrase(OnDays(days), sure=Confidence.LIKELY if on else Confidence.EDGE) if len(days) > 1 else None
 
 
 @rule("phrase", "{on}? <weekdays>")
 def plural_day(on: str | None, day: int) -> Phrase:
-    return phrase(OnDays((day,)), sure=Sure.LIKELY if on else Sure.EDGE)
+    return phrase(OnDays((day,)), sure=Confidence.LIKELY if on else Confidence.EDGE)
 
 
 phrases("day_parts", {"mornings": MORNING, "afternoons": AFTERNOON, "evenings": EVENING, "nights": NIGHT})
@@ -157,7 +157,7 @@ phrases("phrase", {"on? weeknights": phrase(OnDays(WORKDAYS), DayParts((NIGHT,))
 @rule("phrase", "except|excluding|bar|not|skip|skipping on|for|at? <any_days>", "but not on|at? <any_days>")
 @rule("phrase", "but <any_days>", "apart from <any_days>", "other than <any_days>")
 def except_days(days: tuple[int, ...]) -> Phrase:
-    return phrase(Except(days), sure=Sure.LIKELY)
+    return phrase(Except(days), sure=Confidence.LIKELY)
 
 
 @rule("phrase", "on|at? <picks> of|in? <cadence>")
@@ -181,12 +181,12 @@ def every_pick(picks: tuple[Pick, ...]) -> Phrase:
         return phrase(
             Vague("That could count weeks, or days of the month. Add “of the month”, or say “every 3 weeks”.")
         )
-    return phrase(MONTHLY, Dates(picks), sure=Sure.EDGE)
+    return phrase(MONTHLY, Dates(picks), sure=Confidence.EDGE)
 
 
 @rule("phrase", "on <places>")
 def several_days_of_month(places: tuple[int, ...]) -> Phrase | None:
-    return phrase(Dates(tuple(map(Pick, places))), sure=Sure.EDGE) if len(places) > 1 else None
+    return phrase(Dates(tuple(map(Pick, places))), sure=Confidence.EDGE) if len(places) > 1 else None
 
 
 @rule("phrase", "on? <month_word> <places>")
@@ -201,12 +201,12 @@ def every_date(date: object) -> Phrase | None:
 
 @rule("phrase", "on the {hour|half} hour?")
 def on_the_hour(which: str) -> Phrase:
-    return phrase(PastTheHour(0 if which == "hour" else 30), sure=Sure.WEAK)
+    return phrase(PastTheHour(0 if which == "hour" else 30), sure=Confidence.WEAK)
 
 
 @rule("phrase", "at <minutes> past the? hour?")
 def past_the_hour(minutes: int) -> Phrase | None:
-    return phrase(PastTheHour(minutes), sure=Sure.WEAK) if minutes < 60 else None
+    return phrase(PastTheHour(minutes), sure=Confidence.WEAK) if minutes < 60 else None
 
 
 @rule("phrase", "at : ~<digits>")

@@ -3,7 +3,8 @@
 from core.schedule import Pick
 from language.when.grammar import phrases, rule
 from language.when.parts import (
-    Clock,
+    ClockTime,
+    Confidence,
     Count,
     Dates,
     Day,
@@ -16,7 +17,6 @@ from language.when.parts import (
     OnDays,
     Phrase,
     Start,
-    Sure,
     Times,
     Until,
     Week,
@@ -28,20 +28,20 @@ phrases("starting", {"starting|beginning|starts|commencing on|from|at?": True, "
 
 @rule("phrase", "<starting> <any_day>", "{from} <any_day> on|onwards?")
 def starting_on(_: object, day: Day) -> Phrase:
-    return phrase(Start(day), sure=Sure.LIKELY)
+    return phrase(Start(day), sure=Confidence.LIKELY)
 
 
 @rule("phrase", "<starting> in? <named_month>", "{from} <named_month>")
 def starting_in(_: object, month: Month) -> Phrase:
-    return phrase(Start(Dates((Pick(1),), month)), sure=Sure.WEAK)
+    return phrase(Start(Dates((Pick(1),), month)), sure=Confidence.WEAK)
 
 
 @rule("phrase", "<starting> <clock>", "{from} <marked_clock>")
-def starting_at(_: object, clock: Clock) -> Phrase:
-    return phrase(Times((clock,)), sure=Sure.WEAK)
+def starting_at(_: object, clock: ClockTime) -> Phrase:
+    return phrase(Times((clock,)), sure=Confidence.WEAK)
 
 
-phrases("phrase", {"starting now": phrase(sure=Sure.WEAK), "from now on": phrase(sure=Sure.WEAK)})
+phrases("phrase", {"starting now": phrase(sure=Confidence.WEAK), "from now on": phrase(sure=Confidence.WEAK)})
 phrases(
     "until",
     {
@@ -54,23 +54,23 @@ phrases(
 
 
 @rule("phrase", "<until> <any_day> inclusive?", "<until> <any_day> at? <marked_clock>")
-def until_day(_: bool, day: Day, clock: Clock | None = None) -> Phrase:
-    return phrase(Until(day, clock), sure=Sure.LIKELY)
+def until_day(_: bool, day: Day, clock: ClockTime | None = None) -> Phrase:
+    return phrase(Until(day, clock), sure=Confidence.LIKELY)
 
 
 @rule("phrase", "<until> <clock>", "<until> <clock> on? <day>")
-def until_clock(_: bool, clock: Clock, day: Day | None = None) -> Phrase:
-    return phrase(Until(day, clock), sure=Sure.LIKELY)
+def until_clock(_: bool, clock: ClockTime, day: Day | None = None) -> Phrase:
+    return phrase(Until(day, clock), sure=Confidence.LIKELY)
 
 
 @rule("phrase", "<until> <named_month>")
 def until_month(_: bool, month: Month) -> Phrase:
-    return phrase(Until(Dates((Pick(1),), month), None), sure=Sure.LIKELY)
+    return phrase(Until(Dates((Pick(1),), month), None), sure=Confidence.LIKELY)
 
 
 @rule("phrase", "from <any_day> to|- <any_day>", "between <any_day> and <any_day>")
 def between_days(first: Day, last: Day) -> Phrase:
-    return phrase(Start(first), Until(last, None), sure=Sure.LIKELY)
+    return phrase(Start(first), Until(last, None), sure=Confidence.LIKELY)
 
 
 @rule("phrase", "from? <day_number> to|-|until|till <day_number> of? <named_month>")
@@ -83,10 +83,10 @@ phrases("rest_of", {"week": Week(0, (6,)), "month": Dates((Pick(-1),)), "year": 
 
 @rule("phrase", "for? the rest of the|this <rest_of>")
 def for_the_rest(last: Day) -> Phrase:
-    return phrase(Until(last, None), sure=Sure.LIKELY)
+    return phrase(Until(last, None), sure=Confidence.LIKELY)
 
 
-phrases("phrase", {"for? the rest of the? day|today": phrase(Until(DaysAhead(0), None), sure=Sure.LIKELY)})
+phrases("phrase", {"for? the rest of the? day|today": phrase(Until(DaysAhead(0), None), sure=Confidence.LIKELY)})
 phrases("for_the_next", {"for|on? the? next|coming": True, "for": True})
 
 
@@ -97,15 +97,15 @@ def next_few_weekdays(_: bool, times: int, day: int) -> Phrase:
 
 @rule("phrase", "<for_the_next> <number> <day_parts>")
 def next_few_nights(_: bool, times: int, part: DayPart) -> Phrase:
-    return phrase(For(Length(days=times)), DayParts((part,)), sure=Sure.LIKELY)
+    return phrase(For(Length(days=times)), DayParts((part,)), sure=Confidence.LIKELY)
 
 
 @rule("phrase", "for? the? next <length>", "for the? next? <length>", "for the next <unit>")
 def for_length(length: Length) -> Phrase:
-    return phrase(For(length), sure=Sure.LIKELY)
+    return phrase(For(length), sure=Confidence.LIKELY)
 
 
 @rule("phrase", "{for}? <times>", "{stop|stopping} after <times>", "{stop|stopping} after <number>")
 @rule("phrase", "{x|×} <number>")
 def for_times(word: str | None, times: int) -> Phrase:
-    return phrase(Count(times), sure=Sure.LIKELY if word else Sure.WEAK)
+    return phrase(Count(times), sure=Confidence.LIKELY if word else Confidence.WEAK)

@@ -2,7 +2,7 @@
 
 from core.zones import find_zone
 from language.when.grammar import phrases, rule
-from language.when.parts import Phrase, Sure, Zone, phrase
+from language.when.parts import Confidence, Phrase, Zone, phrase
 from language.when.tokens import Token
 
 # People say "PST" all year round and mean the time on the west coast. A summer name means just what it says.
@@ -25,7 +25,9 @@ def offset(sign: str, hours: Token, minutes: Token | None = None) -> Zone | None
 
 @rule("phrase", "us? <zone> us|standard? time?", "( <zone> )")
 def in_zone(zone: Zone) -> Phrase:
-    return phrase(zone, sure=Sure.NUMBER if zone.abbreviation in ("pacific", "eastern", "central") else Sure.WEAK)
+    return phrase(
+        zone, sure=Confidence.NUMBER if zone.abbreviation in ("pacific", "eastern", "central") else Confidence.WEAK
+    )
 
 
-phrases("phrase", {"my|local time": phrase(sure=Sure.WEAK)})
+phrases("phrase", {"my|local time": phrase(sure=Confidence.WEAK)})
