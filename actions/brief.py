@@ -7,16 +7,16 @@ from agenda import brief_schedule
 from agenda.calendar.messages import line as event_line
 from agenda.goals import messages
 from agenda.reminders.service import advanced
-from agent import history
 from core import formatting
 from core.errors import Refusal
 from core.message import Message, Text, bold, button, clip, joined, say
 from core.message import compose as text_of
+from core.notification import Notification, Notify
 from core.schedule import wall_time
 from core.user import Caller
 from geo import forecasts
 from geo.services import GeoServices
-from storage import calendars, goals, outbox, reminders, scheduled_jobs
+from storage import calendars, goals, reminders, scheduled_jobs
 from storage.database import Database
 from storage.goals import Goal
 from storage.reminders import Reminder
@@ -60,7 +60,7 @@ async def weather_today(db: Database, geo: GeoServices | None, caller: Caller) -
         return None
 
 
-async def send(db: Database, geo: GeoServices | None, caller: Caller) -> datetime | None:
+async def send(db: Database, geo: GeoServices | None, notify: Notify, caller: Caller) -> datetime | None:
     weather = await weather_today(db, geo, caller)
     async with db.transaction():
         due = await scheduled_jobs.get(db, caller.user_id, "brief")
@@ -70,8 +70,7 @@ async def send(db: Database, geo: GeoServices | None, caller: Caller) -> datetim
         carried = [reminder for reminder in await _todays(db, caller) if reminder.channel == "brief"]
         # A morning's brief is no use in the evening, unless reminders depend on it.
         if (carried or caller.now - due.due_at < _TOO_LATE) and (message := await compose(db, caller, weather)):
-            await outbox.add(db, caller.user_id, outbox.Outgoing("reminder", message), caller.now)
-            await history.record_spoken(db, caller, message)
+            await notify(caller, Notification("requested", message))
             for reminder in carried:
                 await reminders.save(db, _delivered(reminder, caller))
     return None

@@ -3,15 +3,16 @@
 import re
 import zlib
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
 from agenda.calendar.feeds import Feeds
-from agent import history
 from core import formatting
 from core.errors import Refusal
 from core.message import Message, bold, button, compose, say
+from core.notification import Notification, Notify
 from core.place import Place, Point, TravelMode
+from core.subject import Subject, SubjectKind
 from core.user import Caller
 from geo import position, routing
 from geo.maps.types import WEATHER_CREDIT, MapError
@@ -20,7 +21,7 @@ from geo.services import GeoServices
 from geo.trips import messages
 from geo.trips.progress import BETWEEN_ROUTES
 from language.keywords import word_overlap
-from storage import calendars, ledger, outbox, places, users
+from storage import calendars, ledger, places, users
 from storage.calendars import CalendarEvent
 from storage.database import Database
 
@@ -77,6 +78,7 @@ class LeaveAlerts:
     db: Database
     geo: GeoServices | None
     feeds: Feeds
+    notify: Notify
     # By user and event, since the geocoder's own cache keeps no misses.
     _places: dict[tuple[int, int], Place | None] = field(default_factory=dict)
 
@@ -175,10 +177,10 @@ class LeaveAlerts:
             if event.key in [each.key for each in still] and not await ledger.for_occasion(
                 db, user_id, _occasion(event)
             ):
-                entry = ledger.LedgerEntry("reminder", f"event:{event.key}", _occasion(event), caller.now, event.title)
-                await ledger.add(db, user_id, replace(entry, state="sent"))
-                await outbox.add(db, user_id, outbox.Outgoing("reminder", message), caller.now)
-                await history.record_spoken(db, caller, message, located=True)
+                subject = Subject(SubjectKind.EVENT, event.key)
+                await self.notify(
+                    caller, Notification("requested", message, subject, _occasion(event), event.title, located=True)
+                )
 
 
 def _occasion(event: CalendarEvent) -> str:

@@ -8,11 +8,12 @@ from actions.place_reminders import PlaceReminders
 from core import formatting
 from core.events import LocationUpdate
 from core.message import say
+from core.notification import Notification, Notify
 from core.place import Point
 from core.user import Caller, Hours
 from geo import tracking
 from geo.services import GeoServices
-from storage import fixes, outbox, reminders
+from storage import fixes, reminders
 from storage.database import Database
 from storage.fixes import Fix
 
@@ -23,6 +24,7 @@ _DAYTIME = Hours.parse("07:00-22:00")
 class LocationTracker:
     db: Database
     geo: GeoServices
+    notify: Notify
 
     @property
     def arrivals(self) -> PlaceReminders:
@@ -63,5 +65,5 @@ class LocationTracker:
         if waiting and settled and caller.local.time() in _DAYTIME:
             stuck = formatting.count(waiting, "reminder")
             text = f"Your live location has ended, and {stuck} at a place can't come without it."
-            await outbox.add(self.db, caller.user_id, outbox.Outgoing("reminder", say(text)), caller.now)
+            await self.notify(caller, Notification("notice", say(text)))
         return await tracking.end_share(self.db, caller, tracker)

@@ -78,7 +78,7 @@ class PlaceReminders:
         async with self.db.paused():
             trigger = await self.locate(caller, request)
         reminder, receipt = await self.add(caller, request, trigger)
-        return Outcome(receipt.text.plain, receipt, f"reminder:{reminder.id}", stored=True)
+        return Outcome(receipt.text.plain, receipt, reminder.subject, stored=True)
 
     async def arm(self, caller: Caller, name: str, only: Reminder | None = None) -> None:
         """Start the fences at a place afresh, from where the user is, so that being there is no arrival."""

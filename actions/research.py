@@ -7,8 +7,6 @@ from dataclasses import dataclass, replace
 from itertools import zip_longest
 
 from agenda.goals import messages
-from agenda.goals.plan import GENERAL_TITLES
-from agent import history
 from agent.gateway import Gateway
 from agent.markdown import render
 from agent.prompt import Prompt, prompt_text
@@ -17,9 +15,10 @@ from agent.web.search import WebSearch
 from core.errors import Refusal
 from core.message import bold, clip, say
 from core.model import ModelError
+from core.notification import Notification, Notify
 from core.tool import Source
-from core.user import Caller, Origin
-from storage import goals, outbox, research, seen_urls, users
+from core.user import Caller
+from storage import goals, research, seen_urls, users
 from storage.database import Database
 from storage.goals import Goal
 from storage.research import Finding, Occasion
@@ -39,6 +38,7 @@ class Researcher:
     db: Database
     search: WebSearch
     gateway: Gateway | None
+    notify: Notify
 
     async def research(self, caller: Caller, goal: Goal, occasion: Occasion) -> Finding:
         if not (await users.get(self.db, caller.user_id)).preferences.research:
@@ -63,8 +63,7 @@ class Researcher:
                 await self._keep(caller, goal, replace(finding, occasion=order.occasion))
                 if order.channel:
                     message = say("🔎 ", bold(goal.title), "\n", messages.finding_text(finding))
-                    await outbox.add(db, user.id, outbox.Outgoing("reply", message, order.channel), caller.now)
-                    await history.record_spoken(db, replace(caller, origin=Origin.USER), message)
+                    await self.notify(caller, Notification("requested", message, reply_on=order.channel))
         return True
 
     async def _keep(self, caller: Caller, goal: Goal, finding: Finding) -> None:
@@ -111,5 +110,5 @@ class Researcher:
 
 def queries(goal: Goal) -> list[str]:
     """General steps say nothing that a search could use."""
-    ahead = [step.title for step in goal.steps if step.open and step.title not in GENERAL_TITLES][:2]
+    ahead = [step.title for step in goal.steps if step.open and not step.general][:2]
     return [clip(query, 300) for query in (goal.title, *(f"{goal.title} {each}" for each in ahead or ["tips"]))]

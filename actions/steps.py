@@ -56,7 +56,7 @@ async def add(db: Database, caller: Caller, goal: Goal, title: str) -> Change:
 
 
 async def rename(db: Database, caller: Caller, goal: Goal, step: Step, title: str) -> Change:
-    renamed = replace(step, title=checked(title), reason="")
+    renamed = replace(step, title=checked(title), reason="", general=False)
     return await change(db, caller, goal, _with(_own(goal), step, renamed), f"Renamed a step to “{renamed.title}”")
 
 

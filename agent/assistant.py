@@ -7,7 +7,7 @@ from agent import history
 from agent.gateway import Gateway
 from agent.loop import ToolLoop, TurnResult
 from agent.markdown import render
-from agent.memory.recall import VISIT, Period, Recall
+from agent.memory.recall import Period, Recall
 from agent.prompt import SMALL_CONTEXT, Prompt, examples, head_and_tail, prompt_text
 from agent.toolbox import Toolbox
 from agent.web.urls import urls_in
@@ -22,7 +22,6 @@ from storage.database import Database
 from storage.history import HistoryLine
 
 _MAX_SOURCES = 5
-_SOURCES = "\n\nSources:"
 
 
 @dataclass(frozen=True)
@@ -47,7 +46,7 @@ class Assistant:
         """Call outside any transaction. `show` is given the reply so far."""
         recent = await stored_history.latest(self.db, caller.user_id, history.SHOWN)
         caller = replace(caller, scene=await self._scene(caller, said, recent))
-        recalled = await self._recalled(caller, said.text, period, recent)
+        recalled, located = await self._recalled(caller, said.text, period, recent)
         prompt = Prompt(
             "\n".join([prompt_text("persona"), *[prompt_text("trips")] * bool(self.toolbox.get("geo_route"))]),
             _framed(said),
@@ -60,13 +59,13 @@ class Assistant:
             said.forwarded
             or picture is not None
             or said.quote is not None
-            or any(line.forwarded or _SOURCES in line.text or "🔎" in line.text for line in recent[-4:])
+            or any(line.untrusted for line in recent[-4:])
         )
         guests = await self.mcp_tools(caller) if self.mcp_tools else ()
         toolbox = Toolbox(self.db, [*self.toolbox, *guests]) if guests else self.toolbox
         loop = ToolLoop(self.db, self.gateway, toolbox, caller, inbox_id, channel, untrusted=others_words)
         result = await loop.run(prompt, show, self.turn_seconds)
-        result.located |= VISIT in recalled
+        result.located |= located
         return result
 
     async def _scene(self, caller: Caller, said: TextMessage, recent: Sequence[HistoryLine]) -> Scene:
@@ -75,22 +74,26 @@ class Assistant:
         known = urls_in(given) | await seen_urls.for_user(self.db, caller.user_id)
         return Scene(said.text, "\n".join([*(line.text for line in recent[-4:]), quoted]), frozenset(known))
 
-    async def _recalled(self, caller: Caller, text: str, period: Period | None, recent: Sequence[HistoryLine]) -> str:
+    async def _recalled(
+        self, caller: Caller, text: str, period: Period | None, recent: Sequence[HistoryLine]
+    ) -> tuple[str, bool]:
+        """Return the memory section of the prompt, and whether it tells where the user has been."""
         budget = min(self.gateway.context_tokens // 8, 1500)
         summary = head_and_tail((await conversations.get(self.db, caller.user_id)).summary, budget // 2)
         # The newest lines are surely in the prompt; older ones may have been trimmed from it.
         small = self.gateway.context_tokens <= SMALL_CONTEXT  # Such a model acts on whatever it is shown.
         shown_from = recent[-6:][0].id if recent else 0
-        lines = await self.recall.lines(
+        lines, located = await self.recall.lines(
             caller, text, budget - budget // 3 * bool(summary), period, shown_from, fill=not small
         )
         lines += [f"- Earlier, in short: {summary}"] * bool(summary)
-        return "\n".join(["[MEMORY]", *lines]) if lines else ""
+        return "\n".join(["[MEMORY]", *lines]) if lines else "", located
 
 
 def _framed(said: TextMessage) -> str:
     quote = f"(In reply to: “{clip(said.quote.text, 1000)}”)\n" if said.quote and said.quote.text else ""
-    return quote + history.without_secrets(said)
+    forwarded = f"{stored_history.FORWARDED} " if said.forwarded else ""
+    return quote + forwarded + history.without_secrets(said)
 
 
 def reply_text(result: TurnResult) -> Text:
@@ -99,10 +102,10 @@ def reply_text(result: TurnResult) -> Text:
     return compose(text, _sources(result)) if text.plain else text
 
 
-def _sources(result: TurnResult) -> str:
+def _sources(result: TurnResult) -> Text:
     found: dict[str, Source] = {source.url: source for _, outcome in result.outcomes for source in outcome.sources}
     opened = [source for name, outcome in result.outcomes if name == "web_fetch" for source in outcome.sources]
     cited = [source for url, source in found.items() if url in result.text]
     chosen = list({each.url: each for each in cited + opened}.values()) or list(found.values())[:3]
     lines = [f"\n• {clip(' '.join(each.title.split()), 70)} {each.url}" for each in chosen[:_MAX_SOURCES]]
-    return "".join([_SOURCES, *lines]) if lines else ""
+    return Text("".join(["\n\nSources:", *lines]), untrusted=True) if lines else Text()

@@ -33,21 +33,24 @@ async def record_exchange(
     located: bool,
 ) -> None:
     if said is not None:
-        await history.add(db, caller.user_id, "user", Origin.USER, without_secrets(said), said_at, located=located)
+        line = HistoryLine(
+            0, "user", Origin.USER, without_secrets(said), said_at, located, said.forwarded, said.forwarded
+        )
+        await history.add(db, caller.user_id, line)
     for reply in replies:
         await record_spoken(db, caller, reply, located=located)
 
 
 def without_secrets(said: TextMessage) -> str:
     """A calendar's address is a secret, even in a command that was mistyped or refused."""
-    text = (_ADDRESS if said.text.lstrip().casefold().startswith("/cal") else CALENDAR_ADDRESS).sub(
+    return (_ADDRESS if said.text.lstrip().casefold().startswith("/cal") else CALENDAR_ADDRESS).sub(
         "[address]", said.text
     )
-    return f"{history.FORWARDED} {text}" if said.forwarded else text
 
 
 async def record_spoken(db: Database, caller: Caller, message: Message, *, located: bool = False) -> None:
-    await history.add(db, caller.user_id, "assistant", caller.origin, message.text.plain, caller.now, located=located)
+    line = HistoryLine(0, "assistant", caller.origin, message.text.plain, caller.now, located)
+    await history.add(db, caller.user_id, replace(line, untrusted=message.text.untrusted))
 
 
 async def schedule_reflection(db: Database, caller: Caller) -> None:
@@ -67,7 +70,9 @@ def as_prompt(lines: Iterable[HistoryLine], caller: Caller) -> tuple[PromptMessa
             _append(entries, PromptMessage("user", f"{stamp(line.at, caller)} (You spoke first, with {kind}.)"))
         _append(
             entries,
-            PromptMessage(line.role, f"{stamp(line.at, caller)} {line.text}" if line.role == "user" else line.text),
+            PromptMessage(
+                line.role, f"{stamp(line.at, caller)} {line.attributed}" if line.role == "user" else line.text
+            ),
         )
     return tuple(entries)
 

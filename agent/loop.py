@@ -7,7 +7,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from agent.gateway import Gateway
-from agent.memory.recall import VISIT
 from agent.prompt import Prompt
 from agent.toolbox import READ_SECONDS, Toolbox, failure, parsed
 from core.model import ModelError, PromptMessage, ToolCall
@@ -101,7 +100,7 @@ class ToolLoop:
             if index >= MAX_CALLS_A_ROUND:
                 outcomes[index] = failure("Too many calls at once. This one was not made.")
             elif tool and tool.writes:
-                outcomes[index] = await self._write(f"{number}.{index}", call)
+                outcomes[index] = await self._write(number, index, call)
             elif tool and tool.delivers and any(self._delivers(name) for name, _ in reads):
                 outcomes[index] = failure("Search results are already on their way to the user.")
             else:
@@ -112,19 +111,21 @@ class ToolLoop:
             outcomes |= dict.fromkeys(indexes, outcome)
         return [outcomes[index] for index in range(len(calls))]
 
-    async def _write(self, key: str, call: ToolCall) -> Outcome:
+    async def _write(self, round_number: int, index: int, call: ToolCall) -> Outcome:
+        key = f"{round_number}.{index}"
+
         async def record(outcome: Outcome) -> None:
             assert self.inbox_id
             await tool_journal.put(self.db, self.inbox_id, key, _OUTCOME.dump(outcome))
             if outcome.receipt:
-                receipt = outbox.Outgoing("reply", outcome.receipt, self.channel, outcome.about)
+                receipt = outbox.Outgoing("reply", outcome.receipt, self.channel, outcome.subject)
                 await outbox.add(self.db, self.caller.user_id, receipt, self.caller.now)
 
         if key in self._journal:
             outcome = _OUTCOME.load(self._journal[key])
         elif earlier := self._seen.get(_identity(call)):
             return Outcome(f"{earlier.text}\n(You made this very call before. It was not repeated.)")
-        elif call.name in self._written_before_crash and key.partition(".")[0] not in self._journal:
+        elif call.name in self._written_before_crash and str(round_number) not in self._journal:
             # Asked afresh, a model may word the same write differently.
             return failure("That was already done in this turn. Don't do it again.")
         else:
@@ -137,11 +138,7 @@ class ToolLoop:
 
     async def _read(self, call: ToolCall, map_seconds: float) -> Outcome:
         if earlier := self._seen.get(_identity(call)):
-            return Outcome(
-                "You made this very call before; use its result."
-                if not earlier.text.startswith("ERROR")
-                else earlier.text
-            )
+            return earlier if earlier.error else Outcome("You made this very call before; use its result.")
         tool, started = self.toolbox.get(call.name), time.monotonic()
         located = tool is not None and tool.located
         seconds = map_seconds if located else READ_SECONDS
@@ -159,7 +156,7 @@ class ToolLoop:
         self._seen[_identity(call)] = outcome
         tool = self.toolbox.get(call.name)
         self.untrusted |= bool(tool and tool.outside)
-        self.result.located |= bool(tool and tool.located) or VISIT in outcome.text
+        self.result.located |= bool(tool and tool.located) or outcome.located
         self.result.outcomes.append((call.name, outcome))
         return outcome
 

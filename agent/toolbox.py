@@ -11,7 +11,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from agent.prompt import head_and_tail
-from core.errors import Refusal, StorageBusy, first_problem
+from core.errors import PositionNeeded, Refusal, StorageBusy, first_problem
 from core.message import clip
 from core.model import ToolSpec
 from core.tool import AnyTool, Outcome
@@ -73,7 +73,7 @@ class Toolbox:
         except StorageBusy:
             raise
         except Refusal as refusal:
-            return failure(str(refusal))
+            return replace(failure(str(refusal)), needs_position=isinstance(refusal, PositionNeeded))
         except TimeoutError:
             return failure(f"{name} took too long. Answer without it, and say so.")
         except Exception:
@@ -83,7 +83,7 @@ class Toolbox:
 
 
 def failure(advice: str) -> Outcome:
-    return Outcome(f"ERROR: {advice}")
+    return Outcome(f"ERROR: {advice}", error=advice)
 
 
 def parsed(arguments: str) -> object:

@@ -42,7 +42,7 @@ def filling(users, reminders, fixes, lines):
         {_rows(lines // 10)} INSERT INTO memories (user_id, kind, text, at) SELECT {owner}, 'fact', {_WORDS}, n
             FROM numbers;
         INSERT INTO trackers SELECT id, '{{}}' FROM users;
-        INSERT INTO minds SELECT user_id, json_object('noticed_id', max(id)) FROM history GROUP BY user_id;
+        INSERT INTO minds SELECT user_id, json_object('scanned_id', max(id)) FROM history GROUP BY user_id;
         COMMIT;"""
 
 

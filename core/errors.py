@@ -26,6 +26,10 @@ class ZoneNeeded(Refusal):
         super().__init__("I need your time zone first. Tell me with /timezone and your city.")
 
 
+class PositionNeeded(Refusal):
+    """The user's position is unknown or old. Ask for it, then try the request again."""
+
+
 def first_problem(error: ValidationError) -> str:
     """One line on what is wrong with some input, naming the field and not quoting its value."""
     first = error.errors()[0]

@@ -29,6 +29,14 @@ _PRIVATE = (
 )
 
 
+class SiteUnreadable(Refusal):
+    """The site answered, and won't give its content. `cause` is the message without the advice."""
+
+    def __init__(self, cause: str) -> None:
+        super().__init__(f"{cause} Try another source.")
+        self.cause = cause
+
+
 @dataclass(frozen=True)
 class Fetched:
     url: str  # After redirects.
@@ -124,7 +132,7 @@ class Fetcher:
             if response.has_redirect_location:
                 return url.join(response.headers["Location"])
             if not response.is_success:
-                raise Refusal(_status_problem(response.status_code))
+                raise _status_error(response.status_code)
             body = await _read(response, self._max_bytes + 1)
         media_type = response.headers.get("Content-Type", "").partition(";")[0].strip().lower()
         truncated = len(body) > self._max_bytes
@@ -165,7 +173,7 @@ async def _read(response: httpx.Response, limit: int) -> bytes:
     """Inflates here, since httpx would expand a whole chunk before anyone could count it."""
     encoding = response.headers.get("Content-Encoding", "").strip().lower()
     if encoding not in ("", "identity", "gzip", "x-gzip", "deflate"):
-        raise Refusal("That site packs its pages in a way I can't read. Try another source.")
+        raise SiteUnreadable("That site packs its pages in a way I can't read.")
     inflater = None if encoding in ("", "identity") else zlib.decompressobj(zlib.MAX_WBITS | 32)
     body = bytearray()
     assert isinstance(response.stream, httpx.AsyncByteStream)
@@ -179,9 +187,9 @@ async def _read(response: httpx.Response, limit: int) -> bytes:
     return bytes(body)
 
 
-def _status_problem(status: int) -> str:
+def _status_error(status: int) -> Refusal:
     if status in (404, 410):
-        return f"There is no page at that address (HTTP {status}). Check it for a typo."
+        return Refusal(f"There is no page at that address (HTTP {status}). Check it for a typo.")
     if status in (401, 402, 403, 429, 451):
-        return f"That site won't let me in (HTTP {status}). Try another source."
-    return f"That site answered with an error (HTTP {status}). Try again later."
+        return SiteUnreadable(f"That site won't let me in (HTTP {status}).")
+    return Refusal(f"That site answered with an error (HTTP {status}). Try again later.")

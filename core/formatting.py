@@ -42,6 +42,10 @@ def day(moment: datetime, caller: Caller) -> str:
     return f"{local:%a} {local.day} {local:%b}{year}"
 
 
+def is_today(instant: datetime, caller: Caller) -> bool:
+    return instant.astimezone(caller.zone).date() == caller.local.date()
+
+
 def clock(moment: datetime, caller: Caller) -> str:
     """ "14:30". Seconds are shown only where they are a fair part of the wait."""
     local = moment.astimezone(caller.zone)

@@ -23,6 +23,7 @@ class Span:
 class Text:
     plain: str = ""
     spans: tuple[Span, ...] = ()
+    untrusted: bool = False  # It holds words from outside, such as a search result.
 
     def cut(self, start: int, end: int) -> "Text":
         spans = (
@@ -30,7 +31,7 @@ class Text:
             for span in self.spans
             if span.start < end and span.end > start
         )
-        return Text(self.plain[start:end], tuple(spans))
+        return Text(self.plain[start:end], tuple(spans), self.untrusted)
 
 
 @dataclass(frozen=True)
@@ -66,13 +67,14 @@ class Message:
 
 
 def compose(*pieces: str | Text) -> Text:
-    plain = ""
+    plain, untrusted = "", False
     spans: list[Span] = []
     for piece in pieces:
         text = Text(piece) if isinstance(piece, str) else piece
         spans += [replace(s, start=s.start + len(plain), end=s.end + len(plain)) for s in text.spans]
         plain += text.plain
-    return Text(plain, tuple(spans))
+        untrusted |= text.untrusted
+    return Text(plain, tuple(spans), untrusted)
 
 
 def joined(separator: str, pieces: Iterable[str | Text]) -> Text:

@@ -8,6 +8,7 @@ from pydantic import BaseModel, BeforeValidator, StringConstraints
 
 from core.base_model import Schema
 from core.message import Message, Text
+from core.subject import NO_SUBJECT, Subject
 from core.user import Caller
 
 Arguments = TypeVar("Arguments", bound=BaseModel)
@@ -37,12 +38,20 @@ class Source:
 class Outcome:
     text: str  # What the model is told.
     receipt: Message | None = None  # What the user is shown, drawn from stored rows.
-    about: str | None = None  # The receipt's subject, such as "reminder:7".
+    about: Subject | str | None = None  # What the receipt is about. A string is read by `Subject.from_label`.
     stored: bool = False  # Something was changed, and not merely asked about.
     sources: tuple[Source, ...] = ()
     final: bool = False  # The receipt is the whole answer, which ends the turn and is not kept.
     private: bool = False  # The turn stays out of the history.
     credits: tuple[Text, ...] = ()  # Owed wherever its data is shown.
+    error: str | None = None  # Why the call failed. `text` then has it after "ERROR:".
+    content: str = ""  # What was fetched from outside, without the warning that `text` puts before it.
+    located: bool = False  # It tells where the user is or was.
+    needs_position: bool = False  # The user has to send their position first.
+
+    @property
+    def subject(self) -> Subject:
+        return Subject.from_label(self.about) if isinstance(self.about, str) else self.about or NO_SUBJECT
 
 
 @dataclass(frozen=True)

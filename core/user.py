@@ -92,6 +92,9 @@ class Preferences:
     diary: bool = True
     leave_alerts: bool = True
 
+    def is_muted(self, now: datetime) -> bool:
+        return self.muted_until is not None and now < self.muted_until
+
 
 @dataclass(frozen=True)
 class User:

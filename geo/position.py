@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from core import formatting
-from core.errors import Refusal
+from core.errors import PositionNeeded
 from core.place import Point
 from core.user import Caller
 from storage import fixes
@@ -14,10 +14,6 @@ HOW_TO_SHARE = "In Telegram, tap 📎 → Location to send where you are."
 HOW_TO_SHARE_LIVE = "To start a live share in Telegram, tap 📎 → Location → Share My Live Location."
 STALE_AFTER = timedelta(minutes=30)
 STALE_WHILE_SHARING = timedelta(hours=12)  # A phone at rest goes quiet.
-
-
-class PositionNeeded(Refusal):
-    pass
 
 
 @dataclass(frozen=True)

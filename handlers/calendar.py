@@ -6,7 +6,6 @@ from datetime import timedelta
 
 from actions import leave_alerts
 from agenda.calendar import export, messages
-from agenda.calendar.feeds import IMPORTED
 from agenda.calendar.parse import Contents
 from core import formatting
 from core.errors import Refusal, ZoneNeeded
@@ -92,7 +91,7 @@ async def _list(turn: Turn) -> None:
     known = list(enumerate(await _known(turn), 1))
     lines = [
         f"{number}. {each.name}"
-        + f", checked {formatting.ago(turn.now - each.checked_at)}" * (each.name != IMPORTED)
+        + f", checked {formatting.ago(turn.now - each.checked_at)}" * bool(each.url)
         + f". {each.problem}" * bool(each.problem)
         for number, each in known
     ]

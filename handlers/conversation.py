@@ -12,7 +12,6 @@ from core.events import TextMessage
 from core.message import compose
 from core.model import CannotSee, Picture
 from geo import erasure
-from geo.position import HOW_TO_SHARE
 from geo.trips.messages import credit_line
 from handlers.goals.commands import try_wish
 from handlers.places import lookup, positions, trips
@@ -44,7 +43,7 @@ async def converse(turn: Turn, assistant: Assistant, said: TextMessage, picture:
         turn.reply(final, kept=False)
     elif result.text.strip():
         await _reply(turn, said, result)
-        if not receipts and any(HOW_TO_SHARE in outcome.text for _, outcome in result.outcomes):
+        if not receipts and any(outcome.needs_position for _, outcome in result.outcomes):
             await positions.wait(turn)
         if tokens(said.text) > assistant.gateway.context_tokens // 2:
             turn.reply("Your message was too long for my model, so it saw only the start and the end.", kept=False)

@@ -6,10 +6,9 @@ from datetime import datetime
 from functools import partial
 
 from agent import history
-from core.errors import Refusal, ZoneNeeded
+from core.errors import PositionNeeded, Refusal, ZoneNeeded
 from core.events import Attachment, BlockStatus, ButtonTap, LocationUpdate, SharedPlace, TextMessage, UnsupportedMessage
 from core.message import Message, compose
-from geo.position import PositionNeeded
 from handlers import access, attachments, buttons, text, timezone
 from handlers.places import positions
 from handlers.turn import HandlerContext, NeedsSlowLane, Progress, Turn

@@ -5,6 +5,7 @@ from agent.history import CALENDAR_ADDRESS
 from core.errors import Refusal
 from core.events import TextMessage
 from core.message import Message, button, clip, say
+from core.subject import SubjectKind
 from handlers import calendar, commands, conversation, memory, small_talk, timezone
 from handlers.conversation import try_without_model
 from handlers.nudges import acknowledge, mute, replies
@@ -31,7 +32,7 @@ async def handle(turn: Turn, said: TextMessage) -> None:
     understood = await _act(turn, said, question)
     # In the turn itself, so that a nudge on its way out is checked against it.
     reminding = "remind" in said.text.casefold() and any(
-        (each.about or "").startswith("reminder:") for each in turn.outgoing
+        each.about.kind == SubjectKind.REMINDER for each in turn.outgoing
     )
     declining = declines(said.text)
     closed = not said.forwarded and await mentions.close_if_done(

@@ -13,6 +13,8 @@ from agent.speech import Transcriber
 from agent.toolbox import Toolbox
 from core.events import ButtonTap, Event, TextMessage
 from core.message import Message, Text, say
+from core.notification import Notify
+from core.subject import NO_SUBJECT, Subject
 from core.user import Caller, Defaults, User
 from geo.services import GeoServices
 from storage.database import Database
@@ -30,6 +32,7 @@ class HandlerContext:
     planner: GoalPlanner | None
     toolbox: Toolbox
     feeds: Feeds
+    notify: Notify
     transcriber: Transcriber | None
     download: Callable[[str, int], Awaitable[bytes]]  # Takes a file's id and the most bytes that are wanted.
 
@@ -99,11 +102,11 @@ class Turn:
             async with self.progress(self.user):
                 yield self.context.planner
 
-    def reply(self, message: Message | Text | str, *, about: str | None = None, kept: bool = True) -> None:
+    def reply(self, message: Message | Text | str, *, about: Subject = NO_SUBJECT, kept: bool = True) -> None:
         self.outgoing.append(Outgoing("reply", _as_message(message), self.channel, about))
         self.spoken += [_as_message(message)] * kept
 
-    def rewrite(self, message: Message | Text | str, *, about: str | None = None) -> None:
+    def rewrite(self, message: Message | Text | str, *, about: Subject = NO_SUBJECT) -> None:
         """Replace the message whose button was tapped, or reply where there is none."""
         if isinstance(self.event, ButtonTap) and self.event.message_id is not None and not self.keep_message:
             edit = Outgoing("edit", _as_message(message), self.channel, about, edit_of=self.event.message_id)

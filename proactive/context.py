@@ -6,12 +6,13 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from typing import TypeVar
 
-from agenda.reminders.firing import topic_of
+from agenda.reminders.firing import subject_of
 from core.errors import StorageBusy
+from core.subject import Subject
 from core.user import Caller, Defaults, Origin, User
 from language.keywords import word_overlap
 from proactive import signals
-from proactive.candidate import Candidate, Priority, subject_of
+from proactive.candidate import Candidate, Evidence, Priority
 from proactive.gate.policy import DAY, PER_TOPIC, NudgePolicy
 from proactive.gate.reception import LOOK_BACK, WEEK
 from storage import attention, calendars, goals, held_candidates, history, ledger, reminders
@@ -21,10 +22,6 @@ log = logging.getLogger(__name__)
 T = TypeVar("T")
 
 IDLE_AFTER = timedelta(minutes=5)
-# Holds that are final, since nothing new can come of asking again.
-PASSED_OVER = "the Planner saw no need"
-HANDED_ON = "a background task took it over"
-EXPIRED = "it waited too long for the right moment"
 
 
 @dataclass(frozen=True)
@@ -33,7 +30,8 @@ class Fact:
 
     section: str
     text: str
-    ref: str = ""  # Such as "memory:3". Without one, it is background.
+    evidence: Evidence | None = None  # Without it, the fact is background and can't be cited.
+    quote: str = ""  # The user's own words, where `text` has more than those.
 
 
 @dataclass(frozen=True)
@@ -85,7 +83,7 @@ async def assemble(
                 continue
             candidate = replace(candidate, starts_at=max(candidate.starts_at, raised[-1].again_at), wanted=True)
             postponed.add(candidate.occasion)
-        elif (hold := held.get(candidate.occasion)) and hold.layer in (PASSED_OVER, HANDED_ON, EXPIRED):
+        elif (hold := held.get(candidate.occasion)) and hold.reason in held_candidates.FINAL:
             continue
         if any(note.kind == "watch" and word_overlap(note.text, candidate.gist) >= 0.5 for note in notes):
             candidate = replace(candidate, priority=max(candidate.priority, Priority.MEDIUM))
@@ -112,12 +110,12 @@ async def _busy(db: Database, caller: Caller) -> list[tuple[datetime, datetime]]
     return [(each.starts_at, each.ends_at) for each in events if each.busy and each.ends_at - each.starts_at <= DAY / 2]
 
 
-async def _about_to_remind(db: Database, caller: Caller) -> tuple[tuple[str, str], ...]:
+async def _about_to_remind(db: Database, caller: Caller) -> tuple[tuple[Subject, str], ...]:
     active = await goals.active(db, caller.user_id)
     soon = await reminders.pending_before(db, caller.user_id, caller.now + DAY)
     # A reminder at an event's own time leaves room for a word on the day before.
     return tuple(
-        (topic_of(each, active), each.text if each.due_at - caller.now < DAY / 4 else "")
+        (subject_of(each, active), each.text if each.due_at - caller.now < DAY / 4 else "")
         for each in soon
         if each.channel != "brief"
     )
@@ -125,7 +123,7 @@ async def _about_to_remind(db: Database, caller: Caller) -> tuple[tuple[str, str
 
 def _would_crowd_out(candidate: Candidate, coming: Sequence[Candidate], policy: NudgePolicy) -> bool:
     """An urgent nudge may not pass a topic's limits, so the last place in them is kept for it."""
-    subject, now = subject_of(candidate.topic), policy.caller.now
-    urgent = [each.starts_at for each in coming if each.priority == Priority.HIGH and subject_of(each.topic) == subject]
+    subject, now = candidate.subject, policy.caller.now
+    urgent = [each.starts_at for each in coming if each.priority == Priority.HIGH and each.subject == subject]
     last_place = policy.sent_on(subject, WEEK, now) >= PER_TOPIC[WEEK] - 1
     return candidate.priority < Priority.HIGH and last_place and any(start - now < WEEK for start in urgent)

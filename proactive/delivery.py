@@ -9,7 +9,7 @@ from core.message import Message
 from core.user import Defaults, Origin, User
 from proactive import nudges
 from proactive.gate.policy import NudgePolicy
-from storage import ledger
+from storage import ledger, reminders
 from storage.database import Database
 from storage.outbox import Outgoing
 
@@ -26,8 +26,8 @@ class Delivery:
         entry = await ledger.get(self.db, user.id, outgoing.ledger_id)
         if entry is None or not user.admitted:
             return None
-        if entry.kind == "reminder":
-            return await firing.current_alert(self.db, self.defaults.caller(user, now, Origin.REMINDER), entry)
+        if entry.alert:
+            return await firing.current_alert(self.db, self.defaults.caller(user, now, Origin.REMINDER), entry.alert)
         return await nudges.current_nudge(self.db, self.defaults, user, entry, now)
 
     async def record(self, user: User, outgoing: Outgoing, sent: Message | None, now: datetime) -> None:
@@ -37,8 +37,13 @@ class Delivery:
             await NudgePolicy.record_fired(self.db, user.id, outgoing.ledger_id, now)
         else:
             await ledger.close(self.db, outgoing.ledger_id, "sent" if sent else "dropped", now)
-        if sent and outgoing.kind == "reminder" and (entry := await ledger.get(self.db, user.id, outgoing.ledger_id)):
-            await firing.note_delivered(self.db, entry, now)
+        if (
+            sent
+            and outgoing.kind == "reminder"
+            and (entry := await ledger.get(self.db, user.id, outgoing.ledger_id))
+            and entry.alert
+        ):
+            await reminders.mark_delivered(self.db, entry.alert.reminder_id, now)
         if sent:
             origin = Origin.REMINDER if outgoing.kind == "reminder" else Origin.PLANNER
             await history.record_spoken(self.db, self.defaults.caller(user, now, origin), sent)

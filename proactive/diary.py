@@ -14,10 +14,11 @@ from agent.prompt import Prompt, prompt_text
 from core.base_model import Schema
 from core.message import Text, clip
 from core.model import ModelError
+from core.subject import Subject, SubjectKind
 from core.user import Caller
 from language.en import cues
 from language.keywords import keywords, word_overlap
-from proactive.candidate import THANKS, Candidate, Priority
+from proactive.candidate import THANKS, Candidate, Evidence, Priority
 from proactive.signals import conversation, stored
 from storage import conversations, diary, history
 from storage.database import Database
@@ -46,7 +47,7 @@ class DiaryAnswer(Schema):
 
 def next_entry(state: PlannerState, heard_at: datetime, now: datetime) -> tuple[datetime, str] | None:
     """The next beat of this silence, and how long that is in words."""
-    last = max([heard_at, now - _TOO_LATE, *state.beats_at])
+    last = max([heard_at, now - _TOO_LATE, *state.diary_at])
     return next(
         ((heard_at + length, words) for length, words in ENTRIES_AFTER.items() if heard_at + length > last), None
     )
@@ -69,7 +70,7 @@ async def write_entry(db: Database, gateway: Gateway, caller: Caller, heard_at: 
     earlier = await diary.newest(db, user_id, 5)
     recalled = [
         f"Summary: {before.summary or 'none'}",
-        *(f"{stamp(line.at, caller)} {line.role}: {clip(line.text, 300)}" for line in lines),
+        *(f"{stamp(line.at, caller)} {line.role}: {clip(line.attributed, 300)}" for line in lines),
         *(f"Your last entry: {entry.thought}" for entry in earlier[:1]),
         f"Your mood: {mood(earlier, caller.now)}",
     ]
@@ -105,6 +106,7 @@ def _check_in(words: str, lines: Sequence[HistoryLine], caller: Caller, heard_at
     ):
         return None
     candidate = Candidate(
+        subject=Subject(SubjectKind.CHECK_IN),
         topic="check-in",
         occasion=f"check-in:{heard_at.timestamp():.0f}",
         priority=Priority.LOW,
@@ -115,4 +117,4 @@ def _check_in(words: str, lines: Sequence[HistoryLine], caller: Caller, heard_at
         gist=clip(about.text, 120),
         why=f"you mentioned it {stamp(about.at, caller)}, and I wondered how it went",
     )
-    return replace(candidate, by_rule=False, rests_on=("silence", f"line:{about.id}"))
+    return replace(candidate, by_rule=False, rests_on=(Evidence("silence"), Evidence("line", about.id)))

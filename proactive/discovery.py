@@ -6,10 +6,10 @@ from dataclasses import replace
 from datetime import datetime, time, timedelta
 
 from agenda.goals import messages
-from agenda.goals.plan import GENERAL_TITLES
 from core import formatting
 from core.message import Text, clip
 from core.schedule import wall_time
+from core.subject import Subject, SubjectKind
 from core.user import Caller
 from geo import position
 from proactive.candidate import Candidate, Offer, Priority
@@ -20,7 +20,7 @@ from storage.goals import Goal
 from storage.memories import Memory
 from storage.tasks import Task
 
-TOPIC = "suggestions"
+_TOPIC = "suggestions"
 MAX_TASKS = 4
 
 _FROM = time(10)
@@ -39,8 +39,10 @@ async def offer(db: Database, caller: Caller, *, can_think: bool) -> datetime:
         if menu := await _menu(db, caller, can_think):
             lines = [f"{number}. {task.title}" for number, task in enumerate(menu, 1)]
             candidate = Candidate(
-                topic=f"{TOPIC}:{today.weekday()}",
-                occasion=f"{TOPIC}:{','.join(str(task.id) for task in menu)}",
+                subject=Subject(SubjectKind.TASK_MENU, today.weekday()),
+                menu=tuple(task.id for task in menu),
+                topic=f"{_TOPIC}:{today.weekday()}",
+                occasion=f"{_TOPIC}:{','.join(str(task.id) for task in menu)}",
                 priority=Priority.LOW,
                 starts_at=caller.now,
                 ends_at=midnight,
@@ -55,12 +57,6 @@ async def offer(db: Database, caller: Caller, *, can_think: bool) -> datetime:
             )
             await stored.store(db, caller.user_id, candidate)
     return wall_time(today + _DAY, _FROM, caller.zone)
-
-
-def offered_in(occasion: str) -> list[int]:
-    """The ids of a menu's tasks, in order."""
-    kind, _, ids = occasion.partition(":")
-    return list(map(int, ids.split(","))) if kind == TOPIC else []
 
 
 async def _menu(db: Database, caller: Caller, can_think: bool) -> list[Task]:
@@ -82,8 +78,7 @@ def _for_goals(active: Sequence[Goal], reminded: set[str], caller: Caller, can_t
     for goal in sorted(active, key=lambda goal: goal.priority):
         if (step := goal.next_step) is None:
             continue
-        general = step.title in GENERAL_TITLES
-        yield _look_up(goal.title if general else f"{step.title} ({goal.title})", can_think)
+        yield _look_up(goal.title if step.general else f"{step.title} ({goal.title})", can_think)
         text, local = f"{goal.title}: {step.title}", step.due_at.astimezone(caller.zone)
         if local.date() > caller.local.date() and text not in reminded:
             arguments = json.dumps({"task": text, "when": f"{local:%Y-%m-%d} at 9am"})

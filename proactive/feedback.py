@@ -3,7 +3,7 @@
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from proactive.candidate import subject_of
+from core.subject import SubjectKind
 from storage import goals, ledger, memories, routines, tick_schedule
 from storage.database import Database
 from storage.ledger import LedgerEntry, Response
@@ -17,8 +17,7 @@ _ACTED_WITHIN = timedelta(days=2)
 async def record(db: Database, user_id: int, entry: LedgerEntry, outcome: Response, now: datetime) -> None:
     await ledger.set_response(db, entry.id, outcome, now)
     await tick_schedule.soon(db, user_id)
-    kind, number = _subject(entry)
-    if kind == "routine" and (routine := await routines.get(db, user_id, number)):
+    if entry.subject.kind == SubjectKind.ROUTINE and (routine := await routines.get(db, user_id, entry.subject.id)):
         state = "paused" if outcome == "dismissed" else routine.state
         await routines.save(db, user_id, replace(routine, used_at=now, state=state))
 
@@ -35,19 +34,13 @@ async def judge_unanswered(db: Database, user_id: int, now: datetime) -> datetim
             coming.append(entry.at + SILENCE)
         elif entry.outcome is None:
             # A result that was asked for needs no answer.
-            await ledger.set_response(db, entry.id, "seen" if entry.occasion.startswith("result:") else "ignored", now)
+            await ledger.set_response(db, entry.id, "seen" if entry.is_result else "ignored", now)
     return min(coming, default=None)
 
 
 async def _acted_on(db: Database, user_id: int, entry: LedgerEntry) -> bool:
-    kind, number = _subject(entry)
-    if kind == "goal":
+    kind, number = entry.subject.kind, entry.subject.id
+    if kind == SubjectKind.GOAL:
         goal = await goals.get(db, user_id, number)
         return goal is not None and goal.touched_at > entry.at
-    return kind == "follow-up" and not await memories.by_ids(db, user_id, [number])
-
-
-def _subject(entry: LedgerEntry) -> tuple[str, int]:
-    kind, _, rest = subject_of(entry.topic).partition(":")
-    number = rest.partition("-")[0]
-    return kind, int(number) if number.isdecimal() else 0
+    return kind == SubjectKind.FOLLOW_UP and not await memories.by_ids(db, user_id, [number])

@@ -27,7 +27,7 @@ _CLAUSES = re.compile(r"\s*(?:;|\s[-–—]\s|,?\s(?:and|but|so)\s|,\s)\s*")
 async def scan_history(db: Database, caller: Caller, *, can_answer: bool) -> None:
     """`can_answer` is whether there is a model, without which a habitual question can't become a routine."""
     state = await planner_state.get(db, caller.user_id)
-    if not (lines := await history.after(db, caller.user_id, state.noticed_id, _MAX_LINES)):
+    if not (lines := await history.after(db, caller.user_id, state.scanned_id, _MAX_LINES)):
         return
     for line in lines:
         if line.role == "user" and not line.forwarded:
@@ -35,7 +35,7 @@ async def scan_history(db: Database, caller: Caller, *, can_answer: bool) -> Non
             if conversation.is_own_remark(line):
                 await store_mentions(db, speaker, line.text, range(line.id, line.id + 1))
             await lifecycle.learn(db, speaker, line, can_answer=can_answer)
-    await planner_state.save(db, caller.user_id, replace(state, noticed_id=lines[-1].id))
+    await planner_state.save(db, caller.user_id, replace(state, scanned_id=lines[-1].id))
 
 
 async def store_mentions(db: Database, speaker: Caller, text: str, source: range = range(0)) -> list[Memory]:

@@ -5,13 +5,16 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from core.message import Button, Message, Text, button, clip, compose, joined, say
-from core.user import Defaults, User
-from proactive.candidate import Candidate, Offer, subject_of
-from proactive.context import EXPIRED, IDLE_AFTER, PASSED_OVER, PlannerContext, assemble
+from core.notification import Notification
+from core.user import Defaults, Origin, User
+from proactive.candidate import Candidate, Offer
+from proactive.context import IDLE_AFTER, PlannerContext, assemble
 from proactive.gate.policy import NudgePolicy
+from proactive.notify import notify
 from proactive.planner.decide import Decision
-from storage import held_candidates, ledger, outbox, tick_schedule
+from storage import held_candidates, ledger, tick_schedule
 from storage.database import Database
+from storage.held_candidates import HoldReason
 from storage.ledger import LedgerEntry, Timing
 
 MAX_INJECTS = 3
@@ -21,8 +24,11 @@ _TIMINGS: dict[str, Timing] = {"nudge": "now", "nudge_inject": "inject", "nudge_
 _ANSWERS = (Offer("Later", "later"), Offer("Not useful", "useless"))
 
 
-async def queue(db: Database, user: User, decision: Decision, now: datetime) -> None:
-    """Call in the transaction in which the gate passed it, so that two looks can't both slip through."""
+async def queue(db: Database, defaults: Defaults, user: User, decision: Decision, now: datetime) -> None:
+    """Enter a nudge in the ledger, and send it unless it is to wait.
+
+    Call this in the transaction in which the gate passed it, so that two ticks can't both slip through.
+    """
     way = _TIMINGS[decision.action]
     if way == "inject" and sum(each.way == way for each in await ledger.waiting(db, user.id)) >= MAX_INJECTS:
         return await pass_over(db, user.id, decision.candidates, now)
@@ -30,18 +36,25 @@ async def queue(db: Database, user: User, decision: Decision, now: datetime) -> 
     for each in decision.candidates:
         why = "; ".join(dict.fromkeys(filter(None, [each.why, decision.reason])))
         entry = LedgerEntry(
-            "nudge", each.topic, each.occasion, now, each.text.plain, each.priority, why, decision.message, way
+            "nudge", each.subject, each.occasion, now, each.text.plain, each.priority, why, decision.message, way
         )
-        entry = replace(entry, gist=each.gist, sent_with=entries[0].id if entries else None)
+        entry = replace(
+            entry,
+            gist=each.gist,
+            topic=each.topic,
+            menu=each.menu,
+            is_result=each.is_result,
+            sent_with=entries[0].id if entries else None,
+        )
         entries.append(replace(entry, id=await ledger.add(db, user.id, entry)))
     if way == "now":
-        await _send(db, user, entries[0], _card(list(zip(entries, decision.candidates, strict=True))), now)
+        await _send(db, defaults, user, entries[0], _card(list(zip(entries, decision.candidates, strict=True))), now)
 
 
 async def pass_over(db: Database, user_id: int, candidates: Sequence[Candidate], now: datetime) -> None:
     for each in candidates:
         await held_candidates.put(
-            db, user_id, held_candidates.HeldCandidate(each.occasion, PASSED_OVER, each.gist, now)
+            db, user_id, held_candidates.HeldCandidate(each.occasion, HoldReason.PASSED_OVER, each.gist, now)
         )
 
 
@@ -52,7 +65,7 @@ async def send_deferred(db: Database, defaults: Defaults, user: User, now: datet
         if now >= (expires_at := entry.at + EXPIRES_AFTER[entry.way]):
             for each in await ledger.together(db, entry.message):
                 await held_candidates.put(
-                    db, user.id, held_candidates.HeldCandidate(each.occasion, EXPIRED, each.gist, now)
+                    db, user.id, held_candidates.HeldCandidate(each.occasion, HoldReason.EXPIRED, each.gist, now)
                 )
             await ledger.close(db, entry.message, "dropped", now)
         elif entry.way == "inject":
@@ -61,7 +74,7 @@ async def send_deferred(db: Database, defaults: Defaults, user: User, now: datet
             again.append((context.heard_at or now) + IDLE_AFTER)
         elif message := await _recheck(db, context, entry, patient=True):
             await ledger.release(db, entry.message)
-            await _send(db, user, entry, message, now)
+            await _send(db, defaults, user, entry, message, now)
         else:
             again.append(now + IDLE_AFTER)
     return min(again, default=None)
@@ -103,9 +116,9 @@ async def _recheck(db: Database, context: PlannerContext, first: LedgerEntry, *,
     return _card([(entry, true[entry.occasion]) for entry in kept])
 
 
-async def _send(db: Database, user: User, first: LedgerEntry, card: Message, now: datetime) -> None:
-    outgoing = outbox.Outgoing("nudge", card, about=subject_of(first.topic), ledger_id=first.message)
-    await outbox.add(db, user.id, outgoing, now)
+async def _send(db: Database, defaults: Defaults, user: User, first: LedgerEntry, card: Message, now: datetime) -> None:
+    nudge = Notification("nudge", card, first.subject, ledger_id=first.message)
+    await notify(db, defaults, defaults.caller(user, now, Origin.PLANNER), nudge)
 
 
 def _card(parts: Sequence[tuple[LedgerEntry, Candidate]]) -> Message:
@@ -120,4 +133,5 @@ def _card(parts: Sequence[tuple[LedgerEntry, Candidate]]) -> Message:
             for some in (candidate.offers, _ANSWERS)
         )
         rows += [offers + answers] if len(offers) == 1 else [offers[:2], offers[2:], answers]
-    return say(Text(wording) if wording else joined("\n\n", texts), buttons=rows)
+    text = joined("\n\n", texts)
+    return say(Text(wording, untrusted=text.untrusted) if wording else text, buttons=rows)

@@ -105,7 +105,7 @@ def _fitting(lines: Sequence[HistoryLine], room: int) -> list[HistoryLine]:
 def _prompt(summary: str, known: Sequence[Memory], lines: Sequence[HistoryLine], caller: Caller) -> Prompt:
     listed = [f"{memory.id}. ({memory.kind}) {clip(memory.text, 200)}" for memory in known]
     talk = [
-        f"{stamp(line.at, caller)} {line.role}: {line.text}"
+        f"{stamp(line.at, caller)} {line.role}: {line.attributed}"
         for line in lines
         if line.role == "user" or not line.located
     ]

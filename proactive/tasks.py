@@ -11,18 +11,19 @@ from agent.gateway import Gateway
 from agent.loop import ToolLoop
 from agent.prompt import Prompt, prompt_text
 from agent.toolbox import Toolbox
-from agent.web.tools import UNTRUSTED
 from agent.web.urls import urls_in, with_scheme
 from core.errors import Refusal
 from core.message import Message, Text, clip, compose
+from core.notification import Notification, Notify
+from core.subject import SubjectKind
 from core.user import Caller, Origin, Scene
 from geo.services import GeoServices
 from geo.trips.messages import credit_line
-from proactive.candidate import THANKS, Candidate, Priority
+from proactive.candidate import THANKS, Candidate, Evidence, Priority
 from proactive.routines.lifecycle import USEFUL_FOR
 from proactive.signals import stored
 from storage import history as stored_history
-from storage import outbox, tasks, tick_schedule
+from storage import tasks, tick_schedule
 from storage.database import Database
 from storage.tasks import Task
 
@@ -38,6 +39,7 @@ class TaskRunner:
     gateway: Gateway | None
     geo: GeoServices | None
     seconds: float
+    notify: Notify
 
     async def run(self, caller: Caller) -> datetime | None:
         """One at a time for each user. One that a crash interrupted is not tried again, since it may be the cause."""
@@ -73,17 +75,17 @@ class TaskRunner:
                     return await self._check(task.words, caller)
                 case "tool":
                     found = await self._call(task.tool, task.words, caller)
-                    return Text(f"🔎 {task.title}\n{clip(found, _MAX_RESULT_LENGTH)}")
+                    return Text(f"🔎 {task.title}\n{clip(found, _MAX_RESULT_LENGTH)}", untrusted=True)
                 case _:
                     return await self._think(task, caller)
         except Refusal as refusal:
-            return Text(f"I couldn't get {task.title}. {refusal}")
+            return Text(f"I couldn't finish this task: {task.title}. {refusal}")
 
     async def _call(self, tool: str, arguments: str, caller: Caller) -> str:
-        text = (await self.toolbox.call(tool, arguments, caller)).text
-        if text.startswith("ERROR:"):
-            raise Refusal(text.removeprefix("ERROR:").strip())
-        return text.removeprefix(UNTRUSTED).strip()
+        outcome = await self.toolbox.call(tool, arguments, caller)
+        if outcome.error:
+            raise Refusal(outcome.error)
+        return outcome.content or outcome.text
 
     async def _check(self, address: str, caller: Caller) -> Text:
         """Whether a site is up is a fact, so no model words it."""
@@ -91,7 +93,9 @@ class TaskRunner:
             page = await self._call("web_fetch", json.dumps({"url": with_scheme(address)}), caller)
         except Refusal as refusal:
             return Text(f"🌐 I checked {address}, and couldn't load it. {refusal}")
-        return Text(f"🌐 I checked {address}, and it is up. It begins: “{clip(' '.join(page.split()), 160)}”")
+        return Text(
+            f"🌐 I checked {address}, and it is up. It begins: “{clip(' '.join(page.split()), 160)}”", untrusted=True
+        )
 
     async def _think(self, task: Task, caller: Caller) -> Text:
         if self.gateway is None:
@@ -106,18 +110,21 @@ class TaskRunner:
         if not result.text.strip():
             raise Refusal("My language model gave no answer.")
         credits = credit_line(credit for _, outcome in result.outcomes for credit in outcome.credits)
-        return compose("🔎 ", reply_text(replace(result, text=clip(result.text, _MAX_RESULT_LENGTH))), credits)
+        return compose(
+            Text("🔎 ", untrusted=True),
+            reply_text(replace(result, text=clip(result.text, _MAX_RESULT_LENGTH))),
+            credits,
+        )
 
     async def _report(self, task: Task, result: Text, caller: Caller, *, awaited: bool) -> None:
         if task.channel and awaited:
-            await outbox.add(
-                self.db, caller.user_id, outbox.Outgoing("reply", Message(result), task.channel), caller.now
-            )
-            return await history.record_spoken(self.db, replace(caller, origin=Origin.USER), Message(result))
-        kind, _, number = task.topic.partition(":")
-        routine = kind == "routine"
+            await self.notify(caller, Notification("requested", Message(result), reply_on=task.channel))
+            return
+        routine = task.subject.kind == SubjectKind.ROUTINE
         lead = Candidate(
+            subject=task.subject,
             topic=task.topic,
+            is_result=True,
             occasion=f"result:{task.id}",
             priority=Priority.MEDIUM,
             starts_at=caller.now,
@@ -128,7 +135,7 @@ class TaskRunner:
             why="it is a routine that you confirmed" if routine else "it is the result of a background task",
             chasing=task.kind == "say",
             wanted=True,
-            rests_on=(f"active:{number.partition('-')[0]}",) * routine,
+            rests_on=(Evidence("active", task.subject.id),) if routine else (),
         )
         await stored.store(self.db, caller.user_id, lead)
         await tick_schedule.at_once(self.db, caller.user_id)

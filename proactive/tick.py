@@ -7,7 +7,7 @@ from agent.gateway import Gateway
 from core.clock import Clock
 from core.user import Defaults, Origin, User
 from proactive import diary, discovery, feedback, mentions, nudges
-from proactive.context import HANDED_ON, PlannerContext, assemble
+from proactive.context import PlannerContext, assemble
 from proactive.planner import budget, decide, facts
 from proactive.planner.budget import BETWEEN_CALLS, CALLS_A_DAY
 from proactive.planner.decide import Decision
@@ -15,7 +15,8 @@ from proactive.routines import lifecycle
 from proactive.signals import goal_progress, stored
 from storage import goals, held_candidates, history, ledger, planner_state, research, tasks, tick_schedule, users
 from storage.database import Database
-from storage.planner_state import PlannerState
+from storage.held_candidates import HoldReason
+from storage.planner_state import LastDecision, PlannerState
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,7 @@ class Ticker:
         if ask_at and ask_at <= now and may_ask and (passing or settled):
             # Recorded first, so that a crash can't repeat the call.
             state = replace(
-                state, asked_at=(*state.asked_at[-CALLS_A_DAY:], now), weighed_id=settled or state.weighed_id
+                state, asked_at=(*state.asked_at[-CALLS_A_DAY:], now), reviewed_id=settled or state.reviewed_id
             )
             await planner_state.save(db, user_id, state)
             await tick_schedule.put(db, user_id, now + BETWEEN_CALLS)
@@ -81,11 +82,9 @@ class Ticker:
     async def _carry_out(self, user: User, decision: Decision, now: datetime) -> None:
         db = self.db
         await nudges.pass_over(db, user.id, decision.passed_over, now)
-        words = f"{decision.action.replace('_', ' ')} ({decision.reason or 'the most pressing signals'})"
-        await planner_state.save(
-            db, user.id, replace(await planner_state.get(db, user.id), decision=words, decided_at=now)
-        )
-        ideas = [each for each in decision.candidates if each.occasion.startswith("idea:")]
+        last = LastDecision(decision.action, decision.reason or "the most pressing signals", now)
+        await planner_state.save(db, user.id, replace(await planner_state.get(db, user.id), decision=last))
+        ideas = [each for each in decision.candidates if each.is_idea]
         for idea in ideas:
             if not await ledger.for_occasion(db, user.id, idea.occasion):
                 await stored.store(db, user.id, idea)
@@ -93,12 +92,14 @@ class Ticker:
         if not decision.candidates or any(each.occasion not in passing for each in decision.candidates):
             return await nudges.pass_over(db, user.id, ideas, now)
         if decision.task is None:
-            return await nudges.queue(db, user, decision, now)
+            return await nudges.queue(db, self.defaults, user, decision, now)
         await tasks.save(db, user.id, decision.task, now)
         await held_candidates.put(
             db,
             user.id,
-            held_candidates.HeldCandidate(decision.candidates[0].occasion, HANDED_ON, decision.task.title, now),
+            held_candidates.HeldCandidate(
+                decision.candidates[0].occasion, HoldReason.HANDED_ON, decision.task.title, now
+            ),
         )
 
     async def _next_diary_entry(
@@ -121,7 +122,7 @@ class Ticker:
         diary_due = await self._next_diary_entry(await users.get(self.db, user_id), state, heard_at, now)
         if not (diary_due and heard_at) or diary_due[0] > now:
             return None
-        await planner_state.save(self.db, user_id, replace(state, beats_at=(*state.beats_at[-2:], now)))
+        await planner_state.save(self.db, user_id, replace(state, diary_at=(*state.diary_at[-2:], now)))
         return heard_at, diary_due[1]
 
 
@@ -132,7 +133,7 @@ async def _note_holds(db: Database, context: PlannerContext) -> list[datetime]:
     for candidate in context.candidates:
         if layer := context.policy.check(candidate):
             again.append(context.policy.opens_at(candidate))
-            if candidate.occasion not in known or known[candidate.occasion].layer != layer:
+            if candidate.occasion not in known or known[candidate.occasion].reason != layer:
                 await held_candidates.put(
                     db,
                     caller.user_id,

@@ -1,9 +1,11 @@
 """What a user wants watched, and what left alone."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
+from core.subject import Subject
 from storage import tick_schedule
+from storage.codec import SUBJECT
 from storage.database import Database
 
 NoteKind = Literal["watch", "leave", "never"]
@@ -13,18 +15,20 @@ NoteKind = Literal["watch", "leave", "never"]
 class AttentionNote:
     kind: NoteKind
     text: str
-    subject: str | None = None  # Of a "never", such as "goal:3".
+    subject: Subject | None = None  # Of a "never".
     id: int = 0
 
 
-async def add(db: Database, user_id: int, note: AttentionNote) -> None:
-    await db.run("INSERT INTO attention VALUES (NULL, ?, ?, ?, ?)", user_id, note.kind, note.text, note.subject)
+async def add(db: Database, user_id: int, note: AttentionNote) -> AttentionNote:
+    subject = note.subject and SUBJECT.dump(note.subject)
+    sql = "INSERT INTO attention VALUES (NULL, ?, ?, ?, ?) RETURNING id"
     await tick_schedule.soon(db, user_id)
+    return replace(note, id=await db.value(sql, user_id, note.kind, note.text, subject))
 
 
 async def list_notes(db: Database, user_id: int) -> list[AttentionNote]:
     rows = await db.all("SELECT kind, text, subject, id FROM attention WHERE user_id = ? ORDER BY id", user_id)
-    return [AttentionNote(*row) for row in rows]
+    return [AttentionNote(row[0], row[1], row[2] and SUBJECT.load(row[2]), row[3]) for row in rows]
 
 
 async def delete(db: Database, user_id: int, note: AttentionNote) -> None:

@@ -5,6 +5,8 @@ from typing import Any, Generic, TypeVar
 
 from pydantic import TypeAdapter
 
+from core.subject import Subject
+
 T = TypeVar("T")
 
 
@@ -21,3 +23,6 @@ class Codec(Generic[T]):
 
     def load(self, text: str) -> T:
         return self._adapter.validate_json(text)
+
+
+SUBJECT = Codec[Subject](Subject)

@@ -10,7 +10,21 @@ _QUEUES = ("inbox", "outbox", "looks", "errands")
 _LEFT_OUT = ("user_id", "vector", "body")
 _SECRET = ("calendars", "url")
 _INSTANTS = ("at", "deadline", "until")
-_JSON = ("detail", "preferences", "repeat", "place", "places", "risks", "sources", "state", "entry", "candidate")
+_JSON = (
+    "detail",
+    "preferences",
+    "repeat",
+    "place",
+    "places",
+    "risks",
+    "sources",
+    "state",
+    "entry",
+    "candidate",
+    "subject",
+    "alert",
+    "menu",
+)
 
 
 async def tables(db: Database) -> list[str]:

@@ -3,7 +3,7 @@
 import json
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Literal
+from typing import Any, Literal
 
 from storage import tick_schedule
 from storage.database import Database, Row, instant, maybe_instant
@@ -16,7 +16,7 @@ _GOAL = (
     *("title", "deadline", "status", "description", "motivation", "priority", "source"),
     *("first_action", "planned_by", "created_at", "touched_at"),
 )
-_STEP = ("title", "due_at", "status", "reason", "effort_days", "notes", "changed_at")
+_STEP = ("title", "due_at", "status", "reason", "effort_days", "notes", "changed_at", "general")
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,7 @@ class Step:
     status: StepStatus = "todo"
     changed_at: datetime | None = None
     id: int | None = None  # Until it is stored.
+    general: bool = False  # It stands in where there is no plan, and says nothing of the goal.
 
     @property
     def open(self) -> bool:
@@ -72,7 +73,9 @@ class TimelineEntry:
 
 async def _goal(db: Database, row: Row) -> Goal:
     rows = await db.all("SELECT * FROM steps WHERE goal_id = ? ORDER BY position", row["id"])
-    steps = [{name: step[name] for name in ("id", *_STEP)} for step in rows]
+    steps: list[dict[str, Any]] = [
+        {name: step[name] for name in ("id", *_STEP)} | {"general": bool(step["general"])} for step in rows
+    ]
     values = {name: row[name] for name in ("id", "number", "user_id", *_GOAL)}
     for each in (values, *steps):
         each |= {name: maybe_instant(value) for name, value in each.items() if name.endswith(("_at", "deadline"))}

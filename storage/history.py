@@ -10,7 +10,7 @@ from storage.database import Database, instant, maybe_instant
 from storage.full_text import any_of
 
 FORWARDED = "(Forwarded; someone else wrote this.)"
-
+_FLAGS = ("located", "forwarded", "untrusted")
 Role = Literal["user", "assistant"]
 
 
@@ -22,27 +22,33 @@ class HistoryLine:
     text: str
     at: datetime
     located: bool = False  # It tells where the user was.
+    forwarded: bool = False
+    untrusted: bool = False  # It holds words from outside, such as a forward or a search result.
 
     @property
-    def forwarded(self) -> bool:
-        return self.text.startswith(FORWARDED)
+    def attributed(self) -> str:
+        """The text as a model is shown it, with a forward marked as someone else's."""
+        return f"{FORWARDED} {self.text}" if self.forwarded else self.text
 
 
 async def _select(db: Database, clause: str, *values: object) -> list[HistoryLine]:
     rows = await db.all(f"SELECT history.* FROM {clause}", *values)
     return [
         HistoryLine(
-            row["id"], row["role"], Origin(row["origin"]), row["text"], instant(row["at"]), bool(row["located"])
+            row["id"],
+            row["role"],
+            Origin(row["origin"]),
+            row["text"],
+            instant(row["at"]),
+            *(bool(row[flag]) for flag in _FLAGS),
         )
         for row in rows
     ]
 
 
-async def add(
-    db: Database, user_id: int, role: Role, origin: Origin, text: str, at: datetime, *, located: bool = False
-) -> None:
-    sql = "INSERT INTO history (user_id, role, origin, text, at, located) VALUES (?, ?, ?, ?, ?, ?)"
-    await db.run(sql, user_id, role, origin.value, text, at, located)
+async def add(db: Database, user_id: int, line: HistoryLine) -> None:
+    sql = f"INSERT INTO history (user_id, role, origin, text, at, {', '.join(_FLAGS)}) VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
+    await db.run(sql, user_id, line.role, line.origin.value, line.text, line.at, *(getattr(line, f) for f in _FLAGS))
 
 
 async def latest(db: Database, user_id: int, limit: int) -> list[HistoryLine]:

@@ -74,7 +74,7 @@ async def backlog(db: Database, channel: str, user_id: int) -> int:
     """A user's messages that wait to be handled, and the replies that wait to be sent."""
     waiting = "SELECT count(*) FROM inbox WHERE channel = ?1 AND user_id = ?2 AND state ="
     sql = (
-        f"SELECT ({waiting} 'slow') + ({waiting} 'pending' AND event NOT LIKE '%\"type\":\"located\"}}') + "
+        f"SELECT ({waiting} 'slow') + ({waiting} 'pending' AND json_extract(event, '$.type') != 'located') + "
         "(SELECT count(*) FROM outbox WHERE user_id = ?2 AND state = 'pending' AND kind = 'reply')"
     )
     return int(await db.value(sql, channel, user_id))

@@ -1,9 +1,12 @@
-"""The one record of reminders and nudges. An entry is queued, sent or dropped."""
+"""The record of all that the bot said first. An entry is queued, sent or dropped."""
 
 from dataclasses import dataclass, fields
 from datetime import datetime
-from typing import Literal
+from typing import Any, Literal
 
+from core.notification import Alert
+from core.subject import Subject
+from storage.codec import SUBJECT, Codec
 from storage.database import Database, Row, maybe_instant
 
 Timing = Literal["now", "inject", "defer"]
@@ -14,9 +17,9 @@ _TOGETHER = "id >= ? AND (id = ? OR sent_with = ?)"
 
 @dataclass(frozen=True)
 class LedgerEntry:
-    kind: Literal["reminder", "nudge"]
-    topic: str  # What it is about, such as "goal:3".
-    occasion: str  # Why it was raised this time, such as one particular deadline.
+    kind: Literal["reminder", "notice", "nudge"]  # A reminder is anything that the user asked for.
+    subject: Subject
+    occasion: str  # A key for why it was raised this time, such as one particular deadline.
     at: datetime
     text: str = ""
     priority: int = 1
@@ -30,6 +33,10 @@ class LedgerEntry:
     outcome: Response | None = None
     judged_at: datetime | None = None
     gist: str = ""
+    topic: str = ""  # As its candidate had it.
+    alert: Alert | None = None
+    menu: tuple[int, ...] | None = None  # The ids of the tasks that it offers by number.
+    is_result: bool = False  # It reports what a task found, and needs no answer.
     id: int = 0
 
     @property
@@ -38,13 +45,14 @@ class LedgerEntry:
 
 
 _COLUMNS = [field.name for field in fields(LedgerEntry) if field.name != "id"]
+_JSON: dict[str, Codec[Any]] = {"subject": SUBJECT, "alert": Codec(Alert), "menu": Codec(tuple[int, ...])}
 
 
 def _entry(row: Row) -> LedgerEntry:
     values = {name: row[name] for name in ["id", *_COLUMNS]}
     for name in ("at", "again_at", "judged_at"):
         values[name] = maybe_instant(row[name])
-    return LedgerEntry(**values)
+    return LedgerEntry(**values | {name: codec.load(row[name]) for name, codec in _JSON.items() if row[name]})
 
 
 async def _select(db: Database, clause: str, *values: object) -> list[LedgerEntry]:
@@ -55,7 +63,9 @@ async def add(db: Database, user_id: int, entry: LedgerEntry) -> int:
     if entry.sent_with:
         await db.run("UPDATE ledger SET sent_with = id WHERE id = ?", entry.sent_with)
     sql = f"INSERT INTO ledger (user_id, {', '.join(_COLUMNS)}) VALUES (?{', ?' * len(_COLUMNS)}) RETURNING id"
-    return int(await db.value(sql, user_id, *(getattr(entry, name) for name in _COLUMNS)))
+    values = {name: getattr(entry, name) for name in _COLUMNS}
+    values |= {name: codec.dump(values[name]) for name, codec in _JSON.items() if values[name] is not None}
+    return int(await db.value(sql, user_id, *values.values()))
 
 
 async def for_occasion(db: Database, user_id: int, occasion: str) -> list[LedgerEntry]:

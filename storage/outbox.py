@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from core.message import Message, MessageKind
-from storage.codec import Codec
+from core.subject import NO_SUBJECT, Subject
+from storage.codec import SUBJECT, Codec
 from storage.database import Database, maybe_instant
 
 # Not a channel itself: whichever one belongs to the process that runs the schedule.
@@ -20,7 +21,7 @@ class Outgoing:
     kind: MessageKind
     message: Message
     channel: str = HOME
-    about: str | None = None  # Such as "reminder:7": lets a reply to the message find its subject.
+    about: Subject = NO_SUBJECT  # Lets a reply to the message find what it means.
     ledger_id: int | None = None
     edit_of: int | None = None
 
@@ -43,7 +44,7 @@ async def add(db: Database, user_id: int, outgoing: Outgoing, now: datetime) -> 
         outgoing.channel,
         outgoing.kind,
         _MESSAGE.dump(outgoing.message),
-        outgoing.about,
+        None if outgoing.about == NO_SUBJECT else SUBJECT.dump(outgoing.about),
         outgoing.ledger_id,
         outgoing.edit_of,
         now,
@@ -61,7 +62,9 @@ async def first(db: Database, user_id: int, channels: Sequence[str]) -> OutboxRo
     if row is None:
         return None
     message = _MESSAGE.load(row["message"])
-    outgoing = Outgoing(row["kind"], message, row["channel"], row["about"], row["ledger_id"], row["message_id"])
+    outgoing = Outgoing(
+        row["kind"], message, row["channel"], _subject(row["about"]), row["ledger_id"], row["message_id"]
+    )
     return OutboxRow(row["id"], user_id, outgoing, row["parts_sent"], row["attempts"], maybe_instant(row["not_before"]))
 
 
@@ -96,19 +99,19 @@ async def drop(db: Database, row_id: int) -> None:
     await db.run("UPDATE outbox SET state = 'dropped', message = NULL WHERE id = ?", row_id)
 
 
-async def subject_of(db: Database, user_id: int, channel: str, message_id: int) -> str:
-    """What a message that was sent is about, as it last read. Empty where that is not known."""
+async def subject_of(db: Database, user_id: int, channel: str, message_id: int) -> Subject:
+    """Return what a sent message was about when it was last edited."""
     sql = (
         "SELECT about FROM outbox WHERE user_id = ? AND message_id = ? AND channel = ? AND about IS NOT NULL "
         "ORDER BY id DESC LIMIT 1"
     )
-    return str(await db.value(sql, user_id, message_id, channel) or "")
+    return _subject(await db.value(sql, user_id, message_id, channel))
 
 
-async def latest_subject(db: Database, user_id: int, since: datetime) -> str:
+async def latest_subject(db: Database, user_id: int, since: datetime) -> Subject:
     """What the bot's last message was about, if it is no older than `since`."""
     row = await db.one("SELECT about, at FROM outbox WHERE user_id = ? ORDER BY id DESC LIMIT 1", user_id)
-    return str(row["about"] or "") if row and row["at"] >= since.timestamp() else ""
+    return _subject(row["about"]) if row and row["at"] >= since.timestamp() else NO_SUBJECT
 
 
 async def entry_of(db: Database, user_id: int, channel: str, message_id: int) -> int | None:
@@ -116,3 +119,7 @@ async def entry_of(db: Database, user_id: int, channel: str, message_id: int) ->
     sql = "SELECT max(ledger_id) FROM outbox WHERE user_id = ? AND message_id = ? AND channel = ?"
     entry_id: int | None = await db.value(sql, user_id, message_id, channel)
     return entry_id
+
+
+def _subject(stored: str | None) -> Subject:
+    return SUBJECT.load(stored) if stored else NO_SUBJECT

@@ -8,14 +8,20 @@ from storage.database import Database
 
 
 @dataclass(frozen=True)
+class LastDecision:
+    action: str
+    reason: str
+    at: datetime
+
+
+@dataclass(frozen=True)
 class PlannerState:
-    noticed_id: int = 0  # The last history row that the rules have read.
-    weighed_id: int = 0  # The last one of a settled conversation that a look has dealt with.
+    scanned_id: int = 0  # The last history row that was scanned for mentions and routines.
+    reviewed_id: int = 0  # The last history row that the Planner's model was asked about.
     asked_at: tuple[datetime, ...] = ()  # The Planner's latest model calls.
-    decision: str = ""  # The last one, in words.
-    decided_at: datetime | None = None
-    beats_at: tuple[datetime, ...] = ()  # The latest beats.
-    offered_on: date | None = None  # The last day of task discovery.
+    diary_at: tuple[datetime, ...] = ()  # The latest diary entries.
+    decision: LastDecision | None = None
+    offered_on: date | None = None  # The last day on which tasks were suggested.
 
 
 _STATE = Codec[PlannerState](PlannerState)

@@ -6,6 +6,7 @@ from typing import Literal
 
 from core.place import PlaceTrigger
 from core.schedule import Repeat
+from core.subject import Subject, SubjectKind
 from storage.codec import Codec
 from storage.database import Database, Row, instant, maybe_instant
 from storage.users import REACHABLE
@@ -38,6 +39,10 @@ class Reminder:
     goal_id: int | None = None
     step_id: int | None = None
     place: PlaceTrigger | None = None
+
+    @property
+    def subject(self) -> Subject:
+        return Subject(SubjectKind.REMINDER, self.id)
 
     @property
     def awaits(self) -> PlaceTrigger | None:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Literal
 
+from core.subject import Subject, SubjectKind
 from storage import scheduled_jobs
 from storage.codec import Codec
 from storage.database import Database
@@ -13,13 +14,17 @@ TaskState = Literal["offered", "queued", "started", "done"]
 TaskKind = Literal["agent", "address", "weather", "brief", "say", "tool", "writes"]
 
 
+_ANY_TASK = Subject(SubjectKind.TASK)
+
+
 @dataclass(frozen=True)
 class Task:
     kind: TaskKind
     title: str
     words: str = ""  # The instruction, address, place or text; for a tool, its arguments.
     tool: str = ""
-    topic: str = "task"
+    topic: str = "task"  # This and `subject` go to the candidate that reports its result.
+    subject: Subject = _ANY_TASK
     channel: str | None = None  # Where the user who picked it is waiting.
     state: TaskState = "queued"
     at: datetime | None = None

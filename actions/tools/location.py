@@ -72,7 +72,10 @@ class FollowingTools:
         return Outcome(text, say(text) if ended else None, stored=bool(ended))
 
     async def _whereami(self, _: Nothing, caller: Caller) -> Outcome:
-        return Outcome(await surroundings.last_seen(self.db, caller))
+        last = await position.last(self.db, caller)
+        return Outcome(
+            await surroundings.last_seen(self.db, caller), needs_position=not (last and (last.fresh or last.sharing))
+        )
 
     async def _log(self, asked: geo_arguments.VisitLogArguments, caller: Caller) -> Outcome:
         if asked.action == "checkin":

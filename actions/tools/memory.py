@@ -36,8 +36,8 @@ def memory_tools(db: Database, recall: Recall, period_in: Callable[[str, Caller]
         return await save(note, caller)
 
     async def search(asked: Query, caller: Caller) -> Outcome:
-        lines = await recall.lines(caller, asked.query, _FOUND_TOKENS, period_in(asked.query, caller))
-        return Outcome("\n".join(lines) or "Nothing is remembered about that.")
+        lines, located = await recall.lines(caller, asked.query, _FOUND_TOKENS, period_in(asked.query, caller))
+        return Outcome("\n".join(lines) or "Nothing is remembered about that.", located=located)
 
     async def forget(asked: Query, caller: Caller) -> Outcome:
         """Forgetting can't be undone, so it always takes the user's own tap."""

@@ -77,7 +77,7 @@ class ReminderTools:
                 return Outcome(f"Already set: {_line(twin, caller)}", stored=True)
         reminder = await service.add(self._db, caller, new.task, reading.schedule)
         receipt = await messages.confirmation(self._db, reminder, caller, reading.other, undo=True)
-        return Outcome(f"Set: {_line(reminder, caller)}", receipt, f"reminder:{reminder.id}", stored=True)
+        return Outcome(f"Set: {_line(reminder, caller)}", receipt, reminder.subject, stored=True)
 
     async def _list(self, _: Nothing, caller: Caller) -> Outcome:
         lines = [_line(each, caller) for each in await reminders.pending(self._db, caller.user_id, _LISTED)]
@@ -140,7 +140,7 @@ def _read(words: str, caller: Caller, given: when.Slots | None = None) -> when.R
     if reading.ask and reading.ask.passed:
         raise Refusal("That time is in the past, so nothing was stored. Pass the user's own words, or ask them when.")
     if reading.ask and (reading.ask.refusal or (caller.scene is None and reading.has_time)):
-        raise Refusal(reading.ask.question.removesuffix(when.ASK_WHEN).strip())
+        raise Refusal(reading.ask.problem)
     if reading.ask and not (reading.has_time and reading.ask.options):
         raise Refusal(
             "I can't read that time. Restate it in plain English, like 'friday at 5pm', or ask the user when."
@@ -172,7 +172,7 @@ def _doubts(
 
 def _changed(verb: str, change: service.Change, caller: Caller) -> Outcome:
     receipt = messages.changed(verb, change, caller)
-    return Outcome(receipt.text.plain, receipt, f"reminder:{change.reminder.id}", stored=True)
+    return Outcome(receipt.text.plain, receipt, change.reminder.subject, stored=True)
 
 
 def _line(reminder: Reminder, caller: Caller) -> str:

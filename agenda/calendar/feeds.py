@@ -10,10 +10,11 @@ from urllib.parse import urlsplit
 from agenda.calendar import parse
 from agenda.calendar.parse import Contents
 from core.errors import Refusal
-from core.fetch import Fetcher
+from core.fetch import Fetcher, SiteUnreadable
 from core.message import say
-from core.user import Caller, Defaults
-from storage import calendars, outbox, scheduled_jobs, users
+from core.notification import Notification, Notify
+from core.user import Caller
+from storage import calendars, scheduled_jobs
 from storage.calendars import Calendar
 from storage.database import Database
 
@@ -29,7 +30,7 @@ _STAMPS = re.compile(r"^DTSTAMP.*", re.MULTILINE)  # Google sets them to the tim
 class Feeds:
     db: Database
     fetcher: Fetcher
-    defaults: Defaults
+    notify: Notify
 
     async def fetch(self, caller: Caller, address: str) -> tuple[Calendar, Contents]:
         """The first half of subscribing, which waits for the network. `keep` is the second."""
@@ -42,8 +43,9 @@ class Feeds:
             calendar, text = await self._download(Calendar("", caller.now, caller.now, caller.zone.key, url))
         except Refusal as refusal:
             if not address.casefold().startswith("webcal:") or not re.match(r"https://[^/]+:(?!443)\d", url):
-                advice = "Use the calendar's secret or published iCal address."
-                raise Refusal(str(refusal).replace("Try another source.", advice)) from None
+                if isinstance(refusal, SiteUnreadable):
+                    raise Refusal(f"{refusal.cause} Use the calendar's secret or published iCal address.") from None
+                raise
             # The scheme does not say which is meant, and a server on a port of its own seldom has a certificate.
             return await self.fetch(caller, url.replace("https", "http", 1))
         contents = _usable(await parse.read(text or "", caller))
@@ -105,13 +107,8 @@ class Feeds:
                 await calendars.save_details(self.db, after)
 
     async def _tell(self, caller: Caller, calendar: Calendar) -> bool:
-        if caller.local.time() in self.defaults.quiet_hours_of(await users.get(self.db, caller.user_id)):
-            return False
-        text = (
-            f"📅 I can't refresh your calendar “{calendar.name}”, so I'm using its last good copy. {calendar.problem}"
-        )
-        await outbox.add(self.db, caller.user_id, outbox.Outgoing("reminder", say(text)), caller.now)
-        return True
+        text = f"📅 I can't refresh your calendar “{calendar.name}”, so I'm using its last good copy."
+        return await self.notify(caller, Notification("notice", say(f"{text} {calendar.problem}")))
 
     async def _download(self, calendar: Calendar) -> tuple[Calendar, str | None]:
         """No text where nothing has changed."""

@@ -1,6 +1,7 @@
 """How goals read in the chat. All of it is drawn from stored rows."""
 
 from collections.abc import Sequence
+from datetime import datetime
 
 from agenda.goals.service import Change
 from core import formatting
@@ -102,11 +103,15 @@ def progress(goal: Goal) -> str:
 
 
 def due(goal: Goal, caller: Caller) -> str:
+    """Return "due Fri 15 Jan", "was due yesterday" or "no deadline"."""
     if goal.deadline is None:
         return "no deadline"
-    whole_day = goal.deadline.astimezone(caller.zone).time() == LAST_MINUTE
-    when = (formatting.brief_day if whole_day else formatting.brief_moment)(goal.deadline, caller)
-    return f"due {when}" if goal.deadline > caller.now else f"was due {when}"
+    return f"{'due' if goal.deadline > caller.now else 'was due'} {deadline_words(goal.deadline, caller)}"
+
+
+def deadline_words(deadline: datetime, caller: Caller) -> str:
+    whole_day = deadline.astimezone(caller.zone).time() == LAST_MINUTE
+    return (formatting.brief_day if whole_day else formatting.brief_moment)(deadline, caller)
 
 
 def step_line(step: Step, caller: Caller, *, with_effort: bool = False) -> str:
@@ -133,7 +138,7 @@ def finding_text(finding: Finding) -> Text:
             "The search didn't work just now, so I found nothing." if finding.problem else "I found nothing new."
         )
     links = [f"• {clip(source.title, 80)} {source.url}" for source in finding.sources]
-    return Text("\n".join([*filter(None, [finding.digest]), *links]))
+    return Text("\n".join([*filter(None, [finding.digest]), *links]), untrusted=True)
 
 
 def _plan(goal: Goal, caller: Caller, *, full: bool) -> Text:

@@ -66,8 +66,8 @@ def _with_deadline(text: str, caller: Caller) -> tuple[str, datetime | None]:
         if pace or reading.slots.repeats or not reading.slots.has_day or (reading.ask and not reading.ask.passed):
             return text, None
     if reading.ask:
-        problem = reading.ask.question.removesuffix(when.ASK_WHEN).partition(" I'll remember")[0].strip()
-        raise Refusal(f"{problem} Nothing is stored yet: send the goal again with a date such as “by 1 March”.")
+        advice = "Nothing is stored yet: send the goal again with a date such as “by 1 March”."
+        raise Refusal(f"{reading.ask.problem} {advice}")
     if not title:
         raise Refusal("What is the goal? Put it before the date: /goal add Write the report by tomorrow")
     return title, reading.schedule.first if reading.schedule else None

@@ -19,7 +19,6 @@ _GENERAL = (
     ("Do the main part", "This is where most of the time goes."),
     ("Check it over and finish", "It leaves room for surprises."),
 )
-GENERAL_TITLES = frozenset(title for title, _ in _GENERAL)
 _DAYS_WITH_NO_DEADLINE = 7
 
 
@@ -42,7 +41,9 @@ def even_steps(titles: Sequence[str], deadline: datetime | None, caller: Caller)
     """Steps that share the time equally: the given ones, or else three general ones."""
     named = [(title, "") for title in titles] or _GENERAL
     days = (deadline - caller.now) / timedelta(days=len(named)) if deadline else _DAYS_WITH_NO_DEADLINE
-    return tuple(Step(title, caller.now, round(max(days, TEN_MINUTES), 2), reason) for title, reason in named)
+    return tuple(
+        Step(title, caller.now, round(max(days, TEN_MINUTES), 2), reason, general=not titles) for title, reason in named
+    )
 
 
 def schedule_steps(steps: Sequence[Step], deadline: datetime | None, caller: Caller) -> tuple[Step, ...]:

@@ -123,7 +123,7 @@ def deadline_from(words: str, caller: Caller) -> datetime | None:
         raise ZoneNeeded
     reading = when.read_time(as_deadline(words, caller), caller, deadline=True)
     if reading.schedule is None or reading.schedule.repeat:
-        problem = reading.ask.question.removesuffix(when.ASK_WHEN).strip() if reading.ask else ""
+        problem = reading.ask.problem if reading.ask else ""
         raise Refusal(f"{problem or 'I can’t read that deadline.'} Give a date such as “1 March”.")
     return reading.schedule.first
 

@@ -34,8 +34,9 @@ def outcome(reminder: Reminder, caller: Caller) -> Message:
 
 def state(reminder: Reminder, caller: Caller) -> str:
     when = formatting.brief_moment(reminder.due_at, caller)
+    until = formatting.clock(reminder.due_at, caller) if formatting.is_today(reminder.due_at, caller) else when
     states = {
-        "pending": f"Snoozed until {when.removeprefix('today at ')}.",
+        "pending": f"Snoozed until {until}.",
         "fired": f"Reminded {when}.",
         "done": "Done.",
     }

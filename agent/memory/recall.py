@@ -25,11 +25,10 @@ from storage.memories import Memory
 log = logging.getLogger(__name__)
 
 Period = tuple[datetime, datetime]
-Recallable = Memory | HistoryLine | Goal | str
+Recallable = Memory | HistoryLine | Goal | str  # A string is a visit.
 # Lines on the visits of a period, or else on those to places with one of some words in their name.
 Visits = Callable[[Caller, Period | None, Sequence[str]], Awaitable[list[str]]]
 
-VISIT = "- Visit, "
 
 _EACH_WAY = 8
 _EMBEDDED_AT_ONCE = 64
@@ -51,27 +50,31 @@ class Recall:
         before_id: int | None = None,
         *,
         fill: bool = True,
-    ) -> list[str]:
-        """Most relevant first. History from `before_id` on is left out, since the prompt has it already."""
+    ) -> tuple[list[str], bool]:
+        """Return lines for a prompt, most relevant first, and whether any of them is a visit.
+
+        History from `before_id` on is left out, since the prompt has it already.
+        """
         scores = Counter[Recallable]()
         for weight, ranking in await self._rankings(caller.user_id, text, period):
             for place, item in enumerate(ranking):
                 if not (isinstance(item, HistoryLine) and before_id is not None and item.id >= before_id):
                     scores[item] += round(1000 * weight / (place + 4))  # Reciprocal rank fusion.
         for place, visit in enumerate(await self.visits(caller, period, keywords(text)) if self.visits else ()):
-            scores[VISIT + visit] += round((2000 if period else 800) / (place + 4))
+            scores[visit] += round((2000 if period else 800) / (place + 4))
         # Being recent lifts a match. By itself it is a reason only where there is room to `fill`.
         for place, memory in enumerate(await memories.newest(self.db, caller.user_id, _EACH_WAY)):
             if fill or memory in scores:
                 scores[memory] += round(250 / (place + 4))
         for goal in (await goals.active(self.db, caller.user_id))[:_EACH_WAY] if fill else ():
             scores[goal] += 50
-        lines = []
+        lines, located = [], False
         for item, _ in scores.most_common():
             if (size := tokens(line := _line(item, caller)) + 1) <= max_tokens:
                 lines.append(line)
                 max_tokens -= size
-        return lines
+                located |= isinstance(item, str)
+        return lines, located
 
     async def _rankings(
         self, user_id: int, text: str, period: Period | None
@@ -130,13 +133,14 @@ def _nearest(query: Sequence[float], vectors: Mapping[int, Sequence[float]]) -> 
 
 def _line(item: Recallable, caller: Caller) -> str:
     if isinstance(item, str):
-        return item
+        return f"- Visit, {item}"
     if isinstance(item, Goal):
         due = f", due {formatting.day(item.deadline, caller)}" if item.deadline else ""
         step = f"; next step: {item.next_step.title}" if item.next_step else ""
         return f"- Goal {item.number}{due}, {item.progress:.0%} done: {item.title}{step}"
     day = formatting.day(item.at, caller)
     if isinstance(item, HistoryLine):
-        return f"- {day}, {'the user' if item.role == 'user' else 'you'} said: {clip(' '.join(item.text.split()), 300)}"
+        who = "the user" if item.role == "user" else "you"
+        return f"- {day}, {who} said: {clip(' '.join(item.attributed.split()), 300)}"
     due = f", due {formatting.day(item.due_at, caller)}" if item.due_at else ""
     return f"- {day}, {'the user’s note' if item.kind == 'note' else item.kind}{due}: {item.text}"

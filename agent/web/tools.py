@@ -33,7 +33,7 @@ def web_tools(search: WebSearch, fetcher: Fetcher) -> list[AnyTool]:
         if not (hits := await search.search(query, news)):
             return Outcome(NOTHING)
         entries = (f"{n}. {hit.title}\n{hit.url}\n{hit.snippet}".rstrip() for n, hit in enumerate(hits, 1))
-        return Outcome("\n".join([UNTRUSTED, *entries]), sources=tuple(Source(hit.title, hit.url) for hit in hits))
+        return _untrusted("\n".join(entries), *(Source(hit.title, hit.url) for hit in hits))
 
     async def web_search(args: SearchArguments, caller: Caller) -> Outcome:
         return await look_up(args.query, news=False)
@@ -49,10 +49,10 @@ def web_tools(search: WebSearch, fetcher: Fetcher) -> list[AnyTool]:
         fetched = await fetcher.get(url)
         page = await read_page(fetched)
         title = clip(page.title or urlsplit(fetched.url).netloc, TITLE_CHARS)
-        lines = [UNTRUSTED, title, clip(page.text, PAGE_CHARS)]
+        lines = [title, clip(page.text, PAGE_CHARS)]
         if fetched.truncated or len(page.text) > PAGE_CHARS:
             lines.append(CUT)
-        return Outcome("\n".join(lines), sources=(Source(title, fetched.url),))
+        return _untrusted("\n".join(lines), Source(title, fetched.url))
 
     return [
         Tool(
@@ -71,3 +71,7 @@ def web_tools(search: WebSearch, fetcher: Fetcher) -> list[AnyTool]:
             outside=True,
         ),
     ]
+
+
+def _untrusted(content: str, *sources: Source) -> Outcome:
+    return Outcome(f"{UNTRUSTED}\n{content}", sources=sources, content=content)

@@ -34,6 +34,6 @@ async def call_tool(settings: Settings, name: str, arguments: str) -> None:
     async with _tools(settings) as (toolbox, caller):
         outcome = await toolbox.call(name, arguments, caller)
     text = printable(outcome.text + credit_line(outcome.credits).plain)
-    if text.startswith("ERROR:"):
+    if outcome.error:
         raise Refusal(text)
     print(text)

@@ -8,6 +8,7 @@ from mcp import types
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
+from agent.toolbox import failure
 from bot.cli.process import as_owner
 from bot.settings import Settings
 from bot.wiring.components import build_components
@@ -51,9 +52,9 @@ async def serve(settings: Settings) -> None:
                     params.name, json.dumps(params.arguments or {}), caller, record=pass_on_question
                 )
             except StorageBusy as busy:
-                outcome = Outcome(f"ERROR: {busy}")
+                outcome = failure(str(busy))
             text = types.TextContent(type="text", text=outcome.text + credit_line(outcome.credits).plain)
-            return types.CallToolResult(content=[text], is_error=outcome.text.startswith("ERROR:"))
+            return types.CallToolResult(content=[text], is_error=outcome.error is not None)
 
         server = Server("betimes", instructions=_INSTRUCTIONS, on_list_tools=list_tools, on_call_tool=call_tool)
         async with stdio_server() as (incoming, outgoing):

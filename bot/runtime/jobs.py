@@ -35,6 +35,7 @@ class Jobs:
         self._defaults = settings.defaults
         self._keep_days = settings.geo_keep_days
         self._clock = clock
+        self._notify = components.notify
         self.scheduled = ScheduledJobs(db, self._defaults, clock, _runners(db, components))
         self._set_alarm: Callable[[datetime | None], None] = lambda _: None
         self.workers = Workers[Job]("jobs", self._step, clock)
@@ -75,7 +76,7 @@ class Jobs:
         else:
             due = await reminders.next_due(self._db)
             if due and due <= now:
-                await fire_due(self._db, self._defaults, now)
+                await fire_due(self._db, self._defaults, self._notify, now)
                 return True
             self._set_alarm(min(filter(None, [due, await self.scheduled.start_due(now)]), default=None))
         return False
@@ -100,13 +101,13 @@ class Jobs:
 def _runners(db: Database, components: Components) -> dict[scheduled_jobs.JobKind, Runner]:
     geo = components.geo
     runners: dict[scheduled_jobs.JobKind, Runner] = {
-        "brief": partial(brief.send, db, geo),
+        "brief": partial(brief.send, db, geo, components.notify),
         "tasks": components.tasks.run,
         "calendars": components.feeds.refresh,
-        "departures": LeaveAlerts(db, geo, components.feeds).run,
+        "departures": LeaveAlerts(db, geo, components.feeds, components.notify).run,
     }
     if geo:
-        whereabouts = LocationTracker(db, geo)
+        whereabouts = LocationTracker(db, geo, components.notify)
         runners |= {
             "trips": geo.trips.run,
             "arrivals": whereabouts.arrivals.run,

@@ -95,6 +95,7 @@ async def open_service(
             components.planner,
             components.toolbox,
             components.feeds,
+            components.notify,
             build_transcriber(settings, http),
             channel.download,
         )

@@ -26,10 +26,12 @@ from bot.wiring.web import build_grounding, build_search, build_web_tools
 from core.clock import Clock
 from core.fetch import Fetcher
 from core.http import Http
+from core.notification import Notify
 from geo import visit_log
 from geo.services import GeoServices
 from language.when.arrival import arrival_time
 from language.when.past import moment_or_period_in, period_in
+from proactive.notify import notify
 from proactive.tasks import TaskRunner
 from proactive.tick import Ticker
 from storage.database import Database
@@ -44,6 +46,7 @@ class Components:
     researcher: Researcher
     geo: GeoServices | None
     feeds: Feeds
+    notify: Notify
     tasks: TaskRunner
     ticker: Ticker
     # None where no model is set up:
@@ -53,7 +56,8 @@ class Components:
 
 def build_components(settings: Settings, db: Database, http: Http, clock: Clock) -> Components:
     meter = Meter(db, Budget(settings.llm_daily_calls, settings.llm_daily_tokens))
-    geo = build_geo(settings, db, http, clock)
+    speak = partial(notify, db, settings.defaults)
+    geo = build_geo(settings, db, http, clock, speak)
     recall = Recall(db, build_embedder(settings, http), partial(visit_log.recalled, db) if geo else None)
     search = build_search(settings, http, clock)
     web = build_web_tools(settings, http, search)
@@ -76,9 +80,9 @@ def build_components(settings: Settings, db: Database, http: Http, clock: Clock)
     fetcher = Fetcher(
         settings.fetch_allowed_hosts, transport=http.transport, max_bytes=MAX_MEGABYTES * 2**20, seconds=30
     )
-    feeds = Feeds(db, fetcher, settings.defaults)
+    feeds = Feeds(db, fetcher, speak)
     reading = Toolbox(db, [tool for tool in toolbox if not tool.writes])
-    tasks = TaskRunner(db, reading, gateway, geo, turn_seconds)
+    tasks = TaskRunner(db, reading, gateway, geo, turn_seconds, speak)
     planning = gateway
     if settings.planner_model and (
         other := build_model(settings.model_copy(update={"llm_model": settings.planner_model}), http)
@@ -86,5 +90,14 @@ def build_components(settings: Settings, db: Database, http: Http, clock: Clock)
         planning = Gateway(db, other, meter, settings.context_tokens)
     ticker = Ticker(db, settings.defaults, clock, gateway, planning)
     return Components(
-        toolbox, meter.budget, Researcher(db, search, gateway), geo, feeds, tasks, ticker, assistant, planner
+        toolbox,
+        meter.budget,
+        Researcher(db, search, gateway, speak),
+        geo,
+        feeds,
+        speak,
+        tasks,
+        ticker,
+        assistant,
+        planner,
     )

@@ -8,6 +8,7 @@ from aiolimiter import AsyncLimiter
 from bot.settings import Settings
 from core.clock import Clock
 from core.http import Http
+from core.notification import Notify
 from core.place import TravelMode
 from geo.maps.client import Backends, MapClient
 from geo.maps.geocoder import Geocoder
@@ -37,11 +38,11 @@ _PUBLIC = (
 )
 
 
-def build_geo(settings: Settings, db: Database, http: Http, clock: Clock) -> GeoServices | None:
+def build_geo(settings: Settings, db: Database, http: Http, clock: Clock, notify: Notify) -> GeoServices | None:
     if settings.no_geo:
         return None
     maps = MapClient(build_backends(settings, http, clock), db, clock)
-    trips = TripWatcher(db, maps, timedelta(minutes=settings.geo_track_max_min))
+    trips = TripWatcher(db, maps, timedelta(minutes=settings.geo_track_max_min), notify)
     return GeoServices(maps, PlaceResolver(db, maps), trips, settings.geo_keep_days)
 
 

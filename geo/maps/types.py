@@ -9,7 +9,6 @@ from core.place import Place, Point, TravelMode
 
 MODE_WORDS: dict[TravelMode, str] = {"walk": "on foot", "bike": "by bike", "drive": "by car"}
 
-_FALLING = ("rain", "drizzle", "snow", "thunder")
 _COMPASS = ("north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west")
 
 
@@ -50,10 +49,11 @@ class Weather:
     condition: str
     rain_mm: float  # In the hour that holds `at`.
     rain_chance: int | None  # In per cent. Some forecast models give none.
+    falling: bool = False  # The condition is drizzle, rain, snow or a thunderstorm.
 
     @property
     def wet(self) -> bool:
-        return self.rain_mm >= 0.1 or (self.rain_chance or 0) >= 50 or any(w in self.condition for w in _FALLING)
+        return self.rain_mm >= 0.1 or (self.rain_chance or 0) >= 50 or self.falling
 
     def __str__(self) -> str:
         return f"{round(self.celsius)} °C, {self.condition}" if self.condition else f"{round(self.celsius)} °C"

@@ -9,7 +9,7 @@ from core.place import Place, TravelMode
 from core.user import Caller
 from geo import routing
 from geo.maps.links import maps_link
-from geo.maps.types import WEATHER_CREDIT, Nearby, Weather
+from geo.maps.types import OSM_CREDIT, ROUTE_CREDIT, WEATHER_CREDIT, Nearby, Weather
 from geo.position import HOW_TO_SHARE_LIVE
 from geo.trips.briefing import Briefing
 from storage.trips import Trip
@@ -19,8 +19,9 @@ _SIGNS: dict[TravelMode | None, str] = {"walk": "🚶", "bike": "🚲", "drive":
 
 def credit_line(credits: Iterable[Text]) -> Text:
     """Each source once, with a line break before."""
-    unique = sorted(set(credits), key=lambda each: (-len(each.plain), each.plain))
-    kept = [each for each in unique if not any(each != other and each.plain in other.plain for other in unique)]
+    unique = set(credits)
+    unique -= {OSM_CREDIT} if ROUTE_CREDIT in unique else set()  # That one names OpenStreetMap too.
+    kept = sorted(unique, key=lambda each: (-len(each.plain), each.plain))
     return compose("\nData: ", joined(" · ", kept)) if kept else Text()
 
 
@@ -127,7 +128,7 @@ def timing(way: routing.Journey, arrive_by: datetime | None, caller: Caller) -> 
     wanted = formatting.clock(arrive_by, caller)
     if (leave_by := way.leave_by(arrive_by)) < caller.now - timedelta(minutes=1):
         return compose(bold("Leave now"), f": you can't make {wanted}, and would arrive at {arrival}.")
-    day = "" if (day := formatting.brief_day(leave_by, caller)) == "today" else f" {day}"
+    day = "" if formatting.is_today(leave_by, caller) else f" {formatting.brief_day(leave_by, caller)}"
     return compose(bold(f"Leave by {formatting.clock(leave_by, caller)}{day}"), f" to arrive by {wanted}.")
 
 

@@ -6,13 +6,14 @@ from datetime import datetime, timedelta
 
 from core.errors import Refusal
 from core.message import Message
+from core.notification import Notification, Notify
 from core.place import Point
-from core.user import Caller, Origin
+from core.user import Caller
 from geo import position, routing
 from geo.maps.client import MapClient
 from geo.maps.types import MapError, Weather
 from geo.trips import messages, progress
-from storage import fixes, history, outbox, scheduled_jobs, trips, users
+from storage import fixes, scheduled_jobs, trips, users
 from storage.database import Database
 from storage.fixes import Fix
 from storage.trips import Trip
@@ -28,6 +29,7 @@ class TripWatcher:
     db: Database
     maps: MapClient
     max_watch: timedelta
+    notify: Notify
 
     async def begin(
         self,
@@ -170,9 +172,7 @@ class TripWatcher:
                 await self._tell(caller, message)
 
     async def _tell(self, caller: Caller, message: Message) -> None:
-        await outbox.add(self.db, caller.user_id, outbox.Outgoing("reminder", message), caller.now)
-        text = message.text.plain
-        await history.add(self.db, caller.user_id, "assistant", Origin.REMINDER, text, caller.now, located=True)
+        await self.notify(caller, Notification("requested", message, located=True))
 
 
 def _routed(trip: Trip, origin: Point, way: routing.Journey, now: datetime) -> Trip:

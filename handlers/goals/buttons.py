@@ -6,7 +6,6 @@ from functools import partial
 
 from actions import steps
 from agenda.goals import messages, service
-from core import formatting
 from core.message import button, say
 from core.schedule import wall_time
 from handlers.turn import STALE, ButtonHandler, Turn
@@ -66,7 +65,8 @@ async def _replan(turn: Turn, goal: Goal) -> None:
         return _report(turn, await service.replan(turn.db, turn.caller, goal))
     keep = [button("Keep the deadline", "goal_extend", goal.id, 0)] * (goal.deadline > turn.now)
     later = [button(label, "goal_extend", goal.id, days) for label, days in _EXTENSIONS.items()]
-    example = formatting.day(turn.now + timedelta(days=60), turn.caller)[4:]
+    later_on = turn.caller.local + timedelta(days=60)
+    example = f"{later_on.day} {later_on:%b}" + ("" if later_on.year == turn.caller.local.year else f" {later_on.year}")
     hint = f"\nWhen should it be due? For another date: /goal replan {goal.number} by {example}"
     turn.rewrite(say(messages.heading(goal, turn.caller), hint, buttons=[later, keep]))
 

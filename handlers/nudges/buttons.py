@@ -5,11 +5,11 @@ from functools import partial
 
 from core.events import ButtonTap
 from core.message import button, clip, say
+from core.subject import SubjectKind
 from handlers import goals
 from handlers.nudges import routines, tasks
 from handlers.turn import STALE, ButtonHandler, Turn
 from proactive import feedback, mentions
-from proactive.candidate import subject_of
 from storage import attention, ledger
 from storage.ledger import LedgerEntry, Response
 
@@ -42,16 +42,16 @@ async def _later(turn: Turn, entry: LedgerEntry, _: int) -> None:
 
 
 async def _useless(turn: Turn, entry: LedgerEntry, _: int) -> None:
-    paused = " That routine is paused; /routines resumes it." * entry.topic.startswith("routine:")
+    paused = " That routine is paused; /routines resumes it." if entry.subject.kind == SubjectKind.ROUTINE else ""
     never = button("Never about this", "nudge_never", entry.id, 0)
     turn.rewrite(say(f"{_quoted(turn, entry)}Noted. I'll hold back for a while.{paused}", buttons=[[never]]))
 
 
 async def _never(turn: Turn, entry: LedgerEntry, _: int) -> None:
-    subject = subject_of(entry.topic)
+    subject = entry.subject
     if all(note.subject != subject for note in await attention.list_notes(turn.db, turn.user.id)):
         await attention.add(
-            turn.db, turn.user.id, attention.AttentionNote("never", clip(entry.gist or subject, 120), subject)
+            turn.db, turn.user.id, attention.AttentionNote("never", clip(entry.gist or subject.kind, 120), subject)
         )
     turn.keep_message = False
     turn.rewrite("I won't bring that up again. /attention can lift this.")

@@ -8,8 +8,31 @@ from proactive.context import assemble
 from proactive.diary import mood
 from proactive.gate.reception import LOOK_BACK, WEEK
 from storage import diary, held_candidates, ledger, planner_state
+from storage.held_candidates import HoldReason
 
 _SHOWN = 5
+_REASONS = {
+    HoldReason.OFF: "proactive is off",
+    HoldReason.QUIET_HOURS: "quiet hours",
+    HoldReason.DO_NOT_DISTURB: "a do-not-disturb window",
+    HoldReason.MUTED: "muted",
+    HoldReason.IN_EVENT: "you were in a calendar event",
+    HoldReason.UNWELCOME_HOUR: "an hour at which nudges were unwelcome",
+    HoldReason.HARD_LIMIT: "the hard daily limit",
+    HoldReason.DAILY_QUOTA: "the daily quota",
+    HoldReason.HOURLY_QUOTA: "the hourly quota",
+    HoldReason.GAP: "the gap between nudges",
+    HoldReason.DISMISSAL: "the pause after a dismissal",
+    HoldReason.NEVER: "you asked me to leave this alone",
+    HoldReason.COOL_DOWN: "the topic is cooling down",
+    HoldReason.DUPLICATE: "you have just heard of it",
+    HoldReason.REMINDER: "a reminder covers it",
+    HoldReason.TOPIC_QUOTA: "the quota for one topic",
+    HoldReason.IGNORED: "the last nudge on the topic got no answer",
+    HoldReason.PASSED_OVER: "the Planner saw no need",
+    HoldReason.HANDED_ON: "a background task took it over",
+    HoldReason.EXPIRED: "it waited too long for the right moment",
+}
 
 
 async def _why(turn: Turn, _: str) -> None:
@@ -28,21 +51,21 @@ async def _why(turn: Turn, _: str) -> None:
     context = await assemble(db, turn.context.defaults, turn.user, turn.now)
     policy = context.policy
     held = {
-        each.occasion: f"• “{clip(each.gist, 80)}”, now: {layer}"
+        each.occasion: f"• “{clip(each.gist, 80)}”, now: {_REASONS[layer]}"
         for each in context.candidates
         if (layer := policy.check(each))
     }
     sent = {each.occasion for each in policy.recent if each.state == "sent"}
     for hold in (await held_candidates.by_occasion(db, turn.user.id)).values():
         if hold.gist and turn.now - hold.at < WEEK:
-            line = f"• “{clip(hold.gist, 80)}”, {formatting.brief_moment(hold.at, caller)}: {hold.layer}"
+            line = f"• “{clip(hold.gist, 80)}”, {formatting.brief_moment(hold.at, caller)}: {_REASONS[hold.reason]}"
             held.setdefault(hold.occasion, f"{line} (sent later)" if hold.occasion in sent else line)
     blocks.append(
         "\n".join(["Held back:", *list(held.values())[:_SHOWN]]) if held else "Nothing was held back this week."
     )
     state = await planner_state.get(db, turn.user.id)
-    if state.decided_at and state.decision.startswith("skip"):
-        blocks.append(f"My last decision, {formatting.brief_moment(state.decided_at, caller)}: {state.decision}.")
+    if (last := state.decision) and last.action == "skip":
+        blocks.append(f"My last decision, {formatting.brief_moment(last.at, caller)}: skip ({last.reason}).")
     quota = formatting.count(policy.daily_quota, "nudge")
     hours = ", ".join(f"{hour:02}:00" for hour in sorted(policy.reception.unwelcome_hours))
     blocks.append(

@@ -4,14 +4,14 @@ import re
 
 from agenda.reminders.drafts import Draft
 from core.events import TextMessage
+from core.subject import SubjectKind
 from handlers.nudges import buttons
 from handlers.reminders.clarify import is_filler, proceed
 from handlers.turn import Turn
 from language import when
 from language.en import cues
 from language.keywords import word_overlap
-from proactive import discovery, feedback
-from proactive.candidate import subject_of
+from proactive import feedback
 from storage import ledger, outbox
 from storage.ledger import LedgerEntry
 
@@ -29,6 +29,13 @@ _DONE = _only(
     rf"|(?:i |i've )?(?:just |already )?(?:did|renewed|paid|sent) it|already|yes|{_POLITE}"
 )
 _THANKS = _only(rf"{_POLITE}|ta|great|nice|cool|perfect|good|ok(?:ay)?|got it|will do|noted|👍")
+# The button that "yes" stands for, and the one that "done" does, by what the nudge is about.
+_ACCEPTS: dict[str, str] = {
+    SubjectKind.ROUTINE: "routine_on",
+    SubjectKind.SUGGESTED_GOAL: "wish_yes",
+    SubjectKind.URL_TO_CHECK: "run_task",
+}
+_CLOSES: dict[str, str] = {SubjectKind.FOLLOW_UP: "dealt_with", SubjectKind.UNSOLVED_PROBLEM: "thanks"}
 _NUMBER = re.compile(r"\W*(?:(?:do|option|number|no\.?)\s*)?([1-4])\W*(?:please\W*)?", re.IGNORECASE)
 
 
@@ -39,8 +46,8 @@ async def nudge_answered(turn: Turn, said: TextMessage) -> tuple[list[LedgerEntr
         first = await outbox.entry_of(db, user_id, turn.channel, said.quote.message_id)
         return [each for each in await ledger.together(db, first) if each.kind == "nudge"] if first else [], True
     entries = await ledger.last_nudge(db, user_id, turn.sent_at - feedback.SILENCE)
-    latest = await outbox.latest_subject(db, user_id, turn.sent_at - feedback.SILENCE) if entries else ""
-    return entries, any(subject_of(each.topic) == latest for each in entries)
+    latest = await outbox.latest_subject(db, user_id, turn.sent_at - feedback.SILENCE) if entries else None
+    return entries, any(each.subject == latest for each in entries)
 
 
 async def try_answer(turn: Turn, said: TextMessage, entries: list[LedgerEntry], *, direct: bool) -> bool:
@@ -55,19 +62,17 @@ async def try_answer(turn: Turn, said: TextMessage, entries: list[LedgerEntry], 
         await proceed(turn, Draft((text,), entry.gist), reading)
         await feedback.record(turn.db, turn.user.id, entry, "accepted", turn.now)
         return True
-    menu, number = discovery.offered_in(entry.occasion), _NUMBER.fullmatch(text)
+    menu, number = entry.menu or (), _NUMBER.fullmatch(text)
     if number and int(number[1]) <= len(menu):
         await buttons.answer("pick_task", turn, entry.id, menu[int(number[1]) - 1])
         return True
     if not direct or entry.answer or len(said.text) > len(text):
         return False
-    kind, _, target = subject_of(entry.topic).partition(":")
-    proposal = {"routine": "routine_on", "wish": "wish_yes", "address": "run_task"}.get(kind)
-    if proposal and not entry.occasion.startswith("result:") and _YES.fullmatch(text):
+    kind = entry.subject.kind
+    proposal = _ACCEPTS.get(kind)
+    if proposal and not entry.is_result and _YES.fullmatch(text):
         name = proposal
-    elif (
-        kind == "routine" and not entry.occasion.startswith("result:") and _NO.fullmatch(text) and "no" in text.lower()
-    ):
+    elif kind == SubjectKind.ROUTINE and not entry.is_result and _NO.fullmatch(text) and "no" in text.lower():
         name = "routine_off"
     elif _THANKS.fullmatch(text):
         name = "" if turn.context.assistant else "thanks"
@@ -77,9 +82,9 @@ async def try_answer(turn: Turn, said: TextMessage, entries: list[LedgerEntry], 
         name = "useless"  # A bare "no" may only mean "not done yet".
     else:
         done = len(entries) == 1 and _DONE.fullmatch(text) and cues.is_done(text) | cues.is_closing(text)
-        name = {"follow-up": "dealt_with", "unfinished": "thanks"}.get(kind, "") if done else ""
+        name = _CLOSES.get(kind, "") if done else ""
     for each in (entries if name == "later" else entries[:1]) if name else ():
-        await buttons.answer(name, turn, each.id, int(target) if target.isdecimal() else 0)
+        await buttons.answer(name, turn, each.id, entry.subject.id)
     return bool(name)
 
 

@@ -53,10 +53,10 @@ async def _confirm(turn: Turn, task_id: int) -> None:
     if (task := await _offered(turn, task_id)) is None or task.kind != "writes":
         return
     outcome = await turn.context.toolbox.call(task.tool, task.words, turn.caller)
-    if outcome.text.startswith("ERROR:"):
+    if outcome.error:
         raise Refusal("That can't be done any more.")
     await tasks.save(turn.db, turn.user.id, replace(task, state="done"), turn.now)
-    turn.rewrite(outcome.receipt or "That is set already.", about=outcome.about)
+    turn.rewrite(outcome.receipt or "That is set already.", about=outcome.subject)
 
 
 async def _decline(turn: Turn, task_id: int) -> None:

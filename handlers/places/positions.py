@@ -36,7 +36,9 @@ async def handle(turn: Turn, positions: Sequence[tuple[datetime, LocationUpdate]
         async with db.paused():
             found = await zone_at(point.lat, point.lon) or "UTC"
         tracker = await tracking.load(db, turn.user.id)
-    await LocationTracker(db, turn.context.geo).take(turn.caller, tracker, positions, (point, found) if found else None)
+    await LocationTracker(db, turn.context.geo, turn.context.notify).take(
+        turn.caller, tracker, positions, (point, found) if found else None
+    )
     turn.located = True
     stored = {"once": "📍 Got your location.", "start": "📍 Following your live location, quietly."}.get(position.phase)
     if found and stored and await timezone.is_wanted(turn):

@@ -45,7 +45,7 @@ async def _unanswered(turn: Turn, reminder_id: int, version: int) -> Reminder | 
 
 def _show(turn: Turn, reminder: Reminder) -> None:
     turn.toast = alerts.state(reminder, turn.caller)
-    turn.rewrite(alerts.outcome(reminder, turn.caller), about=f"reminder:{reminder.id}")
+    turn.rewrite(alerts.outcome(reminder, turn.caller), about=reminder.subject)
 
 
 BUTTONS: dict[str, ButtonHandler] = {"done": _done, "snooze": _snooze, "snooze_day": _snooze_day}

@@ -25,7 +25,7 @@ async def try_request(turn: Turn, text: str) -> bool:
     except (PlaceNotFound, MapError) as problem:
         return await _ask_for_a_time(turn, request, str(problem))
     reminder, confirmation = await arrivals.add(turn.caller, request, trigger)
-    turn.reply(confirmation, about=f"reminder:{reminder.id}")
+    turn.reply(confirmation, about=reminder.subject)
     return True
 
 

@@ -101,7 +101,7 @@ async def _complete(turn: Turn, draft: Draft, reading: when.Reading | None = Non
         step=goal.step if goal else None,
     )
     other = reading.other if reading.schedule == draft.schedule else None
-    turn.rewrite(await messages.confirmation(db, reminder, caller, other), about=f"reminder:{reminder.id}")
+    turn.rewrite(await messages.confirmation(db, reminder, caller, other), about=reminder.subject)
     await timezone.ask_once(turn)
 
 
@@ -116,7 +116,7 @@ async def _change(turn: Turn, draft: Draft) -> None:
         verb, change = "Moved", await service.move(turn.db, turn.caller, reminder, schedule)
     else:
         verb, change = "Reworded", await service.rename(turn.db, turn.caller, reminder, draft.task)
-    turn.rewrite(messages.changed(verb, change, turn.caller), about=f"reminder:{change.reminder.id}")
+    turn.rewrite(messages.changed(verb, change, turn.caller), about=change.reminder.subject)
 
 
 async def _choose(turn: Turn, draft: Draft, option: when.TimeOption) -> None:

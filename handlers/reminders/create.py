@@ -7,6 +7,7 @@ from agenda.reminders.drafts import Draft
 from core.errors import Refusal, ZoneNeeded
 from core.events import Quote, TextMessage
 from core.message import clip
+from core.subject import Subject, SubjectKind
 from handlers.parsing import split_word
 from handlers.reminders import at_place, manage
 from handlers.reminders.clarify import ask, is_filler, proceed, read_draft
@@ -124,9 +125,8 @@ async def _quoted(turn: Turn, quote: Quote | None) -> Reminder | None:
     return await _reminder(turn, await outbox.subject_of(turn.db, turn.user.id, turn.channel, quote.message_id))
 
 
-async def _reminder(turn: Turn, subject: str) -> Reminder | None:
-    kind, _, number = subject.partition(":")
-    return await reminders.get(turn.db, turn.user.id, int(number)) if kind == "reminder" else None
+async def _reminder(turn: Turn, subject: Subject) -> Reminder | None:
+    return await reminders.get(turn.db, turn.user.id, subject.id) if subject.kind == SubjectKind.REMINDER else None
 
 
 def _as_text(opening: str) -> Command:

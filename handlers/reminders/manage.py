@@ -24,7 +24,7 @@ async def show_list(turn: Turn, page: int = 0) -> None:
 
 async def _open(turn: Turn, reminder_id: int, page: int) -> None:
     if reminder := await _waiting(turn, reminder_id):
-        turn.rewrite(messages.detail(reminder, page, turn.caller), about=f"reminder:{reminder.id}")
+        turn.rewrite(messages.detail(reminder, page, turn.caller), about=reminder.subject)
 
 
 async def _reschedule(turn: Turn, reminder_id: int) -> None:
@@ -61,7 +61,7 @@ async def _cancel(turn: Turn, reminder_id: int) -> None:
 
 async def _undo(turn: Turn, undo_id: int) -> None:
     if reminder := await service.undo_change(turn.db, turn.caller, undo_id):
-        turn.rewrite(messages.restored(reminder, turn.caller), about=f"reminder:{reminder.id}")
+        turn.rewrite(messages.restored(reminder, turn.caller), about=reminder.subject)
     else:
         turn.toast = "That can't be undone any more: it has changed since."
 
@@ -79,7 +79,7 @@ async def _waiting(turn: Turn, reminder_id: int, version: int | None = None) -> 
 
 def _report(turn: Turn, verb: str, change: service.Change) -> None:
     turn.toast = f"{verb}."
-    turn.rewrite(messages.changed(verb, change, turn.caller), about=f"reminder:{change.reminder.id}")
+    turn.rewrite(messages.changed(verb, change, turn.caller), about=change.reminder.subject)
 
 
 COMMANDS = (Command("reminders", "see and change what is waiting", _command),)

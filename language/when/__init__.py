@@ -5,7 +5,6 @@ tokens -> rules (run by grammar) -> scan -> choose -> slots -> resolve (once, se
 
 from language.when.describe import describe
 from language.when.reading import (
-    ASK_WHEN,
     Clarification,
     Reading,
     is_whole_time,
@@ -20,7 +19,6 @@ from language.when.slots import Slots
 from language.when.types import TimeOption
 
 __all__ = [
-    "ASK_WHEN",
     "NAG_SECONDS",
     "Clarification",
     "Reading",

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 from core.errors import Refusal, ZoneNeeded
 from core.user import Caller
-from language.when.reading import ASK_WHEN, read_time
+from language.when.reading import read_time
 
 _OPENER = re.compile(
     r"[\s,]+(?=(?:by|at|before|for|in|on|today|tomorrow|tonight|(?:mon|tues|wednes|thurs|fri|satur|sun)day)\b)",
@@ -25,9 +25,7 @@ def arrival_time(words: str, caller: Caller) -> datetime:
             running_late = not reading.slots.has_day and caller.now - yesterdays < _RUNNING_LATE
             return yesterdays if running_late else reading.schedule.first
         if reading.ask and reading.has_time and not reading.task:
-            raise Refusal(
-                f"{reading.ask.question.removesuffix(ASK_WHEN).strip()} Give the arrival time as in “by 15:30”."
-            )
+            raise Refusal(f"{reading.ask.problem} Give the arrival time as in “by 15:30”.")
     raise Refusal("I can't read that arrival time. Give it as in “by 15:30” or “by 9 tomorrow”.")
 
 

@@ -27,8 +27,8 @@ def describe(rule: Repeat, caller: Caller) -> str:
 
 
 def every(seconds: int) -> str:
-    length = formatting.duration(timedelta(seconds=seconds))
-    return f"every {length.removeprefix('1 ') if length.count(' ') == 1 else length}"
+    single = {1: "second", 60: "minute", 3600: "hour", 86400: "day"}
+    return f"every {single.get(seconds) or formatting.duration(timedelta(seconds=seconds))}"
 
 
 def ordinal(n: int) -> str:

@@ -38,10 +38,15 @@ _STOP = re.compile(
 
 @dataclass(frozen=True)
 class Clarification:
-    question: str
+    problem: str  # Empty where no time was given.
     options: tuple[TimeOption, ...] = ()
+    then: str = ""  # What the chat adds to the problem, since it can take an answer.
     refusal: bool = False  # Past a limit: no answer would help.
     passed: bool = False
+
+    @property
+    def question(self) -> str:
+        return f"{self.problem} {self.then}".strip()
 
 
 @dataclass(frozen=True)
@@ -100,13 +105,11 @@ def read(text: str, caller: Caller, *, deadline: bool = False, given: Slots | No
         )
         every_time = [found for each in verdict.choices for found in each.found]
         task = task_of(scan, every_time) if len(verdict.choices) > 1 else reading.task
-        return replace(
-            reading, task=task, ask=Clarification(f"{verdict.doubt} {ASK_WHEN}", options or usual_options(caller))
-        )
+        return replace(reading, task=task, ask=Clarification(verdict.doubt, options or usual_options(caller), ASK_WHEN))
     if not (reading.has_time or (choice.slots.nag and choice.slots.short_cadence)):
         opening = scan.key(scan.next_word(scan.lead_end))
         unread = scan.lead is not None and opening in words.TIME_OPENERS - {"later", "sometime", "this"}
-        return replace(reading, ask=Clarification(ASK_WHEN, usual_options(caller)), unread=unread)
+        return replace(reading, ask=Clarification("", usual_options(caller), ASK_WHEN), unread=unread)
     if given and (merged := _merged(given, choice.slots)) != choice.slots:
         with suppress(InThePast):  # Then what was said before no longer applies.
             return _resolve_reading(replace(reading, slots=merged), setting, caller, unless=InThePast)
@@ -144,7 +147,7 @@ def _resolve_reading(
         return replace(
             reading,
             ask=Clarification(
-                "Which date do you mean? I'll remember the order.", tuple(_options(reading.slots, setting))
+                "Which date do you mean?", tuple(_options(reading.slots, setting)), "I'll remember the order."
             ),
         )
     except Unclear as unclear:
@@ -154,7 +157,7 @@ def _resolve_reading(
         return replace(
             reading,
             ask=Clarification(
-                f"{unclear} {ASK_WHEN}", options or usual_options(caller), passed=isinstance(unclear, InThePast)
+                str(unclear), options or usual_options(caller), ASK_WHEN, passed=isinstance(unclear, InThePast)
             ),
         )
 

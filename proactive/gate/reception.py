@@ -7,7 +7,8 @@ from datetime import datetime, timedelta
 from functools import cached_property
 from zoneinfo import ZoneInfo
 
-from proactive.candidate import Priority, subject_of
+from core.subject import Subject
+from proactive.candidate import Priority
 from storage.ledger import LedgerEntry
 
 LOOK_BACK = timedelta(days=14)
@@ -48,22 +49,22 @@ class Reception:
     def last_dismissal(self) -> datetime | None:
         return max((each.judged_at or each.at for each in _dismissed(self.judged)), default=None)
 
-    def cool_until(self, subject: str) -> datetime | None:
+    def cool_until(self, subject: Subject) -> datetime | None:
         on_it = self._on(subject)
         rejected = _dismissed(on_it)
         if not rejected or len(rejected) <= sum(each.outcome in ("accepted", "later") for each in on_it):
             return None
         return (rejected[-1].judged_at or rejected[-1].at) + _COOL_DOWN * len(rejected)
 
-    def ignored_until(self, subject: str) -> datetime | None:
+    def ignored_until(self, subject: Subject) -> datetime | None:
         """The gap doubles with each nudge in a row that got no answer."""
         streak: list[LedgerEntry] = []
         for each in self._on(subject):
             streak = [*streak, each] if each.outcome == "ignored" and self.now - each.at < WEEK else []
         return streak[-1].at + _FIRST_GAP * 2 ** min(len(streak) - 1, 4) if streak else None
 
-    def _on(self, subject: str) -> list[LedgerEntry]:
-        return [each for each in self.judged if subject_of(each.topic) == subject]
+    def _on(self, subject: Subject) -> list[LedgerEntry]:
+        return [each for each in self.judged if each.subject == subject]
 
     def _hours(self, entries: Iterable[LedgerEntry]) -> Counter[int]:
         return Counter(each.at.astimezone(self.zone).hour for each in entries)

@@ -31,7 +31,7 @@ async def may_ask_at(db: Database, user: User, state: PlannerState, context: Pla
 
 
 async def silence_budget_spent(db: Database, user: User, state: PlannerState, heard_at: datetime | None) -> bool:
-    if sum(heard_at is None or at > heard_at for at in state.asked_at + state.beats_at) < CALLS_IN_A_SILENCE:
+    if sum(heard_at is None or at > heard_at for at in state.asked_at + state.diary_at) < CALLS_IN_A_SILENCE:
         return False
     running = any(each.state == "active" for each in await routines.list_routines(db, user.id))
     return not (running or user.preferences.discovery or await goals.active(db, user.id))
@@ -44,7 +44,7 @@ async def conversation_to_review(
     now, heard_at = context.caller.now, context.heard_at
     if heard_at is None or now - heard_at > _REVIEW_WITHIN:
         return None, None
-    lines = [each for each in await history.latest(db, context.caller.user_id, 24) if each.id > state.weighed_id]
+    lines = [each for each in await history.latest(db, context.caller.user_id, 24) if each.id > state.reviewed_id]
     watched = [note.text for note in context.policy.notes if note.kind == "watch"]
     found = [each.gist for each in (*context.candidates, *context.coming)]
     if not any(

@@ -15,6 +15,7 @@ from agent.prompt import Prompt, prompt_text
 from core.base_model import Schema
 from core.message import Text, clip
 from core.model import ModelError
+from core.subject import Subject, SubjectKind
 from language import when
 from language.en import cues
 from language.keywords import keywords, word_overlap
@@ -53,10 +54,6 @@ class Decision:
     message: str = ""  # Empty where the candidates speak for themselves.
     task: Task | None = None
     passed_over: tuple[Candidate, ...] = ()  # Seen by the model, and not to be offered to it again.
-
-    @property
-    def topic(self) -> str:
-        return self.candidates[0].topic if self.candidates else ""
 
     @property
     def priority(self) -> Priority:
@@ -131,7 +128,7 @@ def _answer_of(actions: tuple[PlannerAction, ...]) -> type[PlannerAnswer]:
 
 
 def _labelled(context: PlannerContext, shown: tuple[Candidate, ...]) -> dict[str, Candidate | Fact]:
-    citable = [fact for fact in context.facts if fact.ref]
+    citable = [fact for fact in context.facts if fact.evidence]
     return {f"c{n}": each for n, each in enumerate(shown, 1)} | {f"e{n}": each for n, each in enumerate(citable, 1)}
 
 
@@ -175,7 +172,9 @@ def _validated(answer: PlannerAnswer, context: PlannerContext, evidence: dict[st
         action = "nudge" if urgent and answer.action == "nudge_inject" else answer.action
         return Decision(action, reason, chosen, message)
     task = chosen[0].task or (
-        Task("agent", clip(answer.task, 80), answer.task, topic=chosen[0].topic) if answer.task else None
+        Task("agent", clip(answer.task, 80), answer.task, topic=chosen[0].topic, subject=chosen[0].subject)
+        if answer.task
+        else None
     )
     if not context.policy.preferences.tasks and chosen[0].task:
         return Decision("nudge", reason, chosen[:1])  # It offers the task, which is the user's to allow.
@@ -197,15 +196,17 @@ def _idea(
 ) -> Candidate | None:
     """Small models say yes. So an idea must be about what it cites, and that must not lie far ahead."""
     now, fact = context.caller.now, max(facts, key=lambda each: word_overlap(each.text, words))
-    said = fact.text.partition("user: ")[2] or fact.text
+    said, evidence = fact.quote or fact.text, fact.evidence
+    assert evidence
     dated = when.read(said, context.caller, deadline=True).schedule
     if not word_overlap(cues.UNFINISHED.without(said), words) or (dated and dated.first - now > _FAR_OFF):
         return None
-    topic = (
-        f"{fact.ref}:idea" if fact.ref.startswith("goal:") else f"idea:{'-'.join(keywords(answer.topic or said, 3))}"
+    words_key = "-".join(keywords(answer.topic or said, 3))
+    subject = (
+        Subject(SubjectKind.GOAL, evidence.id) if evidence.kind == "goal" else Subject(SubjectKind.IDEA, part=words_key)
     )
     # Only a rule can make something urgent enough to pass the quotas.
     priority = Priority.LOW if answer.priority == "low" else Priority.MEDIUM
-    occasion, ends_at = f"idea:{fact.ref}", now + _IDEA_KEEPS
-    idea = Candidate(topic, occasion, priority, now, ends_at, Text(words), (THANKS,), clip(said, 120), reason)
-    return replace(idea, by_rule=False, rests_on=(fact.ref,))
+    occasion, ends_at = f"idea:{evidence.kind}:{evidence.id}", now + _IDEA_KEEPS
+    idea = Candidate("idea", occasion, priority, now, ends_at, Text(words), (THANKS,), clip(said, 120), reason)
+    return replace(idea, by_rule=False, rests_on=(evidence,), subject=subject, is_idea=True)

@@ -13,6 +13,7 @@ from core.message import clip
 from geo import position
 from geo.place_resolver import name_at
 from language.keywords import keywords
+from proactive.candidate import Evidence
 from proactive.context import Fact, PlannerContext, or_empty
 from proactive.gate.reception import WEEK
 from proactive.routines.patterns import describe
@@ -50,7 +51,7 @@ async def _state(db: Database, context: PlannerContext) -> list[Fact]:
         f"Gate: {today} of {policy.daily_quota} nudges used today; multiplier {policy.reception.multiplier:.1f}.",
         f"Background tasks are {'allowed' if policy.preferences.tasks else 'not allowed'}.",
         f"This week: {len(said)} messages, mostly at hours {[hour for hour, _ in hours]}; nudges {dict(outcomes)}.",
-        state.decision and f"Last decision: {state.decision}",
+        f"Last decision: {state.decision.action} ({state.decision.reason})" if state.decision else "",
         *(f"Nudged {stamp(each.at, caller)}, {each.outcome or 'no answer yet'}: {each.text}" for each in nudges[-3:]),
     ]
     return [Fact("State", line) for line in lines if line]
@@ -62,8 +63,9 @@ async def _talk(db: Database, context: PlannerContext) -> list[Fact]:
     return [Fact("Conversation", f"Earlier: {summary}")] * bool(summary) + [
         Fact(
             "Conversation",
-            f"{stamp(line.at, caller)} {line.role}: {line.text}",
-            f"line:{line.id}" if line.role == "user" and not line.forwarded else "",
+            f"{stamp(line.at, caller)} {line.role}: {line.attributed}",
+            Evidence("line", line.id) if line.role == "user" and not line.forwarded else None,
+            clip(" ".join(line.text.split()), _LINE_CHARS),
         )
         for line in await history.latest(db, caller.user_id, _EACH + 1)
     ]
@@ -77,14 +79,18 @@ async def _memory(db: Database, context: PlannerContext) -> list[Fact]:
     for memory in dict.fromkeys(found + await memories.newest(db, caller.user_id, 5)):
         due = f" (left open, due {formatting.day(memory.due_at, caller)})" if memory.due_at else ""
         # What is left open has its own signal, which knows when it is time.
-        facts.append(Fact("Memory", memory.text + due, "" if memory.kind == "follow-up" else f"memory:{memory.id}"))
+        facts.append(
+            Fact("Memory", memory.text + due, None if memory.kind == "follow-up" else Evidence("memory", memory.id))
+        )
     return facts
 
 
 async def _goals(db: Database, context: PlannerContext) -> list[Fact]:
     caller = context.caller
     return [
-        Fact("Goals", f"{goal.title}, {messages.due(goal, caller)}, {goal.progress:.0%} done", f"goal:{goal.id}")
+        Fact(
+            "Goals", f"{goal.title}, {messages.due(goal, caller)}, {goal.progress:.0%} done", Evidence("goal", goal.id)
+        )
         for goal in await goals.active(db, caller.user_id)
     ]
 
@@ -99,7 +105,7 @@ async def _routines(db: Database, context: PlannerContext) -> list[Fact]:
 async def _calendar(db: Database, context: PlannerContext) -> list[Fact]:
     caller = context.caller
     events = await calendars.between(db, caller.user_id, caller.now, caller.now + timedelta(days=3), _EACH)
-    return [Fact("Calendar", event_line(each, caller), f"event:{each.key}") for each in events]
+    return [Fact("Calendar", event_line(each, caller), Evidence("event", each.key)) for each in events]
 
 
 async def _place(db: Database, context: PlannerContext) -> list[Fact]:

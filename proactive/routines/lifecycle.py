@@ -5,8 +5,9 @@ from datetime import datetime, timedelta
 
 from core.message import Text
 from core.schedule import wall_time
+from core.subject import Subject, SubjectKind
 from core.user import Caller
-from proactive.candidate import Candidate, Offer, Priority
+from proactive.candidate import Candidate, Evidence, Offer, Priority
 from proactive.routines import patterns
 from proactive.signals import stored
 from storage import history, routines, tasks
@@ -53,6 +54,7 @@ async def learn(db: Database, speaker: Caller, line: HistoryLine, *, can_answer:
 
 async def _propose(db: Database, caller: Caller, routine: Routine) -> None:
     proposal = Candidate(
+        subject=Subject(SubjectKind.ROUTINE, routine.id),
         topic=f"routine:{routine.id}",
         occasion=f"routine:{routine.id}",
         priority=Priority.MEDIUM,
@@ -66,7 +68,7 @@ async def _propose(db: Database, caller: Caller, routine: Routine) -> None:
         why="you had asked for it several times, at about the same time",
         chasing=False,
         wanted=True,
-        rests_on=(f"proposed:{routine.id}",),
+        rests_on=(Evidence("proposed", routine.id),),
     )
     await stored.store(db, caller.user_id, proposal)
 
@@ -93,6 +95,8 @@ async def run_due(db: Database, caller: Caller) -> datetime | None:
 
 
 def _task(routine: Routine, caller: Caller) -> Task:
-    # Each weekday is a topic of its own, or the weekly limit on a topic would cut a daily routine short.
-    topic = f"routine:{routine.id}" + f"-{caller.local.weekday()}" * (len(routine.weekdays) > 1)
-    return Task(_KINDS[routine.ask.kind], patterns.title(routine.ask), routine.ask.words, topic=topic)
+    # Each weekday is a subject of its own, or the weekly limit on a subject would cut a daily routine short.
+    subject = Subject(SubjectKind.ROUTINE, routine.id, str(caller.local.weekday()) if len(routine.weekdays) > 1 else "")
+    return Task(
+        _KINDS[routine.ask.kind], patterns.title(routine.ask), routine.ask.words, topic="routine", subject=subject
+    )

@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable
 
 from agenda.goals import messages
 from core.message import bold, compose
+from core.subject import Subject, SubjectKind
 from core.user import Caller
 from proactive.candidate import Candidate, Offer, Priority
 from proactive.signals import conversation, follow_ups, goal_progress, stored
@@ -33,6 +34,7 @@ async def _wishes(db: Database, caller: Caller) -> list[Candidate]:
 def _proposal(wish: suggested_goals.SuggestedGoal, caller: Caller) -> Candidate:
     due = f", {messages.due(Goal(0, '', wish.at, wish.at, wish.deadline), caller)}" if wish.deadline else ""
     return Candidate(
+        subject=Subject(SubjectKind.SUGGESTED_GOAL, wish.id),
         topic=f"wish:{wish.id}",
         occasion=f"wish:{wish.id}",
         priority=Priority.LOW,

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from agent.web.urls import urls_in
 from core.message import Text, clip
+from core.subject import Subject, SubjectKind
 from core.user import Caller, Origin
 from language.en import cues
 from language.keywords import keywords, word_overlap
@@ -51,6 +52,7 @@ def _dropped(lines: Sequence[HistoryLine]) -> Candidate | None:
         return None
     problem, ended = clip(" ".join(opening.text.split()), 120), talk[-1].at
     return Candidate(
+        subject=Subject(SubjectKind.UNSOLVED_PROBLEM, opening.id),
         topic=f"unfinished:{opening.id}",
         occasion=f"unfinished:{opening.id}",
         priority=Priority.LOW,
@@ -106,7 +108,9 @@ def _shipped(lines: Sequence[HistoryLine]) -> Candidate | None:
         if any(each.id > line.id and (cues.is_closing(each.text) or "checked" in each.text) for each in own):
             return None
         address = max(found, key=lambda each: ("://" in each, len(each)))
+        subject = Subject(SubjectKind.URL_TO_CHECK, line.id)
         return Candidate(
+            subject=subject,
             topic=f"address:{line.id}",
             occasion=f"address:{line.id}",
             priority=Priority.MEDIUM,
@@ -116,6 +120,6 @@ def _shipped(lines: Sequence[HistoryLine]) -> Candidate | None:
             offers=(Offer("Yes, check it", "run_task"),),
             gist=address,
             why="you had just put it out, and meant to look at it later",
-            task=Task("address", address, address, topic=f"address:{line.id}"),
+            task=Task("address", address, address, topic=f"address:{line.id}", subject=subject),
         )
     return None

@@ -6,6 +6,7 @@ from datetime import datetime, time, timedelta
 from core import formatting
 from core.message import Text, clip
 from core.schedule import wall_time
+from core.subject import Subject, SubjectKind
 from core.user import Caller
 from language import when
 from language.en import cues
@@ -90,4 +91,7 @@ def _candidate(
         f"you mentioned it on {formatting.day(memory.at, caller)}, and it was still open",
     )
     gist = clip(memory.text, 120)
-    return Candidate(topic, f"{topic}:{stage}", priority, starts_at, ends_at, Text(text), (offer,), gist, why)
+    subject = Subject(SubjectKind.FOLLOW_UP, memory.id)
+    return Candidate(
+        topic, f"{topic}:{stage}", priority, starts_at, ends_at, Text(text), (offer,), gist, why, subject=subject
+    )

@@ -9,6 +9,7 @@ from agenda.goals.plan import WAKING
 from core import formatting
 from core.message import Text, bold, compose
 from core.schedule import wall_time
+from core.subject import Subject, SubjectKind
 from core.user import Caller
 from proactive.candidate import Candidate, Offer, Priority
 from storage.goals import Goal, Step
@@ -66,7 +67,18 @@ def _candidate(
     topic = f"goal:{goal.id}:{kind}"
     key = round(occasion.timestamp()) if isinstance(occasion, datetime) else occasion
     priority = Priority.MEDIUM if kind in ("stall", "lapsed") or goal.priority <= 2 else Priority.LOW
-    return Candidate(topic, f"{topic}:{key}", priority, starts_at, ends_at, text, offers, goal.title, _WHY[kind])
+    return Candidate(
+        topic,
+        f"{topic}:{key}",
+        priority,
+        starts_at,
+        ends_at,
+        text,
+        offers,
+        goal.title,
+        _WHY[kind],
+        subject=Subject(SubjectKind.GOAL, goal.id),
+    )
 
 
 def _about(sign: str, goal: Goal, rest: str) -> Text:

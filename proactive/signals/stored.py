@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from core.user import Caller
-from proactive.candidate import Candidate
+from proactive.candidate import Candidate, Evidence
 from storage import calendars, goals, history, memories, routines, stored_candidates
 from storage.codec import Codec
 from storage.database import Database
@@ -23,23 +23,23 @@ async def candidates(db: Database, caller: Caller) -> list[Candidate]:
     ]
 
 
-async def _still_true(db: Database, lead: Candidate, user_id: int, fact: str) -> bool:
-    kind, _, number = fact.partition(":")
+async def _still_true(db: Database, candidate: Candidate, user_id: int, fact: Evidence) -> bool:
+    kind, number = fact.kind, fact.id
     match kind:
         case "memory":
-            return bool(await memories.by_ids(db, user_id, [int(number)]))
+            return bool(await memories.by_ids(db, user_id, [number]))
         case "line":
-            return await history.exists(db, user_id, int(number))
+            return await history.exists(db, user_id, number)
         case "goal":
-            goal = await goals.get(db, user_id, int(number))
-            return goal is not None and goal.status == "active" and goal.touched_at <= lead.starts_at
+            goal = await goals.get(db, user_id, number)
+            return goal is not None and goal.status == "active" and goal.touched_at <= candidate.starts_at
         case "proposed" | "active":
-            routine = await routines.get(db, user_id, int(number))
+            routine = await routines.get(db, user_id, number)
             return routine is not None and routine.state == kind
         case "event":
-            return int(number) in [
-                each.key for each in await calendars.between(db, user_id, lead.starts_at, lead.ends_at + _SOON)
+            return number in [
+                each.key
+                for each in await calendars.between(db, user_id, candidate.starts_at, candidate.ends_at + _SOON)
             ]
         case "silence":
-            return (await history.last_heard(db, user_id) or lead.starts_at) <= lead.starts_at
-    return True
+            return (await history.last_heard(db, user_id) or candidate.starts_at) <= candidate.starts_at

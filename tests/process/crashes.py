@@ -56,9 +56,9 @@ def crash_often(betimes, users, kills, seed):
             boundaries.append(len(api.messages))
         betimes.run()
         waiting = "SELECT id FROM reminders WHERE status = 'pending'"
-        betimes.settle()
+        betimes.wait_until_idle()
         eventually(lambda: not betimes.column(waiting), "every reminder to fire")
-        betimes.settle()
+        betimes.wait_until_idle()
 
     stored = Counter(
         betimes.column(

@@ -68,7 +68,7 @@ def test_a_missing_folder_does_not_become_a_backup_s_name(betimes, tmp_path):
     assert (refused.finish(), "no folder" in refused.stderr, (tmp_path / "copies").exists()) == (1, True, False)
 
 
-@pytest.mark.parametrize("command", ["demo", f"replay '{ROOT}/bot/replay/week.jsonl'", "chat"])
+@pytest.mark.parametrize("command", ["demo", f"replay '{ROOT}/bot/cli/week.jsonl'", "chat"])
 def test_a_reader_that_leaves_early_gets_no_traceback(betimes, command):
     betimes.command = ["sh", "-c", f'yes /help | "$0" -m bot {command} | head -5', sys.executable]
     process = betimes.spawn()

@@ -27,7 +27,7 @@ def test_kill_9_during_a_burst_loses_nothing_and_doubles_nothing(api, betimes, s
         service.kill()
 
     betimes.run()
-    betimes.settle()
+    betimes.wait_until_idle()
     assert sorted(betimes.column("SELECT text FROM reminders")) == sorted(itertools.chain(*tasks.values()))
     for user in users:
         answered = [re.search(r"do job\w+", message.text)[0] for message in user.messages]
@@ -47,7 +47,7 @@ def test_a_reminder_under_way_at_the_kill_is_delivered_after_it(api, betimes, ad
 
     betimes.run()
     ada.expect("⏰ stretch")
-    betimes.settle()
+    betimes.wait_until_idle()
     assert len(ada.messages) == 2
 
 
@@ -57,7 +57,7 @@ def test_messages_sent_while_it_is_down_are_answered_and_count_from_when_they_we
     ada.say("remind me in 10 minutes to stretch", date=sent)
     betimes.run()
     ada.expect("⏰ take the bread out.*late")
-    betimes.settle()
+    betimes.wait_until_idle()
     assert betimes.column("SELECT due_at FROM reminders ORDER BY id") == [sent - 3000, sent + 600]
     assert sum("stretch" in message.text for message in ada.messages) == 1
     assert sum("⏰" in message.text for message in ada.messages) == 1

@@ -15,7 +15,7 @@ from tests.standins.faulty import FAULTS, Faulty
 
 _SHIFTING_CLOCK = """
 import signal, time, time_machine
-from bot.cli import main
+from bot.cli.app import main
 clock = time_machine.travel(time.time()).start()
 signal.signal(signal.SIGUSR1, lambda *_: clock.shift(3 * 3600))
 signal.signal(signal.SIGUSR2, lambda *_: clock.shift(-3 * 3600))
@@ -89,7 +89,7 @@ def test_telegram_failing_in_every_call_delays_a_reminder_and_loses_nothing(api,
 def test_a_full_disk_confirms_nothing_and_loses_nothing(api, betimes, ada):
     service = betimes.run()
     ada.ask("remind me in 2 seconds to stretch", "remind you")
-    betimes.settle()
+    betimes.wait_until_idle()
     resource.prlimit(service.pid, resource.RLIMIT_FSIZE, (4096, resource.RLIM_INFINITY))  # The log is still smaller.
     ada.say("remind me tomorrow at 9 to shop")
     service.expect_log("can't be written just now.*Messages wait")
@@ -120,5 +120,5 @@ def test_a_clock_that_jumps_either_way_fires_once_and_keeps_answering(betimes, a
     service.expect_log("moved by -")
     ada.ask("remind me in 1 second to drink", "⏰ drink")
     os.kill(service.pid, signal.SIGUSR1)
-    betimes.settle()
+    betimes.wait_until_idle()
     assert sum("⏰ stretch" in message.text for message in ada.messages) == 1

@@ -28,7 +28,7 @@ def test_it_starts_offline_and_rides_out_a_later_outage(api, betimes, ada):
     eventually(lambda: betimes.column("SELECT status FROM reminders") == ["fired"], "the reminder to fire")
     ada.say("remind me in 2 hours to call Mum")
     api.start()
-    betimes.settle()
+    betimes.wait_until_idle()
     assert any("⏰ stretch" in message.text for message in ada.messages)
     assert any("call Mum" in message.text for message in ada.messages)
     assert "Traceback" not in service.output

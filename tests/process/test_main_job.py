@@ -28,7 +28,7 @@ def test_a_reminder_is_confirmed_in_local_time_arrives_and_can_be_ticked_off(api
     ada.expect_answer(ada.tap(reminder, data=done))
     ada.expect_answer(ada.tap(reminder, data=snooze, stale=True))
     ada.expect_answer(ada.tap(reminder, data="from an older version"))
-    betimes.settle()
+    betimes.wait_until_idle()
     assert betimes.column("SELECT status FROM reminders") == ["done"]
     assert "Done" in reminder.text
     assert {"help", "goals"} <= api.commands.keys()
@@ -43,7 +43,7 @@ def test_a_double_tap_on_snooze_snoozes_once(betimes, ada):
     for tap in taps:
         ada.expect_answer(tap)
     assert "Snoozed until" in ada.expect_edit(reminder).text
-    betimes.settle()
+    betimes.wait_until_idle()
     [due] = betimes.column("SELECT due_at FROM reminders WHERE status = 'pending'")
     assert before + 599 <= due <= time.time() + 601
 
@@ -54,7 +54,7 @@ def test_only_the_users_own_position_is_stored(betimes, ada):
     assert "\n" not in ada.expect().text
     ada.venue(48.8584, 2.2945)
     ada.location(51.5007, -0.1246, forwarded=True)
-    betimes.settle()
+    betimes.wait_until_idle()
     assert betimes.column("SELECT lat FROM fixes") == [60.1699]
 
 
@@ -64,17 +64,17 @@ def test_five_hundred_live_fixes_are_stored_in_silence(betimes, ada):
     ada.live_start(60.0, 24.0, date=start)
     for second in range(1, 501):
         ada.live_fix(60 + second / 1e5, 24.0, accuracy=12, date=start + second)
-    betimes.settle()
+    betimes.wait_until_idle()
     assert betimes.column("SELECT at FROM fixes ORDER BY at") == list(range(start, start + 501))
     ada.live_stop()
-    betimes.settle()
+    betimes.wait_until_idle()
     assert len(ada.messages) <= 1
 
 
 def test_an_edited_text_is_not_a_new_request(betimes, ada):
     betimes.run()
     ada.edit(ada.say("remind me in 2 hours to call Mum"), "remind me in 2 hours to call Dad")
-    betimes.settle()
+    betimes.wait_until_idle()
     assert betimes.column("SELECT text FROM reminders") == ["call Mum"]
     assert len(ada.messages) == 1
 
@@ -100,7 +100,7 @@ def see_a_tick_pass(api, betimes, witness_id):
     witness.ask("/goal add Water the plants in 47 hours", "Water the plants")
     betimes.age_goals()
     witness.expect("Next step:")
-    betimes.settle()
+    betimes.wait_until_idle()
 
 
 def test_a_near_deadline_is_nudged_once_even_across_a_restart(api, betimes, ada):
@@ -111,7 +111,7 @@ def test_a_near_deadline_is_nudged_once_even_across_a_restart(api, betimes, ada)
     assert "File the tax return" in nudge.text
     assert betimes.column("SELECT title FROM steps ORDER BY position")[0] in nudge.text
     assert nudge.buttons
-    betimes.settle()
+    betimes.wait_until_idle()
     service.kill()
 
     betimes.run(tick_seconds=1)

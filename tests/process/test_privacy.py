@@ -13,14 +13,14 @@ def test_the_pairing_link_makes_one_owner_and_keeps_strangers_out(api, betimes, 
     stranger = api.user(666, "Sam")
     stranger.say("remind me in 2 hours to look around")
     stranger.say("/goals")
-    betimes.settle()
+    betimes.wait_until_idle()
     assert len(stranger.messages) == 1
 
     ada.ask(f"/start {code}")
     ada.ask("remind me in 2 hours to stretch", "I'll remind you.*stretch")
     stranger.say(f"/start {code}")
     stranger.say("remind me in 2 hours to look around")
-    betimes.settle()
+    betimes.wait_until_idle()
     assert betimes.column("SELECT text FROM reminders") == ["stretch"]
     service.stop()
 
@@ -32,7 +32,7 @@ def test_the_pairing_link_makes_one_owner_and_keeps_strangers_out(api, betimes, 
 def test_a_group_is_not_served(api, betimes, ada):
     betimes.run(allowed_users=OWNER)
     ada.say("remind me in 2 hours to stretch", group=-500)
-    betimes.settle()
+    betimes.wait_until_idle()
     assert not betimes.column("SELECT text FROM reminders")
     assert not any("stretch" in message.text for message in api.messages)
 

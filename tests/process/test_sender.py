@@ -19,7 +19,7 @@ def confirmed(user):
 def test_one_busy_chat_is_answered_in_order_within_the_flood_limit(api, betimes, ada):
     request(ada, *range(7))
     betimes.run()
-    betimes.settle()
+    betimes.wait_until_idle()
     assert confirmed(ada) == list(range(7))
     assert not [call for call in api.calls if call.status == 429]
 
@@ -29,7 +29,7 @@ def test_many_chats_are_answered_within_the_overall_flood_limit(api, betimes):
     for user in users:
         request(user, 1, 2)
     betimes.run()
-    betimes.settle()
+    betimes.wait_until_idle()
     assert [confirmed(user) for user in users] == [[1, 2]] * len(users)
     assert not [call for call in api.calls if call.status == 429]
 
@@ -38,7 +38,7 @@ def test_retry_after_is_obeyed(api, betimes, ada):
     api.fail("sendMessage", 429, retry_after=2)
     request(ada, 1, 2)
     betimes.run()
-    betimes.settle()
+    betimes.wait_until_idle()
     refused, retried, _ = api.calls_to("sendMessage")
     assert retried.at - refused.at >= 2
     assert confirmed(ada) == [1, 2]
@@ -49,7 +49,7 @@ def test_network_errors_are_retried_with_growing_pauses_and_keep_the_order(api, 
         api.fail("sendMessage", how)
     request(ada, 1, 2)
     betimes.run()
-    betimes.settle()
+    betimes.wait_until_idle()
     assert confirmed(ada) == [1, 2]
     # Lower bounds only: a slow machine can lengthen a pause, but not shorten it.
     pauses = [b.at - a.at for a, b in itertools.pairwise(api.calls_to("sendMessage")[:4])]
@@ -63,7 +63,7 @@ def test_long_text_arrives_whole_with_its_buttons_at_the_end(betimes, ada):
     betimes.run()
     ada.say(f"remind me in 1 second to {' '.join(words)}")
     first = ada.expect("⏰")
-    betimes.settle()
+    betimes.wait_until_idle()
     parts = ada.messages[ada.messages.index(first) :]
     assert len(parts) > 1
     assert re.findall(r"w\d+\S+", " ".join(part.text for part in parts)) == words

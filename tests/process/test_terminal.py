@@ -51,7 +51,7 @@ def test_beside_a_service_chat_only_converses(api, betimes, ada):
     chat.expect("I'll remind you.*stretch")
     ada.expect("⏰ stretch")
     assert chat.finish() == 0
-    betimes.settle()
+    betimes.wait_until_idle()
     assert len(ada.messages) == 2
     assert not any(call.status == 409 for call in api.calls)
 

@@ -12,7 +12,7 @@ from storage import schema
 from tests.stories.town import HOME, LIDL
 from tests.stories.world import text
 
-FORMATS = sorted((Path(__file__).parents[1] / "formats").glob("format-*.sqlite"))
+FORMATS = sorted((Path(__file__).parents[1] / "formats").glob("format-*[0-9].sqlite"))
 
 
 def counts(path):

@@ -18,7 +18,7 @@ def overview(goals: Sequence[Goal], caller: Caller) -> None:
     rows = [
         (
             *(str(goal.number), goal.title, f"{goal.status}, P{goal.priority}"),
-            *(messages.progress(goal), messages.due(goal, caller).removeprefix("due "), _next(goal, caller)),
+            *(messages.progress(goal), _deadline(goal, caller), _next(goal, caller)),
         )
         for goal in goals
     ]
@@ -111,3 +111,9 @@ def _effort(step: Step) -> str:
     if days < 0.5:
         return f"{10 * max(1, round(step.effort_days / TEN_MINUTES))} minutes"
     return f"{days:g} day{'s' * (days != 1)}"
+
+
+def _deadline(goal: Goal, caller: Caller) -> str:
+    if goal.deadline and goal.deadline > caller.now:
+        return messages.deadline_words(goal.deadline, caller)
+    return messages.due(goal, caller)
