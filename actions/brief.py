@@ -3,19 +3,19 @@
 from dataclasses import replace
 from datetime import datetime, time, timedelta
 
+from actions.action import Result, action
+from actions.context import ActionContext, Services
 from agenda import brief_schedule
 from agenda.calendar.messages import line as event_line
 from agenda.goals import messages
 from agenda.reminders.service import advanced
 from core import formatting
 from core.errors import Refusal
-from core.message import Message, Text, bold, button, clip, joined, say
-from core.message import compose as text_of
-from core.notification import Notification, Notify
+from core.message import Message, Text, bold, button, clip, compose, joined, say
+from core.notification import Notification
 from core.schedule import wall_time
 from core.user import Caller
 from geo import forecasts
-from geo.services import GeoServices
 from storage import calendars, goals, reminders, scheduled_jobs
 from storage.database import Database
 from storage.goals import Goal
@@ -26,7 +26,14 @@ _MAX_REMINDERS = 30
 _TOO_LATE = timedelta(hours=6)
 
 
-async def compose(db: Database, caller: Caller, weather: Text | None = None) -> Message | None:
+@action(tool="brief_show")
+async def show_brief(ctx: ActionContext) -> Result[bool]:
+    """Show today's brief. The value is whether there is anything in it."""
+    message = await _write(ctx.db, ctx.caller, await _weather(ctx))
+    return Result(message is not None, message or say("Nothing is due today, and no goal has an open step."))
+
+
+async def _write(db: Database, caller: Caller, weather: Text | None) -> Message | None:
     """None where there is nothing to say."""
     top = sorted((goal for goal in await goals.active(db, caller.user_id) if goal.next_step), key=_urgency)[:TOP_GOALS]
     today = await _todays(db, caller)
@@ -42,26 +49,29 @@ async def compose(db: Database, caller: Caller, weather: Text | None = None) -> 
         shown = [each for n, each in enumerate(today) if n < _MAX_REMINDERS or each.channel == "brief"]
         more = [f"…and {len(today) - len(shown)} more: /reminders"] * (len(shown) < len(today))
         blocks.append("\n".join([*(_line(reminder, caller) for reminder in shown), *more]))
-    blocks += [text_of(messages.heading(goal, caller), "\n", messages.progress_and_next(goal, caller)) for goal in top]
+    blocks += [compose(messages.heading(goal, caller), "\n", messages.progress_and_next(goal, caller)) for goal in top]
     buttons = [[button(clip(f"{goal.number}. {goal.title}", 40), "goal", goal.number)] for goal in top]
     return say(joined("\n\n", blocks), buttons=buttons)
 
 
-async def weather_today(db: Database, geo: GeoServices | None, caller: Caller) -> Text | None:
-    """Where the user is, or at home. None where neither is known, or the forecast fails."""
+async def _weather(ctx: ActionContext) -> Text | None:
+    """Return the day's forecast where the user is, or at home. None if neither is known, or the brief is empty."""
+    db, geo, caller = ctx.db, ctx.services.geo, ctx.caller
     if geo is None or not (
-        await goals.active(db, caller.user_id) or await _todays(db, caller) or await _events(db, caller)
+        await goals.active(db, ctx.user_id) or await _todays(db, caller) or await _events(db, caller)
     ):
         return None
     try:
         place = await geo.resolver.one(caller, "here", roughly=True)
-        return await forecasts.day(geo.maps, place, caller, caller.now)
+        async with ctx.waiting():
+            return await forecasts.day(geo.maps, place, caller, caller.now)
     except Refusal:
         return None
 
 
-async def send(db: Database, geo: GeoServices | None, notify: Notify, caller: Caller) -> datetime | None:
-    weather = await weather_today(db, geo, caller)
+async def send_daily(services: Services, caller: Caller) -> datetime | None:
+    """Send the brief if it is due, and schedule the next."""
+    db, weather = services.db, await _weather(ActionContext(services, caller))
     async with db.transaction():
         due = await scheduled_jobs.get(db, caller.user_id, "brief")
         if due is None or due.due_at > caller.now:
@@ -69,8 +79,8 @@ async def send(db: Database, geo: GeoServices | None, notify: Notify, caller: Ca
         await brief_schedule.schedule(db, caller)
         carried = [reminder for reminder in await _todays(db, caller) if reminder.channel == "brief"]
         # A morning's brief is no use in the evening, unless reminders depend on it.
-        if (carried or caller.now - due.due_at < _TOO_LATE) and (message := await compose(db, caller, weather)):
-            await notify(caller, Notification("requested", message))
+        if (carried or caller.now - due.due_at < _TOO_LATE) and (message := await _write(db, caller, weather)):
+            await services.notify(caller, Notification("requested", message))
             for reminder in carried:
                 await reminders.save(db, _delivered(reminder, caller))
     return None

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from actions.place_reminders import PlaceReminders
+from actions import place_reminders
 from core import formatting
 from core.events import LocationUpdate
 from core.message import say
@@ -26,10 +26,6 @@ class LocationTracker:
     geo: GeoServices
     notify: Notify
 
-    @property
-    def arrivals(self) -> PlaceReminders:
-        return PlaceReminders(self.db, self.geo)
-
     async def take(
         self,
         caller: Caller,
@@ -41,7 +37,7 @@ class LocationTracker:
         new = [Fix(at, each.lat, each.lon, each.accuracy, each.phase != "once") for at, each in positions]
         latest = positions[-1][1]
         tracker = await tracking.record(self.db, caller, tracker, new, latest)
-        fences = await self.arrivals.advance(caller, tracker.fences, new)
+        fences = await place_reminders.advance(self.db, caller, tracker.fences, new)
         await self.geo.trips.note(caller, new)
         tracker = replace(tracker, fences=fences, zone=zone or tracker.zone)
         await tracking.save(
@@ -59,7 +55,7 @@ class LocationTracker:
         return None
 
     async def _end(self, caller: Caller, tracker: tracking.Tracker) -> tracking.Tracker:
-        await self.geo.trips.stop(caller, watched_only=True)
+        await self.geo.trips.stop_watching(caller)
         settled = not any(fence.flips_at for fence in tracker.fences.values())
         waiting = len(await reminders.at_places(self.db, caller.user_id))
         if waiting and settled and caller.local.time() in _DAYTIME:

@@ -1,114 +1,76 @@
-"""A user's preferences by name, as /settings and `betimes config` show and change them."""
+"""Shows and changes a user's preferences, and mutes nudges."""
 
-import re
-from collections.abc import Callable
-from dataclasses import dataclass, replace
-from datetime import time
+from dataclasses import replace
+from datetime import datetime
 from typing import Any
 
+from actions.action import Result, action
+from actions.context import ActionContext
+from actions.preference_values import PREFERENCES, shown
+from actions.undo import ONLY_FOR_UNDO, undone_by
 from agenda import brief_schedule
-from core.errors import Refusal, ZoneNeeded
-from core.message import clip
-from core.user import MAX_NUDGES_A_DAY, Caller, Defaults, Hours, User
-from language.en import quiet_requests
+from core import formatting
+from core.message import say
+from core.user import Preferences
 from storage import scheduled_jobs, users
-from storage.database import Database
+
+REMINDERS_STILL_COME = "Reminders that you set still come."
 
 
-@dataclass(frozen=True)
-class Preference:
-    meaning: str
-    parse: Callable[[str], Any]
-
-
-def _switch(text: str) -> bool:
-    try:
-        return {"on": True, "yes": True, "true": True, "off": False, "no": False, "false": False}[text.lower()]
-    except KeyError:
-        raise ValueError("should be on or off") from None
-
-
-def _minutes(text: str) -> int:
-    if not (text.isdecimal() and len(text) < 6 and 1 <= int(text) <= 1440):
-        raise ValueError("should be a number of minutes from 1 to 1440")
-    return int(text)
-
-
-def _daily(text: str) -> int:
-    if text not in map(str, range(1, MAX_NUDGES_A_DAY + 1)):
-        raise ValueError(f"should be a number from 1 to {MAX_NUDGES_A_DAY}")
-    return int(text)
-
-
-def _date_order(text: str) -> str | None:
-    if text.lower() not in ("day-first", "month-first", "ask"):
-        raise ValueError("should be day-first, month-first or ask")
-    return None if text.lower() == "ask" else text.lower()
-
-
-def _clock(text: str) -> time | None:
-    if text.lower() in ("off", "on"):
-        return brief_schedule.USUAL_TIME if text.lower() == "on" else None
-    found = re.fullmatch(r"(?:at\s+)?([01]?\d|2[0-3])(?:[:.]([0-5]\d))?\s*([ap]m)?", text.lower())
-    if not found or (found[3] and int(found[1]) > 12):
-        raise ValueError("should be a time such as 07:30, or off")
-    return time(int(found[1]) % 12 + 12 * (found[3] == "pm") if found[3] else int(found[1]), int(found[2] or 0))
-
-
-def _mode(text: str) -> str | None:
-    if text.lower() not in ("walk", "bike", "drive", "auto"):
-        raise ValueError("should be walk, bike, drive or auto")
-    return None if text.lower() == "auto" else text.lower()
-
-
-PREFERENCES = {
-    "proactive": Preference("whether I may speak first", _switch),
-    "proactive_minutes": Preference("the shortest gap between nudges", _minutes),
-    "quiet_hours": Preference("no nudges then; reminders still come", Hours.parse),
-    "daily_nudges": Preference("nudges a day, before I adjust to your answers; 6 at most", _daily),
-    "dnd": Preference("do-not-disturb windows, such as “weekdays 09:00-12:00; sun”", quiet_requests.parse_windows),
-    "tasks": Preference("whether I may look things up in the background", _switch),
-    "discovery": Preference("whether I suggest tasks once a day", _switch),
-    "diary": Preference("whether I reflect while you are silent", _switch),
-    "brief": Preference("when the daily brief comes", _clock),
-    "research": Preference("whether goals' titles and steps may go to a search engine", _switch),
-    "leave_alerts": Preference("whether I say when to leave for a calendar event", _switch),
-    "travel_mode": Preference("walk, bike or drive; auto goes by the distance", _mode),
-    "name_visits": Preference("whether the spots where you stay may go to the geocoder, to be named", _switch),
-    "date_order": Preference("how I read 03/04: day-first, month-first or ask", _date_order),
-}
-
-
-def shown(user: User, defaults: Defaults, name: str) -> str:
-    _option(name)
-    value = defaults.quiet_hours_of(user) if name == "quiet_hours" else getattr(user.preferences, name)
-    if name == "dnd":
-        return "; ".join(map(str, user.preferences.dnd)) or "off"
-    if name == "brief":
-        return f"{value:%H:%M}" if value else "off"
-    return (
-        ("on" if value else "off")
-        if isinstance(value, bool)
-        else str(value or ("ask" if name == "date_order" else "auto"))
+@action(tool="settings_show")
+async def show_preferences(ctx: ActionContext, name: str = "") -> Result[dict[str, str]]:
+    """Show one preference, or all of them."""
+    user = await users.get(ctx.db, ctx.user_id)
+    values = {each: shown(user, ctx.services.defaults, each) for each in ([name] if name else PREFERENCES)}
+    return Result(
+        values, say("\n".join(f"{each}: {value} ({PREFERENCES[each].meaning})" for each, value in values.items()))
     )
 
 
-async def change(db: Database, user: User, name: str, text: str, caller: Caller) -> User:
-    try:
-        value = _option(name).parse(text.strip())
-    except ValueError as error:
-        raise Refusal(f"{name} {error}.") from None
-    if name == "brief" and not caller.zone_known:
-        raise ZoneNeeded
-    await users.set_preferences(db, user.id, replace(user.preferences, **{name: value}))
+@action(writes=True, tool="settings_change")
+async def set_preference(ctx: ActionContext, name: str, value: object) -> Result[dict[str, str]]:
+    """Change a preference to a value from `preference_values.parse`."""
+    undo_id = await _store(ctx, name, value)
+    return replace(await show_preferences(ctx, name), undo_id=undo_id)
+
+
+@action(writes=True, tool="mute")
+async def mute(ctx: ActionContext, until: datetime | None) -> Result[datetime | None]:
+    """Hold back nudges until a time. None ends that."""
+    undo_id = await _store(ctx, "muted_until", until)
+    if until is None:
+        return Result(None, say("I'm no longer muted."), undo_id)
+    text = f"🔕 No nudges until {formatting.brief_moment(until, ctx.caller)}. {REMINDERS_STILL_COME} "
+    return Result(until, say(text, "“/mute off” ends it; “/settings proactive off” is for good."), undo_id)
+
+
+@action(writes=True, no_tool=ONLY_FOR_UNDO)
+async def restore_preference(ctx: ActionContext, name: str, earlier: Preferences) -> Result[Any]:
+    if name == "muted_until":
+        return await mute(ctx, earlier.muted_until if earlier.is_muted(ctx.caller.now) else None)
+    return await set_preference(ctx, name, getattr(earlier, name))
+
+
+async def allow_tasks(ctx: ActionContext) -> str:
+    """Turn background tasks on, as a part of accepting one. Returns a sentence that says so, if they were off."""
+    user = await users.get(ctx.db, ctx.user_id)
+    if user.preferences.tasks:
+        return ""
+    await users.set_preferences(ctx.db, user.id, replace(user.preferences, tasks=True))
+    return " I may now look things up in the background; “/settings tasks off” stops that."
+
+
+async def _store(ctx: ActionContext, name: str, value: Any) -> int:
+    """Store one preference, wake the job that depends on it, and return the undo id."""
+    db, user = ctx.db, await users.get(ctx.db, ctx.user_id)
+    changed = replace(user.preferences, **{name: value})
+    await users.set_preferences(db, user.id, changed)
+    ctx.set_user(replace(user, preferences=changed))
     if name == "brief":
-        await brief_schedule.schedule(db, caller)
+        ctx.require_zone()
+        await brief_schedule.schedule(db, ctx.caller)
     elif name in ("name_visits", "leave_alerts"):
-        await scheduled_jobs.no_later_than(db, user.id, "visits" if name == "name_visits" else "departures", caller.now)
-    return await users.get(db, user.id)
-
-
-def _option(name: str) -> Preference:
-    if name not in PREFERENCES:
-        raise Refusal(f"There is no setting called “{clip(name, 40)}”. There are: {', '.join(PREFERENCES)}.")
-    return PREFERENCES[name]
+        await scheduled_jobs.no_later_than(
+            db, user.id, "visits" if name == "name_visits" else "departures", ctx.caller.now
+        )
+    return await undone_by(ctx, "settings", name, restore_preference, name, user.preferences)

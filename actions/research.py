@@ -13,7 +13,7 @@ from agent.prompt import Prompt, prompt_text
 from agent.web.backend import Hit
 from agent.web.search import WebSearch
 from core.errors import Refusal
-from core.message import bold, clip, say
+from core.message import clip
 from core.model import ModelError
 from core.notification import Notification, Notify
 from core.tool import Source
@@ -40,13 +40,6 @@ class Researcher:
     gateway: Gateway | None
     notify: Notify
 
-    async def research(self, caller: Caller, goal: Goal, occasion: Occasion) -> Finding:
-        if not (await users.get(self.db, caller.user_id)).preferences.research:
-            raise Refusal(TURNED_OFF)
-        finding = await self._look_up(caller, goal, occasion)
-        await self._keep(caller, goal, finding)
-        return finding
-
     async def next_order(self, caller: Caller) -> bool:
         """Carry out one order from the queue, which it leaves only along with its result. Was there any?"""
         db = self.db
@@ -56,22 +49,22 @@ class Researcher:
         wanted = (
             goal and user.admitted and user.preferences.research and (goal.status == "active" or waiting[0].channel)
         )
-        finding = await self._look_up(caller, goal, waiting[0].occasion) if goal and wanted else None
+        finding = await self.look_up(caller, goal, waiting[0].occasion) if goal and wanted else None
         async with db.transaction():
             # The goal may be gone by now, or the user may have asked for the result meanwhile.
             if (order := await research.take(db, waiting[0].goal_id)) and goal and finding:
-                await self._keep(caller, goal, replace(finding, occasion=order.occasion))
+                await self.keep(caller, goal, replace(finding, occasion=order.occasion))
                 if order.channel:
-                    message = say("🔎 ", bold(goal.title), "\n", messages.finding_text(finding))
+                    message = messages.research_report(goal, finding)
                     await self.notify(caller, Notification("requested", message, reply_on=order.channel))
         return True
 
-    async def _keep(self, caller: Caller, goal: Goal, finding: Finding) -> None:
+    async def keep(self, caller: Caller, goal: Goal, finding: Finding) -> None:
         async with self.db.transaction():
             await research.add(self.db, goal, finding)
             await seen_urls.add(self.db, caller.user_id, (source.url for source in finding.sources), caller.now)
 
-    async def _look_up(self, caller: Caller, goal: Goal, occasion: Occasion) -> Finding:
+    async def look_up(self, caller: Caller, goal: Goal, occasion: Occasion) -> Finding:
         earlier = await research.findings(self.db, goal)
         known = {source.url for finding in earlier for source in finding.sources}
         pages, problem = [], None

@@ -1,18 +1,19 @@
-"""A weather report for words such as "Oslo tomorrow", for /weather and routines alike."""
+"""Reports the weather."""
 
 import re
 from dataclasses import dataclass
-from datetime import time
+from datetime import datetime, time
 
+from actions.action import Result, action
+from actions.context import ActionContext
 from core import formatting
-from core.message import Text, bold, compose, joined
+from core.message import Text, bold, compose, joined, say
 from core.place import Place
 from core.schedule import wall_time
 from core.user import Caller
 from geo import forecasts
-from geo.maps.types import OSM_CREDIT
+from geo.maps.types import OSM_CREDIT, Weather
 from geo.place_resolver import HERE
-from geo.services import GeoServices
 from geo.trips import messages
 from language import when
 
@@ -21,30 +22,54 @@ _NOW = re.compile(r"(?i)\b(?:right now|now|today|this morning|please)\b")
 
 
 @dataclass(frozen=True)
-class Report:
-    text: Text
-    words: str  # Those that named the place.
-    candidates: list[Place]  # The report is for the first.
+class WeatherQuery:
+    place: str
+    at: datetime | None = None  # None is now.
+    for_hour: bool = True
+    for_day: bool = True
 
 
-async def report(geo: GeoServices, caller: Caller, argument: str, chosen: Place | None = None) -> Report:
-    argument = _NOW.sub("", argument).strip(" ,?")
-    reading = when.read(argument, caller)
-    words = re.sub(r"(?i)^(?:in|at|for)\b\s*", "", (reading.task if reading.schedule else argument).strip())
-    at = reading.schedule.first if reading.schedule else None
-    found = [chosen] if chosen else await geo.resolver.candidates(caller, words, roughly=True)
-    place, delay = found[0], reading.slots.delay
-    lines: list[str | Text] = [compose("Weather at " if place.kind == HERE else "Weather for ", bold(place.label))]
-    if at is None or reading.slots.has_clock or (delay and not delay.length.dated):
-        moment = _capital(formatting.brief_moment(at, caller)) if at else "Now"
-        lines.append(f"{moment}: {messages.forecast(await geo.maps.weather(place.point, at))}")
-    start = max(caller.now, wall_time((at or caller.now).astimezone(caller.zone).date(), _DAY_STARTS, caller.zone))
-    lines.append(
-        compose(
-            f"{_capital(formatting.brief_day(start, caller))}: ", await forecasts.day(geo.maps, place, caller, start)
-        )
+@dataclass(frozen=True)
+class WeatherReport:
+    places: list[Place]  # All that the words may mean. The report is for the first.
+    weather: Weather | None  # At the hour that was asked for, if one was.
+
+
+def read_weather_query(words: str, caller: Caller) -> WeatherQuery:
+    """Split words such as "Oslo tomorrow" into a place and a time."""
+    words = _NOW.sub("", words).strip(" ,?")
+    reading = when.read(words, caller)
+    place = re.sub(r"(?i)^(?:in|at|for)\b\s*", "", (reading.task if reading.schedule else words).strip())
+    at, delay = reading.schedule.first if reading.schedule else None, reading.slots.delay
+    return WeatherQuery(place, at, at is None or reading.slots.has_clock or bool(delay and not delay.length.dated))
+
+
+@action(tool="geo_weather")
+async def report_weather(ctx: ActionContext, query: WeatherQuery, chosen: Place | None = None) -> Result[WeatherReport]:
+    geo, caller, at, weather = ctx.require_geo(), ctx.caller, query.at, None
+    async with ctx.waiting():
+        found = [chosen] if chosen else await geo.resolver.candidates(caller, query.place, roughly=True)
+        place = found[0]
+        lines: list[str | Text] = [compose("Weather at " if place.kind == HERE else "Weather for ", bold(place.label))]
+        if query.for_hour:
+            weather = await geo.maps.weather(place.point, at)
+            lines.append(
+                f"{_capital(formatting.brief_moment(at, caller)) if at else 'Now'}: {messages.forecast(weather)}"
+            )
+        if query.for_day:
+            start = max(
+                caller.now, wall_time((at or caller.now).astimezone(caller.zone).date(), _DAY_STARTS, caller.zone)
+            )
+            lines.append(
+                compose(
+                    f"{_capital(formatting.brief_day(start, caller))}: ",
+                    await forecasts.day(geo.maps, place, caller, start),
+                )
+            )
+    return Result(
+        WeatherReport(found, weather),
+        say(joined("\n", lines), messages.credit_line([OSM_CREDIT] if place.address else [])),
     )
-    return Report(compose(joined("\n", lines), messages.credit_line([OSM_CREDIT] * bool(place.address))), words, found)
 
 
 def _capital(text: str) -> str:

@@ -21,7 +21,7 @@ _CHANGED = "(?:cancell?ed|deleted|removed|moved|rescheduled|updated|changed)"
 _REMINDER = rf"(?<!no )\breminders?(?: (?:for|to|about)\b{_NEAR})?"
 
 REMINDER = Claim(
-    ("reminder_set", "reminder_change"),
+    ("reminder_set", "reminder_change", "undo"),
     "I haven't set a reminder for that.",
     (
         rf"{_I_WILL} remind you",
@@ -40,12 +40,12 @@ REMINDER = Claim(
 CLAIMS = (
     REMINDER,
     Claim(
-        ("reminder_cancel", "reminder_change"),
+        ("reminder_cancel", "reminder_change", "reminder_done", "undo"),
         "I haven't changed any reminder. /reminders shows them as they stand.",
         (rf"{_I} {_CHANGED}\b{_NEAR}\breminder", rf"{_REMINDER}{_IS} {_CHANGED}\b"),
     ),
     Claim(
-        ("goal_add", "goal_step"),
+        ("goal_add", "goal_step", "goal_update"),
         "I haven't stored a goal. /goal add and its name will do that.",
         (
             rf"{_I} {_MADE}\b{_NEAR}\bgoal",
@@ -54,17 +54,17 @@ CLAIMS = (
         ),
     ),
     Claim(
-        ("goal_update", "goal_step"),
+        ("goal_update", "goal_step", "undo"),
         "I haven't changed any goal. /goals shows them as they stand.",
         (rf"{_I} (?:{_CHANGED}|paused|resumed|marked|ticked|completed|re-?planned)\b{_NEAR}\b(?:goal|step)\b",),
     ),
     Claim(
-        ("memory_save",),
+        ("memory_save", "memory_edit", "goal_step", "attention_change"),
         "I haven't saved a note. “remember that …” will do that.",
         (rf"{_I} {_MADE}\b{_NEAR}\b(?:memory|notes?)\b",),
     ),
     Claim(
-        (),
+        ("undo", "attention_change"),
         "I haven't deleted any memory. /memory lets you do that.",
         (rf"{_I} (?:deleted|erased|removed|wiped)\b{_NEAR}\b(?:memory|note)", r"\bI(?:'ve| have) forgotten\b"),
     ),

@@ -7,7 +7,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from agent.gateway import Gateway
-from agent.prompt import Prompt
+from agent.more_tools import OfferedTools
+from agent.prompt import SMALL_CONTEXT, Prompt
 from agent.toolbox import READ_SECONDS, Toolbox, failure, parsed
 from core.model import ModelError, PromptMessage, ToolCall
 from core.tool import Outcome
@@ -59,18 +60,20 @@ class ToolLoop:
 
     async def run(self, prompt: Prompt, on_text: Callable[[str], None], seconds: float) -> TurnResult:
         self._journal = await tool_journal.load(self.db, self.inbox_id) if self.inbox_id else {}
+        offered = OfferedTools(self.toolbox, small_context=self.gateway.context_tokens <= SMALL_CONTEXT)
+        self.toolbox = Toolbox(self.db, [*self.toolbox, offered.more_tools])
         try:
             async with asyncio.timeout(seconds):
-                await self._rounds(replace(prompt, tools=self.toolbox.specs), on_text)
+                await self._rounds(prompt, offered, on_text)
         except TimeoutError:
             self.result.error = TooLong("The turn took too long.")
         except ModelError as error:
             self.result.error = error
         return self.result
 
-    async def _rounds(self, prompt: Prompt, on_text: Callable[[str], None]) -> None:
+    async def _rounds(self, prompt: Prompt, offered: OfferedTools, on_text: Callable[[str], None]) -> None:
         for number in range(MAX_ROUNDS + 1):
-            replayed = self._journal.get(str(number))
+            replayed, prompt = self._journal.get(str(number)), replace(prompt, tools=offered.specs)
             answer = _ENTRY.load(replayed) if replayed else await self.gateway.complete(self.caller, prompt, on_text)
             if not answer.calls:
                 self.result.text = answer.content

@@ -5,10 +5,10 @@ import json
 import logging
 from collections.abc import Awaitable, Callable, Iterable, Iterator
 from dataclasses import replace
-from functools import cached_property
+from functools import cache
 from typing import Any
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
 from agent.prompt import head_and_tail
 from core.errors import PositionNeeded, Refusal, StorageBusy, first_problem
@@ -35,12 +35,9 @@ class Toolbox:
     def get(self, name: str) -> AnyTool | None:
         return self._tools.get(name)
 
-    @cached_property
+    @property
     def specs(self) -> tuple[ToolSpec, ...]:
-        return tuple(
-            ToolSpec(tool.name, tool.description, tool.schema or _lean(tool.arguments.model_json_schema()), tool.rare)
-            for tool in self
-        )
+        return tuple(map(spec_of, self))
 
     async def call(
         self,
@@ -82,6 +79,11 @@ class Toolbox:
         return replace(outcome, text=head_and_tail(outcome.text, MAX_RESULT_TOKENS))
 
 
+def spec_of(tool: AnyTool, arguments: type[BaseModel] | None = None) -> ToolSpec:
+    shown: type[BaseModel] = arguments or tool.arguments
+    return ToolSpec(tool.name, tool.description, tool.schema or _lean(shown), tool.rare)
+
+
 def failure(advice: str) -> Outcome:
     return Outcome(f"ERROR: {advice}", error=advice)
 
@@ -97,9 +99,10 @@ def parsed(arguments: str) -> object:
     )
 
 
-def _lean(schema: dict[str, Any]) -> dict[str, Any]:
-    """Only what a model needs. Limits are enforced here, and explained if they are broken."""
-    wanted = ("type", "description", "enum", "items")
+@cache
+def _lean(arguments: type[BaseModel]) -> dict[str, Any]:
+    """Return the parts of a schema that a model needs. Limits are left out, and explained if they are broken."""
+    schema, wanted = arguments.model_json_schema(), ("type", "description", "enum", "items")
     properties = {
         name: {key: value for key, value in {**field.get("anyOf", [{}])[0], **field}.items() if key in wanted}
         for name, field in schema.get("properties", {}).items()

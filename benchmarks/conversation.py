@@ -19,11 +19,14 @@ from datetime import UTC, datetime
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
-from agenda.goals import service as goals
-from agenda.reminders import drafts, service
+from actions.context import ActionContext
+from actions.goals import add_goal
+from actions.memory import save_note
+from actions.reminders import NewReminder, set_reminder
+from agenda.goals.parse import NewGoal
+from agenda.reminders import drafts
 from agent.claims import claims_in
 from agent.gateway import Budget, Gateway, Meter
-from agent.memory.service import note
 from agent.toolbox import Toolbox
 from bot.settings import load_settings
 from bot.wiring.components import build_components
@@ -66,18 +69,19 @@ async def attempt(settings, http, model, text):
     """Returns the tool calls, the turn's result, and the times that were stored and that were put to the user."""
     with tempfile.TemporaryDirectory() as folder:
         async with open_database(Path(folder) / "betimes.db", durable=False) as db:
+            clock = VirtualClock(CALLER.now)
+            # Planning a goal would be a second call to the model.
+            plain = build_components(settings.model_copy(update={"llm_model": None}), db, http, clock)
+            ctx = ActionContext(plain.services, CALLER)
             for task, words in (("call the dentist", "friday 10am"), ("water the plants", "every sunday 6pm")):
-                await service.add(db, CALLER, task, when.read(words, CALLER).schedule)
-            await goals.add(db, CALLER, None, "Write the report", when.read("1 March", CALLER).schedule.first)
-            await note(db, CALLER, "my sister Ana is allergic to peanuts")
+                await set_reminder(ctx, NewReminder(task, when.read(words, CALLER).schedule))
+            await add_goal(ctx, NewGoal("Write the report", when.read("1 March", CALLER).schedule.first))
+            await save_note(ctx, "my sister Ana is allergic to peanuts")
             await inbox.add(db, "terminal", [(1, IncomingEvent("1", None, CALLER.now, TextMessage(text)))])
             before = await reminders.pending(db, 1)
 
-            clock = VirtualClock(CALLER.now)
             real = build_components(settings, db, http, clock).assistant
-            # Planning a goal would be a second call to the model.
-            tools = build_components(settings.model_copy(update={"llm_model": None}), db, http, clock).toolbox
-            tools = [replace(tool, run=not_run) if tool.outside else tool for tool in tools]
+            tools = [replace(tool, run=not_run) if tool.outside else tool for tool in plain.toolbox]
             gateway = Gateway(db, FirstMove(model), Meter(db, Budget(9, 10**6)), settings.context_tokens)
             assistant = replace(real, gateway=gateway, toolbox=Toolbox(db, tools))
             result = await assistant.respond(CALLER, TextMessage(text), None, 1, "terminal", lambda _: None)

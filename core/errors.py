@@ -11,6 +11,13 @@ class Refusal(BetimesError):
     """A request can't be met. Tell the user why; nothing was changed."""
 
 
+class Gone(Refusal):
+    """What a request is about no longer exists, or has changed. A tap gets this as its short answer."""
+
+    def __init__(self, reason: str = "That button is no longer in use.") -> None:
+        super().__init__(reason)
+
+
 class OperatorError(BetimesError):
     """The process can't go on until its operator fixes something."""
 

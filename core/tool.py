@@ -67,6 +67,8 @@ class Tool(Generic[Arguments]):
     located: bool = False  # It asks a map service, or tells where the user is.
     schema: Mapping[str, Any] | None = None  # Of a tool that is declared elsewhere, and checks its own arguments.
     rare: bool = False  # A small local model is not offered it.
+    on_request: bool = False  # The model is shown only its name, until it asks for it through `more_tools`.
+    basic_arguments: type[BaseModel] | None = None  # All that a model with a small context is shown, until it asks.
     delivers: bool = False  # Its outcome may be final, so a turn calls just one such tool.
     # What runs instead once a turn has read outside text. A tool that deletes offers a button there.
     ask_first: Callable[[Arguments, Caller], Awaitable[Outcome]] | None = None

@@ -1,7 +1,7 @@
 """Turns words into places: "here", coordinates, a saved place, or whatever the geocoder knows."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from core.errors import Refusal
@@ -26,6 +26,20 @@ _COORDINATES = re.compile(rf"(?:geo:|@)?[(\[]?\s*{_NUMBER}([NS])?\s*[,;\s]\s*{_N
 
 class PlaceNotFound(Refusal):
     pass
+
+
+class SeveralPlaces(Refusal):
+    """The words fit more than one place. The chat offers them as buttons."""
+
+    def __init__(self, found: Sequence[Place]) -> None:
+        lines = "".join(f"\n• {place.label}: {place.point}" for place in found)
+        super().__init__(f"Several places match. Give one's coordinates or its full address:{lines}")
+        self.places = tuple(found)
+
+
+def is_clear(words: str, found: Sequence[Place]) -> bool:
+    """Whether there is just one place, or only the best has exactly that name."""
+    return len(found) == 1 or [place for place in found if key_of(place.name) == key_of(words)] == [found[0]]
 
 
 def key_of(name: str) -> str:
@@ -113,6 +127,12 @@ class PlaceResolver:
                 f"I can't find “{clip(words, 80)}” on the map. Try adding the town, or check the spelling."
             )
         return found
+
+    async def only(self, caller: Caller, words: str) -> Place:
+        """Return the place that the words clearly mean, or raise SeveralPlaces."""
+        if not is_clear(words, found := await self.candidates(caller, words)):
+            raise SeveralPlaces(found)
+        return found[0]
 
     async def one(self, caller: Caller, words: str, *, roughly: bool = False, near: Point | None = None) -> Place:
         return (await self.candidates(caller, words, roughly=roughly, near=near))[0]

@@ -1,22 +1,19 @@
 """Who may use the bot: the allow-list, pairing, invitations and removal."""
 
-import hashlib
-import secrets
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import timedelta
 
+from actions import people
+from actions.people import code_digest
 from core.errors import Refusal
 from core.events import BlockStatus, ButtonTap, LocationUpdate, TextMessage
-from core.message import ask_to_erase, button, clip, say
-from core.user import Access, User
-from handlers import data
+from core.user import User
 from handlers.parsing import split_command
-from handlers.turn import STALE, ButtonHandler, Command, Turn
-from storage import invitations, meta, users
+from handlers.turn import ButtonHandler, Command, Turn
+from storage import invitations, users
 from storage.database import Database
 
-INVITATION_LASTS = timedelta(days=7)
 WRONG_CODES_AN_HOUR = 5
 REFUSED_AGAIN_AFTER = timedelta(days=30)
 _PRIVATE = "This is a private assistant. To use it, ask its owner for a fresh invitation link."
@@ -49,12 +46,6 @@ async def _make_owner(db: Database, telegram_id: int) -> None:
         await users.set_access(db, account.id, "owner")
 
 
-async def new_link(db: Database, username: str, access: Access, expires_at: datetime | None = None) -> str:
-    code = secrets.token_urlsafe(18)
-    await invitations.add(db, _digest(code), access, expires_at)
-    return f"https://t.me/{username}?start={code}"
-
-
 async def admit(turn: Turn) -> bool:
     """Admit someone who brings a good code. Anyone else is refused, once."""
     event, db = turn.event, turn.db
@@ -80,12 +71,12 @@ async def _redeem(turn: Turn, text: str) -> bool:
         >= WRONG_CODES_AN_HOUR
     ):
         return False
-    access = await invitations.take(db, _digest(code), turn.now)
+    access = await invitations.take(db, code_digest(code), turn.now)
     if access is None:
         await invitations.record_attempt(db, user.id, "wrong code", turn.now)
     elif access == "owner":
         await invitations.withdraw(db, "owner")
-        turn.user = await users.connect_owner(db, user)
+        turn.set_user(await users.connect_owner(db, user))
     else:
         await users.set_access(db, user.id, access)
         await invitations.forget_attempts(db, user.id)
@@ -93,35 +84,21 @@ async def _redeem(turn: Turn, text: str) -> bool:
     return access is not None
 
 
-def _digest(code: str) -> str:
-    return hashlib.sha256(code.encode()).hexdigest()
-
-
 async def _invite(turn: Turn, _: str) -> None:
-    username = await meta.get(turn.db, meta.BOT_USERNAME)
-    if username is None or turn.user.telegram_id is None:
-        raise Refusal("Invitations are for Telegram. Connect it first, with `betimes setup` and `betimes run`.")
-    link = await new_link(turn.db, username, "invited", turn.now + INVITATION_LASTS)
     turn.keep_out_of_history = True
-    turn.reply(f"Pass this link on. It lets one person in, within {INVITATION_LASTS.days} days:\n{link}")
+    turn.reply(await people.invite(turn))
 
 
 async def _people(turn: Turn, _: str) -> None:
-    guests = await users.guests(turn.db)
-    if not guests:
-        turn.reply("Only you use this bot. /invite lets someone else in.")
-        return
-    lines = "\n".join(f"• {_name(guest)}" for guest in guests)
-    buttons = [[button(f"Remove {clip(_name(guest), 40)}", "remove", guest.id)] for guest in guests[:20]]
-    turn.reply(say(f"Besides you:\n{lines}", buttons=buttons))
+    turn.reply(await people.list_people(turn))
 
 
 async def _remove_command(turn: Turn, argument: str) -> None:
     if not argument:
         return await _people(turn, "")
 
-    def named(people: list[User]) -> list[User]:
-        return [each for each in people if argument.casefold() in (str(each.telegram_id), each.name.casefold())]
+    def named(among: list[User]) -> list[User]:
+        return [each for each in among if argument.casefold() in (str(each.telegram_id), each.name.casefold())]
 
     found = named(await users.guests(turn.db)) or named(await users.outsiders(turn.db))
     if len(found) != 1:
@@ -130,37 +107,15 @@ async def _remove_command(turn: Turn, argument: str) -> None:
 
 
 async def _remove(turn: Turn, user_id: int) -> None:
-    guest = next((guest for guest in await users.guests(turn.db) if guest.id == user_id), None)
-    if turn.user.access != "owner" or guest is None:
-        turn.toast = STALE
-        return
-    await users.set_access(turn.db, guest.id, "removed")
-    await invitations.withdraw(turn.db, "invited")  # They may have seen one of the links.
-    text = f"{_name(guest)} can no longer use this bot. Their data is kept; unused links are void."
-    turn.rewrite(say(text, buttons=[[button("Erase their data", "offer_to_erase", guest.id)]]))
+    turn.rewrite(await people.remove_person(turn, user_id))
 
 
 async def _offer_to_erase(turn: Turn, user_id: int) -> None:
-    if outsider := await _outsider(turn, user_id):
-        question = f"{_name(outsider)} has no access. Erase all their data? This can't be undone."
-        turn.rewrite(ask_to_erase(question, button("Yes, erase it", "erase_user", user_id)))
+    turn.rewrite(await people.offer_to_erase(turn, user_id))
 
 
 async def _erase(turn: Turn, user_id: int) -> None:
-    if await _outsider(turn, user_id):
-        await data.erase(turn, user_id)
-        turn.rewrite("I've erased their data.")
-
-
-async def _outsider(turn: Turn, user_id: int) -> User | None:
-    everyone = await users.outsiders(turn.db) if turn.user.access == "owner" else []
-    if (found := next((each for each in everyone if each.id == user_id), None)) is None:
-        turn.toast = STALE
-    return found
-
-
-def _name(user: User) -> str:
-    return f"{user.name} ({user.telegram_id})" if user.name else str(user.telegram_id)
+    turn.rewrite(await people.erase_person(turn, user_id))
 
 
 COMMANDS = (

@@ -2,13 +2,14 @@
 
 from dataclasses import replace
 
+from actions.calendars import import_calendar
 from agenda.calendar.parse import MAX_MEGABYTES
 from agent import speech
-from core.errors import Refusal, ZoneNeeded
+from core.errors import Refusal
 from core.events import Attachment
 from core.message import clip
 from core.model import Picture
-from handlers import calendar, conversation
+from handlers import conversation
 from handlers.reminders import create
 from handlers.turn import Turn
 
@@ -29,9 +30,8 @@ async def handle(turn: Turn, file: Attachment) -> None:
     elif file.kind == "photo":
         await _show_to_model(turn, file)
     elif file.media_type == "text/calendar" or file.name.casefold().endswith((".ics", ".ical", ".ifb")):
-        if not turn.caller.zone_known:
-            raise ZoneNeeded
-        await calendar.import_file(turn, await _download(turn, file))
+        turn.require_zone()
+        turn.reply(await import_calendar(turn, await _download(turn, file)))
     else:
         turn.reply(UNREADABLE)
 

@@ -2,27 +2,22 @@
 
 import inspect
 
+from core.errors import Gone
 from core.events import ButtonTap
-from handlers import access, calendar, data, goals, memory, nudges, places, reminders
+from handlers import access, calendar, data, goals, memory, nudges, places, reminders, undo
 from handlers.parsing import split_button
-from handlers.turn import STALE, ButtonHandler, Turn
+from handlers.turn import ButtonHandler, Turn
 
-BUTTONS: dict[str, ButtonHandler] = (
-    reminders.BUTTONS
-    | goals.BUTTONS
-    | memory.BUTTONS
-    | nudges.BUTTONS
-    | places.BUTTONS
-    | calendar.BUTTONS
-    | data.BUTTONS
-    | access.BUTTONS
-)
+BUTTONS: dict[str, ButtonHandler] = {
+    name: handler
+    for module in (reminders, goals, memory, nudges, places, calendar, data, access, undo)
+    for name, handler in module.BUTTONS.items()
+}
 
 
-async def handle(turn: Turn, tapped: ButtonTap) -> None:
-    name, numbers = split_button(tapped.data) or ("", [])
-    action = BUTTONS.get(name)
-    if action and len(inspect.signature(action).parameters) == len(numbers) + 1:
-        await action(turn, *numbers)
-    else:
-        turn.toast = STALE
+async def handle(turn: Turn, tap: ButtonTap) -> None:
+    name, numbers = split_button(tap.data) or ("", [])
+    handler = BUTTONS.get(name)
+    if handler is None or len(inspect.signature(handler).parameters) != len(numbers) + 1:
+        raise Gone
+    await handler(turn, *numbers)

@@ -4,8 +4,7 @@ import difflib
 
 from core.errors import Refusal
 from core.message import bold, clip, say
-from handlers import access, calendar, data, goals, memory, nudges, places, reminders, settings, timezone, usage
-from handlers.places.disambiguate import TURNED_OFF
+from handlers import access, calendar, data, goals, memory, nudges, places, reminders, settings, timezone, undo
 from handlers.turn import Command, Turn
 
 _EXAMPLES = """\
@@ -22,8 +21,8 @@ async def run(turn: Turn, name: str, argument: str) -> None:
         close = difflib.get_close_matches(name, [command.name for command in _open_to(turn)], n=1)
         hint = f"Did you mean /{close[0]}?" if close else "/help lists what I can do."
         raise Refusal(f"I don't know /{clip(name, 32)}. {hint}")
-    if command.needs_geo and turn.context.geo is None:
-        raise Refusal(TURNED_OFF)
+    if command.needs_geo:
+        turn.require_geo()
     if command not in _open_to(turn):
         raise Refusal("Only this bot's owner can do that.")
     await command.run(turn, argument)
@@ -54,7 +53,7 @@ def _examples(turn: Turn) -> str:
 
 
 def _open_to(turn: Turn) -> list[Command]:
-    return offered(owner=turn.user.access == "owner", geo=turn.context.geo is not None)
+    return offered(owner=turn.user.access == "owner", geo=turn.services.geo is not None)
 
 
 def offered(*, owner: bool, geo: bool) -> list[Command]:
@@ -68,9 +67,9 @@ COMMANDS = (
     *places.COMMANDS,
     *memory.COMMANDS,
     *nudges.COMMANDS,
+    *undo.COMMANDS,
     *timezone.COMMANDS,
     *settings.COMMANDS,
-    *usage.COMMANDS,
     *data.COMMANDS,
     *access.COMMANDS,
     Command("help", "what I can do", _help),

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from actions.data import offer_to_forget_locations
 from agenda.reminders import drafts
 from agent import claims, history
 from agent.assistant import Assistant, reply_text
@@ -11,13 +12,13 @@ from agent.prompt import tokens
 from core.events import TextMessage
 from core.message import compose
 from core.model import CannotSee, Picture
-from geo import erasure
 from geo.trips.messages import credit_line
 from handlers.goals.commands import try_wish
 from handlers.places import lookup, positions, trips
 from handlers.reminders import create
 from handlers.turn import NeedsSlowLane, Turn
 from language import when
+from language.en import cues
 from language.keywords import word_overlap
 from language.when.past import period_in
 from storage import reminders
@@ -57,8 +58,8 @@ async def try_without_model(turn: Turn, said: TextMessage) -> bool:
     """What code alone can make of a message that asks for nothing outright."""
     if await trips.try_heading(turn, said.text) or await lookup.try_question(turn, said.text):
         return True
-    if erasure.ASKS_TO_FORGET.fullmatch(said.text):
-        turn.reply(await erasure.offer(turn.db, turn.user.id))
+    if cues.FORGET_LOCATIONS.fullmatch(said.text):
+        turn.reply(await offer_to_forget_locations(turn.db, turn.user.id))
         return True
     reading = when.read(said.text, turn.speaker)
     if reading.intent == "stop":

@@ -4,13 +4,12 @@ import asyncio
 import gzip
 from dataclasses import replace
 
-from core.errors import Refusal
+from actions import data
+from core.errors import Gone, Refusal
 from core.message import Document, ask_to_erase, button, say
-from geo import erasure as locations
-from geo.tracks import to_gpx
 from handlers import memory
-from handlers.turn import STALE, ButtonHandler, Command, Turn
-from storage import conversations, erasure, export, fixes
+from handlers.turn import ButtonHandler, Command, Turn
+from storage import conversations, fixes
 
 _PACKED_ABOVE = 10 * 2**20
 _TELEGRAMS_LIMIT = 50 * 2**20
@@ -19,22 +18,19 @@ _KINDS = ("locations", "memories", "everything")
 
 async def _export(turn: Turn, _: str) -> None:
     turn.keep_out_of_history = True
+    results = {"betimes.json": await data.export_data(turn)}
+    if await fixes.latest(turn.db, turn.user.id):
+        results["betimes.gpx"] = await data.export_track(turn)
     async with turn.waiting():
-        rows, track = await export.rows_of(turn.db, turn.user.id), await fixes.list_fixes(turn.db, turn.user.id)
-        files = {
-            "All that I have stored of yours.": await asyncio.to_thread(
-                lambda: _file("betimes.json", export.as_json(rows))
-            )
-        }
-        if track:
-            files["Your positions, as a track."] = await asyncio.to_thread(lambda: _file("betimes.gpx", to_gpx(track)))
-    for caption, file in files.items():
-        turn.reply(replace(say(caption), document=file))
+        for name, result in results.items():
+            turn.reply(replace(result.receipt, document=await asyncio.to_thread(_file, name, result.value)))
 
 
 def _file(name: str, text: str) -> Document:
-    data = text.encode()
-    file = Document(f"{name}.gz", gzip.compress(data, 3)) if len(data) > _PACKED_ABOVE else Document(name, data)
+    content = text.encode()
+    file = (
+        Document(f"{name}.gz", gzip.compress(content, 3)) if len(content) > _PACKED_ABOVE else Document(name, content)
+    )
     if len(file.content) > _TELEGRAMS_LIMIT:
         raise Refusal("Even packed, your data is over Telegram's limit of 50 MB for a file.")
     return file
@@ -60,27 +56,22 @@ async def _ask(turn: Turn, index: int) -> None:
         "This can't be undone."
     )
     everything = ask_to_erase(question, button("Yes, erase everything", "forget_everything", erasures))
-    offers = await locations.offer(turn.db, turn.user.id), memory.offer_to_clear(erasures), everything
-    if index < len(offers):
-        turn.rewrite(offers[index])
-    else:
-        turn.toast = STALE
+    offers = await data.offer_to_forget_locations(turn.db, turn.user.id), memory.offer_to_clear(erasures), everything
+    if index >= len(offers):
+        raise Gone
+    turn.rewrite(offers[index])
 
 
 async def _everything(turn: Turn, erasures: int) -> None:
-    if await conversations.erasures(turn.db, turn.user.id) != erasures:
-        turn.toast = STALE
-        return
+    await memory.check_nothing_erased_since(turn, erasures)
     turn.keep_out_of_history = True
-    await erase(turn, turn.user.id)
     rest = "" if turn.channel == "terminal" else " This chat's messages are Telegram's, and yours to delete."
-    turn.rewrite(f"I've erased everything of yours.{rest}")
+    turn.rewrite((await data.forget_everything(turn)).text + rest)
 
 
-async def erase(turn: Turn, user_id: int) -> None:
-    await erasure.everything(turn.db, user_id)
-    if turn.context.geo:
-        turn.context.geo.maps.forget()
+async def _locations(turn: Turn, erasures: int) -> None:
+    await memory.check_nothing_erased_since(turn, erasures)
+    turn.rewrite(await data.forget_locations(turn))
 
 
 async def _keep(turn: Turn) -> None:
@@ -91,4 +82,9 @@ COMMANDS = (
     Command("export", "all your data, as files", _export),
     Command("forget", "erase locations, memories or everything", _forget),
 )
-BUTTONS: dict[str, ButtonHandler] = {"forget_what": _ask, "forget_everything": _everything, "keep": _keep}
+BUTTONS: dict[str, ButtonHandler] = {
+    "forget_what": _ask,
+    "forget_everything": _everything,
+    "forget_locations": _locations,
+    "keep": _keep,
+}

@@ -2,17 +2,17 @@
 
 import re
 
+from actions import memory
 from agenda.reminders import drafts
-from agent.memory import messages, service
-from core import formatting
-from core.errors import Refusal
+from agent.memory import messages
+from core.errors import Gone, Refusal
 from core.events import TextMessage
-from core.message import Message, ask_to_erase, button, clip, say
+from core.message import Message, ask_to_erase, button
 from handlers.parsing import split_word
-from handlers.turn import STALE, ButtonHandler, Command, Turn
+from handlers.turn import ButtonHandler, Command, Turn
 from language import when
 from language.keywords import keywords, word_overlap
-from storage import conversations, history, memories
+from storage import conversations, memories
 
 _DICTATION = re.compile(
     r"\s*(?:please\s+)?(?:(?:remember|note)\s*[:,]|remember\s+that\b(?!\s+time\b)|remember\s+(?=(?:my|our|i|i'm)\b))(.*)",
@@ -45,9 +45,7 @@ async def try_question(turn: Turn, text: str) -> bool:
 
 
 async def _remember(turn: Turn, text: str) -> None:
-    if not text.strip():
-        raise Refusal("What shall I remember? Try: remember that the spare key is with Ana")
-    turn.reply(messages.noted(await service.note(turn.db, turn.caller, text.strip())))
+    turn.reply(await memory.save_note(turn, text))
     reading = when.read(text, turn.speaker)
     if reading.schedule and reading.slots.has_clock and reading.slots.has_day and turn.caller.zone_known:
         draft = drafts.Draft((text,), reading.task, options=(when.TimeOption(reading.schedule),))
@@ -58,6 +56,10 @@ async def _memory(turn: Turn, argument: str) -> None:
     verb, rest = split_word(argument)
     if argument.casefold() in ("clear", "forget all", "delete all"):
         turn.reply(offer_to_clear(await conversations.erasures(turn.db, turn.user.id)))
+    elif verb == "edit" and (edit := re.fullmatch(r"(?s)(.+?):\s+(.+)", rest)):
+        turn.reply(await memory.edit_note(turn, (await memory.find_note(turn, edit[1])).id, edit[2]))
+    elif verb == "edit":
+        raise Refusal("Name the note, and give its new text after a colon: /memory edit spare key: the key is with Bo")
     elif argument:
         await find(turn, rest if verb in ("forget", "delete") and rest else argument)
     else:
@@ -69,56 +71,39 @@ def offer_to_clear(erasures: int) -> Message:
     return ask_to_erase(question, button("Yes, delete it all", "forget_all", erasures))
 
 
+async def check_nothing_erased_since(turn: Turn, erasures: int) -> None:
+    """Refuse an erase button from before the last erasure, which would take data that it never asked about."""
+    if await conversations.erasures(turn.db, turn.user.id) != erasures:
+        raise Gone
+
+
 async def _list(turn: Turn, page: int) -> None:
     turn.keep_out_of_history = True
-    total = await memories.count(turn.db, turn.user.id)
-    page = max(0, min(page, (total - 1) // messages.PAGE))
-    if shown := await memories.newest(turn.db, turn.user.id, messages.PAGE, page * messages.PAGE):
-        heading = (
-            f"I remember {formatting.count(total, 'thing')}. /memory and a word searches; /memory clear deletes all."
-        )
-        turn.rewrite(messages.listing(heading, shown, turn.caller, page, total))
-    else:
-        turn.rewrite("I have no notes or facts about you. Tell me one with “remember that …”.")
+    turn.rewrite(await memory.list_memories(turn, page))
 
 
 async def find(turn: Turn, words: str) -> None:
     turn.keep_out_of_history = True
-    if found := await memories.matching(turn.db, turn.user.id, keywords(words), messages.PAGE):
-        turn.reply(messages.listing("Here is what matches.", found, turn.caller))
-    elif said := [
-        line for line in await history.matching(turn.db, turn.user.id, keywords(words), 20) if line.role == "user"
-    ]:
-        question = f"I have no note on that, but you did write: “{clip(said[0].text, 300)}”"
-        turn.reply(say(question, buttons=[[button("Delete it from my history", "forget_said", said[0].id)]]))
-    else:
-        turn.reply("No memory matches. /memory lists all.")
+    turn.reply(await memory.find_memories(turn, words))
 
 
 async def _forget_said(turn: Turn, line_id: int) -> None:
-    if lines := [line for line in await history.after(turn.db, turn.user.id, line_id - 1, 1) if line.id == line_id]:
-        await service.erase_said(turn.db, turn.user.id, lines[0].text)
-        turn.rewrite("Deleted, along with the messages that repeated it.")
-    else:
-        turn.toast = "That is already gone."
+    turn.rewrite(await memory.forget_message(turn, line_id))
 
 
 async def _forget(turn: Turn, memory_id: int) -> None:
-    if not (found := await memories.by_ids(turn.db, turn.user.id, [memory_id])):
-        turn.toast = "That is already gone."
-        return
-    await service.erase(turn.db, turn.user.id, found[0])
+    turn.rewrite(await memory.forget_memory(turn, memory_id))
     turn.toast = "Forgotten."
-    rest = [[button("Show the rest", "memories", 0)]] if await memories.count(turn.db, turn.user.id) else []
-    turn.rewrite(say("Forgotten, along with the messages that mentioned it.", buttons=rest))
+
+
+async def _undo_note(turn: Turn, memory_id: int) -> None:
+    turn.rewrite(await memory.remove_note(turn, memory_id))
+    turn.toast = "Forgotten."
 
 
 async def _forget_all(turn: Turn, erasures: int) -> None:
-    if await conversations.erasures(turn.db, turn.user.id) != erasures:
-        turn.toast = STALE
-        return
-    await service.erase_all(turn.db, turn.user.id)
-    turn.rewrite("I've forgotten it all.")
+    await check_nothing_erased_since(turn, erasures)
+    turn.rewrite(await memory.forget_all_memories(turn))
 
 
 COMMANDS = (
@@ -128,6 +113,7 @@ COMMANDS = (
 BUTTONS: dict[str, ButtonHandler] = {
     "memories": _list,
     "forget": _forget,
+    "note_undo": _undo_note,
     "forget_said": _forget_said,
     "forget_all": _forget_all,
 }

@@ -6,7 +6,7 @@ from datetime import datetime
 from functools import partial
 
 from agent import history
-from core.errors import PositionNeeded, Refusal, ZoneNeeded
+from core.errors import Gone, PositionNeeded, Refusal, ZoneNeeded
 from core.events import Attachment, BlockStatus, ButtonTap, LocationUpdate, SharedPlace, TextMessage, UnsupportedMessage
 from core.message import Message, compose
 from handlers import access, attachments, buttons, text, timezone
@@ -34,6 +34,8 @@ async def handle(db: Database, context: HandlerContext, item: inbox.InboxRow, no
     except PositionNeeded as needed:
         return await _commit(db, context, item, now, partial(positions.ask, reason=str(needed)))
     except Refusal as refusal:
+        if isinstance(refusal, Gone) and isinstance(item.event, ButtonTap) and item.lane == "pending":
+            return await _commit(db, context, item, now, partial(_toast, text=str(refusal)))
         return await decline(db, context, item, now, str(refusal))
 
 
@@ -43,6 +45,10 @@ async def decline(db: Database, context: HandlerContext, item: inbox.InboxRow, n
             turn.reply(reason)
 
     return await _commit(db, context, item, now, explain)
+
+
+async def _toast(turn: Turn, text: str) -> None:
+    turn.toast = text
 
 
 async def _commit(
@@ -58,7 +64,8 @@ async def _commit(
         if not await inbox.is_pending(db, item):
             return ""
         user = await users.get(db, item.user_id)
-        turn = Turn(db, context, user, item.channel, item.event, min(item.at, now), now, item.id)
+        caller = context.services.defaults.caller(user, now)
+        turn = Turn(context.services, caller, context, user, item.channel, item.event, min(item.at, now), now, item.id)
         await (_watch_for_erasure(turn, item, handler) if item.lane == "slow" else handler(turn))
         await _note_presence(turn)
         if isinstance(item.event, TextMessage) and turn.user.admitted and not hold:
@@ -94,7 +101,7 @@ async def _join_nudge(turn: Turn) -> None:
     last = turn.outgoing[-1] if turn.outgoing else None
     if last is None or last.kind != "reply" or last.message.picture or last.message.location_key:
         return
-    if nudge := await nudges.take_injected(turn.db, turn.context.defaults, turn.user, turn.now):
+    if nudge := await nudges.take_injected(turn.db, turn.services.defaults, turn.user.id, turn.now):
         both = Message(compose(last.message.text, "\n\n", nudge.text), last.message.buttons + nudge.buttons)
         turn.outgoing[-1] = replace(last, message=both)
         turn.spoken.append(nudge)

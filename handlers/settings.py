@@ -1,24 +1,26 @@
-"""/settings."""
+"""/settings and /usage."""
 
-from actions import preferences
+from actions import preference_values, preferences
+from actions.usage import show_usage
 from handlers.parsing import split_word
 from handlers.turn import Command, Turn
 
 
 async def _settings(turn: Turn, argument: str) -> None:
-    name, value = split_word(argument)
-    if value:
-        turn.user = await preferences.change(turn.db, turn.user, name, value, turn.caller)
-    if name:
-        turn.reply(_line(turn, name))
+    name, text = split_word(argument)
+    if text:
+        turn.reply(await preferences.set_preference(turn, name, preference_values.parse(name, text)))
     else:
-        lines = "\n".join(_line(turn, name) for name in preferences.PREFERENCES)
-        turn.reply(f"{lines}\n\nChange one like this: /settings quiet_hours 22:00-08:00")
+        how = "" if name else "\n\nChange one like this: /settings quiet_hours 22:00-08:00"
+        turn.reply((await preferences.show_preferences(turn, name)).text + how)
 
 
-def _line(turn: Turn, name: str) -> str:
-    value = preferences.shown(turn.user, turn.context.defaults, name)
-    return f"{name}: {value} ({preferences.PREFERENCES[name].meaning})"
+async def _usage(turn: Turn, _: str) -> None:
+    turn.keep_out_of_history = True
+    turn.reply(await show_usage(turn))
 
 
-COMMANDS = (Command("settings", "quiet hours, and whether I may speak first", _settings),)
+COMMANDS = (
+    Command("settings", "quiet hours, and whether I may speak first", _settings),
+    Command("usage", "what the language model has cost", _usage),
+)

@@ -4,20 +4,17 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from typing import Any
 
-from agenda.calendar.feeds import Feeds
-from agenda.goals.plan import GoalPlanner
+from actions.action import Result
+from actions.context import ActionContext, Services
 from agent.assistant import Assistant
-from agent.gateway import Budget
 from agent.speech import Transcriber
 from agent.toolbox import Toolbox
 from core.events import ButtonTap, Event, TextMessage
 from core.message import Message, Text, say
-from core.notification import Notify
 from core.subject import NO_SUBJECT, Subject
-from core.user import Caller, Defaults, User
-from geo.services import GeoServices
-from storage.database import Database
+from core.user import Caller, User
 from storage.outbox import Outgoing
 
 
@@ -25,14 +22,9 @@ from storage.outbox import Outgoing
 class HandlerContext:
     """What the operator has set up, as far as handlers need to know."""
 
-    defaults: Defaults
-    geo: GeoServices | None  # None where locations are turned off.
-    budget: Budget
+    services: Services
     assistant: Assistant | None  # None where no model is set up.
-    planner: GoalPlanner | None
     toolbox: Toolbox
-    feeds: Feeds
-    notify: Notify
     transcriber: Transcriber | None
     download: Callable[[str, int], Awaitable[bytes]]  # Takes a file's id and the most bytes that are wanted.
 
@@ -41,15 +33,15 @@ class NeedsSlowLane(Exception):
     """The turn has to wait for a model or another service. It is rolled back, and run again in the slow lane."""
 
 
+Answer = Result[Any] | Message | Text | str
 # Shows the user that a reply is coming, and yields a function that takes the reply so far.
 Progress = Callable[[User], AbstractAsyncContextManager[Callable[[str], None]]]
 
 
 @dataclass
-class Turn:
-    """A handler runs inside one transaction, which also stores its replies and marks the event done."""
+class Turn(ActionContext):
+    """One event being handled, in one transaction, which also stores its replies and marks the event done."""
 
-    db: Database
     context: HandlerContext
     user: User
     channel: str
@@ -65,11 +57,6 @@ class Turn:
     keep_out_of_history: bool = False  # Keeps an exchange that holds a secret out of the history.
     said: TextMessage | None = None  # What the history has of an event that is not text.
     becomes: TextMessage | None = None  # The text as which the event is to be handled next.
-    located: bool = False  # The exchange tells where the user was, and goes when locations are forgotten.
-
-    @property
-    def caller(self) -> Caller:
-        return self.context.defaults.caller(self.user, self.now)
 
     @property
     def speaker(self) -> Caller:
@@ -78,45 +65,39 @@ class Turn:
 
     @property
     def can_locate(self) -> bool:
-        return self.context.geo is not None and self.channel != "terminal"
+        return self.services.geo is not None and self.channel != "terminal"
 
     @asynccontextmanager
-    async def waiting(self, *, needed: bool = True) -> AsyncIterator[None]:
-        """For network calls, before anything is written. Using it moves the turn to the slow lane."""
-        if not needed:
+    async def waiting(self) -> AsyncIterator[None]:
+        """Move to the slow lane, and there release the database and show progress around a network call."""
+        if self.progress is None:
+            raise NeedsSlowLane
+        async with self.db.paused(), self.progress(self.user):
             yield
-        elif self.progress is None:
-            raise NeedsSlowLane
-        else:
-            async with self.db.paused(), self.progress(self.user):
-                yield
 
-    @asynccontextmanager
-    async def planning(self, *, needed: bool = True) -> AsyncIterator[GoalPlanner | None]:
-        """The model's help with a plan, if there is any. Using it moves the turn to the slow lane."""
-        if not (needed and self.context.planner):
-            yield None
-        elif self.progress is None:
-            raise NeedsSlowLane
-        else:
-            async with self.progress(self.user):
-                yield self.context.planner
+    def set_user(self, user: User) -> None:
+        super().set_user(user)
+        self.user = user
 
-    def reply(self, message: Message | Text | str, *, about: Subject = NO_SUBJECT, kept: bool = True) -> None:
-        self.outgoing.append(Outgoing("reply", _as_message(message), self.channel, about))
-        self.spoken += [_as_message(message)] * kept
+    def reply(self, answer: Answer, *, kept: bool = True) -> None:
+        """Send a message once the turn commits. Unless it is `kept`, it stays out of the history."""
+        message, about = _message_of(answer)
+        self.outgoing.append(Outgoing("reply", message, self.channel, about))
+        self.spoken += [message] if kept else []
 
-    def rewrite(self, message: Message | Text | str, *, about: Subject = NO_SUBJECT) -> None:
+    def rewrite(self, answer: Answer) -> None:
         """Replace the message whose button was tapped, or reply where there is none."""
         if isinstance(self.event, ButtonTap) and self.event.message_id is not None and not self.keep_message:
-            edit = Outgoing("edit", _as_message(message), self.channel, about, edit_of=self.event.message_id)
-            self.outgoing.append(edit)
+            message, about = _message_of(answer)
+            self.outgoing.append(Outgoing("edit", message, self.channel, about, edit_of=self.event.message_id))
         else:
-            self.reply(message, about=about)
+            self.reply(answer)
 
 
-def _as_message(message: Message | Text | str) -> Message:
-    return message if isinstance(message, Message) else say(message)
+def _message_of(answer: Answer) -> tuple[Message, Subject]:
+    if isinstance(answer, Result):
+        return answer.receipt, answer.about
+    return answer if isinstance(answer, Message) else say(answer), NO_SUBJECT
 
 
 @dataclass(frozen=True)
@@ -130,5 +111,3 @@ class Command:
 
 # Takes the turn and then the whole numbers that the button carries.
 ButtonHandler = Callable[..., Awaitable[None]]
-
-STALE = "That button is no longer in use."

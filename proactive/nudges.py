@@ -12,7 +12,7 @@ from proactive.context import IDLE_AFTER, PlannerContext, assemble
 from proactive.gate.policy import NudgePolicy
 from proactive.notify import notify
 from proactive.planner.decide import Decision
-from storage import held_candidates, ledger, tick_schedule
+from storage import held_candidates, ledger, tick_schedule, users
 from storage.database import Database
 from storage.held_candidates import HoldReason
 from storage.ledger import LedgerEntry, Timing
@@ -80,13 +80,13 @@ async def send_deferred(db: Database, defaults: Defaults, user: User, now: datet
     return min(again, default=None)
 
 
-async def take_injected(db: Database, defaults: Defaults, user: User, now: datetime) -> Message | None:
+async def take_injected(db: Database, defaults: Defaults, user_id: int, now: datetime) -> Message | None:
     """The oldest nudge that waits to join a reply. It counts as delivered, so commit it along with that reply."""
-    for entry in await ledger.waiting(db, user.id):
+    for entry in await ledger.waiting(db, user_id):
         if entry.way == "inject" and now < entry.at + EXPIRES_AFTER["inject"]:
-            context = await assemble(db, defaults, user, now, judging=entry.message)
+            context = await assemble(db, defaults, await users.get(db, user_id), now, judging=entry.message)
             if message := await _recheck(db, context, entry, patient=True):
-                await NudgePolicy.record_fired(db, user.id, entry.message, now)
+                await NudgePolicy.record_fired(db, user_id, entry.message, now)
                 return message
     return None
 

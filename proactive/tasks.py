@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from actions import brief, weather
+from actions.context import ActionContext, Services
 from agent import history
 from agent.assistant import reply_text
 from agent.gateway import Gateway
@@ -14,17 +15,15 @@ from agent.toolbox import Toolbox
 from agent.web.urls import urls_in, with_scheme
 from core.errors import Refusal
 from core.message import Message, Text, clip, compose
-from core.notification import Notification, Notify
+from core.notification import Notification
 from core.subject import SubjectKind
 from core.user import Caller, Origin, Scene
-from geo.services import GeoServices
 from geo.trips.messages import credit_line
 from proactive.candidate import THANKS, Candidate, Evidence, Priority
 from proactive.routines.lifecycle import USEFUL_FOR
 from proactive.signals import stored
 from storage import history as stored_history
 from storage import tasks, tick_schedule
-from storage.database import Database
 from storage.tasks import Task
 
 _STALE_AFTER = timedelta(hours=6)
@@ -34,16 +33,15 @@ _MAX_RESULT_LENGTH = 1500
 
 @dataclass(frozen=True)
 class TaskRunner:
-    db: Database
+    services: Services
     toolbox: Toolbox  # Of tools that only read.
     gateway: Gateway | None
-    geo: GeoServices | None
+
     seconds: float
-    notify: Notify
 
     async def run(self, caller: Caller) -> datetime | None:
         """One at a time for each user. One that a crash interrupted is not tried again, since it may be the cause."""
-        db, caller = self.db, replace(caller, origin=Origin.TASK)
+        db, caller = self.services.db, replace(caller, origin=Origin.TASK)
         if not (waiting := await tasks.in_states(db, caller.user_id, "queued", "started")):
             return None
         task, result = waiting[0], None
@@ -62,13 +60,16 @@ class TaskRunner:
 
     async def result_of(self, task: Task, caller: Caller) -> Text | None:
         """Call outside any transaction."""
+        ctx = ActionContext(self.services, caller)
         try:
             match task.kind:
-                case "weather" if self.geo:
-                    return (await weather.report(self.geo, caller, task.words)).text
+                case "weather" if self.services.geo:
+                    return (
+                        await weather.report_weather(ctx, weather.read_weather_query(task.words, caller))
+                    ).receipt.text
                 case "brief":
-                    today = await brief.compose(self.db, caller, await brief.weather_today(self.db, self.geo, caller))
-                    return today.text if today else None
+                    today = await brief.show_brief(ctx)
+                    return today.receipt.text if today.value else None
                 case "say":
                     return Text(task.words)
                 case "address":
@@ -101,11 +102,11 @@ class TaskRunner:
         if self.gateway is None:
             raise Refusal("That needs a language model, and none is set up.")
         # The Planner wrote the instruction, so only addresses that the user typed may be opened.
-        lines = await stored_history.latest(self.db, caller.user_id, history.SHOWN)
+        lines = await stored_history.latest(self.services.db, caller.user_id, history.SHOWN)
         given = urls_in("\n".join(line.text for line in lines if line.role == "user"))
         question = f"Give me {task.title}" if task.kind == "weather" else task.words
         caller = replace(caller, scene=Scene(question, addresses=frozenset(given)))
-        loop = ToolLoop(self.db, self.gateway, self.toolbox, caller, None, "", untrusted=True)
+        loop = ToolLoop(self.services.db, self.gateway, self.toolbox, caller, None, "", untrusted=True)
         result = await loop.run(Prompt(prompt_text("task"), question), lambda _: None, self.seconds)
         if not result.text.strip():
             raise Refusal("My language model gave no answer.")
@@ -118,7 +119,7 @@ class TaskRunner:
 
     async def _report(self, task: Task, result: Text, caller: Caller, *, awaited: bool) -> None:
         if task.channel and awaited:
-            await self.notify(caller, Notification("requested", Message(result), reply_on=task.channel))
+            await self.services.notify(caller, Notification("requested", Message(result), reply_on=task.channel))
             return
         routine = task.subject.kind == SubjectKind.ROUTINE
         lead = Candidate(
@@ -137,5 +138,5 @@ class TaskRunner:
             wanted=True,
             rests_on=(Evidence("active", task.subject.id),) if routine else (),
         )
-        await stored.store(self.db, caller.user_id, lead)
-        await tick_schedule.at_once(self.db, caller.user_id)
+        await stored.store(self.services.db, caller.user_id, lead)
+        await tick_schedule.at_once(self.services.db, caller.user_id)

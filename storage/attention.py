@@ -21,9 +21,9 @@ class AttentionNote:
 
 async def add(db: Database, user_id: int, note: AttentionNote) -> AttentionNote:
     subject = note.subject and SUBJECT.dump(note.subject)
-    sql = "INSERT INTO attention VALUES (NULL, ?, ?, ?, ?) RETURNING id"
+    sql = "INSERT OR REPLACE INTO attention VALUES (?, ?, ?, ?, ?) RETURNING id"
     await tick_schedule.soon(db, user_id)
-    return replace(note, id=await db.value(sql, user_id, note.kind, note.text, subject))
+    return replace(note, id=await db.value(sql, note.id or None, user_id, note.kind, note.text, subject))
 
 
 async def list_notes(db: Database, user_id: int) -> list[AttentionNote]:

@@ -12,7 +12,7 @@ async def locations(db: Database, user_id: int) -> None:
     for table in _LOCATIONS:
         await db.run(f"DELETE FROM {table} WHERE user_id = ?", user_id)
     await db.run("DELETE FROM questions WHERE user_id = ? AND kind IN ('place', 'position', 'zone offer')", user_id)
-    await db.run("DELETE FROM undo WHERE user_id = ? AND detail LIKE '%\"lat\":%'", user_id)
+    await db.run("DELETE FROM undo WHERE user_id = ? AND (kind = 'places' OR detail LIKE '%\"lat\":%')", user_id)
     await db.run("UPDATE reminders SET place = NULL WHERE user_id = ? AND status != 'pending'", user_id)
     # A reminder that still waits keeps a shop's position. One for leaving "here" can't do without the user's own.
     await db.run(
@@ -39,12 +39,19 @@ async def derived_text(db: Database, user_id: int) -> None:
     await conversations.save(db, user_id, replace(state, summary="", erasures=state.erasures + 1))
     for table in ("leads", "diary", "tasks"):
         await db.run(f"DELETE FROM {table} WHERE user_id = ?", user_id)
+
     await db.run("UPDATE holds SET gist = '' WHERE user_id = ?", user_id)
     await db.run(
         "UPDATE ledger SET state = 'dropped' WHERE user_id = ? AND state = 'queued' AND wording != ''", user_id
     )
     await db.run("UPDATE ledger SET text = '', gist = '', wording = '', reason = '' WHERE user_id = ?", user_id)
     await db.run("UPDATE minds SET state = json_remove(state, '$.decision') WHERE user_id = ?", user_id)
+    await traces_of_memories(db, user_id)
+
+
+async def traces_of_memories(db: Database, user_id: int, undo_key: str | None = None) -> None:
+    """Erase the undo records of one note or of all, and deleted words from the indexes and the log."""
+    await db.run("DELETE FROM undo WHERE user_id = ? AND kind = 'notes' AND key = coalesce(?, key)", user_id, undo_key)
     # A deleted row's words stay in an index's pages until those are merged.
     for index in ("memories_index", "history_index"):
         await db.run(f"INSERT INTO {index} ({index}) VALUES ('optimize')")

@@ -116,10 +116,10 @@ async def hold(db: Database, item_id: int) -> None:
     await db.run("UPDATE inbox SET state = 'held' WHERE id = ?", item_id)
 
 
-async def release(db: Database, user_id: int, channel: str) -> bool:
+async def release(db: Database, user_id: int, channel: str | None) -> bool:
     """Put a user's held rows back in their lanes, on the channel where the user is now. Were there any?"""
-    sql = "UPDATE inbox SET state = 'pending', channel = ? WHERE state = 'held' AND user_id = ? RETURNING id"
-    released = await db.all(sql, channel, user_id)
+    sql = "UPDATE inbox SET state = 'pending', channel = coalesce(?, channel) WHERE state = 'held' AND user_id = ?"
+    released = await db.all(f"{sql} RETURNING id", channel, user_id)
     db.notify("inbox", user_id)
     return bool(released)
 

@@ -2,7 +2,7 @@
 
 from array import array
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Literal
 
@@ -49,6 +49,13 @@ async def add(
     )
     [stored] = await by_ids(db, user_id, [memory_id])
     return stored
+
+
+async def set_text(db: Database, memory: Memory, text: str) -> Memory:
+    """Reword a memory, and drop the vector and relations that were drawn from its old words."""
+    await db.run("UPDATE memories SET text = ?, vector = NULL, vector_model = NULL WHERE id = ?", text, memory.id)
+    await db.run("DELETE FROM relations WHERE memory_id = ?", memory.id)
+    return replace(memory, text=text)
 
 
 async def by_ids(db: Database, user_id: int, ids: Sequence[int]) -> list[Memory]:

@@ -130,6 +130,11 @@ async def last_delivered(db: Database, user_id: int, series_id: int | None = Non
     return next(iter(await _select(db, clause, user_id, series_id is None, series_id)), None)
 
 
+async def unanswered(db: Database, user_id: int, since: datetime) -> list[Reminder]:
+    """Return those that have come since then and were never ticked off."""
+    return await _select(db, "reminders WHERE user_id = ? AND delivered_at > ? AND status = 'fired'", user_id, since)
+
+
 async def mark_delivered(db: Database, reminder_id: int, now: datetime) -> None:
     await db.run("UPDATE reminders SET delivered_at = ? WHERE id = ?", now, reminder_id)
 

@@ -1,16 +1,52 @@
 """What it takes to reverse a change. Each record can be used once."""
 
+from dataclasses import dataclass
 from datetime import datetime
+from typing import Literal
 
-from storage.database import Database
+from storage.database import Database, Row, instant
+
+# Reminders and goals keep their rows before and after. A barrier marks a change that can't be undone.
+# The other kinds hold a call of the opposite action.
+UndoKind = Literal["reminders", "goals", "barrier", "new goal", "notes", "places", "settings"]
 
 
-async def add(db: Database, user_id: int, kind: str, detail: str, now: datetime) -> int:
-    sql = "INSERT INTO undo (user_id, kind, detail, at) VALUES (?, ?, ?, ?) RETURNING id"
-    return int(await db.value(sql, user_id, kind, detail, now))
+@dataclass(frozen=True)
+class UndoRecord:
+    id: int
+    kind: UndoKind
+    detail: str
+    at: datetime
 
 
-async def take(db: Database, user_id: int, kind: str, undo_id: int) -> str | None:
-    sql = "DELETE FROM undo WHERE user_id = ? AND kind = ? AND id = ? RETURNING detail"
-    detail: str | None = await db.value(sql, user_id, kind, undo_id)
-    return detail
+async def add(db: Database, user_id: int, kind: UndoKind, detail: str, now: datetime, key: str | None = None) -> int:
+    """Store a record. While a later one has the same `key`, this one can't be used."""
+    sql = "INSERT INTO undo (user_id, kind, detail, at, key) VALUES (?, ?, ?, ?, ?) RETURNING id"
+    return int(await db.value(sql, user_id, kind, detail, now, key))
+
+
+async def add_barrier(db: Database, user_id: int, now: datetime) -> None:
+    """Keep "undo the last change" from reaching past one that can't be undone."""
+    if await latest(db, user_id):
+        await add(db, user_id, "barrier", "", now)
+
+
+async def latest(db: Database, user_id: int) -> UndoRecord | None:
+    return _record(await db.one("SELECT * FROM undo WHERE user_id = ? ORDER BY id DESC LIMIT 1", user_id))
+
+
+async def usable(db: Database, user_id: int, undo_id: int) -> UndoRecord | None:
+    overtaken = "SELECT 1 FROM undo AS later WHERE later.user_id = ?1 AND later.id > ?2 AND later.key = undo.key"
+    return _record(
+        await db.one(
+            f"SELECT * FROM undo WHERE user_id = ?1 AND id = ?2 AND NOT EXISTS ({overtaken})", user_id, undo_id
+        )
+    )
+
+
+async def discard(db: Database, user_id: int, undo_id: int, *, and_after: int) -> None:
+    await db.run("DELETE FROM undo WHERE user_id = ? AND (id = ? OR id > ?)", user_id, undo_id, and_after)
+
+
+def _record(row: Row | None) -> UndoRecord | None:
+    return UndoRecord(row["id"], row["kind"], row["detail"], instant(row["at"])) if row else None

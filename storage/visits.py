@@ -29,10 +29,14 @@ async def _select(db: Database, user_id: int, clause: str, *values: object) -> l
     ]
 
 
-async def add(db: Database, user_id: int, visit: Visit, *, checked_in: bool = False) -> None:
+async def add(db: Database, user_id: int, visit: Visit, *, checked_in: bool = False) -> int:
     lat, lon = (visit.point.lat, visit.point.lon) if visit.point else (None, None)
-    sql = "INSERT INTO visits VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)"
-    await db.run(sql, user_id, visit.arrived_at, visit.departed_at, lat, lon, visit.name, checked_in)
+    sql = "INSERT INTO visits VALUES (NULL, ?, ?, ?, ?, ?, ?, ?) RETURNING id"
+    return int(await db.value(sql, user_id, visit.arrived_at, visit.departed_at, lat, lon, visit.name, checked_in))
+
+
+async def delete(db: Database, user_id: int, visit_id: int) -> None:
+    await db.run("DELETE FROM visits WHERE user_id = ? AND id = ?", user_id, visit_id)
 
 
 async def update(db: Database, user_id: int, arrived_at: datetime, departed_at: datetime | None, point: Point) -> bool:

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from unittest.mock import Mock
 
-from actions import preferences
+from actions import preference_values
 from bot.settings import Settings
 from bot.wiring.components import build_components
 from core.user import Preferences, User
@@ -78,8 +78,8 @@ def page():
         preferences=_table(
             ["Name", "Default", "Meaning"],
             [
-                [f"`{name}`", preferences.shown(nobody, settings.defaults, name), option.meaning]
-                for name, option in preferences.PREFERENCES.items()
+                [f"`{name}`", preference_values.shown(nobody, settings.defaults, name), option.meaning]
+                for name, option in preference_values.PREFERENCES.items()
             ],
         ),
         commands=_table(

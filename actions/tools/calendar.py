@@ -1,26 +1,65 @@
-"""The calendar as a tool."""
+"""Calendars and the daily brief as tools."""
 
-from agenda.calendar import messages
+from typing import Any
+
+from pydantic import Field
+
+from actions import brief, calendars
+from actions.action import Result
+from actions.context import ActionContext
+from actions.tools.declare import ToolList
+from agenda.calendar.messages import days_meant
+from agent.web.urls import known_url
 from core.base_model import Schema
-from core.tool import AnyTool, Outcome, Tool
-from core.user import Caller
-from storage import calendars
-from storage.database import Database
+from core.errors import Refusal
+from core.tool import Nothing, Outcome, Words
 
-_MAX_EVENTS = 40
+TOOLS = ToolList()
 
 
-class Days(Schema):
+class DaysArguments(Schema):
     when: str = ""
 
 
-def calendar_tools(db: Database) -> list[AnyTool]:
-    async def events(asked: Days, caller: Caller) -> Outcome:
-        if not await calendars.list_calendars(db, caller.user_id):
-            return Outcome("No calendar is connected. The user can add one with /calendar add, or send an .ics file.")
-        found = await calendars.between(
-            db, caller.user_id, *messages.days_meant(asked.when[:100], caller), _MAX_EVENTS + 1
-        )
-        return Outcome(messages.listing(found, _MAX_EVENTS, caller))
+class FeedsArguments(Schema):
+    refresh: bool = False
 
-    return [Tool("calendar_list", "Calendar events; default: this week.", Days, events, outside=True, rare=True)]
+
+class FeedArguments(Schema):
+    url: Words
+
+
+class WhichCalendar(Schema):
+    number: int = Field(description="As calendar_feeds lists it")
+
+
+@TOOLS.add("calendar_list", "Calendar events; default: this week.", outside=True, rare=True)
+async def _events(ctx: ActionContext, arguments: DaysArguments) -> Result[Any] | Outcome:
+    if not (await calendars.list_calendars(ctx)).value:
+        return Outcome("No calendar is connected. The user can add one with /calendar add, or send an .ics file.")
+    return await calendars.list_events(ctx, *days_meant(arguments.when[:100], ctx.caller))
+
+
+@TOOLS.add("calendar_feeds", "List the connected calendars.", outside=True, on_request=True)
+async def _feeds(ctx: ActionContext, arguments: FeedsArguments) -> Result[Any]:
+    return await calendars.list_calendars(ctx, refresh=arguments.refresh)
+
+
+@TOOLS.add("calendar_add", "Subscribe to an iCal address.", writes=True, outside=True, on_request=True)
+async def _add(ctx: ActionContext, arguments: FeedArguments) -> Result[Any]:
+    if (url := known_url(arguments.url, ctx.caller.scene.addresses) if ctx.caller.scene else arguments.url) is None:
+        raise Refusal("I open only an address that the user gave. They can send /calendar add and the address.")
+    return await calendars.add_calendar(ctx, url)
+
+
+@TOOLS.add("calendar_remove", "Remove a calendar and its events.", writes=True, on_request=True)
+async def _remove(ctx: ActionContext, arguments: WhichCalendar) -> Result[Any]:
+    known = (await calendars.list_calendars(ctx)).value
+    if not 1 <= arguments.number <= len(known):
+        raise Refusal("There is no calendar with that number. calendar_feeds lists them.")
+    return await calendars.remove_calendar(ctx, known[arguments.number - 1].id)
+
+
+@TOOLS.add("brief_show", "Today's brief: weather, events, reminders and next steps.", outside=True, on_request=True)
+async def _brief(ctx: ActionContext, arguments: Nothing) -> Result[Any]:
+    return await brief.show_brief(ctx)

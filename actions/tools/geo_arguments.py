@@ -91,6 +91,20 @@ class WatchArguments(_Lenient):
     arrive_by: Words | None = None
 
 
+class TripArguments(_Lenient):
+    destination: Where
+    mode: Travel | None = None
+    arrive_by: Words | None = None
+
+
+class WhichPlace(Schema):
+    name: Words
+
+
+class SavedPlaceArguments(WhichPlace):
+    place: Where | Literal[""] = Field("", description="An address or coordinates; default: where the user is")
+
+
 class VisitLogArguments(_Lenient):
     action: Literal["checkin", "query", "forget"]
     place: Where | None = None

@@ -1,117 +1,146 @@
 """Goals as tools."""
 
+from dataclasses import replace
 from datetime import datetime
-from typing import Annotated, Literal
+from functools import partial
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from actions import steps
-from agenda.goals import messages, service
-from agenda.goals.plan import GoalPlanner
+from actions import goals
+from actions.action import Result
+from actions.context import ActionContext
+from actions.goal_verbs import GOAL_STATUSES, change_goal, change_step
+from actions.tools.declare import AWAITS_A_TAP, ToolList, ask_for_tap, outcome_of
+from agenda.goals import messages
+from agenda.goals.parse import NewGoal, deadline_from
+from agenda.goals.service import GoalChange, find_goal
 from core.base_model import Schema
 from core.errors import Refusal
 from core.message import button, say
-from core.tool import AnyTool, Nothing, Outcome, Tool, Words
+from core.tool import Nothing, Outcome, Words
 from core.user import Caller
 from language import when
 from language.keywords import looks_english
-from storage import goals
-from storage.database import Database
+from storage.research import Finding
 
+TOOLS = ToolList()
 Deadline = Annotated[str, Field(description="The user's own time words, if any")]
-Which = Annotated[Words, Field(description="Its number or title")]
-
-_STATUSES: dict[str, goals.GoalStatus] = {"pause": "paused", "resume": "active", "complete": "done", "fail": "failed"}
 
 
-class New(Schema):
+class WhichGoal(Schema):
+    goal: Annotated[Words, Field(description="Its number or title")]
+
+
+class BasicAdd(Schema):
     title: Words
     deadline: Deadline = ""
     motivation: str = ""
 
 
-class Update(Schema):
-    goal: Which
+class AddArguments(BasicAdd):
+    steps: list[str] = Field([], description="Only the user's own")
+    priority: int = Field(3, description="1 (top) to 5")
+    description: str = ""
+
+
+class BasicUpdate(WhichGoal):
     action: Literal["pause", "resume", "complete", "fail", "replan"]
     deadline: Deadline = ""
 
 
-class StepUpdate(Schema):
-    goal: Which
+class UpdateArguments(WhichGoal):
+    action: Literal["pause", "resume", "complete", "fail", "replan", "archive", "smaller", "rename", "priority"]
+    deadline: Deadline = ""
+    value: Words | Literal[""] = Field("", description="The new title or priority")
+
+
+class BasicStep(WhichGoal):
     action: Literal["done", "skip", "start", "reopen", "add"]
     step: Words | Literal[""] = Field("", description="Its number or title; default: the next")
 
 
-class GoalTools:
-    def __init__(self, db: Database, planner: GoalPlanner | None) -> None:
-        self._db = db
-        self._planner = planner
-
-    def all(self) -> list[AnyTool]:
-        return [
-            Tool(
-                "goal_add", "Start a goal: something big that the user wants to achieve.", New, self._add, writes=True
-            ),
-            Tool("goal_list", "List the user's goals and their progress.", Nothing, self._list),
-            Tool("goal_update", "Change a whole goal.", Update, self._update, writes=True, ask_first=self._offer),
-            Tool("goal_step", "Tick off or add a step of a goal.", StepUpdate, self._step, writes=True),
-        ]
-
-    async def _add(self, new: New, caller: Caller) -> Outcome:
-        for twin in await goals.listed(self._db, caller.user_id):
-            if twin.title.casefold() == new.title.casefold():
-                return Outcome(f"That is goal {twin.number} already.", stored=True)
-        deadline = _deadline(new.deadline, caller)
-        goal = await service.add(self._db, caller, self._planner, new.title, deadline, motivation=new.motivation)
-        return Outcome(
-            f"Stored goal {goal.number}, {messages.due(goal, caller)}.", messages.created(goal, caller), stored=True
-        )
-
-    async def _list(self, _: Nothing, caller: Caller) -> Outcome:
-        known = await goals.listed(self._db, caller.user_id)
-        return Outcome(
-            "\n\n".join(messages.plan(goal, caller).text.plain for goal in known) or "The user has no goals."
-        )
-
-    async def _update(self, update: Update, caller: Caller) -> Outcome:
-        goal = await service.find(self._db, caller, update.goal)
-        if update.action != "replan":
-            return _changed(await service.set_status(self._db, caller, goal, _STATUSES[update.action]), caller)
-        deadline = _deadline(update.deadline, caller)
-        if update.deadline and deadline is None:
-            raise Refusal("That deadline is not what the user said. Ask them for it.")
-        return _changed(await service.replan(self._db, caller, goal, deadline), caller)
-
-    async def _offer(self, update: Update, caller: Caller) -> Outcome:
-        if update.action not in ("complete", "fail"):
-            return await self._update(update, caller)
-        goal, status = await service.find(self._db, caller, update.goal), _STATUSES[update.action]
-        offer = say(
-            f"Shall I mark “{goal.title}” as {status}?", buttons=[[button("Yes", f"goal_{update.action}", goal.id)]]
-        )
-        return Outcome("Nothing is changed yet. The user has been asked to confirm with a button.", offer)
-
-    async def _step(self, update: StepUpdate, caller: Caller) -> Outcome:
-        goal = await service.find(self._db, caller, update.goal)
-        if update.action == "add":
-            return _changed(await steps.add(self._db, caller, goal, update.step), caller)
-        step = steps.pick(goal, update.step, finished=update.action == "reopen")
-        return _changed(await steps.mark(self._db, caller, goal, step, steps.VERBS[update.action]), caller)
+class StepArguments(WhichGoal):
+    action: Literal["done", "skip", "start", "reopen", "add", "rename", "note", "move", "date"]
+    step: Words | Literal[""] = Field("", description="Its number or title; default: the next")
+    value: Words | Literal[""] = Field("", description="The new title, note, position or time words")
 
 
-def _changed(change: service.Change, caller: Caller) -> Outcome:
+@TOOLS.add(
+    "goal_add", "Start a goal: something big that the user wants to achieve.", writes=True, basic_arguments=BasicAdd
+)
+async def _add(ctx: ActionContext, arguments: AddArguments) -> Outcome:
+    for twin in (await goals.list_goals(ctx)).value:  # Models and scripts repeat their calls.
+        if twin.title.casefold() == arguments.title.casefold():
+            return Outcome(f"That is goal {twin.number} already.", stored=True)
+    deadline, steps = _deadline(arguments.deadline, ctx.caller), tuple(arguments.steps)
+    new = NewGoal(arguments.title, deadline, arguments.priority, arguments.motivation, steps, arguments.description)
+    result = await goals.add_goal(ctx, new)
+    return outcome_of(result, f"Stored goal {result.value.number}, {messages.due(result.value, ctx.caller)}.")
+
+
+@TOOLS.add("goal_list", "List the user's goals and their progress.")
+async def _list(ctx: ActionContext, arguments: Nothing) -> Outcome:
+    plans = [messages.plan(goal, ctx.caller).text.plain for goal in (await goals.list_goals(ctx)).value]
+    return Outcome("\n\n".join(plans) or "The user has no goals.")
+
+
+async def _ask_before_ending(ctx: ActionContext, arguments: UpdateArguments) -> Result[Any] | Outcome:
+    if arguments.action == "archive":
+        return await ask_for_tap("goal_update", "Change a goal.", ctx, arguments)
+    if arguments.action not in ("complete", "fail"):
+        return await _update(ctx, arguments)
+    goal = await find_goal(ctx.db, ctx.caller, arguments.goal)
+    yes = button("Yes", f"goal_{arguments.action}", goal.id)
     return Outcome(
-        f"{change.what}. {messages.progress_and_next(change.goal, caller)}",
-        messages.changed(change, caller),
-        stored=True,
+        AWAITS_A_TAP, say(f"Shall I mark “{goal.title}” as {GOAL_STATUSES[arguments.action]}?", buttons=[[yes]])
     )
 
 
+@TOOLS.add(
+    "goal_update", "Change a whole goal.", writes=True, ask_first=_ask_before_ending, basic_arguments=BasicUpdate
+)
+async def _update(ctx: ActionContext, arguments: UpdateArguments) -> Outcome:
+    goal = await find_goal(ctx.db, ctx.caller, arguments.goal)
+    value = (arguments.action == "replan" and arguments.deadline) or arguments.value
+    return _changed(ctx, await change_goal(ctx, goal, arguments.action, value, partial(_said_date, ctx.caller)))
+
+
+@TOOLS.add("goal_step", "Tick off or add a step of a goal.", writes=True, basic_arguments=BasicStep)
+async def _step(ctx: ActionContext, arguments: StepArguments) -> Outcome:
+    goal, read_date = await find_goal(ctx.db, ctx.caller, arguments.goal), partial(_said_date, ctx.caller)
+    return _changed(ctx, await change_step(ctx, goal, arguments.action, arguments.step, arguments.value, read_date))
+
+
+@TOOLS.add("goal_show", "Show a goal's steps, research, reminders and timeline.", outside=True, on_request=True)
+async def _show(ctx: ActionContext, arguments: WhichGoal) -> Outcome:
+    result = await goals.show_goal(ctx, await find_goal(ctx.db, ctx.caller, arguments.goal))
+    return replace(outcome_of(result), sources=tuple(each for found in result.value.findings for each in found.sources))
+
+
+@TOOLS.add("goal_research", "Search the web for what would help a goal.", writes=True, outside=True, on_request=True)
+async def _research(ctx: ActionContext, arguments: WhichGoal) -> Result[Finding | None]:
+    result = await goals.research_goal(ctx, await find_goal(ctx.db, ctx.caller, arguments.goal))
+    if result.value and result.value.problem:
+        raise Refusal(f"The search failed: {result.value.problem}")
+    return result
+
+
+def _changed(ctx: ActionContext, result: Result[GoalChange]) -> Outcome:
+    return outcome_of(result, f"{result.value.what}. {messages.progress_and_next(result.value.goal, ctx.caller)}")
+
+
+def _said_date(caller: Caller, words: str) -> datetime | None:
+    if (moment := _deadline(words, caller)) is None and words:
+        raise Refusal("That deadline is not what the user said. Ask them for it.")
+    return moment
+
+
 def _deadline(words: str, caller: Caller) -> datetime | None:
-    """Models invent deadlines and miscount them, so the user's own words come first."""
+    """Read a model's deadline, preferring the user's own words, since models invent deadlines and miscount them."""
     if words and caller.scene and looks_english(message := caller.scene.message):
         if words.casefold() in f"{message}\n{caller.scene.earlier}".casefold():
-            return service.deadline_from(words, caller)
+            return deadline_from(words, caller)
         heard = when.read(message, caller, deadline=True).schedule
         return heard.first if heard and not heard.repeat else None
-    return service.deadline_from(words, caller)
+    return deadline_from(words, caller)

@@ -1,112 +1,75 @@
-"""The geo tools that look something up, and change nothing."""
+"""The tools that look something up on a map, and change nothing."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
-from datetime import datetime, timedelta
+from datetime import timedelta
 
-from actions.tools import geo_arguments
+from actions import maps, weather
+from actions.action import Result
+from actions.context import ActionContext
+from actions.tools.declare import ToolList
+from actions.tools.geo_arguments import (
+    EndsArguments,
+    GeocodeArguments,
+    LinkArguments,
+    NearbyArguments,
+    PlaceArguments,
+    RouteArguments,
+    WeatherArguments,
+)
 from core import formatting
-from core.errors import Refusal
-from core.place import Place
-from core.tool import AnyTool, Outcome, Tool
-from core.user import Caller
-from geo import routing, surroundings
-from geo.maps.links import maps_link
+from core.tool import Outcome
 from geo.maps.types import OSM_CREDIT, TRAFFIC_CREDIT, WEATHER_CREDIT
-from geo.services import GeoServices
 from geo.trips import messages
-from storage import users
-from storage.database import Database
+from language.when.arrival import arrival_time
 
-# Turns the user's time words into an instant to come, or raises Refusal.
-TimeOf = Callable[[str, Caller], datetime]
-
-_EVERYDAY = ("geo_route", "geo_nearby", "geo_weather")
+TOOLS = ToolList()
 
 
-@dataclass(frozen=True)
-class LookingTools:
-    db: Database
-    geo: GeoServices
-    time_of: TimeOf
+@TOOLS.add("geo_geocode", "Find a place's coordinates.", located=True, outside=True, rare=True)
+async def _geocode(ctx: ActionContext, arguments: GeocodeArguments) -> Outcome:
+    found = (await maps.find_place(ctx, arguments.query)).value
+    lines = [f"{place.label} ({place.kind or 'place'}): {place.point}" for place in found]
+    return Outcome("\n".join(lines), credits=(OSM_CREDIT,))
 
-    def all(self) -> list[AnyTool]:
-        tools: list[AnyTool] = [
-            Tool("geo_geocode", "Find a place's coordinates.", geo_arguments.GeocodeArguments, self._geocode),
-            Tool("geo_reverse", "The address of a place.", geo_arguments.PlaceArguments, self._reverse),
-            Tool("geo_route", "Distance, travel time and when to leave.", geo_arguments.RouteArguments, self._route),
-            Tool("geo_traffic", "Live traffic delay.", geo_arguments.EndsArguments, self._traffic),
-            Tool(
-                "geo_nearby",
-                "Places nearby. tags: OSM, like amenity=cafe.",
-                geo_arguments.NearbyArguments,
-                self._nearby,
-            ),
-            Tool(
-                "geo_weather", "Weather at a place, now or in eta_hours.", geo_arguments.WeatherArguments, self._weather
-            ),
-            Tool("geo_maps_link", "A link to a map.", geo_arguments.LinkArguments, self._link),
-        ]
-        return [replace(tool, located=True, outside=True, rare=tool.name not in _EVERYDAY) for tool in tools]
 
-    async def _geocode(self, asked: geo_arguments.GeocodeArguments, caller: Caller) -> Outcome:
-        found = await self.geo.resolver.candidates(caller, asked.query)
-        lines = [f"{place.label} ({place.kind or 'place'}): {place.point}" for place in found]
-        return Outcome("\n".join(lines), credits=(OSM_CREDIT,))
+@TOOLS.add("geo_reverse", "The address of a place.", located=True, outside=True, rare=True)
+async def _reverse(ctx: ActionContext, arguments: PlaceArguments) -> Outcome:
+    return Outcome((await maps.find_address(ctx, arguments.place)).text, credits=(OSM_CREDIT,))
 
-    async def _reverse(self, asked: geo_arguments.PlaceArguments, caller: Caller) -> Outcome:
-        spot = await self.geo.resolver.one(caller, asked.place)
-        if (place := await self.geo.maps.reverse(caller.user_id, spot.point)) is None:
-            raise Refusal(f"The map has no address near {spot.point}.")
-        return Outcome(f"{place.label} ({place.point})", credits=(OSM_CREDIT,))
 
-    async def _route(self, asked: geo_arguments.RouteArguments, caller: Caller) -> Outcome:
-        arrive_by = self.time_of(asked.arrive_by, caller) if asked.arrive_by else None
-        origin, destination = await self._ends(asked, caller)
-        usual = (await users.get(self.db, caller.user_id)).preferences.travel_mode
-        mode = asked.mode or routing.mode_for(self.geo.maps, origin.point, destination.point, usual)
-        way = await routing.find(self.geo.maps, origin.point, destination.point, mode)
-        facts = f"{formatting.distance(way.route.metres)}, {way} {way.route.summary}".strip()
-        untimed = " No live traffic." if mode == "drive" and way.traffic is None else ""
-        timing = messages.timing(way, arrive_by, caller).plain
-        link = maps_link(destination.point, mode=mode)
-        return Outcome(
-            f"From {origin.label} to {destination.label}: {facts}.{untimed} {timing}\n{link}", credits=way.credits
-        )
+@TOOLS.add("geo_route", "Distance, travel time and when to leave.", located=True, outside=True)
+async def _route(ctx: ActionContext, arguments: RouteArguments) -> Outcome:
+    arrive_by = arrival_time(arguments.arrive_by, ctx.caller) if arguments.arrive_by else None
+    result = await maps.find_route(ctx, arguments.origin, arguments.destination, arguments.mode, arrive_by)
+    return Outcome(result.text, credits=result.value.credits)
 
-    async def _traffic(self, asked: geo_arguments.EndsArguments, caller: Caller) -> Outcome:
-        if not self.geo.maps.has_traffic:
-            return Outcome("There is no live traffic: this bot has no TomTom key. Route times assume clear roads.")
-        origin, destination = await self._ends(asked, caller)
-        traffic = await self.geo.maps.traffic(origin.point, destination.point)
-        assert traffic
-        delay = formatting.count(round(traffic.delay / timedelta(minutes=1)), "minute")
-        return Outcome(
-            f"To {destination.label}: {delay} of delay, severity {traffic.severity}.", credits=(TRAFFIC_CREDIT,)
-        )
 
-    async def _nearby(self, asked: geo_arguments.NearbyArguments, caller: Caller) -> Outcome:
-        centre = await self.geo.resolver.one(caller, asked.place)
-        found, metres = await surroundings.around(self.geo.maps, centre, asked.query or "", asked.tags, asked.radius_m)
-        if not found:
-            return Outcome(
-                f"The map has none within {formatting.distance(metres)} of {centre.name}.", credits=(OSM_CREDIT,)
-            )
-        return Outcome("\n".join([f"Near {centre.label}:", *map(messages.nearby_line, found)]), credits=(OSM_CREDIT,))
+@TOOLS.add("geo_traffic", "Live traffic delay.", located=True, outside=True, rare=True)
+async def _traffic(ctx: ActionContext, arguments: EndsArguments) -> Outcome:
+    result = await maps.check_traffic(ctx, arguments.origin, arguments.destination)
+    return Outcome(result.text, credits=(TRAFFIC_CREDIT,) if result.value else ())
 
-    async def _weather(self, asked: geo_arguments.WeatherArguments, caller: Caller) -> Outcome:
-        place = await self.geo.resolver.one(caller, asked.place, roughly=True)
-        at = caller.now + timedelta(hours=asked.eta_hours) if asked.eta_hours else None
-        weather = await self.geo.maps.weather(place.point, at)
-        when = formatting.brief_moment(at, caller) if at else "now"
-        dry = "" if weather.wet else ", no rain"
-        return Outcome(f"At {place.label}, {when}: {messages.forecast(weather)}{dry}.", credits=(WEATHER_CREDIT,))
 
-    async def _link(self, asked: geo_arguments.LinkArguments, caller: Caller) -> Outcome:
-        place = await self.geo.resolver.one(caller, asked.destination)
-        origin = (await self.geo.resolver.one(caller, asked.origin)).point if asked.origin else None
-        return Outcome(maps_link(place.point, asked.provider, origin=origin, mode=asked.mode, label=place.name))
+@TOOLS.add("geo_nearby", "Places nearby. tags: OSM, like amenity=cafe.", located=True, outside=True)
+async def _nearby(ctx: ActionContext, arguments: NearbyArguments) -> Outcome:
+    around = (
+        await maps.find_nearby(ctx, arguments.query or "", arguments.place, arguments.tags, arguments.radius_m)
+    ).value
+    text = "\n".join([f"Near {around.centres[0].label}:", *map(messages.nearby_line, around.found)])
+    none = f"The map has none within {formatting.distance(around.metres)} of {around.centres[0].name}."
+    return Outcome(text if around.found else none, credits=(OSM_CREDIT,))
 
-    async def _ends(self, asked: geo_arguments.EndsArguments, caller: Caller) -> tuple[Place, Place]:
-        origin = await self.geo.resolver.one(caller, asked.origin)
-        return origin, await self.geo.resolver.one(caller, asked.destination, near=origin.point)
+
+@TOOLS.add("geo_weather", "Weather at a place, now or in eta_hours.", located=True, outside=True)
+async def _weather(ctx: ActionContext, arguments: WeatherArguments) -> Outcome:
+    at = ctx.caller.now + timedelta(hours=arguments.eta_hours) if arguments.eta_hours else None
+    report = (await weather.report_weather(ctx, weather.WeatherQuery(arguments.place, at, for_day=False))).value
+    assert report.weather
+    moment, dry = formatting.brief_moment(at, ctx.caller) if at else "now", "" if report.weather.wet else ", no rain"
+    return Outcome(
+        f"At {report.places[0].label}, {moment}: {messages.forecast(report.weather)}{dry}.", credits=(WEATHER_CREDIT,)
+    )
+
+
+@TOOLS.add("geo_maps_link", "A link to a map.", located=True, outside=True, rare=True)
+async def _link(ctx: ActionContext, arguments: LinkArguments) -> Result[str]:
+    return await maps.link_to_map(ctx, arguments.origin, arguments.destination, arguments.mode, arguments.provider)

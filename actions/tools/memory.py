@@ -1,61 +1,76 @@
 """Memory as tools."""
 
-from collections.abc import Callable
+from typing import Annotated, Any
 
-from agent.memory import messages, service
-from agent.memory.recall import Period, Recall
+from pydantic import Field
+
+from actions import memory
+from actions.action import Result
+from actions.context import ActionContext
+from actions.tools.declare import ToolList, outcome_of
+from agent.memory import messages
 from core.base_model import Schema
 from core.errors import Refusal
-from core.tool import AnyTool, Outcome, Tool, Words
-from core.user import Caller
-from language.keywords import keywords, word_overlap
-from storage import memories
-from storage.database import Database
+from core.tool import Outcome, Words
+from language.keywords import word_overlap
+from storage.memories import Memory
 
-_FOUND_TOKENS = 700
+TOOLS = ToolList()
 
 
-class Note(Schema):
+class SaveArguments(Schema):
     text: Words
 
 
-class Query(Schema):
+class QueryArguments(Schema):
     query: Words
 
 
-def memory_tools(db: Database, recall: Recall, period_in: Callable[[str, Caller], Period | None]) -> list[AnyTool]:
-    async def save(note: Note, caller: Caller) -> Outcome:
-        memory = await service.note(db, caller, note.text)
-        return Outcome(f"Saved: {memory.text}", messages.noted(memory), stored=True)
+class PageArguments(Schema):
+    page: int = Field(1, ge=1, le=10**6)
 
-    async def save_if_said(note: Note, caller: Caller) -> Outcome:
-        if caller.scene and word_overlap(note.text, caller.scene.message) < 0.5:
-            raise Refusal(
-                "After reading outside text I save only the user's own words. They can say “remember that …”."
-            )
-        return await save(note, caller)
 
-    async def search(asked: Query, caller: Caller) -> Outcome:
-        lines, located = await recall.lines(caller, asked.query, _FOUND_TOKENS, period_in(asked.query, caller))
-        return Outcome("\n".join(lines) or "Nothing is remembered about that.", located=located)
+class EditArguments(Schema):
+    which: Annotated[Words, Field(description="Words from the note as it is")]
+    text: Annotated[Words, Field(description="All of its new text")]
 
-    async def forget(asked: Query, caller: Caller) -> Outcome:
-        """Forgetting can't be undone, so it always takes the user's own tap."""
-        found = await memories.matching(db, caller.user_id, keywords(asked.query), 4)
-        if not found:
-            raise Refusal("No memory matches that. Tell the user that /memory lists them all.")
-        offer = messages.listing("Tap what I should forget.", found, caller)
-        return Outcome("Nothing is deleted yet. The user has been given buttons to confirm.", offer, private=True)
 
-    return [
-        Tool(
-            "memory_save",
-            "Save a fact that the user wants kept. Not for things with a time.",
-            Note,
-            save,
-            writes=True,
-            ask_first=save_if_said,
-        ),
-        Tool("memory_search", "Look up what the user told you before.", Query, search),
-        Tool("memory_forget", "Forget something that the user told you.", Query, forget, writes=True),
-    ]
+async def _save_if_said(ctx: ActionContext, arguments: SaveArguments) -> Result[Any] | Outcome:
+    if ctx.caller.scene and word_overlap(arguments.text, ctx.caller.scene.message) < 0.5:
+        raise Refusal("After reading outside text I save only the user's own words. They can say “remember that …”.")
+    return await _save(ctx, arguments)
+
+
+@TOOLS.add(
+    "memory_save",
+    "Save a fact that the user wants kept. Not for things with a time.",
+    writes=True,
+    ask_first=_save_if_said,
+)
+async def _save(ctx: ActionContext, arguments: SaveArguments) -> Outcome:
+    result = await memory.save_note(ctx, arguments.text)
+    return outcome_of(result, f"Saved: {result.value.text}")
+
+
+@TOOLS.add("memory_search", "Look up what the user told you before.")
+async def _search(ctx: ActionContext, arguments: QueryArguments) -> Result[list[str]]:
+    return await memory.recall(ctx, arguments.query)
+
+
+@TOOLS.add("memory_forget", "Forget something that the user told you.", writes=True)
+async def _forget(ctx: ActionContext, arguments: QueryArguments) -> Outcome:
+    """Offer the matches on buttons, since forgetting can't be undone."""
+    if not (found := (await memory.find_memories(ctx, arguments.query)).value):
+        raise Refusal("No memory matches that. Tell the user that /memory lists them all.")
+    offer = messages.listing("Tap what I should forget.", found[:4], ctx.caller)
+    return Outcome("Nothing is deleted yet. The user has been given buttons to confirm.", offer, private=True)
+
+
+@TOOLS.add("memory_list", "List notes and facts, newest first.", on_request=True)
+async def _list(ctx: ActionContext, arguments: PageArguments) -> Result[list[Memory]]:
+    return await memory.list_memories(ctx, arguments.page - 1)
+
+
+@TOOLS.add("memory_edit", "Reword a note.", writes=True, on_request=True)
+async def _edit(ctx: ActionContext, arguments: EditArguments) -> Result[Memory]:
+    return await memory.edit_note(ctx, (await memory.find_note(ctx, arguments.which)).id, arguments.text)

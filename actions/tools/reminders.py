@@ -1,136 +1,166 @@
 """Reminders as tools. A model passes words, and only the time grammar turns them into a time."""
 
-from collections.abc import Awaitable, Callable
 from dataclasses import replace
-from typing import Annotated
+from datetime import timedelta
+from typing import Annotated, Literal
 
 from pydantic import Field
 
+from actions.action import Result
+from actions.context import ActionContext
+from actions.reminders import (
+    NewReminder,
+    cancel_reminder,
+    finish_reminder,
+    list_reminders,
+    move_reminder,
+    rename_reminder,
+    set_reminder,
+    skip_reminder,
+)
+from actions.tools.declare import AWAITS_A_TAP, ToolList, outcome_of
 from agenda.reminders import drafts, messages, service
 from core.base_model import Schema
 from core.errors import Refusal, ZoneNeeded
 from core.message import button, clip, say
 from core.schedule import Schedule
-from core.tool import AnyTool, Nothing, Outcome, Tool, Words
+from core.tool import Nothing, Outcome, Words
 from core.user import Caller
 from language import when
+from language.en.place_reminders import read_place_request
 from language.keywords import keywords, looks_english, word_overlap
 from storage import reminders
-from storage.database import Database
 from storage.reminders import Reminder
 
+TOOLS = ToolList()
 _LISTED = 25
-_ASKED = "Nothing is stored yet. The user has been asked to confirm with a button, so say no more about it."
-
+_ANSWERED_WITHIN = timedelta(days=7)
 When = Annotated[Words, Field(description="The user's own time words, in English")]
-Which = Annotated[Words, Field(description="Words from its task, or its #number")]
 
 
-# Given a task and words such as "when I get home", sets a reminder at that place. None where they name none.
-AtPlace = Callable[[Caller, str, str], Awaitable[Outcome | None]]
-
-
-class New(Schema):
+class SetArguments(Schema):
     task: Words
     when: When
 
 
-class Chosen(Schema):
-    which: Which
+class WhichReminder(Schema):
+    which: Annotated[Words, Field(description="Words from its task, or its #number")]
 
 
-class Moved(Chosen):
+class MoveArguments(WhichReminder):
     when: When
 
 
-class ReminderTools:
-    def __init__(self, db: Database, at_place: AtPlace | None) -> None:
-        self._db = db
-        self._at_place = at_place
+class ChangeArguments(WhichReminder):
+    when: Words | Literal[""] = Field("", description="The user's own time words, in English")
+    task: str = Field("", description="New text, to rename it")
+    skip_next: bool = False
 
-    def all(self) -> list[AnyTool]:
-        return [
-            Tool(
-                "reminder_set",
-                "Set a reminder, whenever the user names a task or event with a time.",
-                New,
-                self._set,
-                writes=True,
-            ),
-            Tool("reminder_list", "List the user's reminders.", Nothing, self._list),
-            Tool("reminder_change", "Move a reminder to another time.", Moved, self._move, writes=True),
-            Tool(
-                "reminder_cancel", "Cancel a reminder.", Chosen, self._cancel, writes=True, ask_first=self._offer_cancel
-            ),
-        ]
 
-    async def _set(self, new: New, caller: Caller) -> Outcome:
-        if self._at_place and (outcome := await self._at_place(caller, new.task, new.when)):
-            return outcome
-        reading = _read(new.when, caller)
-        if asked := await self._asked(drafts.Draft((new.when,), new.task), reading, caller):
-            return asked
-        assert reading.schedule
-        for twin in await reminders.pending(self._db, caller.user_id):
-            same_time = (twin.due_at, twin.repeat) == (reading.schedule.first, reading.schedule.repeat)
-            if same_time and word_overlap(twin.text, new.task) == word_overlap(new.task, twin.text) == 1:
-                return Outcome(f"Already set: {_line(twin, caller)}", stored=True)
-        reminder = await service.add(self._db, caller, new.task, reading.schedule)
-        receipt = await messages.confirmation(self._db, reminder, caller, reading.other, undo=True)
-        return Outcome(f"Set: {_line(reminder, caller)}", receipt, reminder.subject, stored=True)
+@TOOLS.add("reminder_set", "Set a reminder, whenever the user names a task or event with a time.", writes=True)
+async def _set(ctx: ActionContext, arguments: SetArguments) -> Result[Reminder] | Outcome:
+    task, words, in_task = arguments.task, arguments.when, when.read(arguments.task, ctx.caller)
+    if (link := in_task.slots.goal) and not in_task.has_time:  # "Draft the intro for goal 1".
+        task, words = in_task.task, f"{words} for goal {link.number}" + (f" step {link.step}" if link.step else "")
+    if request := read_place_request(words, ctx.caller, task):
+        return await set_reminder(ctx, NewReminder.at_place(request))
+    reading = _read(words, ctx.caller)
+    if asked := await _ask_if_unsure(ctx, drafts.Draft((words,), task), reading):
+        return asked
+    assert reading.schedule
+    for twin in await reminders.pending(ctx.db, ctx.user_id):  # Models and scripts repeat their calls.
+        same_time = (twin.due_at, twin.repeat) == (reading.schedule.first, reading.schedule.repeat)
+        if same_time and word_overlap(twin.text, task) == word_overlap(task, twin.text) == 1:
+            return Outcome(f"Already set: {_line(twin, ctx.caller)}", stored=True)
+    result = await set_reminder(ctx, NewReminder.at_time(task, reading.schedule, reading))
+    return outcome_of(result, f"Set: {_line(result.value, ctx.caller)}")
 
-    async def _list(self, _: Nothing, caller: Caller) -> Outcome:
-        lines = [_line(each, caller) for each in await reminders.pending(self._db, caller.user_id, _LISTED)]
-        more = await reminders.count_pending(self._db, caller.user_id) - len(lines)
-        return Outcome("\n".join(lines + [f"…and {more} later ones."] * bool(more)) or "The user has no reminders.")
 
-    async def _move(self, moved: Moved, caller: Caller) -> Outcome:
-        reminder = await self._find(moved.which, caller)
-        given = None if reminder.awaits else when.slots_at(reminder.due_at, caller)
-        reading = _read(moved.when, caller, given)
-        if asked := await self._asked(drafts.Draft((moved.when,), reminder.text, reminder.id), reading, caller, given):
-            return asked
-        assert reading.schedule
-        schedule = service.retimed(reminder, [moved.when], reading.schedule, caller)
-        return _changed("Moved", await service.move(self._db, caller, reminder, schedule), caller)
+@TOOLS.add("reminder_list", "List the user's reminders.")
+async def _list(ctx: ActionContext, arguments: Nothing) -> Outcome:
+    page = (await list_reminders(ctx, size=_LISTED)).value
+    lines = [_line(each, ctx.caller) for each in page.shown]
+    more = [f"…and {page.total - len(lines)} later ones."] if page.total > len(lines) else []
+    return Outcome("\n".join(lines + more) or "The user has no reminders.")
 
-    async def _cancel(self, chosen: Chosen, caller: Caller) -> Outcome:
-        return _changed(
-            "Cancelled", await service.cancel(self._db, caller, await self._find(chosen.which, caller)), caller
-        )
 
-    async def _offer_cancel(self, chosen: Chosen, caller: Caller) -> Outcome:
-        reminder = await self._find(chosen.which, caller)
-        question = (
-            f"Shall I cancel “{clip(reminder.text, 200)}”, due {messages.when_it_comes(reminder, caller, brief=True)}?"
-        )
-        return Outcome(_ASKED, say(question, buttons=[[button("Yes, cancel it", "cancel", reminder.id)]]))
+@TOOLS.add("reminder_change", "Move a reminder to another time.", writes=True, basic_arguments=MoveArguments)
+async def _change(ctx: ActionContext, arguments: ChangeArguments) -> Result[Reminder] | Outcome:
+    if [bool(arguments.when), bool(arguments.task), arguments.skip_next].count(True) != 1:
+        raise Refusal("Give exactly one of when, task and skip_next. For two changes, call it twice.")
+    reminder = await _find(ctx, arguments.which, may_have_come=bool(arguments.when))
+    if arguments.task:
+        return await rename_reminder(ctx, reminder, arguments.task.strip())
+    if arguments.skip_next:
+        return await skip_reminder(ctx, reminder)
+    given = None if reminder.awaits or reminder.status == "fired" else when.slots_at(reminder.due_at, ctx.caller)
+    reading = _read(arguments.when, ctx.caller, given)
+    if asked := await _ask_if_unsure(ctx, drafts.Draft((arguments.when,), reminder.text, reminder.id), reading, given):
+        return asked
+    assert reading.schedule
+    return await move_reminder(ctx, reminder, service.retimed(reminder, [arguments.when], reading.schedule, ctx.caller))
 
-    async def _asked(
-        self, draft: drafts.Draft, reading: when.Reading, caller: Caller, given: when.Slots | None = None
-    ) -> Outcome | None:
-        """A time is stored outright only where it is clear, and is what the user said."""
-        if reading.ask:
-            question, options = reading.ask.question, reading.ask.options
-        elif reading.schedule and (options := _doubts(draft, reading.schedule, caller, given)):
-            question = "Have I got the time right?" if len(options) == 1 else "Which time do you mean?"
-        else:
-            return None
-        options = tuple(replace(option, task="") for option in options)
-        return Outcome(_ASKED, await drafts.ask(self._db, caller, replace(draft, options=options), question))
 
-    async def _find(self, which: str, caller: Caller) -> Reminder:
-        waiting = await reminders.pending(self._db, caller.user_id)
-        words = which.casefold().replace("reminder", "")
-        scores = {
-            each.id: 2 if which.lstrip("#") == str(each.id) else word_overlap(words, each.text) for each in waiting
-        }
-        best = [each for each in waiting if scores[each.id] == max(scores.values()) > 0.5]
-        if len(best) == 1:
-            return best[0]
-        lines = "\n".join(_line(each, caller) for each in (best or waiting)[:_LISTED]) or "(none)"
-        problem = "Several reminders match" if best else "No reminder matches"
-        raise Refusal(f"{problem}. Use the #number, or ask the user:\n{lines}")
+async def _offer_cancel(ctx: ActionContext, arguments: WhichReminder) -> Outcome:
+    reminder = await _find(ctx, arguments.which)
+    question = (
+        f"Shall I cancel “{clip(reminder.text, 200)}”, due {messages.when_it_comes(reminder, ctx.caller, brief=True)}?"
+    )
+    return Outcome(AWAITS_A_TAP, say(question, buttons=[[button("Yes, cancel it", "cancel", reminder.id)]]))
+
+
+@TOOLS.add("reminder_cancel", "Cancel a reminder.", writes=True, ask_first=_offer_cancel)
+async def _cancel(ctx: ActionContext, arguments: WhichReminder) -> Result[Reminder]:
+    return await cancel_reminder(ctx, await _find(ctx, arguments.which))
+
+
+@TOOLS.add("reminder_done", "Tick off a reminder, early or late.", writes=True, on_request=True)
+async def _done(ctx: ActionContext, arguments: WhichReminder) -> Result[Reminder]:
+    reminder, now = await _find(ctx, arguments.which, may_have_come=True), ctx.caller.now
+    # Of a repeat, it is the turn that is nearest in time: one that has come, or the next.
+    came = await reminders.last_delivered(ctx.db, ctx.user_id, reminder.id) if reminder.repeat else None
+    if came and came.delivered_at and now - came.delivered_at < reminder.due_at - now:
+        if came.status == "done":
+            raise Refusal(
+                f"That is ticked off already. Its next turn is {messages.when_it_comes(reminder, ctx.caller)}."
+            )
+        reminder = came
+    return await finish_reminder(ctx, reminder)
+
+
+async def _ask_if_unsure(
+    ctx: ActionContext, draft: drafts.Draft, reading: when.Reading, given: when.Slots | None = None
+) -> Outcome | None:
+    """Ask the user about a time that is unclear, or is not what they said. Returns None if it can be stored."""
+    if reading.ask:
+        question, options = reading.ask.question, reading.ask.options
+    elif reading.schedule and (options := _doubts(draft, reading.schedule, ctx.caller, given)):
+        question = "Have I got the time right?" if len(options) == 1 else "Which time do you mean?"
+    else:
+        return None
+    options = tuple(replace(option, task="") for option in options)
+    return Outcome(AWAITS_A_TAP, await drafts.ask(ctx.db, ctx.caller, replace(draft, options=options), question))
+
+
+async def _find(ctx: ActionContext, which: str, *, may_have_come: bool = False) -> Reminder:
+    """Return the waiting reminder that some words or a number name, or else one that `may_have_come` unanswered."""
+    waiting = await reminders.pending(ctx.db, ctx.user_id)
+    if not (best := _best_matches(which, waiting)) and may_have_come:
+        best = _best_matches(which, await reminders.unanswered(ctx.db, ctx.user_id, ctx.caller.now - _ANSWERED_WITHIN))
+    if may_have_come:  # A turn that is snoozed, or still asking to be confirmed, goes before its series.
+        best = [each for each in best if each.id not in {other.series_id for other in best}]
+    if len(best) == 1:
+        return best[0]
+    lines = "\n".join(_line(each, ctx.caller) for each in (best or waiting)[:_LISTED]) or "(none)"
+    problem = "Several reminders match" if best else "No reminder matches"
+    raise Refusal(f"{problem}. Use the #number, or ask the user:\n{lines}")
+
+
+def _best_matches(which: str, among: list[Reminder]) -> list[Reminder]:
+    words = which.casefold().replace("reminder", "")
+    scores = [2 if which.lstrip("#") == str(each.id) else word_overlap(words, each.text) for each in among]
+    top = max(scores, default=0)
+    return [each for each, score in zip(among, scores, strict=True) if score == top > 0.5]
 
 
 def _read(words: str, caller: Caller, given: when.Slots | None = None) -> when.Reading:
@@ -168,11 +198,6 @@ def _doubts(
     # "Yes, do that" takes its time from what was said before.
     agreed = not heard.has_time and len(keywords(message)) <= 1 and words in caller.scene.earlier.casefold()
     return () if agreed else (when.TimeOption(schedule),)
-
-
-def _changed(verb: str, change: service.Change, caller: Caller) -> Outcome:
-    receipt = messages.changed(verb, change, caller)
-    return Outcome(receipt.text.plain, receipt, change.reminder.subject, stored=True)
 
 
 def _line(reminder: Reminder, caller: Caller) -> str:

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from datetime import datetime
 
-from agenda.goals.service import Change
+from agenda.goals.service import GoalChange
+from agenda.reminders.messages import when_it_comes
 from core import formatting
 from core.message import Button, Message, Text, bold, button, clip, compose, joined, say
 from core.user import Caller
@@ -37,9 +38,7 @@ def detail(
 ) -> Message:
     found = next((finding for finding in reversed(findings) if finding.sources), None)
     waiting = [
-        f"• {clip(r.text, 80)} ({formatting.brief_moment(r.due_at, caller)})"
-        for r in reminders
-        if r.status == "pending"
+        f"• {clip(r.text, 80)} ({when_it_comes(r, caller, brief=True)})" for r in reminders if r.status == "pending"
     ]
     events = [f"• {formatting.day(event.at, caller)}: {clip(event.text, 100)}" for event in timeline[-_EVENTS_SHOWN:]]
     text = _sections(
@@ -51,7 +50,7 @@ def detail(
     return say(text, buttons=goal_buttons(goal))
 
 
-def changed(change: Change, caller: Caller) -> Message:
+def changed(change: GoalChange, caller: Caller) -> Message:
     goal = change.goal
     buttons = [*goal_buttons(goal), [button("Undo", "goal_undo", change.undo_id)]]
     body = _plan(goal, caller, full=False) if goal.status == "active" else heading(goal, caller)
@@ -130,6 +129,10 @@ def general_note(goal: Goal) -> str:
         return ""
     how = f"/goal step {goal.number} rename 1 …, or /goal step {goal.number} add …"
     return f"These are general steps, as I had no plan from a model. To make them your own: {how}"
+
+
+def research_report(goal: Goal, finding: Finding) -> Message:
+    return say("🔎 ", bold(goal.title), "\n", finding_text(finding))
 
 
 def finding_text(finding: Finding) -> Text:

@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from agenda.goals.service import as_deadline
-from core.errors import Refusal
+from core.errors import Refusal, ZoneNeeded
 from core.user import Caller
 from language import when
+from storage.goals import GoalSource
 
 _PRIORITY = re.compile(
     r"[,\s—-]*\b(?:(?:priority:?\s*|p)(\d{1,3})|(top|high|low) priority)\b(?=\s*(?:$|,|--|—|by\b|because\b))", re.I
@@ -27,15 +27,17 @@ _WISH = re.compile(
 
 
 @dataclass(frozen=True)
-class ParsedGoal:
+class NewGoal:
     title: str
-    deadline: datetime | None
-    priority: int
-    motivation: str
-    steps: tuple[str, ...]
+    deadline: datetime | None = None
+    priority: int = 3
+    motivation: str = ""
+    steps: tuple[str, ...] = ()
+    description: str = ""
+    source: GoalSource = "user"
 
 
-def parse_goal(text: str, caller: Caller) -> ParsedGoal:
+def parse_goal(text: str, caller: Caller) -> NewGoal:
     first, *lines = text.strip().splitlines() or [""]
     first, *inline = _STEPS.split(first, maxsplit=1)
     typed_steps = [*(re.split(r";" if ";" in inline[0] else ",", inline[0]) if inline else ()), *lines]
@@ -44,7 +46,7 @@ def parse_goal(text: str, caller: Caller) -> ParsedGoal:
     title, *motivation = _BECAUSE.split(_PRIORITY.sub("", first, count=1), maxsplit=1)
     title, deadline = _with_deadline(wish_in(title) or title, caller)
     rank = 3 if priority is None else int(priority[1] or _PRIORITIES[priority[2].lower()])
-    return ParsedGoal(title, deadline, rank, "".join(motivation), steps)
+    return NewGoal(title, deadline, rank, "".join(motivation), steps)
 
 
 def wish_in(text: str) -> str | None:
@@ -71,3 +73,28 @@ def _with_deadline(text: str, caller: Caller) -> tuple[str, datetime | None]:
     if not title:
         raise Refusal("What is the goal? Put it before the date: /goal add Write the report by tomorrow")
     return title, reading.schedule.first if reading.schedule else None
+
+
+def as_deadline(words: str, caller: Caller) -> str:
+    """In a form that the grammar can't take for a clock time or a name, as it would "2028", "03/04" or "May"."""
+    bare = re.sub(r"(?i)^(?:by|before|in)\s+(?=\d{4}$|\d+/|q\d)", "", words.strip())
+    if re.fullmatch(r"20\d\d", bare):
+        return f"{bare}-12-31"
+    if quarter := re.fullmatch(r"(?i)q([1-4])( 20\d\d)?", bare):
+        return f"by {('March', 'June', 'September', 'December')[int(quarter[1]) - 1]}{quarter[2] or ''}"
+    if re.match(r"\d+/\d", bare):
+        return f"on {bare}"
+    with_by = when.read(f"by {bare}", caller, deadline=True)
+    return f"by {bare}" if with_by.has_time and not with_by.task else bare
+
+
+def deadline_from(words: str, caller: Caller) -> datetime | None:
+    if not words.strip():
+        return None
+    if not caller.zone_known:
+        raise ZoneNeeded
+    reading = when.read_time(as_deadline(words, caller), caller, deadline=True)
+    if reading.schedule is None or reading.schedule.repeat:
+        problem = reading.ask.problem if reading.ask else ""
+        raise Refusal(f"{problem or 'I can’t read that deadline.'} Give a date such as “1 March”.")
+    return reading.schedule.first

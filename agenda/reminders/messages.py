@@ -6,31 +6,32 @@ from datetime import datetime
 from agenda.reminders.alerts import LATE_AFTER, MAX_ALERTS, goal_line, outcome
 from agenda.reminders.service import Change
 from core import formatting
-from core.message import Button, Message, bold, button, clip, compose, joined, say
+from core.message import Button, Message, Text, bold, button, clip, compose, joined, say
 from core.user import Caller
 from language.when.describe import describe, every
-from storage import goals
-from storage.database import Database
+from storage.goals import Goal
 from storage.reminders import Reminder
 
 PAGE = 8
 
 
-async def confirmation(
-    db: Database, reminder: Reminder, caller: Caller, other: datetime | None = None, *, undo: bool = False
+def confirmation(
+    reminder: Reminder, goal: Goal | None, caller: Caller, other: datetime | None, *notes: str | Text
 ) -> Message:
-    """`other` is a second reading of what the user said, offered as a button."""
+    """Confirm a new reminder. `other` is a second reading of its time, offered as a button."""
     when = when_it_comes(reminder, caller)
     opening = f"I'll remind you {when}: "
     if reminder.due_at + LATE_AFTER < caller.now:
         opening = f"I read this late. It was for {when}, so here it comes: "
-    goal = await goals.get(db, caller.user_id, reminder.goal_id) if reminder.goal_id else None
-    notes = [*_delivery_notes(reminder, caller), goal_line(reminder, goal)]
-    buttons = [[button("Change", "change", reminder.id), button("Undo" if undo else "Cancel", "cancel", reminder.id)]]
+    lines = filter(None, [*_delivery_notes(reminder, caller), goal_line(reminder, goal)])
+    # What a model set may not have been asked for, so there it is "Undo".
+    buttons = [
+        [button("Change", "change", reminder.id), button("Undo" if caller.scene else "Cancel", "cancel", reminder.id)]
+    ]
     if other:
         label = f"Make it {formatting.day(other, caller)} at {formatting.clock(other, caller)}"
         buttons.append([button(label, "instead", reminder.id, reminder.version, int(other.timestamp()))])
-    return say(opening, _short(reminder), *(f"\n{note}" for note in notes if note), buttons=buttons)
+    return say(opening, _short(reminder), *(f"\n{line}" for line in lines), *notes, buttons=buttons)
 
 
 def changed(verb: str, change: Change, caller: Caller) -> Message:
@@ -42,7 +43,7 @@ def changed(verb: str, change: Change, caller: Caller) -> Message:
 def restored(reminder: Reminder, caller: Caller) -> Message:
     if reminder.status in ("fired", "done"):
         return say("Undone. ", outcome(reminder, caller).text)
-    return say("Undone: ", _short(reminder), _schedule_lines(reminder, caller))
+    return say("Undone: ", _short(reminder), _schedule_lines(reminder, caller) or "\nIt is no longer set.")
 
 
 def listing(page: Sequence[Reminder], number: int, total: int, caller: Caller) -> Message:

@@ -10,10 +10,6 @@ from storage.memories import Memory
 PAGE = 8
 
 
-def noted(memory: Memory) -> Message:
-    return say(f"📝 Noted: {memory.text}", buttons=[[button("Undo", "forget", memory.id)]])
-
-
 def listing(heading: str, shown: Sequence[Memory], caller: Caller, page: int = 0, total: int = 0) -> Message:
     numbered = list(enumerate(shown, page * PAGE + 1))
     lines = [f"\n{n}. {clip(memory.text, 400)} ({_origin(memory, caller)})" for n, memory in numbered]

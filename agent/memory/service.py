@@ -1,35 +1,21 @@
-"""Keeps notes, and erases memories wherever they have left a trace."""
+"""Erases memories wherever they have left a trace."""
 
-from core.errors import Refusal
-from core.user import Caller
 from language.keywords import keywords, word_overlap
 from storage import erasure, history, memories, suggested_goals
 from storage.database import Database
 from storage.memories import Memory
 
-MAX_NOTE_LENGTH = 1000
 MAX_MEMORIES = 5000
-
-
-async def note(db: Database, caller: Caller, text: str) -> Memory:
-    if len(text) > MAX_NOTE_LENGTH:
-        raise Refusal(f"That is long for a note. I keep up to {MAX_NOTE_LENGTH:,} characters in one.")
-    for known in await memories.matching(db, caller.user_id, keywords(text), 5):
-        if known.text.casefold() == text.casefold():
-            return known
-    if await memories.count(db, caller.user_id) >= MAX_MEMORIES:
-        raise Refusal(f"I hold {MAX_MEMORIES:,} memories of yours, which is the limit. /memory can delete some.")
-    return await memories.add(db, caller.user_id, "note", text, caller.now)
 
 
 async def erase(db: Database, user_id: int, memory: Memory) -> None:
     await _erase_wishes(db, user_id, memory.text)
-    await _erase(db, user_id, [memory.id], await _lines_revealing(db, user_id, memory.text, memory.source))
+    await _erase(db, user_id, [memory.id], await lines_revealing(db, user_id, memory.text, memory.source))
 
 
 async def erase_said(db: Database, user_id: int, text: str) -> None:
     await _erase_wishes(db, user_id, text)
-    await _erase(db, user_id, [], await _lines_revealing(db, user_id, text, range(0)))
+    await _erase(db, user_id, [], await lines_revealing(db, user_id, text, range(0)))
 
 
 async def _erase_wishes(db: Database, user_id: int, like: str | None) -> None:
@@ -38,7 +24,7 @@ async def _erase_wishes(db: Database, user_id: int, like: str | None) -> None:
             await suggested_goals.delete(db, user_id, wish.id)
 
 
-async def _lines_revealing(db: Database, user_id: int, text: str, source: range) -> list[int]:
+async def lines_revealing(db: Database, user_id: int, text: str, source: range) -> list[int]:
     """The messages that give it away. Left there, it would be recalled from them and learned again."""
     codes = {term for term in keywords(text) if len(term) > 2 and not term.isalpha()}
     ids = []

@@ -10,10 +10,9 @@ from typing import Annotated
 import typer
 
 from bot.cli.goal import app as goal_commands
-from bot.cli.process import as_owner, execute
+from bot.cli.process import execute
 from bot.runtime.locks import is_alive
-from bot.settings import Settings, load_settings
-from core.clock import SystemClock
+from bot.settings import load_settings
 from core.errors import BetimesError, OperatorError
 from storage import schema
 
@@ -114,11 +113,7 @@ def when(
         gc.enable()
         return when.batch()
 
-    async def work(settings: Settings) -> None:
-        async with as_owner(settings) as (_, owner):
-            when.explain(" ".join(text or ()), settings.defaults.caller(owner, SystemClock().now()))
-
-    execute(work)
+    execute(lambda settings: when.explain(settings, " ".join(text or ())))
 
 
 @app.command()
@@ -170,9 +165,9 @@ def demo() -> None:
 @app.command()
 def export(gpx: Annotated[bool, typer.Option("--gpx", help="Print the positions as GPX instead.")] = False) -> None:
     """Print all of the owner's data as JSON."""
-    from bot.cli.data import export_data
+    from bot.cli.data import print_export
 
-    execute(lambda settings: export_data(settings, gpx))
+    execute(lambda settings: print_export(settings, gpx))
 
 
 @app.command()
@@ -203,29 +198,17 @@ def health() -> None:
 @config.command("get")
 def config_get(name: Annotated[str | None, typer.Argument()] = None) -> None:
     """Print one preference, or all of them."""
-    from actions import preferences
+    from bot.cli.config import get
 
-    async def work(settings: Settings) -> None:
-        async with as_owner(settings) as (_, owner):
-            for each in [name] if name else preferences.PREFERENCES:
-                value = preferences.shown(owner, settings.defaults, each)
-                print(value if name else f"{each} {value}")
-
-    execute(work)
+    execute(lambda settings: get(settings, name))
 
 
 @config.command("set")
 def config_set(name: str, value: str) -> None:
     """Change a preference, as in `config set proactive off`."""
-    from actions import preferences
+    from bot.cli.config import change
 
-    async def work(settings: Settings) -> None:
-        async with as_owner(settings) as (db, owner):
-            caller = settings.defaults.caller(owner, SystemClock().now())
-            owner = await preferences.change(db, owner, name, value, caller)
-            print(name, preferences.shown(owner, settings.defaults, name))
-
-    execute(work)
+    execute(lambda settings: change(settings, name, value))
 
 
 @tool.command("list")

@@ -5,20 +5,18 @@ import sys
 from datetime import UTC, datetime
 from pathlib import Path
 
-from bot.cli.process import as_owner
+from actions.data import export_data, export_track
+from bot.cli.owner import owner_context
 from bot.runtime.locks import claim
 from bot.settings import Settings
 from core.errors import OperatorError
-from geo.tracks import to_gpx
-from storage import backup, export, fixes, schema
+from storage import backup, schema
 
 
-async def export_data(settings: Settings, gpx: bool) -> None:
-    async with as_owner(settings) as (db, owner):
-        text = (
-            to_gpx(await fixes.list_fixes(db, owner.id)) if gpx else export.as_json(await export.rows_of(db, owner.id))
-        )
-    sys.stdout.buffer.write(f"{text}\n".encode())
+async def print_export(settings: Settings, gpx: bool) -> None:
+    async with owner_context(settings, needs_zone=False) as ctx:
+        result = await (export_track if gpx else export_data)(ctx)
+    sys.stdout.buffer.write(f"{result.value}\n".encode())
 
 
 def back_up(settings: Settings, target: str) -> None:

@@ -1,17 +1,21 @@
 """`betimes remind`."""
 
-from agenda.reminders import messages, service
+from dataclasses import replace
+
+from actions.context import ActionContext
+from actions.reminders import NewReminder, set_reminder
 from bot.channels.terminal.channel import printable
 from bot.cli.goal import json_output
 from bot.cli.output import print_json
-from bot.cli.process import NO_ZONE, as_owner
+from bot.cli.owner import owner_context
 from bot.runtime.locks import is_alive
 from bot.settings import Settings
 from core import formatting
-from core.clock import SystemClock
 from core.errors import Refusal
 from core.user import Caller
 from language import when
+from language.en.place_reminders import read_place_request
+from language.when.parts import ForGoal
 from storage.reminders import ReminderChannel
 
 
@@ -22,32 +26,36 @@ async def remind(
     every: str | None,
     goal: int | None,
     step: int | None,
-    channel: ReminderChannel,
+    channel: ReminderChannel | None,
     json: bool,
 ) -> None:
     if step is not None and goal is None:
         raise Refusal("--step needs --goal.")
-    async with as_owner(settings) as (db, owner):
-        caller = settings.defaults.caller(owner, SystemClock().now())
-        if at or every:  # The text is then the task, whatever it says.
-            task, reading = text.strip(), when.read_time(" ".join(filter(None, [_rule(every, caller), at])), caller)
-        else:
-            reading = when.read(f"remind me {text}" if not when.read(text, caller).intent else text, caller)
-            task = reading.task
-        if reading.needs_zone and not caller.zone_known:
-            raise Refusal(NO_ZONE)
-        if reading.ask:
-            likely = ", or ".join(formatting.brief_moment(each.schedule.first, caller) for each in reading.ask.options)
-            raise Refusal(reading.ask.question + (f" Say it with --at: perhaps {likely}." if likely else ""))
-        if not task:
-            raise Refusal("What should I remind you of? Give a task as well as a time.")
-        assert reading.schedule
-        reminder = await service.add(db, caller, task, reading.schedule, channel=channel, goal=goal, step=step)
-        if json:
-            return print_json(json_output.reminder(reminder, caller))
-        print(printable((await messages.confirmation(db, reminder, caller)).text.plain))
+    async with owner_context(settings, needs_zone=False) as ctx:
+        new = _read(ctx, text, " ".join(filter(None, [_rule(every, ctx.caller), at])))
+        new = replace(new, channel=channel or new.channel, goal=ForGoal(goal, step) if goal else new.goal)
+        result = await set_reminder(ctx, new)
+    if json:
+        return print_json(json_output.reminder(result.value, ctx.caller))
+    print(printable(result.text))
     if not is_alive(settings.data_dir):
         print("It will be delivered while `betimes run` or `betimes chat` is running.")
+
+
+def _read(ctx: ActionContext, text: str, time_words: str) -> NewReminder:
+    """Read the command's words. With `time_words` the text is the task, whatever it says."""
+    task, caller = text.strip() if time_words else "", ctx.caller
+    words = time_words or (text if when.read(text, caller).intent else f"remind me {text}")
+    if request := read_place_request(words, caller, task):
+        return NewReminder.at_place(request)
+    reading = (when.read_time if time_words else when.read)(words, caller)
+    if reading.needs_zone:
+        ctx.require_zone()
+    if reading.ask:
+        likely = ", or ".join(formatting.brief_moment(each.schedule.first, caller) for each in reading.ask.options)
+        raise Refusal(reading.ask.question + (f" Say it with --at: perhaps {likely}." if likely else ""))
+    assert reading.schedule
+    return NewReminder.at_time(task or reading.task, reading.schedule, reading)
 
 
 def _rule(every: str | None, caller: Caller) -> str | None:

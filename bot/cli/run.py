@@ -7,6 +7,7 @@ from contextlib import suppress
 from telegram import BotCommand, BotCommandScopeChat
 from telegram.error import TelegramError
 
+from actions.people import new_link
 from bot.channels.telegram.api import Api, connect
 from bot.channels.telegram.channel import TelegramChannel
 from bot.channels.telegram.poller import poll_for_ever, with_retries
@@ -53,7 +54,7 @@ async def _serve(api: Api, service: Service, settings: Settings) -> None:
     log.info("Running as @%s.", username)
     owner = await users.owner(service.db)
     if owner.telegram_id is None:
-        link = await access.new_link(service.db, username, "owner")
+        link = await new_link(service.db, username, "owner")
         print(
             f"To become this bot's owner, open this link. It works once; keep it to yourself.\n{link}",
             flush=True,

@@ -10,14 +10,17 @@ from zoneinfo import ZoneInfo
 from pydantic import AfterValidator, ValidationError
 
 from bot.channels.terminal.channel import printable
-from bot.settings import check_zone
+from bot.settings import Settings, check_zone
 from core import formatting
 from core.base_model import Schema
+from core.clock import SystemClock
 from core.errors import Refusal, first_problem
 from core.files import decode
 from core.schedule import Schedule
 from core.user import Caller
 from language import when
+from storage import users
+from storage.database import open_database
 
 MAX_LISTED = 100
 _MAX_SHOWN = 5
@@ -68,7 +71,9 @@ def batch() -> None:
         raise Refusal(f"{formatting.count(bad, 'line')} could not be read.")
 
 
-def explain(text: str, caller: Caller) -> None:
+async def explain(settings: Settings, text: str) -> None:
+    async with open_database(settings.database) as db:
+        caller = settings.defaults.caller(await users.owner(db), SystemClock().now())
     reading = when.read(text, caller)
     lines = [f"Task: {reading.task}"] if reading.task else []
     if reading.ask:

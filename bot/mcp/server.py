@@ -1,31 +1,21 @@
 """`betimes mcp`: the owner's tools on stdio. It runs no schedule, so it is safe beside a running bot."""
 
 import json
-from contextlib import aclosing
 from typing import Any
 
 from mcp import types
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
-from agent.toolbox import failure
-from bot.cli.process import as_owner
+from bot.cli.owner import owner_components
+from bot.cli.tool import call_as_owner
 from bot.settings import Settings
-from bot.wiring.components import build_components
-from core.clock import SystemClock
-from core.errors import StorageBusy
-from core.http import Http
-from core.tool import Outcome
-from geo.trips.messages import credit_line
-from storage import outbox, users
 
 _INSTRUCTIONS = "The user's personal assistant. Pass times in the user's own words, such as 'tomorrow at 9'."
 
 
 async def serve(settings: Settings) -> None:
-    clock = SystemClock()
-    async with as_owner(settings) as (db, _), aclosing(Http()) as http:
-        toolbox = build_components(settings, db, http, clock).toolbox
+    async with owner_components(settings) as (ctx, toolbox):
 
         async def list_tools(*_: Any) -> types.ListToolsResult:
             listed = [
@@ -40,20 +30,8 @@ async def serve(settings: Settings) -> None:
             return types.ListToolsResult(tools=listed)
 
         async def call_tool(_: Any, params: types.CallToolRequestParams) -> types.CallToolResult:
-            caller = settings.defaults.caller(await users.owner(db), clock.now())
-
-            async def pass_on_question(outcome: Outcome) -> None:
-                """Its buttons can be tapped only in the chat."""
-                if outcome.receipt and not outcome.stored:
-                    await outbox.add(db, caller.user_id, outbox.Outgoing("reply", outcome.receipt), caller.now)
-
-            try:
-                outcome = await toolbox.call(
-                    params.name, json.dumps(params.arguments or {}), caller, record=pass_on_question
-                )
-            except StorageBusy as busy:
-                outcome = failure(str(busy))
-            text = types.TextContent(type="text", text=outcome.text + credit_line(outcome.credits).plain)
+            outcome = await call_as_owner(ctx.services, toolbox, params.name, json.dumps(params.arguments or {}))
+            text = types.TextContent(type="text", text=outcome.text)
             return types.CallToolResult(content=[text], is_error=outcome.error is not None)
 
         server = Server("betimes", instructions=_INSTRUCTIONS, on_list_tools=list_tools, on_call_tool=call_tool)

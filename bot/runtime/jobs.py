@@ -6,7 +6,7 @@ from datetime import datetime
 from functools import partial
 from typing import Literal
 
-from actions import brief
+from actions import brief, place_reminders
 from actions.leave_alerts import LeaveAlerts
 from actions.location import LocationTracker
 from agenda.reminders.firing import fire_due
@@ -35,13 +35,13 @@ class Jobs:
         self._defaults = settings.defaults
         self._keep_days = settings.geo_keep_days
         self._clock = clock
-        self._notify = components.notify
-        self.scheduled = ScheduledJobs(db, self._defaults, clock, _runners(db, components))
+        self._notify = components.services.notify
+        self.scheduled = ScheduledJobs(db, self._defaults, clock, _runners(components))
         self._set_alarm: Callable[[datetime | None], None] = lambda _: None
         self.workers = Workers[Job]("jobs", self._step, clock)
         self._gateway = components.assistant.gateway if components.assistant else None
         self.reflections = Workers("reflections", self._reflect, clock)
-        self._researcher = components.researcher
+        self._researcher = components.services.researcher
         self.research = Workers("research", self._research, clock)
         self._ticker = components.ticker
         self._tick_slots = asyncio.Semaphore(_TICKS_AT_ONCE)
@@ -98,20 +98,20 @@ class Jobs:
         return await self._researcher.next_order(self._defaults.caller(user, self._clock.now(), Origin.TASK))
 
 
-def _runners(db: Database, components: Components) -> dict[scheduled_jobs.JobKind, Runner]:
-    geo = components.geo
+def _runners(components: Components) -> dict[scheduled_jobs.JobKind, Runner]:
+    services = components.services
+    db, geo = services.db, services.geo
     runners: dict[scheduled_jobs.JobKind, Runner] = {
-        "brief": partial(brief.send, db, geo, components.notify),
+        "brief": partial(brief.send_daily, services),
         "tasks": components.tasks.run,
-        "calendars": components.feeds.refresh,
-        "departures": LeaveAlerts(db, geo, components.feeds, components.notify).run,
+        "calendars": services.feeds.refresh,
+        "departures": LeaveAlerts(db, geo, services.feeds, services.notify).run,
     }
     if geo:
-        whereabouts = LocationTracker(db, geo, components.notify)
         runners |= {
             "trips": geo.trips.run,
-            "arrivals": whereabouts.arrivals.run,
-            "share": whereabouts.expire_share,
+            "arrivals": partial(place_reminders.advance_by_time, db),
+            "share": LocationTracker(db, geo, services.notify).expire_share,
             "visits": partial(visit_log.name_new, db, geo.maps),
         }
     return runners

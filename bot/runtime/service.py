@@ -87,18 +87,8 @@ async def open_service(
 
             guests = McpClients(db, servers_in(settings.mcp_config), settings.context_tokens // 6)
             assistant = replace(assistant, mcp_tools=(await stack.enter_async_context(aclosing(guests))).tools)
-        context = HandlerContext(
-            defaults,
-            components.geo,
-            components.budget,
-            assistant,
-            components.planner,
-            components.toolbox,
-            components.feeds,
-            components.notify,
-            build_transcriber(settings, http),
-            channel.download,
-        )
+        transcriber = build_transcriber(settings, http)
+        context = HandlerContext(components.services, assistant, components.toolbox, transcriber, channel.download)
         routes = [channel.name, HOME, DESKTOP] if home else [channel.name]
         service = Service(
             db,

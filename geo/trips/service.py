@@ -59,13 +59,11 @@ class TripWatcher:
         await scheduled_jobs.no_later_than(self.db, caller.user_id, "trips", caller.now)
         return await trips.add(self.db, caller.user_id, trip)
 
-    async def stop(self, caller: Caller, *, watched_only: bool = False) -> list[Trip]:
-        ended = [
-            trip for trip in await trips.list_trips(self.db, caller.user_id) if trip.watched_from or not watched_only
-        ]
-        for trip in ended:
-            await trips.delete(self.db, trip)
-        return ended
+    async def stop_watching(self, caller: Caller) -> None:
+        """End the trip that is being watched. Those that wait for their time to leave stay."""
+        for trip in await trips.list_trips(self.db, caller.user_id):
+            if trip.watched_from:
+                await trips.delete(self.db, trip)
 
     async def note(self, caller: Caller, new: list[Fix]) -> None:
         """Call as fixes are stored. Whatever needs the network is left to `run`."""

@@ -1,14 +1,19 @@
 """The buttons on goals."""
 
-from collections.abc import Awaitable, Callable
 from datetime import timedelta
 from functools import partial
 
+from actions import goals as goal_actions
 from actions import steps
-from agenda.goals import messages, service
+from actions.action import Result
+from actions.undo import undo
+from agenda.goals import messages
+from agenda.goals.parse import NewGoal
+from agenda.goals.service import GoalChange
+from core.errors import Gone
 from core.message import button, say
 from core.schedule import wall_time
-from handlers.turn import STALE, ButtonHandler, Turn
+from handlers.turn import ButtonHandler, Turn
 from language.when.once import LAST_MINUTE
 from storage import goals, suggested_goals
 from storage.goals import Goal, GoalStatus, StepStatus
@@ -17,127 +22,102 @@ _EXTENSIONS = {"A week from now": 7, "Two weeks": 14, "A month": 30}
 
 
 async def _open(turn: Turn, number: int) -> None:
-    if goal := await goals.by_number(turn.db, turn.user.id, number):
-        turn.reply(messages.plan(goal, turn.caller))
-    else:
-        turn.toast = STALE
+    if (goal := await goals.by_number(turn.db, turn.user.id, number)) is None:
+        raise Gone
+    turn.reply(messages.plan(goal, turn.caller))
 
 
 async def _mark(status: StepStatus, turn: Turn, step_id: int) -> None:
     goal = await goals.of_step(turn.db, turn.user.id, step_id)
-    step = next((step for step in goal.steps if step.id == step_id), None) if goal else None
-    if goal is None or step is None or goal.status not in ("active", "paused"):
-        turn.toast = STALE
-    elif not step.open or step.status == status:
-        turn.toast = f"That step is {step.status} already."
-    else:
-        _report(turn, await steps.mark(turn.db, turn.caller, goal, step, status))
+    if goal is None or goal.status not in ("active", "paused"):
+        raise Gone
+    step = next(step for step in goal.steps if step.id == step_id)
+    if not step.open or step.status == status:
+        raise Gone(f"That step is {step.status} already.")
+    _report(turn, await steps.mark_step(turn, goal, step, status))
 
 
-def _on_goal(act: Callable[[Turn, Goal], Awaitable[None]]) -> ButtonHandler:
-    """A goal that has ended is changed only by a command, never by a button left over from before."""
-
-    async def action(turn: Turn, goal_id: int) -> None:
-        goal = await goals.get(turn.db, turn.user.id, goal_id)
-        if goal and goal.status in ("active", "paused"):
-            await act(turn, goal)
-        else:
-            turn.toast = f"That goal is {goal.status}." if goal else STALE
-
-    return action
-
-
-async def _set_status(status: GoalStatus, turn: Turn, goal: Goal) -> None:
+async def _set_status(status: GoalStatus, turn: Turn, goal_id: int) -> None:
+    goal = await _unfinished(turn, goal_id)
     if goal.status == status or (status == "archived" and goal.next_step):
-        turn.toast = STALE
-    else:
-        _report(turn, await service.set_status(turn.db, turn.caller, goal, status))
+        raise Gone
+    _report(turn, await goal_actions.set_goal_status(turn, goal, status))
 
 
-async def _smaller(turn: Turn, goal: Goal) -> None:
-    async with turn.planning() as planner:
-        _report(turn, await steps.make_smaller(turn.db, turn.caller, planner, goal))
+async def _smaller(turn: Turn, goal_id: int) -> None:
+    _report(turn, await steps.make_smaller(turn, await _unfinished(turn, goal_id)))
 
 
-async def _replan(turn: Turn, goal: Goal) -> None:
-    """With time to spare it is done at once. Near or past the deadline, the question is whether that stays."""
+async def _replan(turn: Turn, goal_id: int) -> None:
+    """Re-plan at once if there is time to spare. Near or past the deadline, ask whether that stays."""
+    goal = await _unfinished(turn, goal_id)
     if goal.deadline is None or goal.deadline - turn.now > timedelta(days=2):
-        return _report(turn, await service.replan(turn.db, turn.caller, goal))
-    keep = [button("Keep the deadline", "goal_extend", goal.id, 0)] * (goal.deadline > turn.now)
+        return _report(turn, await goal_actions.replan_goal(turn, goal))
+    keep = [button("Keep the deadline", "goal_extend", goal.id, 0)] if goal.deadline > turn.now else []
     later = [button(label, "goal_extend", goal.id, days) for label, days in _EXTENSIONS.items()]
-    later_on = turn.caller.local + timedelta(days=60)
-    example = f"{later_on.day} {later_on:%b}" + ("" if later_on.year == turn.caller.local.year else f" {later_on.year}")
+    day = turn.caller.local + timedelta(days=60)
+    example = f"{day.day} {day:%b}" if day.year == turn.caller.local.year else f"{day.day} {day:%b %Y}"
     hint = f"\nWhen should it be due? For another date: /goal replan {goal.number} by {example}"
     turn.rewrite(say(messages.heading(goal, turn.caller), hint, buttons=[later, keep]))
 
 
 async def _extend(turn: Turn, goal_id: int, days: int) -> None:
-    async def act(turn: Turn, goal: Goal) -> None:
-        day = turn.caller.local.date() + timedelta(days=min(days, 365))
-        _report(
-            turn,
-            await service.replan(
-                turn.db, turn.caller, goal, wall_time(day, LAST_MINUTE, turn.caller.zone) if days else None
-            ),
-        )
-
-    await _on_goal(act)(turn, goal_id)
+    deadline = wall_time(turn.caller.local.date() + timedelta(days=min(days, 365)), LAST_MINUTE, turn.caller.zone)
+    _report(turn, await goal_actions.replan_goal(turn, await _unfinished(turn, goal_id), deadline if days else None))
 
 
-async def _drop(turn: Turn, goal: Goal) -> None:
-    """Undoes a goal's creation, for as long as nothing has happened to it."""
-    if goal.progress or len(await goals.timeline(turn.db, goal)) > 1:
-        turn.toast = f"It has changed since. To end it: /goal archive {goal.number}"
-        return
-    await service.drop(turn.db, turn.caller, goal)
-    turn.rewrite(f"Undone: “{goal.title}” is not a goal.")
+async def _drop(turn: Turn, goal_id: int) -> None:
+    await _unfinished(turn, goal_id)
+    turn.rewrite(f"Undone: {(await goal_actions.drop_goal(turn, goal_id)).text}")
 
 
 async def _undo(turn: Turn, undo_id: int) -> None:
-    if goal := await service.undo_change(turn.db, turn.caller, undo_id):
-        turn.toast = "Undone."
-        turn.rewrite(messages.plan(goal, turn.caller))
-    else:
-        turn.toast = "That can't be undone any more: it has changed since."
+    result = await undo(turn, undo_id)
+    turn.toast = "Undone."
+    turn.rewrite(messages.plan(result.value, turn.caller) if isinstance(result.value, Goal) else result)
 
 
-async def _answer_wish(wanted: bool, turn: Turn, wish_id: int) -> None:
-    wish = next(
-        (each for each in await suggested_goals.list_suggestions(turn.db, turn.user.id) if each.id == wish_id), None
-    )
-    if wish is None or wish.state == "closed":
-        turn.toast = STALE
-        return
+async def _answer_suggestion(wanted: bool, turn: Turn, suggestion_id: int) -> None:
+    known = await suggested_goals.list_suggestions(turn.db, turn.user.id)
+    if (found := next((each for each in known if each.id == suggestion_id and each.state != "closed"), None)) is None:
+        raise Gone
     if wanted:
-        deadline = wish.deadline if wish.deadline and wish.deadline > turn.now else None
-        async with turn.planning() as planner:
-            source: goals.GoalSource = "extracted" if wish.state == "new" else "user"
-            goal = await service.add(turn.db, turn.caller, planner, wish.title, deadline, source=source)
-        turn.rewrite(messages.created(goal, turn.caller))
+        deadline = found.deadline if found.deadline and found.deadline > turn.now else None
+        new = NewGoal(found.title, deadline, source="extracted" if found.state == "new" else "user")
+        turn.rewrite(await goal_actions.add_goal(turn, new))
     else:
         turn.rewrite("All right, I won't bring that up again.")
-    await suggested_goals.close(turn.db, turn.user.id, wish_id)
+    await suggested_goals.close(turn.db, turn.user.id, suggestion_id)
 
 
-def _report(turn: Turn, change: service.Change) -> None:
-    turn.toast = f"{change.what}."
-    turn.rewrite(messages.changed(change, turn.caller))
+async def _unfinished(turn: Turn, goal_id: int) -> Goal:
+    """Return the goal unless it has ended. Only a command changes it then, never a button left over from before."""
+    if (goal := await goals.get(turn.db, turn.user.id, goal_id)) is None:
+        raise Gone
+    if goal.status not in ("active", "paused"):
+        raise Gone(f"That goal is {goal.status}.")
+    return goal
+
+
+def _report(turn: Turn, result: Result[GoalChange]) -> None:
+    turn.toast = f"{result.value.what}."
+    turn.rewrite(result)
 
 
 BUTTONS: dict[str, ButtonHandler] = {
     "goal": _open,
     "step": partial(_mark, "done"),
     "step_start": partial(_mark, "in progress"),
-    "goal_smaller": _on_goal(_smaller),
-    "goal_replan": _on_goal(_replan),
+    "goal_smaller": _smaller,
+    "goal_replan": _replan,
     "goal_extend": _extend,
-    "goal_pause": _on_goal(partial(_set_status, "paused")),
-    "goal_resume": _on_goal(partial(_set_status, "active")),
-    "goal_complete": _on_goal(partial(_set_status, "done")),
-    "goal_fail": _on_goal(partial(_set_status, "failed")),
-    "goal_archive": _on_goal(partial(_set_status, "archived")),
-    "goal_drop": _on_goal(_drop),
+    "goal_pause": partial(_set_status, "paused"),
+    "goal_resume": partial(_set_status, "active"),
+    "goal_complete": partial(_set_status, "done"),
+    "goal_fail": partial(_set_status, "failed"),
+    "goal_archive": partial(_set_status, "archived"),
+    "goal_drop": _drop,
     "goal_undo": _undo,
-    "wish_yes": partial(_answer_wish, True),
-    "wish_no": partial(_answer_wish, False),
+    "wish_yes": partial(_answer_suggestion, True),
+    "wish_no": partial(_answer_suggestion, False),
 }

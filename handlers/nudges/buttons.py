@@ -3,14 +3,17 @@
 from collections.abc import Awaitable, Callable
 from functools import partial
 
+from actions.attention import add_attention_notes
+from core.errors import Gone
 from core.events import ButtonTap
 from core.message import button, clip, say
 from core.subject import SubjectKind
 from handlers import goals
 from handlers.nudges import routines, tasks
-from handlers.turn import STALE, ButtonHandler, Turn
+from handlers.turn import ButtonHandler, Turn
 from proactive import feedback, mentions
 from storage import attention, ledger
+from storage.attention import AttentionNote
 from storage.ledger import LedgerEntry, Response
 
 NudgeHandler = Callable[[Turn, LedgerEntry, int], Awaitable[None]]
@@ -28,10 +31,12 @@ _REPEATABLE = ("goal", "step", "pick_task", "never", "dealt_with")
 async def answer(name: str, turn: Turn, entry_id: int, target: int) -> None:
     entry = await ledger.get(turn.db, turn.user.id, entry_id)
     if entry is None or entry.kind != "nudge" or (entry.answer and name not in _REPEATABLE):
-        turn.toast = STALE
-        return
+        raise Gone
     turn.keep_message = entry.sent_with is not None or entry.way == "inject"
-    await _ANSWERS[name](turn, entry, target)
+    try:
+        await _ANSWERS[name](turn, entry, target)
+    except Gone as gone:  # It is an answer to the nudge all the same.
+        turn.toast = str(gone)
     await ledger.answer(turn.db, entry_id, name, again_at=turn.now + feedback.LATER if name == "later" else None)
     await feedback.record(turn.db, turn.user.id, entry, _OUTCOMES.get(name, "accepted"), turn.now)
 
@@ -50,9 +55,7 @@ async def _useless(turn: Turn, entry: LedgerEntry, _: int) -> None:
 async def _never(turn: Turn, entry: LedgerEntry, _: int) -> None:
     subject = entry.subject
     if all(note.subject != subject for note in await attention.list_notes(turn.db, turn.user.id)):
-        await attention.add(
-            turn.db, turn.user.id, attention.AttentionNote("never", clip(entry.gist or subject.kind, 120), subject)
-        )
+        await add_attention_notes(turn, [AttentionNote("never", clip(entry.gist or subject.kind, 120), subject)])
     turn.keep_message = False
     turn.rewrite("I won't bring that up again. /attention can lift this.")
 

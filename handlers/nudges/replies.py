@@ -84,7 +84,8 @@ async def try_answer(turn: Turn, said: TextMessage, entries: list[LedgerEntry], 
         done = len(entries) == 1 and _DONE.fullmatch(text) and cues.is_done(text) | cues.is_closing(text)
         name = _CLOSES.get(kind, "") if done else ""
     for each in (entries if name == "later" else entries[:1]) if name else ():
-        await buttons.answer(name, turn, each.id, entry.subject.id)
+        if not each.answer:
+            await buttons.answer(name, turn, each.id, entry.subject.id)
     return bool(name)
 
 

@@ -1,26 +1,23 @@
 """Lets the user choose among places of one name, and carries on with the command that asked."""
 
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
 from datetime import timedelta
 
 from core import formatting
-from core.errors import Refusal
+from core.errors import Gone
 from core.message import Button, button, clip, say
 from core.place import Place
 from geo import position
 from geo.maps.types import OSM_CREDIT
-from geo.place_resolver import key_of
-from geo.services import GeoServices
 from geo.trips.messages import credit_line
-from handlers.turn import STALE, Turn
+from handlers.turn import Turn
 from storage import questions
 from storage.codec import Codec
 
 # A command, given its argument and the place that was chosen.
 PlaceCommand = Callable[[Turn, str, Place | None], Awaitable[None]]
 
-TURNED_OFF = "Maps and locations are turned off on this bot."
 
 _KIND = "place"
 _GOOD_FOR = timedelta(hours=12)
@@ -34,18 +31,6 @@ class PlaceChoice:
 
 
 _CHOICE = Codec[PlaceChoice](PlaceChoice)
-
-
-def require_geo(turn: Turn) -> GeoServices:
-    if turn.context.geo is None:
-        raise Refusal(TURNED_OFF)
-    turn.located = True
-    return turn.context.geo
-
-
-def is_clear(words: str, found: Sequence[Place]) -> bool:
-    """There is one, or only the best has just that name."""
-    return len(found) == 1 or [place for place in found if key_of(place.name) == key_of(words)] == [found[0]]
 
 
 async def buttons(turn: Turn, choice: PlaceChoice) -> list[list[Button]]:
@@ -68,8 +53,7 @@ async def pick(turn: Turn, question_id: int, index: int, askers: Mapping[str, Pl
     question = await questions.get(turn.db, turn.user.id, _KIND, question_id)
     choice = _CHOICE.load(question.detail) if question and turn.now < question.at + _GOOD_FOR else None
     if question is None or choice is None or index >= len(choice.places):
-        turn.toast = STALE
-        return
+        raise Gone
     turn.sent_at = question.at  # "In 40 minutes" counts from when it was written.
     await askers[choice.command](turn, choice.argument, choice.places[index])
     await questions.close(turn.db, question_id)

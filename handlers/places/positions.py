@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from actions.location import LocationTracker
+from core.errors import Gone
 from core.events import IncomingEvent, LocationUpdate, TextMessage
 from core.message import Message, Text, button, say
 from core.place import Point
@@ -12,7 +13,7 @@ from core.zones import zone_label
 from geo import tracking
 from geo.timezones import zone_at
 from handlers import timezone
-from handlers.turn import STALE, ButtonHandler, Turn
+from handlers.turn import ButtonHandler, Turn
 from storage import inbox, questions
 
 _WAITING = "position"
@@ -26,7 +27,7 @@ async def handle(turn: Turn, positions: Sequence[tuple[datetime, LocationUpdate]
     """Several at once are fixes of one share."""
     db, position = turn.db, positions[-1][1]
     point, spoken = Point(position.lat, position.lon), position.phase in ("once", "start")
-    if turn.context.geo is None:
+    if turn.services.geo is None:
         if spoken:
             turn.reply("Locations are turned off on this bot, so I haven't stored that.")
         return
@@ -36,7 +37,7 @@ async def handle(turn: Turn, positions: Sequence[tuple[datetime, LocationUpdate]
         async with db.paused():
             found = await zone_at(point.lat, point.lon) or "UTC"
         tracker = await tracking.load(db, turn.user.id)
-    await LocationTracker(db, turn.context.geo, turn.context.notify).take(
+    await LocationTracker(db, turn.services.geo, turn.services.notify).take(
         turn.caller, tracker, positions, (point, found) if found else None
     )
     turn.located = True
@@ -96,8 +97,8 @@ async def _offer(turn: Turn, found: str, preface: str | None) -> Message | None:
 async def _answer(turn: Turn, question_id: int, switch: int) -> None:
     question = await questions.get(turn.db, turn.user.id, _OFFER, question_id)
     if question is None:
-        turn.toast = STALE
-    elif switch:
+        raise Gone
+    if switch:
         await questions.close_all(turn.db, turn.user.id, _OFFER)
         await timezone.change(turn, question.detail)
     else:

@@ -2,9 +2,12 @@
 
 from datetime import time, timedelta
 
-from agenda.reminders import alerts, service
-from core.schedule import wall_time
-from handlers.turn import STALE, ButtonHandler, Turn
+from actions.action import Result
+from actions.reminders import finish_reminder, move_reminder
+from agenda.reminders import alerts
+from core.errors import Gone
+from core.schedule import Schedule, wall_time
+from handlers.turn import ButtonHandler, Turn
 from storage import reminders
 from storage.reminders import Reminder
 
@@ -15,37 +18,37 @@ _MAX_SNOOZE_MINUTES = 24 * 60
 
 async def _done(turn: Turn, reminder_id: int, version: int) -> None:
     if reminder := await _unanswered(turn, reminder_id, version):
-        _show(turn, await service.finish(turn.db, reminder))
+        _show(turn, (await finish_reminder(turn, reminder)).value)
 
 
 async def _snooze(turn: Turn, reminder_id: int, version: int, minutes: int) -> None:
     if reminder := await _unanswered(turn, reminder_id, version):
         until = turn.now + timedelta(minutes=min(minutes, _MAX_SNOOZE_MINUTES))
-        _show(turn, await service.snooze(turn.db, reminder, until))
+        _show(turn, (await move_reminder(turn, reminder, Schedule(until))).value)
 
 
 async def _snooze_day(turn: Turn, reminder_id: int, version: int) -> None:
     if reminder := await _unanswered(turn, reminder_id, version):
         # Someone still up at one in the morning means the morning that is coming.
         day = (turn.caller.local - _SMALL_HOURS).date() + timedelta(days=1)
-        _show(turn, await service.snooze(turn.db, reminder, wall_time(day, _MORNING, turn.caller.zone)))
+        morning = Schedule(wall_time(day, _MORNING, turn.caller.zone))
+        _show(turn, (await move_reminder(turn, reminder, morning)).value)
 
 
 async def _unanswered(turn: Turn, reminder_id: int, version: int) -> Reminder | None:
     """The reminder, unless it has changed since the button was sent; then just show how it stands."""
     reminder = await reminders.get(turn.db, turn.user.id, reminder_id)
     if reminder is None or reminder.repeat:
-        turn.toast = STALE
-    elif reminder.version != version:
-        _show(turn, reminder)
-    else:
+        raise Gone
+    if reminder.version == version:
         return reminder
+    _show(turn, reminder)
     return None
 
 
 def _show(turn: Turn, reminder: Reminder) -> None:
     turn.toast = alerts.state(reminder, turn.caller)
-    turn.rewrite(alerts.outcome(reminder, turn.caller), about=reminder.subject)
+    turn.rewrite(Result(reminder, alerts.outcome(reminder, turn.caller), about=reminder.subject))
 
 
 BUTTONS: dict[str, ButtonHandler] = {"done": _done, "snooze": _snooze, "snooze_day": _snooze_day}

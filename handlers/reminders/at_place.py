@@ -1,8 +1,9 @@
 """A request for a reminder at a place."""
 
-from actions.place_reminders import PlaceReminders
+from actions.context import LocationsOff
+from actions.reminders import NewReminder, set_reminder
 from agenda.reminders.drafts import Draft
-from core.errors import Refusal, ZoneNeeded
+from core.errors import Refusal
 from geo.maps.types import MapError
 from geo.place_resolver import PlaceNotFound
 from handlers.reminders.clarify import ask
@@ -16,22 +17,16 @@ async def try_request(turn: Turn, text: str) -> bool:
         return False
     if not request.task:
         raise Refusal("What should I remind you of there? Try: remind me to buy milk when I get home")
-    if turn.context.geo is None:
-        return await _ask_for_a_time(turn, request, "Locations are turned off on this bot.")
-    arrivals = PlaceReminders(turn.db, turn.context.geo)
     try:
-        async with turn.waiting(needed=await arrivals.needs_map(turn.caller, request.place)):
-            trigger = await arrivals.locate(turn.caller, request)
+        turn.reply(await set_reminder(turn, NewReminder.at_place(request)))
+    except LocationsOff:
+        await _ask_for_a_time(turn, request, "Locations are turned off on this bot.")
     except (PlaceNotFound, MapError) as problem:
-        return await _ask_for_a_time(turn, request, str(problem))
-    reminder, confirmation = await arrivals.add(turn.caller, request, trigger)
-    turn.reply(confirmation, about=reminder.subject)
+        await _ask_for_a_time(turn, request, str(problem))
     return True
 
 
-async def _ask_for_a_time(turn: Turn, request: place_reminders.PlaceRequest, problem: str) -> bool:
-    if not turn.caller.zone_known:
-        raise ZoneNeeded
+async def _ask_for_a_time(turn: Turn, request: place_reminders.PlaceRequest, problem: str) -> None:
+    turn.require_zone()
     draft = Draft(task=request.task, options=when.usual_options(turn.caller))
     await ask(turn, draft, f"{problem} Shall I remind you at a time instead?")
-    return True

@@ -4,14 +4,16 @@ import re
 from dataclasses import replace
 from datetime import UTC, timedelta
 
-from agenda.reminders import drafts, messages, service
+from actions.preferences import set_preference
+from actions.reminders import NewReminder, move_reminder, rename_reminder, set_reminder
+from agenda.reminders import drafts, service
 from agenda.reminders.drafts import Draft
-from core.errors import Refusal, ZoneNeeded
+from core.errors import Gone, Refusal, ZoneNeeded
 from core.events import TextMessage
 from handlers import timezone
-from handlers.turn import STALE, ButtonHandler, Turn
+from handlers.turn import ButtonHandler, Turn
 from language import when
-from storage import questions, reminders, users
+from storage import questions, reminders
 
 _LISTENS_FOR = timedelta(days=1)
 _YES = ("yes", "yep", "yeah", "ok", "okay", "sure", "right", "correct")
@@ -83,25 +85,13 @@ async def read_draft(turn: Turn, draft: Draft, *latest: str) -> when.Reading:
 
 
 async def _complete(turn: Turn, draft: Draft, reading: when.Reading | None = None) -> None:
-    db, caller = turn.db, turn.caller
     if draft.reminder_id:
         return await _change(turn, draft)
     assert draft.schedule
     if not draft.task:
         return await ask(turn, replace(draft, options=()), "What should I remind you of?")
-    reading = reading or await read_draft(turn, draft)
-    goal = reading.slots.goal
-    reminder = await service.add(
-        db,
-        caller,
-        draft.task,
-        draft.schedule,
-        channel=reading.slots.via.channel if reading.slots.via else "chat",
-        goal=goal.number if goal else None,
-        step=goal.step if goal else None,
-    )
-    other = reading.other if reading.schedule == draft.schedule else None
-    turn.rewrite(await messages.confirmation(db, reminder, caller, other), about=reminder.subject)
+    new = NewReminder.at_time(draft.task, draft.schedule, reading or await read_draft(turn, draft))
+    turn.rewrite(await set_reminder(turn, new))
     await timezone.ask_once(turn)
 
 
@@ -113,10 +103,9 @@ async def _change(turn: Turn, draft: Draft) -> None:
         schedule = (
             service.retimed(reminder, draft.said, draft.schedule, turn.caller) if draft.keep_time else draft.schedule
         )
-        verb, change = "Moved", await service.move(turn.db, turn.caller, reminder, schedule)
+        turn.rewrite(await move_reminder(turn, reminder, schedule))
     else:
-        verb, change = "Reworded", await service.rename(turn.db, turn.caller, reminder, draft.task)
-    turn.rewrite(messages.changed(verb, change, turn.caller), about=change.reminder.subject)
+        turn.rewrite(await rename_reminder(turn, reminder, draft.task))
 
 
 async def _choose(turn: Turn, draft: Draft, option: when.TimeOption) -> None:
@@ -131,26 +120,23 @@ async def _choose(turn: Turn, draft: Draft, option: when.TimeOption) -> None:
 
 async def _learn_date_order(turn: Turn, chosen: when.TimeOption | None) -> None:
     if chosen and chosen.date_order:
-        preferences = replace(turn.user.preferences, date_order=chosen.date_order)
-        await users.set_preferences(turn.db, turn.user.id, preferences)
+        await set_preference(turn, "date_order", chosen.date_order)
 
 
 async def _pick(turn: Turn, question_id: int, index: int) -> None:
     draft = await _take(turn, question_id)
-    if draft and index < len(draft.options):
+    if index < len(draft.options):
         await _choose(turn, draft, draft.options[index])
 
 
 async def _drop(turn: Turn, question_id: int) -> None:
-    if draft := await _take(turn, question_id):
-        turn.rewrite(_left_alone(draft))
+    turn.rewrite(_left_alone(await _take(turn, question_id)))
 
 
-async def _take(turn: Turn, question_id: int) -> Draft | None:
+async def _take(turn: Turn, question_id: int) -> Draft:
     question = await questions.get(turn.db, turn.user.id, drafts.KIND, question_id)
     if question is None:
-        turn.toast = STALE
-        return None
+        raise Gone
     await questions.close(turn.db, question_id)
     return drafts.draft_of(question)
 

@@ -2,9 +2,9 @@
 
 from datetime import timedelta
 
-from agenda.reminders import alerts, service
+from actions.reminders import finish_reminder
 from agenda.reminders.drafts import Draft
-from core.errors import Refusal, ZoneNeeded
+from core.errors import Refusal
 from core.events import Quote, TextMessage
 from core.message import clip
 from core.subject import Subject, SubjectKind
@@ -57,8 +57,7 @@ async def try_request(turn: Turn, said: TextMessage) -> bool:
 
 
 async def offer(turn: Turn, task: str) -> None:
-    if not turn.caller.zone_known:
-        raise ZoneNeeded
+    turn.require_zone()
     await ask(turn, Draft(task=task, options=when.usual_options(turn.caller)), "Shall I remind you of this?")
 
 
@@ -70,7 +69,7 @@ async def try_follow_up(turn: Turn, said: TextMessage) -> bool:
     if target is None:
         return False
     if done and target.alerts:
-        turn.reply(alerts.outcome(await service.finish(turn.db, target), turn.caller))
+        turn.reply((await finish_reminder(turn, target)).receipt)
         return True
     reading = when.read(said.text, turn.speaker)
     # A bare time is a correction only in a reply; out of the blue it may be anything.

@@ -1,10 +1,13 @@
 """/reminders, and the buttons that change a reminder before it fires."""
 
-from agenda.reminders import alerts, messages, service
+from actions.action import Result
+from actions.reminders import cancel_reminder, list_reminders, move_reminder, skip_reminder
+from agenda.reminders import alerts, messages
 from agenda.reminders.drafts import Draft
+from core.errors import Gone
 from core.schedule import Schedule
 from handlers.reminders.clarify import ask
-from handlers.turn import STALE, ButtonHandler, Command, Turn
+from handlers.turn import ButtonHandler, Command, Turn
 from language import when
 from storage import reminders
 from storage.database import instant
@@ -16,70 +19,52 @@ async def _command(turn: Turn, argument: str) -> None:
 
 
 async def show_list(turn: Turn, page: int = 0) -> None:
-    total = await reminders.count_pending(turn.db, turn.user.id)
-    page = max(0, min(page, (total - 1) // messages.PAGE))
-    shown = await reminders.pending(turn.db, turn.user.id, messages.PAGE, page * messages.PAGE)
-    turn.rewrite(messages.listing(shown, page, total, turn.caller))
+    turn.rewrite(await list_reminders(turn, page))
 
 
 async def _open(turn: Turn, reminder_id: int, page: int) -> None:
-    if reminder := await _waiting(turn, reminder_id):
-        turn.rewrite(messages.detail(reminder, page, turn.caller), about=reminder.subject)
+    reminder = await _waiting(turn, reminder_id)
+    turn.rewrite(Result(reminder, messages.detail(reminder, page, turn.caller), about=reminder.subject))
 
 
 async def _reschedule(turn: Turn, reminder_id: int) -> None:
-    if reminder := await _waiting(turn, reminder_id):
-        draft = Draft((), reminder.text, reminder.id, keep_time=True, options=when.usual_options(turn.caller))
-        question = "When instead?"
-        if reminder.repeat:
-            question += " A clock time or a new repeat changes the series; anything else moves just the next one."
-        await ask(turn, draft, question, editable=True)
+    reminder, question = await _waiting(turn, reminder_id), "When instead?"
+    if reminder.repeat:
+        question += " A clock time or a new repeat changes the series; anything else moves just the next one."
+    draft = Draft((), reminder.text, reminder.id, keep_time=True, options=when.usual_options(turn.caller))
+    await ask(turn, draft, question, editable=True)
 
 
 async def _reword(turn: Turn, reminder_id: int) -> None:
-    if reminder := await _waiting(turn, reminder_id):
-        await ask(turn, Draft((), reminder.text, reminder.id, rewording=True), "What should it say instead?")
+    reminder = await _waiting(turn, reminder_id)
+    await ask(turn, Draft((), reminder.text, reminder.id, rewording=True), "What should it say instead?")
 
 
 async def _instead(turn: Turn, reminder_id: int, version: int, timestamp: int) -> None:
-    if reminder := await _waiting(turn, reminder_id, version):
-        if not turn.now.timestamp() < timestamp < reminder.due_at.timestamp() + 31 * 86400:
-            turn.toast = "That time has passed."
-        else:
-            _report(turn, "Moved", await service.move(turn.db, turn.caller, reminder, Schedule(instant(timestamp))))
+    reminder = await _waiting(turn, reminder_id, version)
+    if not turn.now.timestamp() < timestamp < reminder.due_at.timestamp() + 31 * 86400:
+        raise Gone("That time has passed.")
+    turn.rewrite(await move_reminder(turn, reminder, Schedule(instant(timestamp))))
+    turn.toast = "Moved."
 
 
 async def _skip(turn: Turn, reminder_id: int, version: int) -> None:
-    if (reminder := await _waiting(turn, reminder_id, version)) and reminder.repeat:
-        _report(turn, "Skipped once", await service.skip_next(turn.db, turn.caller, reminder))
+    turn.rewrite(await skip_reminder(turn, await _waiting(turn, reminder_id, version)))
+    turn.toast = "Skipped once."
 
 
 async def _cancel(turn: Turn, reminder_id: int) -> None:
-    if reminder := await _waiting(turn, reminder_id):
-        _report(turn, "Cancelled", await service.cancel(turn.db, turn.caller, reminder))
+    turn.rewrite(await cancel_reminder(turn, await _waiting(turn, reminder_id)))
+    turn.toast = "Cancelled."
 
 
-async def _undo(turn: Turn, undo_id: int) -> None:
-    if reminder := await service.undo_change(turn.db, turn.caller, undo_id):
-        turn.rewrite(messages.restored(reminder, turn.caller), about=reminder.subject)
-    else:
-        turn.toast = "That can't be undone any more: it has changed since."
-
-
-async def _waiting(turn: Turn, reminder_id: int, version: int | None = None) -> Reminder | None:
+async def _waiting(turn: Turn, reminder_id: int, version: int | None = None) -> Reminder:
     reminder = await reminders.get(turn.db, turn.user.id, reminder_id)
     if reminder is None or version not in (None, reminder.version):
-        turn.toast = STALE
-    elif reminder.status != "pending":
-        turn.toast = f"It is no longer waiting. {alerts.state(reminder, turn.caller)}"
-    else:
-        return reminder
-    return None
-
-
-def _report(turn: Turn, verb: str, change: service.Change) -> None:
-    turn.toast = f"{verb}."
-    turn.rewrite(messages.changed(verb, change, turn.caller), about=change.reminder.subject)
+        raise Gone
+    if reminder.status != "pending":
+        raise Gone(f"It is no longer waiting. {alerts.state(reminder, turn.caller)}")
+    return reminder
 
 
 COMMANDS = (Command("reminders", "see and change what is waiting", _command),)
@@ -91,5 +76,4 @@ BUTTONS: dict[str, ButtonHandler] = {
     "instead": _instead,
     "skip": _skip,
     "cancel": _cancel,
-    "undo": _undo,
 }

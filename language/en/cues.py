@@ -115,6 +115,13 @@ _PASSING = Cue(r"later(?! (?:this|in)\b)|in a (?:bit|while)|tonight")
 UNFINISHED = Cue(r"later|tomorrow|next week|waiting|(?:need|have|going|meaning) to|worried|nervous|not sure|hear back")
 
 
+FORGET_LOCATIONS = re.compile(
+    r"\W*(?:(?:please|can you|could you)\s+)*(?:forget|delete|erase|wipe|clear)\s+(?:(?:all|of|my|the)\s+)*"
+    r"(?:locations?(?: history| data)?|where i(?:['’]ve| have) been)(?:\W+please)?\W*",
+    re.IGNORECASE,
+)
+
+
 def sentences(text: str) -> list[str]:
     return [
         each.strip()

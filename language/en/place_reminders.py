@@ -7,6 +7,7 @@ from datetime import datetime, time, timedelta
 from core.schedule import wall_time
 from core.user import Caller
 from language import when
+from language.when.parts import ForGoal
 
 _CLAUSE = re.compile(
     r"""\b(?:
@@ -44,14 +45,18 @@ class PlaceRequest:
     after: datetime | None
     every_time: bool
     passing: bool
+    goal: ForGoal | None
 
 
-def read_place_request(text: str, caller: Caller) -> PlaceRequest | None:
-    """None where it names no place, or has a clock time or a repeat, which then counts instead."""
+def read_place_request(text: str, caller: Caller, task: str = "") -> PlaceRequest | None:
+    """Read a request for a reminder at a place. Given a `task`, the text holds only the rest.
+
+    Returns None where it names no place, or has a clock time or a repeat, which then counts instead.
+    """
     if not (clause := _CLAUSE.search(text)):
         return None
     before, rest = text[: clause.start()], text[clause.end() :].strip()
-    cut = (_END if when.read(before, caller).task else _BEFORE_TASK).search(rest)
+    cut = (_END if task or when.read(before, caller).task else _BEFORE_TASK).search(rest)
     name, tail = (rest[: cut.start()], rest[cut.end() :]) if cut else (rest, "")
     day = _DAY.search(name)
     name = (name[: day.start()] if day else name).strip(' ,.!"“”')
@@ -63,13 +68,15 @@ def read_place_request(text: str, caller: Caller) -> PlaceRequest | None:
         reading = when.Reading(whole[1], intent=reading.intent)
     timed = when.read(re.sub(r"(?i)after (?=\d)", "at ", day[0]), caller) if day else reading
     slots = timed.slots
-    if reading.intent != "remind" or reading.slots.times or reading.slots.repeats or slots.repeats:
+    if (reading.intent != "remind" and not task) or reading.slots.times or reading.slots.repeats or slots.repeats:
         return None
     if slots.delay and not slots.delay.length.dated:
         return None
     every_time = bool(re.match(r"whenever|every|each", clause["opener"] or "", re.IGNORECASE))
     leaving, passing = bool(clause["leaving"]), bool(clause["passing"])
-    return PlaceRequest(reading.task, name or "here", leaving, _after(timed, caller), every_time, passing)
+    return PlaceRequest(
+        task or reading.task, name or "here", leaving, _after(timed, caller), every_time, passing, reading.slots.goal
+    )
 
 
 def _after(reading: when.Reading, caller: Caller) -> datetime | None:

@@ -2,9 +2,12 @@
 
 import re
 from dataclasses import replace
-from datetime import date, time, timedelta
+from datetime import date, datetime, time, timedelta
 
-from core.user import WEEKDAYS, Hours, Preferences, Window
+from core.errors import Refusal, ZoneNeeded
+from core.schedule import wall_time
+from core.user import WEEKDAYS, Caller, Hours, Preferences, Window
+from language import when
 
 MAX_WINDOWS = 20
 
@@ -35,6 +38,33 @@ def rest_of_request(text: str) -> str | None:
     """What follows "don't message me" or the like."""
     found = _NO_MESSAGES.search(text)
     return found["rest"].strip(" ,.") if found else None
+
+
+def read_mute(words: str, caller: Caller) -> datetime | None:
+    """Read the argument of a mute command: its end, by default in two hours, or None for "off"."""
+    if words.casefold() in ("off", "stop", "end", "0"):
+        return None
+    if (until := mute_end(words or "2h", caller)) is None:
+        raise Refusal("For how long? Try /mute 2h, /mute until Monday, or /mute off.")
+    return until
+
+
+def mute_end(words: str, caller: Caller) -> datetime | None:
+    """Read how long to keep quiet, such as "2h", "today" or "until Monday"."""
+    words = re.sub(
+        r"(?i)^(?:for\s+)?(?:the\s+)?(?:next\s+(?=\d|few|two|three|hour))?|\W*\bplease\W*$", "", words.strip()
+    )
+    if re.fullmatch(r"(?i)today|tonight|(?:rest of the|all) day|this (?:week(?:end)?|evening)", words):
+        days = 7 - caller.local.weekday() if "week" in words else 1
+        return wall_time(caller.local.date() + timedelta(days=days), time(0), caller.zone)
+    end = re.sub(r"(?i)^(?:until|till|before)\s+", "", words)
+    for phrase in (f"in {words}",) * (end == words) + (f"in {words} hours",) * words.isdecimal() + (end, f"at {end}"):
+        reading = when.read_time(phrase, caller)
+        if reading.schedule and not reading.schedule.repeat:
+            if reading.needs_zone and not caller.zone_known:
+                raise ZoneNeeded
+            return reading.schedule.first
+    return None
 
 
 def stricter_preferences(text: str, preferences: Preferences, today: date) -> Preferences | None:

@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from datetime import timedelta
 
+from actions.routines import describe_routine
 from agenda.calendar.messages import line as event_line
 from agenda.goals import messages
 from agent.history import stamp
@@ -16,7 +17,6 @@ from language.keywords import keywords
 from proactive.candidate import Evidence
 from proactive.context import Fact, PlannerContext, or_empty
 from proactive.gate.reception import WEEK
-from proactive.routines.patterns import describe
 from storage import calendars, conversations, diary, goals, history, memories, places, planner_state, routines
 from storage.database import Database
 
@@ -97,7 +97,7 @@ async def _goals(db: Database, context: PlannerContext) -> list[Fact]:
 
 async def _routines(db: Database, context: PlannerContext) -> list[Fact]:
     return [
-        Fact("Routines", f"{describe(each)} ({each.state})")
+        Fact("Routines", f"{describe_routine(each)} ({each.state})")
         for each in await routines.list_routines(db, context.caller.user_id)
     ]
 

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from datetime import datetime, timedelta
 
+from actions.routines import describe_routine, routine_title
 from core.message import Text
 from core.schedule import wall_time
 from core.subject import Subject, SubjectKind
@@ -61,10 +62,10 @@ async def _propose(db: Database, caller: Caller, routine: Routine) -> None:
         starts_at=caller.now,
         ends_at=caller.now + 5 * _DAY,
         text=Text(
-            f"🔁 You often ask for this around now. Shall I make it a routine, and send {patterns.describe(routine)}?"
+            f"🔁 You often ask for this around now. Shall I make it a routine, and send {describe_routine(routine)}?"
         ),
         offers=(Offer("Yes, confirm", "routine_on", routine.id), Offer("No thanks", "routine_off", routine.id)),
-        gist=patterns.title(routine.ask),
+        gist=routine_title(routine.ask),
         why="you had asked for it several times, at about the same time",
         chasing=False,
         wanted=True,
@@ -98,5 +99,5 @@ def _task(routine: Routine, caller: Caller) -> Task:
     # Each weekday is a subject of its own, or the weekly limit on a subject would cut a daily routine short.
     subject = Subject(SubjectKind.ROUTINE, routine.id, str(caller.local.weekday()) if len(routine.weekdays) > 1 else "")
     return Task(
-        _KINDS[routine.ask.kind], patterns.title(routine.ask), routine.ask.words, topic="routine", subject=subject
+        _KINDS[routine.ask.kind], routine_title(routine.ask), routine.ask.words, topic="routine", subject=subject
     )

@@ -4,9 +4,8 @@ import re
 from collections.abc import Sequence
 from datetime import datetime, time, timedelta
 
-from core.message import clip
 from core.schedule import EVERY_DAY, WORKDAYS
-from core.user import WEEKDAYS, Caller
+from core.user import Caller
 from language import when
 from language.keywords import keywords, word_overlap
 from storage.routines import Routine, RoutineRequest
@@ -87,22 +86,6 @@ def find(ask: RoutineRequest, asked: Sequence[datetime], speaker: Caller) -> Rou
     usual = sum(weight * _minutes(each.time()) for weight, each in zip(weights, counted, strict=True)) / sum(weights)
     hour, minute = divmod(max(0, round(usual) - _AHEAD_MINUTES) // 5 * 5, 60)
     return Routine(ask, weekdays, time(hour, minute), speaker.now)
-
-
-def title(ask: RoutineRequest) -> str:
-    words = clip(ask.words, 80)
-    return {
-        "weather": f"the weather forecast{f' for {words}' if words else ''}",
-        "brief": "your day's brief",
-        "reminder": f"a reminder of “{words}”",
-        "question": f"an answer to “{words}”",
-    }[ask.kind]
-
-
-def describe(routine: Routine) -> str:
-    named: dict[tuple[int, ...], str] = {EVERY_DAY: "day", WORKDAYS: "weekday"}
-    days = named.get(routine.weekdays) or WEEKDAYS[routine.weekdays[0]].capitalize()
-    return f"{title(routine.ask)}, every {days} at {routine.clock:%H:%M}"
 
 
 def _minutes(clock: time) -> int:

@@ -101,3 +101,11 @@ UPDATE undo SET detail = replace(replace(replace(detail,
     '{"title":"Do the main part"', '{"general":true,"title":"Do the main part"'),
     '{"title":"Check it over and finish"', '{"general":true,"title":"Check it over and finish"')
 WHERE kind = 'goals';
+
+ALTER TABLE undo ADD COLUMN key TEXT;
+CREATE INDEX undo_by_user ON undo (user_id, id);
+
+CREATE TRIGGER memory_edited AFTER UPDATE OF text ON memories BEGIN
+    INSERT INTO memories_index (memories_index, rowid, user_id, text) VALUES ('delete', old.id, old.user_id, old.text);
+    INSERT INTO memories_index (rowid, user_id, text) VALUES (new.id, new.user_id, new.text);
+END;

@@ -1,7 +1,7 @@
 import pytest
 
+from actions.people import new_link
 from core.events import IncomingEvent, LocationUpdate, TextMessage
-from handlers.access import new_link
 from storage import meta
 from tests.stories.world import START, World, text
 

@@ -2,7 +2,7 @@ from datetime import timedelta
 
 import pytest
 
-from agenda.reminders import service
+from actions import reminders
 from core.events import Quote, TextMessage
 from tests.stories.world import labels, text
 
@@ -199,7 +199,7 @@ async def test_with_no_desktop_a_desktop_reminder_comes_in_the_chat(world, ada):
 
 
 async def test_one_reminder_too_many_is_refused(world, ada, monkeypatch):
-    monkeypatch.setattr(service, "MAX_PENDING", 2)
+    monkeypatch.setattr(reminders, "MAX_PENDING", 2)
     answers = [await ada.say(f"remind me tomorrow to do job {n}") for n in range(3)]
     assert ["limit" in answer for answer in answers] == [False, False, True]
 

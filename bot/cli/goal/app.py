@@ -34,9 +34,11 @@ def add(
     json: JsonFlag = False,
 ) -> None:
     """Add a goal, and break it into dated steps."""
+    from agenda.goals.parse import NewGoal
     from bot.cli.goal.commands import add
 
-    execute(lambda s: add(s, " ".join(title), deadline, priority, step or [], description, motivation, json))
+    new = NewGoal(" ".join(title), None, priority, motivation, tuple(step or ()), description)
+    execute(lambda settings: add(settings, new, deadline, json))
 
 
 @app.command("list")
@@ -60,32 +62,39 @@ def show(goal: Id, json: JsonFlag = False) -> None:
 @app.command()
 def step(
     goal: Id,
-    verb: Annotated[Literal["done", "add", "skip", "start", "reopen"], typer.Argument()],
+    verb: Annotated[
+        Literal["done", "add", "skip", "start", "reopen", "rename", "note", "move", "date"], typer.Argument()
+    ],
     words: Annotated[
-        list[str] | None, typer.Argument(metavar="[STEP]", help="Its number or words; for add, its title.")
+        list[str] | None,
+        typer.Argument(
+            metavar="[STEP] [VALUE]", help="Its number or words, then any new title, note, position or date."
+        ),
     ] = None,
     json: JsonFlag = False,
 ) -> None:
     """Change a step: the next open one, unless one is named."""
     from bot.cli.goal.commands import step
 
-    execute(lambda settings: step(settings, goal, verb, " ".join(words or ()), json))
+    execute(lambda settings: step(settings, goal, verb, words or [], json))
 
 
 @app.command()
 def replan(goal: Id, deadline: DeadlineOption = "", json: JsonFlag = False) -> None:
     """Spread the open steps over the time left, or up to a new deadline."""
-    from bot.cli.goal.commands import replan
-
-    execute(lambda settings: replan(settings, goal, deadline, json))
+    _change(goal, "replan", deadline, json)
 
 
 @app.command()
-def smaller(goal: Id, json: JsonFlag = False) -> None:
-    """Cut ten minutes' work from the next step."""
-    from bot.cli.goal.commands import smaller
+def rename(goal: Id, title: Annotated[list[str], typer.Argument(metavar="TITLE")], json: JsonFlag = False) -> None:
+    """Give a goal another title."""
+    _change(goal, "rename", " ".join(title), json)
 
-    execute(lambda settings: smaller(settings, goal, json))
+
+@app.command()
+def priority(goal: Id, level: Annotated[str, typer.Argument(metavar="N")], json: JsonFlag = False) -> None:
+    """Set a goal's priority, from 1, which is critical, to 5."""
+    _change(goal, "priority", level, json)
 
 
 @app.command()
@@ -103,7 +112,7 @@ def remind(
     every: Annotated[str | None, typer.Option(metavar="RULE", help='Such as day, weekday or "2 hours".')] = None,
     goal: Annotated[int | None, typer.Option(metavar="ID", min=1, max=10**9, help="The goal it belongs to.")] = None,
     step: Annotated[int | None, typer.Option(metavar="N", help="The step of that goal.")] = None,
-    channel: Literal["chat", "desktop", "brief"] = "chat",
+    channel: Literal["chat", "desktop", "brief"] | None = None,
     json: JsonFlag = False,
 ) -> None:
     """Set a reminder, which falls silent with its goal or step."""
@@ -123,16 +132,21 @@ def tick(
     execute(lambda settings: tick(settings, quiet, json))
 
 
-def _status_command(name: str, status: Literal["active", "paused", "done", "failed", "archived"], summary: str) -> None:
-    @app.command(name, help=summary)
+def _change(goal: str, verb: str, value: str, json: bool) -> None:
+    from bot.cli.goal.commands import change
+
+    execute(lambda settings: change(settings, goal, verb, value, json))
+
+
+def _add_command(verb: str, summary: str) -> None:
+    @app.command(verb, help=summary)
     def command(goal: Id, json: JsonFlag = False) -> None:
-        from bot.cli.goal.commands import set_status
-
-        execute(lambda settings: set_status(settings, goal, status, json))
+        _change(goal, verb, "", json)
 
 
-_status_command("pause", "paused", "Pause a goal and its reminders.")
-_status_command("resume", "active", "Take a goal up again.")
-_status_command("complete", "done", "Mark a goal as achieved.")
-_status_command("fail", "failed", "Give a goal up.")
-_status_command("archive", "archived", "Put a goal away.")
+_add_command("smaller", "Cut ten minutes' work from the next step.")
+_add_command("pause", "Pause a goal and its reminders.")
+_add_command("resume", "Take a goal up again.")
+_add_command("complete", "Mark a goal as achieved.")
+_add_command("fail", "Give a goal up.")
+_add_command("archive", "Put a goal away.")

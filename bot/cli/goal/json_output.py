@@ -1,10 +1,10 @@
 """What `--json` prints. Scripts rely on these keys, so they are spelled out and not taken from the rows."""
 
-from collections.abc import Sequence
 from datetime import datetime
 
+from actions.goals import GoalDetails
 from core.user import Caller
-from storage.goals import Goal, Step, TimelineEntry
+from storage.goals import Goal, Step
 from storage.reminders import Reminder
 from storage.research import Finding
 
@@ -30,15 +30,13 @@ def goal(goal: Goal, caller: Caller) -> Record:
     }
 
 
-def history(
-    findings: Sequence[Finding], reminders: Sequence[Reminder], timeline: Sequence[TimelineEntry], caller: Caller
-) -> Record:
+def history(details: GoalDetails, caller: Caller) -> Record:
     return {
-        "research": [finding(each, caller) for each in findings],
-        "reminders": [reminder(each, caller) for each in reminders],
+        "research": [finding(each, caller) for each in details.findings],
+        "reminders": [reminder(each, caller) for each in details.reminders],
         "timeline": [
             {"at": _local(event.at, caller), "text": event.text, "progress": round(event.progress, 4)}
-            for event in timeline
+            for event in details.timeline
         ],
     }
 
@@ -56,7 +54,8 @@ def finding(finding: Finding, caller: Caller) -> Record:
 def reminder(reminder: Reminder, caller: Caller) -> Record:
     return {
         "text": reminder.text,
-        "due_at": _local(reminder.due_at, caller),
+        "due_at": None if reminder.awaits else _local(reminder.due_at, caller),
+        "place": str(reminder.awaits) if reminder.awaits else None,
         "repeats": reminder.repeat is not None,
         "channel": reminder.channel,
         "status": reminder.status,

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 
+from actions.goals import GoalDetails
 from agenda.goals import messages
 from agenda.goals.plan import TEN_MINUTES
+from agenda.reminders.messages import when_it_comes
 from bot.cli.output import line, print_table, print_text
 from core import formatting
 from core.user import Caller
-from storage.goals import Goal, Step, TimelineEntry
-from storage.reminders import Reminder
+from storage.goals import Goal, Step
 from storage.research import Finding
 
 
@@ -48,9 +49,8 @@ def changed(what: str, goal: Goal, caller: Caller, *, with_steps: bool) -> None:
         line(f"No step is left. To close it: betimes goal complete {goal.number}")
 
 
-def history(
-    findings: Sequence[Finding], reminders: Sequence[Reminder], timeline: Sequence[TimelineEntry], caller: Caller
-) -> None:
+def history(details: GoalDetails, caller: Caller) -> None:
+    findings, reminders, timeline = details.findings, details.reminders, details.timeline
     _section("Research", findings)
     for each in findings:
         line(formatting.brief_moment(each.at, caller), "dim")
@@ -58,7 +58,7 @@ def history(
     _section("Reminders", reminders)
     rows = [
         (
-            formatting.brief_moment(each.due_at, caller) + ", repeats" * bool(each.repeat),
+            when_it_comes(each, caller, brief=True) + (", repeats" if each.repeat else ""),
             each.text,
             each.channel,
             each.status,

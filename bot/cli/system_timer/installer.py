@@ -8,7 +8,7 @@ from pathlib import Path
 
 from agenda import brief_schedule
 from bot.cli.output import line, print_json
-from bot.cli.process import owner_in_zone
+from bot.cli.owner import owner_context
 from bot.cli.system_timer import schedulers
 from bot.cli.system_timer.script import Script, build_script, script_path
 from bot.settings import Settings
@@ -17,7 +17,8 @@ from storage import users
 
 
 async def install(settings: Settings, json: bool) -> None:
-    async with owner_in_zone(settings) as (db, caller):
+    async with owner_context(settings) as ctx:
+        db, caller = ctx.db, ctx.caller
         script = build_script(settings)
         with _writing():
             written = _schedule(script)

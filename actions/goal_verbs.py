@@ -1,0 +1,56 @@
+"""Maps the verbs that the chat, the command line and the tools share, such as "pause", to actions on a goal."""
+
+import re
+from collections.abc import Callable
+from datetime import datetime
+
+from actions import goals, steps
+from actions.action import Result
+from actions.context import ActionContext
+from agenda.goals.service import GoalChange, find_step
+from core.errors import Refusal
+from storage.goals import Goal, GoalStatus, StepStatus
+
+# Reads a date. The chat counts from when the message was sent, and a tool checks it against the user's own words.
+ReadDate = Callable[[str], datetime | None]
+GOAL_STATUSES: dict[str, GoalStatus] = {
+    "pause": "paused",
+    "resume": "active",
+    "complete": "done",
+    "fail": "failed",
+    "archive": "archived",
+}
+STEP_STATUSES: dict[str, StepStatus] = {"done": "done", "skip": "skipped", "start": "in progress", "reopen": "todo"}
+STEP_EDITS = ("rename", "note", "move", "date")  # Each takes a step and a value.
+
+
+async def change_goal(ctx: ActionContext, goal: Goal, verb: str, value: str, read_date: ReadDate) -> Result[GoalChange]:
+    match verb:
+        case "replan":
+            return await goals.replan_goal(ctx, goal, read_date(value))
+        case "smaller":
+            return await steps.make_smaller(ctx, goal)
+        case "rename":
+            return await goals.rename_goal(ctx, goal, value)
+        case "priority":
+            return await goals.set_goal_priority(ctx, goal, int(value) if value.isdecimal() and len(value) < 4 else 0)
+    return await goals.set_goal_status(ctx, goal, GOAL_STATUSES[verb])
+
+
+async def change_step(
+    ctx: ActionContext, goal: Goal, verb: str, which: str, value: str, read_date: ReadDate
+) -> Result[GoalChange]:
+    """Change the step that `which` names, by default the next. For "add", `which` is the new title."""
+    if verb == "add":
+        return await steps.add_step(ctx, goal, which or value)
+    step = find_step(goal, which, finished=verb == "reopen")
+    if verb in STEP_STATUSES:
+        return await steps.mark_step(ctx, goal, step, STEP_STATUSES[verb])
+    if verb in ("rename", "note"):
+        return await (steps.rename_step if verb == "rename" else steps.add_step_note)(ctx, goal, step, value)
+    value = re.sub(r"(?i)^to\s+", "", value.strip())
+    if verb == "move" and re.fullmatch(r"\d{1,6}", value):
+        return await steps.reorder_step(ctx, goal, step, int(value))
+    if due_at := read_date(value):
+        return await steps.date_step(ctx, goal, step, due_at)
+    raise Refusal("Where should that step go? Give a position such as 1, or a date such as “Friday”.")

@@ -1,0 +1,130 @@
+"""Looks up places, addresses, routes and traffic, and says where the user is."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from actions.action import Result, action
+from actions.context import ActionContext
+from actions.trips import usual_mode
+from core import formatting
+from core.message import compose, joined, link, say
+from core.place import Place, Point, TravelMode
+from geo import position, routing
+from geo.maps.links import Provider, maps_link
+from geo.maps.types import OSM_CREDIT, Nearby, Traffic
+from geo.place_resolver import PlaceNotFound, name_at
+from geo.position import Position
+from geo.trips import messages
+from storage import places
+
+_CIRCLES = (1000, 5000)  # Metres. The wider is searched only where the first is empty.
+
+
+@dataclass(frozen=True)
+class Surroundings:
+    centres: list[Place]  # All that the words may mean. The search is around the first.
+    found: list[Nearby]
+    metres: float
+
+
+@action(tool="geo_geocode")
+async def find_place(ctx: ActionContext, words: str) -> Result[list[Place]]:
+    async with ctx.waiting():
+        found = await ctx.require_geo().resolver.candidates(ctx.caller, words)
+    lines = [compose(link(place.label, maps_link(place.point)), f" ({place.kind}): {place.point}") for place in found]
+    return Result(found, say(joined("\n", lines), messages.credit_line([OSM_CREDIT])))
+
+
+@action(tool="geo_reverse")
+async def find_address(ctx: ActionContext, where: str | Point) -> Result[Place]:
+    geo = ctx.require_geo()
+    async with ctx.waiting():
+        point = where if isinstance(where, Point) else (await geo.resolver.one(ctx.caller, where)).point
+        if (place := await geo.maps.reverse(ctx.user_id, point)) is None:
+            raise PlaceNotFound(f"The map has no address near {point}.")
+    return Result(place, say(f"{place.label} ({place.point})"))
+
+
+@action(tool="geo_whereami")
+async def last_position(ctx: ActionContext) -> Result[Position | None]:
+    ctx.require_geo()
+    if (last := await position.last(ctx.db, ctx.caller)) is None:
+        return Result(None, say(f"I don't have a position yet. {position.HOW_TO_SHARE}"))
+    name = name_at(await places.saved_places(ctx.db, ctx.user_id), last.point)
+    within = f", to within {formatting.distance(max(10, last.accuracy))}" if last.accuracy else ""
+    state = " A live share is running." if last.sharing else "" if last.fresh else f" {position.HOW_TO_SHARE}"
+    return Result(last, say(f"Last position, {last.ago}: {f'{name}, ' if name else ''}{last.point}{within}.{state}"))
+
+
+@action(tool="geo_nearby")
+async def find_nearby(
+    ctx: ActionContext, what: str, where: str | Place, tags: Sequence[str] = (), metres: float | None = None
+) -> Result[Surroundings]:
+    """Find places of a kind, or with some OpenStreetMap tags, nearest first."""
+    geo = ctx.require_geo()
+    async with ctx.waiting():
+        centres = [where] if isinstance(where, Place) else await geo.resolver.candidates(ctx.caller, where)
+        for radius in (metres,) if metres else _CIRCLES:
+            if found := await geo.maps.nearby(centres[0].point, what, tags, radius):
+                break
+    lines = [
+        compose(
+            "\n• ",
+            link(each.place.name, maps_link(each.place.point)),
+            f", {formatting.distance(each.metres)} {each.bearing}",
+        )
+        for each in found
+    ]
+    none = f"The map has no “{what[:60]}” within {formatting.distance(radius)} of {centres[0].name}."
+    heading = f"Near {centres[0].label}:" if found else none
+    return Result(Surroundings(centres, found, radius), say(heading, *lines, messages.credit_line([OSM_CREDIT])))
+
+
+@action(tool="geo_route")
+async def find_route(
+    ctx: ActionContext, start: str, end: str, mode: TravelMode | None, arrive_by: datetime | None
+) -> Result[routing.Journey]:
+    maps = ctx.require_geo().maps
+    async with ctx.waiting():
+        origin, destination = await _ends(ctx, start, end)
+        mode = mode or routing.mode_for(maps, origin.point, destination.point, await usual_mode(ctx))
+        way = await routing.find(maps, origin.point, destination.point, mode)
+    facts = f"{formatting.distance(way.route.metres)}, {way} {way.route.summary}".strip()
+    untimed = " No live traffic." if mode == "drive" and way.traffic is None else ""
+    heading = f"From {origin.label} to {destination.label}: {facts}.{untimed} "
+    return Result(
+        way, say(heading, messages.timing(way, arrive_by, ctx.caller), "\n", messages.directions(destination, mode))
+    )
+
+
+@action(tool="geo_traffic")
+async def check_traffic(ctx: ActionContext, start: str, end: str) -> Result[Traffic | None]:
+    if not (maps := ctx.require_geo().maps).has_traffic:
+        return Result(
+            None, say("There is no live traffic: this bot has no TomTom key. Route times assume clear roads.")
+        )
+    async with ctx.waiting():
+        origin, destination = await _ends(ctx, start, end)
+        traffic = await maps.traffic(origin.point, destination.point)
+    assert traffic
+    delay = formatting.count(round(traffic.delay / timedelta(minutes=1)), "minute")
+    return Result(traffic, say(f"To {destination.label}: {delay} of delay, severity {traffic.severity}."))
+
+
+@action(tool="geo_maps_link")
+async def link_to_map(
+    ctx: ActionContext, start: str | None, end: str, mode: TravelMode | None, provider: Provider
+) -> Result[str]:
+    resolver = ctx.require_geo().resolver
+    async with ctx.waiting():
+        place = await resolver.one(ctx.caller, end)
+        origin = (await resolver.one(ctx.caller, start)).point if start else None
+    url = maps_link(place.point, provider, origin=origin, mode=mode, label=place.name)
+    return Result(url, say(url))
+
+
+async def _ends(ctx: ActionContext, start: str, end: str) -> tuple[Place, Place]:
+    resolver = ctx.require_geo().resolver
+    origin = await resolver.one(ctx.caller, start)
+    return origin, await resolver.one(ctx.caller, end, near=origin.point)

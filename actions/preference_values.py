@@ -1,0 +1,104 @@
+"""Each preference by name, with how its value is read from text and shown."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import time
+from typing import Any
+
+from agenda import brief_schedule
+from core.errors import Refusal
+from core.message import clip
+from core.user import MAX_NUDGES_A_DAY, Defaults, Hours, User
+from language.en import quiet_requests
+
+
+@dataclass(frozen=True)
+class Preference:
+    meaning: str
+    parse: Callable[[str], Any]
+
+
+def _switch(text: str) -> bool:
+    try:
+        return {"on": True, "yes": True, "true": True, "off": False, "no": False, "false": False}[text.lower()]
+    except KeyError:
+        raise ValueError("should be on or off") from None
+
+
+def _minutes(text: str) -> int:
+    if not (text.isdecimal() and len(text) < 6 and 1 <= int(text) <= 1440):
+        raise ValueError("should be a number of minutes from 1 to 1440")
+    return int(text)
+
+
+def _daily(text: str) -> int:
+    if text not in map(str, range(1, MAX_NUDGES_A_DAY + 1)):
+        raise ValueError(f"should be a number from 1 to {MAX_NUDGES_A_DAY}")
+    return int(text)
+
+
+def _date_order(text: str) -> str | None:
+    if text.lower() not in ("day-first", "month-first", "ask"):
+        raise ValueError("should be day-first, month-first or ask")
+    return None if text.lower() == "ask" else text.lower()
+
+
+def _clock(text: str) -> time | None:
+    if text.lower() in ("off", "on"):
+        return brief_schedule.USUAL_TIME if text.lower() == "on" else None
+    found = re.fullmatch(r"(?:at\s+)?([01]?\d|2[0-3])(?:[:.]([0-5]\d))?\s*([ap]m)?", text.lower())
+    if not found or (found[3] and int(found[1]) > 12):
+        raise ValueError("should be a time such as 07:30, or off")
+    return time(int(found[1]) % 12 + 12 * (found[3] == "pm") if found[3] else int(found[1]), int(found[2] or 0))
+
+
+def _mode(text: str) -> str | None:
+    if text.lower() not in ("walk", "bike", "drive", "auto"):
+        raise ValueError("should be walk, bike, drive or auto")
+    return None if text.lower() == "auto" else text.lower()
+
+
+PREFERENCES = {
+    "proactive": Preference("whether I may speak first", _switch),
+    "proactive_minutes": Preference("the shortest gap between nudges", _minutes),
+    "quiet_hours": Preference("no nudges then; reminders still come", Hours.parse),
+    "daily_nudges": Preference("nudges a day, before I adjust to your answers; 6 at most", _daily),
+    "dnd": Preference("do-not-disturb windows, such as “weekdays 09:00-12:00; sun”", quiet_requests.parse_windows),
+    "tasks": Preference("whether I may look things up in the background", _switch),
+    "discovery": Preference("whether I suggest tasks once a day", _switch),
+    "diary": Preference("whether I reflect while you are silent", _switch),
+    "brief": Preference("when the daily brief comes", _clock),
+    "research": Preference("whether goals' titles and steps may go to a search engine", _switch),
+    "leave_alerts": Preference("whether I say when to leave for a calendar event", _switch),
+    "travel_mode": Preference("walk, bike or drive; auto goes by the distance", _mode),
+    "name_visits": Preference("whether the spots where you stay may go to the geocoder, to be named", _switch),
+    "date_order": Preference("how I read 03/04: day-first, month-first or ask", _date_order),
+}
+
+
+def shown(user: User, defaults: Defaults, name: str) -> str:
+    _preference(name)
+    value = defaults.quiet_hours_of(user) if name == "quiet_hours" else getattr(user.preferences, name)
+    if name == "dnd":
+        return "; ".join(map(str, user.preferences.dnd)) or "off"
+    if name == "brief":
+        return f"{value:%H:%M}" if value else "off"
+    return (
+        ("on" if value else "off")
+        if isinstance(value, bool)
+        else str(value or ("ask" if name == "date_order" else "auto"))
+    )
+
+
+def parse(name: str, text: str) -> object:
+    try:
+        return _preference(name).parse(text.strip())
+    except ValueError as error:
+        raise Refusal(f"{name} {error}.") from None
+
+
+def _preference(name: str) -> Preference:
+    if name not in PREFERENCES:
+        raise Refusal(f"There is no setting called “{clip(name, 40)}”. There are: {', '.join(PREFERENCES)}.")
+    return PREFERENCES[name]

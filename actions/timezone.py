@@ -1,0 +1,69 @@
+"""Changes a user's time zone, and moves what depends on it."""
+
+from actions.action import Result, action
+from actions.context import ActionContext
+from actions.undo import undone_by
+from agenda import brief_schedule
+from agenda.reminders import service
+from core import formatting
+from core.errors import Refusal
+from core.message import clip, say
+from core.user import Caller
+from core.zones import zone_label
+from language.en.zones import zone_in
+from storage import inbox, questions, reminders, scheduled_jobs, users
+
+ZONE_QUESTION = "zone"
+
+
+@action(writes=True, tool="timezone_set")
+async def set_timezone(ctx: ActionContext, zone: str, *, channel: str | None = None) -> Result[bool]:
+    """Set the zone, and take up the requests that waited for it, on `channel`. The value is whether there were any."""
+    db, before = ctx.db, ctx.caller
+    await users.set_zone(db, ctx.user_id, zone)
+    ctx.set_user(await users.get(db, ctx.user_id))
+    await questions.close_all(db, ctx.user_id, ZONE_QUESTION)
+    await brief_schedule.schedule(db, ctx.caller)
+    await scheduled_jobs.no_later_than(db, ctx.user_id, "calendars", before.now)
+    released = await inbox.release(db, ctx.user_id, channel)
+    moved = await _carry_reminders(ctx) if before.zone_known and before.zone.key != zone else ""
+    undo_id = await undone_by(ctx, "settings", "zone", set_timezone, before.zone.key) if before.zone_known else None
+    return Result(released, say(zone_in_use(ctx.caller), moved), undo_id)
+
+
+def require_zone_in(words: str) -> str:
+    if zone := zone_in(words):
+        return zone
+    raise Refusal(f"{unknown_zone(words)} Try the nearest big city, or a zone such as Europe/Berlin.")
+
+
+def unknown_zone(words: str) -> str:
+    return f"I can't find a time zone for “{clip(words.strip(), 80)}”."
+
+
+def zone_in_use(caller: Caller) -> str:
+    return f"Your time zone is {zone_label(caller.zone.key)}, where it is {caller.local:%H:%M}."
+
+
+async def _carry_reminders(ctx: ActionContext) -> str:
+    """Move the repeats to the new zone, and say what happened to each kind of reminder."""
+    moved = await service.follow_to_zone(ctx.db, ctx.caller)
+    others = await reminders.count_pending(ctx.db, ctx.user_id) - len(moved)
+    sentences = []
+    if moved:
+        soonest = min(moved, key=lambda each: each.due_at)
+        due = (
+            "has gone by here, so it comes now"
+            if soonest.due_at <= ctx.caller.now
+            else f"is next due {formatting.brief_moment(soonest.due_at, ctx.caller)}"
+        )
+        sentences.append(
+            f"Repeats keep their clock time here, so I moved {formatting.count(len(moved), 'repeating reminder')}: "
+            f"“{clip(soonest.text, 60)}” {due}."
+        )
+    if others:
+        sentences.append(
+            f"{formatting.count(others, 'other reminder' if moved else 'reminder')} will come at the same instant as "
+            "before, so the clock may show another time. /reminders has the new times."
+        )
+    return "".join(f" {sentence}" for sentence in sentences)

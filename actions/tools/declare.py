@@ -1,0 +1,96 @@
+"""Declares the tools. Each reads its arguments, calls an action, and words the result for a model or a script."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any, TypedDict, Unpack, get_type_hints
+
+from pydantic import BaseModel
+
+from actions.action import Result
+from actions.context import ActionContext, Services
+from core.message import Message, button, say
+from core.tool import AnyTool, Outcome, Tool
+from core.user import Caller
+from storage import tasks
+from storage.tasks import Task
+
+ToolFunction = Callable[[ActionContext, Any], Awaitable[Result[Any] | Outcome]]
+AWAITS_A_TAP = "Nothing is stored yet. The user has been asked to confirm with a button, so say no more about it."
+
+
+class Flags(TypedDict, total=False):
+    """As `core.tool.Tool` has them."""
+
+    writes: bool
+    outside: bool
+    located: bool
+    rare: bool
+    on_request: bool
+    basic_arguments: type[BaseModel]
+
+
+class ToolList:
+    """The tools of one subject, in the order in which they are offered."""
+
+    def __init__(self) -> None:
+        self._declared: list[tuple[str, str, ToolFunction, ToolFunction | None, Flags]] = []
+
+    def add(
+        self, name: str, description: str, *, ask_first: ToolFunction | None = None, **flags: Unpack[Flags]
+    ) -> Callable[[ToolFunction], ToolFunction]:
+        """Declare a function as a tool. The type of its `arguments` parameter gives the schema.
+
+        Once outside text has been read, `ask_first` runs in its place. For an `on_request` tool that writes, the
+        default is to ask for a tap, and its description is then the question, so write that for the user too.
+        """
+        if ask_first is None and flags.get("writes") and flags.get("on_request"):
+            ask_first = partial(ask_for_tap, name, description)
+
+        def declare(run: ToolFunction) -> ToolFunction:
+            self._declared.append((name, description, run, ask_first, flags))
+            return run
+
+        return declare
+
+    def bind(self, services: Services) -> list[AnyTool]:
+        async def call(run: ToolFunction, arguments: BaseModel, caller: Caller) -> Outcome:
+            result = await run(ctx := ActionContext(services, caller), arguments)
+            return replace(outcome_of(result) if isinstance(result, Result) else result, located=ctx.located)
+
+        return [
+            Tool(
+                name,
+                description,
+                get_type_hints(run)["arguments"],
+                partial(call, run),
+                ask_first=partial(call, ask) if ask else None,
+                **flags,
+            )
+            for name, description, run, ask, flags in self._declared
+        ]
+
+
+def outcome_of(result: Result[Any], text: str = "") -> Outcome:
+    """Tell the caller `text`, by default the receipt's own. After a change, the user gets the receipt, with Undo."""
+    if not result.changed:
+        return Outcome(text or result.text)
+    receipt = result.receipt
+    if result.undo_id and not result.offers_undo:
+        receipt = replace(receipt, buttons=(*receipt.buttons, (button("Undo", "undo", result.undo_id),)))
+    return Outcome(text or result.text, receipt, result.about, stored=True)
+
+
+async def ask_for_tap(tool: str, description: str, ctx: ActionContext, arguments: BaseModel) -> Outcome:
+    """Store a call, and ask the user to confirm it."""
+    given = ", ".join(f"{name}: {value}" for name, value in arguments.model_dump(exclude_defaults=True).items())
+    title = description.rstrip(".") + (f" ({given})" if given else "")
+    task = Task("writes", title, arguments.model_dump_json(), tool, state="offered")
+    return Outcome(AWAITS_A_TAP, confirmation_of(await tasks.save(ctx.db, ctx.user_id, task, ctx.caller.now)))
+
+
+def confirmation_of(task: Task) -> Message:
+    return say(
+        f"{task.title}. Shall I?",
+        buttons=[[button("Yes, confirm", "task_yes", task.id), button("No", "task_no", task.id)]],
+    )

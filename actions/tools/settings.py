@@ -1,0 +1,102 @@
+"""Preferences, muting, attention notes, routines, usage and undo as tools."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field
+
+from actions import attention, preference_values, preferences, routines, timezone, undo, usage
+from actions.action import Result
+from actions.context import ActionContext
+from actions.tools.declare import ToolList
+from core.base_model import Schema
+from core.errors import Refusal
+from core.tool import Nothing, Words
+from language.en.quiet_requests import read_mute
+from storage.attention import AttentionNote
+
+TOOLS = ToolList()
+
+
+class MuteArguments(Schema):
+    until: Words | Literal[""] = Field("", description="Time words in English, such as 2h or until Monday; or off")
+
+
+class SettingArguments(Schema):
+    name: Words = Field(json_schema_extra={"enum": [*preference_values.PREFERENCES]})
+    value: Annotated[Words, BeforeValidator(lambda value: str(value) if isinstance(value, bool) else value)] = Field(
+        description="Such as on, off, 07:30 or 22:00-08:00"
+    )
+
+
+class ZoneArguments(Schema):
+    place: Words = Field(description="A big city or a zone, in English")
+
+
+class AttentionArguments(Schema):
+    action: Literal["watch", "ignore", "remove"]
+    text: Words = Field(description="The subject; to remove, its number in attention_list")
+
+
+class RoutineArguments(Schema):
+    number: int = Field(description="As routine_list has it")
+    action: Literal["resume", "pause"]
+
+
+@TOOLS.add("mute", "Hold back nudges for a while.", writes=True, on_request=True)
+async def _mute(ctx: ActionContext, arguments: MuteArguments) -> Result[Any]:
+    return await preferences.mute(ctx, read_mute(arguments.until, ctx.caller))
+
+
+@TOOLS.add("settings_show", "List the preferences, with what each means.", on_request=True)
+async def _settings(ctx: ActionContext, arguments: Nothing) -> Result[Any]:
+    return await preferences.show_preferences(ctx)
+
+
+@TOOLS.add("settings_change", "Change a preference.", writes=True, on_request=True)
+async def _change_setting(ctx: ActionContext, arguments: SettingArguments) -> Result[Any]:
+    return await preferences.set_preference(
+        ctx, arguments.name, preference_values.parse(arguments.name, arguments.value)
+    )
+
+
+@TOOLS.add("timezone_set", "Change the time zone.", writes=True, on_request=True)
+async def _zone(ctx: ActionContext, arguments: ZoneArguments) -> Result[Any]:
+    return await timezone.set_timezone(ctx, timezone.require_zone_in(arguments.place))
+
+
+@TOOLS.add("attention_list", "List the subjects to watch for or leave alone.", on_request=True)
+async def _attention(ctx: ActionContext, arguments: Nothing) -> Result[Any]:
+    return await attention.list_attention_notes(ctx)
+
+
+@TOOLS.add("attention_change", "Watch for a subject, or leave it alone.", writes=True, on_request=True)
+async def _change_attention(ctx: ActionContext, arguments: AttentionArguments) -> Result[Any]:
+    if arguments.action == "remove":
+        number = int(arguments.text[:9]) if arguments.text.isdecimal() else 0
+        return await attention.remove_attention_notes(ctx, [await attention.find_attention_note(ctx, number)])
+    return await attention.add_attention_notes(
+        ctx, [AttentionNote("watch" if arguments.action == "watch" else "leave", arguments.text)]
+    )
+
+
+@TOOLS.add("routine_list", "List what is sent at the same time each day or week.", on_request=True)
+async def _routines(ctx: ActionContext, arguments: Nothing) -> Result[Any]:
+    return await routines.list_routines(ctx)
+
+
+@TOOLS.add("routine_change", "Pause or resume a routine.", writes=True, on_request=True)
+async def _switch_routine(ctx: ActionContext, arguments: RoutineArguments) -> Result[Any]:
+    known = (await routines.list_routines(ctx)).value
+    if not 1 <= arguments.number <= len(known):
+        raise Refusal("There is no routine with that number. routine_list lists them.")
+    return await routines.switch_routine(ctx, known[arguments.number - 1].id, arguments.action == "resume")
+
+
+@TOOLS.add("usage_show", "What the language model has cost.", on_request=True)
+async def _usage(ctx: ActionContext, arguments: Nothing) -> Result[Any]:
+    return await usage.show_usage(ctx)
+
+
+@TOOLS.add("undo", "Take back the last change.", writes=True, on_request=True)
+async def _undo(ctx: ActionContext, arguments: Nothing) -> Result[Any]:
+    return await undo.undo(ctx)

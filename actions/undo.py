@@ -1,0 +1,80 @@
+"""Takes a change back."""
+
+import inspect
+import json
+from datetime import timedelta
+from typing import Any, get_type_hints
+
+from pydantic import TypeAdapter
+from pydantic_core import to_json
+
+from actions.action import ACTIONS, Action, P, Result, action
+from actions.context import ActionContext
+from agenda.goals import messages as goal_messages
+from agenda.goals import service as goal_service
+from agenda.reminders import messages as reminder_messages
+from agenda.reminders import service as reminder_service
+from core.errors import Gone, Refusal
+from core.message import say
+from storage import undo as records
+from storage.undo import UndoKind, UndoRecord
+
+ONLY_FOR_UNDO = "It only takes another action back, and is reached through `undo`."
+_LAST_CHANGE_WITHIN = timedelta(days=1)
+
+
+class CannotUndo(Gone):
+    def __init__(self) -> None:
+        super().__init__("That can't be undone any more: it has changed since.")
+
+
+async def undone_by(
+    ctx: ActionContext, kind: UndoKind, key: str, opposite: Action[P, Any], *args: P.args, **kwargs: P.kwargs
+) -> int:
+    """Record the call that would take a change back, and return its undo id. `key` names the thing that changed.
+
+    The action's name and its arguments' names are stored, so treat them as a button's: never rename them.
+    """
+    arguments = inspect.signature(opposite.run).bind(ctx, *args, **kwargs).arguments
+    del arguments["ctx"]
+    call = to_json({"action": opposite.run.__name__, "arguments": arguments}).decode()
+    return await records.add(ctx.db, ctx.user_id, kind, call, ctx.caller.now, key)
+
+
+@action(writes=True, tool="undo", no_undo="Undoing again takes back the change before.")
+async def undo(ctx: ActionContext, undo_id: int | None = None) -> Result[object]:
+    """Take back a change, by default the last. The value is the thing as it now stands."""
+    last = await records.latest(ctx.db, ctx.user_id)
+    if undo_id is None:
+        if last is None or ctx.caller.now - last.at > _LAST_CHANGE_WITHIN:
+            raise Refusal("There is nothing to undo from the last day.")
+        if last.kind == "barrier":
+            raise Refusal("The last change is of a kind that can't be undone.")
+        undo_id = last.id
+    record = await records.usable(ctx.db, ctx.user_id, undo_id)
+    if last is None or record is None or record.kind == "barrier":
+        raise CannotUndo
+    result = await _reverse(ctx, record)
+    # The opposite action has left a record of its own, which would make the next undo a redo.
+    await records.discard(ctx.db, ctx.user_id, undo_id, and_after=last.id)
+    return result
+
+
+async def _reverse(ctx: ActionContext, record: UndoRecord) -> Result[object]:
+    db, caller = ctx.db, ctx.caller
+    if record.kind == "reminders":
+        if (reminder := await reminder_service.undo_change(db, caller, record.detail)) is None:
+            raise CannotUndo
+        return Result(reminder, reminder_messages.restored(reminder, caller), about=reminder.subject)
+    if record.kind == "goals":
+        if (goal := await goal_service.undo_change(db, caller, record.detail)) is None:
+            raise CannotUndo
+        plan = goal_messages.plan(goal, caller)
+        return Result(goal, say("Undone.\n", plan.text, buttons=plan.buttons))
+    call = json.loads(record.detail)
+    opposite = ACTIONS[call["action"]]
+    types = get_type_hints(opposite.run)
+    result = await opposite(
+        ctx, **{name: TypeAdapter(types[name]).validate_python(value) for name, value in call["arguments"].items()}
+    )
+    return Result(result.value, say("Undone. ", result.receipt.text))
