@@ -1,9 +1,11 @@
 """Reads text files however they were saved."""
 
-import codecs
 from pathlib import Path
 
 from core.errors import Refusal
+
+# A short text with one accent fits dozens of legacy encodings, so only those that editors and spreadsheets save count.
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
 
 
 def read_text(path: Path, max_megabytes: int) -> str:
@@ -23,14 +25,8 @@ def read_bytes(path: Path, max_megabytes: int) -> bytes:
 
 
 def decode(data: bytes) -> str:
-    """UTF-8, UTF-16 or Windows-1252, with or without a byte order mark, and with any line ending."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = data.decode("utf-16", errors="replace")
-    elif b"\0" in data[:2]:
-        text = data.decode("utf-16-be" if data[0] == 0 else "utf-16-le", errors="replace")
-    else:
-        try:
-            text = data.decode("utf-8-sig")
-        except UnicodeDecodeError:
-            text = data.decode("cp1252", errors="replace")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    """Return the text in a file's bytes, with every line ending as a newline."""
+    from charset_normalizer import from_bytes
+
+    match = from_bytes(data, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()  # None for binary data.
+    return str(match or data.decode(errors="replace")).replace("\r\n", "\n").replace("\r", "\n")

@@ -121,7 +121,11 @@ async def test_a_broken_answer_is_refused(answer):
     [
         ("text/plain", "koi8-r", "привет".encode("koi8-r"), "привет"),
         ("text/plain", "nonsense", "café".encode(), "café"),
-        ("text/plain", "hex", "café".encode("cp1252"), "café"),
+        ("text/plain", "hex", "café au lait".encode("cp1252"), "café au lait"),
+        ("text/plain", "iso-8859-1", "it’s €5".encode("cp1252"), "it’s €5"),
+        ("text/plain", "iso-8859-1", "café".encode("utf-8-sig"), "café"),
+        ("text/plain", None, "日本語".encode()[:-1], "日本\ufffd"),
+        ("text/plain", "utf-8", b"\xff " + "日本語".encode(), "\ufffd 日本語"),
         ("text/plain", None, "café".encode("utf-16"), "café"),
         ("application/ld+json", None, b'{"a": 1}', '{"a": 1}'),
         ("text/html", None, '<meta charset="shift_jis"><p>日本語</p>'.encode("shift_jis"), "日本語"),
