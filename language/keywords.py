@@ -1,39 +1,44 @@
 """The words of a text that are worth searching for."""
 
 import re
+from functools import lru_cache
 
-_COMMON = frozenset(
+_STOP_WORDS = frozenset(
     """a about again all also am an and any anything are as at be been but by can could did do does don for from get
     got had has have he her here him his how i if in into is it its just know like ll m me my no not now of on one or
     our please re remember s said say she should so some t tell than that the their them then there they this to told
     too up us user ve was we were what when where which who why will with would yes you your""".split()  # noqa: SIM905
 )
-_ALSO_FOREIGN = {"a", "am", "an", "as", "do", "i", "in", "me", "no", "on", "s", "so", "t", "was"}
+_ALSO_IN_OTHER_LANGUAGES = {"a", "am", "an", "as", "do", "i", "in", "me", "no", "on", "s", "so", "t", "was"}
 MAX_KEYWORDS = 24
 
 
 def keywords(text: str, most: int | None = MAX_KEYWORDS) -> list[str]:
     words = dict.fromkeys(re.findall(r"[^\W_]+", text.casefold()))
-    return [word for word in words if word not in _COMMON][:most]
+    return [word for word in words if word not in _STOP_WORDS][:most]
 
 
 def word_overlap(text: str, other: str) -> float:
-    """The share of `text`'s terms that `other` has too, endings aside."""
+    """Return the share of `text`'s keywords that `other` has too, ignoring word endings."""
     mine, theirs = ({_stem(term) for term in keywords(each, None)} for each in (text, other))
     return len(mine & theirs) / len(mine) if mine else 0
 
 
+@lru_cache(8192)
 def _stem(word: str) -> str:
-    return re.sub(r"(?<=\w{3})(ing|ed|es|s|e)$", "", word)[:6]
+    """Return a word's English stem, cut to six letters so that long words in other languages match too."""
+    import snowballstemmer  # Loads all of its languages.
+
+    return str(snowballstemmer.stemmer("english").stemWord(word))[:6]  # A stemmer can't be shared between threads.
 
 
 def looks_english(text: str) -> bool:
-    """Only the time grammar's own language can be checked against it. A few plain words count as English."""
+    """Whether the text seems to be English, the time grammar's language. Up to four ASCII words always do."""
     words = re.findall(r"[^\W\d_]+", text.casefold())
-    common = sum(word in _COMMON - _ALSO_FOREIGN for word in words)
+    common = sum(word in _STOP_WORDS - _ALSO_IN_OTHER_LANGUAGES for word in words)
     return all(word.isascii() for word in words) and (len(words) <= 4 or common * 8 >= len(words))
 
 
 def entity_name(text: str) -> str:
-    """The form in which a person or thing is known to memory."""
+    """Return the normalised name under which memories of a person or thing are stored."""
     return " ".join(keywords(text))[:60] or "user"
