@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 
 import httpx
 from aiolimiter import AsyncLimiter
+from cachetools import TLRUCache
 
 from agent.web.backend import MAX_HITS, Backend, Hit, SearchBlocked
 from agent.web.urls import is_link
@@ -23,8 +24,8 @@ QUERY_CHARS = 400  # Tavily's limit, and the lowest.
 TITLE_CHARS = 100
 SNIPPET_CHARS = 300
 CACHE_SIZE = 256
-KEEP = timedelta(hours=1)
-KEEP_NEWS = timedelta(minutes=10)
+CACHE_TTL = timedelta(hours=1)
+NEWS_CACHE_TTL = timedelta(minutes=10)
 FIRST_PAUSE = timedelta(minutes=1)
 MAX_PAUSE = timedelta(hours=1)
 
@@ -36,22 +37,22 @@ class WebSearch:
         self._clock = clock
         self._seconds = seconds
         self._limiter = AsyncLimiter(*backend.rate)
-        self._cache: dict[tuple[str, bool], tuple[datetime, tuple[Hit, ...]]] = {}
+        self._cache = TLRUCache[tuple[str, bool], list[Hit], datetime](CACHE_SIZE, _expiry, clock.now)
         self._block: tuple[datetime, str] | None = None  # Until when, and why.
         self._pause = FIRST_PAUSE
         self._failing = False
 
     async def search(self, query: str, news: bool = False) -> list[Hit]:
-        """An empty list means that the service looked and found nothing. Any failure is a Refusal."""
+        """Search the web. An empty list means that nothing was found; any failure is a Refusal."""
         query = " ".join(query.split())[:QUERY_CHARS].encode(errors="ignore").decode()
         if not query:
             raise Refusal("Tell me what to search for.")
         key = (query.casefold(), news)
-        if (kept := self._cache.get(key)) and self._clock.now() < kept[0]:
-            return list(kept[1])
-        await self._take_turn()
+        if (cached := self._cache.get(key)) is not None:
+            return list(cached)
+        await self._wait_for_rate_limit()
         try:
-            hits = await self._ask(query, news)
+            hits = await self._query_backend(query, news)
         except Refusal as refusal:
             if not self._failing:
                 log.warning("Web search is failing: %s", refusal)
@@ -60,40 +61,37 @@ class WebSearch:
         if self._failing:
             log.info("Web search works again.")
         self._failing, self._pause = False, FIRST_PAUSE
-        self._cache.pop(key, None)
-        self._cache[key] = (self._clock.now() + (KEEP if hits and not news else KEEP_NEWS), tuple(hits))
-        if len(self._cache) > CACHE_SIZE:
-            del self._cache[next(iter(self._cache))]
+        self._cache[key] = list(hits)
         return hits
 
-    async def _take_turn(self) -> None:
-        if refusal := self._paused():
+    async def _wait_for_rate_limit(self) -> None:
+        if refusal := self._block_refusal():
             raise refusal
         try:
             async with asyncio.timeout(self._seconds):
                 await self._limiter.acquire()
         except TimeoutError:
             raise Refusal(f"Too many searches are waiting for {self.name}. Try again in a minute.") from None
-        if refusal := self._paused():  # A search ahead of this one may have met a block.
+        if refusal := self._block_refusal():  # A search ahead of this one may have met a block.
             raise refusal
 
-    def _paused(self) -> Refusal | None:
+    def _block_refusal(self) -> Refusal | None:
         if not self._block or (left := self._block[0] - self._clock.now()) <= timedelta(0):
             return None
         minutes = math.ceil(left.total_seconds() / 60)
         return Refusal(f"{self._block[1]} Try again in {'a minute' if minutes == 1 else f'{minutes} minutes'}.")
 
-    async def _ask(self, query: str, news: bool) -> list[Hit]:
-        # Foreign errors are dropped and not chained: their text can quote the query.
+    async def _query_backend(self, query: str, news: bool) -> list[Hit]:
+        # Library errors are not chained, because their text can quote the query.
         try:
             async with asyncio.timeout(self._seconds):
-                return _best(await self._backend.find(query, news))
+                return _clean_hits(await self._backend.find(query, news))
         except SearchBlocked as block:
-            if not self._paused():  # Searches that were under way together count as one block.
+            if not self._block_refusal():  # Searches that were under way together count as one block.
                 asked = timedelta(seconds=min(block.seconds, MAX_PAUSE.total_seconds()))
                 self._block = (self._clock.now() + max(self._pause, asked), str(block))
                 self._pause = min(self._pause * 2, MAX_PAUSE)
-            raise self._paused() or block from None
+            raise self._block_refusal() or block from None
         except (TimeoutError, httpx.TimeoutException):
             problem = "took too long to answer"
         except httpx.HTTPStatusError as error:
@@ -105,7 +103,13 @@ class WebSearch:
         raise Refusal(f"{self.name} {problem}, so the search failed. Try again later.")
 
 
-def _best(found: list[Hit]) -> list[Hit]:
+def _expiry(key: tuple[str, bool], hits: list[Hit], now: datetime) -> datetime:
+    _, news = key
+    return now + (CACHE_TTL if hits and not news else NEWS_CACHE_TTL)
+
+
+def _clean_hits(found: list[Hit]) -> list[Hit]:
+    """Return the first few distinct hits that have a web address, with their text shortened."""
     hits: dict[str, Hit] = {}
     for hit in found:
         url = hit.url.strip().replace(" ", "%20")

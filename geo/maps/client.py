@@ -6,7 +6,7 @@ from datetime import datetime
 
 from core.clock import Clock
 from core.place import Place, Point, TravelMode
-from geo.maps.cache import Recent
+from geo.maps.cache import LookupCache
 from geo.maps.geocoder import Geocoder, distinct, nearest_branch_first
 from geo.maps.open_meteo import Forecast, OpenMeteo, days_needed
 from geo.maps.osrm import Osrm
@@ -21,7 +21,7 @@ CANDIDATES = 3
 QUERY_CHARS = 200
 ADDRESS_METRES = 1000
 
-_TRAVEL = {"drive": "driving", "walk": "walking", "bike": "cycling"}
+_MODE_NAMES = {"drive": "driving", "walk": "walking", "bike": "cycling"}
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Backends:
 
 
 class MapClient:
-    """Every failure is a MapError. An empty answer means that the service looked and found nothing."""
+    """Looks up places, routes and weather. Every failure is a MapError; an empty answer means nothing was found."""
 
     def __init__(self, backends: Backends, db: Database, clock: Clock) -> None:
         self.modes: tuple[TravelMode, ...] = tuple(backends.routers)
@@ -42,11 +42,11 @@ class MapClient:
         self._backends = backends
         self._db = db
         self._clock = clock
-        self._places = Recent[list[Place]](clock)  # Spares the geocoder a repeated miss, which the disk never holds.
-        self._routes = Recent[Route](clock)
-        self._traffic = Recent[Traffic](clock)
-        self._nearby = Recent[list[Nearby]](clock)
-        self._forecasts = Recent[Forecast](clock)
+        self._places = LookupCache[list[Place]](clock)  # Also holds misses, which the database never does.
+        self._routes = LookupCache[Route](clock)
+        self._traffic = LookupCache[Traffic](clock)
+        self._nearby = LookupCache[list[Nearby]](clock)
+        self._forecasts = LookupCache[Forecast](clock)
         self._times_forgotten = 0
 
     async def geocode(self, user_id: int, query: str, near: Point | None = None) -> list[Place]:
@@ -58,23 +58,23 @@ class MapClient:
         async def search() -> list[Place]:
             return distinct(await self._backends.geocoder.search(query, bias), query)
 
-        places = await self._remembered(user_id, f"search {bias or 'anywhere'} {query.casefold()}", search)
+        places = await self._cached_places(user_id, f"search {bias or 'anywhere'} {query.casefold()}", search)
         return (nearest_branch_first(places, near) if near else places)[:CANDIDATES]
 
     async def reverse(self, user_id: int, point: Point) -> Place | None:
         spot = _rounded(point, 4)
 
-        async def look() -> list[Place]:
+        async def fetch() -> list[Place]:
             # Off its map, Nominatim offers a distant suburb or the whole country.
             place = await self._backends.geocoder.reverse(spot)
             return [place] if place and spot.metres_to(place.point) <= ADDRESS_METRES else []
 
-        return next(iter(await self._remembered(user_id, f"reverse {spot}", look)), None)
+        return next(iter(await self._cached_places(user_id, f"reverse {spot}", fetch)), None)
 
     async def route(self, origin: Point, destination: Point, mode: TravelMode) -> Route:
         if not (router := self._backends.routers.get(mode)):
-            offered = " and ".join(_TRAVEL[each] for each in self.modes)
-            raise MapError(f"No OSRM server is set up for {_TRAVEL[mode]} routes, only for {offered}.")
+            offered = " and ".join(_MODE_NAMES[each] for each in self.modes)
+            raise MapError(f"No OSRM server is set up for {_MODE_NAMES[mode]} routes, only for {offered}.")
         ends = _rounded(origin, 5), _rounded(destination, 5)
         return await self._routes.get((ends, mode), lambda: router.route(*ends))
 
@@ -87,7 +87,7 @@ class MapClient:
     async def nearby(
         self, point: Point, word: str, tags: Sequence[str] = (), radius_m: float = 1000, limit: int = 5
     ) -> list[Nearby]:
-        """Nearest first. The word counts only where there are no tags."""
+        """Find places around a point, nearest first: by their tags if any are given, else by the word."""
         question = _rounded(point, 6), tuple(tag_filters(tags) if tags else word_filters(word)), radius_m, limit
         return list(await self._nearby.get(question, lambda: self._backends.overpass.nearby(*question)))
 
@@ -100,7 +100,7 @@ class MapClient:
         return (await self._forecast(point, days_needed(self._clock.now(), end))).between(start, end)
 
     def forget(self) -> None:
-        """Empties the caches in memory, and keeps look-ups that are under way off the disk."""
+        """Empty the caches in memory, and keep look-ups that are under way from being stored."""
         self._times_forgotten += 1
         for cache in (self._places, self._routes, self._traffic, self._nearby, self._forecasts):
             cache.clear()
@@ -109,15 +109,16 @@ class MapClient:
         area = _rounded(point, 2)
         return await self._forecasts.get((area, days), lambda: self._backends.open_meteo.forecast(area, days))
 
-    async def _remembered(self, user_id: int, question: str, ask: Callable[[], Awaitable[list[Place]]]) -> list[Place]:
+    async def _cached_places(self, user_id: int, key: str, fetch: Callable[[], Awaitable[list[Place]]]) -> list[Place]:
+        """Return places from the database, else from memory, else from the geocoder, and store any found."""
         before = self._times_forgotten
-        if kept := await geocodes.get(self._db, user_id, question):
-            return list(kept)
-        places = await self._places.get((user_id, question), ask)
+        if stored := await geocodes.get(self._db, user_id, key):
+            return list(stored)
+        places = await self._places.get((user_id, key), fetch)
         if places:
             async with self._db.transaction():
                 if before == self._times_forgotten:
-                    await geocodes.put(self._db, user_id, question, tuple(places))
+                    await geocodes.put(self._db, user_id, key, tuple(places))
         return list(places)
 
 

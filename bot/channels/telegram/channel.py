@@ -3,11 +3,11 @@
 import asyncio
 import logging
 import time
-from collections import OrderedDict
 from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 
 from aiolimiter import AsyncLimiter
+from cachetools import LRUCache
 from telegram import LinkPreviewOptions
 from telegram.constants import ChatAction
 from telegram.error import BadRequest, Forbidden, InvalidToken, RetryAfter, TelegramError
@@ -27,7 +27,7 @@ log = logging.getLogger(__name__)
 # A bucket passes its burst on top of its rate, so the overall rate leaves room for that and for jitter.
 CHAT_BURST = 3
 OVERALL_BURST, OVERALL_PER_SECOND = 2, 27
-_CHATS_REMEMBERED = 2000
+_MAX_CHATS = 2000
 _TYPING_LASTS_SECONDS = 4
 _NO_PREVIEW = LinkPreviewOptions(is_disabled=True)
 
@@ -35,9 +35,9 @@ _NO_PREVIEW = LinkPreviewOptions(is_disabled=True)
 @dataclass
 class _Chat:
     limiter: AsyncLimiter = field(default_factory=lambda: AsyncLimiter(CHAT_BURST, CHAT_BURST))
-    barred_until: float = 0  # By a 429 on a draft. One on a message is kept in the outbox.
-    shown: tuple[int, str] = (0, "")
-    shown_at: float = 0
+    blocked_until: float = 0  # Set by a 429 on a draft. The outbox handles a 429 on a message.
+    preview: tuple[int, str] = (0, "")  # The id and text of the last draft shown.
+    preview_at: float = 0
 
 
 class TelegramChannel:
@@ -46,7 +46,7 @@ class TelegramChannel:
     def __init__(self, api: Api) -> None:
         self._api = api
         self._overall = AsyncLimiter(OVERALL_BURST, OVERALL_BURST / OVERALL_PER_SECOND)
-        self._chats: OrderedDict[int, _Chat] = OrderedDict()
+        self._chats = LRUCache[int, _Chat](_MAX_CHATS)
         self._background = asyncio.Lock()
         self._has_drafts = True
 
@@ -58,7 +58,7 @@ class TelegramChannel:
 
     async def ready(self, user: User, *, urgent: bool) -> None:
         chat = self._chat(user)
-        await asyncio.sleep(chat.barred_until - time.monotonic())
+        await asyncio.sleep(chat.blocked_until - time.monotonic())
         await chat.limiter.acquire()
         # Background messages line up outside, one at a time, so a reply never finds a long queue.
         async with nullcontext() if urgent else self._background:
@@ -66,11 +66,12 @@ class TelegramChannel:
 
     async def deliver(self, user: User, row: OutboxRow, piece: Message) -> int:
         assert user.telegram_id is not None
-        return await self._put(user.telegram_id, row.outgoing.edit_of, piece)
+        return await self._send_with_fallbacks(user.telegram_id, row.outgoing.edit_of, piece)
 
-    async def _put(self, chat_id: int, edit_of: int | None, piece: Message) -> int:
+    async def _send_with_fallbacks(self, chat_id: int, edit_of: int | None, piece: Message) -> int:
+        """Send or edit a message, trying a plainer form if Telegram rejects it. Return its id."""
         try:
-            return await self._call(chat_id, edit_of, piece)
+            return await self._send(chat_id, edit_of, piece)
         except RetryAfter as error:
             raise TryLater("Telegram's flood limit", wait_asked(error)) from None
         except Forbidden:
@@ -83,24 +84,24 @@ class TelegramChannel:
                 raise Blocked from None
             if piece.picture:  # Its caption can stand alone.
                 log.warning("Telegram rejected a picture: %s", clip(error.message, 60))
-                return await self._put(chat_id, edit_of, replace(piece, picture=None))
+                return await self._send_with_fallbacks(chat_id, edit_of, replace(piece, picture=None))
             if edit_of is not None:  # The message is gone, but the outcome is still worth showing.
-                return await self._put(chat_id, None, piece)
-            if piece.text.spans:  # The words matter more than their looks.
-                return await self._put(chat_id, None, Message(Text(piece.text.plain), piece.buttons))
+                return await self._send_with_fallbacks(chat_id, None, piece)
+            if piece.text.spans:  # Try again without formatting.
+                return await self._send_with_fallbacks(chat_id, None, Message(Text(piece.text.plain), piece.buttons))
             raise Rejected(clip(error.message, 60)) from None
         except (TelegramError, LookupError, TypeError, AttributeError) as error:
             raise TryLater(f"no good answer from Telegram ({type(error).__name__})") from None
 
     async def preview(self, user: User, draft_id: int, draft: str) -> None:
         chat, now = self._chat(user), time.monotonic()
-        # The end is what is new, and a draft has a message's limit.
+        # A draft has a message's length limit, so show its newest part.
         draft = draft[-markup.MAX_TEXT_LENGTH // 2 :] if self._has_drafts else ""
-        still_showing = chat.shown == (draft_id, draft) and now < chat.shown_at + _TYPING_LASTS_SECONDS
+        still_showing = chat.preview == (draft_id, draft) and now < chat.preview_at + _TYPING_LASTS_SECONDS
         spare = chat.limiter.has_capacity(2) and self._overall.has_capacity()  # A message always comes first.
-        if user.telegram_id is None or still_showing or now < chat.barred_until or not spare:
+        if user.telegram_id is None or still_showing or now < chat.blocked_until or not spare:
             return
-        chat.shown, chat.shown_at = (draft_id, draft), now
+        chat.preview, chat.preview_at = (draft_id, draft), now
         await self._overall.acquire()
         try:
             if draft:
@@ -109,7 +110,7 @@ class TelegramChannel:
             else:
                 await self._api.send_chat_action(user.telegram_id, ChatAction.TYPING)
         except RetryAfter as error:
-            chat.barred_until = time.monotonic() + wait_asked(error)
+            chat.blocked_until = time.monotonic() + wait_asked(error)
         except (InvalidToken, BadRequest):  # The library calls an unknown method's 404 a bad token.
             self._has_drafts &= not draft
         except (TelegramError, LookupError, TypeError) as error:
@@ -126,11 +127,7 @@ class TelegramChannel:
         raise Refusal(f"That is over the limit of {max_bytes // 2**20} MB.")
 
     def _chat(self, user: User) -> _Chat:
-        chat = self._chats.setdefault(user.id, _Chat())
-        self._chats.move_to_end(user.id)
-        if len(self._chats) > _CHATS_REMEMBERED:
-            self._chats.popitem(last=False)
-        return chat
+        return self._chats.setdefault(user.id, _Chat())
 
     async def acknowledge(self, tap: ButtonTap, toast: str) -> None:
         try:
@@ -138,7 +135,7 @@ class TelegramChannel:
         except TelegramError as error:
             log.debug("A tap went unanswered (%s)", type(error).__name__)
 
-    async def _call(self, chat_id: int, edit_of: int | None, piece: Message) -> int:
+    async def _send(self, chat_id: int, edit_of: int | None, piece: Message) -> int:
         text, entities = piece.text.plain, markup.entities(piece.text) or None
         if piece.picture:  # Always a new message: editing changes only words and buttons.
             sent = await self._api.send_photo(
