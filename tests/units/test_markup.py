@@ -11,7 +11,7 @@ def test_long_text_is_cut_into_pieces_that_fit_and_lose_nothing(plain):
     assert [bool(piece.buttons) for piece in pieces] == [False] * (len(pieces) - 1) + [True]
     for piece in pieces:
         [entity] = markup.entities(piece.text)
-        assert (entity.offset, entity.length) == (0, markup.units(piece.text.plain))
+        assert (entity.offset, entity.length) == (0, len(piece.text.plain.encode("utf-16-le")) // 2)
         assert entity.length <= 4096
 
 

@@ -18,21 +18,22 @@ REFUSED_TOKEN = (
     "and BETIMES_TELEGRAM_API_URL if you have set it."
 )
 
-_WANTED = ["message", "edited_message", "callback_query", "my_chat_member"]
+_UPDATE_TYPES = ["message", "edited_message", "callback_query", "my_chat_member"]
 
 
 class Api(Bot):
     __slots__ = ()
 
     async def poll(self, offset: int | None) -> Any:
-        """Updates as they came. `get_updates` would fail a whole batch, for ever, over one it can't read."""
-        request = {"offset": offset, "timeout": POLL_SECONDS, "allowed_updates": _WANTED}
-        return await self._post("getUpdates", request, read_timeout=POLL_SECONDS + 10)
+        """Fetch updates as raw JSON. `get_updates` would fail a whole batch, for ever, over one it can't read."""
+        request = {"offset": offset, "timeout": POLL_SECONDS, "allowed_updates": _UPDATE_TYPES}
+        # This is sent as getUpdates. The two usual spellings make the library warn that it has such a method.
+        return await self.do_api_request("get_Updates", request, read_timeout=POLL_SECONDS + 10)
 
 
 @asynccontextmanager
 async def connect(token: str, root_url: str) -> AsyncIterator[Api]:
-    """Makes no request, so that it works offline."""
+    """Open a Bot API client. It makes no request, so this works offline."""
     async with HTTPXRequest(
         read_timeout=15, write_timeout=15, connect_timeout=10, pool_timeout=15, httpx_kwargs={"verify": certificates()}
     ) as request:

@@ -1,5 +1,6 @@
 """Fits messages to Telegram: its length limit, its entities and its keyboards."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from telegram import (
@@ -17,16 +18,12 @@ MAX_TEXT_LENGTH = 4096  # In UTF-16 units, the stricter of the two ways to count
 MAX_CAPTION_LENGTH = 1024
 
 
-def units(text: str) -> int:
-    return len(text.encode("utf-16-le")) // 2
-
-
 def split(message: Message) -> list[Message]:
-    """Cut at paragraphs, else lines, else spaces. A picture goes with the first piece, the buttons with the last."""
+    """Split a message into pieces that fit. A picture goes with the first piece, the buttons with the last."""
     plain, start = message.text.plain, 0
     pieces: list[Text] = []
     while start < len(plain):
-        end = _cut(plain, start, MAX_CAPTION_LENGTH if message.picture and not pieces else MAX_TEXT_LENGTH)
+        end = _piece_end(plain, start, MAX_CAPTION_LENGTH if message.picture and not pieces else MAX_TEXT_LENGTH)
         if plain[start:end].strip():
             pieces.append(message.text.cut(start, end))
         start = end
@@ -35,9 +32,10 @@ def split(message: Message) -> list[Message]:
     return [replace(head, picture=message.picture, document=message.document), *rest]
 
 
-def _cut(plain: str, start: int, longest: int) -> int:
-    end = min(start + longest, len(plain))
-    while (excess := units(plain[start:end]) - longest) > 0:
+def _piece_end(plain: str, start: int, limit: int) -> int:
+    """Return where the piece from `start` should end: at a paragraph, else a line, else a space."""
+    end = min(start + limit, len(plain))
+    while (excess := len(plain[start:end].encode("utf-16-le")) // 2 - limit) > 0:
         end -= (excess + 1) // 2
     if end == len(plain):
         return end
@@ -47,11 +45,9 @@ def _cut(plain: str, start: int, longest: int) -> int:
     return end
 
 
-def entities(text: Text) -> list[MessageEntity]:
-    return [
-        MessageEntity(span.style, units(text.plain[: span.start]), units(text.plain[span.start : span.end]), span.url)
-        for span in text.spans
-    ]
+def entities(text: Text) -> Sequence[MessageEntity]:
+    found = [MessageEntity(span.style, span.start, span.end - span.start, span.url) for span in text.spans]
+    return MessageEntity.adjust_message_entities_to_utf_16(text.plain, found)
 
 
 def inline_keyboard(message: Message) -> InlineKeyboardMarkup | None:
