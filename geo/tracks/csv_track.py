@@ -9,8 +9,8 @@ from core.errors import Refusal
 from geo.tracks.values import RawPoint
 
 _MAX_TITLE_LINES = 30
-# Best first, and without case, spaces, punctuation or units.
-_NAMES = {
+# Names for each column, best first, without case, spaces, punctuation or units.
+_HEADERS = {
     "time": "ts timestamp timestampms tst epoch epochms unix unixtime unixtimestamp datetime isotime time timems utc "
     "recordedat trackedat fixtime gpstime locationtimestamp createdat at t date",
     "date": "date day",
@@ -27,19 +27,19 @@ def rows(text: str) -> list[RawPoint]:
     for number, line in enumerate(islice(lines, _MAX_TITLE_LINES), 1):
         for delimiter in ",;\t| ":
             header = next(csv.reader([line[:10_000]], delimiter=delimiter, skipinitialspace=True), [])
-            columns = _columns(header)
+            columns = _find_columns(header)
             if columns.keys() >= {"time", "lat", "lon"}:
-                return _body(lines, number, delimiter, header, columns)
+                return _read_body(lines, number, delimiter, header, columns)
     raise Refusal("found no header naming the time, latitude and longitude columns, such as ts,lat,lon.")
 
 
-def _columns(header: list[str]) -> dict[str, int]:
+def _find_columns(header: list[str]) -> dict[str, int]:
     keys = [re.sub(r"[\W_]", "", _UNIT.sub("", cell[:100].strip().lower())) for cell in header]
-    found = {kind: [keys.index(name) for name in names.split() if name in keys] for kind, names in _NAMES.items()}
-    return {kind: places[0] for kind, places in found.items() if places}
+    found = {kind: [keys.index(name) for name in names.split() if name in keys] for kind, names in _HEADERS.items()}
+    return {kind: indexes[0] for kind, indexes in found.items() if indexes}
 
 
-def _body(
+def _read_body(
     lines: io.StringIO, offset: int, delimiter: str, header: list[str], columns: dict[str, int]
 ) -> list[RawPoint]:
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
@@ -50,15 +50,15 @@ def _body(
             if any(map(str.strip, cells)) and cells != header and not cells[0].startswith("#"):
                 if any(map(str.strip, cells[len(header) :])):
                     raise Refusal(f"line {line} has more fields than the header. Put decimal commas in quotes.")
-                found.append(_row(line, cells, columns))
+                found.append(_raw_point(line, cells, columns))
             line = offset + reader.line_num + 1
     except csv.Error as error:
         raise Refusal(f"line {line} is not valid CSV: {error}.") from None
     return found
 
 
-def _row(line: int, cells: list[str], columns: dict[str, int]) -> RawPoint:
-    cell = {kind: cells[place].strip().strip("'") for kind, place in columns.items() if place < len(cells)}
+def _raw_point(line: int, cells: list[str], columns: dict[str, int]) -> RawPoint:
+    cell = {kind: cells[index].strip().strip("'") for kind, index in columns.items() if index < len(cells)}
     time = cell.get("time", "")
     if "date" in cell and _CLOCK.match(time):
         time = f"{cell['date']} {time}"

@@ -1,4 +1,4 @@
-"""Reads the times in a track. What one value leaves open, the rest of the file may settle."""
+"""Reads the times in a track. An ambiguous value is read in the style of the rest of the file."""
 
 import re
 import warnings
@@ -14,16 +14,16 @@ _YEAR_LAST = re.compile(r"(\d\d?)([./-])(\d\d?)\2(\d{4}|\d\d)\b")
 _CLOCK = re.compile(r"\d:\d\d")
 _NAMED_OFFSET = re.compile(r"(?:GMT|UTC)(?=[+-]\d)")
 _DEFAULTS = (datetime.fromisoformat("2000-01-01"), datetime.fromisoformat("2004-03-03"))
-_FIX = "Write times like 2027-01-31T14:05:00Z, or as Unix seconds"
+_ADVICE = "Write times like 2027-01-31T14:05:00Z, or as Unix seconds"
 
 
 @dataclass(frozen=True)
 class Style:
-    day_first: bool | None  # None where no date tells.
-    serial: bool  # A spreadsheet's count of days.
+    day_first: bool | None  # None if no date shows the order.
+    serial: bool  # The times are a spreadsheet's day counts.
 
 
-def style(texts: list[str]) -> Style:
+def detect_style(texts: list[str]) -> Style:
     dates = [match for text in texts if (match := _YEAR_LAST.match(text))]
     orders = {int(date[1]) > 12 for date in dates if max(int(date[1]), int(date[3])) > 12}
     if not orders and all(date[2] == "." for date in dates):
@@ -33,15 +33,15 @@ def style(texts: list[str]) -> Style:
 
 
 def read(text: str, style: Style) -> datetime:
-    """Naive where the text names no zone. The text of its ValueError is for the user."""
+    """Parse a time, which is naive if the text names no zone. Raise a ValueError worded for the user."""
     if style.serial or _ROUNDED.fullmatch(text):
-        raise ValueError(f"the time {text[:40]!r} was rounded or made a day count by a spreadsheet. {_FIX}")
+        raise ValueError(f"the time {text[:40]!r} was rounded or made a day count by a spreadsheet. {_ADVICE}")
     if style.day_first is None and (date := _YEAR_LAST.match(text)) and int(date[1]) != int(date[3]):
-        raise ValueError(f"{text[:40]!r} could have the day or the month first. {_FIX}")
+        raise ValueError(f"{text[:40]!r} could have the day or the month first. {_ADVICE}")
     with suppress(ValueError, OverflowError, OSError, Warning):
         if len(text) <= 64 and 1970 <= (moment := _parse(text, bool(style.day_first))).year <= 2999:
             return moment
-    raise ValueError(f"can't read {text[:40]!r} as a date and time. {_FIX}")
+    raise ValueError(f"can't read {text[:40]!r} as a date and time. {_ADVICE}")
 
 
 def _parse(text: str, day_first: bool) -> datetime:
@@ -56,10 +56,10 @@ def _parse(text: str, day_first: bool) -> datetime:
     if len(text) > len("2027-01-31"):
         with suppress(ValueError):
             return datetime.fromisoformat(text)
-    return _spelled(text, day_first and bool(_YEAR_LAST.match(text)))
+    return _parse_with_dateutil(text, day_first and bool(_YEAR_LAST.match(text)))
 
 
-def _spelled(text: str, day_first: bool) -> datetime:
+def _parse_with_dateutil(text: str, day_first: bool) -> datetime:
     from dateutil import parser
 
     text = _NAMED_OFFSET.sub("", text)  # dateutil would turn the sign of "GMT+2" round.

@@ -30,11 +30,11 @@ class Track:
     zoneless: bool  # Some times named no zone.
 
 
-def track(rows: list[RawPoint], zone: tzinfo) -> Track:
-    whole = [row for row in rows if not (_blank(row.time) or _blank(row.lat) or _blank(row.lon))]
-    style = times.style([row.time for row in whole])
+def build_track(rows: list[RawPoint], zone: tzinfo) -> Track:
+    complete = [row for row in rows if not (_is_blank(row.time) or _is_blank(row.lat) or _is_blank(row.lon))]
+    style = times.detect_style([row.time for row in complete])
     fixes, zoneless = [], False
-    for row in whole:
+    for row in complete:
         try:
             at = times.read(row.time, style)
             lat, lon = _degrees(row.lat, "latitude", 90, "NS"), _degrees(row.lon, "longitude", 180, "EW")
@@ -50,12 +50,12 @@ def track(rows: list[RawPoint], zone: tzinfo) -> Track:
     return Track(fixes, len(rows) - len(fixes), zoneless)
 
 
-def _blank(text: str) -> bool:
+def _is_blank(text: str) -> bool:
     return text.lower() in _BLANK
 
 
 def _number(text: str) -> float:
-    """Not a number, where the text is none."""
+    """Parse a number with a decimal point or comma. Return NaN if the text is not one."""
     if _GROUPED.fullmatch(text):
         text = re.sub("[.,]", "", text, count=1)
     try:
@@ -64,18 +64,18 @@ def _number(text: str) -> float:
         return math.nan
 
 
-def _degrees(text: str, name: str, most: int, sides: str) -> float:
+def _degrees(text: str, name: str, limit: int, sides: str) -> float:
     value = _number(text.removesuffix("°"))
     if math.isnan(value) and (match := _DEGREES.fullmatch(text)):
         sign = {sides[0]: 1, sides[1]: -1}.get((match[1] + match[3]).upper(), math.nan)
         value = sign * _number(match[2])
-    if not abs(value) <= most:
-        raise ValueError(f"{text[:40]!r} is not a {name} in decimal degrees, from -{most} to {most}")
+    if not abs(value) <= limit:
+        raise ValueError(f"{text[:40]!r} is not a {name} in decimal degrees, from -{limit} to {limit}")
     return value
 
 
 def _accuracy(text: str) -> float | None:
-    if _blank(text):
+    if _is_blank(text):
         return None
     value = _number(text.removesuffix("m"))
     if not math.isfinite(value):
