@@ -2,37 +2,35 @@
 
 import asyncio
 import io
-import logging
-import threading
+import math
 from collections.abc import Sequence
 from datetime import datetime, time, timedelta
-from typing import TYPE_CHECKING
+from itertools import groupby, pairwise
 from zoneinfo import ZoneInfo
 
 from core.user import Caller
 from storage.goals import Goal, TimelineEntry
 
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
 ChartPoint = tuple[float, float]  # Unix time, and the share that is finished.
+Pixel = tuple[float, float]
 
-_INCHES, _DPI = (4, 3.2), 300  # About as wide as a phone, so that type keeps its size there.
-_TYPE = 12
+_WIDTH, _HEIGHT = 1200, 960
+_LEFT, _TOP, _RIGHT, _BOTTOM = 192, 250, 1140, 806  # The plot's edges.
+_SCALE = 3  # Pillow's lines are jagged, so the picture is drawn larger and then reduced.
 _ACTUAL, _PLANNED, _DEADLINE, _INK, _GRID = "#1769d1", "#737b87", "#c7372f", "#20242b", "#e4e7eb"
+_SHADE = f"{_ACTUAL}1f"  # Translucent.
 _DAY = 86_400
-_SHORTEST_SPAN = 600
+_MIN_SPAN_SECONDS = 600
 _MAX_TICKS = 4
-_DRAWING = threading.Lock()  # Matplotlib is not thread-safe, even across figures.
 
 
 async def draw(goal: Goal, timeline: Sequence[TimelineEntry], caller: Caller) -> bytes:
-    """A PNG."""
+    """Draw the goal's progress as a PNG."""
     return await asyncio.to_thread(_png, goal, timeline, caller)
 
 
 def planned(goal: Goal) -> list[ChartPoint]:
-    """Each due time adds one step's share, in order of time, so that the line never turns back."""
+    """Return the planned line: each due time adds one step's share, in order of time so that it never turns back."""
     start = goal.created_at.timestamp()
     # A step finished early keeps its date, which may lie beyond the end of a shortened plan.
     end = max((step.due_at for step in goal.steps if step.open), default=goal.deadline)
@@ -41,7 +39,7 @@ def planned(goal: Goal) -> list[ChartPoint]:
 
 
 def actual(goal: Goal, timeline: Sequence[TimelineEntry], now: datetime) -> list[ChartPoint]:
-    """Each share holds until the next point."""
+    """Return the progress made up to now. Each share holds until the next point."""
     start = goal.created_at
     events = sorted((event for event in timeline if event.at <= now), key=lambda event: event.at)
     points = [(start.timestamp(), 0.0), *((max(event.at, start).timestamp(), event.progress) for event in events)]
@@ -49,7 +47,7 @@ def actual(goal: Goal, timeline: Sequence[TimelineEntry], now: datetime) -> list
 
 
 def ticks(start: float, end: float, zone: ZoneInfo) -> dict[float, str]:
-    """A few round local times between two Unix times, with their labels."""
+    """Pick a few round local times between two Unix times, with their labels."""
     first, last = datetime.fromtimestamp(start, zone), datetime.fromtimestamp(end, zone)
     midnight, days = datetime.combine(first.date(), time(), zone), (last.date() - first.date()).days + 1
     if end - start <= 2 * _DAY:
@@ -73,76 +71,99 @@ def ticks(start: float, end: float, zone: ZoneInfo) -> dict[float, str]:
     return {at.timestamp(): label.format(at) for at in next(each for each in shown if len(each) <= _MAX_TICKS)}
 
 
+class _Canvas:
+    """Draws smooth lines, dots and text, measured in pixels of the finished picture."""
+
+    def __init__(self) -> None:
+        from PIL import Image, ImageDraw, ImageFont  # Most runs draw nothing.
+
+        self.image = Image.new("RGB", (_WIDTH * _SCALE, _HEIGHT * _SCALE), "white")
+        self._pen = ImageDraw.Draw(self.image, "RGBA")
+        self._font = ImageFont.load_default(52 * _SCALE)  # Built into Pillow, so no system font is needed.
+
+    def line(self, points: Sequence[Pixel], colour: str, width: int) -> None:
+        self._pen.line([(x * _SCALE, y * _SCALE) for x, y in points], colour, width * _SCALE, joint="curve")
+
+    def dashed_line(self, points: Sequence[Pixel], colour: str, width: int) -> None:
+        dots = [
+            (x + (x2 - x) * n / length, y + (y2 - y) * n / length)
+            for (x, y), (x2, y2) in pairwise(points)
+            for length in [math.ceil(math.dist((x, y), (x2, y2)))]
+            for n in range(length)
+        ]
+        for n in range(0, len(dots) - 1, 38):  # The dots are a pixel apart.
+            self.line(dots[n : n + 26 : 5], colour, width)
+
+    def area(self, points: Sequence[Pixel], colour: str) -> None:
+        self._pen.polygon([(x * _SCALE, y * _SCALE) for x, y in points], colour)
+
+    def dot(self, centre: Pixel, colour: str, radius: int) -> None:
+        self._pen.circle((centre[0] * _SCALE, centre[1] * _SCALE), radius * _SCALE, colour)
+
+    def text(self, x: float, y: float, words: str, colour: str, anchor: str = "mm", bold: bool = False) -> None:
+        weight = 1.4 if bold else 0.3
+        xy = x * _SCALE, y * _SCALE
+        self._pen.text(xy, words, colour, self._font, anchor, align="center", stroke_width=weight * _SCALE)
+
+    def text_width(self, words: str) -> float:
+        return self._font.getlength(words) / _SCALE
+
+
 def _png(goal: Goal, timeline: Sequence[TimelineEntry], caller: Caller) -> bytes:
-    with _DRAWING:
-        # With a read-only home it makes do with a temporary cache, and would warn at length about that.
-        logging.getLogger("matplotlib").setLevel(logging.ERROR)
-        from matplotlib.figure import Figure  # Slow to import, and most runs draw nothing.
-
-        figure = Figure(figsize=_INCHES, dpi=_DPI, facecolor="white")
-        _plot(figure.add_axes((0.16, 0.16, 0.79, 0.58)), goal, timeline, caller)
-        picture = io.BytesIO()
-        figure.savefig(picture, format="png", dpi=_DPI)
-    return picture.getvalue()
-
-
-def _plot(axes: "Axes", goal: Goal, timeline: Sequence[TimelineEntry], caller: Caller) -> None:
     plan, done = planned(goal), actual(goal, timeline, caller.now)
     start, (now, share) = plan[0][0], done[-1]
-    end = max(start + _SHORTEST_SPAN, plan[-1][0], now, (goal.deadline or caller.now).timestamp())
-    _frame(axes, start, end, caller.zone)
+    end = max(start + _MIN_SPAN_SECONDS, plan[-1][0], now, (goal.deadline or caller.now).timestamp())
 
-    axes.plot(*zip(*plan, (end, plan[-1][1]), strict=True), color=_PLANNED, linewidth=2, dashes=(3, 1.5))
-    if len(goal.steps) <= 12:  # More dots would hide the line.
-        axes.plot([at for at, _ in plan[1:]], [part for _, part in plan[1:]], "o", color=_PLANNED, markersize=5)
-    times, shares = zip(*done, strict=True)
-    axes.fill_between(times, shares, step="post", color=_ACTUAL, alpha=0.12, linewidth=0)
-    axes.step(times, shares, where="post", color=_ACTUAL, linewidth=3, zorder=3)
-    axes.plot(now, share, "o", color=_ACTUAL, markersize=10, markeredgecolor="white", zorder=4, clip_on=False)
+    def pixel(at: float, part: float = 0) -> Pixel:
+        return _LEFT + 27 + (_RIGHT - _LEFT - 54) * (at - start) / (end - start), _BOTTOM - 25 - 500 * part
 
-    # The two figures are the legend too. Only whole steps fall due, so that being on time never reads as behind.
-    owed = max(part for at, part in plan if at <= now)
-    for x, words, colour in (
-        (0.03, f"━ Done {share:.0%}", _ACTUAL),
-        (0.49, f"╍ Plan: {owed:.0%} due", _PLANNED),
-    ):
-        axes.figure.text(x, 0.915, words, color=colour, fontsize=_TYPE + 1, fontweight="bold")
+    canvas = _Canvas()
+    for part in (0, 0.5, 1):
+        _, y = pixel(start, part)
+        canvas.line([(_LEFT, y), (_RIGHT, y)], _GRID, 4)
+        canvas.text(_LEFT - 15, y, f"{part:.0%}", _INK, "rm")
+    canvas.line([(_LEFT, _BOTTOM), (_RIGHT, _BOTTOM)], _PLANNED, 3)
+    for at, label in ticks(start, end, caller.zone).items():
+        x, _ = pixel(at)
+        canvas.line([(x, _BOTTOM), (x, _BOTTOM + 15)], _PLANNED, 3)
+        canvas.text(x, _BOTTOM + 20, label, _INK, "ma")
 
-    short = end - start <= 2 * _DAY
-    marks = [(now, "Now" if short else "Today", _INK)]
+    stairs = [pixel(at, part) for (since, part), (until, _) in pairwise(done) for at in (since, until)]
+    canvas.area([*stairs, pixel(now)], _SHADE)
+    markers = [(pixel(now)[0], "Now" if end - start <= 2 * _DAY else "Today", _INK)]
     if goal.deadline:
         due = goal.deadline.astimezone(caller.zone)
         day = f"{due.day} {due:%b}" + ("" if due.year == caller.local.year else f" {due.year}")
         when = f"{due:%H:%M}" if due.date() == caller.local.date() else day
-        marks.append((max(due.timestamp(), start), f"Deadline {when}", _DEADLINE))
-    _mark(axes, marks)
+        markers.append((pixel(max(due.timestamp(), start))[0], f"Deadline {when}", _DEADLINE))
+    _draw_markers(canvas, markers)
+
+    canvas.dashed_line([pixel(*point) for point in (*plan, (end, plan[-1][1]))], _PLANNED, 8)
+    if len(goal.steps) <= 12:  # More dots would hide the line.
+        for point in plan[1:]:
+            canvas.dot(pixel(*point), _PLANNED, 13)
+    canvas.line([corner for corner, _ in groupby(stairs)], _ACTUAL, 12)  # A repeated point would leave a notch.
+    canvas.dot(pixel(now, share), "white", 23)
+    canvas.dot(pixel(now, share), _ACTUAL, 19)
+
+    # The two figures are the legend too. Only whole steps fall due, so that being on time never reads as behind.
+    canvas.line([(36, 62), (100, 62)], _ACTUAL, 12)
+    canvas.text(120, 62, f"Done {share:.0%}", _ACTUAL, "lm", bold=True)
+    canvas.dashed_line([(588, 62), (652, 62)], _PLANNED, 8)
+    canvas.text(672, 62, f"Plan: {max(part for at, part in plan if at <= now):.0%} due", _PLANNED, "lm", bold=True)
+
+    picture = io.BytesIO()
+    canvas.image.reduce(_SCALE).save(picture, "PNG")
+    return picture.getvalue()
 
 
-def _frame(axes: "Axes", start: float, end: float, zone: ZoneInfo) -> None:
-    margin = (end - start) * 0.03
-    axes.set_xlim(start - margin, end + margin)
-    axes.set_ylim(-0.05, 1.06)
-    labels = ticks(start, end, zone)
-    axes.set_xticks(list(labels), list(labels.values()))
-    axes.set_yticks([0, 0.5, 1], ["0%", "50%", "100%"])
-    axes.tick_params(labelsize=_TYPE - 1, labelcolor=_INK, color=_PLANNED)
-    axes.tick_params(axis="y", length=0)
-    axes.grid(axis="y", color=_GRID, linewidth=1)
-    axes.set_axisbelow(True)
-    axes.spines[["top", "left", "right"]].set_visible(False)
-    axes.spines["bottom"].set_color(_PLANNED)
-
-
-def _mark(axes: "Axes", marks: Sequence[tuple[float, str, str]]) -> None:
-    """Upright lines, each named above the plot. A name that would touch the one before goes a row higher."""
-    taken = None
-    for at, words, colour in marks:
-        axes.axvline(at, color=colour, linewidth=1.2, zorder=1.5)
-        label = axes.annotate(
-            words, (at, 1), (0, 4), ("data", "axes fraction"), "offset points", color=colour, size=_TYPE, ha="center"
-        )
-        box = label.get_window_extent().padded(_DPI * 0.06)
-        overhang = max(box.x1 - _INCHES[0] * _DPI, 0) + min(box.x0, 0)
-        box = box.translated(-overhang, 0)
-        label.set_position((-overhang * 72 / _DPI, 19 if taken and box.overlaps(taken) else 4))
-        taken = box
+def _draw_markers(canvas: _Canvas, markers: Sequence[tuple[float, str, str]]) -> None:
+    """Draw upright lines, each labelled above the plot. A label that would touch the one before goes a row higher."""
+    last_centre, last_reach = -math.inf, 0.0
+    for x, label, colour in markers:
+        canvas.line([(x, _TOP), (x, _BOTTOM)], colour, 5)
+        reach = canvas.text_width(label) / 2 + 18
+        centre = min(max(x, reach), _WIDTH - reach)
+        touching = abs(centre - last_centre) < reach + last_reach
+        canvas.text(centre, _TOP - (80 if touching else 17), label, colour, "ms")
+        last_centre, last_reach = centre, reach

@@ -38,6 +38,7 @@ async def test_a_reminder_set_over_mcp_arrives_from_the_running_bot(betimes, ada
 def test_nothing_heavy_is_imported_until_it_is_used():
     code = "import sys, bot.cli.app, bot.cli.run; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True, check=True).stdout
-    heavy = {"icalendar", "recurring_ical_events", "mcp", "faster_whisper", "tzfpy", "matplotlib", "trafilatura"}
+    heavy = {"icalendar", "recurring_ical_events", "mcp", "faster_whisper", "tzfpy", "PIL", "trafilatura"}
+    heavy |= {"charset_normalizer", "gpxpy", "snowballstemmer", "w3lib"}
     assert "bot.runtime.service" in loaded.split()
     assert not heavy.intersection(loaded.split())

@@ -1,14 +1,12 @@
 """The picture of a goal's progress, and its way to Telegram."""
 
-import os
-import subprocess
-import sys
+import io
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
-from pathlib import Path
 from zoneinfo import ZoneInfo
 
 import pytest
+from PIL import Image
 
 from agenda.goals import chart
 from bot.channels.telegram import markup
@@ -83,17 +81,11 @@ def test_every_span_has_a_few_ticks():
         assert 1 <= len(chart.ticks(START.timestamp(), START.timestamp() + 600 * 1.1**power, ZONE)) <= 4
 
 
-def test_matplotlib_loads_on_first_use_and_quietly_where_home_is_not_writable(tmp_path):
-    (home := tmp_path / "file").touch()  # Not even root can make a folder in it.
-    env = {name: value for name, value in os.environ.items() if not name.startswith(("XDG_", "MPL"))}
-    env |= {"HOME": str(home), "PYTHONPATH": str(Path(__file__).parents[2])}
-    script = (
-        "import asyncio, sys; from tests.units.test_chart import STORIES, chart;"
-        "assert 'matplotlib' not in sys.modules; asyncio.run(chart.draw(*STORIES['years']));"
-        "assert 'matplotlib.pyplot' not in sys.modules"
-    )
-    result = subprocess.run([sys.executable, "-c", script], env=env, capture_output=True, text=True)
-    assert (result.returncode, result.stderr) == (0, "")
+@pytest.mark.parametrize("name", STORIES)
+async def test_nothing_runs_off_the_picture(name):
+    ink = Image.open(io.BytesIO(await chart.draw(*STORIES[name]))).convert("L").point(lambda shade: 255 - shade)
+    left, top, right, bottom = ink.getbbox()
+    assert min(left, top, ink.width - right, ink.height - bottom) > 0
 
 
 def test_a_picture_survives_the_outbox():
