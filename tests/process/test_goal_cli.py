@@ -81,6 +81,18 @@ def test_a_goal_goes_from_its_plan_to_the_archive(cli):
     assert "archived" in cli("goal", "list", "--all").stdout
 
 
+def test_the_command_line_edits_goals_and_reads_reminders_as_the_chat_does(betimes, cli):
+    goal = data(cli, "goal", "add", "Write the report in 90 days because it pays", "--step", "Draft", "--step", "Send")
+    assert (goal["title"], goal["motivation"]) == ("Write the report", "it pays")
+    cli("goal", "step", "1", "rename", "2", "Post it")
+    cli("goal", "step", "1", "move", "2", "1")
+    assert data(cli, "goal", "step", "1", "date", "1", "in 3 days")["steps"][0]["title"] == "Post it"
+    assert data(cli, "goal", "rename", "1", "Write the thesis")["title"] == "Write the thesis"
+    assert "🎯 Write the thesis" in cli("remind", "tomorrow 9am draft for goal 1").stdout
+    assert data(cli, "remind", "buy milk when I get home")["place"] == "when you get home"
+    assert "no longer set" in cli("tool", "call", "undo").stdout
+
+
 def test_a_title_is_shown_as_text(cli):
     assert "general" in cli("goal", "add", "Fix [/bold] :smile: \x1b[2J").stdout
     for command in (("goal", "list"), ("goal", "show", "1"), ("daily",)):

@@ -2,6 +2,7 @@ import logging
 
 import pytest
 
+from tests.formats.in_use import reopen  # noqa: F401
 from tests.stories import town
 from tests.stories.world import World
 

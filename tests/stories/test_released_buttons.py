@@ -7,66 +7,11 @@ import json
 import shutil
 import sqlite3
 from contextlib import closing
-from datetime import datetime, timedelta
-from itertools import zip_longest
-from pathlib import Path
-from types import SimpleNamespace
 
-import pytest
-
+from storage import schema
+from tests.formats.in_use import CASES, DATABASE, RECORD, answer_to, rounds
 from tests.standins.model_api import Call
-from tests.stories import town
 from tests.stories.world import text
-
-DATABASE = Path(__file__).parents[1] / "formats" / "format-7-in-use.sqlite"
-RECORD = json.loads(DATABASE.with_suffix(".json").read_text("utf-8"))
-CASES = RECORD["cases"]
-
-
-@pytest.fixture
-def reopen(world, geo_api, search_api, tmp_path_factory):
-    town.build(geo_api)
-    search_api.pages["/shop"] = "<p>The shop is open.</p>"
-
-    async def reopen(**options):
-        """Starts on a fresh copy a minute after it was saved, and returns what is sent at once."""
-        await world.stop()
-        folder = tmp_path_factory.mktemp("in-use")
-        with closing(sqlite3.connect(shutil.copy(DATABASE, folder / "betimes.db"))) as db, db:
-            # A site that users named was a stand-in, whose port differs each time.
-            db.execute("PRAGMA synchronous = OFF")
-            db.execute("UPDATE history SET text = replace(text, ?, ?)", (RECORD["site"], search_api.url))
-        world.clock.move_to(datetime.fromisoformat(RECORD["saved_at"]) + timedelta(minutes=1))
-        world.lines.clear()
-        await world.start(
-            data_dir=folder, allowed_users=RECORD["allowed_users"], fetch_allowed_hosts="127.0.0.1", **options
-        )
-        return list(world.lines)
-
-    return reopen
-
-
-def old_message(case):
-    """Returns as much of a message that the release sent as it takes to tap or quote it."""
-    button = SimpleNamespace(label=case.get("label"), data=case.get("data"))
-    message = SimpleNamespace(choices=[button], text=SimpleNamespace(plain=case.get("quote")))
-    return SimpleNamespace(message_id=case["message_id"], message=message)
-
-
-async def answer_to(world, case):
-    """Taps or types, and returns the toast and the text of the answer."""
-    person, world.transcript.last_toast = world.person(case["user"]), ""
-    if "data" in case:
-        answer = await person.tap(case["label"], on=old_message(case))
-    else:
-        answer = await person.say(case["say"], reply_to=old_message(case) if "quote" in case else None)
-    return f"{world.transcript.last_toast}\n{answer}".strip()
-
-
-def rounds(cases):
-    """Groups cases that can share a copy: one for each user, and the owner's last, since it may remove someone."""
-    by_user = [[case for case in cases if case["user"] == user] for user in reversed(RECORD["allowed_users"])]
-    return [list(filter(None, row)) for row in zip_longest(*by_user)]
 
 
 def assert_as_recorded(lines, recorded):
@@ -105,3 +50,36 @@ async def test_the_model_still_has_to_ask_first_after_someone_else_s_words(world
             call = Call(*case["model_calls"])
             model_api.default = lambda request, call=call: "OK." if request["messages"][-1]["role"] == "tool" else call
             assert case["expect"] in await answer_to(world, case), case
+
+
+def test_the_migration_keeps_every_row_and_turns_wording_into_fields(tmp_path):
+    schema.migrate(path := shutil.copy(DATABASE, tmp_path / "betimes.db"))
+    with closing(sqlite3.connect(path)) as db:
+        db.execute("ATTACH ? AS old", (str(tmp_path / "betimes.format-7.bak"),))
+        converted = {"history": "text", "holds": "layer", "minds": "state", "leads": "candidate", "tasks": "detail"}
+        converted |= {"attention": "subject", "outbox": "about message", "undo": "detail"}
+        for (table,) in db.execute(
+            "SELECT name FROM old.sqlite_master WHERE type = 'table' AND name NOT LIKE '%index%'"
+        ).fetchall():
+            names = [row[1] for row in db.execute(f"PRAGMA old.table_info({table})")]
+            kept = ", ".join(f'"{name}"' for name in names if name not in converted.get(table, "").split())
+            before, after = (
+                sorted(db.execute(f"SELECT {kept} FROM {side}.{table}"), key=repr) for side in ("old", "main")
+            )
+            assert after == before, table
+
+        def column(sql):
+            return [row[0] for row in db.execute(sql)]
+
+        attributed = "iif(forwarded, '(Forwarded; someone else wrote this.) ', '') || text"
+        assert column(f"SELECT {attributed} FROM history ORDER BY id") == column(
+            "SELECT text FROM old.history ORDER BY id"
+        )
+        assert column("SELECT sum(forwarded) > 0 AND sum(untrusted) > sum(forwarded) FROM history") == [1]
+        assert {"passed_over", "handed_on", "expired"} < set(column("SELECT layer FROM holds"))
+        assert column("SELECT count(DISTINCT layer) FROM holds") == column(
+            "SELECT count(DISTINCT layer) FROM old.holds"
+        )
+        for topic, subject in db.execute("SELECT topic, subject FROM ledger"):
+            kind, number, part = json.loads(subject).values()
+            assert topic.startswith(f"{kind}:{'-'.join(map(str, filter(None, [number, part])))}".rstrip(":")), topic

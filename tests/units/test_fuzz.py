@@ -1,5 +1,6 @@
 """Our own parsers on input that nobody meant. Each may refuse, and none may crash."""
 
+import inspect
 import random
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -11,7 +12,7 @@ from hypothesis import strategies as st
 
 from bot.channels.replay.script import read_script
 from core.errors import Refusal
-from core.events import ButtonTap, TextMessage
+from core.events import TextMessage
 from core.user import Caller, Preferences
 from geo import tracks
 from geo.stays import detect
@@ -21,7 +22,8 @@ from language import when
 from language.en import place_reminders, quiet_requests
 from language.when.arrival import split_arrival
 from language.when.past import moment_or_period_in
-from tests.stories.conftest import ada, maps, world  # noqa: F401
+from tests.formats.in_use import CASES, RECORD, answer_to, rounds
+from tests.stories.conftest import ada, maps, reopen, world  # noqa: F401
 
 WORDS = """
 remind me to at in on by every until before after and the next last of for ago when I get leave home tomorrow
@@ -77,7 +79,7 @@ def test_a_damaged_file_is_read_or_refused_in_words(tmp_path, name, edits):
     assert isinstance(outcome, list) or len(outcome) > 10
 
 
-async def test_commands_and_buttons_with_any_arguments_never_fail(world, ada, maps):  # noqa: F811
+async def test_commands_with_any_arguments_never_fail(world, ada, maps):  # noqa: F811
     chance = random.Random(1)
     await ada.say("/goal add Paint the door by friday")
     await ada.say("remind me every day at 9 to stretch")
@@ -86,7 +88,30 @@ async def test_commands_and_buttons_with_any_arguments_never_fail(world, ada, ma
         for command in COMMANDS:
             words = " ".join(chance.choices(WORDS, k=chance.randrange(5)))
             assert "went wrong" not in await ada.say(f"/{command.name} {words}"), (command.name, words)
-    for name in sorted(BUTTONS) * 8:
-        data = ":".join([name, *map(str, chance.choices([0, 1, 1, 2, 10**15 - 1], k=chance.choice([1, 1, 2, 2, 3])))])
-        assert "went wrong" not in repr(await ada.do(ButtonTap(data, 1))), data
+
     assert await ada.do(TextMessage("/help"))
+
+
+async def test_every_button_is_reached_and_none_fails_on_any_numbers(world, reopen):  # noqa: F811
+    """Each is tapped with real ids first, so that its work is done, and then with those ids shuffled and garbled."""
+    chance, worked = random.Random(1), set()
+    cases = [case for case in CASES if "data" in case]
+    # No recorded message has these, so each borrows the id of a button that acts on the same kind of row.
+    for name, lender in {"step_start": "step", "goal_pause": "goal_smaller", "note_undo": "forget"}.items():
+        case = next(case for case in cases if case["data"].startswith(f"{lender}:"))
+        cases.append(case | {"data": case["data"].replace(lender, name)})
+    for some in rounds(cases):
+        await reopen()
+        for case in some:
+            if "no longer in use" not in await answer_to(world, case):
+                worked.add(case["data"].partition(":")[0])
+        for case in some * 5:
+            name, *real = case["data"].split(":")
+            assert len(real) == len(inspect.signature(BUTTONS[name]).parameters) - 1
+            numbers = [chance.choice([each, each, chance.choice(real), "0", "1", "9" * 15]) for each in real]
+            tap = case | {
+                "data": ":".join([name, *numbers]),
+                "user": chance.choice([case["user"]] * 4 + RECORD["allowed_users"][1:2]),
+            }
+            assert "went wrong" not in await answer_to(world, tap), tap
+    assert worked == set(BUTTONS)
