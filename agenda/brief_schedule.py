@@ -1,4 +1,4 @@
-"""When the daily brief comes. `proactive.brief` writes it."""
+"""Schedules the daily brief."""
 
 from dataclasses import replace
 from datetime import time, timedelta
@@ -12,7 +12,7 @@ USUAL_TIME = time(8)
 
 
 async def ensure(db: Database, caller: Caller) -> None:
-    """A reminder that comes in the brief needs there to be one."""
+    """Turn the daily brief on if it is off, for a reminder that is to come in it."""
     preferences = (await users.get(db, caller.user_id)).preferences
     if preferences.brief is None:
         await users.set_preferences(db, caller.user_id, replace(preferences, brief=USUAL_TIME))
@@ -20,7 +20,10 @@ async def ensure(db: Database, caller: Caller) -> None:
 
 
 async def schedule(db: Database, caller: Caller) -> None:
-    """Call after a brief, and whenever its time or the user's zone has changed."""
+    """Schedule the next brief, or move its reminders to the chat if it is off.
+
+    Call after a brief, and whenever its time or the user's zone has changed.
+    """
     clock = (await users.get(db, caller.user_id)).preferences.brief
     if clock is None:
         for reminder in await reminders.pending(db, caller.user_id):

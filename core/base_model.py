@@ -4,6 +4,6 @@ from pydantic import BaseModel, ConfigDict
 
 
 class Schema(BaseModel):
-    """Its validator is built on first use. Most are never used in a run, and building them all slows the start."""
+    """A pydantic model whose validator is built on first use, since building them all would slow the start."""
 
     model_config = ConfigDict(defer_build=True)

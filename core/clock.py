@@ -10,7 +10,7 @@ from typing import Protocol
 
 class Clock(Protocol):
     def now(self) -> datetime:
-        """The present instant, in UTC."""
+        """Return the present instant, in UTC."""
 
     def call_at(self, when: datetime, callback: Callable[[], None]) -> None:
         """Call back once `when` has come."""

@@ -4,7 +4,7 @@ from pydantic import ValidationError
 
 
 class BetimesError(Exception):
-    """Its text is written for a person and is shown as it is."""
+    """An error whose text is written for a person and is shown as it is."""
 
 
 class Refusal(BetimesError):
@@ -38,7 +38,7 @@ class PositionNeeded(Refusal):
 
 
 def first_problem(error: ValidationError) -> str:
-    """One line on what is wrong with some input, naming the field and not quoting its value."""
+    """Return one line on what is wrong with some input, naming the field and not quoting its value."""
     first = error.errors()[0]
     plainer = {
         "extra_forbidden": "there is no such key",

@@ -88,7 +88,7 @@ class Account:
 
 @dataclass(frozen=True)
 class IncomingEvent:
-    """An event at the door. `key` names it for good, so that a second copy is noticed."""
+    """An event as a channel received it. `key` identifies it permanently, so that a second copy is noticed."""
 
     key: str
     account: Account | None  # None is the owner, at the terminal.

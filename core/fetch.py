@@ -54,7 +54,7 @@ async def system_resolver(host: str, port: int) -> list[str]:
 
 
 class Fetcher:
-    """Uses a bare transport: a client would bring cookies, and proxies that resolve names behind the guard."""
+    """Fetches untrusted URLs. It uses a bare transport: a client adds cookies, and proxies that bypass the guard."""
 
     def __init__(
         self,
@@ -72,7 +72,7 @@ class Fetcher:
         self._seconds = seconds
 
     async def get(self, url: str, validators: Mapping[str, str] | None = None) -> Fetched:
-        """Raises Refusal. Its text never quotes the address, which may hold a secret."""
+        """Fetch a URL, or raise a Refusal. Its text never quotes the URL, which may hold a secret."""
         try:
             async with asyncio.timeout(self._seconds):
                 return await self._follow(httpx.URL(url.strip()), validators or {})
@@ -89,7 +89,7 @@ class Fetcher:
 
     async def _follow(self, url: httpx.URL, validators: Mapping[str, str]) -> Fetched:
         for _ in range(MAX_REDIRECTS + 1):
-            addresses = await self._checked(url)
+            addresses = await self._permitted_addresses(url)
             if self._transport:
                 answer = await self._hop(self._transport, url, addresses, validators)
             else:
@@ -101,7 +101,7 @@ class Fetcher:
             url = answer
         raise Refusal("That address redirects too many times. Try another.")
 
-    async def _checked(self, url: httpx.URL) -> list[IpAddress]:
+    async def _permitted_addresses(self, url: httpx.URL) -> list[IpAddress]:
         if url.scheme not in _PORTS or not url.raw_host or not (url.port is None or 0 < url.port < 65536):
             raise Refusal(_NOT_AN_ADDRESS)
         if url.userinfo:
@@ -144,7 +144,7 @@ class Fetcher:
 async def _send(
     transport: httpx.AsyncBaseTransport, url: httpx.URL, addresses: list[IpAddress], headers: Mapping[str, str]
 ) -> httpx.Response:
-    """Connects by address, so that a second look-up can't give a different answer."""
+    """Send the GET to each checked IP address until one connects, so that no second DNS look-up can differ."""
     address, *others = addresses
     request = httpx.Request(
         "GET",
@@ -170,7 +170,7 @@ async def _send(
 
 
 async def _read(response: httpx.Response, limit: int) -> bytes:
-    """Inflates here, since httpx would expand a whole chunk before anyone could count it."""
+    """Read up to `limit` bytes of the body. It is inflated here, since httpx would expand a whole chunk uncounted."""
     encoding = response.headers.get("Content-Encoding", "").strip().lower()
     if encoding not in ("", "identity", "gzip", "x-gzip", "deflate"):
         raise SiteUnreadable("That site packs its pages in a way I can't read.")

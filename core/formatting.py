@@ -12,7 +12,7 @@ def count(number: int, noun: str) -> str:
 
 
 def duration(length: timedelta) -> str:
-    """The largest unit and, where the first is small, the next: "1 hour 5 minutes", "12 days"."""
+    """Format a length in its largest unit and, where that matters, the next: "1 hour 5 minutes", "12 days"."""
     seconds = round(length.total_seconds())
     for index, (unit, size) in enumerate(_UNITS[:-1]):
         whole, rest = divmod(seconds, size)
@@ -36,7 +36,7 @@ def distance(metres: float) -> str:
 
 
 def day(moment: datetime, caller: Caller) -> str:
-    """ "Tue 12 Jan", with the year where it is another one."""
+    """Format a date as "Tue 12 Jan", with the year unless it is this one."""
     local = moment.astimezone(caller.zone)
     year = "" if local.year == caller.local.year else f" {local.year}"
     return f"{local:%a} {local.day} {local:%b}{year}"
@@ -47,7 +47,7 @@ def is_today(instant: datetime, caller: Caller) -> bool:
 
 
 def clock(moment: datetime, caller: Caller) -> str:
-    """ "14:30". Seconds are shown only where they are a fair part of the wait."""
+    """Format a time as "14:30", with seconds only if it is within five minutes of now."""
     local = moment.astimezone(caller.zone)
     close = abs(moment - caller.now) < timedelta(minutes=5)
     shown = f"{local:%H:%M:%S}" if close and local.second else f"{local:%H:%M}"
@@ -55,14 +55,14 @@ def clock(moment: datetime, caller: Caller) -> str:
 
 
 def moment(instant: datetime, caller: Caller) -> str:
-    """ "tomorrow, Wed 13 Jan, at 09:00", or "Fri 15 Jan at 09:00"."""
+    """Format an instant as "tomorrow, Wed 13 Jan, at 09:00" or "Fri 15 Jan at 09:00"."""
     near = _near_day(instant, caller)
     date = f"{near}, {day(instant, caller)}," if near else day(instant, caller)
     return f"{date} at {clock(instant, caller)}"
 
 
 def brief_moment(instant: datetime, caller: Caller) -> str:
-    """ "tomorrow at 09:00", or "Fri 15 Jan at 09:00"."""
+    """Format an instant as "tomorrow at 09:00" or "Fri 15 Jan at 09:00"."""
     return f"{brief_day(instant, caller)} at {clock(instant, caller)}"
 
 

@@ -10,7 +10,7 @@ USER_AGENT = "Betimes/0.1 (self-hosted personal assistant)"
 
 @cache
 def certificates() -> ssl.SSLContext:
-    """One for all connections, since each copy takes megabytes."""
+    """Return the TLS context that all connections share, since each copy takes megabytes."""
     return httpx.create_ssl_context()
 
 

@@ -95,7 +95,7 @@ def say(*pieces: str | Text, buttons: Iterable[Iterable[Button]] = ()) -> Messag
 
 
 def button(label: str, action: str, *arguments: object) -> Button:
-    """A button for the handler named `action`. Sent buttons live for ever, so actions are never renamed."""
+    """Return a button for the handler named `action`. Sent buttons live for ever, so actions are never renamed."""
     return Button(label, ":".join([action, *map(str, arguments)]))
 
 

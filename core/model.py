@@ -16,7 +16,7 @@ class ModelError(BetimesError):
 
 
 class CannotSee(ModelError):
-    pass
+    """The model does not accept pictures."""
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,7 @@ class Completion:
 
 class Model(Protocol):
     async def complete(self, request: ModelRequest, on_text: Callable[[str], None] | None = None) -> Completion:
-        """With `on_text` the answer is streamed, and it is given all the text so far as that grows."""
+        """Return the model's answer. With `on_text` it is streamed: each call is given all the text so far."""
 
 
 class Embedder(Protocol):

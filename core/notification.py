@@ -27,9 +27,9 @@ class Notification:
     message: Message
     subject: Subject = NO_SUBJECT
     occasion: str = ""  # A key by which the ledger can tell that this has been said.
-    title: str = ""  # Of the reminder or event. The gate holds back nudges about the same thing.
+    title: str = ""  # The reminder's or event's title. The gate holds back nudges about the same thing.
     alert: Alert | None = None
-    ledger_id: int | None = None  # Of a nudge, which enters the ledger when the gate passes it.
+    ledger_id: int | None = None  # Set for a nudge, which enters the ledger when the gate passes it.
     reply_on: str | None = None  # The channel on which the user is waiting for this.
     desktop: bool = False
     located: bool = False  # It tells where the user is.

@@ -22,7 +22,7 @@ class Point:
         return 2 * _EARTH_METRES * math.asin(min(1, math.sqrt(chord)))
 
     def bearing_to(self, other: "Point") -> float:
-        """In degrees, clockwise from north."""
+        """Return the direction to another point, in degrees clockwise from north."""
         one, two = math.radians(self.lat), math.radians(other.lat)
         across = math.radians(other.lon - self.lon)
         north = math.cos(one) * math.sin(two) - math.sin(one) * math.cos(two) * math.cos(across)

@@ -21,7 +21,7 @@ class Pick:
 
 @dataclass(frozen=True)
 class Repeat:
-    """With the unit "second" it counts elapsed time from `start`. All others keep wall time in `zone`."""
+    """A repeat rule. The unit "second" counts elapsed time from `start`; all others keep wall time in `zone`."""
 
     unit: Unit
     every: int
@@ -32,7 +32,7 @@ class Repeat:
     picks: tuple[Pick, ...] = ()
     month: int | None = None
     until: datetime | None = None  # The last instant that can be an occurrence.
-    count: int | None = None  # How many that makes, where the user put it so.
+    count: int | None = None  # The number of occurrences, if the user gave the end as a count.
     zone_named: bool = False  # The user named the zone, so the rule stays in it when they move.
 
 
@@ -44,5 +44,5 @@ class Schedule:
 
 
 def wall_time(day: date, clock: time, zone: tzinfo) -> datetime:
-    """The instant of a wall time: the first of a repeated hour, and just after the gap for a skipped one."""
+    """Return a local time in UTC. A repeated hour gives its first instant, and a skipped one falls after the gap."""
     return datetime.combine(day, clock, zone).astimezone(UTC)

@@ -1,4 +1,4 @@
-"""A tool is declared once, for the model and the command line alike."""
+"""Tools and their outcomes. A tool is declared once, for the model and the command line alike."""
 
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ Arguments = TypeVar("Arguments", bound=BaseModel)
 
 
 def _as_text(value: object) -> object:
-    """Models write 7 for "7"."""
+    """Turn an integer into a string, since models write 7 for "7"."""
     return str(value) if isinstance(value, int) else value
 
 
@@ -43,7 +43,7 @@ class Outcome:
     sources: tuple[Source, ...] = ()
     final: bool = False  # The receipt is the whole answer, which ends the turn and is not kept.
     private: bool = False  # The turn stays out of the history.
-    credits: tuple[Text, ...] = ()  # Owed wherever its data is shown.
+    credits: tuple[Text, ...] = ()  # Attributions to show with its data.
     error: str | None = None  # Why the call failed. `text` then has it after "ERROR:".
     content: str = ""  # What was fetched from outside, without the warning that `text` puts before it.
     located: bool = False  # It tells where the user is or was.
@@ -56,16 +56,16 @@ class Outcome:
 
 @dataclass(frozen=True)
 class Tool(Generic[Arguments]):
-    """`run` raises Refusal with advice on what to do instead. One that `writes` runs inside a transaction."""
+    """A tool's declaration. `run` raises Refusal with advice on what to do instead."""
 
     name: str
     description: str
     arguments: type[Arguments]
     run: Callable[[Arguments, Caller], Awaitable[Outcome]]
-    writes: bool = False
+    writes: bool = False  # It runs inside a transaction.
     outside: bool = False  # Its result holds text by other people.
     located: bool = False  # It asks a map service, or tells where the user is.
-    schema: Mapping[str, Any] | None = None  # Of a tool that is declared elsewhere, and checks its own arguments.
+    schema: Mapping[str, Any] | None = None  # The JSON schema of an external tool, which checks its own arguments.
     rare: bool = False  # A small local model is not offered it.
     on_request: bool = False  # The model is shown only its name, until it asks for it through `more_tools`.
     basic_arguments: type[BaseModel] | None = None  # All that a model with a small context is shown, until it asks.

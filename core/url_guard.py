@@ -14,7 +14,7 @@ _SPECIAL = tuple(map(ip_network, ("192.0.0.0/24", "192.88.99.0/24", "3fff::/20",
 
 
 def parse_ip(host: str) -> IpAddress | None:
-    """The address that a host spells out, in any form the system would accept, such as 0x7f.1."""
+    """Return the IP address that a host spells out, in any form the system would accept, such as 0x7f.1."""
     with suppress(ValueError):
         address = ip_address(host)
         return (address.ipv4_mapped or address) if isinstance(address, IPv6Address) else address
@@ -35,7 +35,7 @@ def is_public(address: IpAddress) -> bool:
 
 
 class UrlGuard:
-    """Each entry of `allowed` is a host, a host:port, an address or a network."""
+    """Permits public addresses and those `allowed`: each a host, a host:port, an address or a network."""
 
     def __init__(self, allowed: Iterable[str] = ()) -> None:
         self._names = {entry.lower().rstrip(".") for entry in allowed}

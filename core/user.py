@@ -1,4 +1,4 @@
-"""A person, their preferences, and the form in which work is done on their behalf."""
+"""Users, their preferences, and the `Caller` for whom a piece of work is done."""
 
 import re
 from dataclasses import dataclass

@@ -61,7 +61,7 @@ _ODD_OFFSETS = {
 
 
 def find_zone(text: str) -> str | None:
-    """The zone meant by "Europe/Berlin", "são paulo", "Paris, France", "Japan" or "UTC+2"."""
+    """Return the IANA zone meant by "Europe/Berlin", "são paulo", "Paris, France", "Japan" or "UTC+2"."""
     if offset := _OFFSET.fullmatch(text.strip()):
         minutes = int(offset[2]) * 60 + int(offset[3] or 0)
         return _fixed_zone(minutes if offset[1] == "+" else -minutes)
@@ -86,7 +86,7 @@ def _fixed_zone(minutes: int) -> str | None:
 
 @cache
 def latitude_of(zone: str) -> float:
-    """Of the zone's main city, to the degree. 0 where there is none."""
+    """Return the latitude of a zone's main city in whole degrees, or 0 if it has none."""
     return next((float(row[1][:3]) for row in _table("zone.tab") if row[2] == zone), 0)
 
 

@@ -1,4 +1,4 @@
-"""What a user wants watched, and what left alone."""
+"""The subjects that a user wants watched or left alone."""
 
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -15,7 +15,7 @@ NoteKind = Literal["watch", "leave", "never"]
 class AttentionNote:
     kind: NoteKind
     text: str
-    subject: Subject | None = None  # Of a "never".
+    subject: Subject | None = None  # Set on a "never" note.
     id: int = 0
 
 

@@ -8,7 +8,7 @@ from core.errors import OperatorError
 
 
 def copy(source: Path, target: Path) -> None:
-    """Consistent even while another process writes. The target appears whole or not at all."""
+    """Copy a database, consistently even while another process writes. The target appears whole or not at all."""
     partial = target.with_name(f"{target.name}.partial")
     try:
         partial.unlink(missing_ok=True)
@@ -24,7 +24,7 @@ def copy(source: Path, target: Path) -> None:
 
 
 def format_of(path: Path) -> int:
-    """Raises OperatorError unless it is a whole database of ours."""
+    """Return a database's format number. Raises OperatorError unless it is an intact Betimes database."""
     if not path.is_file():
         raise OperatorError(f"There is no file {path}.")
     try:

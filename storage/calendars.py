@@ -34,7 +34,7 @@ class Calendar:
     validators: dict[str, str] = field(default_factory=dict)  # Headers that make the next request conditional.
     digest: str = ""
     problem: str | None = None  # Why the last refresh failed.
-    told: bool = False  # The user has heard of that.
+    told: bool = False  # The user has been told of the problem.
     id: int = 0
 
 
@@ -58,7 +58,7 @@ async def save_details(db: Database, calendar: Calendar) -> None:
 
 
 async def save(db: Database, user_id: int, calendar: Calendar, text: str, events: Sequence[CalendarEvent]) -> Calendar:
-    """Replaces its events."""
+    """Store a new or changed calendar with its text, and replace its events."""
     if not calendar.id:
         sql = "INSERT INTO calendars VALUES (NULL, ?, ?, '', x'') RETURNING id"
         calendar = replace(calendar, id=await db.value(sql, user_id, calendar.url))
@@ -93,7 +93,7 @@ async def delete(db: Database, user_id: int, calendar: Calendar) -> None:
 
 
 async def between(db: Database, user_id: int, start: datetime, end: datetime, limit: int = 200) -> list[CalendarEvent]:
-    """Those that overlap the time. One that two calendars share comes once."""
+    """Return the events that overlap a period. One that two calendars share comes once."""
     rows = await db.all(
         "SELECT * FROM events WHERE user_id = ? AND starts_at < ? AND (ends_at > ? OR starts_at >= ?) "
         "GROUP BY starts_at, title ORDER BY starts_at, title LIMIT ?",

@@ -11,12 +11,12 @@ T = TypeVar("T")
 
 
 class Codec(Generic[T]):
-    def __init__(self, shape: Any) -> None:
-        self._shape = shape
+    def __init__(self, value_type: Any) -> None:
+        self._value_type = value_type
 
     @cached_property
     def _adapter(self) -> TypeAdapter[T]:
-        return TypeAdapter(self._shape)
+        return TypeAdapter(self._value_type)
 
     def dump(self, value: T) -> str:
         return self._adapter.dump_json(value).decode()

@@ -11,7 +11,7 @@ from storage.users import REACHABLE
 class Conversation:
     summary: str = ""
     reflected_id: int = 0  # The last history row that reflection has read.
-    settles_at: datetime | None = None  # Set while there is talk to reflect on.
+    settles_at: datetime | None = None  # When reflection is due. None if there is nothing to reflect on.
     erasures: int = 0  # Lets a reflection notice that something was deleted while it thought.
 
 
@@ -37,5 +37,5 @@ async def next_reflection_at(db: Database) -> datetime | None:
 
 
 async def erasures(db: Database, user_id: int) -> int:
-    """A button that erases carries this count, so that an old one can't erase newer data."""
+    """Count the user's erasures. A button that erases carries this, so that an old one can't erase newer data."""
     return (await get(db, user_id)).erasures

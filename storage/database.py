@@ -27,7 +27,7 @@ def maybe_instant(seconds: float | None) -> datetime | None:
 
 
 class Database:
-    """Statements of different tasks never interleave, so no commit can save another task's half-done work.
+    """A connection on which tasks' statements never interleave, so no commit saves another's half-done work.
 
     A transaction belongs to the task that began it. Any other task waits for its end, so a transaction
     must not await one that uses the database, nor the network: see `paused`.
@@ -46,8 +46,8 @@ class Database:
 
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[None]:
-        """All or nothing. Inside another transaction it becomes part of that one."""
-        if self._mine:
+        """Run a block as one transaction. Inside another transaction it becomes part of that one."""
+        if self._in_own_transaction:
             yield
             return
         try:
@@ -64,7 +64,7 @@ class Database:
     @asynccontextmanager
     async def paused(self) -> AsyncIterator[None]:
         """Step out of a transaction that has written nothing yet, to wait for something slow."""
-        if not self._mine:
+        if not self._in_own_transaction:
             yield
             return
         if self._connection.total_changes != self._changes_at_begin:
@@ -78,7 +78,7 @@ class Database:
         await self._begin()
 
     async def all(self, sql: str, *values: object) -> list[Row]:
-        if self._mine:
+        if self._in_own_transaction:
             return await self._run(sql, *values)
         async with self._lock:
             return await self._run(sql, *values)
@@ -99,13 +99,13 @@ class Database:
 
     def notify(self, table: str, user_id: int) -> None:
         if listener := self._listeners.get(table):
-            if self._mine:
+            if self._in_own_transaction:
                 self._after_commit.append(lambda: listener(user_id))
             else:
                 listener(user_id)
 
     def scrub(self, *, whole_file: bool = False) -> None:
-        """Once this transaction commits, empty the log, which still has what was deleted.
+        """Have the write-ahead log, which still holds what was deleted, emptied once this transaction commits.
 
         Stray copies can also stay in the unused parts of pages, until the `whole_file` is written afresh.
         """
@@ -113,17 +113,17 @@ class Database:
         self._to_rewrite |= whole_file
 
     async def finish_scrubbing(self) -> None:
-        """Try again what a full disk, or another process's reading, has held up."""
+        """Retry a scrub that a full disk, or another process's reading, has held up."""
         if self._to_empty_log:
             async with self._lock:
                 await self._scrub()
 
     async def outside_version(self) -> int:
-        """A number that changes whenever another process commits."""
+        """Return a number that changes whenever another process commits."""
         return int(await self.value("PRAGMA data_version"))
 
     @property
-    def _mine(self) -> bool:
+    def _in_own_transaction(self) -> bool:
         return self._holder is asyncio.current_task()
 
     async def _begin(self) -> None:
@@ -133,7 +133,7 @@ class Database:
         await self._run("BEGIN IMMEDIATE")
 
     async def _end(self) -> None:
-        if not self._mine:
+        if not self._in_own_transaction:
             return
         try:
             # A cancelled statement may still be on its way, so only a task that is not being cancelled
@@ -161,7 +161,7 @@ class Database:
 
     async def _run(self, sql: str, *values: object) -> list[Row]:
         bound = [_storable(value) for value in values]
-        with _passing_faults():
+        with _raising_storage_busy():
             return list(await self._connection.execute_fetchall(sql, bound))
 
 
@@ -170,7 +170,7 @@ def _storable(value: object) -> object:
 
 
 @contextmanager
-def _passing_faults() -> Iterator[None]:
+def _raising_storage_busy() -> Iterator[None]:
     try:
         yield
     except sqlite3.OperationalError as error:

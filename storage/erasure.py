@@ -20,7 +20,7 @@ async def locations(db: Database, user_id: int) -> None:
         "WHERE user_id = ? AND json_extract(place, '$.places[0].kind') = 'position'",
         user_id,
     )
-    # Drawn from a conversation about where the user was.
+    # Memories drawn from a conversation about where the user was.
     drawn = await db.all(
         "SELECT id FROM memories WHERE user_id = ? AND kind != 'note' AND EXISTS "
         "(SELECT 1 FROM history WHERE history.user_id = memories.user_id AND at = memories.at AND located)",
@@ -34,7 +34,7 @@ async def locations(db: Database, user_id: int) -> None:
 
 
 async def derived_text(db: Database, user_id: int) -> None:
-    """All that the bot wrote for itself, which may put anything that is being erased in other words."""
+    """Erase all that the bot wrote for itself, since it may paraphrase whatever is being erased."""
     state = await conversations.get(db, user_id)
     await conversations.save(db, user_id, replace(state, summary="", erasures=state.erasures + 1))
     for table in ("leads", "diary", "tasks"):
@@ -65,7 +65,7 @@ async def routines_and_questions(db: Database, user_id: int) -> None:
 
 
 async def everything(db: Database, user_id: int) -> None:
-    """Only their access stays, and the day's use of the model, so that this can't reset a budget."""
+    """Erase all of a user's data but their access and the last day's model usage, so that no budget is reset."""
     await db.run("PRAGMA defer_foreign_keys = ON")
     for table in await export.tables(db):
         if table not in ("inbox", "conversations", "usage"):

@@ -1,4 +1,4 @@
-"""All that is stored of one user. It goes by the schema, so a new table can't be left out."""
+"""Exports all that is stored of one user. It goes by the schema, so a new table can't be left out."""
 
 import json
 from contextlib import suppress
@@ -28,7 +28,7 @@ _JSON = (
 
 
 async def tables(db: Database) -> list[str]:
-    """Those with rows that belong to a user."""
+    """Return the names of the tables whose rows belong to a user."""
     rows = await db.all(
         "SELECT t.name FROM sqlite_master AS t, pragma_table_info(t.name) AS c "
         "WHERE t.type = 'table' AND c.name = 'user_id' AND t.sql NOT LIKE 'CREATE VIRTUAL%' ORDER BY t.name"

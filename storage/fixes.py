@@ -1,4 +1,4 @@
-"""Positions, the live shares that bring them, and what is carried from one to the next."""
+"""Position fixes, the live shares that bring them, and the tracker's state between fixes."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

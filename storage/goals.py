@@ -28,7 +28,7 @@ class Step:
     notes: str = ""
     status: StepStatus = "todo"
     changed_at: datetime | None = None
-    id: int | None = None  # Until it is stored.
+    id: int | None = None  # None until it is stored.
     general: bool = False  # It stands in where there is no plan, and says nothing of the goal.
 
     @property
@@ -52,7 +52,7 @@ class Goal:
     risks: tuple[str, ...] = ()
     first_action: str = ""
     planned_by: Literal["general", "model", "user"] = "general"
-    id: int = 0  # Until it is stored.
+    id: int = 0  # 0 until it is stored.
     number: int = 0  # What its user calls it: each user's goals count from 1.
 
     @property
@@ -68,7 +68,7 @@ class Goal:
 class TimelineEntry:
     at: datetime
     text: str
-    progress: float  # After it.
+    progress: float  # The goal's progress after this event.
 
 
 async def _goal(db: Database, row: Row) -> Goal:
@@ -124,7 +124,7 @@ async def active(db: Database, user_id: int) -> list[Goal]:
 
 
 async def listed(db: Database, user_id: int, *, ended_too: bool = False) -> list[Goal]:
-    """Those under way or paused, or all."""
+    """Return the user's active and paused goals, or all of them with `ended_too`."""
     return await _select(
         db, "user_id = ? AND (? OR status IN ('active', 'paused')) ORDER BY number", user_id, ended_too
     )

@@ -43,13 +43,13 @@ class HeldCandidate:
     at: datetime
 
 
-async def put(db: Database, user_id: int, hold: HeldCandidate) -> None:
+async def put(db: Database, user_id: int, held: HeldCandidate) -> None:
     await db.run(
-        "INSERT OR REPLACE INTO holds VALUES (?, ?, ?, ?, ?)", user_id, hold.occasion, hold.reason, hold.gist, hold.at
+        "INSERT OR REPLACE INTO holds VALUES (?, ?, ?, ?, ?)", user_id, held.occasion, held.reason, held.gist, held.at
     )
 
 
 async def by_occasion(db: Database, user_id: int) -> dict[str, HeldCandidate]:
-    """Newest first."""
+    """Return the user's held candidates by occasion, newest first."""
     rows = await db.all("SELECT occasion, layer, gist, at FROM holds WHERE user_id = ? ORDER BY at DESC", user_id)
     return {row[0]: HeldCandidate(row[0], HoldReason(row[1]), row[2], instant(row[3])) for row in rows}

@@ -52,7 +52,7 @@ async def add(db: Database, user_id: int, line: HistoryLine) -> None:
 
 
 async def latest(db: Database, user_id: int, limit: int) -> list[HistoryLine]:
-    """Oldest first."""
+    """Return the user's last lines, oldest first."""
     return (await _select(db, "history WHERE user_id = ? ORDER BY id DESC LIMIT ?", user_id, limit))[::-1]
 
 
@@ -73,7 +73,7 @@ async def said_between(db: Database, user_id: int, start: datetime, end: datetim
 async def said_around(
     db: Database, user_id: int, moment: datetime, back: timedelta, leeway: timedelta
 ) -> list[HistoryLine]:
-    """What the user said at about this time of day, newest first, up to a bound."""
+    """Return up to 400 lines that the user wrote at about this time of day, newest first."""
     clause = (
         "history WHERE user_id = ? AND at BETWEEN ? AND ? AND role = 'user' "
         "AND CAST(? - at + ? AS INTEGER) % 86400 <= ? ORDER BY at DESC LIMIT 400"
@@ -87,7 +87,7 @@ async def exists(db: Database, user_id: int, line_id: int) -> bool:
 
 
 async def matching(db: Database, user_id: int, terms: Iterable[str], limit: int = -1) -> list[HistoryLine]:
-    """Best match first."""
+    """Return the lines that have any of the terms, best match first."""
     clause = "history_index JOIN history ON id = history_index.rowid WHERE history_index MATCH ? ORDER BY rank LIMIT ?"
     return await _select(db, clause, any_of(user_id, terms), limit)
 
@@ -98,7 +98,7 @@ async def last_heard(db: Database, user_id: int) -> datetime | None:
 
 
 async def erase(db: Database, user_id: int, ids: Iterable[int] | None) -> None:
-    """None erases all of the user's."""
+    """Erase the given lines, or all of the user's if `ids` is None."""
     if ids is None:
         await db.run("DELETE FROM history WHERE user_id = ?", user_id)
     for each in ids or ():

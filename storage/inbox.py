@@ -15,8 +15,8 @@ from storage.database import Database, Row, instant
 # A row starts in the first lane, and moves to the slow one if it has to wait for a model.
 Lane = Literal["pending", "slow"]
 
-_AT_ONCE = 150
-_RUSH = 30  # Updates in one batch.
+_BATCH = 150
+_RUSH = 30  # From this many events at once, users who sent only fixes are announced separately.
 _EVENT = Codec[Event](Annotated[Event, Field(discriminator="type")])
 
 
@@ -32,27 +32,27 @@ class InboxRow:
     following: tuple["InboxRow", ...] = ()
 
 
-async def add(db: Database, channel: str, arrivals: Sequence[tuple[int, IncomingEvent]]) -> None:
-    """Each comes with its user's id."""
-    for start in range(0, len(arrivals), _AT_ONCE):
-        some = arrivals[start : start + _AT_ONCE]
+async def add(db: Database, channel: str, events: Sequence[tuple[int, IncomingEvent]]) -> None:
+    """Store events, each given with its user's id. One whose key is already stored is ignored."""
+    for start in range(0, len(events), _BATCH):
+        some = events[start : start + _BATCH]
         values = [each for user_id, a in some for each in (a.key, user_id, channel, a.at, _EVENT.dump(a.event))]
         marks = ", ".join(["(?, ?, ?, ?, ?)"] * len(some))
         await db.run(f"INSERT OR IGNORE INTO inbox (key, user_id, channel, at, event) VALUES {marks}", *values)
-    talking = {user_id for user_id, each in arrivals if not _is_fix(each.event)}
-    for user_id in dict(arrivals):
-        db.notify("inbox" if user_id in talking or len(arrivals) < _RUSH else "inbox in a rush", user_id)
+    talking = {user_id for user_id, each in events if not _is_fix(each.event)}
+    for user_id in dict(events):
+        db.notify("inbox" if user_id in talking or len(events) < _RUSH else "inbox in a rush", user_id)
 
 
 async def first(db: Database, channel: str, user_id: int, lane: Lane) -> InboxRow | None:
-    """The fixes of a live share that wait in a row come as one item."""
+    """Return a user's first row in a lane. Consecutive fixes of a live share come with it, as `following`."""
     sql = f"SELECT * FROM inbox WHERE state = '{lane}' AND channel = ? AND user_id = ? ORDER BY id LIMIT ?"
     if (row := await db.one(sql, channel, user_id, 1)) is None:
         return None
     item = _item(row)
     if not _can_join(item):
         return item
-    rest = map(_item, (await db.all(sql, channel, user_id, _AT_ONCE))[1:])
+    rest = map(_item, (await db.all(sql, channel, user_id, _BATCH))[1:])
     return replace(item, following=tuple(takewhile(_can_join, rest)))
 
 
@@ -66,12 +66,12 @@ def _is_fix(event: Event) -> bool:
 
 
 def _can_join(item: InboxRow) -> bool:
-    """One that has failed goes alone, so that it takes no others with it."""
+    """Whether a row is a fix that can be batched. One that has failed goes alone, so that it fails no others."""
     return _is_fix(item.event) and not item.attempts
 
 
 async def backlog(db: Database, channel: str, user_id: int) -> int:
-    """A user's messages that wait to be handled, and the replies that wait to be sent."""
+    """Count a user's messages that wait to be handled, and the replies that wait to be sent."""
     waiting = "SELECT count(*) FROM inbox WHERE channel = ?1 AND user_id = ?2 AND state ="
     sql = (
         f"SELECT ({waiting} 'slow') + ({waiting} 'pending' AND json_extract(event, '$.type') != 'located') + "
@@ -86,7 +86,7 @@ async def is_pending(db: Database, item: InboxRow) -> bool:
 
 
 async def heads(db: Database, channel: str, lane: Lane) -> list[Row]:
-    """The id, user_id and attempts of every user's first row in a lane."""
+    """Return the id, user_id and attempts of every user's first row in a lane."""
     sql = f"SELECT min(id), user_id, attempts FROM inbox WHERE state = '{lane}' AND channel = ? GROUP BY user_id"
     return await db.all(sql, channel)
 
@@ -108,7 +108,7 @@ async def move_to_slow_lane(db: Database, item: InboxRow) -> None:
 
 
 async def rewrite(db: Database, item: InboxRow, event: Event) -> None:
-    """It keeps its place and its time."""
+    """Replace a row's event, keeping its time and its place in the lane."""
     await db.run("UPDATE inbox SET event = ? WHERE id = ?", _EVENT.dump(event), item.id)
 
 
@@ -117,7 +117,7 @@ async def hold(db: Database, item_id: int) -> None:
 
 
 async def release(db: Database, user_id: int, channel: str | None) -> bool:
-    """Put a user's held rows back in their lanes, on the channel where the user is now. Were there any?"""
+    """Put a user's held rows back in the first lane, on `channel` if given. Returns whether there were any."""
     sql = "UPDATE inbox SET state = 'pending', channel = coalesce(?, channel) WHERE state = 'held' AND user_id = ?"
     released = await db.all(f"{sql} RETURNING id", channel, user_id)
     db.notify("inbox", user_id)

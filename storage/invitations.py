@@ -1,4 +1,4 @@
-"""One-time codes, stored as digests, and the record of who has tried the door."""
+"""One-time invitation codes, stored as digests, and the record of failed attempts to get access."""
 
 from datetime import datetime
 from typing import Literal

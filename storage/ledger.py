@@ -12,7 +12,7 @@ from storage.database import Database, Row, maybe_instant
 Timing = Literal["now", "inject", "defer"]
 Response = Literal["accepted", "later", "dismissed", "ignored", "seen"]  # What needs no answer is merely seen.
 
-_TOGETHER = "id >= ? AND (id = ? OR sent_with = ?)"
+_SAME_MESSAGE = "id >= ? AND (id = ? OR sent_with = ?)"
 
 
 @dataclass(frozen=True)
@@ -73,18 +73,18 @@ async def for_occasion(db: Database, user_id: int, occasion: str) -> list[Ledger
 
 
 async def together(db: Database, first_id: int) -> list[LedgerEntry]:
-    """The entries of one message."""
-    return await _select(db, f"{_TOGETHER} AND state != 'dropped' ORDER BY id", *[first_id] * 3)
+    """Return the entries that were sent, or are queued, as one message."""
+    return await _select(db, f"{_SAME_MESSAGE} AND state != 'dropped' ORDER BY id", *[first_id] * 3)
 
 
 async def waiting(db: Database, user_id: int) -> list[LedgerEntry]:
-    """One entry of each nudge that waits for a reply to join, or for an idle chat."""
+    """Return one entry of each nudge that waits for a reply to join, or for an idle chat."""
     found = await _select(db, "user_id = ? AND state = 'queued' AND way != 'now'", user_id)
     return sorted({entry.message: entry for entry in found}.values(), key=lambda entry: entry.id)
 
 
 async def release(db: Database, first_id: int) -> None:
-    await db.run(f"UPDATE ledger SET way = 'now' WHERE {_TOGETHER}", *[first_id] * 3)
+    await db.run(f"UPDATE ledger SET way = 'now' WHERE {_SAME_MESSAGE}", *[first_id] * 3)
 
 
 async def drop(db: Database, entry: LedgerEntry) -> None:
@@ -100,14 +100,14 @@ async def since(db: Database, user_id: int, start: datetime) -> list[LedgerEntry
 
 
 async def last_nudge(db: Database, user_id: int, since: datetime) -> list[LedgerEntry]:
-    """The entries of the last one that was sent."""
+    """Return the entries of the last nudge that was sent, if that was at `since` or later."""
     clause = "user_id = ? AND at >= ? AND kind = 'nudge' AND state = 'sent' ORDER BY at DESC LIMIT 1"
     last = await _select(db, clause, user_id, since)
     return await together(db, last[0].message) if last else []
 
 
 async def close(db: Database, entry_id: int, state: Literal["sent", "dropped"], now: datetime) -> None:
-    sql = f"UPDATE ledger SET state = ?, at = ? WHERE {_TOGETHER} AND state = 'queued'"
+    sql = f"UPDATE ledger SET state = ?, at = ? WHERE {_SAME_MESSAGE} AND state = 'queued'"
     await db.run(sql, state, now, *[entry_id] * 3)
 
 

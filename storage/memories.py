@@ -59,7 +59,7 @@ async def set_text(db: Database, memory: Memory, text: str) -> Memory:
 
 
 async def by_ids(db: Database, user_id: int, ids: Sequence[int]) -> list[Memory]:
-    """In the order given."""
+    """Return the memories with these ids, in the order given."""
     found = await _select(db, f"memories WHERE user_id = ? AND id IN ({_marks(ids)})", user_id, *ids)
     return sorted(found, key=lambda memory: ids.index(memory.id))
 
@@ -85,7 +85,7 @@ async def between(db: Database, user_id: int, start: datetime, end: datetime, li
 
 
 async def matching(db: Database, user_id: int, terms: Iterable[str], limit: int) -> list[Memory]:
-    """Best match first."""
+    """Return the memories that have any of the terms, best match first."""
     clause = (
         "memories_index JOIN memories ON id = memories_index.rowid WHERE memories_index MATCH ? ORDER BY rank LIMIT ?"
     )
@@ -107,7 +107,7 @@ async def name_goal(db: Database, user_id: int, name: str, goal_id: int) -> None
 
 
 async def linked(db: Database, user_id: int, names: Sequence[str], near: Sequence[int], limit: int) -> list[Memory]:
-    """Memories about the named entities, or about any entity of the memories `near`, other than the user."""
+    """Return memories about the named entities, or about those of the memories `near`. The user does not count."""
     entities = (
         f"SELECT id FROM entities WHERE user_id = ? AND name != 'user' AND (name IN ({_marks(names)}) OR id IN "
         f"(SELECT subject_id FROM relations WHERE memory_id IN ({_marks(near)}) "
@@ -137,7 +137,7 @@ async def vectors(db: Database, user_id: int, model: str) -> dict[int, Sequence[
 
 
 async def delete(db: Database, user_id: int, ids: Sequence[int] | None) -> None:
-    """None deletes all of the user's."""
+    """Delete the given memories, or all of the user's if `ids` is None, and the entities left unused."""
     if ids is not None and not ids:
         return
     which = "" if ids is None else f" AND id IN ({_marks(ids)})"

@@ -73,7 +73,7 @@ async def waiting_users(db: Database) -> list[int]:
 
 
 async def note_part_sent(db: Database, row_id: int, message: Message) -> None:
-    """Keeps the wording too, so that the remaining parts are cut from the same text."""
+    """Count one more part as sent, and store the wording, so that the other parts are cut from the same text."""
     await db.run(
         "UPDATE outbox SET parts_sent = parts_sent + 1, attempts = 0, message = ? WHERE id = ?",
         _MESSAGE.dump(message),
@@ -109,13 +109,13 @@ async def subject_of(db: Database, user_id: int, channel: str, message_id: int) 
 
 
 async def latest_subject(db: Database, user_id: int, since: datetime) -> Subject:
-    """What the bot's last message was about, if it is no older than `since`."""
+    """Return what the bot's last message was about, if it is no older than `since`."""
     row = await db.one("SELECT about, at FROM outbox WHERE user_id = ? ORDER BY id DESC LIMIT 1", user_id)
     return _subject(row["about"]) if row and row["at"] >= since.timestamp() else NO_SUBJECT
 
 
 async def entry_of(db: Database, user_id: int, channel: str, message_id: int) -> int | None:
-    """The ledger entry of a message that was sent."""
+    """Return the id of a sent message's ledger entry."""
     sql = "SELECT max(ledger_id) FROM outbox WHERE user_id = ? AND message_id = ? AND channel = ?"
     entry_id: int | None = await db.value(sql, user_id, message_id, channel)
     return entry_id

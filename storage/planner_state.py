@@ -1,4 +1,4 @@
-"""What is carried from one look at a user to the next."""
+"""The Planner's state for each user, carried from one tick to the next."""
 
 from dataclasses import dataclass
 from datetime import date, datetime

@@ -1,4 +1,4 @@
-"""Removes the bookkeeping that has done its job."""
+"""Deletes the rows that are past their retention time."""
 
 from datetime import datetime, timedelta
 

@@ -25,7 +25,7 @@ async def ask(db: Database, user_id: int, kind: str, detail: str, now: datetime)
 
 
 async def latest(db: Database, user_id: int, kind: str) -> Question | None:
-    """The question that the next message may answer."""
+    """Return the question that the user's next message may answer."""
     sql = "SELECT * FROM questions WHERE user_id = ? AND kind = ? AND open AND listening ORDER BY id DESC LIMIT 1"
     return _question(await db.one(sql, user_id, kind))
 

@@ -26,7 +26,7 @@ class Reminder:
     user_id: int
     text: str
     due_at: datetime
-    id: int = 0  # Until it is stored.
+    id: int = 0  # 0 until it is stored.
     status: ReminderStatus = "pending"
     version: int = 0  # Rises with every change by the user, which makes the alerts sent before it stale.
     repeat: Repeat | None = None
@@ -91,7 +91,7 @@ async def get(db: Database, user_id: int, reminder_id: int) -> Reminder | None:
 
 
 async def pending(db: Database, user_id: int, limit: int = -1, offset: int = 0) -> list[Reminder]:
-    """Soonest first."""
+    """Return the user's pending reminders, soonest first."""
     clause = "reminders WHERE user_id = ? AND status = 'pending' ORDER BY due_at, id LIMIT ? OFFSET ?"
     return await _select(db, clause, user_id, limit, offset)
 
@@ -107,7 +107,7 @@ async def at_places(db: Database, user_id: int) -> list[Reminder]:
 
 
 async def of_goal(db: Database, goal_id: int) -> list[Reminder]:
-    """Those that are waiting, silenced, or fired and not yet delivered."""
+    """Return a goal's reminders that are pending, silenced, or fired and not yet delivered."""
     live = "status IN ('pending', 'silenced') OR (status = 'fired' AND delivered_at IS NULL)"
     return await _select(db, f"reminders WHERE goal_id = ? AND ({live}) ORDER BY due_at", goal_id)
 
@@ -117,7 +117,7 @@ async def count_pending(db: Database, user_id: int) -> int:
 
 
 async def unfinished_occurrences(db: Database, series_id: int) -> list[Reminder]:
-    """Those that will still fire, or whose alert has not left yet."""
+    """Return the occurrences of a series that will still fire, or whose alert is not yet delivered."""
     clause = "reminders WHERE series_id = ? AND (status = 'pending' OR (status = 'fired' AND delivered_at IS NULL))"
     return await _select(db, clause, series_id)
 
@@ -131,7 +131,7 @@ async def last_delivered(db: Database, user_id: int, series_id: int | None = Non
 
 
 async def unanswered(db: Database, user_id: int, since: datetime) -> list[Reminder]:
-    """Return those that have come since then and were never ticked off."""
+    """Return the reminders that were delivered after `since` and never marked done."""
     return await _select(db, "reminders WHERE user_id = ? AND delivered_at > ? AND status = 'fired'", user_id, since)
 
 

@@ -41,7 +41,7 @@ async def add(db: Database, goal: Goal, finding: Finding) -> None:
 
 
 async def findings(db: Database, goal: Goal) -> list[Finding]:
-    """Oldest first."""
+    """Return a goal's findings, oldest first."""
     sql = "SELECT at, occasion, digest, sources, problem FROM research WHERE goal_id = ? ORDER BY id"
     return [Finding(instant(r[0]), r[1], r[2], _SOURCES.load(r[3]), r[4]) for r in await db.all(sql, goal.id)]
 

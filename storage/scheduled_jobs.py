@@ -17,7 +17,7 @@ class ScheduledJob:
     user_id: int
     kind: JobKind
     due_at: datetime
-    version: int  # Rises with every request, so that one made while the errand runs is not lost.
+    version: int  # Rises with every request, so that one made while the job runs is not lost.
 
 
 async def put(db: Database, user_id: int, kind: JobKind, due_at: datetime | None) -> None:

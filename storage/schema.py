@@ -38,7 +38,7 @@ def migrate(path: Path) -> None:
 
 
 def check(backup: Path) -> None:
-    """Raises OperatorError unless it has all that its format should have."""
+    """Raise OperatorError unless a backup has every table, index and column that its format should have."""
     steps, version = scripts(), format_of(backup)
     if version > len(steps):
         raise OperatorError(f"{backup} was written by a newer Betimes. Upgrade Betimes to restore it.")

@@ -32,9 +32,9 @@ async def list_suggestions(db: Database, user_id: int) -> list[SuggestedGoal]:
     return [SuggestedGoal(row[0], row[1], maybe_instant(row[2]), instant(row[3]), row[4]) for row in rows]
 
 
-async def close(db: Database, user_id: int, wish_id: int) -> None:
-    await db.run("UPDATE wishes SET state = 'closed' WHERE user_id = ? AND id = ?", user_id, wish_id)
+async def close(db: Database, user_id: int, suggestion_id: int) -> None:
+    await db.run("UPDATE wishes SET state = 'closed' WHERE user_id = ? AND id = ?", user_id, suggestion_id)
 
 
-async def delete(db: Database, user_id: int, wish_id: int) -> None:
-    await db.run("DELETE FROM wishes WHERE user_id = ? AND id = ?", user_id, wish_id)
+async def delete(db: Database, user_id: int, suggestion_id: int) -> None:
+    await db.run("DELETE FROM wishes WHERE user_id = ? AND id = ?", user_id, suggestion_id)

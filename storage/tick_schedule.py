@@ -1,4 +1,4 @@
-"""When the tick next needs to look at each user, so that an idle tick is one indexed query."""
+"""When each user's next tick is due, so that an idle tick is one indexed query."""
 
 from datetime import datetime
 
@@ -7,17 +7,18 @@ from storage.users import REACHABLE
 
 
 async def soon(db: Database, user_id: int) -> None:
+    """Include the user in the next tick."""
     await db.run("INSERT OR REPLACE INTO looks VALUES (?, 0)", user_id)
 
 
 async def at_once(db: Database, user_id: int) -> None:
-    """Without waiting for the next tick."""
+    """Run a tick for the user now, without waiting for the next one."""
     await soon(db, user_id)
     db.notify("tick_schedule", user_id)
 
 
 async def reconsider_held(db: Database) -> None:
-    """For a start: the settings that held a nudge back may have changed."""
+    """Include all users with held candidates in the next tick. For start-up, when settings may have changed."""
     await db.run("UPDATE looks SET at = 0 WHERE user_id IN (SELECT user_id FROM holds)")
 
 

@@ -1,4 +1,4 @@
-"""The journal of a turn with a model."""
+"""The journal of a model turn's tool calls, so that a retried turn does not repeat them."""
 
 from core.errors import Refusal
 from storage.database import Database

@@ -1,4 +1,4 @@
-"""What it takes to reverse a change. Each record can be used once."""
+"""Undo records: what it takes to reverse a change. Each can be used once."""
 
 from dataclasses import dataclass
 from datetime import datetime

@@ -86,7 +86,7 @@ async def set_preferences(db: Database, user_id: int, preferences: Preferences) 
 
 
 async def connect_owner(db: Database, account: User) -> User:
-    """Give the owner, who has no Telegram account yet, a stranger's, with its unread messages."""
+    """Move a stranger's Telegram account and unread messages to the owner, who has no account yet."""
     owner_id = (await owner(db)).id
     await db.run("UPDATE inbox SET user_id = ? WHERE user_id = ?", owner_id, account.id)
     await db.run("DELETE FROM users WHERE id = ?", account.id)

@@ -40,7 +40,7 @@ async def delete(db: Database, user_id: int, visit_id: int) -> None:
 
 
 async def update(db: Database, user_id: int, arrived_at: datetime, departed_at: datetime | None, point: Point) -> bool:
-    """Was there such a stay?"""
+    """Set the departure and position of the detected visit that began at `arrived_at`. Returns whether it exists."""
     sql = (
         "UPDATE visits SET departed_at = ?, lat = ?, lon = ? "
         "WHERE user_id = ? AND arrived_at = ? AND NOT checked_in RETURNING id"

@@ -1,0 +1,1 @@
+"""Calendars: subscribing to them, importing and exporting them, and their messages."""

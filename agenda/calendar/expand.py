@@ -1,4 +1,4 @@
-"""The process that `reading` starts. Each event is parsed alone, so that a broken one loses no other."""
+"""The subprocess that `parse.read` starts. Each event is parsed alone, so that a broken one loses no other."""
 
 import hashlib
 import re
@@ -32,15 +32,15 @@ _CANCELLED = re.compile(
 
 
 class _Endless(BaseException):
-    """Not an Exception, which the libraries might catch."""
+    """An event repeats too often to list. It is not an Exception, which the libraries might catch."""
 
 
 def expand(job: ParseJob) -> Contents:
     old = _unfolded(job.earlier)
     new, zones, unknown = _with_zones(_unfolded(job.text), _blocks(old, "VTIMEZONE"))
-    series, arrived = _series(_blocks(old, "VEVENT")), _arrived(new)
+    series, incoming = _series(_blocks(old, "VEVENT")), _incoming_series(new)
     cancelling = value(new, "METHOD").upper() == "CANCEL"
-    for uid, parts in arrived.items():
+    for uid, parts in incoming.items():
         known = series.get(uid, {})
         if cancelling:
             parts = {key: _as_cancelled(known.get(key, each)) for key, each in parts.items()}
@@ -53,7 +53,7 @@ def expand(job: ParseJob) -> Contents:
         if verdict == "read" and not _is_long_past(text := "".join(parts.values()), job.now - BACK):
             kept.append(text)
         events += found
-        if uid in arrived:
+        if uid in incoming:
             tally["read" if cancelling else verdict] += 1
             keys |= {event.key for event in found}
         if len(events) > MAX_EVENTS or tally["endless"] > 5:
@@ -65,7 +65,7 @@ def expand(job: ParseJob) -> Contents:
 
 
 def _with_zones(text: str, known: list[str]) -> tuple[str, list[str], tuple[str, ...]]:
-    """Makes the text's zones known to the library. Returns it with their names mended, all zones, and the unknown."""
+    """Register the text's zones with icalendar. Returns the text with names repaired, all zones, and unknown names."""
     for zone in _blocks(text, "VTIMEZONE"):
         name = value(zone, "TZID")
         if name.casefold().startswith("custom") or (
@@ -87,7 +87,7 @@ def _with_zones(text: str, known: list[str]) -> tuple[str, list[str], tuple[str,
     return text, zones, tuple(sorted(unknown)[:3])
 
 
-def _arrived(text: str) -> dict[str, dict[str, str]]:
+def _incoming_series(text: str) -> dict[str, dict[str, str]]:
     zone = value(text, "X-WR-TIMEZONE")
     zone = zone if zone in available_timezones() else ""
     return _series([repairs.mended(block, zone) for block in _blocks(text, "VEVENT")])
@@ -99,8 +99,8 @@ def _expanded(uid: str, parts: dict[str, str], job: ParseJob) -> tuple[str, list
         return "read", []
     zone = value(text, repairs.ZONE_OF_FILE)
     try:
-        with _within(_SECONDS_EACH):
-            return "read", _occurrences(uid, f"X-WR-TIMEZONE:{zone}\n" * bool(zone) + text, job)
+        with _time_limit(_SECONDS_EACH):
+            return "read", _occurrences(uid, f"X-WR-TIMEZONE:{zone}\n{text}" if zone else text, job)
     except _Endless:
         return "endless", []
     except Exception:
@@ -166,14 +166,14 @@ def _unfolded(text: str) -> str:
 
 
 def _blocks(text: str, name: str) -> list[str]:
-    """One that never ends is left out."""
+    """Return the text of each component with this name. One that has no END line is left out."""
     pieces = re.split(rf"^BEGIN:{name}\n", text, flags=FLAGS)[1:]
     ends = (re.search(rf"^END:{name}\n", piece, FLAGS) for piece in pieces)
     return [f"BEGIN:{name}\n{end.string[: end.end()]}" for end in ends if end]
 
 
 def _series(blocks: list[str]) -> dict[str, dict[str, str]]:
-    """By UID, and then by the occurrence that a part overrides. Of two versions of a part, the later counts."""
+    """Group event blocks by UID, then by the occurrence that each overrides. Of two versions, the later counts."""
     series: dict[str, dict[str, str]] = {}
     for block in sorted(blocks, key=_version):
         uid = value(block, "UID") or hashlib.sha256(block.encode()).hexdigest()
@@ -190,7 +190,7 @@ def _as_cancelled(block: str) -> str:
 
 
 def _is_long_past(text: str, before: datetime) -> bool:
-    """Most of a real feed is, and parsing it would take most of the time."""
+    """Whether a one-off event ended before a date. Most of a real feed did, and skipping it saves most of the time."""
     if re.search(r"^(?:RRULE|RDATE|DURATION)", text, FLAGS):
         return False
     days = re.findall(r"^DT(?:START|END).*:(\d{8})(?:T\d{6}Z?)?$", text, FLAGS)
@@ -202,8 +202,8 @@ def _wrapped(text: str) -> str:
 
 
 @contextmanager
-def _within(seconds: float) -> Iterator[None]:
-    """Counts this process's own time. Windows has no such timer, and relies on the limit for the whole."""
+def _time_limit(seconds: float) -> Iterator[None]:
+    """Raise _Endless after so much CPU time. Windows has no such timer, and relies on the overall time limit."""
 
     def stop(*_: object) -> None:
         raise _Endless

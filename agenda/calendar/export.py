@@ -20,13 +20,13 @@ _LENGTH = timedelta(minutes=15)
 
 
 async def export(db: Database, caller: Caller) -> tuple[bytes, int]:
-    """The file, and how many reminders and steps it has. A reminder at a place has no time, and is left out."""
+    """Return the file, and how many reminders and steps it has. Place reminders have no time and are left out."""
     waiting = [each for each in await reminders.pending(db, caller.user_id) if not each.awaits]
     steps = [(goal, step) for goal in await goals.active(db, caller.user_id) for step in goal.steps if step.open]
-    return await asyncio.to_thread(_written, waiting, steps, caller), len(waiting) + len(steps)
+    return await asyncio.to_thread(_as_ical, waiting, steps, caller), len(waiting) + len(steps)
 
 
-def _written(waiting: Sequence[Reminder], steps: Sequence[tuple[goals.Goal, goals.Step]], caller: Caller) -> bytes:
+def _as_ical(waiting: Sequence[Reminder], steps: Sequence[tuple[goals.Goal, goals.Step]], caller: Caller) -> bytes:
     import icalendar
 
     calendar = icalendar.Calendar()
@@ -53,7 +53,7 @@ def _written(waiting: Sequence[Reminder], steps: Sequence[tuple[goals.Goal, goal
 
 
 def _starts(reminder: Reminder) -> Iterator[tuple[datetime, str]]:
-    """One start with a rule where that gives just the same times, or else each time on its own."""
+    """Yield one start with an RRULE if that gives exactly the reminder's times, or else each time on its own."""
     from dateutil.rrule import rrulestr
 
     if reminder.repeat is None:
@@ -81,6 +81,8 @@ def _rule(repeat: Repeat) -> str:
     elif repeat.picks:
         among = ",".join(_DAYS[day] for day in repeat.picks[0].among)
         parts += [f"BYDAY={among}", f"BYSETPOS={','.join(str(pick.n) for pick in repeat.picks)}"]
-    parts += [f"BYMONTH={repeat.month}"] * bool(repeat.month)
-    parts += [f"BYHOUR={','.join(str(each.hour) for each in repeat.times)}"] * (len(repeat.times) > 1)
+    if repeat.month:
+        parts.append(f"BYMONTH={repeat.month}")
+    if len(repeat.times) > 1:
+        parts.append(f"BYHOUR={','.join(str(each.hour) for each in repeat.times)}")
     return ";".join(parts + ([f"UNTIL={repeat.until.astimezone(UTC):%Y%m%dT%H%M%SZ}"] if repeat.until else []))

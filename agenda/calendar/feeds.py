@@ -33,7 +33,7 @@ class Feeds:
     notify: Notify
 
     async def fetch(self, caller: Caller, address: str) -> tuple[Calendar, Contents]:
-        """The first half of subscribing, which waits for the network. `keep` is the second."""
+        """Download and parse a feed without storing it. `keep` then completes the subscription."""
         url = re.sub(r"(?i)^webcals?:(?://)?", "https://", address.strip("<>\"“”' "))
         known = await calendars.list_calendars(self.db, caller.user_id)
         same = next((each for each in known if each.url == url), None)
@@ -53,7 +53,7 @@ class Feeds:
         return replace(calendar, name=name, id=same.id if same else 0), contents
 
     async def read_file(self, caller: Caller, data: bytes) -> tuple[Calendar, Contents]:
-        """A newer version of an event replaces the one that was imported before."""
+        """Parse a file and merge it with those imported before. A newer version of an event replaces the older."""
         text = parse.text_of(data)
         known = next(
             (each for each in await calendars.list_calendars(self.db, caller.user_id) if each.url is None), None
@@ -68,7 +68,7 @@ class Feeds:
         return await calendars.save(self.db, caller.user_id, calendar, contents.text, contents.events)
 
     async def refresh(self, caller: Caller, older_than: timedelta = REFRESH) -> datetime | None:
-        """Returns when to do so again."""
+        """Refresh the user's calendars that are due, and return when to do so again."""
         again = []
         for calendar in await calendars.list_calendars(self.db, caller.user_id):
             stale = calendar.zone != caller.zone.key or caller.now - calendar.expanded_at >= _EXPANDED_AGAIN
@@ -98,7 +98,7 @@ class Feeds:
             ):  # The user has changed it meanwhile.
                 return
             if before.problem and after.problem and not after.told:  # One failure may be a blip.
-                after = replace(after, told=await self._tell(caller, after))
+                after = replace(after, told=await self._report_failure(caller, after))
             if contents:
                 await calendars.save(
                     self.db, caller.user_id, replace(after, expanded_at=caller.now), contents.text, contents.events
@@ -106,12 +106,12 @@ class Feeds:
             else:
                 await calendars.save_details(self.db, after)
 
-    async def _tell(self, caller: Caller, calendar: Calendar) -> bool:
+    async def _report_failure(self, caller: Caller, calendar: Calendar) -> bool:
         text = f"📅 I can't refresh your calendar “{calendar.name}”, so I'm using its last good copy."
         return await self.notify(caller, Notification("notice", say(f"{text} {calendar.problem}")))
 
     async def _download(self, calendar: Calendar) -> tuple[Calendar, str | None]:
-        """No text where nothing has changed."""
+        """Return the calendar with its new validators and digest, and its text, or None for that if it is unchanged."""
         assert calendar.url
         fetched = await self.fetcher.get(calendar.url, calendar.validators)
         if fetched.unchanged:

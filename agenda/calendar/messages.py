@@ -1,4 +1,4 @@
-"""How calendars and their events read."""
+"""Text about calendars and their events."""
 
 from collections.abc import Sequence
 from datetime import datetime, time, timedelta
@@ -18,7 +18,7 @@ _NEXT = 3
 
 
 def days_meant(words: str, caller: Caller) -> tuple[datetime, datetime]:
-    """With no words, the coming week."""
+    """Return the start and end of the days that some words name. No words mean the coming week."""
     today, key = caller.local.date(), words.casefold().strip(" ?.")
     words = words if when.read(words, caller).has_time else f"in {words}"  # A month alone.
     first, last = (when.read(words, caller, deadline=end).schedule for end in (False, True))
@@ -52,13 +52,13 @@ def hours(event: CalendarEvent, caller: Caller) -> str:
 
 
 def line(event: CalendarEvent, caller: Caller, *, dated: bool = True) -> str:
-    day = f"{formatting.day(event.starts_at, caller)} " * dated
+    day = f"{formatting.day(event.starts_at, caller)} " if dated else ""
     place = f" ({clip(event.location, 60)})" if event.location else ""
     return f"{day}{hours(event, caller)} {clip(event.title, 100)}{place}"
 
 
 def listing(events: Sequence[CalendarEvent], most: int, caller: Caller) -> str:
-    more = ["…and more. Ask for fewer days."] * (len(events) > most)
+    more = ["…and more. Ask for fewer days."] if len(events) > most else []
     return "\n".join([*(line(each, caller) for each in events[:most]), *more]) or "Nothing is in the calendar then."
 
 

@@ -35,10 +35,10 @@ class ParseJob:
 @dataclass(frozen=True)
 class Contents:
     name: str = ""
-    text: str = ""  # What is worth keeping of both.
+    text: str = ""  # The iCalendar text to store: the earlier and the new, without events long past.
     events: tuple[CalendarEvent, ...] = ()
-    keys: frozenset[int] = frozenset()  # Of those that came from the new text.
-    read: int = 0  # A repeating event counts once.
+    keys: frozenset[int] = frozenset()  # The keys of the events that came from the new text.
+    read: int = 0  # How many events were read. A repeating event counts once.
     broken: int = 0
     endless: int = 0
     unknown_zones: tuple[str, ...] = ()
@@ -54,16 +54,18 @@ def text_of(data: bytes) -> str:
         raise Refusal(TOO_LARGE)
     # A line may be folded in the middle of a character, so UTF-8 is unfolded before it is decoded.
     text = decode(data if b"\0" in data[:4] else re.sub(rb"\r?\n[ \t](?=[\x80-\xbf])", b"", data))
-    if "BEGIN:VCALENDAR" not in text[:10_000].upper() or text.lstrip().startswith("<"):
-        page = " It is a web page: look for the address that ends in .ics." * text.lstrip().startswith("<")
+    is_page = text.lstrip().startswith("<")
+    if is_page or "BEGIN:VCALENDAR" not in text[:10_000].upper():
+        page = " It is a web page: look for the address that ends in .ics." if is_page else ""
         raise Refusal(f"That is not a calendar in iCalendar format.{page}")
     return text
 
 
 async def read(text: str, caller: Caller, earlier: str = "") -> Contents:
     root = str(Path(__file__).parents[2])
+    command = [sys.executable, "-P", "-m", "agenda.calendar.expand"]
     process = await asyncio.create_subprocess_exec(
-        *(sys.executable, "-P", "-m", "agenda.calendar.expand"),
+        *command,
         stdin=asyncio.subprocess.PIPE,
         stdout=asyncio.subprocess.PIPE,
         stderr=asyncio.subprocess.DEVNULL,

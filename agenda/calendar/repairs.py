@@ -36,12 +36,12 @@ def renamed(text: str, name: str, new: str) -> str:
 
 
 def unique_name(zone: str) -> str:
-    """Outlook gives every made-up zone the same name."""
+    """Return a name made from a zone's definition, since Outlook gives every custom zone the same name."""
     return f"Zone {hashlib.sha256(zone.encode()).hexdigest()[:8]}"
 
 
 def likely_zone(name: str) -> str | None:
-    """For a name that its file does not define."""
+    """Guess the IANA zone for a name that its file does not define."""
     if name.casefold().endswith("/utc"):
         return "UTC"
     if not (found := _DISPLAYED.match(name)):

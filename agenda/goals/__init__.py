@@ -1,1 +1,1 @@
-"""Goals: planning them, keeping them, and how they read."""
+"""Goals: planning them, storing them, and their messages."""

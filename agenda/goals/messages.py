@@ -1,4 +1,4 @@
-"""How goals read in the chat. All of it is drawn from stored rows."""
+"""The chat messages about goals, all built from stored rows."""
 
 from collections.abc import Sequence
 from datetime import datetime
@@ -21,7 +21,7 @@ _PRIORITIES = {1: "critical", 2: "high priority", 4: "low priority", 5: "lowest 
 
 
 def created(goal: Goal, caller: Caller) -> Message:
-    buttons = [[*_tick(goal), button("Undo", "goal_drop", goal.id)]]
+    buttons = [[*_done_button(goal), button("Undo", "goal_drop", goal.id)]]
     return say(_sections(_plan(goal, caller, full=True), general_note(goal)), buttons=buttons)
 
 
@@ -66,7 +66,7 @@ def overview(goals: Sequence[Goal], caller: Caller) -> Message:
     buttons = [
         [
             button(clip(f"{goal.number}. {goal.title}", 30), "goal", goal.number),
-            *_tick(goal, f"Step done ({goal.number})"),
+            *_done_button(goal, f"Step done ({goal.number})"),
         ]
         for goal in goals[:_MAX_BUTTONS]
     ]
@@ -79,7 +79,7 @@ def goal_buttons(goal: Goal) -> list[list[Button]]:
     if goal.next_step is None:
         return [[button("Archive", "goal_archive", goal.id)]]
     return [
-        _tick(goal),
+        _done_button(goal),
         [button("Make it smaller", "goal_smaller", goal.id), button("Re-plan", "goal_replan", goal.id)],
     ]
 
@@ -115,8 +115,10 @@ def deadline_words(deadline: datetime, caller: Caller) -> str:
 
 def step_line(step: Step, caller: Caller, *, with_effort: bool = False) -> str:
     if not step.open:
-        return step.title + " (skipped)" * (step.status == "skipped")
-    facts = [formatting.brief_day(step.due_at, caller), *["overdue"] * (step.due_at < caller.now)]
+        return f"{step.title} (skipped)" if step.status == "skipped" else step.title
+    facts = [formatting.brief_day(step.due_at, caller)]
+    if step.due_at < caller.now:
+        facts.append("overdue")
     if with_effort:
         hours = max(1, round(step.effort_days * 8))
         effort = formatting.count(round(step.effort_days), "day") if hours >= 8 else formatting.count(hours, "hour")
@@ -163,7 +165,7 @@ def _plan(goal: Goal, caller: Caller, *, full: bool) -> Text:
     return joined("\n", lines)
 
 
-def _tick(goal: Goal, label: str = "Next step done") -> list[Button]:
+def _done_button(goal: Goal, label: str = "Next step done") -> list[Button]:
     return [button(label, "step", goal.next_step.id)] if goal.next_step and goal.status == "active" else []
 
 

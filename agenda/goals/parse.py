@@ -14,7 +14,7 @@ _PRIORITY = re.compile(
 )
 _PRIORITIES = {"top": 1, "high": 2, "low": 4}
 _BY = re.compile(r",?\s+(?:due by|by|before|due|(?:--|—)?deadline:?)\s+", re.IGNORECASE)
-_A_PACE_UNDER = timedelta(hours=1)  # "Run 5k in 25 minutes".
+_MAX_PACE = timedelta(hours=1)  # A shorter delay is no deadline: "Run 5k in 25 minutes".
 _CHORES = r"(?!(?:know|see|ask|hear|check|cancel|change|delete|remove|set|talk|be reminded|stop (?:the|my|this))\b)"
 _STEPS = re.compile(r"[,.;\s]*\bsteps:\s*", re.IGNORECASE)
 _BECAUSE = re.compile(r",?\s+because\s+", re.IGNORECASE)
@@ -50,7 +50,7 @@ def parse_goal(text: str, caller: Caller) -> NewGoal:
 
 
 def wish_in(text: str) -> str | None:
-    """ "Run a marathon in May", from "I'd like to run a marathon in May"."""
+    """Return the title in a wish: "Run a marathon in May" from "I'd like to run a marathon in May"."""
     rest = text[found.end() :] if (found := _WISH.match(text)) else ""
     return rest[:1].upper() + rest[1:] or None
 
@@ -64,7 +64,7 @@ def _with_deadline(text: str, caller: Caller) -> tuple[str, datetime | None]:
     else:
         reading = when.read(re.sub(r"\bthis year$", "by the end of the year", text), caller, deadline=True)
         title = reading.task
-        pace = reading.schedule and reading.slots.delay and reading.schedule.first < caller.now + _A_PACE_UNDER
+        pace = reading.schedule and reading.slots.delay and reading.schedule.first < caller.now + _MAX_PACE
         if pace or reading.slots.repeats or not reading.slots.has_day or (reading.ask and not reading.ask.passed):
             return text, None
     if reading.ask:
@@ -76,7 +76,7 @@ def _with_deadline(text: str, caller: Caller) -> tuple[str, datetime | None]:
 
 
 def as_deadline(words: str, caller: Caller) -> str:
-    """In a form that the grammar can't take for a clock time or a name, as it would "2028", "03/04" or "May"."""
+    """Reword a deadline such as "2028", "03/04" or "May" so that the grammar can't take it for a time or a name."""
     bare = re.sub(r"(?i)^(?:by|before|in)\s+(?=\d{4}$|\d+/|q\d)", "", words.strip())
     if re.fullmatch(r"20\d\d", bare):
         return f"{bare}-12-31"

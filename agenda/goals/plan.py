@@ -1,4 +1,4 @@
-"""Plans, and the dates of their steps. All of it is pure."""
+"""Goal plans, and the scheduling of their steps. Nothing here does I/O."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -30,7 +30,7 @@ class Plan:
 
 
 class GoalPlanner(Protocol):
-    """A model's help. Each method gives None, in good time, where it has nothing usable."""
+    """Plans with a model's help. Each method returns None, in good time, if it has nothing usable."""
 
     async def decompose(self, goal: Goal, caller: Caller) -> Plan | None: ...
 
@@ -38,7 +38,7 @@ class GoalPlanner(Protocol):
 
 
 def even_steps(titles: Sequence[str], deadline: datetime | None, caller: Caller) -> tuple[Step, ...]:
-    """Steps that share the time equally: the given ones, or else three general ones."""
+    """Return steps that share the time equally: the given titles, or else three general ones."""
     named = [(title, "") for title in titles] or _GENERAL
     days = (deadline - caller.now) / timedelta(days=len(named)) if deadline else _DAYS_WITH_NO_DEADLINE
     return tuple(
@@ -54,7 +54,7 @@ def schedule_steps(steps: Sequence[Step], deadline: datetime | None, caller: Cal
         moments = [_moment(start + _WAKING_DAY * effort, caller) for effort in efforts]
     elif (room := _waking_time(deadline, caller) - start) >= timedelta(minutes=30):
         moments = [_moment(start + room * (effort / (efforts[-1] or 1)), caller) for effort in efforts]
-    else:  # It is due tonight, so the night it is.
+    else:  # Hardly any waking time is left, so use the night too.
         moments = [caller.now + (deadline - caller.now) * (effort / (efforts[-1] or 1)) for effort in efforts]
     return tuple(
         replace(step, due_at=_whole_minute(at, caller)) if step.open else step
@@ -63,7 +63,7 @@ def schedule_steps(steps: Sequence[Step], deadline: datetime | None, caller: Cal
 
 
 def _waking_time(moment: datetime, caller: Caller) -> timedelta:
-    """How much waking time has passed by then, since the caller's today began."""
+    """Return how much waking time lies between the start of the caller's today and a moment."""
     local = moment.astimezone(caller.zone)
     opening = local.replace(hour=WAKING[0].hour, minute=0, second=0, microsecond=0)
     return _WAKING_DAY * (local.date() - caller.local.date()).days + min(max(local - opening, timedelta()), _WAKING_DAY)

@@ -23,12 +23,12 @@ _BEFORE_AND_AFTER = Codec[tuple[Goal, Goal]](tuple[Goal, Goal])
 @dataclass(frozen=True)
 class GoalChange:
     goal: Goal
-    what: str  # As the timeline has it.
+    what: str  # The change in words, as in the goal's timeline.
     undo_id: int
 
 
 async def find_goal(db: Database, caller: Caller, which: str | int) -> Goal:
-    """By its number, or by words of its title."""
+    """Find a goal by its number or by words of its title. Raises Refusal unless exactly one matches."""
     which = re.sub(r"(?i)^goal\b", "", str(which).strip()).strip().removeprefix("#")
     if which.isdecimal():
         if goal := await goals.by_number(db, caller.user_id, int(which[:20])):
@@ -47,7 +47,7 @@ async def find_goal(db: Database, caller: Caller, which: str | int) -> Goal:
 
 
 def find_step(goal: Goal, which: str = "", *, finished: bool = False) -> Step:
-    """By its number or words of its title. With neither: the next open step, or the last `finished` one."""
+    """Find a step by its number or words of its title. With neither: the next open one, or the last `finished`."""
     if not (which := which.strip()):
         found = (
             [step for step in reversed(goal.steps) if not step.open][:1]

@@ -1,1 +1,1 @@
-"""Reminders: keeping them, firing them, and how they read."""
+"""Reminders: storing them, firing them, and their messages."""

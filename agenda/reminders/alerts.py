@@ -1,4 +1,4 @@
-"""How a reminder reads when it arrives, and once it has been answered."""
+"""The message that a reminder sends when it fires, and what replaces it once it is answered."""
 
 from datetime import datetime, timedelta
 
@@ -10,7 +10,7 @@ from storage.goals import Goal
 from storage.reminders import Reminder
 
 LATE_AFTER = timedelta(minutes=1)
-MAX_ALERTS = 12  # Of a reminder that repeats until it is confirmed.
+MAX_ALERTS = 12  # For a reminder that repeats until it is confirmed.
 
 
 def alert(reminder: Reminder, due_at: datetime, goal: Goal | None, caller: Caller) -> Message:
@@ -55,7 +55,7 @@ def goal_line(reminder: Reminder, goal: Goal | None) -> str:
 def _place(reminder: Reminder) -> str:
     if reminder.place is None:
         return ""
-    return f"📍 {'Leaving ' * reminder.place.leaving}{reminder.place.name}"
+    return f"📍 {'Leaving ' if reminder.place.leaving else ''}{reminder.place.name}"
 
 
 def _lateness(reminder: Reminder, due_at: datetime, caller: Caller) -> str:

@@ -34,7 +34,7 @@ def draft_of(question: questions.Question) -> Draft:
 
 
 async def ask(db: Database, caller: Caller, draft: Draft, question: str, *, editable: bool = False) -> Message:
-    """Store the question, so that a tap or the next message can answer it, and return how it reads."""
+    """Store a question, so that a tap or the next message can answer it, and return the message that asks it."""
     question_id = await questions.ask(db, caller.user_id, KIND, _DRAFT.dump(draft), caller.now)
     buttons = [[button(_label(option, caller), "pick", question_id, n)] for n, option in enumerate(draft.options)]
     edit = [button("Edit text", "reword", draft.reminder_id)] if editable else []

@@ -35,7 +35,7 @@ async def fire_due(db: Database, defaults: Defaults, notify: Notify, now: dateti
 
 
 async def _next_occurrence(db: Database, series: Reminder, now: datetime) -> Reminder:
-    """One reminder for the latest occurrence that is due, standing in for any that the user never got."""
+    """Advance a series and store its latest due occurrence, which stands in for any that the user never got."""
     assert series.repeat
     missed = 0
     for moment in occurrences(series.repeat, series.due_at):

@@ -1,4 +1,4 @@
-"""How reminders read while they wait: confirmed, listed and changed. All of it is drawn from stored rows."""
+"""The messages that confirm, list and change reminders, all built from stored rows."""
 
 from collections.abc import Sequence
 from datetime import datetime
@@ -35,7 +35,7 @@ def confirmation(
 
 
 def changed(verb: str, change: Change, caller: Caller) -> Message:
-    """`verb` says what was done, such as "Moved"."""
+    """Return the receipt for a change, with Undo. `verb` says what was done, such as "Moved"."""
     undo = [[button("Undo", "undo", change.undo_id)]]
     return say(f"{verb}: ", _short(change.reminder), _schedule_lines(change.reminder, caller), buttons=undo)
 
@@ -56,8 +56,8 @@ def listing(page: Sequence[Reminder], number: int, total: int, caller: Caller) -
     picks = [
         [button(clip(f"{n}. {' '.join(each.text.split())}", 36), "reminder", each.id, number)] for n, each in numbered
     ]
-    turns = [button("‹ Earlier", "reminders", number - 1)] * (number > 0)
-    turns += [button("Next page ›", "reminders", number + 1)] * (number + 1 < pages)
+    turns = [button("‹ Earlier", "reminders", number - 1)] if number > 0 else []
+    turns += [button("Next page ›", "reminders", number + 1)] if number + 1 < pages else []
     return say(f"{heading}. Pick one to change it.\n\n", joined("\n", lines), buttons=[*picks, turns])
 
 
@@ -99,7 +99,7 @@ def _delivery_notes(reminder: Reminder, caller: Caller) -> list[str]:
 
 def _timing(reminder: Reminder, caller: Caller) -> str:
     repeat = f" · 🔁 {describe(reminder.repeat, caller)}" if reminder.repeat else ""
-    return when_it_comes(reminder, caller, brief=True) + repeat + " · until Done" * bool(reminder.nag_seconds)
+    return when_it_comes(reminder, caller, brief=True) + repeat + (" · until Done" if reminder.nag_seconds else "")
 
 
 def _short(reminder: Reminder) -> str:

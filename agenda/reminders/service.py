@@ -25,7 +25,7 @@ class Change:
 
 
 def retimed(reminder: Reminder, said: Sequence[str], schedule: Schedule, caller: Caller) -> Schedule:
-    """Told nothing but a clock time, a series keeps its days and takes that time."""
+    """Return the schedule for an edit. If the user gave only a clock time, a series keeps its days."""
     rule = reminder.repeat
     if not (rule and said) or any((slots := when.read(text, caller).slots).has_day or slots.repeats for text in said):
         return schedule
@@ -80,7 +80,7 @@ async def follow_goal(db: Database, caller: Caller, goal: goals.Goal) -> None:
 
 
 def occurrence(series: Reminder) -> Reminder:
-    """The next occurrence as a reminder of its own, not yet stored."""
+    """Return a series' next occurrence as a reminder of its own, not yet stored."""
     return replace(series, id=0, version=0, repeat=None, series_id=series.id, delivered_at=None)
 
 

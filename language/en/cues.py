@@ -1,4 +1,4 @@
-"""The turns of phrase by which rules tell what a message is doing. They know English only."""
+"""English phrases that show what a message is doing, such as reporting trouble or saying that a thing is done."""
 
 import re
 from functools import cached_property
@@ -10,7 +10,7 @@ MentionKind = Literal["expiry", "celebration", "event", "promise"]
 
 
 class Cue:
-    """Any of some phrases, as whole words, with or without apostrophes. It is compiled on first use."""
+    """A pattern that matches as whole words, with or without apostrophes. It is compiled on first use."""
 
     def __init__(self, pattern: str) -> None:
         self._source = rf"\b(?:{pattern})\b".replace("'", "['’]?")
@@ -56,11 +56,11 @@ _MENTION_CUES: dict[MentionKind, Cue] = {
     ),
 }
 _PAST = Cue(r"was|were|went|had|expired|ran out|lapsed|ago|yesterday|last (?:night|week|month|year|\w+day)")
-_IDLE = Cue(
+_NOT_HAPPENING = Cue(
     r"if only|i wish|imagine|not (?:my|our) problem|(?:don't|doesn't|no) (?:need|have) to|no need|not going"
     r"|translate|(?:don't|doesn't) have|isn't|cancel+ed"
 )
-_NO_WORD = Cue(
+_NO_NUDGE = Cue(
     r"automatically|auto-?pay|direct debit|standing order|(?:sees?|seeing) to|takes? care of|all (?:planned|arranged)"
     r"|(?:don't|didn't|not to|never) (?:mention|bring|raise|remind)|my late|would have been|passed away|no worries"
 )
@@ -131,30 +131,28 @@ def sentences(text: str) -> list[str]:
 
 
 def mention_kind(sentence: str) -> MentionKind | None:
-    return next((matter for matter, cue in _MENTION_CUES.items() if cue.search(sentence)), None)
+    return next((kind for kind, cue in _MENTION_CUES.items() if cue.search(sentence)), None)
 
 
 def is_own_future(clause: str) -> bool:
-    """And is the user's own business."""
-    matter = mention_kind(clause)
-    others = (_OTHERS.search(clause) and matter in ("expiry", "event")) or (
-        matter == "event" and not _OWN.search(clause)
-    )
-    return not (_PAST.search(clause) or _IDLE.search(clause) or others)
+    """Whether the clause is about the user's own future."""
+    kind = mention_kind(clause)
+    others = (_OTHERS.search(clause) and kind in ("expiry", "event")) or (kind == "event" and not _OWN.search(clause))
+    return not (_PAST.search(clause) or _NOT_HAPPENING.search(clause) or others)
 
 
 def needs_no_nudge(message: str) -> bool:
-    """It says itself that nothing needs doing, or that the subject is not to be raised."""
-    return bool(_NO_WORD.search(message))
+    """Whether the message says that nothing needs doing, or that the subject is not to be raised."""
+    return bool(_NO_NUDGE.search(message))
 
 
 def may_be_a_wish(title: str, said: str) -> bool:
-    """Small models take any remark or errand for one. Other languages get the benefit of the doubt."""
+    """Whether the user's words could state a wish, as any that are not English may. Small models see too many."""
     return not looks_english(said) or bool(_ASPIRING.search(said) and not _PASSING.search(title))
 
 
 def is_chatter(text: str) -> bool:
-    """A remark that happens to have a time in it, rather than a note to self."""
+    """Whether the text is a remark that happens to have a time in it, rather than a note to self."""
     reports = bool(_PAST.search(text)) or is_done(text)
     return reports or len(sentences(text)) > 1 or ", " in text or len(text.split()) > 12
 
@@ -168,7 +166,7 @@ def is_done(text: str) -> bool:
 
 
 def count_done_words(text: str, things: list[str]) -> int:
-    """How many of a matter's `things` a message names as dealt with. One is enough only if it is unmistakable."""
+    """Count the subject words in `things` that a message reports as done. One alone counts only if unmistakable."""
     best = 0
     for clause in _clauses(text) if things else ():
         if not is_done(clause) or clause.rstrip().endswith("?"):
@@ -181,20 +179,20 @@ def count_done_words(text: str, things: list[str]) -> int:
 
 
 def overlap(things: list[str], text: str) -> float:
-    """People shorten words the second time: "cert" for "certificate"."""
+    """Return the share of `things` that a text names, also in short form: "cert" for "certificate"."""
     words = [word for word in keywords(text, None) if len(word) > 3]
     named = [thing for thing in things if word_overlap(thing, text) or any(thing.startswith(word) for word in words)]
     return len(named) / len(things) if things else 0
 
 
 def expiring_thing(text: str) -> list[str]:
-    """The words for what expires. The last says what kind of thing it is."""
+    """Return the words for what expires. The last says what kind of thing it is."""
     expiry = _MENTION_CUES["expiry"].search(text)
     return subject_words(_clauses(text[: max(expiry.start(), expiry.end("thing"))])[-1]) if expiry else []
 
 
 def subject_words(task: str) -> list[str]:
-    """The words that tell one matter from another."""
+    """Return the keywords that tell one follow-up from another."""
     for cue in (_MENTION_CUES["expiry"], _MENTION_CUES["promise"], _DONE, _ASIDES):
         task = cue.without(task)
     return [word for word in keywords(task) if len(word) > 2]

@@ -80,7 +80,7 @@ def read_place_request(text: str, caller: Caller, task: str = "") -> PlaceReques
 
 
 def _after(reading: when.Reading, caller: Caller) -> datetime | None:
-    """A day counts from its start, and a part of a day from some hours before its usual time."""
+    """Return when the reminder becomes active: at a day's start, or some hours before a day part's usual time."""
     if reading.schedule is None:
         return None
     first = reading.schedule.first

@@ -1,4 +1,4 @@
-"""Reads requests for peace, such as "don't message me before ten". What they give can only tighten the gate."""
+"""Reads requests for quiet, such as "don't message me before ten". They can only make the gate stricter."""
 
 import re
 from dataclasses import replace
@@ -35,7 +35,7 @@ _ONCE = re.compile(r"\b(?:today|tonight|tomorrow|this|about)\b|^(?:until|till|fo
 
 
 def rest_of_request(text: str) -> str | None:
-    """What follows "don't message me" or the like."""
+    """Return what follows "don't message me" or the like, or None if the text has no such request."""
     found = _NO_MESSAGES.search(text)
     return found["rest"].strip(" ,.") if found else None
 
@@ -58,7 +58,8 @@ def mute_end(words: str, caller: Caller) -> datetime | None:
         days = 7 - caller.local.weekday() if "week" in words else 1
         return wall_time(caller.local.date() + timedelta(days=days), time(0), caller.zone)
     end = re.sub(r"(?i)^(?:until|till|before)\s+", "", words)
-    for phrase in (f"in {words}",) * (end == words) + (f"in {words} hours",) * words.isdecimal() + (end, f"at {end}"):
+    lengths = [f"in {words}", f"in {words} hours"] if words.isdecimal() else [f"in {words}"] if end == words else []
+    for phrase in (*lengths, end, f"at {end}"):
         reading = when.read_time(phrase, caller)
         if reading.schedule and not reading.schedule.repeat:
             if reading.needs_zone and not caller.zone_known:
@@ -68,7 +69,7 @@ def mute_end(words: str, caller: Caller) -> datetime | None:
 
 
 def stricter_preferences(text: str, preferences: Preferences, today: date) -> Preferences | None:
-    """None where the text asks for no window and no lower quota."""
+    """Return the preferences with the quiet window or lower quota that a text asks for, or None if it asks neither."""
     if found := _FEWER.search(text):
         most = _number(found["most"].lower()) if found["most"] else max(1, preferences.daily_nudges // 2)
         return replace(preferences, daily_nudges=min(most, preferences.daily_nudges))
@@ -85,7 +86,7 @@ def stricter_preferences(text: str, preferences: Preferences, today: date) -> Pr
 
 
 def parse_windows(text: str) -> tuple[Window, ...]:
-    """As a setting has them: "weekdays 09:00-12:00; sun"."""
+    """Parse the do-not-disturb setting, such as "weekdays 09:00-12:00; sun"."""
     if text.lower() in ("off", "none"):
         return ()
     found = []
@@ -135,14 +136,14 @@ def _hours(text: str) -> list[Hours | None]:
 
 
 def _clock(words: str, *, pm_below: int) -> time:
-    """An hour with no am or pm is in the afternoon if it is below `pm_below`."""
+    """Parse a clock time. An hour with no am or pm is in the afternoon if it is below `pm_below`."""
     if words in ("noon", "midday", "midnight"):
         return time(0 if words == "midnight" else 12)
     found = re.match(r"(\d+|[a-z]+)(?:[:.](\d\d))?\s*([ap])?", words)
     assert found
     hour = _number(found[1])
     if found[3]:
-        hour = hour % 12 + 12 * (found[3] == "p")
+        hour = hour % 12 + (12 if found[3] == "p" else 0)
     elif hour < pm_below and not words.startswith("0"):
         hour += 12
     return time(hour % 24, min(int(found[2] or 0), 59))

@@ -1,4 +1,4 @@
-"""The time by which someone wants to be somewhere."""
+"""Reads the time by which someone wants to arrive somewhere."""
 
 import re
 from datetime import datetime, timedelta
@@ -7,7 +7,7 @@ from core.errors import Refusal, ZoneNeeded
 from core.user import Caller
 from language.when.reading import read_time
 
-_OPENER = re.compile(
+_BEFORE_TIME = re.compile(
     r"[\s,]+(?=(?:by|at|before|for|in|on|today|tomorrow|tonight|(?:mon|tues|wednes|thurs|fri|satur|sun)day)\b)",
     re.IGNORECASE,
 )
@@ -16,6 +16,7 @@ _BY = re.compile(r"\b(?:by|before|for)\s+", re.IGNORECASE)
 
 
 def arrival_time(words: str, caller: Caller) -> datetime:
+    """Read an arrival time such as "by 15:30". A clock time that passed within the last hour stays in the past."""
     for phrase in (_BY.sub("at ", words), _BY.sub("", words), f"at {words}"):
         reading = read_time(phrase, caller)
         if reading.needs_zone and not caller.zone_known:
@@ -30,8 +31,8 @@ def arrival_time(words: str, caller: Caller) -> datetime:
 
 
 def split_arrival(text: str, caller: Caller) -> tuple[str, datetime | None]:
-    """ "the station by 6pm" gives the place and the time. "Stoke by Nayland" is all place."""
-    for found in _OPENER.finditer(text):
+    """Split "the station by 6pm" into a place and an arrival time. "Stoke by Nayland" is all place."""
+    for found in _BEFORE_TIME.finditer(text):
         rest = text[found.end() :]
         readings = [read_time(_BY.sub(word, rest), caller) for word in ("at ", "")]
         if any(each.has_time and not each.task for each in readings) or re.fullmatch(r"(?i)by [\d:.]+", rest):

@@ -1,4 +1,4 @@
-"""A repeat in words."""
+"""Puts a repeat rule into words."""
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
@@ -12,7 +12,7 @@ from language.when.parts import MONTHS, WEEKDAYS
 
 
 def describe(rule: Repeat, caller: Caller) -> str:
-    """ "every 2 weeks on Monday at 09:00, until Fri 30 Apr"."""
+    """Return a repeat in words, such as "every 2 weeks on Monday at 09:00, until Fri 30 Apr"."""
     if rule.unit == "second":
         words = every(rule.every)
     else:
@@ -43,7 +43,7 @@ def _days(rule: Repeat) -> str:
     if rule.weekdays == EVERY_DAY:
         return period
     days = _kind_of_day(rule.weekdays)
-    return f"every {days}" if rule.every == 1 else f"{period} on {days}{'s' * (rule.weekdays == WORKDAYS)}"
+    return f"every {days}" if rule.every == 1 else f"{period} on {days}{'s' if rule.weekdays == WORKDAYS else ''}"
 
 
 def _pick(pick: Pick) -> str:

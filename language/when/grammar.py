@@ -1,4 +1,4 @@
-"""The machinery that rules are written for.
+"""Declares the time grammar's rules, and matches them against tokens.
 
 A rule gives a category, one or more patterns, and a function that turns what they captured into a value:
 
@@ -29,7 +29,7 @@ from language.when.tokens import NUMBER, Token
 
 Build = TypeVar("Build", bound=Callable[..., object])
 
-_DEEPEST = 30  # Categories within categories. It is what ends an endless list.
+_MAX_DEPTH = 30  # How deeply categories may nest, which bounds recursive rules such as lists.
 
 
 class _Element(NamedTuple):
@@ -47,7 +47,7 @@ class _Ending(NamedTuple):
 
 @dataclass
 class _Node:
-    """Patterns that begin alike share their nodes, so each word is looked at once."""
+    """A node in the trie of a category's patterns. Patterns that begin alike share nodes, so each word is read once."""
 
     children: dict[_Element, "_Node"] = field(default_factory=dict)
     at_edge: "_Node | None" = None
@@ -123,16 +123,16 @@ class Parser:
     """Matches categories against one message, remembering every result."""
 
     def __init__(self, tokens: Sequence[Token], is_edge: Callable[[int], bool]) -> None:
-        """`is_edge` says whether `$` holds before the token with that index."""
+        """Prepare to parse. `is_edge` says whether `$` matches before the token with a given index."""
         self.tokens = tokens
         self._is_edge = is_edge
         self._depth = 0
         self._known: dict[tuple[str, int], dict[int, Any]] = {}
 
     def matches(self, category: str, start: int) -> dict[int, Any]:
-        """The value of each match that begins at token `start`, by the index of the token after it."""
+        """Return the value of each match that begins at token `start`, keyed by the index of the token after it."""
         if (known := self._known.get((category, start))) is None:
-            if self._depth == _DEEPEST:
+            if self._depth == _MAX_DEPTH:
                 return {}
             best: dict[int, tuple[int, object]] = {}
             self._depth += 1

@@ -1,4 +1,4 @@
-"""Notices words that no rule took and that may well change the time, so that they are asked about."""
+"""Finds words that no rule matched but that may change the time, so that the user can be asked about them."""
 
 from collections.abc import Iterator, Sequence
 
@@ -8,12 +8,12 @@ from language.when.scan import PhraseMatch, Run, Scan
 from language.when.slots import Slots
 from language.when.tokens import NUMBER
 
-_NEAR = 6  # Tokens.
+_MAX_TOKENS_BEFORE_TASK = 6
 _UNMISTAKABLE = words.DAY_NAMES | {"pm", "o'clock"}
 
 
 def left_over(scan: Scan, chosen: Sequence[PhraseMatch], slots: Slots) -> str | None:
-    """The first such words, as they were written."""
+    """Return the first unmatched words that may change the time, as the user wrote them."""
     if not slots.has_time:
         return None
     index = next(_suspects(scan, chosen, slots), None)
@@ -22,10 +22,10 @@ def left_over(scan: Scan, chosen: Sequence[PhraseMatch], slots: Slots) -> str | 
 
 def _suspects(scan: Scan, chosen: Sequence[PhraseMatch], slots: Slots) -> Iterator[int]:
     taken = {index for found in chosen for index in range(found.start, found.end)}
-    taken |= {index for start, end in scan.leads for index in range(start, end)}
+    taken |= {index for start, end in scan.opener_spans for index in range(start, end)}
     runs = scan.runs(chosen)
-    first = scan.next_word(scan.lead_end)
-    if scan.lead and first not in taken and scan.key(first) in words.TIME_OPENERS and first < runs[-1][0].start:
+    first = scan.next_word(scan.opener_end)
+    if scan.opener and first not in taken and scan.key(first) in words.TIME_OPENERS and first < runs[-1][0].start:
         yield first
     for run in runs:
         before, after = run[0].start - 1, scan.next_word(run[-1].end)
@@ -33,18 +33,18 @@ def _suspects(scan: Scan, chosen: Sequence[PhraseMatch], slots: Slots) -> Iterat
             yield before
         if after not in taken and _dangles_after(scan, after, slots):
             yield after
-        if after not in taken and scan.lead and scan.opens(run) and scan.lead_end <= after:
+        if after not in taken and scan.opener and scan.opens(run) and scan.opener_end <= after:
             yield from _before_the_task(scan, after, taken, sure=run[-1].sure > Confidence.EDGE)
     # "weekly review Friday 4pm" may or may not be meant to repeat.
     for found in scan.found:
-        if found.start == 0 and 0 not in taken and not slots.repeats and _is(found, Cadence):
+        if found.start == 0 and 0 not in taken and not slots.repeats and _has_part(found, Cadence):
             yield 0
     if _is_reference(scan, chosen):
         yield chosen[0].start - 1
     yield from (index for index in scan.unread if scan.key(index) in _UNMISTAKABLE)
 
 
-def _is(found: PhraseMatch, kind: type) -> bool:
+def _has_part(found: PhraseMatch, kind: type) -> bool:
     return any(isinstance(part, kind) for part in found.parts)
 
 
@@ -55,7 +55,7 @@ def _dangles_before(scan: Scan, run: Run, slots: Slots) -> bool:
     if key in words.UNITS:  # "walk for 20 minutes tomorrow" is fine.
         return not ending_there and scan.key(before - 1) == NUMBER
     if key == NUMBER and not slots.has_clock:  # "lunch 12.30 tomorrow"
-        return any(found.end - found.start == 3 and _is(found, Times) for found in ending_there)
+        return any(found.end - found.start == 3 and _has_part(found, Times) for found in ending_there)
     ordinary_too = key in ("half", "quarter", "other") or (key in ("late", "early") and slots.has_clock)
     return key in words.DANGLING_BEFORE and not (ordinary_too and run[0].sure >= Confidence.LIKELY)
 
@@ -75,13 +75,13 @@ def _dangles_after(scan: Scan, after: int, slots: Slots) -> bool:
 
 
 def _before_the_task(scan: Scan, after: int, taken: set[int], *, sure: bool) -> Iterator[int]:
-    """In "remind me at 5 … to call", whatever stands before the "to" was meant to be about the time."""
-    stretch = range(after, min(after + _NEAR, len(scan.tokens)))
-    opener = next((index for index in stretch if scan.key(index) == "to" and index not in taken), None)
-    if opener is None:
+    """Yield a stray word before the "to" of "remind me at 5 … to call", if it seems to be about the time."""
+    stretch = range(after, min(after + _MAX_TOKENS_BEFORE_TASK, len(scan.tokens)))
+    task_start = next((index for index in stretch if scan.key(index) == "to" and index not in taken), None)
+    if task_start is None:
         return
-    stray = [index for index in range(after, opener) if index not in taken and scan.is_word(index)]
-    more_time = any(index in taken for index in range(after, opener))
+    stray = [index for index in range(after, task_start) if index not in taken and scan.is_word(index)]
+    more_time = any(index in taken for index in range(after, task_start))
     qualifies = scan.key(after) in ("before", "after", "on", "in", "and", "when", "but", "time")
     qualifies |= not sure and len(stray) > 1  # "on the second blue moon"
     if stray and (more_time or qualifies or any(scan.key(index) in words.TIME_LIKE for index in stray)):
@@ -89,8 +89,13 @@ def _before_the_task(scan: Scan, after: int, taken: set[int], *, sure: bool) -> 
 
 
 def _is_reference(scan: Scan, chosen: Sequence[PhraseMatch]) -> bool:
-    """ "read John 3:16": after a name, with no other sign of a time, and not even a round one."""
-    if len(chosen) != 1 or chosen[0].sure != Confidence.EDGE or not _is(chosen[0], Times) or scan.opens(tuple(chosen)):
+    """Whether the only time is really a reference, as in "read John 3:16": it follows a name and is not round."""
+    if (
+        len(chosen) != 1
+        or chosen[0].sure != Confidence.EDGE
+        or not _has_part(chosen[0], Times)
+        or scan.opens(tuple(chosen))
+    ):
         return False
     start = chosen[0].start
     return (

@@ -16,7 +16,7 @@ MONTHS = (
 
 @dataclass(frozen=True)
 class Length:
-    """Months and days go by the calendar; seconds are elapsed time."""
+    """A length of time. Months and days follow the calendar; seconds are elapsed time."""
 
     months: int = 0
     days: int = 0
@@ -40,19 +40,19 @@ class Length:
 
     @property
     def about(self) -> int:
-        """Roughly, in seconds."""
+        """The approximate length in seconds."""
         return (self.months * 30 + self.days + self.workdays) * 86400 + self.seconds
 
 
 @dataclass(frozen=True)
 class ClockTime:
-    """As written, so possibly impossible. Hour 24 is the midnight that ends a day."""
+    """A clock time as it was written, so possibly impossible. Hour 24 is the midnight that ends a day."""
 
     hour: int
     minute: int = 0
     second: int = 0
-    exact: bool = True  # Else it could be before or after noon.
-    shift: int = 0  # Seconds to add once the hour is settled: "quarter to" is -900.
+    exact: bool = True  # False if it could be either am or pm.
+    shift: int = 0  # Seconds to add once am or pm is known: "quarter to" is -900.
     or_length: bool = False  # "2h" is a clock time beside a day, and a wait without one.
 
 
@@ -88,7 +88,7 @@ class Weekday:
 
 @dataclass(frozen=True)
 class Week:
-    """A day, or the likeliest of some days, in the week that is so many ahead."""
+    """The week that is `ahead` weeks from this one, or the first of `days` in it that is still to come."""
 
     ahead: int
     days: tuple[int, ...] = ()
@@ -113,7 +113,7 @@ class Dates:
 
 @dataclass(frozen=True)
 class EitherOrder:
-    """03/04."""
+    """A date such as 03/04, which can be read with the day or the month first."""
 
     day_first: Dates
     month_first: Dates
@@ -184,19 +184,19 @@ class PastTheHour:
 
 @dataclass(frozen=True)
 class Ahead:
-    """ "an hour before" the time that the message names elsewhere."""
+    """Advance notice, such as "an hour before", of a time that the message names elsewhere."""
 
     length: Length
 
 
 @dataclass(frozen=True)
 class SameTime:
-    pass
+    """The present clock time on another day: "this time tomorrow"."""
 
 
 @dataclass(frozen=True)
 class Nag:
-    pass
+    """A request to repeat a reminder until the user confirms it."""
 
 
 @dataclass(frozen=True)
@@ -212,21 +212,21 @@ class ForGoal:
 
 @dataclass(frozen=True)
 class Vague:
-    """Clearly about time, and not enough to go on."""
+    """A phrase that is about time but too vague to resolve."""
 
     question: str
 
 
 @dataclass(frozen=True)
 class PastPhrase(Vague):
-    """ "last Tuesday", "last week"."""
+    """A phrase about the past, such as "last Tuesday" or "last week"."""
 
     unit: str = "day"
     weekday: int | None = None
 
 
 class Confidence(IntEnum):
-    """How much its surroundings must do to make a phrase count as a time. See `scan`."""
+    """How sure it is, from its own words, that a phrase is a time. `scan` judges the less sure by their context."""
 
     NUMBER = 0  # "9", "9.30": only where nothing else could be meant
     WEAK = 1  # "morning", "15th": after another phrase, or where a time is expected

@@ -1,4 +1,4 @@
-"""The stretch of the past that a question is about: "on Tuesday", "last week", "3 days ago"."""
+"""Reads the period of the past that a question is about: "on Tuesday", "last week", "3 days ago"."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -27,7 +27,7 @@ def period_in(text: str, caller: Caller) -> tuple[datetime, datetime] | None:
 
 
 def _days(part: object, caller: Caller) -> tuple[date, date] | None:
-    """The first and the last day."""
+    """Return the first and last day of the past period that a part names, if it names one."""
     today = caller.local.date()
     monday = today - timedelta(days=today.weekday())
     match part:
@@ -56,17 +56,15 @@ def _days(part: object, caller: Caller) -> tuple[date, date] | None:
             for back in range(13 if month.year is None else 600):
                 start = today.replace(day=1) - relativedelta(months=back)
                 if month.number in (None, start.month) and month.year in (None, start.year):
-                    opens, closes = (
-                        picked(pick, start.year, start.month, clamp=True)
-                        for pick in (picks[:1] * 2 or (Pick(1), Pick(-1)))
-                    )
+                    opens = picked(picks[0] if picks else Pick(1), start.year, start.month, clamp=True)
+                    closes = opens if picks else picked(Pick(-1), start.year, start.month, clamp=True)
                     if opens and closes and opens <= today:
                         return opens, closes
     return None
 
 
 def moment_or_period_in(text: str, caller: Caller) -> tuple[datetime, datetime] | None:
-    """As `period_in`, but "yesterday at 3pm" and "2 hours ago" give an instant, as equal ends."""
+    """Return the past period that a text names. For an instant, such as "2 hours ago", both ends are equal."""
     with suppress(ValueError, OverflowError):
         if len(text) > len("2027-01-12"):
             written = datetime.fromisoformat(text)
@@ -80,7 +78,8 @@ def moment_or_period_in(text: str, caller: Caller) -> tuple[datetime, datetime] 
         with suppress(Conflict, Unclear):
             slots = replace(gather(clocks), day=DaysAhead(1))
             at = resolve(slots, ResolveContext(start - timedelta(hours=12), caller.zone)).schedule.first
-            at -= timedelta(days=1) * (period is None and at > caller.now)
+            if period is None and at > caller.now:
+                at -= timedelta(days=1)
             slack = timedelta(hours=0 if slots.times else 3)
             return at - slack, at + slack
     return period

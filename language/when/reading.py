@@ -51,13 +51,13 @@ class Clarification:
 
 @dataclass(frozen=True)
 class Reading:
-    """Has a schedule or an ask, never both."""
+    """What a message says: its task, and either a schedule or a question to `ask`."""
 
     task: str
     schedule: Schedule | None = None
     ask: Clarification | None = None
     other: datetime | None = None  # The second most likely reading.
-    loose: bool = False  # Just "today".
+    loose: bool = False  # The user said only "today", so the hour is the bot's choice.
     unread: bool = False  # It seems to speak of a time, in words that no rule knows.
     intent: Intent | None = None
     slots: Slots = field(default_factory=Slots)
@@ -72,7 +72,7 @@ class Reading:
 
     @property
     def needs_zone(self) -> bool:
-        """Only elapsed time means the same everywhere."""
+        """Whether the time depends on the user's zone, as all but elapsed time does."""
         slots = replace(self.slots, short_cadence=None, lasting=None)
         if slots.times and slots.times.clocks[0].or_length:
             slots = replace(slots, times=None)
@@ -81,8 +81,9 @@ class Reading:
 
 
 def read(text: str, caller: Caller, *, deadline: bool = False, given: Slots | None = None) -> Reading:
-    """`given` is what was said before, of which the text keeps whatever it does not replace.
+    """Split a message into a task and a schedule, or else a question about its time.
 
+    `given` is the time that was said earlier; whatever the text does not replace is kept.
     For a `deadline`, a day or a month alone means its end.
     """
     if len(text) > MAX_TEXT_LENGTH:
@@ -95,35 +96,35 @@ def read(text: str, caller: Caller, *, deadline: bool = False, given: Slots | No
     leaning: Literal["am", "pm"] | None = (
         "am" if keys & words.MORNING_TASKS else "pm" if keys & words.EVENING_TASKS else None
     )
-    setting = ResolveContext(caller.now, caller.zone, caller.date_order, deadline, leaning, waiting=intent == "again")
+    context = ResolveContext(caller.now, caller.zone, caller.date_order, deadline, leaning, waiting=intent == "again")
     reading = Reading(task_of(scan, choice.found), intent=intent, slots=choice.slots)
 
     if verdict.doubt:
         readings = [(_merged(given, each.slots) if given else each.slots, each.found) for each in verdict.choices]
         options = tuple(
-            option for slots, found in readings for option in _options(slots, setting, task_of(scan, found))
+            option for slots, found in readings for option in _options(slots, context, task_of(scan, found))
         )
         every_time = [found for each in verdict.choices for found in each.found]
         task = task_of(scan, every_time) if len(verdict.choices) > 1 else reading.task
         return replace(reading, task=task, ask=Clarification(verdict.doubt, options or usual_options(caller), ASK_WHEN))
     if not (reading.has_time or (choice.slots.nag and choice.slots.short_cadence)):
-        opening = scan.key(scan.next_word(scan.lead_end))
-        unread = scan.lead is not None and opening in words.TIME_OPENERS - {"later", "sometime", "this"}
+        opening = scan.key(scan.next_word(scan.opener_end))
+        unread = scan.opener is not None and opening in words.TIME_OPENERS - {"later", "sometime", "this"}
         return replace(reading, ask=Clarification("", usual_options(caller), ASK_WHEN), unread=unread)
     if given and (merged := _merged(given, choice.slots)) != choice.slots:
         with suppress(InThePast):  # Then what was said before no longer applies.
-            return _resolve_reading(replace(reading, slots=merged), setting, caller, unless=InThePast)
-    return _resolve_reading(reading, setting, caller)
+            return _resolve_reading(replace(reading, slots=merged), context, caller, unless=InThePast)
+    return _resolve_reading(reading, context, caller)
 
 
 @lru_cache(8)
 def _scanned(text: str) -> tuple[Scan, Selections, Intent | None]:
-    """Several handlers in turn read the same message."""
+    """Scan a message and select its time phrases. Cached, since several handlers read the same message."""
     return (scan := Scan(text)), select_phrases(scan), _intent(scan)
 
 
 def declines(text: str) -> bool:
-    """It asks not to be reminded."""
+    """Whether the text asks not to be reminded."""
     return bool(_STOP.match(text)) and not text.lstrip().startswith("/")
 
 
@@ -136,10 +137,10 @@ def read_time(text: str, caller: Caller, *, deadline: bool = False, given: Slots
 
 
 def _resolve_reading(
-    reading: Reading, setting: ResolveContext, caller: Caller, *, unless: type[Unclear] | None = None
+    reading: Reading, context: ResolveContext, caller: Caller, *, unless: type[Unclear] | None = None
 ) -> Reading:
     try:
-        resolved = resolve(reading.slots, setting)
+        resolved = resolve(reading.slots, context)
         return replace(reading, schedule=resolved.schedule, other=resolved.other, loose=resolved.loose)
     except BeyondLimit as limit:
         return replace(reading, ask=Clarification(str(limit), refusal=True))
@@ -147,13 +148,13 @@ def _resolve_reading(
         return replace(
             reading,
             ask=Clarification(
-                "Which date do you mean?", tuple(_options(reading.slots, setting)), "I'll remember the order."
+                "Which date do you mean?", tuple(_options(reading.slots, context)), "I'll remember the order."
             ),
         )
     except Unclear as unclear:
         if unless and isinstance(unclear, unless):
             raise
-        options = tuple(_options(reading.slots, setting))
+        options = tuple(_options(reading.slots, context))
         return replace(
             reading,
             ask=Clarification(
@@ -170,7 +171,7 @@ def is_whole_time(phrase: str, message: str) -> bool:
 
 
 def slots_at(moment: datetime, caller: Caller) -> Slots:
-    """An instant as if it had been said, to be `given` to a reading that changes a part of it."""
+    """Return the slots that name an instant, to be `given` to a reading that changes a part of it."""
     local = moment.astimezone(caller.zone)
     return Slots(day=_exactly(local.date()), times=Times((ClockTime(local.hour, local.minute),)))
 
@@ -186,10 +187,10 @@ def usual_options(caller: Caller) -> tuple[TimeOption, ...]:
 def _intent(scan: Scan) -> Intent | None:
     if declines(scan.text):
         return "stop"
-    opening = scan.key(scan.next_word(scan.lead_end))
-    if scan.lead:  # "remind me what I said" asks something else.
+    opening = scan.key(scan.next_word(scan.opener_end))
+    if scan.opener:  # "remind me what I said" asks something else.
         asks = opening in ("what", "who", "how", "why", "where", "which") and not scan.times
-        return "question" if asks else scan.lead.kind
+        return "question" if asks else scan.opener.kind
     return "question" if opening in words.QUESTION_WORDS - {"do"} or scan.key(len(scan.tokens) - 1) == "?" else None
 
 
@@ -205,20 +206,20 @@ def _merged(given: Slots, new: Slots) -> Slots:
     return replace(given, vague=None, **changed)
 
 
-def _options(slots: Slots, setting: ResolveContext, task: str = "") -> Iterator[TimeOption]:
-    """The readings that are left once what is unclear has been settled each way."""
+def _options(slots: Slots, context: ResolveContext, task: str = "") -> Iterator[TimeOption]:
+    """Yield a time to offer for each way in which unclear slots can be read."""
     try:
-        yield TimeOption(resolve(slots, setting).schedule, task)
+        yield TimeOption(resolve(slots, context).schedule, task)
     except OrderUnknown:
         for order in get_args(DateOrder):
             yield from (
-                replace(each, date_order=order) for each in _options(slots, replace(setting, date_order=order), task)
+                replace(each, date_order=order) for each in _options(slots, replace(context, date_order=order), task)
             )
     except Unclear as unclear:
-        yield from (TimeOption(Schedule(moment), task) for moment in unclear.moments if moment > setting.now)
+        yield from (TimeOption(Schedule(moment), task) for moment in unclear.moments if moment > context.now)
         for day in unclear.days:
             with suppress(Unclear, OrderUnknown, BeyondLimit):
-                yield TimeOption(resolve(replace(slots, day=_exactly(day), weekday=None), setting).schedule, task)
+                yield TimeOption(resolve(replace(slots, day=_exactly(day), weekday=None), context).schedule, task)
     except BeyondLimit:
         return
 

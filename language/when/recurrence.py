@@ -15,9 +15,9 @@ _MAX_EMPTY_PERIODS = 60
 
 
 def occurrences(rule: Repeat, after: datetime) -> Iterator[datetime]:
-    """Every occurrence later than `after`, in UTC, strictly rising."""
+    """Yield every occurrence later than `after`, in UTC and in strictly rising order."""
     last = max(after, rule.start - timedelta(microseconds=1)).astimezone(UTC)
-    for moment in _elapsed(rule, last) if rule.unit == "second" else _on_the_wall(rule, last):
+    for moment in _elapsed(rule, last) if rule.unit == "second" else _by_wall_clock(rule, last):
         if rule.until and moment > rule.until:
             return
         if moment > last:
@@ -29,14 +29,14 @@ def following(rule: Repeat, after: datetime) -> datetime | None:
 
 
 def rezoned(rule: Repeat, zone: ZoneInfo) -> Repeat:
-    """The same wall times, somewhere else."""
+    """Return the rule with the same wall times in another zone."""
     old = ZoneInfo(rule.zone)
     until = rule.until and same_wall_time(rule.until, old, zone)
     return replace(rule, zone=zone.key, start=same_wall_time(rule.start, old, zone), until=until)
 
 
 def retimed(rule: Repeat, example: Schedule, now: datetime) -> Schedule | None:
-    """The same days at the clock times of `example`. None if no occurrence would be left."""
+    """Return a schedule with the rule's days and the clock times of `example`, or None if no occurrence is left."""
     if rule.unit == "second":
         return Schedule(example.first, replace(rule, start=example.first, count=None))
     zone = ZoneInfo(rule.zone)
@@ -55,7 +55,7 @@ def same_wall_time(moment: datetime, old: ZoneInfo, new: ZoneInfo) -> datetime:
 
 
 def picked(pick: Pick, year: int, month: int, *, clamp: bool) -> date | None:
-    """With `clamp`, the 31st of a short month is its last day."""
+    """Return the day of a month that a pick names, if any. With `clamp`, the 31st of a short month is its last day."""
     first, length = calendar.monthrange(year, month)
     days = [day for day in range(1, length + 1) if (first + day - 1) % 7 in pick.among]
     if 0 < abs(pick.n) <= len(days):
@@ -68,7 +68,7 @@ def _elapsed(rule: Repeat, after: datetime) -> Iterator[datetime]:
     return (start + step * n for n in count(max(0, (after - start) // step)))
 
 
-def _on_the_wall(rule: Repeat, after: datetime) -> Iterator[datetime]:
+def _by_wall_clock(rule: Repeat, after: datetime) -> Iterator[datetime]:
     zone = ZoneInfo(rule.zone)
     origin = _period(rule, rule.start.astimezone(zone).date())
     # From the day before, since a skipped hour can push an occurrence past midnight.
@@ -84,7 +84,7 @@ def _on_the_wall(rule: Repeat, after: datetime) -> Iterator[datetime]:
 
 
 def _period(rule: Repeat, day: date) -> int:
-    """Numbers the days, the weeks from Monday, the months or the years."""
+    """Return the serial number of the day, week (from Monday), month or year that a date is in, by the rule's unit."""
     ordinal = day.toordinal()
     numbers = {"day": ordinal, "week": (ordinal - 1) // 7, "month": day.year * 12 + day.month - 1}
     return numbers.get(rule.unit, day.year)

@@ -28,12 +28,14 @@ Run = tuple[PhraseMatch, ...]  # Phrases with nothing but punctuation between th
 
 
 class Scan:
+    """A message's tokens, its opener (such as "remind me"), and the phrases in it that could be times."""
+
     def __init__(self, text: str) -> None:
         self.text = text
         self.tokens = tokenize(text)
-        self.lead: Opener | None = None
-        self.lead_start = self.lead_end = 0
-        self.leads: list[tuple[int, int]] = []
+        self.opener: Opener | None = None
+        self.opener_start = self.opener_end = 0
+        self.opener_spans: list[tuple[int, int]] = []
         self.found = list(self._find())
 
     def key(self, index: int) -> str:
@@ -46,16 +48,16 @@ class Scan:
         return self.key(index)[:1].isalpha() or self.key(index) in (NUMBER, OPAQUE)
 
     def is_edge(self, index: int) -> bool:
-        """No ordinary word comes next, so what ends here is not describing one."""
+        """Whether no ordinary word stands at this index, so that a phrase that ends here is not describing one."""
         return not self.is_word(index) or self.key(index) in words.AFTER_A_TIME
 
     def next_word(self, index: int) -> int:
-        """The index after any punctuation, of which a few marks are enough to look past."""
+        """Return the first index from this one that is not punctuation, skipping six tokens at most."""
         return next((at for at in range(index, index + 6) if self.key(at) not in words.BETWEEN), index + 6)
 
     def opens(self, run: Run) -> bool:
-        """It stands where a time is expected: first of all, or straight after "remind me"."""
-        return run[0].start in (self._first_word, self.next_word(self.lead_end))
+        """Whether a run stands where a time is expected: first in the message, or straight after "remind me"."""
+        return run[0].start in (self._first_word, self.next_word(self.opener_end))
 
     @cached_property
     def _first_word(self) -> int:
@@ -66,7 +68,7 @@ class Scan:
         return (
             not self.is_word(run[-1].end)
             or self.key(after) in words.TASK_OPENERS
-            or (self.lead is not None and after == self.lead_start)
+            or (self.opener is not None and after == self.opener_start)
         )
 
     def runs(self, found: Sequence[PhraseMatch]) -> list[Run]:
@@ -82,7 +84,7 @@ class Scan:
     def times(self) -> list[Run]:
         """The runs that read as a time."""
         trimmed = (self._trimmed(run) for run in self.runs(self.found))
-        return [run for run in trimmed if run and self._stands(run)]
+        return [run for run in trimmed if run and self._counts_as_time(run)]
 
     @property
     def unread(self) -> range:
@@ -96,7 +98,7 @@ class Scan:
         while index < len(self.tokens):
             if index in unread:
                 index, nothing_said = unread.stop, False
-            elif lead := self._lead_at(parser, index, first=nothing_said and not self.lead):
+            elif opener := self._opener_at(parser, index, first=nothing_said and not self.opener):
                 start = index
                 while (
                     start > plain
@@ -104,15 +106,15 @@ class Scan:
                     and (nothing_said or self.key(start - 1) in words.POLITE)
                 ):
                     start -= 1
-                self.lead_start, (self.lead_end, self.lead) = start, lead
-                self.leads.append((start, self.lead_end))
-                index = plain = self.lead_end
+                self.opener_start, (self.opener_end, self.opener) = start, opener
+                self.opener_spans.append((start, self.opener_end))
+                index = plain = self.opener_end
             elif found := self._zone_at(index, self.next_word(plain) == index) or self._phrase_at(parser, index):
-                if nothing_said and not self.lead and self.key(index - 1) == "good":
+                if nothing_said and not self.opener and self.key(index - 1) == "good":
                     index += 1  # "Good morning!"
                     continue
                 if nothing_said and index > plain and self.key(index - 1) == "it's":
-                    self.leads.append((plain, index))  # "when it's 3pm"
+                    self.opener_spans.append((plain, index))  # "when it's 3pm"
                 index = plain = found.end
                 yield found
             else:
@@ -122,17 +124,17 @@ class Scan:
     def _is_chatter(self, index: int) -> bool:
         return self.key(index) in words.CHATTER or not self.is_word(index)
 
-    def _lead_at(self, parser: Parser, index: int, *, first: bool) -> tuple[int, Opener] | None:
-        """One lead to a message, but "I need to …" may be followed by the real one."""
-        if self.lead and (self.lead.kind != "hint" or len(self.leads) > 1):
+    def _opener_at(self, parser: Parser, index: int, *, first: bool) -> tuple[int, Opener] | None:
+        """Return the opener that starts here, and its end. A message has one, but "I need to …" may precede it."""
+        if self.opener and (self.opener.kind != "hint" or len(self.opener_spans) > 1):
             return None
-        anywhere = parser.matches("lead", index)
-        matches = (parser.matches("first_lead", index) if first else {}) | anywhere
+        anywhere = parser.matches("opener", index)
+        matches = (parser.matches("first_opener", index) if first else {}) | anywhere
         for end in sorted(matches, reverse=True):
             # "remember the milk" and "I have a cold" ask for nothing; "remember to" and "I have to" do.
-            lead: Opener = matches[end]
-            if lead.kind != "hint" or end in anywhere or self.key(end) == "to":
-                return end, lead
+            opener: Opener = matches[end]
+            if opener.kind != "hint" or end in anywhere or self.key(end) == "to":
+                return end, opener
         return None
 
     def _phrase_at(self, parser: Parser, index: int) -> PhraseMatch | None:
@@ -145,7 +147,7 @@ class Scan:
         return None
 
     def _is_inside_a_word(self, index: int) -> bool:
-        """As in "B12", "v2.30", "#5" or "£9.50"."""
+        """Whether a token continues a word or a number, as in "B12", "v2.30", "#5" or "£9.50"."""
         if not self.tokens[index].glued:
             return False
         if self.key(index - 1) in (".", ":", "/", "-", "_") and self.tokens[index - 1].glued:
@@ -154,7 +156,7 @@ class Scan:
         return self.key(index - 1) in words.SIGNS or (in_word and self.key(index) != "z" and self.is_word(index))
 
     def _cuts_short(self, end: int) -> bool:
-        """Ending here would take the "5" out of "5pm", "5:30", "5kg" or "5%"."""
+        """Whether ending a phrase here would take the "5" out of "5pm", "5:30", "5kg" or "5%"."""
         if end == len(self.tokens):
             return False
         after, last = self.tokens[end], self.key(end - 1)
@@ -168,7 +170,7 @@ class Scan:
         return after.key in (".", ":", "/", "-", "_") and glued_on and last == NUMBER == self.key(end + 1)
 
     def _zone_at(self, index: int, after_phrase: bool) -> PhraseMatch | None:
-        """ "New York time" or "Europe/Berlin": too many names to be rules."""
+        """Match a zone such as "New York time" or "Europe/Berlin". There are too many names for rules."""
         if not after_phrase or not self.key(index)[:1].isalpha():
             return None
         first = index + (self.key(index) == "in")
@@ -182,7 +184,7 @@ class Scan:
         return start - end <= 3 and all(self.key(index) in words.JOINING for index in range(end, start))
 
     def _trimmed(self, run: Run) -> Run:
-        """Without what belongs to the words on either side: "room 12 tomorrow", "at 12 Baker Street"."""
+        """Drop the phrases at a run's ends that belong to the task: "room 12 tomorrow", "at 12 Baker Street"."""
         while run and not self.opens(run) and (run[0].sure <= Confidence.WEAK or self._describes(run[0])):
             if run[0].sure == Confidence.WEAK and self._reads_as_time_anyway(run):
                 break
@@ -194,7 +196,7 @@ class Scan:
         return run
 
     def _is_a_name(self, run: Run) -> bool:
-        """ "Mr Sun", "Saturday Night Live", "14 May Street": a capital inside a sentence that runs on."""
+        """Whether a run begins as part of a name: "Mr Sun", "Saturday Night Live", "14 May Street"."""
         if not run or self.opens(run):
             return False
         if self.key(run[0].start - 1) in words.TITLES:
@@ -205,11 +207,11 @@ class Scan:
         return self.key(after) in words.STREETS or self.key(run[0].start) not in words.PREPOSITIONS
 
     def _reads_as_time_anyway(self, run: Run) -> bool:
-        """ "at 730 in the evening"."""
+        """Whether a weak first phrase has "at" and more time after it, as in "at 730 in the evening"."""
         return len(run) > 1 and self.key(run[0].start) in ("at", "@")
 
     def _describes(self, found: PhraseMatch) -> bool:
-        """As in "the 3pm meeting" or "the Daily Mail"."""
+        """Whether a phrase describes a noun, as in "the 3pm meeting" or "the Daily Mail"."""
         own_preposition = self.key(found.start) in words.PREPOSITIONS
         if own_preposition or self.key(found.start - 2) == NUMBER or self.key(found.start - 1) not in words.DETERMINERS:
             return False
@@ -226,14 +228,16 @@ class Scan:
         if last.sure == Confidence.LIKELY:
             ahead = (self.key(last.end + step) for step in range(3))
             return self.key(last.end - 1) == NUMBER and any(key in words.STREETS for key in ahead)
-        return last.sure == Confidence.NUMBER and self.next_word(last.end) != self.lead_start
+        return last.sure == Confidence.NUMBER and self.next_word(last.end) != self.opener_start
 
-    def _stands(self, run: Run) -> bool:
+    def _counts_as_time(self, run: Run) -> bool:
         sure = max(found.sure for found in run)
         if sure >= Confidence.LIKELY or (len(run) > 1 and sure > Confidence.NUMBER):
             return True
         if self.opens(run):
-            introduced = self.key(run[0].start) in words.PREPOSITIONS or (self.lead and self.lead_end <= run[0].start)
+            introduced = self.key(run[0].start) in words.PREPOSITIONS or (
+                self.opener and self.opener_end <= run[0].start
+            )
             is_clock = isinstance(next(iter(run[0].parts), None), Times) and sure == Confidence.EDGE
             return self.closes(run) or is_clock or (sure > Confidence.NUMBER and bool(introduced))
         return sure == Confidence.EDGE and self.is_edge(run[-1].end)

@@ -38,7 +38,7 @@ class Selection:
 
 @dataclass(frozen=True)
 class Selections:
-    """The likeliest readings, best first. Without a doubt there is exactly one."""
+    """The likeliest readings, best first. There is exactly one unless `doubt` gives a reason to ask."""
 
     choices: tuple[Selection, ...]
     doubt: str | None = None
@@ -81,7 +81,7 @@ def _has(found: Iterable[PhraseMatch], *kinds: type) -> bool:
 
 
 def _choices(scan: Scan, readings: Iterable[Sequence[PhraseMatch]]) -> Iterator[Selection]:
-    implied = scan.lead.parts if scan.lead else ()
+    implied = scan.opener.parts if scan.opener else ()
     for found in readings:
         with suppress(Conflict):
             slots = gather([*implied, *(part for each in found for part in each.parts)])
@@ -89,7 +89,7 @@ def _choices(scan: Scan, readings: Iterable[Sequence[PhraseMatch]]) -> Iterator[
 
 
 def _without_idle_parts(scan: Scan, runs: Sequence[Run]) -> list[Run]:
-    """ "for 20 minutes" bounds a repeat and "PST" places a clock time. Without those they are just words."""
+    """Drop phrases with nothing to qualify: "for 20 minutes" without a repeat, "PST" without a clock time."""
     everything = _flat(runs)
     cadences = [part for found in everything for part in found.parts if isinstance(part, Cadence)]
     repeats = _has(everything, Cadence, OnDays)
@@ -112,7 +112,7 @@ def _without_idle_parts(scan: Scan, runs: Sequence[Run]) -> list[Run]:
 
 
 def _without_corrected(scan: Scan, runs: list[Run]) -> tuple[list[Run], list[PhraseMatch]]:
-    """In "at 2, no wait, 3pm" the first is taken back. Returns what stands, and the words that no longer count."""
+    """Drop a time that the user took back, as in "at 2, no wait, 3pm". Returns the rest, and the dropped words."""
     for index, (first, second) in enumerate(pairwise(runs)):
         between = {scan.key(at) for at in range(first[-1].end, second[0].start) if scan.is_word(at)}
         if between <= words.CORRECTIONS and between - {"i", "it", "that"}:
@@ -138,18 +138,18 @@ def _tied_to_task(scan: Scan, run: Run) -> bool:
         return False
     whole_message = scan.next_word(0) == start - 1 and scan.key(start - 1) == "for"
     after_a_time = any(found.end == start - 1 for found in _flat(scan.times)) and scan.key(start - 1) == "for"
-    return not (whole_message or after_a_time or start - 1 == scan.lead_end)
+    return not (whole_message or after_a_time or start - 1 == scan.opener_end)
 
 
 def _describes_next_word(scan: Scan, run: Run) -> bool:
-    """ "buy the Sunday roast", "ask if Friday works"."""
+    """Whether a run is a lone weekday that may belong to the next word: "order Sunday lunch", "if Friday works"."""
     lone_weekday = run[-1].end - run[0].start == 1 and _has(run, Weekday)
     return lone_weekday and not scan.opens(run) and not scan.is_edge(run[0].end)
 
 
 def _readings(scan: Scan, runs: Sequence[Run]) -> Iterator[Sequence[PhraseMatch]]:
-    """All of it, or else what is left when the less certain gives way."""
-    expected = [run for run in runs if scan.lead and scan.opens(run) and scan.closes(run)]
+    """Yield the sets of phrases to try, best first: all of them, and then with the less certain left out."""
+    expected = [run for run in runs if scan.opener and scan.opens(run) and scan.closes(run)]
     if expected and scan.key(scan.next_word(expected[-1][-1].end)) == "that":
         yield _flat(expected)  # "remind me at 5 that rent is due on Friday"
     yield _flat(runs)
@@ -162,14 +162,14 @@ def _readings(scan: Scan, runs: Sequence[Run]) -> Iterator[Sequence[PhraseMatch]
 
 
 def _at_least(run: Run, least: Confidence) -> Run:
-    """Phrases are given up from the front of a run, which is where the task's own words meet it."""
+    """Drop phrases below a confidence from the front of a run, which is where the task's own words meet it."""
     while run and run[0].sure < least:
         run = run[1:]
     return run
 
 
 def _alternatives(scan: Scan, found: Sequence[PhraseMatch]) -> tuple[Selection, ...]:
-    """Each phrase in turn has its way, with as many of the others as agree with it."""
+    """Return a selection for each of the first phrases, with as many of the others as agree with it."""
     choices: dict[Slots, Selection] = {}
     for first in found[:4]:
         kept = [first]
@@ -181,8 +181,8 @@ def _alternatives(scan: Scan, found: Sequence[PhraseMatch]) -> tuple[Selection, 
 
 
 def _maybe_part_of_task(scan: Scan, runs: Sequence[Run], choice: Selection) -> tuple[Selection, ...]:
-    """ "at 5pm to buy tickets for the show on Friday": is it five today, or five on Friday?"""
-    if len(runs) != 2 or len(choice.found) != len(_flat(runs)) or not (scan.lead and scan.opens(runs[0])):
+    """Return the reading without a later day that may belong to the task: "at 5pm to buy tickets for Friday"."""
+    if len(runs) != 2 or len(choice.found) != len(_flat(runs)) or not (scan.opener and scan.opens(runs[0])):
         return ()
     between = {scan.key(index) for index in range(runs[0][-1].end + 1, runs[1][0].start)}
     if (

@@ -10,32 +10,32 @@ from language.when.once import LAST_MINUTE, USUAL_TIME, days_of, resolve_once, z
 from language.when.parts import Cadence, Dates, DaysAhead, EitherOrder, Length, Month, Shifted, Start, Until, Week
 from language.when.recurrence import following, occurrences, picked
 from language.when.slots import Slots
-from language.when.types import MAX_TIMES, SHORTEST_REPEAT_SECONDS, BeyondLimit, ResolveContext, Unclear
+from language.when.types import MAX_TIMES, MIN_REPEAT_SECONDS, BeyondLimit, ResolveContext, Unclear
 from language.when.which_day import candidates, in_order, shifted
 from language.when.which_hour import DAY, moment_of, offsets, rising, since_midnight, stretch, time_of
 
-_JUST = timedelta(seconds=1)
+_SECOND = timedelta(seconds=1)
 _WAKING = timedelta(hours=8), timedelta(hours=20)
 _MIXED = "I can't fit those together into one repeat."
 
 
-def resolve_series(slots: Slots, setting: ResolveContext) -> Repeat:
+def resolve_series(slots: Slots, context: ResolveContext) -> Repeat:
     step = slots.short_cadence
-    if step and step.every < SHORTEST_REPEAT_SECONDS:
+    if step and step.every < MIN_REPEAT_SECONDS:
         raise BeyondLimit("That is too often: the shortest repeat is one minute.")
     if isinstance(slots.day, EitherOrder):
-        slots = replace(slots, day=in_order(slots.day, setting))
+        slots = replace(slots, day=in_order(slots.day, context))
     slots = _as_window(slots)
     within_days = slots.cadence or slots.on_days or slots.except_days or (slots.times and slots.times.end)
-    rule = _elapsed(slots, step, setting) if step and not within_days else _on_the_wall(slots, setting)
-    rule = _bounded(rule, slots, setting)
-    if following(rule, setting.now) is None:
+    rule = _elapsed(slots, step, context) if step and not within_days else _by_wall_clock(slots, context)
+    rule = _bounded(rule, slots, context)
+    if following(rule, context.now) is None:
         raise Unclear("That repeat would end before it starts.")
     return rule
 
 
 def _as_window(slots: Slots) -> Slots:
-    """In "every day next week" and "every Sunday in October", the week or month is the whole run."""
+    """Turn the week or month of "every day next week" or "every Sunday in October" into a start and an end."""
     day = slots.day
     if day == Shifted(DaysAhead(0), Length(months=1)):
         day = Dates((), Month(months_ahead=1))
@@ -49,17 +49,17 @@ def _as_window(slots: Slots) -> Slots:
     return slots
 
 
-def _elapsed(slots: Slots, step: Cadence, setting: ResolveContext) -> Repeat:
-    first = setting.now + timedelta(seconds=step.every)
+def _elapsed(slots: Slots, step: Cadence, context: ResolveContext) -> Repeat:
+    first = context.now + timedelta(seconds=step.every)
     if slots.has_clock or slots.past_the_hour or (slots.has_day and slots.day != DaysAhead(0)):
-        first = resolve_once(slots, setting).schedule.first
-    return Repeat("second", step.every, setting.zone.key, first)
+        first = resolve_once(slots, context).schedule.first
+    return Repeat("second", step.every, context.zone.key, first)
 
 
-def _on_the_wall(slots: Slots, setting: ResolveContext) -> Repeat:
-    zone = zone_of(slots, setting)
-    times = _times(slots, setting)
-    rule, opening = _pattern(slots, setting, zone)
+def _by_wall_clock(slots: Slots, context: ResolveContext) -> Repeat:
+    zone = zone_of(slots, context)
+    times = _times(slots, context)
+    rule, opening = _pattern(slots, context, zone)
     if slots.except_days:
         rule = replace(rule, weekdays=tuple(day for day in rule.weekdays if day not in slots.except_days.days))
     if times[0] >= DAY and rule.weekdays != EVERY_DAY:  # "every Friday at midnight" falls on Saturdays.
@@ -68,19 +68,19 @@ def _on_the_wall(slots: Slots, setting: ResolveContext) -> Repeat:
     rule = replace(rule, times=tuple(sorted(set(map(time_of, times)))), start=begins)
     # "Every other Monday" counts from the next Monday, whichever week that is in.
     counted_from_opening = rule.unit != "day" and not (slots.on_days or slots.weekday or slots.day)
-    first = following(rule if counted_from_opening else replace(rule, every=1), max(setting.now, begins - _JUST))
+    first = following(rule if counted_from_opening else replace(rule, every=1), max(context.now, begins - _SECOND))
     if first is None:
         raise Unclear("That repeat never comes round.")
     return replace(rule, start=first)
 
 
-def _pattern(slots: Slots, setting: ResolveContext, zone: ZoneInfo) -> tuple[Repeat, date]:
-    """Which days the rule has, and the day from which it runs."""
+def _pattern(slots: Slots, context: ResolveContext, zone: ZoneInfo) -> tuple[Repeat, date]:
+    """Return a rule with the repeat's days but no times yet, and the day from which it runs."""
     dates = slots.day if isinstance(slots.day, Dates) and slots.day.picks else None
     cadence = slots.cadence or Cadence(
         "week" if slots.on_days else "month" if dates and len(dates.picks) > 1 else "day"
     )
-    rule = Repeat(cadence.unit, cadence.every, zone.key, setting.now, zone_named=slots.zone is not None)
+    rule = Repeat(cadence.unit, cadence.every, zone.key, context.now, zone_named=slots.zone is not None)
     weekdays = slots.on_days.days if slots.on_days else None
     if cadence.unit == "week" and slots.weekday and not weekdays:
         weekdays = (slots.weekday.day,)
@@ -97,11 +97,11 @@ def _pattern(slots: Slots, setting: ResolveContext, zone: ZoneInfo) -> tuple[Rep
         rule = replace(rule, picks=dates.picks, month=dates.month.number)
     elif dates and len(dates.picks) > 1:
         raise Unclear(_MIXED)
-    named = days_of(replace(slots, weekday=None) if weekdays else slots, setting)
+    named = days_of(replace(slots, weekday=None) if weekdays else slots, context)
     opening = (
-        next((day for day in named if day >= setting.today), named[-1])
+        next((day for day in named if day >= context.today), named[-1])
         if named
-        else setting.now.astimezone(zone).date()
+        else context.now.astimezone(zone).date()
     )
     if isinstance(slots.day or (slots.start and slots.start.day), Week) and weekdays:
         opening -= DAY * opening.weekday()
@@ -113,24 +113,24 @@ def _pattern(slots: Slots, setting: ResolveContext, zone: ZoneInfo) -> tuple[Rep
     return replace(rule, weekdays=weekdays or ((opening.weekday(),) if cadence.unit == "week" else EVERY_DAY)), opening
 
 
-def _times(slots: Slots, setting: ResolveContext) -> list[timedelta]:
+def _times(slots: Slots, context: ResolveContext) -> list[timedelta]:
     parts = slots.day_parts.parts if slots.day_parts else ()
     part = parts[0] if len(parts) == 1 else None
     if slots.short_cadence:
         if slots.times and not slots.times.end:
             raise Unclear(_MIXED)
-        first, last = stretch(slots.times, part, setting) if slots.times else _WAKING
+        first, last = stretch(slots.times, part, context) if slots.times else _WAKING
         step = timedelta(seconds=slots.short_cadence.every)
         first += timedelta(minutes=slots.past_the_hour.minute if slots.past_the_hour else 0)
         return [first + step * n for n in range(max(0, (last - first) // step) + 1)]
     per_day = slots.cadence.per_day if slots.cadence else None
     if per_day and per_day > 1 and not parts and (not slots.times or slots.times.end):
-        first, last = stretch(slots.times, None, setting) if slots.times else _WAKING
+        first, last = stretch(slots.times, None, context) if slots.times else _WAKING
         spread = (first + (last - first) * n / (per_day - 1) for n in range(per_day))
         return [timedelta(minutes=5) * round(offset / timedelta(minutes=5)) for offset in spread]
     if slots.times:
         times = (
-            [stretch(slots.times, part, setting)[0]] if slots.times.end else rising(slots.times.clocks, part, setting)
+            [stretch(slots.times, part, context)[0]] if slots.times.end else rising(slots.times.clocks, part, context)
         )
     elif any(each.personal for each in parts):
         raise Unclear("I don't know what time that is for you.")
@@ -141,55 +141,55 @@ def _times(slots: Slots, setting: ResolveContext) -> list[timedelta]:
     return times
 
 
-def _bounded(rule: Repeat, slots: Slots, setting: ResolveContext) -> Repeat:
+def _bounded(rule: Repeat, slots: Slots, context: ResolveContext) -> Repeat:
     zone = ZoneInfo(rule.zone)
     first = rule.start.astimezone(zone)
     ends: list[datetime] = []
     if slots.until:
-        ends.append(_until(slots, rule, setting))
+        ends.append(_until(slots, rule, context))
     elif slots.lasting and rule.unit == "second":
         anchored = slots.has_clock or slots.has_day
-        ends.append((rule.start if anchored else setting.now) + timedelta(seconds=min(slots.lasting.length.about, 1e9)))
+        ends.append((rule.start if anchored else context.now) + timedelta(seconds=min(slots.lasting.length.about, 1e9)))
     elif slots.lasting:
         end = shifted(first.date(), slots.lasting.length)
         whole_days = first.time() == rule.times[0] and slots.lasting.length.dated
         ends.append(
             wall_time(end, time(0) if whole_days else first.time(), zone)
             + timedelta(seconds=min(slots.lasting.length.seconds, 1e9))
-            - _JUST
+            - _SECOND
         )
     elif not rule.picks and _is_about_one_day(slots):
         ends.append(wall_time(first.date(), LAST_MINUTE, zone))
     if slots.count:
         if not 0 < slots.count.times <= MAX_TIMES:
             raise BeyondLimit(f"A repeat can be counted from 1 to {MAX_TIMES:,} times. Or leave the count out.")
-        *_, last = islice(occurrences(rule, setting.now), slots.count.times)
+        *_, last = islice(occurrences(rule, context.now), slots.count.times)
         if not ends or last <= ends[0]:
             return replace(rule, until=last, count=slots.count.times)
     return replace(rule, until=ends[0]) if ends else rule
 
 
 def _is_about_one_day(slots: Slots) -> bool:
-    """As "tomorrow at 9 and 5" and "every hour tomorrow" are."""
+    """Whether the repeat stays within one day, as "tomorrow at 9 and 5" and "every hour tomorrow" do."""
     if slots.cadence or slots.on_days or slots.except_days or slots.count:
         return False
     return bool(slots.day or slots.weekday or not slots.short_cadence)
 
 
-def _until(slots: Slots, rule: Repeat, setting: ResolveContext) -> datetime:
+def _until(slots: Slots, rule: Repeat, context: ResolveContext) -> datetime:
     assert slots.until
     zone, day, clock = ZoneInfo(rule.zone), slots.until.day, slots.until.clock
     first = rule.start.astimezone(zone).date()
     # "From Monday until Friday" is the Friday after that Monday.
-    days = candidates(day, replace(setting, deadline=True), timed=True) if day else [first, first + DAY]
+    days = candidates(day, replace(context, deadline=True), timed=True) if day else [first, first + DAY]
     if isinstance(day, Dates) and not slots.start:
         days = days[:1]
-    readings = offsets(clock, None, setting) if clock else [since_midnight(LAST_MINUTE)]
+    readings = offsets(clock, None, context) if clock else [since_midnight(LAST_MINUTE)]
     moments = sorted(moment_of(each, reading, zone) for each in days for reading in readings)
     if clock and not day and rule.unit != "second":
         raise Unclear(_MIXED)
     yearless = isinstance(day, Dates) and day.month.number and not day.month.year and not day.month.years_ahead
-    if yearless and rule.unit in ("second", "day", "week") and (days[0] - setting.today).days > 335:
+    if yearless and rule.unit in ("second", "day", "week") and (days[0] - context.today).days > 335:
         raise Unclear("That end date has just passed. If you mean next year's, add the year.")
-    floor = rule.start if day or slots.has_day or slots.has_clock else setting.now
+    floor = rule.start if day or slots.has_day or slots.has_clock else context.now
     return next((moment for moment in moments if moment >= floor), moments[-1])

@@ -12,21 +12,21 @@ _OPENERS = words.TASK_OPENERS | {"of", "re"}
 
 
 def task_of(scan: Scan, found: Sequence[PhraseMatch]) -> str:
-    gaps = sorted([*scan.leads, *((each.start, each.end) for each in found)])
+    gaps = sorted([*scan.opener_spans, *((each.start, each.end) for each in found)])
     pieces: list[str] = []
-    position, after_lead = 0, False
+    position, after_opener = 0, False
     for start, end in [*gaps, (len(scan.tokens), len(scan.tokens))]:
-        if piece := _piece(scan, position, start, opening=after_lead or not pieces):
+        if piece := _piece(scan, position, start, opening=after_opener or not pieces):
             pieces.append(piece)
-            after_lead = False
-        after_lead |= (start, end) in scan.leads
+            after_opener = False
+        after_opener |= (start, end) in scan.opener_spans
         position = max(position, end)
     # A stray mark, "about it" or a closing "many thanks" is a task only where there is nothing else.
-    telling = [piece for piece in pieces if not _is_idle(piece)]
-    return " ".join(telling or pieces) or (scan.lead.task if scan.lead else "")
+    telling = [piece for piece in pieces if not _is_filler(piece)]
+    return " ".join(telling or pieces) or (scan.opener.task if scan.opener else "")
 
 
-def _is_idle(piece: str) -> bool:
+def _is_filler(piece: str) -> bool:
     said = re.findall(r"[\w']+", piece.casefold())
     thanks = set(said) <= words.CHATTER and any(word.startswith("thank") for word in said)
     return (
@@ -35,7 +35,7 @@ def _is_idle(piece: str) -> bool:
 
 
 def _piece(scan: Scan, start: int, end: int, *, opening: bool) -> str:
-    """The text of some tokens, without what only joined it to its neighbours."""
+    """Return the text of some tokens, without the words and marks that only joined it to its neighbours."""
 
     def stands_alone(index: int) -> bool:
         return index + 1 == end or not scan.tokens[index + 1].glued
@@ -52,7 +52,7 @@ def _piece(scan: Scan, start: int, end: int, *, opening: bool) -> str:
 
 
 def _loose_end(scan: Scan, start: int, end: int, *, last: bool) -> int:
-    """How many tokens at the end say nothing. `last` is for the piece that ends the message."""
+    """Count the tokens at the end of a piece that say nothing. `last` is for the piece that ends the message."""
     before, key = scan.key(end - 2), scan.key(end - 1)
     if last:
         signed_off = (before, key) in _SIGN_OFFS and not scan.is_word(end - 3)

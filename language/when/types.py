@@ -1,4 +1,4 @@
-"""What the resolver works with, and the two ways in which it ends."""
+"""The resolver's context, results and errors."""
 
 from dataclasses import dataclass
 from datetime import date, datetime, time
@@ -8,8 +8,8 @@ from zoneinfo import ZoneInfo
 from core.schedule import Schedule
 from core.user import DateOrder
 
-FURTHEST_YEARS = 30
-SHORTEST_REPEAT_SECONDS = 60
+MAX_YEARS_AHEAD = 30
+MIN_REPEAT_SECONDS = 60
 MAX_TIMES = 1000
 
 
@@ -50,7 +50,7 @@ class TimeOption:
 
 
 class Unclear(Exception):
-    """Ask. `days` and `moments` are what may have been meant."""
+    """The time is unclear, so the user must be asked. `days` and `moments` are what may have been meant."""
 
     def __init__(self, problem: str, *, days: tuple[date, ...] = (), moments: tuple[datetime, ...] = ()) -> None:
         super().__init__(problem)
@@ -59,12 +59,12 @@ class Unclear(Exception):
 
 
 class InThePast(Unclear):
-    pass
+    """The time has already passed."""
 
 
 class OrderUnknown(Exception):
-    """03/04, from a user whose order is not known."""
+    """A date such as 03/04 came from a user whose date order is not known."""
 
 
 class BeyondLimit(Exception):
-    """Understood, and refused."""
+    """The time is understood, but is outside a limit."""

@@ -22,17 +22,17 @@ from language.when.parts import (
     Weekday,
 )
 from language.when.recurrence import picked
-from language.when.types import FURTHEST_YEARS, BeyondLimit, OrderUnknown, ResolveContext, Unclear
+from language.when.types import MAX_YEARS_AHEAD, BeyondLimit, OrderUnknown, ResolveContext, Unclear
 
-TOO_FAR = f"That is too far off: I keep reminders up to {FURTHEST_YEARS} years ahead."
+TOO_FAR = f"That is too far off: I keep reminders up to {MAX_YEARS_AHEAD} years ahead."
 
 
-def candidates(day: Day, setting: ResolveContext, *, timed: bool) -> list[date]:
-    """The dates it may mean, likeliest first. The first on which the time still lies ahead is taken.
+def candidates(day: Day, context: ResolveContext, *, timed: bool) -> list[date]:
+    """Return the dates that a day may mean, likeliest first.
 
     `timed` says that a time of day was given: "Tuesday at 3" may be today, and a bare "Tuesday" is not.
     """
-    today = setting.today
+    today = context.today
     match day:
         case DaysAhead(days):
             return [today + timedelta(days=days)]
@@ -43,18 +43,18 @@ def candidates(day: Day, setting: ResolveContext, *, timed: bool) -> list[date]:
             return [today + timedelta(days=ahead + 7 * weeks) for weeks in range(1 if which == "this" else 2)]
         case Week(ahead, weekdays):
             monday = today + timedelta(days=7 * ahead - today.weekday())
-            usual = 6 if setting.deadline else today.weekday()
+            usual = 6 if context.deadline else today.weekday()
             return [monday + timedelta(days=weekday) for weekday in weekdays or (usual,)]
         case Shifted(base, length):
-            return [shifted(each, length) for each in candidates(base, setting, timed=False)]
+            return [shifted(each, length) for each in candidates(base, context, timed=False)]
         case EitherOrder():
-            return candidates(in_order(day, setting), setting, timed=timed)
+            return candidates(in_order(day, context), context, timed=timed)
         case Dates():
-            return _dates(day, setting)
+            return _dates(day, context)
 
 
 def shifted(day: date, length: Length) -> date:
-    if abs(length.about) > (FURTHEST_YEARS + 1) * 366 * 86400:
+    if abs(length.about) > (MAX_YEARS_AHEAD + 1) * 366 * 86400:
         raise BeyondLimit(TOO_FAR)
     day += relativedelta(months=length.months, days=length.days)
     for _ in range(abs(length.workdays)):
@@ -64,29 +64,29 @@ def shifted(day: date, length: Length) -> date:
     return day
 
 
-def in_order(day: EitherOrder, setting: ResolveContext) -> Dates:
+def in_order(day: EitherOrder, context: ResolveContext) -> Dates:
     if day.day_first.weekday is not None:  # "Friday 03/04" says which.
         fitting = []
         for reading in (day.day_first, day.month_first):
             with suppress(Unclear):
-                _dates(reading, setting)
+                _dates(reading, context)
                 fitting.append(reading)
-        if len(fitting) == 1 and setting.date_order is None:
+        if len(fitting) == 1 and context.date_order is None:
             return fitting[0]
-    if setting.date_order is None:
+    if context.date_order is None:
         raise OrderUnknown
-    return day.day_first if setting.date_order == "day-first" else day.month_first
+    return day.day_first if context.date_order == "day-first" else day.month_first
 
 
-def _dates(dates: Dates, setting: ResolveContext) -> list[date]:
+def _dates(dates: Dates, context: ResolveContext) -> list[date]:
     if not dates.picks:
-        whole = _dates(replace(dates, picks=(Pick(-1 if setting.deadline else 1),)), setting)
-        if setting.deadline:
+        whole = _dates(replace(dates, picks=(Pick(-1 if context.deadline else 1),)), context)
+        if context.deadline:
             return whole
         raise Unclear(f"I need a day in {whole[0]:%B}.", days=(whole[0], whole[0].replace(day=15)))
     if (dates.month.number or 1) not in range(1, 13) or dates.month.number == 0:
         raise Unclear("That date doesn't exist.")
-    months = list(_months(dates.month, setting.today))
+    months = list(_months(dates.month, context.today))
     found = sorted(day for month in months for pick in dates.picks if (day := picked(pick, *month, clamp=False)))
     if not found:
         year, month = months[0]
@@ -95,7 +95,7 @@ def _dates(dates: Dates, setting: ResolveContext) -> list[date]:
         name = f"{MONTHS[month - 1]} {year}" if dates.month.year else MONTHS[month - 1]
         problem = f"{name} has no such day." if dates.month != Month() else "No month has such a day."
         raise Unclear(problem, days=(nearest, nearest + timedelta(days=1)))
-    found = [day for day in found if day >= setting.today][:2] or found[-1:]
+    found = [day for day in found if day >= context.today][:2] or found[-1:]
     if dates.weekday is not None:
         if (first := found[0]).weekday() != dates.weekday:
             nearest = first + timedelta(days=(dates.weekday - first.weekday() + 3) % 7 - 3)
@@ -103,7 +103,7 @@ def _dates(dates: Dates, setting: ResolveContext) -> list[date]:
             raise Unclear(problem, days=(first, nearest))
         return found[:1]
     # Today's date at an hour that has gone is a slip, not a plan for next year.
-    return found[:1] if dates.month.number and found[0] == setting.today else found
+    return found[:1] if dates.month.number and found[0] == context.today else found
 
 
 def _months(month: Month, today: date) -> Iterator[tuple[int, int]]:

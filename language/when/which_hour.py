@@ -1,4 +1,4 @@
-"""Settles a clock time: which half of the day, and so how long after that day's midnight."""
+"""Decides whether a clock time is am or pm, and gives it as an offset from midnight."""
 
 from datetime import date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
@@ -11,15 +11,15 @@ DAY = timedelta(days=1)
 _HOURS_OF = {"morning": range(13), "afternoon": range(12, 20), "evening": range(15, 25), "night": range(17, 31)}
 
 
-def offsets(clock: ClockTime, part: DayPart | None, setting: ResolveContext) -> list[timedelta]:
-    """Each reading as wall time after midnight, likeliest first. Over 24 hours is the night that follows."""
+def offsets(clock: ClockTime, part: DayPart | None, context: ResolveContext) -> list[timedelta]:
+    """Return each reading of a clock time as an offset from midnight, likeliest first. Over 24 hours is next day."""
     if clock.hour > 24 or clock.minute > 59 or clock.second > 59 or (clock.hour == 24 and clock.minute):
         raise Unclear("That time doesn't exist.")
     early = clock.hour % 12
     if clock.exact:
         hours = [clock.hour]
-    elif setting.leaning and not part and early >= 4:
-        hours = [early + 12 * (setting.leaning == "pm")]
+    elif context.leaning and not part and early >= 4:
+        hours = [early + 12 if context.leaning == "pm" else early]
     else:  # People are more often up at 7 than at 6, and have more plans for five in the afternoon.
         hours = [early, early + 12] if early >= 7 else [early + 12, early]
     if part:
@@ -32,19 +32,19 @@ def offsets(clock: ClockTime, part: DayPart | None, setting: ResolveContext) -> 
     return [timedelta(hours=hour, seconds=seconds) for hour in hours]
 
 
-def stretch(times: Times, part: DayPart | None, setting: ResolveContext) -> tuple[timedelta, timedelta]:
-    """ "9 to 5", "3-4pm": the reading in which the end follows the start most closely."""
+def stretch(times: Times, part: DayPart | None, context: ResolveContext) -> tuple[timedelta, timedelta]:
+    """Return the start and end of a range such as "9 to 5" or "3-4pm", read so that it is as short as possible."""
     assert times.end
-    starts, ends = offsets(times.clocks[0], part, setting), offsets(times.end, None, setting)
+    starts, ends = offsets(times.clocks[0], part, context), offsets(times.end, None, context)
     pairs = [(start, end if end > start else end + DAY) for start in starts for end in ends]
     return min(pairs, key=lambda pair: pair[1] - pair[0])
 
 
-def rising(clocks: tuple[ClockTime, ...], part: DayPart | None, setting: ResolveContext) -> list[timedelta]:
-    """ "at 8, 2 and 8": each is later than the one before, where it can be."""
+def rising(clocks: tuple[ClockTime, ...], part: DayPart | None, context: ResolveContext) -> list[timedelta]:
+    """Return an offset for each time of a list such as "at 8, 2 and 8", later than the one before if possible."""
     chosen: list[timedelta] = []
     for clock in clocks:
-        readings = offsets(clock, part, setting)
+        readings = offsets(clock, part, context)
         later = sorted(each for each in readings if chosen and each > chosen[-1])
         chosen.append((later or readings)[0])
     return chosen

@@ -1,6 +1,6 @@
 """The rules, by subject. `language.when.grammar` explains their patterns.
 
-A message is searched for two categories: "phrase", whose value is a `Phrase`, and "lead". To teach Betimes a
+A message is searched for two categories: "phrase", whose value is a `Phrase`, and "opener". To teach Betimes a
 new wording, add a pattern to the rule that already means the same, or declare a new "phrase".
 """
 

@@ -79,7 +79,7 @@ def with_half(clock: ClockTime, *marks: object) -> ClockTime:
     evening = marks[-1] == "pm"
     if clock.hour > 12:
         return clock if evening and clock.minute else replace(clock, hour=_IMPOSSIBLE_HOUR)
-    return replace(clock, hour=clock.hour % 12 + 12 * evening, exact=True)
+    return replace(clock, hour=clock.hour % 12 + (12 if evening else 0), exact=True)
 
 
 @rule("full_clock", "<hour> <digits> <half>")
@@ -129,8 +129,8 @@ def round_minutes(minutes: int) -> int | None:
 
 
 @rule("told_clock", "<minutes> -? {past|after|to|till|til|before} -? <whole_hour>")
-def told(minutes: int, way: str, hour: ClockTime) -> ClockTime | None:
-    return replace(hour, shift=minutes * (60 if way in ("past", "after") else -60)) if minutes < 60 else None
+def told(minutes: int, direction: str, hour: ClockTime) -> ClockTime | None:
+    return replace(hour, shift=minutes * (60 if direction in ("past", "after") else -60)) if minutes < 60 else None
 
 
 @rule("told_clock", "half <whole_hour> $")
@@ -139,8 +139,8 @@ def half_past_in_britain(hour: ClockTime) -> ClockTime:
 
 
 @rule("told_clock", "<length> {before|after|from} <marked_clock>")
-def beside_a_clock(length: Length, way: str, clock: ClockTime) -> ClockTime | None:
-    return None if length.dated else replace(clock, shift=length.seconds * (-1 if way == "before" else 1))
+def beside_a_clock(length: Length, direction: str, clock: ClockTime) -> ClockTime | None:
+    return None if length.dated else replace(clock, shift=length.seconds * (-1 if direction == "before" else 1))
 
 
 same("marked_clock", "<full_clock>", "<colon_clock>")

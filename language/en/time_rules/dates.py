@@ -88,7 +88,7 @@ def year_first(year: int, month: int, day: int) -> Dates:
 
 @rule("date", "<number> ~. ~<number> ~. ~<any_year>")
 def dotted(day: int, month: int, year: int | None = None) -> Dates | None:
-    """Everywhere that dates have dots, the day comes first."""
+    """Read a date with dots. Every country that writes them puts the day first."""
     if day > 31 or month > 31:
         return None
     return _date(month, day, year) if month > 12 >= day else _date(day, month, year)

@@ -118,7 +118,7 @@ def date_and_weekday(date: Dates | EitherOrder, weekday: int) -> Day:
 
 @rule("day", "<weekday> the? <digits> $")
 def weekday_and_number(weekday: int, number: Token) -> Dates | None:
-    """Up to 12 it is more likely an hour."""
+    """Read "Friday 15" as a date. A number up to 12 is more likely an hour."""
     return Dates((Pick(int(number.text)),), weekday=weekday) if 12 < int(number.text) <= 31 else None
 
 
@@ -133,8 +133,8 @@ phrases("distance", {"the? day": Length(days=1), "the? week": Length(days=7)})
 
 
 @rule("day", "<distance> {from|after|before} <any_day>")
-def shifted(length: Length, way: str, base: Day) -> Shifted | None:
-    return None if length.seconds else Shifted(base, -length if way == "before" else length)
+def shifted(length: Length, direction: str, base: Day) -> Shifted | None:
+    return None if length.seconds else Shifted(base, -length if direction == "before" else length)
 
 
 @rule("day", "a week on <long_weekday>", "a week <near_day>", "<near_day> week $")

@@ -6,7 +6,7 @@ from language.when.parts import Confidence, ForGoal, Nag, Opener, Phrase, ViaCha
 REMIND, HINT, AGAIN = Opener("remind"), Opener("hint"), Opener("again")
 
 phrases(
-    "lead",
+    "opener",
     {
         "remind|remindme|remnd|remid|reming|remins|rmind|remin|rmd|remember me|us": REMIND,
         "reminding me": REMIND,
@@ -26,7 +26,7 @@ phrases(
 )
 # These open a request only as its first words; further on they belong to the task.
 phrases(
-    "first_lead",
+    "first_opener",
     {
         "/ ~remind me?": REMIND,
         "remind": REMIND,
