@@ -8,8 +8,8 @@ from datetime import datetime
 
 from core.place import Point
 from storage import scheduled_jobs, tick_schedule
-from storage.codec import Codec
-from storage.database import Database, instant
+from storage.codec import Codec, from_row, point_of
+from storage.database import Database
 
 
 @dataclass(frozen=True)
@@ -52,9 +52,8 @@ async def body(db: Database, calendar: Calendar) -> str:
 
 
 async def save_details(db: Database, calendar: Calendar) -> None:
-    await db.run(
-        "UPDATE calendars SET detail = ? WHERE id = ?", _CALENDAR.dump(replace(calendar, url=None)), calendar.id
-    )
+    detail = _CALENDAR.dump(replace(calendar, url=None))
+    await db.run("UPDATE calendars SET detail = ? WHERE id = ?", detail, calendar.id)
 
 
 async def save(db: Database, user_id: int, calendar: Calendar, text: str, events: Sequence[CalendarEvent]) -> Calendar:
@@ -65,26 +64,18 @@ async def save(db: Database, user_id: int, calendar: Calendar, text: str, events
     await save_details(db, calendar)
     await db.run("UPDATE calendars SET body = ? WHERE id = ?", zlib.compress(text.encode(), 1), calendar.id)
     await db.run("DELETE FROM events WHERE calendar_id = ?", calendar.id)
-    rows = [
-        [
-            each.key,
-            each.title,
-            each.starts_at.timestamp(),
-            each.ends_at.timestamp(),
-            each.all_day,
-            each.busy,
-            each.location,
-            *((each.point.lat, each.point.lon) if each.point else (None, None)),
-        ]
-        for each in events
-    ]
     columns = ", ".join(f"json_extract(value, '$[{index}]')" for index in range(9))
-    await db.run(
-        f"INSERT OR IGNORE INTO events SELECT ?, ?, {columns} FROM json_each(?)", user_id, calendar.id, json.dumps(rows)
-    )
+    sql = f"INSERT OR IGNORE INTO events SELECT ?, ?, {columns} FROM json_each(?)"
+    await db.run(sql, user_id, calendar.id, json.dumps([_event_columns(event) for event in events]))
     await scheduled_jobs.no_later_than(db, user_id, "departures", calendar.expanded_at)
     await tick_schedule.soon(db, user_id)
     return calendar
+
+
+def _event_columns(event: CalendarEvent) -> list[object]:
+    start, end = event.starts_at.timestamp(), event.ends_at.timestamp()
+    lat, lon = (event.point.lat, event.point.lon) if event.point else (None, None)
+    return [event.key, event.title, start, end, event.all_day, event.busy, event.location, lat, lon]
 
 
 async def delete(db: Database, user_id: int, calendar: Calendar) -> None:
@@ -94,21 +85,9 @@ async def delete(db: Database, user_id: int, calendar: Calendar) -> None:
 
 async def between(db: Database, user_id: int, start: datetime, end: datetime, limit: int = 200) -> list[CalendarEvent]:
     """Return the events that overlap a period. One that two calendars share comes once."""
-    rows = await db.all(
+    sql = (
         "SELECT * FROM events WHERE user_id = ? AND starts_at < ? AND (ends_at > ? OR starts_at >= ?) "
-        "GROUP BY starts_at, title ORDER BY starts_at, title LIMIT ?",
-        *(user_id, end, start, start, limit),
+        "GROUP BY starts_at, title ORDER BY starts_at, title LIMIT ?"
     )
-    return [
-        CalendarEvent(
-            row["key"],
-            row["title"],
-            instant(row["starts_at"]),
-            instant(row["ends_at"]),
-            bool(row["all_day"]),
-            bool(row["busy"]),
-            row["location"],
-            None if row["lat"] is None else Point(row["lat"], row["lon"]),
-        )
-        for row in rows
-    ]
+    rows = await db.all(sql, user_id, end, start, start, limit)
+    return [from_row(CalendarEvent, row, point=point_of(row)) for row in rows]

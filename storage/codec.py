@@ -1,11 +1,15 @@
-"""Frozen dataclasses as JSON columns."""
+"""Frozen dataclasses as rows and as JSON columns."""
 
-from functools import cached_property
-from typing import Any, Generic, TypeVar
+from collections.abc import Callable
+from datetime import datetime
+from functools import cache, cached_property
+from typing import Any, Generic, TypeVar, get_type_hints
 
 from pydantic import TypeAdapter
 
+from core.place import Point
 from core.subject import Subject
+from storage.database import Row, instant
 
 T = TypeVar("T")
 
@@ -26,3 +30,19 @@ class Codec(Generic[T]):
 
 
 SUBJECT = Codec[Subject](Subject)
+
+_READERS: dict[object, Callable[[Any], object]] = {datetime: instant, datetime | None: instant, bool: bool}
+_field_types: Callable[[type], dict[str, Any]] = cache(get_type_hints)
+
+
+def from_row(cls: type[T], row: Row, **given: object) -> T:
+    """Build a dataclass from the columns named like its fields, except for the fields that are `given`."""
+    for name, field_type in _field_types(cls).items():
+        if name not in given:
+            value, read = row[name], _READERS.get(field_type)
+            given[name] = read(value) if read and value is not None else value
+    return cls(**given)
+
+
+def point_of(row: Row) -> Point | None:
+    return None if row["lat"] is None else Point(row["lat"], row["lon"])

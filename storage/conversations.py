@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 
+from storage.codec import from_row
 from storage.database import Database, maybe_instant
 from storage.users import REACHABLE
 
@@ -17,9 +18,7 @@ class Conversation:
 
 async def get(db: Database, user_id: int) -> Conversation:
     row = await db.one("SELECT * FROM conversations WHERE user_id = ?", user_id)
-    if row is None:
-        return Conversation()
-    return Conversation(row["summary"], row["reflected_id"], maybe_instant(row["settles_at"]), row["erasures"])
+    return from_row(Conversation, row) if row else Conversation()
 
 
 async def save(db: Database, user_id: int, state: Conversation) -> None:

@@ -2,8 +2,8 @@
 
 import asyncio
 import sqlite3
-from collections.abc import AsyncIterator, Callable, Iterator
-from contextlib import asynccontextmanager, contextmanager, suppress
+from collections.abc import AsyncIterator, Callable, Sized
+from contextlib import asynccontextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -24,6 +24,11 @@ def instant(seconds: float) -> datetime:
 
 def maybe_instant(seconds: float | None) -> datetime | None:
     return None if seconds is None else instant(seconds)
+
+
+def marks(values: Sized) -> str:
+    """Return an SQL placeholder for each value: "?, ?, ?"."""
+    return ", ".join("?" * len(values))
 
 
 class Database:
@@ -160,23 +165,13 @@ class Database:
             await self._run(f"PRAGMA busy_timeout = {_BUSY_SECONDS * 1000}")
 
     async def _run(self, sql: str, *values: object) -> list[Row]:
-        bound = [_storable(value) for value in values]
-        with _raising_storage_busy():
+        bound = [value.timestamp() if isinstance(value, datetime) else value for value in values]
+        try:
             return list(await self._connection.execute_fetchall(sql, bound))
-
-
-def _storable(value: object) -> object:
-    return value.timestamp() if isinstance(value, datetime) else value
-
-
-@contextmanager
-def _raising_storage_busy() -> Iterator[None]:
-    try:
-        yield
-    except sqlite3.OperationalError as error:
-        if error.sqlite_errorcode & 0xFF in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
-            raise StorageBusy(f"The database can't be written just now: {error}.") from error
-        raise
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode & 0xFF in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
+                raise StorageBusy(f"The database can't be written just now: {error}.") from error
+            raise
 
 
 @asynccontextmanager

@@ -47,9 +47,8 @@ async def rows_of(db: Database, user_id: int) -> dict[str, list[Row]]:
 
 def as_json(rows: dict[str, list[Row]]) -> str:
     data = {table: [_record(table, row) for row in some] for table, some in rows.items()}
-    return json.dumps(
-        {"format": "betimes-export-1", "user": data.pop("users")[0], **data}, ensure_ascii=False, indent=1
-    )
+    export = {"format": "betimes-export-1", "user": data.pop("users")[0], **data}
+    return json.dumps(export, ensure_ascii=False, indent=1)
 
 
 def _record(table: str, row: Row) -> dict[str, Any]:

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from core.place import Point
-from storage.database import Database, Row, instant, maybe_instant
+from storage.codec import from_row
+from storage.database import Database
 
 
 @dataclass(frozen=True)
@@ -29,10 +30,6 @@ class Share:
         return self.until is None or now < self.until
 
 
-def _fix(row: Row) -> Fix:
-    return Fix(instant(row["at"]), row["lat"], row["lon"], row["accuracy"], bool(row["live"]))
-
-
 async def add(db: Database, user_id: int, new: Sequence[Fix]) -> None:
     values = [value for fix in new for value in (user_id, fix.at, fix.lat, fix.lon, fix.accuracy, fix.live)]
     await db.run(f"INSERT OR IGNORE INTO fixes VALUES {', '.join(['(?, ?, ?, ?, ?, ?)'] * len(new))}", *values)
@@ -40,16 +37,16 @@ async def add(db: Database, user_id: int, new: Sequence[Fix]) -> None:
 
 async def latest(db: Database, user_id: int) -> Fix | None:
     row = await db.one("SELECT * FROM fixes WHERE user_id = ? ORDER BY at DESC, rowid DESC LIMIT 1", user_id)
-    return _fix(row) if row else None
+    return from_row(Fix, row) if row else None
 
 
 async def list_fixes(db: Database, user_id: int) -> list[Fix]:
-    return [_fix(row) for row in await db.all("SELECT * FROM fixes WHERE user_id = ? ORDER BY at", user_id)]
+    return [from_row(Fix, row) for row in await db.all("SELECT * FROM fixes WHERE user_id = ? ORDER BY at", user_id)]
 
 
 async def between(db: Database, user_id: int, start: datetime, end: datetime) -> list[Fix]:
     sql = "SELECT * FROM fixes WHERE user_id = ? AND at BETWEEN ? AND ? ORDER BY at"
-    return [_fix(row) for row in await db.all(sql, user_id, start, end)]
+    return [from_row(Fix, row) for row in await db.all(sql, user_id, start, end)]
 
 
 async def start_share(db: Database, user_id: int, until: datetime | None) -> None:
@@ -62,7 +59,7 @@ async def end_share(db: Database, user_id: int) -> None:
 
 async def share(db: Database, user_id: int) -> Share | None:
     row = await db.one("SELECT until FROM shares WHERE user_id = ?", user_id)
-    return Share(maybe_instant(row[0])) if row else None
+    return from_row(Share, row) if row else None
 
 
 async def tracker(db: Database, user_id: int) -> str | None:

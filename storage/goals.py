@@ -1,22 +1,17 @@
 """Goals, their steps and their timelines."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from datetime import datetime
-from typing import Any, Literal
+from typing import Literal
 
 from storage import tick_schedule
-from storage.database import Database, Row, instant, maybe_instant
+from storage.codec import from_row
+from storage.database import Database, Row, marks
 
 GoalStatus = Literal["active", "paused", "done", "failed", "archived"]
 StepStatus = Literal["todo", "in progress", "done", "skipped"]
 GoalSource = Literal["user", "extracted", "proactive"]
-
-_GOAL = (
-    *("title", "deadline", "status", "description", "motivation", "priority", "source"),
-    *("first_action", "planned_by", "created_at", "touched_at"),
-)
-_STEP = ("title", "due_at", "status", "reason", "effort_days", "notes", "changed_at", "general")
 
 
 @dataclass(frozen=True)
@@ -71,19 +66,23 @@ class TimelineEntry:
     progress: float  # The goal's progress after this event.
 
 
+# The fields that `save` writes as they are.
+_GOAL = [field.name for field in fields(Goal) if field.name not in ("id", "number", "user_id", "steps", "risks")]
+_STEP = [field.name for field in fields(Step) if field.name != "id"]
+
+
 async def _goal(db: Database, row: Row) -> Goal:
     rows = await db.all("SELECT * FROM steps WHERE goal_id = ? ORDER BY position", row["id"])
-    steps: list[dict[str, Any]] = [
-        {name: step[name] for name in ("id", *_STEP)} | {"general": bool(step["general"])} for step in rows
-    ]
-    values = {name: row[name] for name in ("id", "number", "user_id", *_GOAL)}
-    for each in (values, *steps):
-        each |= {name: maybe_instant(value) for name, value in each.items() if name.endswith(("_at", "deadline"))}
-    return Goal(**values, steps=tuple(Step(**step) for step in steps), risks=tuple(json.loads(row["risks"])))
+    steps = tuple(from_row(Step, step) for step in rows)
+    return from_row(Goal, row, steps=steps, risks=tuple(json.loads(row["risks"])))
 
 
 async def _select(db: Database, clause: str, *values: object) -> list[Goal]:
     return [await _goal(db, row) for row in await db.all(f"SELECT * FROM goals WHERE {clause}", *values)]
+
+
+async def _first(db: Database, clause: str, *values: object) -> Goal | None:
+    return next(iter(await _select(db, clause, *values)), None)
 
 
 async def save(db: Database, goal: Goal, event: str, now: datetime) -> Goal:
@@ -91,16 +90,14 @@ async def save(db: Database, goal: Goal, event: str, now: datetime) -> Goal:
     async with db.transaction():
         goal_id = goal.id or await db.value(
             "INSERT INTO goals (user_id, number, title, created_at) "
-            "SELECT ?, coalesce(max(number), 0) + 1, '', 0 FROM goals WHERE user_id = ? RETURNING id",
-            *(goal.user_id, goal.user_id),
+            "SELECT ?1, coalesce(max(number), 0) + 1, '', 0 FROM goals WHERE user_id = ?1 RETURNING id",
+            goal.user_id,
         )
         values = [getattr(goal, name) for name in _GOAL]
         sql = f"UPDATE goals SET {' = ?, '.join(_GOAL)} = ?, risks = ? WHERE id = ?"
         await db.run(sql, *values, json.dumps(goal.risks), goal_id)
         kept = [await _save_step(db, goal.user_id, goal_id, n, step) for n, step in enumerate(goal.steps)]
-        await db.run(
-            f"DELETE FROM steps WHERE goal_id = ? AND id NOT IN ({', '.join('?' * len(kept))})", goal_id, *kept
-        )
+        await db.run(f"DELETE FROM steps WHERE goal_id = ? AND id NOT IN ({marks(kept)})", goal_id, *kept)
         sql = "INSERT INTO goal_events (user_id, goal_id, at, text, progress) VALUES (?, ?, ?, ?, ?)"
         await db.run(sql, goal.user_id, goal_id, now, event, goal.progress)
         await tick_schedule.soon(db, goal.user_id)
@@ -109,14 +106,11 @@ async def save(db: Database, goal: Goal, event: str, now: datetime) -> Goal:
 
 
 async def _save_step(db: Database, user_id: int, goal_id: int, position: int, step: Step) -> int:
-    columns = ("position", *_STEP)
-    return int(
-        await db.value(
-            f"INSERT INTO steps (id, user_id, goal_id, {', '.join(columns)}) VALUES (?, ?, ?{', ?' * len(columns)}) "
-            f"ON CONFLICT DO UPDATE SET {', '.join(f'{name} = excluded.{name}' for name in columns)} RETURNING id",
-            *(step.id, user_id, goal_id, position, *(getattr(step, name) for name in _STEP)),
-        )
-    )
+    columns = ["position", *_STEP]
+    values = [step.id, user_id, goal_id, position, *(getattr(step, name) for name in _STEP)]
+    updates = ", ".join(f"{name} = excluded.{name}" for name in columns)
+    sql = f"INSERT INTO steps (id, user_id, goal_id, {', '.join(columns)}) VALUES ({marks(values)})"
+    return int(await db.value(f"{sql} ON CONFLICT DO UPDATE SET {updates} RETURNING id", *values))
 
 
 async def active(db: Database, user_id: int) -> list[Goal]:
@@ -125,30 +119,25 @@ async def active(db: Database, user_id: int) -> list[Goal]:
 
 async def listed(db: Database, user_id: int, *, ended_too: bool = False) -> list[Goal]:
     """Return the user's active and paused goals, or all of them with `ended_too`."""
-    return await _select(
-        db, "user_id = ? AND (? OR status IN ('active', 'paused')) ORDER BY number", user_id, ended_too
-    )
+    clause = "user_id = ? AND (? OR status IN ('active', 'paused')) ORDER BY number"
+    return await _select(db, clause, user_id, ended_too)
 
 
 async def get(db: Database, user_id: int, goal_id: int) -> Goal | None:
-    return next(iter(await _select(db, "user_id = ? AND id = ?", user_id, goal_id)), None)
+    return await _first(db, "user_id = ? AND id = ?", user_id, goal_id)
 
 
 async def by_number(db: Database, user_id: int, number: int) -> Goal | None:
-    return (
-        next(iter(await _select(db, "user_id = ? AND number = ?", user_id, number)), None) if number < 2**63 else None
-    )
+    return await _first(db, "user_id = ? AND number = ?", user_id, number) if number < 2**63 else None
 
 
 async def of_step(db: Database, user_id: int, step_id: int) -> Goal | None:
-    return next(
-        iter(await _select(db, "user_id = ? AND id = (SELECT goal_id FROM steps WHERE id = ?)", user_id, step_id)), None
-    )
+    return await _first(db, "user_id = ? AND id = (SELECT goal_id FROM steps WHERE id = ?)", user_id, step_id)
 
 
 async def timeline(db: Database, goal: Goal) -> list[TimelineEntry]:
     rows = await db.all("SELECT at, text, progress FROM goal_events WHERE goal_id = ? ORDER BY id", goal.id)
-    return [TimelineEntry(instant(row[0]), row[1], row[2]) for row in rows]
+    return [from_row(TimelineEntry, row) for row in rows]
 
 
 async def delete(db: Database, user_id: int, goal_id: int) -> None:

@@ -44,9 +44,8 @@ class HeldCandidate:
 
 
 async def put(db: Database, user_id: int, held: HeldCandidate) -> None:
-    await db.run(
-        "INSERT OR REPLACE INTO holds VALUES (?, ?, ?, ?, ?)", user_id, held.occasion, held.reason, held.gist, held.at
-    )
+    sql = "INSERT OR REPLACE INTO holds VALUES (?, ?, ?, ?, ?)"
+    await db.run(sql, user_id, held.occasion, held.reason, held.gist, held.at)
 
 
 async def by_occasion(db: Database, user_id: int) -> dict[str, HeldCandidate]:

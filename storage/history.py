@@ -6,7 +6,8 @@ from datetime import datetime, timedelta
 from typing import Literal
 
 from core.user import Origin
-from storage.database import Database, instant, maybe_instant
+from storage.codec import from_row
+from storage.database import Database, maybe_instant
 from storage.full_text import any_of
 
 FORWARDED = "(Forwarded; someone else wrote this.)"
@@ -33,17 +34,7 @@ class HistoryLine:
 
 async def _select(db: Database, clause: str, *values: object) -> list[HistoryLine]:
     rows = await db.all(f"SELECT history.* FROM {clause}", *values)
-    return [
-        HistoryLine(
-            row["id"],
-            row["role"],
-            Origin(row["origin"]),
-            row["text"],
-            instant(row["at"]),
-            *(bool(row[flag]) for flag in _FLAGS),
-        )
-        for row in rows
-    ]
+    return [from_row(HistoryLine, row, origin=Origin(row["origin"])) for row in rows]
 
 
 async def add(db: Database, user_id: int, line: HistoryLine) -> None:

@@ -9,8 +9,8 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from core.events import Event, IncomingEvent, LocationUpdate
-from storage.codec import Codec
-from storage.database import Database, Row, instant
+from storage.codec import Codec, from_row
+from storage.database import Database, Row, marks
 
 # A row starts in the first lane, and moves to the slow one if it has to wait for a model.
 Lane = Literal["pending", "slow"]
@@ -37,8 +37,8 @@ async def add(db: Database, channel: str, events: Sequence[tuple[int, IncomingEv
     for start in range(0, len(events), _BATCH):
         some = events[start : start + _BATCH]
         values = [each for user_id, a in some for each in (a.key, user_id, channel, a.at, _EVENT.dump(a.event))]
-        marks = ", ".join(["(?, ?, ?, ?, ?)"] * len(some))
-        await db.run(f"INSERT OR IGNORE INTO inbox (key, user_id, channel, at, event) VALUES {marks}", *values)
+        placeholders = ", ".join(["(?, ?, ?, ?, ?)"] * len(some))
+        await db.run(f"INSERT OR IGNORE INTO inbox (key, user_id, channel, at, event) VALUES {placeholders}", *values)
     talking = {user_id for user_id, each in events if not _is_fix(each.event)}
     for user_id in dict(events):
         db.notify("inbox" if user_id in talking or len(events) < _RUSH else "inbox in a rush", user_id)
@@ -57,8 +57,7 @@ async def first(db: Database, channel: str, user_id: int, lane: Lane) -> InboxRo
 
 
 def _item(row: Row) -> InboxRow:
-    event = _EVENT.load(row["event"])
-    return InboxRow(row["id"], row["user_id"], row["channel"], instant(row["at"]), event, row["attempts"], row["state"])
+    return from_row(InboxRow, row, event=_EVENT.load(row["event"]), lane=row["state"], following=())
 
 
 def _is_fix(event: Event) -> bool:
@@ -97,7 +96,7 @@ async def set_attempts(db: Database, item_id: int, attempts: int) -> None:
 
 async def finish(db: Database, item: InboxRow) -> None:
     ids = [item.id, *(each.id for each in item.following)]
-    await db.run(f"UPDATE inbox SET state = 'done', event = NULL WHERE id IN ({', '.join('?' * len(ids))})", *ids)
+    await db.run(f"UPDATE inbox SET state = 'done', event = NULL WHERE id IN ({marks(ids)})", *ids)
     if item.lane == "slow":
         await db.run("DELETE FROM effects WHERE inbox_id = ?", item.id)
 

@@ -14,11 +14,8 @@ async def add(db: Database, digest: str, access: Access, expires_at: datetime | 
 
 
 async def take(db: Database, digest: str, now: datetime) -> Access | None:
-    access: Access | None = await db.value(
-        "DELETE FROM invitations WHERE digest = ? AND (expires_at IS NULL OR expires_at > ?) RETURNING access",
-        digest,
-        now,
-    )
+    sql = "DELETE FROM invitations WHERE digest = ? AND (expires_at IS NULL OR expires_at > ?) RETURNING access"
+    access: Access | None = await db.value(sql, digest, now)
     return access
 
 

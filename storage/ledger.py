@@ -6,13 +6,13 @@ from typing import Any, Literal
 
 from core.notification import Alert
 from core.subject import Subject
-from storage.codec import SUBJECT, Codec
-from storage.database import Database, Row, maybe_instant
+from storage.codec import SUBJECT, Codec, from_row
+from storage.database import Database, Row
 
 Timing = Literal["now", "inject", "defer"]
 Response = Literal["accepted", "later", "dismissed", "ignored", "seen"]  # What needs no answer is merely seen.
 
-_SAME_MESSAGE = "id >= ? AND (id = ? OR sent_with = ?)"
+_SAME_MESSAGE = "id >= ?1 AND (id = ?1 OR sent_with = ?1)"
 
 
 @dataclass(frozen=True)
@@ -49,10 +49,8 @@ _JSON: dict[str, Codec[Any]] = {"subject": SUBJECT, "alert": Codec(Alert), "menu
 
 
 def _entry(row: Row) -> LedgerEntry:
-    values = {name: row[name] for name in ["id", *_COLUMNS]}
-    for name in ("at", "again_at", "judged_at"):
-        values[name] = maybe_instant(row[name])
-    return LedgerEntry(**values | {name: codec.load(row[name]) for name, codec in _JSON.items() if row[name]})
+    decoded = {name: row[name] and codec.load(row[name]) for name, codec in _JSON.items()}
+    return from_row(LedgerEntry, row, **decoded)
 
 
 async def _select(db: Database, clause: str, *values: object) -> list[LedgerEntry]:
@@ -74,7 +72,7 @@ async def for_occasion(db: Database, user_id: int, occasion: str) -> list[Ledger
 
 async def together(db: Database, first_id: int) -> list[LedgerEntry]:
     """Return the entries that were sent, or are queued, as one message."""
-    return await _select(db, f"{_SAME_MESSAGE} AND state != 'dropped' ORDER BY id", *[first_id] * 3)
+    return await _select(db, f"{_SAME_MESSAGE} AND state != 'dropped' ORDER BY id", first_id)
 
 
 async def waiting(db: Database, user_id: int) -> list[LedgerEntry]:
@@ -84,7 +82,7 @@ async def waiting(db: Database, user_id: int) -> list[LedgerEntry]:
 
 
 async def release(db: Database, first_id: int) -> None:
-    await db.run(f"UPDATE ledger SET way = 'now' WHERE {_SAME_MESSAGE}", *[first_id] * 3)
+    await db.run(f"UPDATE ledger SET way = 'now' WHERE {_SAME_MESSAGE}", first_id)
 
 
 async def drop(db: Database, entry: LedgerEntry) -> None:
@@ -107,8 +105,8 @@ async def last_nudge(db: Database, user_id: int, since: datetime) -> list[Ledger
 
 
 async def close(db: Database, entry_id: int, state: Literal["sent", "dropped"], now: datetime) -> None:
-    sql = f"UPDATE ledger SET state = ?, at = ? WHERE {_SAME_MESSAGE} AND state = 'queued'"
-    await db.run(sql, state, now, *[entry_id] * 3)
+    sql = f"UPDATE ledger SET state = ?2, at = ?3 WHERE {_SAME_MESSAGE} AND state = 'queued'"
+    await db.run(sql, entry_id, state, now)
 
 
 async def answer(db: Database, entry_id: int, answer: str, again_at: datetime | None = None) -> None:

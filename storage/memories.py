@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Literal
 
-from storage.database import Database, instant, maybe_instant
+from storage.database import Database, instant, marks, maybe_instant
 from storage.full_text import any_of
 
 MemoryKind = Literal["fact", "note", "follow-up"]
@@ -29,10 +29,6 @@ async def _select(db: Database, clause: str, *values: object) -> list[Memory]:
     return [Memory(r[0], r[1], r[2], instant(r[3]), maybe_instant(r[4]), range(r[5] or 0, r[6] or 0)) for r in rows]
 
 
-def _marks(values: Sequence[object]) -> str:
-    return ", ".join("?" * len(values))
-
-
 async def add(
     db: Database,
     user_id: int,
@@ -42,11 +38,9 @@ async def add(
     due_at: datetime | None = None,
     source: range = range(0),
 ) -> Memory:
-    memory_id = await db.value(
-        "INSERT INTO memories (user_id, kind, text, at, due_at, source_from, source_to) "
-        "VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING id",
-        *(user_id, kind, text, now, due_at, source.start, source.stop),
-    )
+    columns = "user_id, kind, text, at, due_at, source_from, source_to"
+    sql = f"INSERT INTO memories ({columns}) VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING id"
+    memory_id = await db.value(sql, user_id, kind, text, now, due_at, source.start, source.stop)
     [stored] = await by_ids(db, user_id, [memory_id])
     return stored
 
@@ -60,14 +54,13 @@ async def set_text(db: Database, memory: Memory, text: str) -> Memory:
 
 async def by_ids(db: Database, user_id: int, ids: Sequence[int]) -> list[Memory]:
     """Return the memories with these ids, in the order given."""
-    found = await _select(db, f"memories WHERE user_id = ? AND id IN ({_marks(ids)})", user_id, *ids)
+    found = await _select(db, f"memories WHERE user_id = ? AND id IN ({marks(ids)})", user_id, *ids)
     return sorted(found, key=lambda memory: ids.index(memory.id))
 
 
 async def newest(db: Database, user_id: int, limit: int, offset: int = 0) -> list[Memory]:
-    return await _select(
-        db, "memories WHERE user_id = ? ORDER BY at DESC, id DESC LIMIT ? OFFSET ?", user_id, limit, offset
-    )
+    clause = "memories WHERE user_id = ? ORDER BY at DESC, id DESC LIMIT ? OFFSET ?"
+    return await _select(db, clause, user_id, limit, offset)
 
 
 async def count(db: Database, user_id: int) -> int:
@@ -95,9 +88,8 @@ async def matching(db: Database, user_id: int, terms: Iterable[str], limit: int)
 async def relate(db: Database, user_id: int, memory: Memory, subject: str, relation: str, object_: str) -> None:
     sql = "INSERT INTO entities (user_id, name) VALUES (?, ?) ON CONFLICT DO UPDATE SET name = name RETURNING id"
     first, second = [await db.value(sql, user_id, name) for name in (subject, object_)]
-    await db.run(
-        "INSERT INTO relations VALUES (?, ?, ?, ?, ?, ?)", user_id, memory.id, first, relation, second, memory.at
-    )
+    sql = "INSERT INTO relations VALUES (?, ?, ?, ?, ?, ?)"
+    await db.run(sql, user_id, memory.id, first, relation, second, memory.at)
 
 
 async def name_goal(db: Database, user_id: int, name: str, goal_id: int) -> None:
@@ -109,9 +101,9 @@ async def name_goal(db: Database, user_id: int, name: str, goal_id: int) -> None
 async def linked(db: Database, user_id: int, names: Sequence[str], near: Sequence[int], limit: int) -> list[Memory]:
     """Return memories about the named entities, or about those of the memories `near`. The user does not count."""
     entities = (
-        f"SELECT id FROM entities WHERE user_id = ? AND name != 'user' AND (name IN ({_marks(names)}) OR id IN "
-        f"(SELECT subject_id FROM relations WHERE memory_id IN ({_marks(near)}) "
-        f"UNION SELECT object_id FROM relations WHERE memory_id IN ({_marks(near)})))"
+        f"SELECT id FROM entities WHERE user_id = ? AND name != 'user' AND (name IN ({marks(names)}) OR id IN "
+        f"(SELECT subject_id FROM relations WHERE memory_id IN ({marks(near)}) "
+        f"UNION SELECT object_id FROM relations WHERE memory_id IN ({marks(near)})))"
     )
     clause = (
         f"({entities}) AS entity CROSS JOIN relations ON subject_id = entity.id OR object_id = entity.id "
@@ -121,9 +113,8 @@ async def linked(db: Database, user_id: int, names: Sequence[str], near: Sequenc
 
 
 async def without_vector(db: Database, user_id: int, model: str, limit: int) -> list[Memory]:
-    return await _select(
-        db, "memories WHERE user_id = ? AND vector_model IS NOT ? ORDER BY at DESC LIMIT ?", user_id, model, limit
-    )
+    clause = "memories WHERE user_id = ? AND vector_model IS NOT ? ORDER BY at DESC LIMIT ?"
+    return await _select(db, clause, user_id, model, limit)
 
 
 async def set_vector(db: Database, memory_id: int, model: str, vector: Sequence[float]) -> None:
@@ -140,7 +131,7 @@ async def delete(db: Database, user_id: int, ids: Sequence[int] | None) -> None:
     """Delete the given memories, or all of the user's if `ids` is None, and the entities left unused."""
     if ids is not None and not ids:
         return
-    which = "" if ids is None else f" AND id IN ({_marks(ids)})"
+    which = "" if ids is None else f" AND id IN ({marks(ids)})"
     await db.run(f"DELETE FROM memories WHERE user_id = ?{which}", user_id, *ids or ())
     await db.run(
         "DELETE FROM entities WHERE user_id = ? AND goal_id IS NULL "

@@ -6,8 +6,8 @@ from datetime import datetime
 
 from core.message import Message, MessageKind
 from core.subject import NO_SUBJECT, Subject
-from storage.codec import SUBJECT, Codec
-from storage.database import Database, maybe_instant
+from storage.codec import SUBJECT, Codec, from_row
+from storage.database import Database, marks
 
 # Not a channel itself: whichever one belongs to the process that runs the schedule.
 HOME = "home"
@@ -37,35 +37,22 @@ class OutboxRow:
 
 
 async def add(db: Database, user_id: int, outgoing: Outgoing, now: datetime) -> None:
-    await db.run(
-        "INSERT INTO outbox (user_id, channel, kind, message, about, ledger_id, message_id, at) "
-        "VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-        user_id,
-        outgoing.channel,
-        outgoing.kind,
-        _MESSAGE.dump(outgoing.message),
-        None if outgoing.about == NO_SUBJECT else SUBJECT.dump(outgoing.about),
-        outgoing.ledger_id,
-        outgoing.edit_of,
-        now,
-    )
+    message = _MESSAGE.dump(outgoing.message)
+    about = None if outgoing.about == NO_SUBJECT else SUBJECT.dump(outgoing.about)
+    columns = "user_id, channel, kind, message, about, ledger_id, message_id, at"
+    values = [user_id, outgoing.channel, outgoing.kind, message, about, outgoing.ledger_id, outgoing.edit_of, now]
+    await db.run(f"INSERT INTO outbox ({columns}) VALUES ({marks(values)})", *values)
     db.notify("outbox", user_id)
 
 
 async def first(db: Database, user_id: int, channels: Sequence[str]) -> OutboxRow | None:
-    marks = ", ".join("?" * len(channels))
-    row = await db.one(
-        f"SELECT * FROM outbox WHERE state = 'pending' AND user_id = ? AND channel IN ({marks}) ORDER BY id LIMIT 1",
-        user_id,
-        *channels,
-    )
+    sql = f"SELECT * FROM outbox WHERE state = 'pending' AND user_id = ? AND channel IN ({marks(channels)})"
+    row = await db.one(f"{sql} ORDER BY id LIMIT 1", user_id, *channels)
     if row is None:
         return None
-    message = _MESSAGE.load(row["message"])
-    outgoing = Outgoing(
-        row["kind"], message, row["channel"], _subject(row["about"]), row["ledger_id"], row["message_id"]
-    )
-    return OutboxRow(row["id"], user_id, outgoing, row["parts_sent"], row["attempts"], maybe_instant(row["not_before"]))
+    message, about = _MESSAGE.load(row["message"]), _subject(row["about"])
+    outgoing = from_row(Outgoing, row, message=message, about=about, edit_of=row["message_id"])
+    return from_row(OutboxRow, row, outgoing=outgoing)
 
 
 async def waiting_users(db: Database) -> list[int]:
@@ -74,11 +61,8 @@ async def waiting_users(db: Database) -> list[int]:
 
 async def note_part_sent(db: Database, row_id: int, message: Message) -> None:
     """Count one more part as sent, and store the wording, so that the other parts are cut from the same text."""
-    await db.run(
-        "UPDATE outbox SET parts_sent = parts_sent + 1, attempts = 0, message = ? WHERE id = ?",
-        _MESSAGE.dump(message),
-        row_id,
-    )
+    sql = "UPDATE outbox SET parts_sent = parts_sent + 1, attempts = 0, message = ? WHERE id = ?"
+    await db.run(sql, _MESSAGE.dump(message), row_id)
 
 
 async def postpone(db: Database, row_id: int, until: datetime) -> None:
@@ -86,13 +70,8 @@ async def postpone(db: Database, row_id: int, until: datetime) -> None:
 
 
 async def mark_sent(db: Database, row_id: int, channel: str, message_id: int, now: datetime) -> None:
-    await db.run(
-        "UPDATE outbox SET state = 'sent', message = NULL, channel = ?, message_id = ?, at = ? WHERE id = ?",
-        channel,
-        message_id,
-        now,
-        row_id,
-    )
+    sql = "UPDATE outbox SET state = 'sent', message = NULL, channel = ?, message_id = ?, at = ? WHERE id = ?"
+    await db.run(sql, channel, message_id, now, row_id)
 
 
 async def drop(db: Database, row_id: int) -> None:

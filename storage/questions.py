@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from storage.database import Database, Row, instant
+from storage.codec import from_row
+from storage.database import Database
 
 
 @dataclass(frozen=True)
@@ -12,10 +13,6 @@ class Question:
     kind: str
     detail: str
     at: datetime
-
-
-def _question(row: Row | None) -> Question | None:
-    return Question(row["id"], row["kind"], row["detail"], instant(row["at"])) if row else None
 
 
 async def ask(db: Database, user_id: int, kind: str, detail: str, now: datetime) -> int:
@@ -27,7 +24,8 @@ async def ask(db: Database, user_id: int, kind: str, detail: str, now: datetime)
 async def latest(db: Database, user_id: int, kind: str) -> Question | None:
     """Return the question that the user's next message may answer."""
     sql = "SELECT * FROM questions WHERE user_id = ? AND kind = ? AND open AND listening ORDER BY id DESC LIMIT 1"
-    return _question(await db.one(sql, user_id, kind))
+    row = await db.one(sql, user_id, kind)
+    return from_row(Question, row) if row else None
 
 
 async def close_all(db: Database, user_id: int, kind: str) -> None:
@@ -36,7 +34,8 @@ async def close_all(db: Database, user_id: int, kind: str) -> None:
 
 async def get(db: Database, user_id: int, kind: str, question_id: int) -> Question | None:
     sql = "SELECT * FROM questions WHERE user_id = ? AND kind = ? AND id = ? AND open"
-    return _question(await db.one(sql, user_id, kind, question_id))
+    row = await db.one(sql, user_id, kind, question_id)
+    return from_row(Question, row) if row else None
 
 
 async def close(db: Database, question_id: int) -> None:

@@ -7,8 +7,8 @@ from typing import Literal
 from core.place import PlaceTrigger
 from core.schedule import Repeat
 from core.subject import Subject, SubjectKind
-from storage.codec import Codec
-from storage.database import Database, Row, instant, maybe_instant
+from storage.codec import Codec, from_row
+from storage.database import Database, Row, maybe_instant
 from storage.users import REACHABLE
 
 ReminderStatus = Literal["pending", "fired", "done", "cancelled", "silenced"]  # Silenced along with its goal or step.
@@ -53,11 +53,8 @@ _COLUMNS = [field.name for field in fields(Reminder) if field.name != "id"]
 
 
 def _reminder(row: Row) -> Reminder:
-    values = {name: row[name] for name in ["id", *_COLUMNS]}
-    values["due_at"], values["delivered_at"] = instant(row["due_at"]), maybe_instant(row["delivered_at"])
-    values["repeat"] = row["repeat"] and _REPEAT.load(row["repeat"])
-    values["place"] = row["place"] and _TRIGGER.load(row["place"])
-    return Reminder(**values)
+    repeat, place = row["repeat"] and _REPEAT.load(row["repeat"]), row["place"] and _TRIGGER.load(row["place"])
+    return from_row(Reminder, row, repeat=repeat, place=place)
 
 
 def _values(reminder: Reminder) -> list[object]:
@@ -97,9 +94,8 @@ async def pending(db: Database, user_id: int, limit: int = -1, offset: int = 0) 
 
 
 async def pending_before(db: Database, user_id: int, end: datetime) -> list[Reminder]:
-    return await _select(
-        db, "reminders WHERE user_id = ? AND status = 'pending' AND due_at < ? ORDER BY due_at, id", user_id, end
-    )
+    clause = "reminders WHERE user_id = ? AND status = 'pending' AND due_at < ? ORDER BY due_at, id"
+    return await _select(db, clause, user_id, end)
 
 
 async def at_places(db: Database, user_id: int) -> list[Reminder]:
@@ -144,6 +140,5 @@ async def due(db: Database, now: datetime, limit: int) -> list[Reminder]:
 
 
 async def next_due(db: Database) -> datetime | None:
-    return maybe_instant(
-        await db.value(f"SELECT due_at FROM {_PENDING} AND due_at < ? ORDER BY due_at LIMIT 1", UNTIMED)
-    )
+    sql = f"SELECT due_at FROM {_PENDING} AND due_at < ? ORDER BY due_at LIMIT 1"
+    return maybe_instant(await db.value(sql, UNTIMED))

@@ -6,8 +6,8 @@ from typing import Literal
 
 from core.tool import Source
 from storage import tick_schedule
-from storage.codec import Codec
-from storage.database import Database, instant
+from storage.codec import Codec, from_row
+from storage.database import Database
 from storage.goals import Goal
 
 Occasion = Literal["creation", "request", "deadline"]
@@ -32,27 +32,25 @@ class QueuedSearch:
 
 
 async def add(db: Database, goal: Goal, finding: Finding) -> None:
-    await db.run(
-        "INSERT INTO research (user_id, goal_id, at, occasion, digest, sources, problem) VALUES (?, ?, ?, ?, ?, ?, ?)",
-        *(goal.user_id, goal.id, finding.at, finding.occasion, finding.digest),
-        *(_SOURCES.dump(finding.sources), finding.problem),
-    )
+    sql = "INSERT INTO research (user_id, goal_id, at, occasion, digest, sources, problem) VALUES (?, ?, ?, ?, ?, ?, ?)"
+    sources = _SOURCES.dump(finding.sources)
+    await db.run(sql, goal.user_id, goal.id, finding.at, finding.occasion, finding.digest, sources, finding.problem)
     await tick_schedule.soon(db, goal.user_id)
 
 
 async def findings(db: Database, goal: Goal) -> list[Finding]:
     """Return a goal's findings, oldest first."""
-    sql = "SELECT at, occasion, digest, sources, problem FROM research WHERE goal_id = ? ORDER BY id"
-    return [Finding(instant(r[0]), r[1], r[2], _SOURCES.load(r[3]), r[4]) for r in await db.all(sql, goal.id)]
+    rows = await db.all("SELECT * FROM research WHERE goal_id = ? ORDER BY id", goal.id)
+    return [from_row(Finding, row, sources=_SOURCES.load(row["sources"])) for row in rows]
 
 
 async def enqueue(db: Database, goal: Goal, occasion: Occasion, channel: str | None = None) -> None:
-    await db.run(
+    sql = (
         "INSERT INTO research_queue VALUES (?, ?, ?, ?) "
         "ON CONFLICT DO UPDATE SET occasion = excluded.occasion, channel = excluded.channel "
-        "WHERE excluded.channel IS NOT NULL",
-        *(goal.id, goal.user_id, occasion, channel),
+        "WHERE excluded.channel IS NOT NULL"
     )
+    await db.run(sql, goal.id, goal.user_id, occasion, channel)
     db.notify("research", goal.user_id)
 
 

@@ -38,9 +38,8 @@ async def add(db: Database, user_id: int, routine: Routine) -> Routine:
 
 
 async def save(db: Database, user_id: int, routine: Routine) -> None:
-    await db.run(
-        "UPDATE routines SET detail = ? WHERE user_id = ? AND id = ?", _ROUTINE.dump(routine), user_id, routine.id
-    )
+    sql = "UPDATE routines SET detail = ? WHERE user_id = ? AND id = ?"
+    await db.run(sql, _ROUTINE.dump(routine), user_id, routine.id)
     await tick_schedule.soon(db, user_id)
 
 

@@ -12,9 +12,8 @@ async def add(db: Database, user_id: int, occasion: str, candidate: str, ends_at
 
 
 async def current(db: Database, user_id: int, now: datetime) -> list[str]:
-    return [
-        row[0] for row in await db.all("SELECT candidate FROM leads WHERE user_id = ? AND ends_at > ?", user_id, now)
-    ]
+    rows = await db.all("SELECT candidate FROM leads WHERE user_id = ? AND ends_at > ?", user_id, now)
+    return [row[0] for row in rows]
 
 
 async def delete(db: Database, user_id: int, occasion: str) -> None:

@@ -5,7 +5,8 @@ from datetime import datetime
 from typing import Literal
 
 from storage import tick_schedule
-from storage.database import Database, instant, maybe_instant
+from storage.codec import from_row
+from storage.database import Database
 
 SuggestionState = Literal["new", "offered", "closed"]
 
@@ -28,8 +29,8 @@ async def add(
 
 
 async def list_suggestions(db: Database, user_id: int) -> list[SuggestedGoal]:
-    rows = await db.all("SELECT id, title, deadline, at, state FROM wishes WHERE user_id = ? ORDER BY id", user_id)
-    return [SuggestedGoal(row[0], row[1], maybe_instant(row[2]), instant(row[3]), row[4]) for row in rows]
+    rows = await db.all("SELECT * FROM wishes WHERE user_id = ? ORDER BY id", user_id)
+    return [from_row(SuggestedGoal, row) for row in rows]
 
 
 async def close(db: Database, user_id: int, suggestion_id: int) -> None:

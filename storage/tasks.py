@@ -7,7 +7,7 @@ from typing import Literal
 from core.subject import Subject, SubjectKind
 from storage import scheduled_jobs
 from storage.codec import Codec
-from storage.database import Database
+from storage.database import Database, marks
 
 TaskState = Literal["offered", "queued", "started", "done"]
 # Only an "agent" task needs a model. One that "writes" is never run in the background.
@@ -44,5 +44,5 @@ async def save(db: Database, user_id: int, task: Task, now: datetime) -> Task:
 
 
 async def in_states(db: Database, user_id: int, *states: TaskState) -> list[Task]:
-    sql = f"SELECT id, detail FROM tasks WHERE user_id = ? AND state IN ({', '.join('?' * len(states))}) ORDER BY id"
+    sql = f"SELECT id, detail FROM tasks WHERE user_id = ? AND state IN ({marks(states)}) ORDER BY id"
     return [replace(_TASK.load(row[1]), id=row[0]) for row in await db.all(sql, user_id, *states)]

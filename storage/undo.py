@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
-from storage.database import Database, Row, instant
+from storage.codec import from_row
+from storage.database import Database
 
 # Reminders and goals keep their rows before and after. A barrier marks a change that can't be undone.
 # The other kinds hold a call of the opposite action.
@@ -32,21 +33,16 @@ async def add_barrier(db: Database, user_id: int, now: datetime) -> None:
 
 
 async def latest(db: Database, user_id: int) -> UndoRecord | None:
-    return _record(await db.one("SELECT * FROM undo WHERE user_id = ? ORDER BY id DESC LIMIT 1", user_id))
+    row = await db.one("SELECT * FROM undo WHERE user_id = ? ORDER BY id DESC LIMIT 1", user_id)
+    return from_row(UndoRecord, row) if row else None
 
 
 async def usable(db: Database, user_id: int, undo_id: int) -> UndoRecord | None:
     overtaken = "SELECT 1 FROM undo AS later WHERE later.user_id = ?1 AND later.id > ?2 AND later.key = undo.key"
-    return _record(
-        await db.one(
-            f"SELECT * FROM undo WHERE user_id = ?1 AND id = ?2 AND NOT EXISTS ({overtaken})", user_id, undo_id
-        )
-    )
+    sql = f"SELECT * FROM undo WHERE user_id = ?1 AND id = ?2 AND NOT EXISTS ({overtaken})"
+    row = await db.one(sql, user_id, undo_id)
+    return from_row(UndoRecord, row) if row else None
 
 
 async def discard(db: Database, user_id: int, undo_id: int, *, and_after: int) -> None:
     await db.run("DELETE FROM undo WHERE user_id = ? AND (id = ? OR id > ?)", user_id, undo_id, and_after)
-
-
-def _record(row: Row | None) -> UndoRecord | None:
-    return UndoRecord(row["id"], row["kind"], row["detail"], instant(row["at"])) if row else None

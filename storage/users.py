@@ -4,7 +4,7 @@ import json
 from collections.abc import Collection
 
 from core.user import Access, Preferences, User
-from storage.codec import Codec
+from storage.codec import Codec, from_row
 from storage.database import Database, Row
 
 # Those whom the bot may speak to first, for queries that join `users`.
@@ -16,16 +16,7 @@ _PREFERENCES = Codec[Preferences](Preferences)
 def _user(row: Row | None) -> User:
     if row is None:
         raise LookupError("no such user")
-    preferences = _PREFERENCES.load(row["preferences"])
-    return User(
-        row["id"],
-        row["telegram_id"],
-        row["name"],
-        row["access"],
-        row["zone"],
-        preferences,
-        bool(row["blocked"]),
-    )
+    return from_row(User, row, preferences=_PREFERENCES.load(row["preferences"]))
 
 
 async def get(db: Database, user_id: int) -> User:

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from core.place import Point
-from storage.database import Database, instant, maybe_instant
+from storage.codec import from_row, point_of
+from storage.database import Database
 
 
 @dataclass(frozen=True)
@@ -17,16 +18,8 @@ class Visit:
 
 
 async def _select(db: Database, user_id: int, clause: str, *values: object) -> list[Visit]:
-    return [
-        Visit(
-            row["id"],
-            instant(row["arrived_at"]),
-            maybe_instant(row["departed_at"]),
-            None if row["lat"] is None else Point(row["lat"], row["lon"]),
-            row["name"],
-        )
-        for row in await db.all(f"SELECT * FROM visits WHERE user_id = ? {clause}", user_id, *values)
-    ]
+    rows = await db.all(f"SELECT * FROM visits WHERE user_id = ? {clause}", user_id, *values)
+    return [from_row(Visit, row, point=point_of(row)) for row in rows]
 
 
 async def add(db: Database, user_id: int, visit: Visit, *, checked_in: bool = False) -> int:
