@@ -1,6 +1,6 @@
 """What people do, in terms that are the same on every channel. The inbox stores these as JSON."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
@@ -71,9 +71,7 @@ class Attachment:
     name: str = ""
     media_type: str = ""
     seconds: float = 0
-    caption: TextMessage = field(
-        default_factory=lambda: TextMessage("")
-    )  # Also what it replies to, and whether it is forwarded.
+    caption: TextMessage = TextMessage("")  # Also what it replies to, and whether it is forwarded.
     type: Literal["attached"] = "attached"
 
 

@@ -8,6 +8,7 @@ from typing import Literal
 from zoneinfo import ZoneInfo
 
 from core.place import TravelMode
+from core.schedule import EVERY_DAY, WEEKEND, WORKDAYS
 
 Access = Literal["owner", "listed", "invited", "removed", "stranger"]
 DateOrder = Literal["day-first", "month-first"]
@@ -68,7 +69,7 @@ class Window:
         return local.time() in self.hours and (local.weekday() - (local.time() < self.hours.start)) % 7 in self.weekdays
 
     def __str__(self) -> str:
-        named = {tuple(range(7)): "", (0, 1, 2, 3, 4): "weekdays", (5, 6): "weekends"}
+        named: dict[tuple[int, ...], str] = {EVERY_DAY: "", WORKDAYS: "weekdays", WEEKEND: "weekends"}
         days = named.get(self.weekdays, " ".join(WEEKDAYS[day][:3] for day in self.weekdays))
         days += f" {self.last_day.day} {self.last_day:%b}" if self.last_day else ""
         return f"{days} {self.hours or ''}".strip() or "mon-sun"

@@ -26,9 +26,8 @@ MAX_OCCURRENCES = 2500
 MAX_EVENTS = 30_000
 
 _SECONDS_EACH = 1.5
-_CANCELLED = re.compile(
-    r"(?:cancell?ed(?: event)?|abgesagt|annulé|cancelado|geannuleerd) ?:", re.IGNORECASE
-)  # Outlook marks only the title.
+# Outlook marks only the title.
+_CANCELLED = re.compile(r"(?:cancell?ed(?: event)?|abgesagt|annulé|cancelado|geannuleerd) ?:", re.IGNORECASE)
 
 
 class _Endless(BaseException):
@@ -104,11 +103,9 @@ def _expanded(uid: str, parts: dict[str, str], job: ParseJob) -> tuple[str, list
     except _Endless:
         return "endless", []
     except Exception:
-        sound = (
-            {key: each for key, each in parts.items() if _expanded(uid, {key: each}, job)[0] == "read"}
-            if len(parts) > 1
-            else {}
-        )
+        if len(parts) < 2:
+            return "broken", []
+        sound = {key: each for key, each in parts.items() if _expanded(uid, {key: each}, job)[0] == "read"}
         return _expanded(uid, sound, job) if 0 < len(sound) < len(parts) else ("broken", [])
 
 
@@ -124,9 +121,8 @@ def _occurrences(uid: str, text: str, job: ParseJob) -> list[CalendarEvent]:
 
 
 def _is_cancelled(component: Any) -> bool:
-    return str(component.get("STATUS", "")).upper() == "CANCELLED" or bool(
-        _CANCELLED.match(_words(component, "SUMMARY"))
-    )
+    status = str(component.get("STATUS", ""))
+    return status.upper() == "CANCELLED" or bool(_CANCELLED.match(_words(component, "SUMMARY")))
 
 
 def _event(uid: str, component: Any, zone: ZoneInfo) -> CalendarEvent:
@@ -139,9 +135,8 @@ def _event(uid: str, component: Any, zone: ZoneInfo) -> CalendarEvent:
         if geo := component.get("GEO"):
             lat, lon = geo.latitude, geo.longitude
         else:
-            lat, lon = map(
-                float, str(component["X-APPLE-STRUCTURED-LOCATION"]).removeprefix("geo:").replace("\\", "").split(",")
-            )
+            uri = str(component["X-APPLE-STRUCTURED-LOCATION"])
+            lat, lon = map(float, uri.removeprefix("geo:").replace("\\", "").split(","))
         point = Point(lat, lon) if abs(lat) <= 90 and abs(lon) <= 180 and (lat or lon) else None
     all_day = not isinstance(start, datetime)
     busy = not all_day and str(component.get("TRANSP", "")).upper() != "TRANSPARENT"

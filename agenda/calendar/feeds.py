@@ -55,9 +55,8 @@ class Feeds:
     async def read_file(self, caller: Caller, data: bytes) -> tuple[Calendar, Contents]:
         """Parse a file and merge it with those imported before. A newer version of an event replaces the older."""
         text = parse.text_of(data)
-        known = next(
-            (each for each in await calendars.list_calendars(self.db, caller.user_id) if each.url is None), None
-        )
+        existing = await calendars.list_calendars(self.db, caller.user_id)
+        known = next((each for each in existing if each.url is None), None)
         contents = _usable(await parse.read(text, caller, await calendars.body(self.db, known) if known else ""))
         if not contents.read:
             raise Refusal("That calendar has no events in it.")
@@ -93,16 +92,13 @@ class Feeds:
             with suppress(Refusal):
                 contents = contents or await parse.read(await calendars.body(self.db, before), caller)
         async with self.db.transaction():
-            if before not in await calendars.list_calendars(
-                self.db, caller.user_id
-            ):  # The user has changed it meanwhile.
-                return
+            if before not in await calendars.list_calendars(self.db, caller.user_id):
+                return  # The user has changed it meanwhile.
             if before.problem and after.problem and not after.told:  # One failure may be a blip.
                 after = replace(after, told=await self._report_failure(caller, after))
             if contents:
-                await calendars.save(
-                    self.db, caller.user_id, replace(after, expanded_at=caller.now), contents.text, contents.events
-                )
+                after = replace(after, expanded_at=caller.now)
+                await calendars.save(self.db, caller.user_id, after, contents.text, contents.events)
             else:
                 await calendars.save_details(self.db, after)
 

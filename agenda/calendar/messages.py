@@ -31,10 +31,8 @@ def days_meant(words: str, caller: Caller) -> tuple[datetime, datetime]:
     elif last:
         end = last.first.astimezone(caller.zone).date()
         whole_month = first is None and (end + _DAY).day == 1
-        days = (
-            (first.first.astimezone(caller.zone).date() if first else end.replace(day=1) if whole_month else today),
-            end,
-        )
+        start = first.first.astimezone(caller.zone).date() if first else end.replace(day=1) if whole_month else today
+        days = start, end
     elif period := period_in(words, caller):
         return period
     else:
@@ -65,10 +63,8 @@ def listing(events: Sequence[CalendarEvent], most: int, caller: Caller) -> str:
 def summary(contents: Contents, caller: Caller) -> str:
     coming = [each for each in contents.events if each.key in contents.keys and each.ends_at >= caller.now]
     lines = [f"• {line(each, caller)}" for each in sorted(coming, key=lambda each: each.starts_at)[:_NEXT]]
-    heading = (
-        f"{formatting.count(contents.read, 'event')}. {'Next:' if lines else 'None is coming up in the next year.'}"
-    )
-    return "\n".join([heading, *lines, *left_out(contents)])
+    outlook = "Next:" if lines else "None is coming up in the next year."
+    return "\n".join([f"{formatting.count(contents.read, 'event')}. {outlook}", *lines, *left_out(contents)])
 
 
 def left_out(contents: Contents) -> list[str]:

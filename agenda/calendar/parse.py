@@ -73,9 +73,8 @@ async def read(text: str, caller: Caller, earlier: str = "") -> Contents:
     )
     try:
         async with asyncio.timeout(SECONDS):
-            answer, _ = await process.communicate(
-                PARSE_JOB.dump(ParseJob(text, earlier, caller.zone.key, caller.now)).encode()
-            )
+            job = ParseJob(text, earlier, caller.zone.key, caller.now)
+            answer, _ = await process.communicate(PARSE_JOB.dump(job).encode())
     except TimeoutError:
         raise Refusal("That calendar takes too long to read. It has too many events or repeats.") from None
     finally:

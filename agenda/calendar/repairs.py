@@ -12,6 +12,8 @@ FLAGS = re.IGNORECASE | re.MULTILINE
 ZONE_OF_FILE = "X-BETIMES-ZONE"
 
 _TZID = re.compile(r';TZID=("[^"\n]*"|[^;:\n]*)', re.IGNORECASE)
+_TZID_LINE = re.compile(r"^TZID:(.*)", FLAGS)
+_MIDNIGHT = re.compile(r"^(DTSTART|DTEND|EXDATE|RECURRENCE-ID)\b.*:(\d{8})T000000$", FLAGS)
 _DISPLAYED = re.compile(r"\((?:UTC|GMT)[^)]*\)\s*([^,(&]+)")  # "(UTC+01:00) Amsterdam, Berlin".
 _AMERICAN = {"eastern": "New_York", "central": "Chicago", "mountain": "Denver", "pacific": "Los_Angeles"}
 
@@ -27,12 +29,7 @@ def zones_in(text: str) -> set[str]:
 
 def renamed(text: str, name: str, new: str) -> str:
     text = _TZID.sub(lambda found: f";TZID={new}" if found[1].strip('"') == name else found[0], text)
-    return re.sub(
-        r"^TZID:(.*)",
-        lambda found: f"TZID:{new}" if found[1].replace("\\", "") == name else found[0],
-        text,
-        flags=FLAGS,
-    )
+    return _TZID_LINE.sub(lambda found: f"TZID:{new}" if found[1].replace("\\", "") == name else found[0], text)
 
 
 def unique_name(zone: str) -> str:
@@ -54,9 +51,7 @@ def likely_zone(name: str) -> str | None:
 def mended(block: str, zone_of_file: str) -> str:
     start = value(block, "DTSTART")
     if value(block, "X-MICROSOFT-CDO-ALLDAYEVENT").upper() == "TRUE" and "T000000" in start and not start.endswith("Z"):
-        block = re.sub(
-            r"^(DTSTART|DTEND|EXDATE|RECURRENCE-ID)\b.*:(\d{8})T000000$", r"\1;VALUE=DATE:\2", block, flags=FLAGS
-        )
+        block = _MIDNIGHT.sub(r"\1;VALUE=DATE:\2", block)
     elif "T" in start:
         block = re.sub(r"(?<=UNTIL=)\d{8}\b", lambda day: _end_of(day[0], block), block)
     # Files are merged, so each event carries its own file's default zone.

@@ -59,17 +59,13 @@ def changed(change: GoalChange, caller: Caller) -> Message:
 
 def overview(goals: Sequence[Goal], caller: Caller) -> Message:
     if not goals:
-        return say(
-            f"No goals under way. Add one like this: /goal add Write the report by {caller.local.year + 1}-03-01"
-        )
+        example = f"/goal add Write the report by {caller.local.year + 1}-03-01"
+        return say(f"No goals under way. Add one like this: {example}")
     blocks = [compose(heading(goal, caller), "\n", progress_and_next(goal, caller)) for goal in goals]
-    buttons = [
-        [
-            button(clip(f"{goal.number}. {goal.title}", 30), "goal", goal.number),
-            *_done_button(goal, f"Step done ({goal.number})"),
-        ]
-        for goal in goals[:_MAX_BUTTONS]
-    ]
+    buttons = []
+    for goal in goals[:_MAX_BUTTONS]:
+        title = button(clip(f"{goal.number}. {goal.title}", 30), "goal", goal.number)
+        buttons.append([title, *_done_button(goal, f"Step done ({goal.number})")])
     return say(joined("\n\n", blocks), buttons=buttons)
 
 
@@ -78,10 +74,8 @@ def goal_buttons(goal: Goal) -> list[list[Button]]:
         return [[button("Resume", "goal_resume", goal.id)]] if goal.status == "paused" else []
     if goal.next_step is None:
         return [[button("Archive", "goal_archive", goal.id)]]
-    return [
-        _done_button(goal),
-        [button("Make it smaller", "goal_smaller", goal.id), button("Re-plan", "goal_replan", goal.id)],
-    ]
+    changes = [button("Make it smaller", "goal_smaller", goal.id), button("Re-plan", "goal_replan", goal.id)]
+    return [_done_button(goal), changes]
 
 
 def heading(goal: Goal, caller: Caller) -> Text:

@@ -49,11 +49,7 @@ async def find_goal(db: Database, caller: Caller, which: str | int) -> Goal:
 def find_step(goal: Goal, which: str = "", *, finished: bool = False) -> Step:
     """Find a step by its number or words of its title. With neither: the next open one, or the last `finished`."""
     if not (which := which.strip()):
-        found = (
-            [step for step in reversed(goal.steps) if not step.open][:1]
-            if finished
-            else [s for s in goal.steps if s.open][:1]
-        )
+        found = [s for s in goal.steps if not s.open][-1:] if finished else [s for s in goal.steps if s.open][:1]
         if not found:
             raise Refusal(f"Goal {goal.number} has no {'finished' if finished else 'open'} step.")
     elif which.isdecimal():

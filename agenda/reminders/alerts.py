@@ -24,11 +24,7 @@ def alert(reminder: Reminder, due_at: datetime, goal: Goal | None, caller: Calle
 
 
 def outcome(reminder: Reminder, caller: Caller) -> Message:
-    sign = {
-        "done": "✅",
-        "pending": "💤",
-        "fired": "⏰",
-    }.get(reminder.status, "✖️")
+    sign = {"done": "✅", "pending": "💤", "fired": "⏰"}.get(reminder.status, "✖️")
     return say(f"{sign} {clip(reminder.text, 500)}\n{state(reminder, caller)}")
 
 
@@ -39,10 +35,9 @@ def state(reminder: Reminder, caller: Caller) -> str:
         "pending": f"Snoozed until {until}.",
         "fired": f"Reminded {when}.",
         "done": "Done.",
+        "cancelled": "Cancelled.",
     }
-    return states.get(
-        reminder.status, "Cancelled." if reminder.status == "cancelled" else "Silenced along with its goal."
-    )
+    return states.get(reminder.status, "Silenced along with its goal.")
 
 
 def goal_line(reminder: Reminder, goal: Goal | None) -> str:

@@ -72,9 +72,8 @@ async def _fire(db: Database, notify: Notify, reminder: Reminder, caller: Caller
 
 def subject_of(reminder: Reminder, active: Sequence[goals.Goal]) -> Subject:
     """Return the goal that a reminder was set on or mostly names, or else the reminder itself."""
-    goal_id = reminder.goal_id or next(
-        (goal.id for goal in active if word_overlap(goal.title, reminder.text) > 0.6), None
-    )
+    named = (goal.id for goal in active if word_overlap(goal.title, reminder.text) > 0.6)
+    goal_id = reminder.goal_id or next(named, None)
     return Subject(SubjectKind.GOAL, goal_id) if goal_id else reminder.subject
 
 

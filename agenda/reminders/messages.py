@@ -25,9 +25,8 @@ def confirmation(
         opening = f"I read this late. It was for {when}, so here it comes: "
     lines = filter(None, [*_delivery_notes(reminder, caller), goal_line(reminder, goal)])
     # What a model set may not have been asked for, so there it is "Undo".
-    buttons = [
-        [button("Change", "change", reminder.id), button("Undo" if caller.scene else "Cancel", "cancel", reminder.id)]
-    ]
+    cancel = button("Undo" if caller.scene else "Cancel", "cancel", reminder.id)
+    buttons = [[button("Change", "change", reminder.id), cancel]]
     if other:
         label = f"Make it {formatting.day(other, caller)} at {formatting.clock(other, caller)}"
         buttons.append([button(label, "instead", reminder.id, reminder.version, int(other.timestamp()))])

@@ -73,10 +73,8 @@ async def follow_goal(db: Database, caller: Caller, goal: goals.Goal) -> None:
             due_at: datetime | None = reminder.due_at
             if reminder.due_at <= caller.now:  # What fell due meanwhile was meant to be silent.
                 due_at = when.following(reminder.repeat, caller.now) if reminder.repeat else None
-            await _save(
-                db,
-                replace(reminder, status="pending", due_at=due_at) if due_at else replace(reminder, status="cancelled"),
-            )
+            resumed = replace(reminder, status="pending", due_at=due_at) if due_at else None
+            await _save(db, resumed or replace(reminder, status="cancelled"))
 
 
 def occurrence(series: Reminder) -> Reminder:

@@ -123,11 +123,8 @@ FORGET_LOCATIONS = re.compile(
 
 
 def sentences(text: str) -> list[str]:
-    return [
-        each.strip()
-        for each in re.split(r"(?<=[.!?])(?<!\b(?:[DM]r|Ms|St)\.)(?<!\bMrs\.)(?<!\bProf\.)\s+|\n+", text)
-        if each.strip()
-    ]
+    pieces = re.split(r"(?<=[.!?])(?<!\b(?:[DM]r|Ms|St)\.)(?<!\bMrs\.)(?<!\bProf\.)\s+|\n+", text)
+    return [each.strip() for each in pieces if each.strip()]
 
 
 def mention_kind(sentence: str) -> MentionKind | None:

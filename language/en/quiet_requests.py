@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import date, datetime, time, timedelta
 
 from core.errors import Refusal, ZoneNeeded
-from core.schedule import wall_time
+from core.schedule import EVERY_DAY, wall_time
 from core.user import WEEKDAYS, Caller, Hours, Preferences, Window
 from language import when
 
@@ -80,7 +80,7 @@ def stricter_preferences(text: str, preferences: Preferences, today: date) -> Pr
         return None
     once = len(days) == 1 and not re.search(r"days\b|every|each", rest)
     last_day = today + timedelta(days=(days[0] - today.weekday()) % 7) if once else None
-    new = [Window(days or tuple(range(7)), each, last_day) for each in hours or [None]]
+    new = [Window(days or EVERY_DAY, each, last_day) for each in hours or [None]]
     kept = [each for each in preferences.dnd if (each.last_day or today) >= today]
     return replace(preferences, dnd=tuple(dict.fromkeys([*kept, *new]))[:MAX_WINDOWS])
 
@@ -94,7 +94,7 @@ def parse_windows(text: str) -> tuple[Window, ...]:
         days, clocks = _days(part), re.sub(r"^\D*", "", part)
         if not (days or clocks) or (hours := Hours.parse(clocks) if clocks else None) == Hours.parse("off"):
             raise ValueError("should look like “weekdays 09:00-12:00; sun”, or be off")
-        found.append(Window(days or tuple(range(7)), hours))
+        found.append(Window(days or EVERY_DAY, hours))
     if len(found) > MAX_WINDOWS:
         raise ValueError(f"can have {MAX_WINDOWS} windows at most")
     return tuple(found)

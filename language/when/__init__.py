@@ -4,15 +4,7 @@ tokens -> rules (run by grammar) -> scan -> select_phrases -> slots -> resolve (
 """
 
 from language.when.describe import describe
-from language.when.reading import (
-    Clarification,
-    Reading,
-    is_whole_time,
-    read,
-    read_time,
-    slots_at,
-    usual_options,
-)
+from language.when.reading import Clarification, Reading, is_whole_time, read, read_time, slots_at, usual_options
 from language.when.recurrence import following, occurrences, retimed
 from language.when.resolve import NAG_SECONDS
 from language.when.slots import Slots

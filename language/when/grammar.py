@@ -25,6 +25,7 @@ from functools import cache
 from itertools import product
 from typing import Any, NamedTuple, TypeVar
 
+from language.when.parts import Confidence, phrase
 from language.when.tokens import NUMBER, Token
 
 Build = TypeVar("Build", bound=Callable[..., object])
@@ -75,6 +76,11 @@ def phrases(category: str, meanings: Mapping[str, object]) -> None:
 def same(category: str, *patterns: str) -> None:
     """Declare patterns that mean just what their one capture means."""
     rule(category, *patterns)(lambda value: value)
+
+
+def as_phrase(sure: Confidence, *patterns: str, part: Callable[[Any], object] = lambda value: value) -> None:
+    """Declare "phrase" patterns whose only part is their one capture, or what `part` makes of it."""
+    rule("phrase", *patterns)(lambda value: phrase(part(value), sure=sure))
 
 
 @cache

@@ -97,9 +97,5 @@ def _is_reference(scan: Scan, chosen: Sequence[PhraseMatch]) -> bool:
         or scan.opens(tuple(chosen))
     ):
         return False
-    start = chosen[0].start
-    return (
-        start > 1
-        and scan.tokens[start - 1].text.istitle()
-        and not scan.tokens[chosen[0].end - 1].text.endswith(("0", "5"))
-    )
+    start, last = chosen[0].start, scan.tokens[chosen[0].end - 1]
+    return start > 1 and scan.tokens[start - 1].text.istitle() and not last.text.endswith(("0", "5"))

@@ -20,9 +20,8 @@ def period_in(text: str, caller: Caller) -> tuple[datetime, datetime] | None:
     for found in Scan(text).found:
         for part in found.parts:
             if days := _days(part, caller):
-                return wall_time(days[0], time(0), caller.zone), wall_time(
-                    days[1] + timedelta(days=1), time(0), caller.zone
-                )
+                start, end = days[0], days[1] + timedelta(days=1)
+                return wall_time(start, time(0), caller.zone), wall_time(end, time(0), caller.zone)
     return None
 
 

@@ -87,9 +87,8 @@ def read(text: str, caller: Caller, *, deadline: bool = False, given: Slots | No
     For a `deadline`, a day or a month alone means its end.
     """
     if len(text) > MAX_TEXT_LENGTH:
-        return Reading(
-            "", ask=Clarification(f"That is too long: I read up to {MAX_TEXT_LENGTH:,} characters.", refusal=True)
-        )
+        problem = f"That is too long: I read up to {MAX_TEXT_LENGTH:,} characters."
+        return Reading("", ask=Clarification(problem, refusal=True))
     scan, verdict, intent = _scanned(text)
     choice = verdict.choices[0] if verdict.choices else Selection((), Slots())
     keys = {token.key for token in scan.tokens}
@@ -112,8 +111,9 @@ def read(text: str, caller: Caller, *, deadline: bool = False, given: Slots | No
         unread = scan.opener is not None and opening in words.TIME_OPENERS - {"later", "sometime", "this"}
         return replace(reading, ask=Clarification("", usual_options(caller), ASK_WHEN), unread=unread)
     if given and (merged := _merged(given, choice.slots)) != choice.slots:
-        with suppress(InThePast):  # Then what was said before no longer applies.
-            return _resolve_reading(replace(reading, slots=merged), context, caller, unless=InThePast)
+        combined = _resolve_reading(replace(reading, slots=merged), context, caller)
+        if not (combined.ask and combined.ask.passed):  # Otherwise what was said before no longer applies.
+            return combined
     return _resolve_reading(reading, context, caller)
 
 
@@ -136,31 +136,19 @@ def read_time(text: str, caller: Caller, *, deadline: bool = False, given: Slots
     return reading
 
 
-def _resolve_reading(
-    reading: Reading, context: ResolveContext, caller: Caller, *, unless: type[Unclear] | None = None
-) -> Reading:
+def _resolve_reading(reading: Reading, context: ResolveContext, caller: Caller) -> Reading:
     try:
         resolved = resolve(reading.slots, context)
         return replace(reading, schedule=resolved.schedule, other=resolved.other, loose=resolved.loose)
     except BeyondLimit as limit:
-        return replace(reading, ask=Clarification(str(limit), refusal=True))
+        ask = Clarification(str(limit), refusal=True)
     except OrderUnknown:
-        return replace(
-            reading,
-            ask=Clarification(
-                "Which date do you mean?", tuple(_options(reading.slots, context)), "I'll remember the order."
-            ),
-        )
-    except Unclear as unclear:
-        if unless and isinstance(unclear, unless):
-            raise
         options = tuple(_options(reading.slots, context))
-        return replace(
-            reading,
-            ask=Clarification(
-                str(unclear), options or usual_options(caller), ASK_WHEN, passed=isinstance(unclear, InThePast)
-            ),
-        )
+        ask = Clarification("Which date do you mean?", options, "I'll remember the order.")
+    except Unclear as unclear:
+        options = tuple(_options(reading.slots, context)) or usual_options(caller)
+        ask = Clarification(str(unclear), options, ASK_WHEN, passed=isinstance(unclear, InThePast))
+    return replace(reading, ask=ask)
 
 
 def is_whole_time(phrase: str, message: str) -> bool:
@@ -212,9 +200,8 @@ def _options(slots: Slots, context: ResolveContext, task: str = "") -> Iterator[
         yield TimeOption(resolve(slots, context).schedule, task)
     except OrderUnknown:
         for order in get_args(DateOrder):
-            yield from (
-                replace(each, date_order=order) for each in _options(slots, replace(context, date_order=order), task)
-            )
+            for option in _options(slots, replace(context, date_order=order), task):
+                yield replace(option, date_order=order)
     except Unclear as unclear:
         yield from (TimeOption(Schedule(moment), task) for moment in unclear.moments if moment > context.now)
         for day in unclear.days:

@@ -7,17 +7,9 @@ from core.schedule import Schedule, wall_time
 from language.when.once import PASSED, resolve_once
 from language.when.parts import Dates, Delay, Length
 from language.when.recurrence import following
-from language.when.series import resolve_series
+from language.when.series import check_gap, resolve_series
 from language.when.slots import Slots
-from language.when.types import (
-    MAX_YEARS_AHEAD,
-    MIN_REPEAT_SECONDS,
-    BeyondLimit,
-    InThePast,
-    ResolveContext,
-    Resolved,
-    Unclear,
-)
+from language.when.types import MAX_YEARS_AHEAD, BeyondLimit, InThePast, ResolveContext, Resolved, Unclear
 from language.when.which_day import TOO_FAR, shifted
 
 NAG_SECONDS = 600
@@ -49,9 +41,8 @@ def _ahead_of(slots: Slots, length: Length, context: ResolveContext) -> datetime
     if _is_series(slots) or not (slots.has_day if length.dated else slots.times):
         raise Unclear("That counts from something I can't pin down.")
     event = resolve_once(slots, context).schedule.first.astimezone(context.zone)
-    moment = wall_time(shifted(event.date(), -length), event.time(), context.zone) - timedelta(
-        seconds=min(length.seconds, 1e9)
-    )
+    moment = wall_time(shifted(event.date(), -length), event.time(), context.zone)
+    moment -= timedelta(seconds=min(length.seconds, 1e9))
     if moment <= context.now:
         raise InThePast(PASSED)
     return moment
@@ -74,8 +65,7 @@ def _without_nagging(slots: Slots) -> tuple[Slots, int | None]:
     gap = NAG_SECONDS
     if slots.short_cadence:
         gap, slots = slots.short_cadence.every, replace(slots, short_cadence=None, count=None, lasting=None)
-        if gap < MIN_REPEAT_SECONDS:
-            raise BeyondLimit("That is too often: the shortest repeat is one minute.")
+        check_gap(gap)
     elif slots.cadence and slots.cadence.unit in ("day", "week") and not (slots.has_clock or slots.on_days):
         gap, slots = slots.cadence.every * _SECONDS[slots.cadence.unit], replace(slots, cadence=None)
     return slots if slots.has_time else replace(slots, delay=Delay(Length(seconds=gap))), gap

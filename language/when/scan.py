@@ -65,11 +65,8 @@ class Scan:
 
     def closes(self, run: Run) -> bool:
         after = self.next_word(run[-1].end)
-        return (
-            not self.is_word(run[-1].end)
-            or self.key(after) in words.TASK_OPENERS
-            or (self.opener is not None and after == self.opener_start)
-        )
+        before_opener = self.opener is not None and after == self.opener_start
+        return not self.is_word(run[-1].end) or self.key(after) in words.TASK_OPENERS or before_opener
 
     def runs(self, found: Sequence[PhraseMatch]) -> list[Run]:
         runs: list[Run] = []
@@ -215,11 +212,8 @@ class Scan:
         own_preposition = self.key(found.start) in words.PREPOSITIONS
         if own_preposition or self.key(found.start - 2) == NUMBER or self.key(found.start - 1) not in words.DETERMINERS:
             return False
-        return (
-            self.key(found.start - 1) not in words.ALSO_PRONOUNS
-            or not self.is_edge(found.end)
-            or found.sure < Confidence.FULLY
-        )
+        may_be_pronoun = self.key(found.start - 1) in words.ALSO_PRONOUNS
+        return not (may_be_pronoun and self.is_edge(found.end) and found.sure == Confidence.FULLY)
 
     def _belongs_to_next_word(self, run: Run) -> bool:
         last = run[-1]

@@ -7,27 +7,13 @@ from itertools import pairwise
 from typing import get_args
 
 from language.en import words
+from language.when import parts
 from language.when.leftovers import left_over
-from language.when.parts import (
-    Cadence,
-    Confidence,
-    Count,
-    Day,
-    DayParts,
-    Delay,
-    Except,
-    For,
-    OnDays,
-    Start,
-    Times,
-    Until,
-    Weekday,
-    Zone,
-)
+from language.when.parts import Confidence, DayParts, Times
 from language.when.scan import PhraseMatch, Run, Scan
 from language.when.slots import Conflict, Slots, gather
 
-_BOUNDS = (Until, For, Count, Except, Start)
+_BOUNDS = (parts.Until, parts.For, parts.Count, parts.Except, parts.Start)
 
 
 @dataclass(frozen=True)
@@ -91,22 +77,26 @@ def _choices(scan: Scan, readings: Iterable[Sequence[PhraseMatch]]) -> Iterator[
 def _without_idle_parts(scan: Scan, runs: Sequence[Run]) -> list[Run]:
     """Drop phrases with nothing to qualify: "for 20 minutes" without a repeat, "PST" without a clock time."""
     everything = _flat(runs)
-    cadences = [part for found in everything for part in found.parts if isinstance(part, Cadence)]
-    repeats = _has(everything, Cadence, OnDays)
+    cadences = [part for found in everything for part in found.parts if isinstance(part, parts.Cadence)]
+    repeats = _has(everything, parts.Cadence, parts.OnDays)
     period = min((each.every if each.unit == "second" else 86400 for each in cadences), default=86400)
 
     def idle(found: PhraseMatch, run: Run) -> bool:
         part = next(iter(found.parts), None)
-        if isinstance(part, For) and part.length.about <= period and not (repeats and part.length.about == period):
+        if (
+            isinstance(part, parts.For)
+            and part.length.about <= period
+            and not (repeats and part.length.about == period)
+        ):
             return True
-        if isinstance(part, Start) and not repeats and len(found.parts) == 1:
+        if isinstance(part, parts.Start) and not repeats and len(found.parts) == 1:
             return scan.key(found.start) == "from" and not scan.opens(run)
         if isinstance(part, _BOUNDS):  # "at 8am for five days" can only mean daily.
-            return not (repeats or (_has(everything, Times) and scan.opens(run) and not isinstance(part, Count)))
-        if isinstance(part, Zone):
+            return not (repeats or (_has(everything, Times) and scan.opens(run) and not isinstance(part, parts.Count)))
+        if isinstance(part, parts.Zone):
             return not _has(everything, Times, DayParts)
         # Away from the clock time, "after dinner" or "at night" describes the task.
-        return isinstance(part, DayParts) and len(run) == 1 and _has(everything, Times) and _is_aside(part)
+        return isinstance(part, DayParts) and len(run) == 1 and _has(everything, Times) and _is_aside(part.parts[0])
 
     return scan.runs([found for run in runs for found in run if not idle(found, run)])
 
@@ -123,11 +113,11 @@ def _without_corrected(scan: Scan, runs: list[Run]) -> tuple[list[Run], list[Phr
 
 
 def _same_kind(one: PhraseMatch, other: PhraseMatch) -> bool:
-    return any(_has([one], *kinds) and _has([other], *kinds) for kinds in ((Times, Delay), get_args(Day)))
+    return any(_has([one], *kinds) and _has([other], *kinds) for kinds in ((Times, parts.Delay), get_args(parts.Day)))
 
 
-def _is_aside(parts: DayParts) -> bool:
-    return parts.parts[0].personal or parts.parts[0].usual.minute != 0
+def _is_aside(part: parts.DayPart) -> bool:
+    return part.personal or part.usual.minute != 0
 
 
 def _tied_to_task(scan: Scan, run: Run) -> bool:
@@ -143,7 +133,7 @@ def _tied_to_task(scan: Scan, run: Run) -> bool:
 
 def _describes_next_word(scan: Scan, run: Run) -> bool:
     """Whether a run is a lone weekday that may belong to the next word: "order Sunday lunch", "if Friday works"."""
-    lone_weekday = run[-1].end - run[0].start == 1 and _has(run, Weekday)
+    lone_weekday = run[-1].end - run[0].start == 1 and _has(run, parts.Weekday)
     return lone_weekday and not scan.opens(run) and not scan.is_edge(run[0].end)
 
 
@@ -185,10 +175,7 @@ def _maybe_part_of_task(scan: Scan, runs: Sequence[Run], choice: Selection) -> t
     if len(runs) != 2 or len(choice.found) != len(_flat(runs)) or not (scan.opener and scan.opens(runs[0])):
         return ()
     between = {scan.key(index) for index in range(runs[0][-1].end + 1, runs[1][0].start)}
-    if (
-        _has(runs[0], Times)
-        and isinstance(next(iter(runs[1][0].parts), None), Day)
-        and between & {"for", "about", "that", "if"}
-    ):
+    starts_with_day = isinstance(next(iter(runs[1][0].parts), None), parts.Day)
+    if _has(runs[0], Times) and starts_with_day and between & {"for", "about", "that", "if"}:
         return tuple(_choices(scan, [runs[0]]))
     return ()

@@ -16,13 +16,14 @@ from language.when.which_hour import DAY, moment_of, offsets, rising, since_midn
 
 _SECOND = timedelta(seconds=1)
 _WAKING = timedelta(hours=8), timedelta(hours=20)
+_LEAP_YEAR = 2028
 _MIXED = "I can't fit those together into one repeat."
 
 
 def resolve_series(slots: Slots, context: ResolveContext) -> Repeat:
     step = slots.short_cadence
-    if step and step.every < MIN_REPEAT_SECONDS:
-        raise BeyondLimit("That is too often: the shortest repeat is one minute.")
+    if step:
+        check_gap(step.every)
     if isinstance(slots.day, EitherOrder):
         slots = replace(slots, day=in_order(slots.day, context))
     slots = _as_window(slots)
@@ -32,6 +33,11 @@ def resolve_series(slots: Slots, context: ResolveContext) -> Repeat:
     if following(rule, context.now) is None:
         raise Unclear("That repeat would end before it starts.")
     return rule
+
+
+def check_gap(seconds: int) -> None:
+    if seconds < MIN_REPEAT_SECONDS:
+        raise BeyondLimit("That is too often: the shortest repeat is one minute.")
 
 
 def _as_window(slots: Slots) -> Slots:
@@ -77,9 +83,8 @@ def _by_wall_clock(slots: Slots, context: ResolveContext) -> Repeat:
 def _pattern(slots: Slots, context: ResolveContext, zone: ZoneInfo) -> tuple[Repeat, date]:
     """Return a rule with the repeat's days but no times yet, and the day from which it runs."""
     dates = slots.day if isinstance(slots.day, Dates) and slots.day.picks else None
-    cadence = slots.cadence or Cadence(
-        "week" if slots.on_days else "month" if dates and len(dates.picks) > 1 else "day"
-    )
+    implied = Cadence("week" if slots.on_days else "month" if dates and len(dates.picks) > 1 else "day")
+    cadence = slots.cadence or implied
     rule = Repeat(cadence.unit, cadence.every, zone.key, context.now, zone_named=slots.zone is not None)
     weekdays = slots.on_days.days if slots.on_days else None
     if cadence.unit == "week" and slots.weekday and not weekdays:
@@ -87,22 +92,17 @@ def _pattern(slots: Slots, context: ResolveContext, zone: ZoneInfo) -> tuple[Rep
     monthly = dates and cadence.unit == "month" and dates.month == Month()
     yearly = dates and cadence.unit == "year" and dates.month.number and not dates.month.year
     if dates and (monthly or yearly):
-        if not any(
-            picked(pick, 2028, dates.month.number or 1, clamp=False) or pick.among != EVERY_DAY
-            for pick in dates.picks
-            if (dates.month.number or 1) <= 12
-        ):
+        number = dates.month.number or 1
+        possible = (picked(pick, _LEAP_YEAR, number, clamp=False) or pick.among != EVERY_DAY for pick in dates.picks)
+        if number > 12 or not any(possible):
             raise Unclear("That date doesn't exist.")
         slots = replace(slots, day=None)
         rule = replace(rule, picks=dates.picks, month=dates.month.number)
     elif dates and len(dates.picks) > 1:
         raise Unclear(_MIXED)
     named = days_of(replace(slots, weekday=None) if weekdays else slots, context)
-    opening = (
-        next((day for day in named if day >= context.today), named[-1])
-        if named
-        else context.now.astimezone(zone).date()
-    )
+    today = context.now.astimezone(zone).date()
+    opening = next((day for day in named if day >= context.today), named[-1]) if named else today
     if isinstance(slots.day or (slots.start and slots.start.day), Week) and weekdays:
         opening -= DAY * opening.weekday()
     if cadence.unit in ("month", "year"):
@@ -153,11 +153,8 @@ def _bounded(rule: Repeat, slots: Slots, context: ResolveContext) -> Repeat:
     elif slots.lasting:
         end = shifted(first.date(), slots.lasting.length)
         whole_days = first.time() == rule.times[0] and slots.lasting.length.dated
-        ends.append(
-            wall_time(end, time(0) if whole_days else first.time(), zone)
-            + timedelta(seconds=min(slots.lasting.length.seconds, 1e9))
-            - _SECOND
-        )
+        last_day = wall_time(end, time(0) if whole_days else first.time(), zone)
+        ends.append(last_day + timedelta(seconds=min(slots.lasting.length.seconds, 1e9)) - _SECOND)
     elif not rule.picks and _is_about_one_day(slots):
         ends.append(wall_time(first.date(), LAST_MINUTE, zone))
     if slots.count:

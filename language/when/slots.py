@@ -1,34 +1,10 @@
 """Gathers the parts of a message, one of each kind."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
+from typing import get_args
 
-from language.when.parts import (
-    Ahead,
-    Cadence,
-    Count,
-    Dates,
-    Day,
-    DayParts,
-    DaysAhead,
-    Delay,
-    Except,
-    For,
-    ForGoal,
-    Nag,
-    OnDays,
-    PastPhrase,
-    PastTheHour,
-    SameTime,
-    Start,
-    Times,
-    Until,
-    Vague,
-    ViaChannel,
-    Week,
-    Weekday,
-    Zone,
-)
+from language.when import parts
 
 
 class Conflict(Exception):
@@ -37,27 +13,27 @@ class Conflict(Exception):
 
 @dataclass(frozen=True)
 class Slots:
-    day: Day | None = None
-    weekday: Weekday | None = None  # Said apart from the day: "tomorrow, Friday", "in two weeks on Monday".
-    times: Times | None = None
-    day_parts: DayParts | None = None
-    delay: Delay | None = None
-    zone: Zone | None = None
-    cadence: Cadence | None = None
-    short_cadence: Cadence | None = None  # Counted in hours or minutes.
-    on_days: OnDays | None = None
-    except_days: Except | None = None
-    start: Start | None = None
-    until: Until | None = None
-    lasting: For | None = None
-    count: Count | None = None
-    past_the_hour: PastTheHour | None = None
-    ahead: Ahead | None = None
-    same_time: SameTime | None = None
-    nag: Nag | None = None
-    via: ViaChannel | None = None
-    goal: ForGoal | None = None
-    vague: Vague | None = None
+    day: parts.Day | None = None
+    weekday: parts.Weekday | None = None  # Said apart from the day: "tomorrow, Friday", "in two weeks on Monday".
+    times: parts.Times | None = None
+    day_parts: parts.DayParts | None = None
+    delay: parts.Delay | None = None
+    zone: parts.Zone | None = None
+    cadence: parts.Cadence | None = None
+    short_cadence: parts.Cadence | None = None  # Counted in hours or minutes.
+    on_days: parts.OnDays | None = None
+    except_days: parts.Except | None = None
+    start: parts.Start | None = None
+    until: parts.Until | None = None
+    lasting: parts.For | None = None
+    count: parts.Count | None = None
+    past_the_hour: parts.PastTheHour | None = None
+    ahead: parts.Ahead | None = None
+    same_time: parts.SameTime | None = None
+    nag: parts.Nag | None = None
+    via: parts.ViaChannel | None = None
+    goal: parts.ForGoal | None = None
+    vague: parts.Vague | None = None
 
     @property
     def repeats(self) -> bool:
@@ -76,45 +52,27 @@ class Slots:
         return self.repeats or self.has_day or self.has_clock or self.past_the_hour is not None
 
 
-_SLOTS = {
-    Times: "times",
-    DayParts: "day_parts",
-    Delay: "delay",
-    Zone: "zone",
-    OnDays: "on_days",
-    Except: "except_days",
-    Start: "start",
-    Until: "until",
-    For: "lasting",
-    Count: "count",
-    PastTheHour: "past_the_hour",
-    Ahead: "ahead",
-    SameTime: "same_time",
-    Nag: "nag",
-    ViaChannel: "via",
-    ForGoal: "goal",
-    Vague: "vague",
-    PastPhrase: "vague",
-    Weekday: "weekday",
-}
+# Each type of part goes to the slot that is declared with it.
+_SLOTS = {kind: slot.name for slot in fields(Slots) for kind in get_args(slot.type)}
+_SLOTS |= {parts.Weekday: "weekday", parts.PastPhrase: "vague"}
 
 
-def gather(parts: Iterable[object]) -> Slots:
+def gather(found: Iterable[object]) -> Slots:
     values: dict[str, object] = {}
-    for part in parts:
-        if isinstance(part, Cadence):
+    for part in found:
+        if isinstance(part, parts.Cadence):
             name = "short_cadence" if part.unit == "second" else "cadence"
         else:
-            name = _SLOTS.get(type(part), "day")
+            name = _SLOTS[type(part)]
         if values.setdefault(name, part) != part:
             raise Conflict
     slots = Slots(**values)  # type: ignore[arg-type]
-    if slots.weekday and isinstance(slots.day, Week) and not slots.day.days:
-        return replace(slots, day=Week(slots.day.ahead, (slots.weekday.day,)), weekday=None)
-    if slots.weekday and isinstance(slots.day, Dates) and slots.day.picks:
+    if slots.weekday and isinstance(slots.day, parts.Week) and not slots.day.days:
+        return replace(slots, day=parts.Week(slots.day.ahead, (slots.weekday.day,)), weekday=None)
+    if slots.weekday and isinstance(slots.day, parts.Dates) and slots.day.picks:
         return replace(slots, day=replace(slots.day, weekday=slots.weekday.day), weekday=None)
     if slots.delay and not slots.repeats:
         exact = not slots.delay.length.dated
-        if slots.day not in (None, DaysAhead(0)) or (exact and (slots.has_clock or slots.weekday)):
+        if slots.day not in (None, parts.DaysAhead(0)) or (exact and (slots.has_clock or slots.weekday)):
             raise Conflict
     return slots

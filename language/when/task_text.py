@@ -29,9 +29,8 @@ def task_of(scan: Scan, found: Sequence[PhraseMatch]) -> str:
 def _is_filler(piece: str) -> bool:
     said = re.findall(r"[\w']+", piece.casefold())
     thanks = set(said) <= words.CHATTER and any(word.startswith("thank") for word in said)
-    return (
-        not said or thanks or said in (["it"], ["this"], ["that"], ["is"], ["it's"]) or set(said) <= words.CORRECTIONS
-    )
+    pronoun = said in (["it"], ["this"], ["that"], ["is"], ["it's"])
+    return not said or thanks or pronoun or set(said) <= words.CORRECTIONS
 
 
 def _piece(scan: Scan, start: int, end: int, *, opening: bool) -> str:

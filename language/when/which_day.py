@@ -57,10 +57,11 @@ def shifted(day: date, length: Length) -> date:
     if abs(length.about) > (MAX_YEARS_AHEAD + 1) * 366 * 86400:
         raise BeyondLimit(TOO_FAR)
     day += relativedelta(months=length.months, days=length.days)
+    step = timedelta(days=1 if length.workdays > 0 else -1)
     for _ in range(abs(length.workdays)):
-        day += timedelta(days=1 if length.workdays > 0 else -1)
+        day += step
         while day.weekday() > 4:
-            day += timedelta(days=1 if length.workdays > 0 else -1)
+            day += step
     return day
 
 
@@ -84,7 +85,7 @@ def _dates(dates: Dates, context: ResolveContext) -> list[date]:
         if context.deadline:
             return whole
         raise Unclear(f"I need a day in {whole[0]:%B}.", days=(whole[0], whole[0].replace(day=15)))
-    if (dates.month.number or 1) not in range(1, 13) or dates.month.number == 0:
+    if dates.month.number is not None and not 1 <= dates.month.number <= 12:
         raise Unclear("That date doesn't exist.")
     months = list(_months(dates.month, context.today))
     found = sorted(day for month in months for pick in dates.picks if (day := picked(pick, *month, clamp=False)))

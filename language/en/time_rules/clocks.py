@@ -63,8 +63,6 @@ def spoken(hour: ClockTime, minute: int) -> ClockTime:
 same("spoken_minute", "oh|o <ones>")
 same("loose_clock", "<hour>")
 same("digit_clock", "<colon_clock>", "<loose_clock>", "<run-together_clock>")
-
-
 same("spoken_minute", "<minute_in_words>")
 
 
@@ -84,11 +82,8 @@ def with_half(clock: ClockTime, *marks: object) -> ClockTime:
 
 @rule("full_clock", "<hour> <digits> <half>")
 def spaced(hour: ClockTime, minute: Token, half: str) -> ClockTime | None:
-    return (
-        with_half(replace(hour, minute=int(minute.text)), half)
-        if len(minute.text) == 2 and int(minute.text) > 12
-        else None
-    )
+    valid = len(minute.text) == 2 and int(minute.text) > 12
+    return with_half(replace(hour, minute=int(minute.text)), half) if valid else None
 
 
 same("hour_mark", "<o'clock>")
@@ -157,10 +152,6 @@ def last_clock(clock: ClockTime) -> tuple[ClockTime, ...]:
     return (clock,)
 
 
-def _sure_of(clocks: tuple[ClockTime, ...], *, at: bool) -> Confidence:
-    return Confidence.FULLY if any(clock.exact for clock in clocks) else Confidence.LIKELY if at else Confidence.NUMBER
-
-
 @rule("phrase", "<at>? <full_clock> <or_so>?")
 def plain_time(_: bool | None, clock: ClockTime, __: bool | None) -> Phrase:
     return phrase(Times((clock,)))
@@ -194,18 +185,16 @@ def bare_short_time(clock: ClockTime) -> Phrase:
 @rule("phrase", "<loose_clock>", "<run-together_clock>")
 def bare_number(clock: ClockTime) -> Phrase | None:
     whole_and_large = clock.hour > 12 and not clock.minute
-    return (
-        None
-        if whole_and_large or clock.hour > 23 or clock.minute > 59
-        else phrase(Times((clock,)), sure=Confidence.NUMBER)
-    )
+    if whole_and_large or clock.hour > 23 or clock.minute > 59:
+        return None
+    return phrase(Times((clock,)), sure=Confidence.NUMBER)
 
 
 @rule("phrase", "<at>? <clocks>")
 def several_times(at: bool | None, clocks: tuple[ClockTime, ...]) -> Phrase | None:
     if len(clocks) < 2 or not (at or clocks[0].exact):
         return None
-    return phrase(Times(clocks), sure=_sure_of(clocks, at=bool(at)))
+    return phrase(Times(clocks), sure=Confidence.FULLY if any(clock.exact for clock in clocks) else Confidence.LIKELY)
 
 
 @rule("phrase", "from <clock> to|until|till|til|through|- <clock>", "between <clock> and|to|-|& <clock>")

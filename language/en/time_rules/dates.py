@@ -101,11 +101,9 @@ def slashed(first: int, second: int, year: int | None = None) -> Dates | EitherO
         return None
     if first > 12 or first == second:
         return _date(first, second, year)
-    return (
-        _date(second, first, year)
-        if second > 12
-        else EitherOrder(_date(first, second, year), _date(second, first, year))
-    )
+    if second > 12:
+        return _date(second, first, year)
+    return EitherOrder(_date(first, second, year), _date(second, first, year))
 
 
 @rule("short_date", "<number> ~. ~<number> ~.")
@@ -126,9 +124,8 @@ def dashed_after_on(first: int, second: int) -> Phrase | None:
 @rule("short_date", "<digits>")
 def run_together(token: Token) -> Dates | None:
     year, month, day = int(token.text[:4]), int(token.text) // 100 % 100, int(token.text) % 100
-    return (
-        _date(day, month, year) if len(token.text) == 8 and 2000 <= year < 2100 and month <= 12 and day <= 31 else None
-    )
+    valid = len(token.text) == 8 and 2000 <= year < 2100 and month <= 12 and day <= 31
+    return _date(day, month, year) if valid else None
 
 
 phrases(

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Literal
 
 from core.schedule import WEEKEND, Pick
-from language.when.grammar import phrases, rule, same
+from language.when.grammar import as_phrase, phrases, rule, same
 from language.when.parts import (
     WEEKDAYS,
     Confidence,
@@ -64,9 +64,7 @@ def shorthand(two: Token, rest: str) -> DaysAhead | None:
     return DaysAhead(int(rest != "day")) if two.text == "2" else None
 
 
-@rule("day", "<long_weekday>", "this? coming|upcoming <weekday>", "the coming <weekday>")
-def coming(day: int) -> Weekday:
-    return Weekday(day)
+rule("day", "<long_weekday>", "this? coming|upcoming <weekday>", "the coming <weekday>")(Weekday)
 
 
 @rule("day", "{this|next} <weekday>")
@@ -122,11 +120,7 @@ def weekday_and_number(weekday: int, number: Token) -> Dates | None:
     return Dates((Pick(int(number.text)),), weekday=weekday) if 12 < int(number.text) <= 31 else None
 
 
-@rule("any_day", "<short_weekday>")
-def short_weekday(day: int) -> Weekday:
-    return Weekday(day)
-
-
+rule("any_day", "<short_weekday>")(Weekday)
 same("any_day", "<day>", "<short_date>", "<day_of_month>", "<holiday>")
 same("distance", "in? <length>")
 phrases("distance", {"the? day": Length(days=1), "the? week": Length(days=7)})
@@ -142,34 +136,12 @@ def a_week_on(base: int | DaysAhead) -> Shifted:
     return Shifted(Weekday(base) if isinstance(base, int) else base, Length(days=7))
 
 
-@rule("phrase", "on|by|at|over|around? <day>", "on|by <holiday>", "due on|by? <day>")
-def plain_day(day: Day) -> Phrase:
-    return phrase(day)
-
-
-@rule("phrase", "on|by <short_weekday>")
-def short_weekday_after_on(day: int) -> Phrase:
-    return phrase(Weekday(day))
-
-
-@rule("phrase", "<short_weekday>")
-def bare_short_weekday(day: int) -> Phrase:
-    return phrase(Weekday(day), sure=Confidence.EDGE)
-
-
-@rule("phrase", "on|by <short_date>")
-def short_date_after_on(date: Day) -> Phrase:
-    return phrase(date, sure=Confidence.LIKELY)
-
-
-@rule("phrase", "<short_date>", "on|by <day_of_month>")
-def bare_short_date(date: Day) -> Phrase:
-    return phrase(date, sure=Confidence.EDGE)
-
-
-@rule("phrase", "<day_of_month>", "<holiday>")
-def bare_day_of_month(date: Day) -> Phrase:
-    return phrase(date, sure=Confidence.WEAK)
+as_phrase(Confidence.FULLY, "on|by|at|over|around? <day>", "on|by <holiday>", "due on|by? <day>")
+as_phrase(Confidence.FULLY, "on|by <short_weekday>", part=Weekday)
+as_phrase(Confidence.EDGE, "<short_weekday>", part=Weekday)
+as_phrase(Confidence.LIKELY, "on|by <short_date>")
+as_phrase(Confidence.EDGE, "<short_date>", "on|by <day_of_month>")
+as_phrase(Confidence.WEAK, "<day_of_month>", "<holiday>")
 
 
 @rule("phrase", "in|by|during <named_month>", "next <named_month>")

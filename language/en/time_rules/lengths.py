@@ -1,6 +1,6 @@
 """Lengths of time, and waits."""
 
-from language.when.grammar import phrases, rule, same
+from language.when.grammar import as_phrase, phrases, rule, same
 from language.when.parts import Ahead, Confidence, Delay, Length, Phrase, Vague, phrase
 from language.when.tokens import Token
 
@@ -79,23 +79,14 @@ def wait_in_possessive(amount: float, word: str) -> Phrase | None:
     return phrase(Delay(length)) if length else None
 
 
-@rule("phrase", "after <length>", "<length> hence", "+ <length>")
-def wait_after(length: Length) -> Phrase:
-    return phrase(Delay(length), sure=Confidence.LIKELY)
-
-
-@rule("phrase", "<length> later?")
-def bare_wait(length: Length) -> Phrase:
-    return phrase(Delay(length), sure=Confidence.WEAK)
+as_phrase(Confidence.LIKELY, "after <length>", "<length> hence", "+ <length>", part=Delay)
+as_phrase(Confidence.WEAK, "<length> later?", part=Delay)
 
 
 @rule("phrase", "in <number> $")
 def minutes_understood(minutes: int) -> Phrase | None:
-    return (
-        phrase(Delay(Length(seconds=minutes * 60)), sure=Confidence.WEAK)
-        if minutes % 5 == 0 and minutes <= 90
-        else None
-    )
+    is_round = minutes % 5 == 0 and minutes <= 90
+    return phrase(Delay(Length(seconds=minutes * 60)), sure=Confidence.WEAK) if is_round else None
 
 
 @rule("phrase", "<length> ago")
@@ -103,9 +94,9 @@ def gone_by(length: Length) -> Phrase:
     return phrase(Delay(-length), sure=Confidence.LIKELY)
 
 
-@rule("phrase", "<length> before|earlier|early|beforehand|prior|ahead it? $", "<length> in advance")
-def ahead_of_the_time(length: Length) -> Phrase:
-    return phrase(Ahead(length), sure=Confidence.LIKELY)
+as_phrase(
+    Confidence.LIKELY, "<length> before|earlier|early|beforehand|prior|ahead it? $", "<length> in advance", part=Ahead
+)
 
 
 @rule("phrase", "<length> before|after")

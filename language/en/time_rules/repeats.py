@@ -3,7 +3,7 @@
 from core.schedule import WEEKEND, WORKDAYS, Pick
 from language.en.time_rules.day_parts import AFTERNOON, EVENING, MORNING, NIGHT
 from language.en.time_rules.lengths import term
-from language.when.grammar import phrases, rule, same
+from language.when.grammar import as_phrase, phrases, rule, same
 from language.when.parts import (
     Cadence,
     Confidence,
@@ -30,14 +30,9 @@ def _cadence(length: Length | None) -> Cadence | None:
     if length is None or length.workdays or length.about <= 0:
         return None
     if length.months:
-        years, months = divmod(length.months, 12)
-        return (
-            None
-            if length.days or length.seconds
-            else Cadence("month", length.months)
-            if months
-            else Cadence("year", years)
-        )
+        if length.days or length.seconds:
+            return None
+        return Cadence("month", length.months) if length.months % 12 else Cadence("year", length.months // 12)
     if length.seconds:
         return Cadence("second", length.about)
     return Cadence("day", length.days) if length.days % 7 else Cadence("week", length.days // 7)
@@ -82,16 +77,8 @@ def times_a_period(_: int) -> Phrase:
     return phrase(Vague("I need the days or times for that, as in “every Monday and Thursday”."), sure=Confidence.EDGE)
 
 
-@rule("phrase", "repeat|repeating|repeats? <cadence>")
-def plain_cadence(cadence: Cadence) -> Phrase:
-    return phrase(cadence)
-
-
-@rule("phrase", "repeat|repeating|repeats? <cadence_word>")
-def cadence_word(cadence: Cadence) -> Phrase:
-    return phrase(cadence, sure=Confidence.EDGE)
-
-
+as_phrase(Confidence.FULLY, "repeat|repeating|repeats? <cadence>")
+as_phrase(Confidence.EDGE, "repeat|repeating|repeats? <cadence_word>")
 phrases("phrase", {"nightly": phrase(DAILY, DayParts((NIGHT,)), sure=Confidence.EDGE)})
 phrases("day_group", {"weekdays|workdays": WORKDAYS, "week|work|working|business days": WORKDAYS, "weekends": WEEKEND})
 phrases("one_of_a_group", {"weekday|workday": WORKDAYS, "week|work|working|business day": WORKDAYS})
@@ -178,9 +165,8 @@ def every_pick_of_the_month(picks: tuple[Pick, ...]) -> Phrase:
 @rule("phrase", "every|each <picks>")
 def every_pick(picks: tuple[Pick, ...]) -> Phrase:
     if len(picks) == 1 and len(picks[0].among) == 1 and picks[0].n > 1:
-        return phrase(
-            Vague("That could count weeks, or days of the month. Add “of the month”, or say “every 3 weeks”.")
-        )
+        problem = "That could count weeks, or days of the month. Add “of the month”, or say “every 3 weeks”."
+        return phrase(Vague(problem))
     return phrase(MONTHLY, Dates(picks), sure=Confidence.EDGE)
 
 

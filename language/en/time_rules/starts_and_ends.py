@@ -1,7 +1,7 @@
 """When a repeat starts and ends: "from Monday", "until June", "for three weeks"."""
 
 from core.schedule import Pick
-from language.when.grammar import phrases, rule
+from language.when.grammar import as_phrase, phrases, rule
 from language.when.parts import (
     ClockTime,
     Confidence,
@@ -100,9 +100,7 @@ def next_few_nights(_: bool, times: int, part: DayPart) -> Phrase:
     return phrase(For(Length(days=times)), DayParts((part,)), sure=Confidence.LIKELY)
 
 
-@rule("phrase", "for? the? next <length>", "for the? next? <length>", "for the next <unit>")
-def for_length(length: Length) -> Phrase:
-    return phrase(For(length), sure=Confidence.LIKELY)
+as_phrase(Confidence.LIKELY, "for? the? next <length>", "for the? next? <length>", "for the next <unit>", part=For)
 
 
 @rule("phrase", "{for}? <times>", "{stop|stopping} after <times>", "{stop|stopping} after <number>")

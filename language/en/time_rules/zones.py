@@ -25,9 +25,8 @@ def offset(sign: str, hours: Token, minutes: Token | None = None) -> Zone | None
 
 @rule("phrase", "us? <zone> us|standard? time?", "( <zone> )")
 def in_zone(zone: Zone) -> Phrase:
-    return phrase(
-        zone, sure=Confidence.NUMBER if zone.abbreviation in ("pacific", "eastern", "central") else Confidence.WEAK
-    )
+    ordinary_word = zone.abbreviation in ("pacific", "eastern", "central")
+    return phrase(zone, sure=Confidence.NUMBER if ordinary_word else Confidence.WEAK)
 
 
 phrases("phrase", {"my|local time": phrase(sure=Confidence.WEAK)})
