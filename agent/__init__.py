@@ -1,1 +1,1 @@
-"""The conversation: what was said, and what a model makes of it."""
+"""Conversation with a language model: clients, prompts, the tool loop, memory and web search."""

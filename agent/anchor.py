@@ -1,4 +1,4 @@
-"""The reality anchor: where and when the model is. Every call carries one."""
+"""The "reality anchor": lines in every prompt that tell the model the date, time, season and the user's area."""
 
 from datetime import timedelta
 
@@ -9,7 +9,7 @@ from storage import fixes, history
 from storage.database import Database
 
 _SEASONS = ("Winter", "Spring", "Summer", "Autumn")
-_FIX_COUNTS_FOR = timedelta(days=7)
+_MAX_FIX_AGE = timedelta(days=7)
 _TRAINING = "Your training ended well before today, so recent events need a search."
 
 
@@ -17,7 +17,7 @@ async def anchor(db: Database, caller: Caller) -> str:
     fix = await fixes.latest(db, caller.user_id)
     heard = await history.last_heard(db, caller.user_id)
     lines = []
-    if fix and caller.now - fix.at < _FIX_COUNTS_FOR:
+    if fix and caller.now - fix.at < _MAX_FIX_AGE:
         # To about ten kilometres: enough to know the town, and not the street.
         lines.append(f"User's place: near {fix.lat:.1f}, {fix.lon:.1f}, as of {formatting.ago(caller.now - fix.at)}")
     lines.append(f"User's previous message: {formatting.ago(caller.now - heard) if heard else 'none'}")
@@ -25,6 +25,7 @@ async def anchor(db: Database, caller: Caller) -> str:
 
 
 def bare_anchor(caller: Caller, *lines: str, latitude: float | None = None) -> str:
+    """Return the anchor for the caller's time and zone, with any extra `lines`, without reading the database."""
     local = caller.local
     zone = zone_label(caller.zone.key) if caller.zone_known else "UTC; the user's zone is unknown"
     southern = (latitude_of(caller.zone.key) if latitude is None else latitude) < 0
@@ -33,6 +34,6 @@ def bare_anchor(caller: Caller, *lines: str, latitude: float | None = None) -> s
 
 
 def season(month: int, *, southern: bool) -> str:
-    """By whole months: in the north, May is late spring."""
-    index, third = divmod((month + 6 * southern) % 12, 3)
+    """Name the season by whole months: in the north, May is "Late Spring"."""
+    index, third = divmod((month + (6 if southern else 0)) % 12, 3)
     return f"{('Early', 'Mid', 'Late')[third]} {_SEASONS[index]}"

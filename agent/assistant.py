@@ -31,7 +31,7 @@ class Assistant:
     toolbox: Toolbox
     recall: Recall
     turn_seconds: float
-    mcp_tools: Callable[[Caller], Awaitable[Sequence[AnyTool]]] | None = None  # Those of other programs.
+    mcp_tools: Callable[[Caller], Awaitable[Sequence[AnyTool]]] | None = None  # Tools from MCP servers.
 
     async def respond(
         self,
@@ -43,38 +43,40 @@ class Assistant:
         show: Callable[[str], None],
         picture: Picture | None = None,
     ) -> TurnResult:
-        """Call outside any transaction. `show` is given the reply so far."""
+        """Run one turn of the model, passing the reply so far to `show`. Call it outside any transaction."""
         recent = await stored_history.latest(self.db, caller.user_id, history.SHOWN)
         caller = replace(caller, scene=await self._scene(caller, said, recent))
-        recalled, located = await self._recalled(caller, said.text, period, recent)
+        recalled, located = await self._memory_section(caller, said.text, period, recent)
+        sections = ["persona", "trips"] if self.toolbox.get("geo_route") else ["persona"]
         prompt = Prompt(
-            "\n".join([prompt_text("persona"), *[prompt_text("trips")] * bool(self.toolbox.get("geo_route"))]),
-            _framed(said),
+            "\n".join(map(prompt_text, sections)),
+            _user_message(said),
             examples=examples(),
             history=history.as_prompt(recent, caller),
             recalled=recalled,
             picture=picture,
         )
-        others_words = (
+        untrusted = (
             said.forwarded
             or picture is not None
             or said.quote is not None
             or any(line.untrusted for line in recent[-4:])
         )
-        guests = await self.mcp_tools(caller) if self.mcp_tools else ()
-        toolbox = Toolbox(self.db, [*self.toolbox, *guests]) if guests else self.toolbox
-        loop = ToolLoop(self.db, self.gateway, toolbox, caller, inbox_id, channel, untrusted=others_words)
+        mcp_tools = await self.mcp_tools(caller) if self.mcp_tools else ()
+        toolbox = Toolbox(self.db, [*self.toolbox, *mcp_tools]) if mcp_tools else self.toolbox
+        loop = ToolLoop(self.db, self.gateway, toolbox, caller, inbox_id, channel, untrusted=untrusted)
         result = await loop.run(prompt, show, self.turn_seconds)
         result.located |= located
         return result
 
     async def _scene(self, caller: Caller, said: TextMessage, recent: Sequence[HistoryLine]) -> Scene:
+        """Collect what tools may know of the conversation: the message, recent text and the URLs they may open."""
         quoted = said.quote.text if said.quote else ""
         given = "\n".join([said.text, quoted, *(line.text for line in recent if line.role == "user")])
         known = urls_in(given) | await seen_urls.for_user(self.db, caller.user_id)
         return Scene(said.text, "\n".join([*(line.text for line in recent[-4:]), quoted]), frozenset(known))
 
-    async def _recalled(
+    async def _memory_section(
         self, caller: Caller, text: str, period: Period | None, recent: Sequence[HistoryLine]
     ) -> tuple[str, bool]:
         """Return the memory section of the prompt, and whether it tells where the user has been."""
@@ -83,21 +85,22 @@ class Assistant:
         # The newest lines are surely in the prompt; older ones may have been trimmed from it.
         small = self.gateway.context_tokens <= SMALL_CONTEXT  # Such a model acts on whatever it is shown.
         shown_from = recent[-6:][0].id if recent else 0
-        lines, located = await self.recall.lines(
-            caller, text, budget - budget // 3 * bool(summary), period, shown_from, fill=not small
-        )
-        lines += [f"- Earlier, in short: {summary}"] * bool(summary)
+        room = budget - budget // 3 if summary else budget
+        lines, located = await self.recall.lines(caller, text, room, period, shown_from, fill=not small)
+        if summary:
+            lines.append(f"- Earlier, in short: {summary}")
         return "\n".join(["[MEMORY]", *lines]) if lines else "", located
 
 
-def _framed(said: TextMessage) -> str:
+def _user_message(said: TextMessage) -> str:
+    """Return the user's message as the model sees it, with any quote or forward marked and secrets masked."""
     quote = f"(In reply to: “{clip(said.quote.text, 1000)}”)\n" if said.quote and said.quote.text else ""
     forwarded = f"{stored_history.FORWARDED} " if said.forwarded else ""
     return quote + forwarded + history.without_secrets(said)
 
 
 def reply_text(result: TurnResult) -> Text:
-    """The model's words, and the sources that its look-ups really returned."""
+    """Render the model's answer, followed by the sources that its look-ups really returned."""
     text = render(result.text)
     return compose(text, _sources(result)) if text.plain else text
 

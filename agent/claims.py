@@ -9,7 +9,7 @@ class Claim:
     backed_by: tuple[str, ...]  # The tools, any one of which makes it true.
     correction: str
     patterns: tuple[str, ...]
-    if_asked: tuple[str, ...] = ()  # Claims only in answer to a request; elsewhere they are ordinary words.
+    if_asked: tuple[str, ...] = ()  # Patterns that count as a claim only in answer to a request.
 
 
 _I = r"\bI(?:'ve| have)?(?: just| now| already| also| successfully| gone ahead and| went ahead and)*"
@@ -75,7 +75,7 @@ _OFFER = re.compile(r"^\W*(?:shall|should|would|do you|if|once|when|(?:just )?(?
 
 
 def claims_in(text: str, *, asked: bool) -> list[tuple[Claim, str]]:
-    """Each claim with its sentence. `asked` says that the user seemed to want something stored."""
+    """Return each claim with its sentence. `asked` says that the user seemed to want something stored."""
     found = []
     for sentence in _SENTENCES.findall(text):
         plain = re.sub(r"[*_`]", "", sentence).replace("’", "'")

@@ -1,4 +1,4 @@
-"""The one way to a model. Every call gets its anchor, fits the context, is counted, and keeps to the budget."""
+"""The entry point for model calls: adds the anchor, fits the prompt to the context and enforces the budget."""
 
 import asyncio
 import json
@@ -23,7 +23,7 @@ log = logging.getLogger(__name__)
 AnswerT = TypeVar("AnswerT", bound=BaseModel)
 
 # Calls under way at once. Each origin has its own bound, so that background work can't keep a person waiting.
-_AT_ONCE = {Origin.USER: 64, Origin.REMINDER: 2, Origin.PLANNER: 2, Origin.MEMORY: 1, Origin.TASK: 2}
+_MAX_CONCURRENT = {Origin.USER: 64, Origin.REMINDER: 2, Origin.PLANNER: 2, Origin.MEMORY: 1, Origin.TASK: 2}
 
 
 class BudgetSpent(ModelError):
@@ -32,7 +32,7 @@ class BudgetSpent(ModelError):
 
 @dataclass(frozen=True)
 class Budget:
-    """For each user and local day."""
+    """The most calls and tokens that one user may spend in a local day."""
 
     calls: int
     tokens: int
@@ -42,11 +42,11 @@ class Meter:
     def __init__(self, db: Database, budget: Budget) -> None:
         self._db = db
         self.budget = budget
-        self._slots = {origin: asyncio.Semaphore(bound) for origin, bound in _AT_ONCE.items()}
+        self._slots = {origin: asyncio.Semaphore(bound) for origin, bound in _MAX_CONCURRENT.items()}
 
     @asynccontextmanager
     async def call(self, caller: Caller) -> AsyncIterator[list[int]]:
-        """Admit and count one call. Put its input and output tokens in the list."""
+        """Check the budget and count one call. The caller puts its input and output tokens in the yielded list."""
         day = caller.local.date()
         async with self._slots[caller.origin]:
             used = await usage.since(self._db, caller.user_id, day)
@@ -80,14 +80,14 @@ class Gateway:
             try:
                 answer = await self._model.complete(request, on_text)
             except ModelError as error:
-                self._note(None if isinstance(error, CannotSee) else str(error))
+                self._log_outage(None if isinstance(error, CannotSee) else str(error))
                 raise
             spent[:] = answer.input_tokens or size_of(request), answer.output_tokens or entry_size(answer.entry)
-        self._note(None)
+        self._log_outage(None)
         return answer.entry
 
     async def structured(self, caller: Caller, prompt: Prompt, shape: type[AnswerT]) -> AnswerT:
-        """A validated answer. A bad one is sent back for repair once, and only where a user is waiting."""
+        """Return the model's answer parsed as `shape`. If a user is waiting, an invalid one is retried once."""
         for _ in range(2 if caller.origin == Origin.USER else 1):
             answer = await self.complete(caller, prompt, shape=shape)
             try:
@@ -99,8 +99,8 @@ class Gateway:
                 prompt = replace(prompt, rounds=(PromptMessage("assistant", answer.content or "?"), again))
         raise ModelError("The model's answer was not of the form that was asked for.")
 
-    def _note(self, problem: str | None) -> None:
-        """An outage is logged once, and so is its end."""
+    def _log_outage(self, problem: str | None) -> None:
+        """Log an outage once, and its end once."""
         if problem and problem != self._problem:
             log.warning("The model failed: %s", problem)
         elif self._problem and not problem:
@@ -109,7 +109,7 @@ class Gateway:
 
 
 def json_in(text: str) -> object:
-    """Models put fences and remarks around what they were asked for."""
+    """Return the first JSON object in the text, or None. Models put code fences and remarks around it."""
     try:
         return json.JSONDecoder().raw_decode(text, text.index("{"))[0]
     except (ValueError, RecursionError):

@@ -20,7 +20,7 @@ SHOWN = 24  # Messages in a prompt, at most. Earlier ones reach it through the s
 CALENDAR_ADDRESS = re.compile(
     r"webcals?://\S+|https?://\S*(?:\.ics\b|/public-calendars/|/dav/calendars/|caldav\S*/published/)\S*", re.IGNORECASE
 )
-_ADDRESS = re.compile(r"(?<!\S)[^\s/]\S*/\S+")
+_ANY_URL = re.compile(r"(?<!\S)[^\s/]\S*/\S+")
 
 
 async def record_exchange(
@@ -42,8 +42,8 @@ async def record_exchange(
 
 
 def without_secrets(said: TextMessage) -> str:
-    """A calendar's address is a secret, even in a command that was mistyped or refused."""
-    return (_ADDRESS if said.text.lstrip().casefold().startswith("/cal") else CALENDAR_ADDRESS).sub(
+    """Return the message's text with calendar URLs masked, even in a command that was mistyped or refused."""
+    return (_ANY_URL if said.text.lstrip().casefold().startswith("/cal") else CALENDAR_ADDRESS).sub(
         "[address]", said.text
     )
 
@@ -54,7 +54,7 @@ async def record_spoken(db: Database, caller: Caller, message: Message, *, locat
 
 
 async def schedule_reflection(db: Database, caller: Caller) -> None:
-    """Reflection is due once the talk has paused, or at once where unread lines are about to leave the prompt."""
+    """Schedule reflection for when the chat pauses, or for now if unread lines are about to leave the prompt."""
     state = await conversations.get(db, caller.user_id)
     overflowing = state.settles_at and await history.count_after(db, caller.user_id, state.reflected_id, SHOWN) == SHOWN
     settles_at = caller.now if overflowing else caller.now + REFLECT_AFTER
@@ -62,7 +62,10 @@ async def schedule_reflection(db: Database, caller: Caller) -> None:
 
 
 def as_prompt(lines: Iterable[HistoryLine], caller: Caller) -> tuple[PromptMessage, ...]:
-    """A stamp is absolute, so that it never changes. Replies have none, or models would copy it."""
+    """Convert history lines to prompt messages.
+
+    Timestamps are absolute, so that they never change. Replies have none, or models would copy them.
+    """
     entries: list[PromptMessage] = []
     for line in lines:
         if line.origin != Origin.USER:
@@ -82,7 +85,7 @@ def stamp(moment: datetime, caller: Caller) -> str:
 
 
 def _append(entries: list[PromptMessage], entry: PromptMessage) -> None:
-    """Some servers insist that the roles take turns."""
+    """Append a message, merging it with the last if the role is the same. Some servers need roles to alternate."""
     if entries and entries[-1].role == entry.role:
         entry = replace(entry, content=f"{entries.pop().content}\n{entry.content}")
     entries.append(entry)

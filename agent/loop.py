@@ -88,14 +88,14 @@ class ToolLoop:
                 return
             if replayed:
                 self._written_before_crash |= {name for name, outcome in self.result.outcomes if outcome.stored}
-            last = "\n(No more tool calls are allowed. Answer now.)" * (number == MAX_ROUNDS - 1)
+            last = "\n(No more tool calls are allowed. Answer now.)" if number == MAX_ROUNDS - 1 else ""
             results = [
                 PromptMessage("tool", o.text + last, call_id=c.id) for c, o in zip(answer.calls, outcomes, strict=True)
             ]
             prompt = replace(prompt, rounds=(*prompt.rounds, answer, *results))
 
     async def _round(self, number: int, calls: tuple[ToolCall, ...]) -> list[Outcome]:
-        """Writes run in order, then the reads side by side."""
+        """Run one round's calls: the writes in order, then the reads concurrently."""
         outcomes: dict[int, Outcome] = {}
         reads: dict[tuple[str, str], list[int]] = {}
         for index, call in enumerate(calls):
@@ -107,7 +107,7 @@ class ToolLoop:
             elif tool and tool.delivers and any(self._delivers(name) for name, _ in reads):
                 outcomes[index] = failure("Search results are already on their way to the user.")
             else:
-                reads.setdefault(_identity(call), []).append(index)
+                reads.setdefault(_call_key(call), []).append(index)
         seconds = max(self._map_seconds, 0.2)  # What is cached or stored still answers.
         found = await asyncio.gather(*(self._read(calls[first], seconds) for first, *_ in reads.values()))
         for indexes, outcome in zip(reads.values(), found, strict=True):
@@ -126,7 +126,7 @@ class ToolLoop:
 
         if key in self._journal:
             outcome = _OUTCOME.load(self._journal[key])
-        elif earlier := self._seen.get(_identity(call)):
+        elif earlier := self._seen.get(_call_key(call)):
             return Outcome(f"{earlier.text}\n(You made this very call before. It was not repeated.)")
         elif call.name in self._written_before_crash and str(round_number) not in self._journal:
             # Asked afresh, a model may word the same write differently.
@@ -135,12 +135,12 @@ class ToolLoop:
             outcome = await self.toolbox.call(
                 call.name, call.arguments, self.caller, untrusted=self.untrusted, record=record
             )
-        # What the user's own data says may have changed with it.
+        # The write may have changed the user's data, so earlier reads of it can be made again.
         self._seen = {seen: kept for seen, kept in self._seen.items() if not self._reads_own_data(seen[0])}
-        return self._keep(call, outcome)
+        return self._record_outcome(call, outcome)
 
     async def _read(self, call: ToolCall, map_seconds: float) -> Outcome:
-        if earlier := self._seen.get(_identity(call)):
+        if earlier := self._seen.get(_call_key(call)):
             return earlier if earlier.error else Outcome("You made this very call before; use its result.")
         tool, started = self.toolbox.get(call.name), time.monotonic()
         located = tool is not None and tool.located
@@ -153,10 +153,10 @@ class ToolLoop:
             await seen_urls.add(self.db, self.caller.user_id, urls, self.caller.now)
             scene = replace(self.caller.scene, addresses=self.caller.scene.addresses | urls)
             self.caller = replace(self.caller, scene=scene)
-        return self._keep(call, outcome)
+        return self._record_outcome(call, outcome)
 
-    def _keep(self, call: ToolCall, outcome: Outcome) -> Outcome:
-        self._seen[_identity(call)] = outcome
+    def _record_outcome(self, call: ToolCall, outcome: Outcome) -> Outcome:
+        self._seen[_call_key(call)] = outcome
         tool = self.toolbox.get(call.name)
         self.untrusted |= bool(tool and tool.outside)
         self.result.located |= bool(tool and tool.located) or outcome.located
@@ -172,5 +172,6 @@ class ToolLoop:
         return tool is not None and not (tool.writes or tool.outside)
 
 
-def _identity(call: ToolCall) -> tuple[str, str]:
+def _call_key(call: ToolCall) -> tuple[str, str]:
+    """Return a key that is equal for repeats of the same call."""
     return call.name, json.dumps(parsed(call.arguments), sort_keys=True).casefold()

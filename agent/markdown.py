@@ -1,4 +1,4 @@
-"""A model's Markdown as text and spans. Nothing that it wrote is dropped: `List<int>` and `2*3*4` stay."""
+"""Converts a model's Markdown to text and spans. Nothing that it wrote is dropped: `List<int>` and `2*3*4` stay."""
 
 import re
 from functools import cache
@@ -17,9 +17,11 @@ _MARKUP = re.compile(r"[*_`#\[~|>\\]|^\s*[-+]\s", re.MULTILINE)
 def render(markdown: str) -> Text:
     if not _MARKUP.search(markdown):
         return Text(markdown.strip())
-    page = _Page()
-    page.blocks(_parser().parse(markdown))
-    return Text(page.plain, tuple(sorted(page.spans, key=lambda span: span.start))).cut(0, len(page.plain.rstrip()))
+    renderer = _Renderer()
+    renderer.blocks(_parser().parse(markdown))
+    return Text(renderer.plain, tuple(sorted(renderer.spans, key=lambda span: span.start))).cut(
+        0, len(renderer.plain.rstrip())
+    )
 
 
 @cache
@@ -29,26 +31,26 @@ def _parser() -> "MarkdownIt":
     return MarkdownIt("commonmark", {"html": False}).enable(["strikethrough", "table"]).disable(["entity", "reference"])
 
 
-class _Page:
+class _Renderer:
     def __init__(self) -> None:
         self.plain = ""
         self.spans: list[Span] = []
         self._open: list[tuple[int, Token]] = []
-        self._depth = 0  # Of lists.
+        self._list_depth = 0
         self._after_bullet = False
 
     def blocks(self, tokens: "list[Token]") -> None:
         for token in tokens:
             kind = token.type.removesuffix("_open").removesuffix("_close")
             if kind.endswith("_list"):
-                self._break(1 if self._depth else 2)
-                self._depth += token.nesting
+                self._break(1 if self._list_depth else 2)
+                self._list_depth += token.nesting
             elif token.type == "list_item_open":
                 self._break(1)
-                self.plain += "  " * (self._depth - 1) + (f"{token.info}. " if token.info else "• ")
+                self.plain += "  " * (self._list_depth - 1) + (f"{token.info}. " if token.info else "• ")
                 self._after_bullet = True
             elif token.type in ("paragraph_open", "heading_open", "table_open", "hr", "fence", "code_block"):
-                self._break(1 if self._depth else 2)
+                self._break(1 if self._list_depth else 2)
             elif token.type == "tr_open":
                 self._break(1)
             elif token.type in ("th_open", "td_open") and self.plain and not self.plain.endswith("\n"):
@@ -73,6 +75,7 @@ class _Page:
                 self.plain += "\n" if kind.endswith("break") else token.content
 
     def _mark(self, kind: str, token: "Token", following: str) -> None:
+        """Open or close a styled span. `following` is the text that comes after the token."""
         if token.nesting > 0:
             self._open.append((len(self.plain), token))
             return
@@ -92,6 +95,7 @@ class _Page:
             self.plain += text
 
     def _break(self, lines: int) -> None:
+        """Make the text end in at least so many line breaks, except straight after a bullet."""
         if self.plain and not self._after_bullet:
             self.plain += "\n" * max(0, lines - (len(self.plain) - len(self.plain.rstrip("\n"))))
         self._after_bullet = False

@@ -35,7 +35,7 @@ def prompt_text(name: str) -> str:
 
 @cache
 def examples() -> tuple[PromptMessage, ...]:
-    """Each line is a message and then an answer, or a tool's name and its arguments."""
+    """Load the example exchanges. Each line has a message, then an answer or a tool's name and arguments."""
     entries: list[PromptMessage] = []
     for line in resources.files("agent").joinpath("prompts", "examples.jsonl").read_text("utf-8").splitlines():
         said, answer, *arguments = json.loads(line)
@@ -45,12 +45,13 @@ def examples() -> tuple[PromptMessage, ...]:
 
 
 def tokens(text: str) -> int:
-    """An estimate. Many tokenizers spend a token on each digit."""
+    """Estimate the text's length in tokens. Many tokenizers spend a token on each digit."""
     digits = sum(map(text.count, "0123456789"))
     return digits + -(-(len(text.encode(errors="replace")) - digits) // _BYTES_A_TOKEN)
 
 
 def head_and_tail(text: str, max_tokens: int) -> str:
+    """Shorten the text to `max_tokens` by cutting out its middle."""
     if (size := tokens(text)) <= max_tokens:
         return text
     keep = len(text)
@@ -66,26 +67,29 @@ def size_of(request: ModelRequest) -> int:
 
 
 def _examples_size(examples: Sequence[PromptMessage], tools: Sequence[ToolSpec]) -> int:
-    """A model that gets the examples gets them in place of the rare tools."""
+    """Return the tokens that the examples add. A model that gets them gets them in place of the rare tools."""
     return max(0, sum(map(entry_size, examples)) - _tools_size([tool for tool in tools if tool.rare]))
 
 
 def entry_size(entry: PromptMessage) -> int:
     calls = sum(tokens(call.name + call.arguments) + 2 * _TOKENS_AN_ENTRY for call in entry.calls)
-    return _TOKENS_AN_ENTRY + tokens(entry.content) + calls + _TOKENS_A_PICTURE * bool(entry.picture)
+    return _TOKENS_AN_ENTRY + tokens(entry.content) + calls + (_TOKENS_A_PICTURE if entry.picture else 0)
 
 
 def fit(prompt: Prompt, anchor: str, context: int) -> ModelRequest:
-    """This turn's own texts come first, cut evenly if they must be. History gets what is left, newest first."""
+    """Build a request that fits in `context` tokens.
+
+    This turn's own texts have priority, and are cut evenly if they must be. History gets what is left, newest first.
+    """
     for_answer = min(context // 7, 2048)
     system = PromptMessage("system", prompt.system)
     calls = sum(entry_size(replace(entry, content="")) for entry in prompt.rounds)
     room = context - for_answer - _tools_size(prompt.tools) - entry_size(system) - calls
     room -= entry_size(PromptMessage("user", anchor, picture=prompt.picture)) + 4
     # A long tool result must not push out the question that it answers.
-    last_words = min(sum(map(entry_size, prompt.history[-2:])), max(room, 0) // 5)
+    for_last_exchange = min(sum(map(entry_size, prompt.history[-2:])), max(room, 0) // 5)
     texts = _share_room(
-        [prompt.message, prompt.recalled, *(entry.content for entry in prompt.rounds)], room - last_words
+        [prompt.message, prompt.recalled, *(entry.content for entry in prompt.rounds)], room - for_last_exchange
     )
     message, recalled, *contents = texts
     rounds = [
@@ -95,16 +99,16 @@ def fit(prompt: Prompt, anchor: str, context: int) -> ModelRequest:
     last = PromptMessage("user", "\n\n".join(filter(None, [anchor, recalled, message])), picture=prompt.picture)
     room -= sum(map(tokens, texts))
     shown = prompt.examples if context <= SMALL_CONTEXT else ()
-    if (extra := _examples_size(shown, prompt.tools)) + last_words > room:
+    if (extra := _examples_size(shown, prompt.tools)) + for_last_exchange > room:
         shown, extra = (), 0
-    history = _newest(prompt.history, room - extra)
+    history = _newest_that_fit(prompt.history, room - extra)
     request = ModelRequest((system, *history, last, *rounds), prompt.tools, examples=shown)
     # A small server would go on past its context by forgetting the start.
     return replace(request, max_tokens=max(context - size_of(request), 256)) if context <= SMALL_CONTEXT else request
 
 
 def _share_room(texts: Sequence[str], room: int) -> list[str]:
-    """Short texts stay whole, and the long ones share the rest equally."""
+    """Shorten the texts to `room` tokens in all. Short ones stay whole, and long ones share the rest equally."""
     sizes = sorted(map(tokens, texts))
     for index, size in enumerate(sizes):
         if size > (share := max(room, 0) // (len(sizes) - index)):
@@ -113,7 +117,7 @@ def _share_room(texts: Sequence[str], room: int) -> list[str]:
     return list(texts)
 
 
-def _newest(history: Sequence[PromptMessage], room: int) -> list[PromptMessage]:
+def _newest_that_fit(history: Sequence[PromptMessage], room: int) -> list[PromptMessage]:
     kept: list[PromptMessage] = []
     for entry in reversed(history):
         room -= _TOKENS_AN_ENTRY

@@ -26,7 +26,7 @@ _ENDINGS = {"audio/mpeg": "mp3", "audio/mp4": "m4a", "audio/x-m4a": "m4a", "vide
 
 class Transcriber(Protocol):
     async def transcribe(self, sound: bytes, media_type: str) -> str:
-        """Empty where there is no speech. Raises Refusal."""
+        """Return the words in a recording, or "" if there is no speech. Raise Refusal on failure."""
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ class Remote:
 
 
 class Local:
-    """One note at a time, on a thread of its own, so that neither the event loop nor other threads wait for it."""
+    """Transcribes with Whisper, one recording at a time on its own thread, so that nothing else waits for it."""
 
     def __init__(self, model: str) -> None:
         self._name = model

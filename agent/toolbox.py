@@ -1,4 +1,4 @@
-"""The one list of tools, and the one place where a call is checked and its failure turned into advice."""
+"""Holds the tools, validates and runs calls to them, and turns failures into advice for the model."""
 
 import asyncio
 import json
@@ -49,9 +49,10 @@ class Toolbox:
         seconds: float = READ_SECONDS,
         record: Callable[[Outcome], Awaitable[None]] | None = None,
     ) -> Outcome:
-        """Never raises for the tool's sake. `record` commits together with a write.
+        """Run a tool and return its outcome. A failure becomes an error outcome; only StorageBusy is raised.
 
-        A `wary` call comes after outside text was read, so it may delete nothing by itself.
+        `record` commits together with a write. An `untrusted` call comes after outside text was read, so it may delete
+        nothing without asking.
         """
         tool = self._tools.get(name)
         if tool is None:
@@ -81,7 +82,7 @@ class Toolbox:
 
 def spec_of(tool: AnyTool, arguments: type[BaseModel] | None = None) -> ToolSpec:
     shown: type[BaseModel] = arguments or tool.arguments
-    return ToolSpec(tool.name, tool.description, tool.schema or _lean(shown), tool.rare)
+    return ToolSpec(tool.name, tool.description, tool.schema or _minimal_schema(shown), tool.rare)
 
 
 def failure(advice: str) -> Outcome:
@@ -89,7 +90,7 @@ def failure(advice: str) -> Outcome:
 
 
 def parsed(arguments: str) -> object:
-    """Models write null for an argument that they mean to leave out, and nothing for no arguments."""
+    """Parse a call's JSON arguments, dropping nulls. Models write null for an omitted one, and "" for none."""
     try:
         values = json.loads(arguments.strip() or "{}")
     except (ValueError, RecursionError):
@@ -100,7 +101,7 @@ def parsed(arguments: str) -> object:
 
 
 @cache
-def _lean(arguments: type[BaseModel]) -> dict[str, Any]:
+def _minimal_schema(arguments: type[BaseModel]) -> dict[str, Any]:
     """Return the parts of a schema that a model needs. Limits are left out, and explained if they are broken."""
     schema, wanted = arguments.model_json_schema(), ("type", "description", "enum", "items")
     properties = {

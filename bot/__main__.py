@@ -4,7 +4,7 @@ import gc
 
 
 def main() -> None:
-    gc.disable()  # Importing makes much that lasts and little garbage. `bot.process.execute` turns it on again.
+    gc.disable()  # Imports leave little garbage. `bot.cli.process.execute` turns collection on again.
     from bot.cli import app
 
     app.main()

@@ -139,8 +139,8 @@ class Settings(BaseSettings):
     log_level: Annotated[Literal["DEBUG", "INFO", "WARNING", "ERROR"], BeforeValidator(str.upper)] = "INFO"
 
     @model_validator(mode="after")
-    def _whole(self) -> Self:
-        """A setting that can do nothing without another is a mistake worth stopping for."""
+    def _check_dependencies(self) -> Self:
+        """Reject a setting that can do nothing without another that is missing."""
         for name, needed in _NEEDS:
             if getattr(self, name) and not any(getattr(self, each) for each in needed):
                 raise ValueError(f"{needed[0].upper()} is needed where {PREFIX}{name.upper()} is set")
@@ -148,7 +148,7 @@ class Settings(BaseSettings):
 
     @property
     def context_tokens(self) -> int:
-        """A model on this machine, or on Ollama's port, gets Ollama's default."""
+        """The model's context size. Unless set, a model on this machine or Ollama's port gets Ollama's default."""
         server = urlsplit(self.llm_url or "")
         small = server.port == 11434 or server.hostname in ("localhost", "127.0.0.1", "::1")
         return self.llm_context_tokens or (4096 if small else 16384)

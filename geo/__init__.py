@@ -1,1 +1,1 @@
-"""Where people are."""
+"""Locations: map services, position tracking, visits and trips."""

@@ -11,7 +11,7 @@ from geo.maps.types import WEATHER_CREDIT
 
 
 async def day(maps: MapClient, place: Place, caller: Caller, start: datetime) -> Text:
-    """From `start` to the end of its day, with the credit."""
+    """Describe the weather from `start` to the end of its day, with the source's credit."""
     midnight = wall_time(start.astimezone(caller.zone).date() + timedelta(days=1), time(0), caller.zone)
     found = await maps.day(place.point, start, midnight)
     low, high = round(found.low), round(found.high)

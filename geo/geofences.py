@@ -1,4 +1,4 @@
-"""Tells a real arrival or departure from jitter, a jump and passing by. It is pure."""
+"""Pure functions that tell a real arrival or departure from GPS jitter, a jump or passing by."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -17,8 +17,8 @@ _SLOW_WALK = 0.85  # Metres a second. Whoever is inside for longer than this tak
 _AWAY_FOR = timedelta(seconds=20)  # A single fix may be a jump.
 _SILENTLY_AWAY_FOR = timedelta(seconds=150)
 _WORST_ACCURACY = 150
-_WIDEST_PLACE = 1500
-_MAX_DOUBT = timedelta(minutes=10)
+_MAX_PLACE_RADIUS = 1500
+_MAX_FIX_GAP = timedelta(minutes=10)
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,7 @@ class Geofence:
 
 
 def advance(fence: Geofence, fix: Fix, places: Sequence[Place]) -> Geofence:
+    """Return the fence's state after one more fix. An old or inaccurate fix changes nothing."""
     if (fix.accuracy or 0) > _WORST_ACCURACY or (fence.last and fix.at <= fence.last.at):
         return fence
     distance = _distance(fix.point, places)
@@ -42,7 +43,7 @@ def advance(fence: Geofence, fix: Fix, places: Sequence[Place]) -> Geofence:
 
 
 def at(fence: Geofence, now: datetime) -> Geofence:
-    """A phone at rest sends nothing, so time alone can complete a crossing."""
+    """Return the fence's state at `now`. A phone at rest sends nothing, so time alone can complete a crossing."""
     return Geofence(not fence.inside, fence.last) if fence.flips_at and fence.flips_at <= now else fence
 
 
@@ -52,31 +53,31 @@ def _leaving(fence: Geofence, last: Fix, fix: Fix, distance: float) -> Geofence:
     crossed_at = fence.crossed_at or fix.at
     if fix.at - crossed_at >= _AWAY_FOR and fix.point != last.point:
         return Geofence(False, fix)
-    flips_at = fence.flips_at or max(fix.at + _SILENTLY_AWAY_FOR, _overdue(last, fix))
+    flips_at = fence.flips_at or max(fix.at + _SILENTLY_AWAY_FOR, _next_fix_due(last, fix))
     return at(Geofence(True, fix, crossed_at, None, flips_at), fix.at)
 
 
 def _arriving(fence: Geofence, last: Fix, fix: Fix, distance: float, radius: float) -> Geofence:
-    blur = 0.8 * min(fix.accuracy or 0, 100)
-    if distance > LEFT + 2 * blur:
+    margin = 0.8 * min(fix.accuracy or 0, 100)
+    if distance > LEFT + 2 * margin:
         return Geofence(False, fix)
-    if distance > ARRIVED + blur:
+    if distance > ARRIVED + margin:
         return Geofence(False, fix, fence.crossed_at, fence.resting)
     crossed_at = fence.crossed_at or fix.at
-    still = fence.resting and fence.resting.point.metres_to(fix.point) <= _STILL_METRES + blur
+    still = fence.resting and fence.resting.point.metres_to(fix.point) <= _STILL_METRES + margin
     resting = fence.resting if fence.resting and still else fix
-    crossing = timedelta(seconds=2 * (ARRIVED + blur / 3 + radius) / _SLOW_WALK)
+    crossing = timedelta(seconds=2 * (ARRIVED + margin / 3 + radius) / _SLOW_WALK)
     flips_at = min(resting.at + _STILL_FOR, crossed_at + crossing)
-    if flips_at > fix.at and last.point.metres_to(fix.point) > _STILL_METRES + 2 * blur:
-        flips_at = max(flips_at, _overdue(last, fix))  # If they are passing, the next fix will show it.
+    if flips_at > fix.at and last.point.metres_to(fix.point) > _STILL_METRES + 2 * margin:
+        flips_at = max(flips_at, _next_fix_due(last, fix))  # If they are passing, the next fix will show it.
     return at(Geofence(False, fix, crossed_at, resting, flips_at), fix.at)
 
 
-def _overdue(last: Fix, fix: Fix) -> datetime:
-    """When the next fix should have come. A very long gap was a rest, and says nothing of the pace."""
+def _next_fix_due(last: Fix, fix: Fix) -> datetime:
+    """Return when the next fix should have come. A very long gap was a rest, and says nothing of the pace."""
     gap = fix.at - last.at
-    return fix.at + gap * 1.2 if gap <= _MAX_DOUBT else fix.at
+    return fix.at + gap * 1.2 if gap <= _MAX_FIX_GAP else fix.at
 
 
 def _distance(point: Point, places: Sequence[Place]) -> float:
-    return min(point.metres_to(place.point) - min(place.radius, _WIDEST_PLACE) for place in places)
+    return min(point.metres_to(place.point) - min(place.radius, _MAX_PLACE_RADIUS) for place in places)

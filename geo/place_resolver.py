@@ -43,13 +43,14 @@ def is_clear(words: str, found: Sequence[Place]) -> bool:
 
 
 def key_of(name: str) -> str:
+    """Normalise a place name for comparison: lower case, without a leading "the" or "my" or outer punctuation."""
     return re.sub(
         r"^(?:(?:the|my|our|your) )+", "", " ".join(name.casefold().replace("’", "'").split()).strip(' .!?"“”')
     )
 
 
 def is_personal(name: str) -> bool:
-    """No map knows where "home" or "my gym" is."""
+    """Whether the name is one like "home" or "my gym", which no map knows."""
     mine = name.casefold().split()[:1] in (["my"], ["our"])
     return key_of(name) not in _HERE and (mine or any(key_of(name) in group for group in _ALIASES))
 
@@ -102,7 +103,10 @@ class PlaceResolver:
     async def candidates(
         self, caller: Caller, words: str, *, roughly: bool = False, near: Point | None = None
     ) -> list[Place]:
-        """Best first, and never none. For the weather, `roughly` where the user is will do, however old."""
+        """Return at least one place that the words may mean, best first, or raise Refusal.
+
+        With `roughly`, as for the weather, "here" may be an old position, or else home.
+        """
         if len(words) > MAX_NAME_LENGTH:
             raise Refusal(f"That is long for a place. I read up to {MAX_NAME_LENGTH} characters.")
         if point := coordinates_in(words):
@@ -135,4 +139,5 @@ class PlaceResolver:
         return found[0]
 
     async def one(self, caller: Caller, words: str, *, roughly: bool = False, near: Point | None = None) -> Place:
+        """Return the likeliest place that the words mean."""
         return (await self.candidates(caller, words, roughly=roughly, near=near))[0]

@@ -1,4 +1,4 @@
-"""Where the user is, and how sure that is."""
+"""The user's latest position, and whether it is fresh enough to use."""
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -46,6 +46,7 @@ async def last(db: Database, caller: Caller) -> Position | None:
 
 
 async def current(db: Database, caller: Caller) -> Position:
+    """Return the user's position, or raise PositionNeeded if it is unknown or stale."""
     position = await last(db, caller)
     if position is None:
         raise PositionNeeded(f"I don't know where you are. {HOW_TO_SHARE}")

@@ -23,7 +23,7 @@ class Journey:
 
     @property
     def takes(self) -> timedelta:
-        """In whole minutes."""
+        """The travel time with traffic, rounded to whole minutes."""
         exact = self.route.duration + (self.traffic.delay if self.traffic else timedelta())
         return max(1, round(exact / _MINUTE)) * _MINUTE
 
@@ -49,20 +49,20 @@ def by_distance(origin: Point, destination: Point) -> TravelMode:
 
 
 def mode_for(maps: MapClient, origin: Point, destination: Point, usual: TravelMode | None) -> TravelMode:
-    """With no usual mode, or no server for it, a short way is walked and a long one driven."""
+    """Choose a travel mode: the usual one if it has a server, else walk if it is near and drive if it is far."""
     wanted: list[TravelMode | None] = [usual, by_distance(origin, destination), "drive", "bike", "walk"]
     return next(mode for mode in wanted if mode and mode in maps.modes)
 
 
 def guess(origin: Point, destination: Point, mode: TravelMode) -> timedelta:
-    """For deciding when to look again. It is never shown."""
+    """Estimate the travel time from the straight distance. It decides when to check again, and is never shown."""
     return timedelta(seconds=origin.metres_to(destination) / _METRES_A_SECOND[mode])
 
 
 async def find(
     maps: MapClient, origin: Point, destination: Point, mode: TravelMode, deadline: float | None = None
 ) -> Journey:
-    """Traffic that fails, or is not there by `deadline` on the event loop's clock, is left out."""
+    """Fetch a route and its traffic. Traffic that fails, or misses `deadline` (event loop time), is left out."""
     traffic = asyncio.ensure_future(_traffic(maps, origin, destination, mode, deadline))
     try:
         return Journey(await maps.route(origin, destination, mode), await traffic)

@@ -47,9 +47,10 @@ class StayState:
 
 
 def advance(state: StayState, fix: Fix) -> tuple[StayState, tuple[Stay, ...]]:
-    """Gives a stay as open when it is recognised, and with the same arrival when it ends.
+    """Return the state after one more fix, and the stays that it opened or ended.
 
-    A fix that is no newer than the last, or too vague, changes nothing.
+    A stay is reported as open when it is recognised, and again with the same arrival when it ends. A fix that is no
+    newer than the last, or too vague, changes nothing.
     """
     accuracy = max(fix.accuracy or 0, USUAL_ACCURACY)
     if accuracy > WORST_ACCURACY or (state.seen_at and fix.at <= state.seen_at):
@@ -67,28 +68,28 @@ def advance(state: StayState, fix: Fix) -> tuple[StayState, tuple[Stay, ...]]:
         spot = _joined(spot, new)
     elif earlier and earlier.centre.metres_to(point) <= reach:
         spot, earlier = _joined(earlier, new), None
-    elif spot and _lasted(rested := _rested(spot, new)):
-        found += (*close(state), Stay(rested.first, None, rested.centre))
-        stay, left_at, spot, earlier = rested, fix.at, new, None
+    elif spot and _is_stay(extended := _extended(spot, new)):
+        found += (*close(state), Stay(extended.first, None, extended.centre))
+        stay, left_at, spot, earlier = extended, fix.at, new, None
     elif spot:
         spot, earlier = new, earlier if earlier and earlier.weight > spot.weight else spot
     else:
-        stay, spot = _rested(stay, new) if stay else None, new
+        stay, spot = _extended(stay, new) if stay else None, new
     if stay and fix.at - left_at >= EXCURSION:
         found += (Stay(stay.first, stay.last, stay.centre),)
         stay = None
-    if _lasted(spot):
+    if _is_stay(spot):
         return StayState(fix.at, spot), (*found, Stay(spot.first, None, spot.centre))
     return StayState(fix.at, stay, left_at if stay else None, spot, earlier), found
 
 
 def close(state: StayState) -> tuple[Stay, ...]:
-    """Ends an open stay at its last fix. Go on from an empty state."""
+    """Return the open stay, if any, ended at its last fix. The caller should go on from an empty state."""
     return (Stay(state.stay.first, state.stay.last, state.stay.centre),) if state.stay else ()
 
 
 def detect(fixes: Iterable[Fix]) -> list[Stay]:
-    """The stays in a whole track, in any order. The last is left open if the track ends there."""
+    """Return the stays in a whole track, whose fixes may be in any order. The last may be left open."""
     state, found = StayState(), {}
     for fix in sorted(fixes, key=lambda fix: (fix.at, fix.accuracy or USUAL_ACCURACY, fix.lat, fix.lon)):
         state, stays = advance(state, fix)
@@ -110,11 +111,12 @@ def _wrapped(degrees: float) -> float:
     return (degrees + 180) % 360 - 180
 
 
-def _rested(spot: Spot, new: Spot) -> Spot:
+def _extended(spot: Spot, new: Spot) -> Spot:
+    """Extend a spot over the silence before `new`, less the time needed to walk there."""
     return replace(spot, last=max(spot.last, new.first - _walk(spot.centre, new.centre)))
 
 
-def _lasted(spot: Spot) -> bool:
+def _is_stay(spot: Spot) -> bool:
     # Crossing a spot on foot takes minutes, and those are not time spent there.
     return spot.last - spot.first - _walk(spot.entry, spot.exit) >= SHORTEST
 

@@ -16,7 +16,7 @@ from storage.fixes import Fix, Share
 
 @dataclass(frozen=True)
 class Tracker:
-    """What is carried from one fix to the next."""
+    """The tracking state that is stored between one fix and the next."""
 
     staying: stays.StayState = field(default_factory=stays.StayState)
     fences: dict[int, Geofence] = field(default_factory=dict)  # By reminder.
@@ -36,7 +36,7 @@ async def save(db: Database, user_id: int, tracker: Tracker) -> None:
 
 
 async def record(db: Database, caller: Caller, tracker: Tracker, new: Sequence[Fix], latest: LocationUpdate) -> Tracker:
-    """`latest` is the event that brought the last of them."""
+    """Store new fixes, and update visits and the live share. `latest` is the event that brought the last fix."""
     await fixes.add(db, caller.user_id, new)
     if latest.phase == "once":
         return tracker

@@ -1,4 +1,4 @@
-"""Keeps the stays that were found as visits, and names each once."""
+"""Stores detected stays as visits, names them and describes them."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime, timedelta
@@ -15,8 +15,8 @@ from storage import places, scheduled_jobs, users, visits
 from storage.database import Database
 from storage.visits import Visit
 
-_RECALLED = 20
-_SAME_DOOR_METRES = 40
+_MAX_RECALLED = 20
+_SAME_ADDRESS_METRES = 40
 _NAMED_AT_ONCE = 20
 _RETRY_AFTER = timedelta(hours=6)
 
@@ -31,7 +31,7 @@ async def keep(db: Database, caller: Caller, found: Iterable[Stay]) -> None:
 
 
 async def name_new(db: Database, maps: MapClient, caller: Caller) -> datetime | None:
-    """Ask the geocoder about those that no saved place explains, if the user has agreed to that."""
+    """Name unnamed visits through the geocoder, if the user has agreed to that. Return when to run again."""
     if not (await users.get(db, caller.user_id)).preferences.name_visits:
         return None
     unnamed = await visits.unnamed(db, caller.user_id, _NAMED_AT_ONCE)
@@ -49,23 +49,23 @@ async def name_new(db: Database, maps: MapClient, caller: Caller) -> datetime | 
 
 async def _known_name(db: Database, user_id: int, point: Point) -> str | None:
     return name_at(await places.saved_places(db, user_id), point) or next(
-        (visit.name for visit in await visits.around(db, user_id, point, _SAME_DOOR_METRES) if visit.name), None
+        (visit.name for visit in await visits.around(db, user_id, point, _SAME_ADDRESS_METRES) if visit.name), None
     )
 
 
 async def recalled(
     db: Database, caller: Caller, period: tuple[datetime, datetime] | None, words: Sequence[str]
 ) -> list[str]:
-    """What memory has to say of visits: those of a period, or the latest to a place that is named."""
+    """Describe the visits in a period or, with none, the latest visits to a place that the words name."""
     if period:
-        return await lines(db, caller, await visits.between(db, caller.user_id, *period, _RECALLED))
+        return await lines(db, caller, await visits.between(db, caller.user_id, *period, _MAX_RECALLED))
     newest = await visits.newest(db, caller.user_id, 200) if words else []
     named = [each for each in newest if each.name and word_overlap(each.name.partition(",")[0], " ".join(words)) >= 0.5]
     return await lines(db, caller, named[:3])
 
 
 async def lines(db: Database, caller: Caller, found: Iterable[Visit]) -> list[str]:
-    """Such as "Tue 12 Jan 09:05–17:30: work"."""
+    """Return a line for each visit, such as "Tue 12 Jan 09:05–17:30: work"."""
     saved = await places.saved_places(db, caller.user_id)
     return [f"{formatting.day(each.arrived_at, caller)} {_hours(each, caller)}: {_name(each, saved)}" for each in found]
 

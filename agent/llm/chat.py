@@ -4,18 +4,18 @@ from collections.abc import Set
 from typing import Any
 
 from agent.llm import failures
-from agent.llm.content import arguments_text, count, new_call_id, replayable, spoken
+from agent.llm.content import arguments_text, new_call_id, replayable, token_count, without_thinking
 from agent.llm.endpoint import Json
 from agent.llm.quirks import Quirk
 from core.model import Completion, ModelRequest, PromptMessage, ToolCall
 
 # What Gemini takes in place of a signature, on a call that another model made.
 _UNSIGNED = {"extra_content": {"google": {"thought_signature": "skip_thought_signature_validator"}}}
-_GROWING = {"content", "refusal", "reasoning", "reasoning_content", "arguments", "text", "summary"}
+_STREAMED_FIELDS = {"content", "refusal", "reasoning", "reasoning_content", "arguments", "text", "summary"}
 
 
 class Chat:
-    """One exchange: it writes the request, then gathers the answer."""
+    """Builds one chat completions request and assembles its answer."""
 
     path = "/chat/completions"
 
@@ -27,7 +27,7 @@ class Chat:
         self._finished = False
 
     def body(self, request: ModelRequest, stream: bool) -> Json:
-        body: Json = {"messages": [self._written(entry) for entry in request.entries]}
+        body: Json = {"messages": [self._encode_message(entry) for entry in request.entries]}
         if request.tools:
             body["tools"] = [
                 {
@@ -50,12 +50,12 @@ class Chat:
                 body["stream_options"] = {"include_usage": True}
         return body
 
-    def _written(self, entry: PromptMessage) -> Json:
+    def _encode_message(self, entry: PromptMessage) -> Json:
         message: Json = {**(entry.wire or {}), "role": entry.role, "content": entry.content}
         originals = {call["id"]: call for call in message.pop("tool_calls", ())}
         if entry.calls:
             message["content"] = entry.content or None
-            message["tool_calls"] = [self._written_call(call, originals.get(call.id)) for call in entry.calls]
+            message["tool_calls"] = [self._encode_call(call, originals.get(call.id)) for call in entry.calls]
         if entry.picture:
             image = {"type": "image_url", "image_url": {"url": entry.picture.data_url}}
             message["content"] = [{"type": "text", "text": entry.content}, image]
@@ -63,7 +63,7 @@ class Chat:
             message["tool_call_id"] = entry.call_id
         return message
 
-    def _written_call(self, call: ToolCall, original: Json | None) -> Json:
+    def _encode_call(self, call: ToolCall, original: Json | None) -> Json:
         extras: Json = original or (_UNSIGNED if Quirk.SIGNATURES in self._quirks else {})
         function = {**extras.get("function", {}), "name": call.name, "arguments": replayable(call.arguments)}
         return {**extras, "id": call.id, "type": "function", "function": function}
@@ -73,6 +73,7 @@ class Chat:
         return str(self._message.get("content") or self._message.get("refusal") or "")
 
     def take(self, event: Json) -> None:
+        """Add a streamed event, or a whole response, to the answer."""
         self._usage = dict(event.get("usage") or self._usage)
         for choice in (event.get("choices") or ())[:1]:
             failures.check(choice)
@@ -85,14 +86,17 @@ class Chat:
                 part["content"] = "".join(each["text"] for each in part["content"] if each.get("type") == "text")
             for piece in part.pop("tool_calls", None) or ():
                 function = dict(piece.get("function") or {})
-                call = None if whole else self._continued(piece, function)
+                call = None if whole else self._continued_call(piece, function)
                 if call is None:
                     self._calls.append(call := {"function": {}})
                 _merge(call, {**piece, "function": function})
             _merge(self._message, part)
 
-    def _continued(self, piece: Json, function: Json) -> Json | None:
-        """The call that a streamed piece adds to. Servers omit the index or the id, or give every call the same."""
+    def _continued_call(self, piece: Json, function: Json) -> Json | None:
+        """Return the tool call that a streamed piece continues, or None if it starts a new one.
+
+        Servers omit the index or the id, or give every call the same.
+        """
         index, known = piece.get("index"), piece.get("id")
         for call in reversed(self._calls):
             if index in (None, call.get("index")) and (not known or call.get("id") in (None, "", known)):
@@ -107,7 +111,7 @@ class Chat:
 
     def completion(self, done: bool) -> Completion:
         if not (self._message or self._calls or self._finished):
-            raise failures.Failure(failures.RUBBISH, passing=True)
+            raise failures.Failure(failures.NOT_AN_ANSWER, transient=True)
         if not (done or self._finished):
             raise failures.cut_off()
         calls: list[ToolCall] = []
@@ -117,14 +121,17 @@ class Chat:
                 call["id"] = new_call_id()
             name, arguments = call["function"].get("name"), call["function"].get("arguments")
             if not name:
-                raise failures.Failure(failures.RUBBISH, passing=True)
+                raise failures.Failure(failures.NOT_AN_ANSWER, transient=True)
             calls.append(ToolCall(call["id"], str(name), arguments_text(arguments)))
         wire = {**self._message, "tool_calls": self._calls}
-        entry = PromptMessage("assistant", spoken(self.text), tuple(calls), wire=wire)
-        return Completion(entry, count(self._usage, "prompt_tokens"), count(self._usage, "completion_tokens"))
+        entry = PromptMessage("assistant", without_thinking(self.text), tuple(calls), wire=wire)
+        return Completion(
+            entry, token_count(self._usage, "prompt_tokens"), token_count(self._usage, "completion_tokens")
+        )
 
 
 def _merge(whole: Json, part: Json) -> None:
+    """Merge a streamed fragment into `whole`, concatenating the text fields that arrive in pieces."""
     for name, value in part.items():
         before = whole.get(name)
         if isinstance(before, dict) and isinstance(value, dict):
@@ -135,14 +142,14 @@ def _merge(whole: Json, part: Json) -> None:
                     _merge(before[-1], item)
                 else:
                     before.append(item)
-        elif name in _GROWING and isinstance(before, str) and isinstance(value, str):
+        elif name in _STREAMED_FIELDS and isinstance(before, str) and isinstance(value, str):
             whole[name] = before + value
         elif value is not None and (value or not before):
             whole[name] = value
 
 
 def _same_block(last: Any, item: Any) -> bool:
-    """OpenRouter streams a block of reasoning in pieces, and its signature covers the whole."""
+    """Whether two items are parts of one reasoning block, which OpenRouter streams in pieces but signs whole."""
     return (
         isinstance(last, dict)
         and isinstance(item, dict)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Literal
 
 from agent.llm.chat import Chat
-from agent.llm.content import spoken
+from agent.llm.content import without_thinking
 from agent.llm.endpoint import Endpoint, Json
 from agent.llm.failures import Failure
 from agent.llm.quirks import Quirk, suggested
@@ -16,11 +16,11 @@ from core.model import CannotSee, Completion, ModelRequest
 
 OnText = Callable[[str], None] | None
 
-_BLIND = re.compile(r"image|vision|multi-?modal|mmproj|content.{0,40}(?:string|array|type)")
+_NO_VISION = re.compile(r"image|vision|multi-?modal|mmproj|content.{0,40}(?:string|array|type)")
 
 
 class _IsOllama(Exception):
-    """Seen in the first piece of an answer, which is dropped so that the question can be put better."""
+    """The answer's first event shows that the server is Ollama, so the request is repeated to suit it."""
 
 
 class Client:
@@ -30,9 +30,10 @@ class Client:
         self._quirks = frozenset({Quirk.RESPONSES} if api == "responses" else ())
 
     async def complete(self, request: ModelRequest, on_text: OnText = None, seconds: float | None = None) -> Completion:
-        return await self.endpoint.persist(lambda: self._adapting(request, on_text), seconds)
+        return await self.endpoint.with_retries(lambda: self._complete_with_quirks(request, on_text), seconds)
 
-    async def _adapting(self, request: ModelRequest, on_text: OnText) -> Completion:
+    async def _complete_with_quirks(self, request: ModelRequest, on_text: OnText) -> Completion:
+        """Send the request, and repeat it with each workaround that the server's errors suggest."""
         quirks = self._quirks
         while True:  # Each round adds a quirk, and there are few.
             try:
@@ -40,10 +41,10 @@ class Client:
             except _IsOllama:
                 self._quirks = quirks = quirks | {Quirk.OLLAMA}
             except Failure as failure:
-                new = suggested(failure.said) - quirks - ({Quirk.RESPONSES} if self._api == "chat" else set())
-                if not new and request.schema and Quirk.NO_SCHEMA not in quirks and "schema" in failure.said:
+                new = suggested(failure.error_text) - quirks - ({Quirk.RESPONSES} if self._api == "chat" else set())
+                if not new and request.schema and Quirk.NO_SCHEMA not in quirks and "schema" in failure.error_text:
                     new = {Quirk.NO_SCHEMA}
-                if not new and any(each.picture for each in request.entries) and _BLIND.search(failure.said):
+                if not new and any(each.picture for each in request.entries) and _NO_VISION.search(failure.error_text):
                     raise CannotSee("The model can't look at pictures.") from None
                 if not new:
                     raise
@@ -69,7 +70,7 @@ class Client:
             if event.get("system_fingerprint") == "fp_ollama" and Quirk.OLLAMA not in quirks:
                 raise _IsOllama
             exchange.take(event)
-            if on_text and (text := spoken(exchange.text, growing=True)) and text != shown:
+            if on_text and (text := without_thinking(exchange.text, growing=True)) and text != shown:
                 on_text(shown := text)
 
         body = exchange.body(replace(request, entries=entries), stream=on_text is not None)

@@ -1,4 +1,4 @@
-"""Tidying what a model wrote, whichever API carried it."""
+"""Cleans up a model's output, for both APIs."""
 
 import json
 import re
@@ -13,8 +13,8 @@ _OPENINGS = ("<think>", "<thinking>", "<thought>")
 _THOUGHT = re.compile(r"\A(?:\s*<(think|thinking|thought)>.*?(?:</\1>|\Z))+", re.DOTALL)
 
 
-def spoken(text: str, *, growing: bool = False) -> str:
-    """Without the thinking that some models put first."""
+def without_thinking(text: str, *, growing: bool = False) -> str:
+    """Return the text without the thinking that some models put first. `growing` means that more may follow."""
     if len(text) > MAX_CHARACTERS:
         raise Failure("sent an answer that is far too long. Try another {model}")
     if "<think>" not in text:  # Some templates put the opening tag in the prompt.
@@ -35,13 +35,14 @@ def arguments_text(arguments: Any) -> str:
 
 
 def replayable(arguments: str) -> str:
-    """Ollama and llama.cpp refuse a history that holds broken arguments, even their own."""
+    """Return the arguments if they are a JSON object, else "{}". Ollama and llama.cpp refuse broken ones in history."""
     try:
         return arguments if isinstance(json.loads(arguments), dict) else "{}"
     except (ValueError, RecursionError):
         return "{}"
 
 
-def count(usage: dict[str, Any], name: str) -> int | None:
+def token_count(usage: dict[str, Any], name: str) -> int | None:
+    """Return a token count from a usage object, or None if it is missing or implausible."""
     value = usage.get(name)
     return value if isinstance(value, int) and 0 <= value < 10**9 else None

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from agent.llm.endpoint import Endpoint, Json
-from agent.llm.failures import RUBBISH, Failure
+from agent.llm.failures import NOT_AN_ANSWER, Failure
 
 _BATCH = 32  # Keeps an answer under the size limit at 4,096 dimensions.
 
@@ -18,7 +18,7 @@ class Embeddings:
     async def embed(self, texts: Sequence[str]) -> list[list[float]]:
         vectors: list[list[float]] = []
         for start in range(0, len(texts), _BATCH):
-            vectors += await self._endpoint.persist(partial(self._batch, texts[start : start + _BATCH]))
+            vectors += await self._endpoint.with_retries(partial(self._batch, texts[start : start + _BATCH]))
         return vectors
 
     async def _batch(self, texts: Sequence[str]) -> list[list[float]]:
@@ -32,5 +32,5 @@ class Embeddings:
         if len(vectors) != len(texts) or not all(
             vector and len(vector) == len(vectors[0]) and all(map(math.isfinite, vector)) for vector in vectors
         ):
-            raise Failure(RUBBISH)
+            raise Failure(NOT_AN_ANSWER)
         return vectors

@@ -1,4 +1,4 @@
-"""One model at one address: sending, reading within limits, and trying again."""
+"""HTTP requests to one model on one server, with size limits, a timeout and retries."""
 
 import asyncio
 import json
@@ -11,7 +11,7 @@ import httpx
 import stamina
 
 from agent.llm import failures
-from agent.llm.failures import RUBBISH, Failure
+from agent.llm.failures import NOT_AN_ANSWER, Failure
 from core.http import Http
 from core.model import ModelError
 
@@ -31,9 +31,9 @@ class Endpoint:
     model: str
     key: str | None = field(default=None, repr=False)
     seconds: float = 120
-    settings: str = "BETIMES_LLM"  # How the names of its settings begin, for advice.
+    settings: str = "BETIMES_LLM"  # The prefix of its settings' names, for error messages.
 
-    async def persist(self, attempt: Callable[[], Awaitable[T]], seconds: float | None = None) -> T:
+    async def with_retries(self, attempt: Callable[[], Awaitable[T]], seconds: float | None = None) -> T:
         """Run `attempt` until it succeeds, fails for good, or the time is up."""
         # Left alone, stamina logs every retry, with the exception. The caller logs the outcome.
         stamina.instrumentation.set_on_retry_hooks(())
@@ -41,7 +41,7 @@ class Endpoint:
         try:
             async with asyncio.timeout(seconds):
                 async for each in stamina.retry_context(
-                    on=_again, attempts=ATTEMPTS, timeout=None, wait_initial=0.3, wait_max=1, wait_jitter=0.2
+                    on=_should_retry, attempts=ATTEMPTS, timeout=None, wait_initial=0.3, wait_max=1, wait_jitter=0.2
                 ):
                     with each:
                         result = await attempt()
@@ -56,7 +56,7 @@ class Endpoint:
         raise ModelError(f"The model server at {server} {problem.format_map(names)}.")
 
     async def post(self, path: str, body: Json, take: Callable[[Json], None]) -> bool:
-        """Give `take` each event of a stream, or the one plain answer. True if a stream ended in [DONE]."""
+        """Send a request and pass `take` each streamed event, or the whole answer. Return whether [DONE] was seen."""
         headers = {"Content-Type": "application/json"} | ({"Authorization": f"Bearer {self.key}"} if self.key else {})
         try:
             async with self.http.client.stream(
@@ -67,21 +67,22 @@ class Endpoint:
                 timeout=httpx.Timeout(None, connect=_CONNECT_SECONDS),
             ) as response:
                 if not response.is_success:
-                    said = b" ".join([line async for line in _lines(response)]).decode(errors="replace")
-                    raise failures.refused(response.status_code, said, _retry_after(response))
+                    error_text = b" ".join([line async for line in _lines(response)]).decode(errors="replace")
+                    raise failures.refused(response.status_code, error_text, _retry_after(response))
                 return await _read(response, take)
         except (httpx.ConnectError, httpx.TimeoutException, httpx.ProxyError, httpx.InvalidURL) as error:
-            passing = isinstance(error, httpx.ConnectError)
-            raise Failure("can't be reached. Check that it is running, and {url}", passing=passing) from None
+            transient = isinstance(error, httpx.ConnectError)
+            raise Failure("can't be reached. Check that it is running, and {url}", transient=transient) from None
         except httpx.HTTPError:
             raise failures.cut_off() from None
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
             # JSON of any shape may come, and checking each field would bury the readers.
-            raise Failure(RUBBISH, passing=True) from None
+            raise Failure(NOT_AN_ANSWER, transient=True) from None
 
 
-def _again(error: BaseException) -> bool | float:
-    if not (isinstance(error, Failure) and error.passing):
+def _should_retry(error: BaseException) -> bool | float:
+    """Tell stamina whether to retry, or how many seconds to wait first."""
+    if not (isinstance(error, Failure) and error.transient):
         return False
     # Coming back sooner than asked would only prolong a limit.
     return error.wait is None or (error.wait <= MAX_WAIT and error.wait)
@@ -95,7 +96,10 @@ def _retry_after(response: httpx.Response) -> float | None:
 
 
 async def _read(response: httpx.Response, take: Callable[[Json], None]) -> bool:
-    """The body says whether it is a stream: servers ignore the request, and proxies mislabel the answer."""
+    """Pass `take` the response's events, and return whether [DONE] was seen.
+
+    Only the body shows whether it is a stream: servers ignore the request, and proxies mislabel the answer.
+    """
     streamed = False
     plain = []
     async for line in _lines(response):
@@ -119,7 +123,7 @@ def _event(data: bytes) -> Json:
 
 
 async def _lines(response: httpx.Response) -> AsyncIterator[bytes]:
-    """httpx's own has no limit, and also splits at separators that JSON allows inside a string."""
+    """Yield the body's lines, up to MAX_BYTES. httpx's reader has no limit, and can split inside a JSON string."""
     size, rest = 0, b""
     async for chunk in response.aiter_bytes():
         if (size := size + len(chunk)) > MAX_BYTES:

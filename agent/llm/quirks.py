@@ -1,4 +1,4 @@
-"""Where servers differ. Each is learnt from a server's answers, since a list of models would be stale in a month."""
+"""Ways in which servers differ. Each is learnt from a server's answers, since a list of models would go stale."""
 
 from enum import Enum, auto
 
@@ -23,8 +23,9 @@ _SIGNS = {
 }
 
 
-def suggested(said: str) -> set[Quirk]:
-    found = {quirk for quirk, signs in _SIGNS.items() if any(sign in said for sign in signs)}
-    if all(words in said for words in ("tools", "reasoning", "not supported")):
+def suggested(error_text: str) -> set[Quirk]:
+    """Return the quirks that a server's error text points to."""
+    found = {quirk for quirk, signs in _SIGNS.items() if any(sign in error_text for sign in signs)}
+    if all(words in error_text for words in ("tools", "reasoning", "not supported")):
         found.add(Quirk.RESPONSES)
     return found

@@ -3,16 +3,16 @@
 from collections.abc import Set
 
 from agent.llm import failures
-from agent.llm.content import arguments_text, count, new_call_id, replayable, spoken
+from agent.llm.content import arguments_text, new_call_id, replayable, token_count, without_thinking
 from agent.llm.endpoint import Json
 from agent.llm.quirks import Quirk
 from core.model import Completion, ModelRequest, PromptMessage, ToolCall
 
-_FEWEST_TOKENS = 16  # A lower limit is rejected.
+_MIN_OUTPUT_TOKENS = 16  # A lower limit is rejected.
 
 
 class Responses:
-    """One exchange: it writes the request, then gathers the answer."""
+    """Builds one Responses API request and assembles its answer."""
 
     path = "/responses"
 
@@ -39,7 +39,7 @@ class Responses:
                 for tool in request.tools
             ]
         if request.max_tokens:
-            body["max_output_tokens"] = max(request.max_tokens, _FEWEST_TOKENS)
+            body["max_output_tokens"] = max(request.max_tokens, _MIN_OUTPUT_TOKENS)
         if request.schema and Quirk.NO_SCHEMA not in self._quirks:
             wanted = {"type": "json_schema", "name": "answer", "schema": dict(request.schema), "strict": False}
             body["text"] = {"format": wanted}
@@ -74,8 +74,8 @@ class Responses:
                 calls.append(ToolCall(item["call_id"], str(item["name"]), arguments_text(item.get("arguments"))))
                 item["arguments"] = replayable(calls[-1].arguments)
         usage = response.get("usage") or {}
-        entry = PromptMessage("assistant", spoken(self.text), tuple(calls), wire=items)
-        self._completion = Completion(entry, count(usage, "input_tokens"), count(usage, "output_tokens"))
+        entry = PromptMessage("assistant", without_thinking(self.text), tuple(calls), wire=items)
+        self._completion = Completion(entry, token_count(usage, "input_tokens"), token_count(usage, "output_tokens"))
 
     def completion(self, done: bool) -> Completion:
         if self._completion is None:

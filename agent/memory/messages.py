@@ -1,4 +1,4 @@
-"""How memories read in the chat."""
+"""Formats stored memories for the chat."""
 
 from collections.abc import Sequence
 
@@ -14,9 +14,9 @@ def listing(heading: str, shown: Sequence[Memory], caller: Caller, page: int = 0
     numbered = list(enumerate(shown, page * PAGE + 1))
     lines = [f"\n{n}. {clip(memory.text, 400)} ({_origin(memory, caller)})" for n, memory in numbered]
     deletes = [button(f"Delete {n}", "forget", memory.id) for n, memory in numbered]
-    turns = [button("‹ Newer", "memories", page - 1)] * (page > 0)
-    turns += [button("Next page ›", "memories", page + 1)] * ((page + 1) * PAGE < total)
-    return say(f"{heading}\n", *lines, buttons=[deletes[:4], deletes[4:], turns])
+    paging = [button("‹ Newer", "memories", page - 1)] if page > 0 else []
+    paging += [button("Next page ›", "memories", page + 1)] if (page + 1) * PAGE < total else []
+    return say(f"{heading}\n", *lines, buttons=[deletes[:4], deletes[4:], paging])
 
 
 def _origin(memory: Memory, caller: Caller) -> str:

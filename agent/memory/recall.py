@@ -1,4 +1,4 @@
-"""Finds what bears on a message: by words, linked entities, recency, a time range and, if there are any, vectors."""
+"""Finds the memories relevant to a message, by words, linked entities, recency, time range and embeddings."""
 
 import asyncio
 import logging
@@ -26,11 +26,11 @@ log = logging.getLogger(__name__)
 
 Period = tuple[datetime, datetime]
 Recallable = Memory | HistoryLine | Goal | str  # A string is a visit.
-# Lines on the visits of a period, or else on those to places with one of some words in their name.
+# Returns a line for each visit in the period or, with no period, to a place whose name matches the words.
 Visits = Callable[[Caller, Period | None, Sequence[str]], Awaitable[list[str]]]
 
 
-_EACH_WAY = 8
+_PER_RANKING = 8
 _EMBEDDED_AT_ONCE = 64
 _EMBEDDING_SECONDS = 5
 
@@ -57,16 +57,16 @@ class Recall:
         """
         scores = Counter[Recallable]()
         for weight, ranking in await self._rankings(caller.user_id, text, period):
-            for place, item in enumerate(ranking):
+            for rank, item in enumerate(ranking):
                 if not (isinstance(item, HistoryLine) and before_id is not None and item.id >= before_id):
-                    scores[item] += round(1000 * weight / (place + 4))  # Reciprocal rank fusion.
-        for place, visit in enumerate(await self.visits(caller, period, keywords(text)) if self.visits else ()):
-            scores[visit] += round((2000 if period else 800) / (place + 4))
+                    scores[item] += round(1000 * weight / (rank + 4))  # Reciprocal rank fusion.
+        for rank, visit in enumerate(await self.visits(caller, period, keywords(text)) if self.visits else ()):
+            scores[visit] += round((2000 if period else 800) / (rank + 4))
         # Being recent lifts a match. By itself it is a reason only where there is room to `fill`.
-        for place, memory in enumerate(await memories.newest(self.db, caller.user_id, _EACH_WAY)):
+        for rank, memory in enumerate(await memories.newest(self.db, caller.user_id, _PER_RANKING)):
             if fill or memory in scores:
-                scores[memory] += round(250 / (place + 4))
-        for goal in (await goals.active(self.db, caller.user_id))[:_EACH_WAY] if fill else ():
+                scores[memory] += round(250 / (rank + 4))
+        for goal in (await goals.active(self.db, caller.user_id))[:_PER_RANKING] if fill else ():
             scores[goal] += 50
         lines, located = [], False
         for item, _ in scores.most_common():
@@ -79,30 +79,32 @@ class Recall:
     async def _rankings(
         self, user_id: int, text: str, period: Period | None
     ) -> list[tuple[float, Sequence[Recallable]]]:
+        """Return each search method's weight and its results, best first."""
         db, words = self.db, keywords(text)
         rankings: list[tuple[float, Sequence[Recallable]]] = []
         active = await goals.active(db, user_id)
         meant = [goal for goal in active if _is_about(text, goal)]
         rankings.append((1.5, meant))
         if words:
-            rankings.append((0.6, await history.matching(db, user_id, words, _EACH_WAY)))
+            rankings.append((0.6, await history.matching(db, user_id, words, _PER_RANKING)))
         if period:
-            rankings.append((2, await history.said_between(db, user_id, *period, 3 * _EACH_WAY)))
+            rankings.append((2, await history.said_between(db, user_id, *period, 3 * _PER_RANKING)))
         if not await memories.newest(db, user_id, 1):
             return rankings
-        matched = await memories.matching(db, user_id, words, _EACH_WAY)
+        matched = await memories.matching(db, user_id, words, _PER_RANKING)
         names = [*words, *map(" ".join, pairwise(words)), *(entity_name(goal.title) for goal in meant)]
-        linked = await memories.linked(db, user_id, names, [each.id for each in matched[:3]], _EACH_WAY)
-        dated = await memories.between(db, user_id, *period, _EACH_WAY) if period else []
+        linked = await memories.linked(db, user_id, names, [each.id for each in matched[:3]], _PER_RANKING)
+        dated = await memories.between(db, user_id, *period, _PER_RANKING) if period else []
         return [
             *rankings,
             (1, matched),
             (0.7, linked),
             (2, dated),
-            (1, await self._alike(user_id, text)),
+            (1, await self._similar(user_id, text)),
         ]
 
-    async def _alike(self, user_id: int, text: str) -> list[Memory]:
+    async def _similar(self, user_id: int, text: str) -> list[Memory]:
+        """Return the memories nearest to the text by embedding, after embedding some that have no vector yet."""
         if self.embedder is None:
             return []
         db, name = self.db, self.embedder.name
@@ -128,7 +130,7 @@ def _is_about(text: str, goal: Goal) -> bool:
 
 def _nearest(query: Sequence[float], vectors: Mapping[int, Sequence[float]]) -> list[int]:
     likeness = {key: sum(map(operator.mul, query, vector)) for key, vector in vectors.items()}
-    return [key for key in sorted(likeness, key=lambda key: -likeness[key])[:_EACH_WAY] if likeness[key] > 0]
+    return [key for key in sorted(likeness, key=lambda key: -likeness[key])[:_PER_RANKING] if likeness[key] > 0]
 
 
 def _line(item: Recallable, caller: Caller) -> str:

@@ -1,4 +1,4 @@
-"""Erases memories wherever they have left a trace."""
+"""Erases memories, along with the history lines and suggested goals that would reveal them."""
 
 from language.keywords import keywords, word_overlap
 from storage import erasure, history, memories, suggested_goals
@@ -9,23 +9,24 @@ MAX_MEMORIES = 5000
 
 
 async def erase(db: Database, user_id: int, memory: Memory) -> None:
-    await _erase_wishes(db, user_id, memory.text)
+    await _erase_suggested_goals(db, user_id, memory.text)
     await _erase(db, user_id, [memory.id], await lines_revealing(db, user_id, memory.text, memory.source))
 
 
 async def erase_said(db: Database, user_id: int, text: str) -> None:
-    await _erase_wishes(db, user_id, text)
+    await _erase_suggested_goals(db, user_id, text)
     await _erase(db, user_id, [], await lines_revealing(db, user_id, text, range(0)))
 
 
-async def _erase_wishes(db: Database, user_id: int, like: str | None) -> None:
-    for wish in await suggested_goals.list_suggestions(db, user_id):
-        if like is None or word_overlap(wish.title, like) >= 0.6:
-            await suggested_goals.delete(db, user_id, wish.id)
+async def _erase_suggested_goals(db: Database, user_id: int, like: str | None) -> None:
+    """Delete the suggested goals that resemble `like`, or all of them if it is None."""
+    for suggestion in await suggested_goals.list_suggestions(db, user_id):
+        if like is None or word_overlap(suggestion.title, like) >= 0.6:
+            await suggested_goals.delete(db, user_id, suggestion.id)
 
 
 async def lines_revealing(db: Database, user_id: int, text: str, source: range) -> list[int]:
-    """The messages that give it away. Left there, it would be recalled from them and learned again."""
+    """Return the ids of history lines that reveal the text. Left there, it would be recalled and learned again."""
     codes = {term for term in keywords(text) if len(term) > 2 and not term.isalpha()}
     ids = []
     for line in await history.matching(db, user_id, keywords(text)):
@@ -36,7 +37,7 @@ async def lines_revealing(db: Database, user_id: int, text: str, source: range) 
 
 
 async def erase_all(db: Database, user_id: int) -> None:
-    await _erase_wishes(db, user_id, None)
+    await _erase_suggested_goals(db, user_id, None)
     await erasure.routines_and_questions(db, user_id)
     await _erase(db, user_id, None, None)
 

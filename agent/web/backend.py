@@ -19,7 +19,7 @@ class Hit:
 
 
 class RawHit(Schema):
-    """A hit as both SearXNG and Tavily write one."""
+    """A search result in the JSON form that SearXNG and Tavily share."""
 
     url: str | None = None
     title: str | None = None
@@ -43,11 +43,11 @@ class Backend(Protocol):
     rate: tuple[int, int]  # So many requests in so many seconds.
 
     async def find(self, query: str, news: bool) -> list[Hit]:
-        """Raises Refusal, an httpx error, or ValueError for an answer that makes no sense."""
+        """Return the hits. Raise Refusal, an httpx error, or ValueError for an answer that can't be read."""
 
 
 def endpoint(root: str, path: str) -> str:
-    """Operators paste the root or the whole endpoint."""
+    """Join `root` and `path`, unless the operator's URL already ends in the path."""
     return root.rstrip("/").removesuffix(path.rstrip("/")) + path
 
 

@@ -1,4 +1,4 @@
-"""Search through DuckDuckGo's HTML page, which needs no key and promises nothing."""
+"""Search through DuckDuckGo's HTML page, which needs no key but is not a stable API."""
 
 import asyncio
 from urllib.parse import parse_qs, urlsplit
@@ -30,7 +30,7 @@ def _hits(html: str) -> list[Hit]:
     from selectolax.lexbor import LexborHTMLParser
 
     page = LexborHTMLParser(html)
-    # Elements and not words, since the page echoes the query.
+    # Detect a CAPTCHA by its elements, not its words, since the page echoes the query.
     if page.css('form#challenge-form, [class*="anomaly-modal"]'):
         raise SearchBlocked(_BLOCKED)
     hits = []
@@ -44,7 +44,7 @@ def _hits(html: str) -> list[Hit]:
 
 
 def _target(href: str) -> str | None:
-    """Where a link really leads, or None for an advertisement."""
+    """Return the URL that a link really leads to, or None for an advertisement."""
     try:
         parts = urlsplit(href)
     except ValueError:

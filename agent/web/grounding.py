@@ -92,14 +92,14 @@ class Grounding:
             raise Refusal("Gemini gave no answer to that. Try putting it another way.")
         found, usage = candidate.grounding_metadata, answer.usage_metadata
         rendered = found.search_entry_point.rendered_content
-        chips = await asyncio.to_thread(_chips, rendered) if rendered else ()
+        suggestions = await asyncio.to_thread(_suggestion_links, rendered) if rendered else ()
         searches = (
             (each, f"https://www.google.com/search?{urlencode({'q': each})}") for each in found.web_search_queries
         )
         return Grounded(
             text,
             _links((chunk.web.title, chunk.web.uri) for chunk in found.grounding_chunks),
-            chips or _links(searches),
+            suggestions or _links(searches),
             usage.prompt_token_count + usage.tool_use_prompt_token_count,
             usage.candidates_token_count + usage.thoughts_token_count,
         )
@@ -134,7 +134,7 @@ def _problem(response: httpx.Response) -> str:
     return f"Gemini answered with HTTP {status}. Try again later."
 
 
-def _chips(html: str) -> tuple[Source, ...]:
+def _suggestion_links(html: str) -> tuple[Source, ...]:
     from selectolax.lexbor import LexborHTMLParser
 
     links = LexborHTMLParser(html).css("a[href]")

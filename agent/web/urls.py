@@ -1,4 +1,4 @@
-"""Web addresses as people type them, and when two of them are the same page."""
+"""Finds URLs in text as people type them, and tells when two are the same page."""
 
 import re
 from collections.abc import Iterable
@@ -27,7 +27,7 @@ _BRACKETS = {")": "(", "]": "[", "}": "{"}
 
 
 def urls_in(text: str) -> set[str]:
-    """As they were typed, so some have no scheme."""
+    """Return the URLs in the text as they were typed, so some have no scheme."""
     # In a Markdown link the label may be an address too.
     found = (_trimmed(each) for each in _ADDRESS.findall(text.replace("](", "] (")) if len(each) <= MAX_CHARS)
     return {each for each in found if not _FILE.fullmatch(each) and is_link(with_scheme(each))}
@@ -43,7 +43,7 @@ def is_link(url: str) -> bool:
 
 
 def with_scheme(address: str) -> str:
-    """https, except for a bare number or an unusual port, which seldom have a certificate."""
+    """Add a missing scheme: https, except for an IP address or an unusual port, which seldom have a certificate."""
     if _SCHEME.match(address):
         return address
     try:
@@ -55,14 +55,14 @@ def with_scheme(address: str) -> str:
 
 
 def known_url(wanted: str, known: Iterable[str]) -> str | None:
-    """The known address that `wanted` means. Open that one, so that a model can't carry data out in its spelling."""
-    page = _page(wanted)
-    same = sorted(each for each in known if page and _page(each) == page)
+    """Return the known URL that `wanted` means, if any. Opening that one keeps a model from leaking data in a URL."""
+    page = _page_key(wanted)
+    same = sorted(each for each in known if page and _page_key(each) == page)
     return with_scheme(wanted if wanted in same else same[0]) if same else None
 
 
-def _page(address: str) -> tuple[str, int | None, str, str] | None:
-    """Leaves out what models change in copying: scheme, www, a closing slash, escapes and the fragment."""
+def _page_key(address: str) -> tuple[str, int | None, str, str] | None:
+    """Return a key for comparing URLs, without what models alter: scheme, www, final slash, escapes and fragment."""
     if not is_link(url := with_scheme(address.strip().replace(" ", "%20"))):
         return None
     parts = urlsplit(url)
@@ -72,7 +72,7 @@ def _page(address: str) -> tuple[str, int | None, str, str] | None:
 
 
 def _trimmed(address: str) -> str:
-    """A closing bracket stays if the address opened it, as Wikipedia's do."""
+    """Strip trailing punctuation. A closing bracket stays if the URL opened it, as Wikipedia's do."""
     while address:
         last = address[-1]
         unopened = last in _BRACKETS and address.count(last) > address.count(_BRACKETS[last])

@@ -1,4 +1,4 @@
-"""What the sender needs of a way to reach people, and the ways in which that fails."""
+"""The interface that every channel implements, and the errors that sending can raise."""
 
 from typing import Protocol
 
@@ -9,7 +9,7 @@ from storage.outbox import OutboxRow
 
 
 class TryLater(Exception):
-    """Send it again: after `seconds` where the other side named a wait, else with growing pauses."""
+    """Sending failed for now. Retry after `seconds` if the server named a wait, else with growing pauses."""
 
     def __init__(self, reason: str, seconds: float | None = None) -> None:
         super().__init__(reason)
@@ -17,11 +17,11 @@ class TryLater(Exception):
 
 
 class Blocked(Exception):
-    """Write nothing more to this person until they come back."""
+    """The user can't be reached. Send nothing more until they write to the bot."""
 
 
 class Rejected(Exception):
-    """This message will never be taken. Go on to the next."""
+    """The channel will never accept this message, so it should be dropped."""
 
 
 class Channel(Protocol):
@@ -30,13 +30,13 @@ class Channel(Protocol):
     def reaches(self, user: User) -> bool: ...
 
     def split(self, message: Message) -> list[Message]:
-        """The message in pieces that the channel can carry."""
+        """Split a message into pieces that the channel can carry."""
 
     async def ready(self, user: User, *, urgent: bool) -> None:
         """Wait until one more message may go to this user. Urgent ones go ahead of other chats."""
 
     async def deliver(self, user: User, row: OutboxRow, piece: Message) -> int:
-        """Send the piece, or make the parcel's edit. Returns the channel's id for the message."""
+        """Send the piece, or make the edit that the row asks for. Return the channel's id for the message."""
 
     async def preview(self, user: User, draft_id: int, draft: str) -> None:
         """Show that a reply is being written, with its text so far if there is any. Never raises."""
@@ -45,4 +45,4 @@ class Channel(Protocol):
         """Answer a tap. This can't wait in a queue and is worthless when late, so it never raises."""
 
     async def download(self, file_id: str, max_bytes: int) -> bytes:
-        """A file that the user sent. Raises Refusal."""
+        """Fetch a file that the user sent, or raise Refusal."""

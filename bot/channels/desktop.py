@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
-_PATIENCE_SECONDS = 3
+_TIMEOUT_SECONDS = 3
 
 
 class Desktop:
@@ -21,14 +21,14 @@ class Desktop:
         self._notifier: DesktopNotifier | None = None
 
     async def show(self, message: Message) -> bool:
-        """False where there is no desktop to show it on."""
+        """Show the message as a desktop notification, and return whether that worked."""
         title, _, body = message.text.plain.partition("\n")
         shown = asyncio.Event()
         try:
             from desktop_notifier import DesktopNotifier
 
             self._notifier = self._notifier or DesktopNotifier("Betimes", app_icon=None)
-            async with asyncio.timeout(_PATIENCE_SECONDS):
+            async with asyncio.timeout(_TIMEOUT_SECONDS):
                 # Where a system has no support, the library has a back end that can do nothing and says "sent".
                 if await self._notifier.get_capabilities():
                     body = html.escape(body, quote=False) if sys.platform == "linux" else body

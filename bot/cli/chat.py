@@ -48,7 +48,7 @@ async def chat(settings: Settings) -> None:
                 break
             if line.strip():
                 await _submit(service, channel.choice(line) or TextMessage(line.strip()))
-                channel.unanswered_tap()
+                channel.show_toast()
                 if not (home or is_alive(settings.data_dir)):
                     print(_STOPPED, flush=True)
 

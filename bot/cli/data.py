@@ -38,7 +38,7 @@ def back_up(settings: Settings, target: str) -> None:
 
 
 def restore(settings: Settings, path: Path) -> None:
-    """The backup keeps its format until it is next opened, so that this can also take back an upgrade."""
+    """Replace the database with a backup. It is not migrated until next opened, so this can undo an upgrade."""
     database = settings.database
     schema.check(path)
     with claim(settings.data_dir, "schedule") as alone, claim(settings.data_dir, "terminal") as unwatched:
@@ -51,7 +51,7 @@ def restore(settings: Settings, path: Path) -> None:
             if (file := Path(f"{database}{ending}")).exists():
                 file.replace(f"{aside}{ending}")
         incoming.replace(database)
-    print(f"Restored {path}." + f" What was there before is in {aside}." * aside.exists())
+    print(f"Restored {path}." + (f" What was there before is in {aside}." if aside.exists() else ""))
 
 
 def _stamp() -> str:

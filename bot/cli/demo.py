@@ -34,10 +34,10 @@ def demo() -> None:
         buttons = " ".join(f"[{button.label}]" for button in line.message.choices)
         show(line.at, _WHO.get(line.kind, "Betimes"), f"{line.message.text.plain}\n{buttons}".strip(), "")
 
-    def announce(cue: ScriptEvent) -> None:
-        first_fix = cue.location and cue is next(each for _, each in script if each.location)
-        if words := cue.say or (cue.tap and f"(taps {cue.tap})") or (first_fix and "(shares a live location)"):
-            show(cue.at, "You", str(words), "bold cyan")
+    def announce(event: ScriptEvent) -> None:
+        first_fix = event.location and event is next(each for _, each in script if each.location)
+        if words := event.say or (event.tap and f"(taps {event.tap})") or (first_fix and "(shares a live location)"):
+            show(event.at, "You", str(words), "bold cyan")
 
     logging.disable(logging.WARNING)  # A goal's research finds no network, as intended.
     # Built from the defaults alone, so that none of this machine's settings applies.

@@ -21,7 +21,7 @@ def line(text: str, style: str = "") -> None:
 
 
 def print_text(text: Text) -> None:
-    """A terminal can't be relied on for links, so each address follows its words."""
+    """Print text with each link's URL after its words, since a terminal may not support links."""
     plain = text.plain
     for span in sorted(text.spans, key=lambda span: -span.end):
         if span.url and span.url not in text.plain:
@@ -30,7 +30,7 @@ def print_text(text: Text) -> None:
 
 
 def print_table(columns: Sequence[str], rows: Sequence[Sequence[str]], *, whole: Collection[str] = ()) -> None:
-    """The `whole` columns are not wrapped. In a cell of several lines, the first stands out."""
+    """Print a table, if it has rows. `whole` columns are not wrapped; a cell's later lines are dimmed."""
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for column in columns:
         table.add_column(column, overflow="fold", no_wrap=column in whole)

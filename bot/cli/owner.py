@@ -28,7 +28,7 @@ async def owner_components(settings: Settings) -> AsyncIterator[tuple[ActionCont
 
 @asynccontextmanager
 async def owner_context(settings: Settings, *, needs_zone: bool = True) -> AsyncIterator[ActionContext]:
-    """Yield the owner's context. Work with local dates `needs_zone`, since UTC would be a silent mistake."""
+    """Yield the owner's context. With `needs_zone`, refuse if their zone is unknown, rather than assume UTC."""
     try:
         async with owner_components(settings) as (ctx, _):
             if needs_zone:

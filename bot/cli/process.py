@@ -11,7 +11,7 @@ from bot.settings import Settings, load_settings
 
 
 def execute(work: Callable[[Settings], Awaitable[None]], *, service: bool = False) -> None:
-    """A `service` logs what it is doing; other commands keep to warnings."""
+    """Load the settings and run `work` until it ends or a signal stops it. Only a `service` logs INFO by default."""
     settings = load_settings()
     chatty = service or settings.log_level != "INFO"
     start_logging(settings.log_level if chatty else "WARNING", settings.secrets)

@@ -59,7 +59,7 @@ def _read(ctx: ActionContext, text: str, time_words: str) -> NewReminder:
 
 
 def _rule(every: str | None, caller: Caller) -> str | None:
-    """--every takes "day" as well as "daily" or "every day"."""
+    """Return the repeat phrase that --every means. It takes "day" as well as "daily" or "every day"."""
     if not every:
         return None
     for phrase in (every, f"every {every}"):

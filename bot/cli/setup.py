@@ -20,21 +20,21 @@ _TRIES = 3
 
 
 def setup(settings: Settings) -> None:
-    """Each part is saved as soon as it is whole, so that stopping later loses nothing."""
+    """Ask for the token and the model, saving each as soon as it is known, so that stopping later loses nothing."""
     print("In Telegram, send /newbot to @BotFather. It answers with a token.")
     try:
         token = _ask_token(settings)
     except EOFError:
         raise OperatorError("Setup ended early, and nothing was saved.") from None
     if token:
-        _keep({"TELEGRAM_TOKEN": token})
+        _save_and_report({"TELEGRAM_TOKEN": token})
     try:
         model = ask_model(settings, _ask)
     except EOFError:
         print("\nThe model settings were left as they were.")
     else:
         if model:
-            _keep(_pinned(model) | model)
+            _save_and_report(_pinned_to_old_server(model) | model)
     start = "start the bot with `betimes run`" if token or settings.telegram_token else "try `betimes chat`"
     print(f"Check it all with `betimes doctor`, then {start}.")
 
@@ -43,16 +43,17 @@ def _ask(prompt: str, *, secret: bool = False) -> str:
     return (getpass.getpass(prompt) if secret and sys.stdin.isatty() else input(prompt)).strip()
 
 
-def _keep(values: Mapping[str, str]) -> None:
+def _save_and_report(values: Mapping[str, str]) -> None:
+    """Save settings, and warn of any that the environment or .env overrides."""
     print(f"Saved to {save(values)}, which only you can read.")
-    stronger = _read(Path(".env")) | {name: value for name, value in os.environ.items() if value}
+    overrides = _read(Path(".env")) | {name: value for name, value in os.environ.items() if value}
     for name, value in values.items():
-        if stronger.get(PREFIX + name, value) != value:
+        if overrides.get(PREFIX + name, value) != value:
             print(f"{PREFIX}{name} is also set in the environment or .env, which wins. Remove it there.")
 
 
-def _pinned(model: Mapping[str, str]) -> dict[str, str]:
-    """A fallback or embedding model that relied on the old main server stays with that server."""
+def _pinned_to_old_server(model: Mapping[str, str]) -> dict[str, str]:
+    """Return the settings that keep a fallback or embedding model on the old main server when that changes."""
     old = {name.removeprefix(PREFIX): value for name, value in _read(settings_file()).items()}
     values = {}
     if old.get("LLM_URL", model["LLM_URL"]) != model["LLM_URL"]:
@@ -92,7 +93,7 @@ async def _username(token: str, url: str) -> str | None:
 
 
 def save(values: Mapping[str, str]) -> Path:
-    """Merge into the settings file, which is never readable by others, not even half written. Empty removes."""
+    """Merge values into the settings file, removing empty ones. Others can never read it, even half written."""
     path = settings_file()
     try:
         path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)

@@ -68,7 +68,7 @@ PRESETS = (
 
 
 def ask_model(settings: Settings, ask: AskUser) -> dict[str, str] | None:
-    """The settings to save, or None to leave them as they are."""
+    """Ask which model to use. Return the settings to save, or None to leave them as they are."""
     preset = _ask_preset(settings, ask)
     if preset is None:
         return None
@@ -98,7 +98,7 @@ def ask_model(settings: Settings, ask: AskUser) -> dict[str, str] | None:
 
 
 def ollama_url(host: str) -> str:
-    """OLLAMA_HOST as Ollama reads it: the scheme, the host and the port may each be missing."""
+    """Turn an OLLAMA_HOST value into an API URL. The scheme, the host and the port may each be missing."""
     host = host.strip().removesuffix("/").removesuffix("/v1")
     try:
         parts = urlsplit(host if "://" in host else f"//{host}")
@@ -172,7 +172,7 @@ def _ask_name(preset: Preset, names: list[str] | None, ask: AskUser) -> str:
 
 
 def _models(url: str, key: str) -> list[str] | None:
-    """None where the server gives no list."""
+    """Return the names of the server's chat models, or None if it gives no list."""
     headers = {"User-Agent": USER_AGENT} | ({"Authorization": f"Bearer {key}"} if key else {})
     try:
         rows = httpx.get(f"{url}/models", headers=headers, timeout=5).raise_for_status().json()["data"]

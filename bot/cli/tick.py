@@ -36,13 +36,13 @@ class _Telegram(TelegramChannel):
 
     async def deliver(self, user: User, row: OutboxRow, piece: Message) -> int:
         message_id = await super().deliver(user, row, piece)
-        # What a guest is told is not for the operator's log.
+        # What another user is told is not for the operator's log.
         self._sent.append({"kind": row.outgoing.kind, "text": piece.text.plain if user.access == "owner" else ""})
         return message_id
 
 
 class _Stdout(TerminalChannel):
-    """Without buttons, since nobody is there to choose one."""
+    """Prints messages without their buttons, since nobody is there to choose one."""
 
     def __init__(self, sent: Sent, json: bool) -> None:
         super().__init__()
@@ -63,7 +63,7 @@ async def tick(settings: Settings, quiet: bool, json: bool) -> None:
     with claim(folder, "tick") as alone, claim(folder, "schedule") if alone else nullcontext() as ours:
         if ours:
             with spinner("Seeing what is due"):
-                problem, ran = await _pass(settings, sent, json), True
+                problem, ran = await _run_once(settings, sent, json), True
             summary = f"Delivered {formatting.count(len(sent), 'message')}." if sent else "Nothing is due."
         elif alone:
             summary = "A service is running on this data folder, and it delivers what is due."
@@ -77,8 +77,8 @@ async def tick(settings: Settings, quiet: bool, json: bool) -> None:
         raise OperatorError(problem)
 
 
-async def _pass(settings: Settings, sent: Sent, json: bool) -> str | None:
-    """Returns what kept messages from leaving, if anything did."""
+async def _run_once(settings: Settings, sent: Sent, json: bool) -> str | None:
+    """Run the due work once. Return what kept messages from being sent, if anything did."""
     async with _channel(settings, sent, json) as channel, open_service(settings, SystemClock(), channel) as service:
         if settings.telegram_token:
             await access.apply_allow_list(service.db, settings.allowed_users)

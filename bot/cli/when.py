@@ -26,7 +26,7 @@ MAX_LISTED = 100
 _MAX_SHOWN = 5
 
 
-def _within_reason(now: datetime) -> datetime:
+def _check_year(now: datetime) -> datetime:
     if not 1971 <= now.year <= 2999:
         raise ValueError("should lie between the years 1971 and 2999")
     return now
@@ -34,12 +34,12 @@ def _within_reason(now: datetime) -> datetime:
 
 class _Case(Schema):
     text: str
-    now: Annotated[datetime, AfterValidator(_within_reason)]
+    now: Annotated[datetime, AfterValidator(_check_year)]
     tz: Annotated[str, AfterValidator(check_zone)]
 
 
-def first_times(schedule: Schedule, caller: Caller, most: int) -> list[datetime]:
-    return list(islice(when.occurrences(schedule.repeat, caller.now), most)) if schedule.repeat else [schedule.first]
+def first_times(schedule: Schedule, caller: Caller, limit: int) -> list[datetime]:
+    return list(islice(when.occurrences(schedule.repeat, caller.now), limit)) if schedule.repeat else [schedule.first]
 
 
 def answer(text: str, now: datetime, zone: ZoneInfo) -> dict[str, object]:
@@ -54,7 +54,7 @@ def answer(text: str, now: datetime, zone: ZoneInfo) -> dict[str, object]:
 
 
 def batch() -> None:
-    """One line out for each line in, so a bad line gets one too, and the exit status tells."""
+    """Print one JSON line for each line of stdin, even a bad one. Fail at the end if any was bad."""
     bad = 0
     for number, raw in enumerate(sys.stdin.buffer, 1):
         if not (line := decode(raw).strip()):

@@ -38,12 +38,12 @@ class _Anything(Schema):
 
 
 class _McpClient:
-    """The SDK's connections must end in the task that opened them, so each server has a task."""
+    """The connection to one server. It has its own task, since the SDK must close it in the task that opened it."""
 
-    def __init__(self, db: Database, name: str, listed: ServerConfig) -> None:
+    def __init__(self, db: Database, name: str, config: ServerConfig) -> None:
         self._db = db
         self._name = name
-        self._listed = listed
+        self._config = config
         self._client: Any = None
         self._retry_at = 0.0
         self._broken = asyncio.Event()
@@ -54,9 +54,10 @@ class _McpClient:
     def start(self) -> None:
         if (self.task is None or self.task.done()) and time.monotonic() >= self._retry_at:
             self._broken.clear()
-            self.task = asyncio.create_task(self._hold())
+            self.task = asyncio.create_task(self._stay_connected())
 
-    async def _hold(self) -> None:
+    async def _stay_connected(self) -> None:
+        """Connect, list the server's tools, and stay connected until a call fails."""
         try:
             async with asyncio.timeout(START_SECONDS) as starting, AsyncExitStack() as stack:
                 from mcp import Client
@@ -84,17 +85,17 @@ class _McpClient:
         import httpx2
         from mcp.client import sse, stdio, streamable_http
 
-        listed = self._listed
-        if listed.command:
+        config = self._config
+        if config.command:
             # It gets only the variables that are listed, and its chatter stays out of our log.
             process = stdio.StdioServerParameters(
-                command=listed.command, args=listed.args, env=listed.env, cwd=listed.cwd
+                command=config.command, args=config.args, env=config.env, cwd=config.cwd
             )
             return stdio.stdio_client(process, errlog=stack.enter_context(open(os.devnull, "w")))  # noqa: ASYNC230
-        if listed.type == "sse":
-            return sse.sse_client(listed.url, listed.headers)
-        http = await stack.enter_async_context(httpx2.AsyncClient(headers=listed.headers, timeout=CALL_SECONDS))
-        return streamable_http.streamable_http_client(listed.url, http_client=http)
+        if config.type == "sse":
+            return sse.sse_client(config.url, config.headers)
+        http = await stack.enter_async_context(httpx2.AsyncClient(headers=config.headers, timeout=CALL_SECONDS))
+        return streamable_http.streamable_http_client(config.url, http_client=http)
 
     def _as_tool(self, offered: Any) -> AnyTool:
         async def run(arguments: _Anything, _: Caller) -> Outcome:
@@ -103,7 +104,7 @@ class _McpClient:
 
         name = re.sub(r"[^\w-]", "_", f"{self._name}__{offered.name}", flags=re.ASCII)[:64]
         schema = {"type": "object", "properties": {}} | offered.input_schema
-        # Any of them may have effects. As a write, it runs in order and is not repeated after a restart.
+        # Any of them may have side effects. As a write, it runs in order and is not repeated after a restart.
         return Tool(
             name,
             clip(offered.description or offered.name, 300),
@@ -133,7 +134,7 @@ class _McpClient:
 class McpClients:
     def __init__(self, db: Database, servers: Mapping[str, ServerConfig], max_tokens: int) -> None:
         self._db = db
-        self._clients = [_McpClient(db, name, listed) for name, listed in servers.items()]
+        self._clients = [_McpClient(db, name, config) for name, config in servers.items()]
         self._max_tokens = max_tokens
         self._started = False
         self._warned = False
@@ -151,9 +152,9 @@ class McpClients:
                 async with asyncio.timeout(FIRST_WAIT_SECONDS):
                     for client in self._clients:
                         await client.tried.wait()
-        return self._fitting([tool for client in self._clients for tool in client.tools])
+        return self._within_budget([tool for client in self._clients for tool in client.tools])
 
-    def _fitting(self, offered: list[AnyTool]) -> list[AnyTool]:
+    def _within_budget(self, offered: list[AnyTool]) -> list[AnyTool]:
         kept, room = [], self._max_tokens
         for tool in offered:
             if (size := tokens(tool.name + tool.description + json.dumps(tool.schema)) + 24) <= room:

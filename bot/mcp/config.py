@@ -1,4 +1,4 @@
-"""The usual `mcpServers` file."""
+"""Reads the standard `mcpServers` JSON file."""
 
 from importlib.util import find_spec
 from pathlib import Path

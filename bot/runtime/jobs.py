@@ -1,4 +1,4 @@
-"""The work that time itself brings about. Whoever keeps the time, real or virtual, only wakes these."""
+"""The work that is driven by time: reminders, ticks and pruning. A real or virtual scheduler wakes it."""
 
 import asyncio
 from collections.abc import Callable
@@ -50,17 +50,17 @@ class Jobs:
         db.listen("research", self.research.wake)
 
     def start(self, set_alarm: Callable[[datetime | None], None]) -> None:
-        """`set_alarm` is told when the next reminder is due, whenever that may have changed."""
+        """Start firing reminders. `set_alarm` is told when the next is due, whenever that may have changed."""
         self._set_alarm = set_alarm
         self._db.listen("reminders", lambda _: self.workers.wake("reminders"))
         self.workers.wake("reminders")
 
     async def idle_until(self) -> datetime | None:
-        """No tick before this would find anything to do, unless something is written meanwhile."""
+        """Return the earliest time at which a tick would have work, unless something is written meanwhile."""
         if await research.waiting_users(self._db):
             return self._clock.now()
-        settles_at = await conversations.next_reflection_at(self._db) if self._gateway else None
-        return min(filter(None, [await tick_schedule.earliest(self._db), settles_at]), default=None)
+        reflection_at = await conversations.next_reflection_at(self._db) if self._gateway else None
+        return min(filter(None, [await tick_schedule.earliest(self._db), reflection_at]), default=None)
 
     async def _step(self, job: Job) -> bool:
         now = self._clock.now()
@@ -87,7 +87,7 @@ class Jobs:
         return False
 
     async def _reflect(self, user_id: int) -> bool:
-        """Apart from the tick, which must not wait for a model."""
+        """Run a user's reflection. It is separate from the tick, which must not wait for a model."""
         assert self._gateway
         user = await users.get(self._db, user_id)
         await reflect(self._db, self._gateway, self._defaults.caller(user, self._clock.now(), Origin.MEMORY))

@@ -29,7 +29,7 @@ MAX_WAITING = 300
 
 _SUSPECT_AFTER = 3
 _ASIDE_FOR = timedelta(seconds=5)
-_GATHERING = timedelta(seconds=1)
+_BATCH_DELAY = timedelta(seconds=1)
 _FLOOD = (
     f"You had {MAX_WAITING} messages waiting for an answer, which is the limit, so I skipped those that came after. "
     "Please send again whatever got no answer."
@@ -40,12 +40,12 @@ _GAVE_UP = "Sorry, something went wrong on my side and I couldn't deal with that
 class Lanes:
     def __init__(self, db: Database, context: HandlerContext, channel: Channel, clock: Clock) -> None:
         self._db = db
-        self._house = context
+        self._context = context
         self._channel = channel
         self._clock = clock
-        self._suspects: dict[int, Literal["aside", "on trial"]] = {}
+        self._suspects: dict[int, Literal["aside", "retrying"]] = {}
         self._flooding: set[int] = set()
-        self._gathering: set[int] = set()
+        self._batching: set[int] = set()
         self.workers = Workers("inbox", partial(self._step, "pending"), clock)
         self.slow = Workers("slow lanes", partial(self._step, "slow"), clock)
         self.toasts = Workers("answers to taps", self._acknowledge, clock)
@@ -53,23 +53,23 @@ class Lanes:
         db.listen("inbox in a rush", self._wake_soon)
         db.listen("slow inbox", self.slow.wake)
 
-    async def accept(self, arrivals: Sequence[IncomingEvent]) -> None:
-        """Once this returns, the events survive a crash. One that was seen before is ignored."""
+    async def accept(self, events: Sequence[IncomingEvent]) -> None:
+        """Store events in the inbox, so that they survive a crash. One that was seen before is ignored."""
         async with self._db.transaction():
-            known = await users.among(self._db, {each.account.telegram_id for each in arrivals if each.account})
+            known = await users.among(self._db, {each.account.telegram_id for each in events if each.account})
             ids: dict[Account | None, int] = {Account(each.telegram_id or 0, each.name): each.id for each in known}
             backlogs: dict[int, int] = {}
             accepted = []
-            for arrival in arrivals:
-                if arrival.account not in ids:
-                    ids[arrival.account] = await self._identify(arrival)
-                if await self._has_room(user_id := ids[arrival.account], arrival, backlogs):
-                    accepted.append((user_id, arrival))
+            for incoming in events:
+                if incoming.account not in ids:
+                    ids[incoming.account] = await self._identify(incoming)
+                if await self._has_room(user_id := ids[incoming.account], incoming, backlogs):
+                    accepted.append((user_id, incoming))
             await inbox.add(self._db, self._channel.name, accepted)
 
-    async def _has_room(self, user_id: int, arrival: IncomingEvent, backlogs: dict[int, int]) -> bool:
-        """Past the limit a message is dropped, and its sender is told so once."""
-        if arrival.account is None or isinstance(arrival.event, LocationUpdate | BlockStatus):
+    async def _has_room(self, user_id: int, incoming: IncomingEvent, backlogs: dict[int, int]) -> bool:
+        """Whether the user's backlog has room for the event. If not, tell them, once, that messages were dropped."""
+        if incoming.account is None or isinstance(incoming.event, LocationUpdate | BlockStatus):
             return True
         if user_id not in backlogs:
             backlogs[user_id] = await inbox.backlog(self._db, self._channel.name, user_id)
@@ -85,10 +85,10 @@ class Lanes:
         return False
 
     async def resume(self) -> None:
-        """Take up what the last process left.
+        """Resume the inbox rows that the last process left.
 
-        A lane's first row may be what killed it, or a bystander. One that has seen several deaths is left aside for a
-        while, to tell which: a death meanwhile clears it, and a death once it is taken up again is its last.
+        A lane's first row may be what crashed it. After several crashes, that row is set aside for a while to find out:
+        a crash meanwhile clears it, and a crash once it is retried makes the bot give up on it.
         """
         lanes: dict[inbox.Lane, Workers[int]] = {"pending": self.workers, "slow": self.slow}
         for lane, workers in lanes.items():
@@ -102,30 +102,30 @@ class Lanes:
                         workers.wake(user_id)
 
     def _set_aside(self, item_id: int, wake: Callable[[], None]) -> None:
-        def take_up() -> None:
-            self._suspects[item_id] = "on trial"
+        def retry() -> None:
+            self._suspects[item_id] = "retrying"
             wake()
 
         self._suspects[item_id] = "aside"
-        self._clock.call_at(self._clock.now() + _ASIDE_FOR, take_up)
+        self._clock.call_at(self._clock.now() + _ASIDE_FOR, retry)
 
     def _wake_soon(self, user_id: int) -> None:
-        """In a rush, a user's fixes gather for a moment, and then share one transaction."""
+        """Wake a user's lane after a moment, so that under load their fixes share one transaction."""
 
         def wake() -> None:
-            self._gathering.discard(user_id)
+            self._batching.discard(user_id)
             self.workers.wake(user_id)
 
-        if user_id not in self._gathering:
-            self._gathering.add(user_id)
-            self._clock.call_at(self._clock.now() + _GATHERING, wake)
+        if user_id not in self._batching:
+            self._batching.add(user_id)
+            self._clock.call_at(self._clock.now() + _BATCH_DELAY, wake)
 
-    async def _identify(self, arrival: IncomingEvent) -> int:
-        if arrival.account is None:
+    async def _identify(self, incoming: IncomingEvent) -> int:
+        if incoming.account is None:
             return (await users.owner(self._db)).id
-        user = await users.find_or_add(self._db, arrival.account.telegram_id)
-        if user.name != arrival.account.name:
-            await users.set_name(self._db, user.id, arrival.account.name)
+        user = await users.find_or_add(self._db, incoming.account.telegram_id)
+        if user.name != incoming.account.name:
+            await users.set_name(self._db, user.id, incoming.account.name)
         return user.id
 
     async def _step(self, lane: inbox.Lane, user_id: int) -> bool:
@@ -144,10 +144,10 @@ class Lanes:
             return True
         now = self._clock.now()
         if item.attempts >= MAX_ATTEMPTS:
-            toast = await router.decline(self._db, self._house, item, now, _GAVE_UP)
+            toast = await router.decline(self._db, self._context, item, now, _GAVE_UP)
         else:
             try:
-                toast = await router.handle(self._db, self._house, item, now, partial(progress, self._channel))
+                toast = await router.handle(self._db, self._context, item, now, partial(progress, self._channel))
             except StorageBusy:
                 raise
             except Exception:
@@ -156,7 +156,7 @@ class Lanes:
                 return True
         if isinstance(item.event, ButtonTap) and lane == "pending":  # It is answered before any wait for a model.
             self.toasts.wake((item.event, toast))
-        return not (isinstance(item.event, LocationUpdate) and user_id in self._gathering)
+        return not (isinstance(item.event, LocationUpdate) and user_id in self._batching)
 
     async def _acknowledge(self, answer: tuple[ButtonTap, str]) -> bool:
         await self._channel.acknowledge(*answer)

@@ -1,4 +1,4 @@
-"""Who is using a data folder. The operating system drops a lock when its process dies, however it dies."""
+"""File locks that show who is using a data folder. The system drops a lock however its process dies."""
 
 import asyncio
 import sys
@@ -20,7 +20,7 @@ LockName = Literal["schedule", "terminal", "tick"]
 
 @contextmanager
 def claim(folder: Path, role: LockName) -> Iterator[bool]:
-    """Take a role that one process has at a time. Yields False where another one has it."""
+    """Try to take a role that one process has at a time, and yield whether that worked."""
     lock = FileLock(folder / f"{role}.lock")
     try:
         folder.mkdir(parents=True, exist_ok=True, mode=0o700)
@@ -51,12 +51,12 @@ def is_taken(folder: Path, role: LockName) -> bool:
     except Timeout:
         return True
     except OSError:
-        pass  # `claim` has the words for a folder that can't be used.
+        pass  # `claim` reports a folder that can't be used.
     return False
 
 
 def is_alive(folder: Path) -> bool:
-    """A process holds the schedule, and its event loop has turned lately."""
+    """Whether a process has the schedule lock and has written its heartbeat lately."""
     try:
         silent_for = time.time() - (folder / "heartbeat").stat().st_mtime
     except OSError:

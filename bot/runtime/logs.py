@@ -25,7 +25,7 @@ class DiscreetFormatter(logging.Formatter):
     def formatException(
         self, ei: tuple[type[BaseException], BaseException, TracebackType | None] | tuple[None, None, None]
     ) -> str:
-        """Place and type only: an exception's own text may quote anything."""
+        """Format only the traceback and the type, since an exception's own text may quote anything."""
         _, error, frames = ei
         detail = f": {error}" if isinstance(error, StorageBusy) else ""
         return "".join(traceback.format_tb(frames)) + type(error).__name__ + detail

@@ -26,7 +26,7 @@ async def progress(channel: Channel, user: User) -> AsyncIterator[Callable[[str]
     async def keep_showing() -> None:
         await asyncio.sleep(_FIRST_AFTER_SECONDS)
         while True:
-            # A draft comes before the check on the finished reply, so it may claim nothing at all.
+            # Claims such as "I've set a reminder" are checked only in the finished reply, so drafts hide them.
             draft = "" if claims.claims_in(latest, asked=True) else render(latest).plain
             await channel.preview(user, draft_id, draft)
             await asyncio.sleep(_EVERY_SECONDS)

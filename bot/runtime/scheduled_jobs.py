@@ -1,4 +1,4 @@
-"""Runs the errands that are due: a few of each kind at once, and never two of one kind for one user."""
+"""Runs the scheduled jobs that are due: a few of each kind at once, and never two of one kind for one user."""
 
 import asyncio
 from collections import defaultdict
@@ -29,7 +29,7 @@ class ScheduledJobs:
         self.workers = Workers[tuple[int, scheduled_jobs.JobKind]]("scheduled jobs", self._step, clock)
 
     async def start_due(self, now: datetime) -> datetime | None:
-        """Returns when the next will be due."""
+        """Start the jobs that are due, and return when the next will be."""
         for key in await scheduled_jobs.due(self._db, now):
             self.workers.wake(key)
         return await scheduled_jobs.next_due(self._db, now)

@@ -20,7 +20,7 @@ log = logging.getLogger(__name__)
 _WATCH_SECONDS = 0.25
 
 
-class _Timetable:
+class _Scheduler:
     def __init__(self, service: Service, tick_seconds: float) -> None:
         self._service = service
         self._periods: dict[Job, float] = {"tick": tick_seconds, "prune": PRUNE_SECONDS}
@@ -48,14 +48,14 @@ class _Timetable:
         self._service.jobs.workers.wake(job)
 
     async def watch(self, folder: Path) -> None:
-        """Notice what no timer can: another process's writes, a clock that jumped, a machine that slept."""
+        """Write the heartbeat, and poll for what no timer sees: another process's writes, a clock jump or a sleep."""
         service = self._service
-        version, offset, next_beat = -1, time.time() - time.monotonic(), 0.0
+        version, offset, next_heartbeat = -1, time.time() - time.monotonic(), 0.0
         while True:
-            if time.monotonic() >= next_beat:
+            if time.monotonic() >= next_heartbeat:
                 write_heartbeat(folder)
                 await service.db.finish_scrubbing()
-                next_beat = time.monotonic() + HEARTBEAT_SECONDS
+                next_heartbeat = time.monotonic() + HEARTBEAT_SECONDS
             jumped = abs((new_offset := time.time() - time.monotonic()) - offset) > 0.5
             if jumped:
                 log.info("The clock moved by %.0f seconds", new_offset - offset)
@@ -71,14 +71,14 @@ class _Timetable:
 
 @asynccontextmanager
 async def run_scheduler(service: Service, tick_seconds: float, folder: Path) -> AsyncIterator[None]:
-    timetable = _Timetable(service, tick_seconds)
-    timetable.scheduler.start()
-    timetable.restart_periods()
-    service.jobs.start(timetable.set_alarm)
-    watching = asyncio.create_task(timetable.watch(folder))
+    timers = _Scheduler(service, tick_seconds)
+    timers.scheduler.start()
+    timers.restart_periods()
+    service.jobs.start(timers.set_alarm)
+    watching = asyncio.create_task(timers.watch(folder))
     try:
         yield
     finally:
         watching.cancel()
-        timetable.scheduler.shutdown(wait=False)
+        timers.scheduler.shutdown(wait=False)
         await asyncio.wait([watching])

@@ -32,10 +32,9 @@ class Sender:
         clock: Clock,
         desktop: Desktop | None,
     ) -> None:
-        """`routes` names the outbox channels whose rows this process sends."""
         self._db = db
         self._channel = channel
-        self._routes = routes
+        self._routes = routes  # The outbox channels whose rows this process sends.
         self._delivery = delivery
         self._clock = clock
         self._desktop = desktop
@@ -102,7 +101,7 @@ class Sender:
 
 
 async def _retry_until_stored(record: Callable[[], Awaitable[None]]) -> None:
-    """The message is out. Starting over on a full disk would repeat it, so only this is retried."""
+    """Record a sent message, retrying while storage is busy. Starting the step over would send it twice."""
     while True:
         try:
             return await record()

@@ -72,9 +72,10 @@ async def open_service(
     home: bool = True,
     scratch: bool = False,
 ) -> AsyncIterator[Service]:
-    """`home` is for the one process that runs the schedule: reminders and nudges go to its channel.
+    """Build the service, and stop its workers on exit.
 
-    A `scratch` service does not wait for the disk, and shows nothing on the desktop.
+    `home` is for the one process that runs the schedule: reminders and nudges go to its channel. A `scratch` service
+    does not wait for the disk, and shows nothing on the desktop.
     """
     async with AsyncExitStack() as stack:
         db = await stack.enter_async_context(open_database(settings.database, durable=not scratch))
@@ -85,8 +86,8 @@ async def open_service(
             from bot.mcp.client import McpClients
             from bot.mcp.config import servers_in
 
-            guests = McpClients(db, servers_in(settings.mcp_config), settings.context_tokens // 6)
-            assistant = replace(assistant, mcp_tools=(await stack.enter_async_context(aclosing(guests))).tools)
+            mcp_clients = McpClients(db, servers_in(settings.mcp_config), settings.context_tokens // 6)
+            assistant = replace(assistant, mcp_tools=(await stack.enter_async_context(aclosing(mcp_clients))).tools)
         transcriber = build_transcriber(settings, http)
         context = HandlerContext(components.services, assistant, components.toolbox, transcriber, channel.download)
         routes = [channel.name, HOME, DESKTOP] if home else [channel.name]

@@ -16,9 +16,8 @@ KeyT = TypeVar("KeyT", bound=Hashable)
 
 class Workers(Generic[KeyT]):
     def __init__(self, name: str, step: Callable[[KeyT], Awaitable[bool]], clock: Clock) -> None:
-        """`step` does one piece of a key's work and says whether there may be more."""
         self._name = name
-        self._step = step
+        self._step = step  # Does one piece of a key's work, and returns whether there may be more.
         self._clock = clock
         self._tasks: dict[KeyT, asyncio.Task[None]] = {}
         self._woken: set[KeyT] = set()

@@ -33,8 +33,13 @@ _FOSSGIS: dict[TravelMode, str] = {
     "bike": "https://routing.openstreetmap.de/routed-bike",
 }
 _PUBLIC = (
-    *("komoot.io", "openstreetmap.org", "openstreetmap.de", "project-osrm.org"),
-    *("overpass-api.de", "open-meteo.com", "tomtom.com"),
+    "komoot.io",
+    "openstreetmap.org",
+    "openstreetmap.de",
+    "project-osrm.org",
+    "overpass-api.de",
+    "open-meteo.com",
+    "tomtom.com",
 )
 
 
@@ -80,7 +85,7 @@ def is_public(url: str) -> bool:
 
 
 def _routers(settings: Settings) -> dict[TravelMode, str]:
-    """An operator who set one router wants no positions sent to a public one."""
+    """Return the OSRM URL for each mode. If the operator set any, no positions go to a public one."""
     urls: dict[TravelMode, str | None] = {
         "drive": settings.osrm_url,
         "walk": settings.osrm_foot_url,

@@ -15,7 +15,7 @@ from core.tool import AnyTool
 
 
 def build_search(settings: Settings, http: Http, clock: Clock | None = None) -> WebSearch:
-    """One back end and no fall-back: queries go only where the operator chose to send them."""
+    """Build the search on one back end, with no fallback: queries go only where the operator chose."""
     backend: Backend
     if settings.tavily_key:
         backend = Tavily(http, settings.tavily_url, settings.tavily_key.get_secret_value())

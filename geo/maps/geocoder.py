@@ -7,11 +7,11 @@ from typing import Protocol
 
 from core.place import Place, Point
 
-ASKED = 10  # More than are shown, since some are duplicates.
+RESULTS_REQUESTED = 10  # More than are shown, since some are duplicates.
 LOCAL_METRES = 30_000
 
-# Named after what they stand beside, and often listed ahead of it.
-_SIGNPOSTS = {"bus stop", "tram stop", "stop", "platform", "subway entrance", "bicycle rental", "parking", "taxi"}
+# Kinds of place that are named after what they stand beside, and often listed ahead of it.
+_MINOR_KINDS = {"bus stop", "tram stop", "stop", "platform", "subway entrance", "bicycle rental", "parking", "taxi"}
 
 
 class Geocoder(Protocol):
@@ -23,17 +23,18 @@ class Geocoder(Protocol):
 
 
 def describe(point: Point, name: str, key: str, value: str, *, street: str, number: str, town: str) -> Place:
-    """A place from its OpenStreetMap tag and address. A house is named by its address."""
+    """Build a place from its OpenStreetMap tag and address. One with no name is named by its address."""
     kind = key if value == "yes" else value
     if key == "highway" and value not in ("bus_stop", "platform"):
         kind = "street"
-    door = f"{street} {number}".strip() if street else ""
-    name = name or door or town or str(point)
-    address = ", ".join(part for part in dict.fromkeys((door, town)) if part and part != name)
+    street_address = f"{street} {number}".strip() if street else ""
+    name = name or street_address or town or str(point)
+    address = ", ".join(part for part in dict.fromkeys((street_address, town)) if part and part != name)
     return Place(name, point, kind.replace("_", " "), address)
 
 
 def sized(place: Place, south: float, north: float, west: float, east: float) -> Place:
+    """Return the place with a radius worked out from its bounding box."""
     height = Point(south, west).metres_to(Point(north, west))
     width = Point(place.point.lat, west).metres_to(Point(place.point.lat, east))
     radius = round((height + width) / 4)
@@ -42,20 +43,20 @@ def sized(place: Place, south: float, north: float, west: float, east: float) ->
 
 
 def distinct(found: Sequence[Place], query: str) -> list[Place]:
-    """One entry for each real place. After the best match, those that echo the query come first."""
+    """Return the places without duplicates. After the best match, those that share words with the query come first."""
     kept: list[Place] = []
     for place in found:
-        twin = next((index for index, other in enumerate(kept) if _same(place, other)), None)
-        if twin is None:
+        duplicate = next((index for index, other in enumerate(kept) if _same(place, other)), None)
+        if duplicate is None:
             kept.append(place)
-        elif kept[twin].kind in _SIGNPOSTS and place.kind not in _SIGNPOSTS:
-            kept[twin] = place
+        elif kept[duplicate].kind in _MINOR_KINDS and place.kind not in _MINOR_KINDS:
+            kept[duplicate] = place
     asked = _words(query)
     return kept[:1] + sorted(kept[1:], key=lambda place: not asked & _words(f"{place.name} {place.address}"))
 
 
 def nearest_branch_first(places: Sequence[Place], near: Point) -> list[Place]:
-    """Local namesakes swap places by distance. The rest keep the geocoder's order, which knows what is famous."""
+    """Sort nearby places of the same name and kind by distance. The rest keep the geocoder's order of fame."""
     ordered = list(places)
     groups: dict[tuple[str, str], list[int]] = {}
     for index, place in enumerate(places):
@@ -73,7 +74,7 @@ def _same(one: Place, other: Place) -> bool:
     metres = one.point.metres_to(other.point)
     if one.kind == other.kind == "street":  # A street is mapped in many pieces.
         return metres < 2000
-    if one.kind == other.kind and one.kind not in _SIGNPOSTS and one.address != other.address:
+    if one.kind == other.kind and one.kind not in _MINOR_KINDS and one.address != other.address:
         return metres < 30  # Two branches can share a block.
     return metres < max(250, min(one.radius, other.radius))
 

@@ -1,4 +1,4 @@
-"""Links that open a place, or the way to it, in a maps app."""
+"""Links that open a place, or directions to it, in a maps app."""
 
 from typing import Literal
 from urllib.parse import quote, urlencode
@@ -20,7 +20,7 @@ def maps_link(
     mode: TravelMode | None = None,
     label: str = "",
 ) -> str:
-    """Directions where there is an origin or a mode, else a pin. Only Apple's pin can carry the label."""
+    """Return a link to directions if there is an origin or a mode, else to a pin. Only Apple's pin has a label."""
     if not (origin or mode):
         return _pin(dest, provider, label)
     if provider == "google":

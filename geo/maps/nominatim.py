@@ -3,7 +3,7 @@
 from pydantic import TypeAdapter
 
 from core.place import Place, Point
-from geo.maps.geocoder import ASKED, describe, sized
+from geo.maps.geocoder import RESULTS_REQUESTED, describe, sized
 from geo.maps.server import Label, Latitude, Longitude, MapResponse, MapServer
 
 _FORMAT: dict[str, str | int] = {"format": "jsonv2", "addressdetails": 1}
@@ -44,19 +44,19 @@ class Nominatim:
         self._server = server
 
     async def search(self, query: str, near: Point | None) -> list[Place]:
-        params: dict[str, str | int] = {**_FORMAT, "q": query, "limit": ASKED}
+        params: dict[str, str | int] = {**_FORMAT, "q": query, "limit": RESULTS_REQUESTED}
         if near:
             corners = (near.lon + side * _BIAS_DEGREES for side in (-1, 1))
             west, east = (max(-180, min(180, lon)) for lon in corners)
             south, north = max(-90, near.lat - _BIAS_DEGREES), min(90, near.lat + _BIAS_DEGREES)
             params["viewbox"] = f"{west:.2f},{south:.2f},{east:.2f},{north:.2f}"
-        async with self._server.asking():
+        async with self._server.lookup():
             response = await self._server.send("/search", params)
             return [hit.place() for hit in _HITS.validate_json(response.raise_for_status().content)]
 
     async def reverse(self, point: Point) -> Place | None:
         params: dict[str, str | int] = {**_FORMAT, "lat": f"{point.lat:.6f}", "lon": f"{point.lon:.6f}", "zoom": 18}
-        async with self._server.asking():
+        async with self._server.lookup():
             response = await self._server.send("/reverse", params)
             answer = _HIT_OR_MISS.validate_json(response.raise_for_status().content)
             return answer.place() if isinstance(answer, _Hit) else None

@@ -48,7 +48,7 @@ class _Answer(MapResponse):
 
 @dataclass(frozen=True)
 class _Hour:
-    """Its rain is that of the hour which ends at `weather.at`."""
+    """One hour of a forecast. Its rain is that of the hour which ends at `weather.at`."""
 
     weather: Weather
     code: int | None
@@ -88,7 +88,7 @@ class Forecast:
 
 
 def days_needed(now: datetime, until: datetime) -> int:
-    """Three at least, so that most questions about one place share an answer."""
+    """Return how many days of forecast to fetch: at least three, so that most questions share a cached answer."""
     days = ((until + HOUR).astimezone(UTC).date() - now.astimezone(UTC).date()).days + 1
     if days > MAX_DAYS:
         raise MapError(f"Open-Meteo's forecast reaches only {MAX_DAYS - 1} days ahead.")
@@ -109,7 +109,7 @@ class OpenMeteo:
             "past_days": 1,  # Its days are UTC's, and the user's may have begun earlier.
             "forecast_days": days,
         }
-        async with self._server.asking():
+        async with self._server.lookup():
             response = await self._server.send("/v1/forecast", params)
             answer = _Answer.model_validate_json(response.raise_for_status().content)
             return Forecast(answer.current, tuple(_hours(answer.hourly)))

@@ -43,7 +43,7 @@ class _Answer(MapResponse):
     waypoints: tuple[_Waypoint, _Waypoint]
 
 
-class _Verdict(MapResponse):
+class _Status(MapResponse):
     code: str
 
 
@@ -57,11 +57,11 @@ class Osrm:
         ends = ";".join(f"{point.lon:.6f},{point.lat:.6f}" for point in (origin, destination))
         # Without radiuses, a point on another continent snaps to the map's edge and gets a plausible route.
         params = {"overview": "false", "steps": "true", "radiuses": f"{SNAP_METRES};{SNAP_METRES}"}
-        async with self._server.asking():
+        async with self._server.lookup():
             response = await self._server.send(f"/route/v1/{_PROFILES[self._mode]}/{ends}", params)
             if response.status_code != 400:
                 response.raise_for_status()
-            self._check(_Verdict.model_validate_json(response.content).code)
+            self._check(_Status.model_validate_json(response.content).code)
             answer = _Answer.model_validate_json(response.content)
             start, end = (waypoint.point for waypoint in answer.waypoints)
             if max(origin.metres_to(start), destination.metres_to(end)) > SNAP_METRES * 1.05:
@@ -79,7 +79,7 @@ class Osrm:
 
 
 def _summary(route: _Route) -> str:
-    """The three longest roads, in the order of travel."""
+    """Name the route's three longest roads, in the order of travel."""
     lengths: defaultdict[str, float] = defaultdict(float)
     for step in (step for leg in route.legs for step in leg.steps):
         if step.distance and (name := step.name or step.ref):

@@ -12,7 +12,7 @@ from geo.maps.types import MapError, Nearby, compass
 
 MAX_METRES = 25_000
 MAX_ELEMENTS = 500
-TWIN_METRES = 30
+DUPLICATE_METRES = 30
 
 
 class _Centre(MapResponse):
@@ -47,11 +47,11 @@ class _Answer(MapResponse):
 class Overpass:
     def __init__(self, server: MapServer) -> None:
         self._server = server
-        self._turn = asyncio.Lock()  # The public servers ask for one query at a time.
+        self._lock = asyncio.Lock()  # The public servers ask for one query at a time.
 
     async def nearby(self, point: Point, filters: Sequence[str], metres: float, limit: int) -> list[Nearby]:
         radius = math.ceil(min(MAX_METRES, max(1, metres)))
-        async with self._server.asking(), self._turn:
+        async with self._server.lookup(), self._lock:
             while True:
                 elements = await self._ask(point, filters, radius)
                 found = _nearest(point, elements, limit)
@@ -78,6 +78,6 @@ def _nearest(point: Point, elements: Sequence[_Element], limit: int) -> list[Nea
             break
         # A shop is often mapped both as a point and as its building.
         namesakes = (each.place.point for each in found if each.place.name == place.name)
-        if all(place.point.metres_to(other) > TWIN_METRES for other in namesakes):
+        if all(place.point.metres_to(other) > DUPLICATE_METRES for other in namesakes):
             found.append(Nearby(place, point.metres_to(place.point), compass(point.bearing_to(place.point))))
     return found

@@ -1,7 +1,7 @@
 """Geocoding through Photon."""
 
 from core.place import Place, Point
-from geo.maps.geocoder import ASKED, describe, sized
+from geo.maps.geocoder import RESULTS_REQUESTED, describe, sized
 from geo.maps.server import Label, Latitude, Longitude, MapResponse, MapServer
 
 
@@ -28,8 +28,8 @@ class _Feature(MapResponse):
     def place(self) -> Place:
         (lon, lat), about = self.geometry.coordinates, self.properties
         town = next((each for each in (about.city, about.state, about.country) if each and each != about.name), "")
-        tag = (about.osm_key, about.osm_value)
-        place = describe(Point(lat, lon), about.name, *tag, street=about.street, number=about.housenumber, town=town)
+        point, key, value = Point(lat, lon), about.osm_key, about.osm_value
+        place = describe(point, about.name, key, value, street=about.street, number=about.housenumber, town=town)
         if not about.extent:
             return place
         west, north, east, south = about.extent
@@ -46,13 +46,13 @@ class Photon:
         self._server = server
 
     async def search(self, query: str, near: Point | None) -> list[Place]:
-        return await self._ask("/api", {"q": query, "limit": ASKED, **(_at(near) if near else {})})
+        return await self._ask("/api", {"q": query, "limit": RESULTS_REQUESTED, **(_at(near) if near else {})})
 
     async def reverse(self, point: Point) -> Place | None:
         return next(iter(await self._ask("/reverse", {**_at(point), "radius": 1, "limit": 1})), None)
 
     async def _ask(self, path: str, params: dict[str, str | int]) -> list[Place]:
-        async with self._server.asking():
+        async with self._server.lookup():
             response = await self._server.send(path, params)
             return [each.place() for each in _Answer.model_validate_json(response.raise_for_status().content).features]
 

@@ -1,4 +1,4 @@
-"""One map server: paced, timed, left alone after a block, and failing only with MapError."""
+"""Requests to one map server, with a rate limit, a timeout and a pause after a 429. All failures are MapErrors."""
 
 import asyncio
 import logging
@@ -20,7 +20,7 @@ from geo.maps.types import MapError, NoRoute
 log = logging.getLogger(__name__)
 
 SECONDS = 10.0
-SHORTEST_PAUSE = 30  # Seconds, as Overpass asks.
+MIN_PAUSE = 30  # Seconds, as Overpass asks.
 MAX_PAUSE = 3600
 
 Latitude = Annotated[float, Field(ge=-90, le=90)]
@@ -48,13 +48,13 @@ class MapServer:
         self._failing = False
 
     @asynccontextmanager
-    async def asking(self) -> AsyncIterator[None]:
-        """Goes round one look-up: the wait for its turn, its requests, and the reading of the answers."""
+    async def lookup(self) -> AsyncIterator[None]:
+        """Wrap one look-up, from waiting to parsing, in the timeout, and turn its failures into MapError."""
         try:
             async with asyncio.timeout(self._seconds):
                 yield
         except NoRoute:
-            self._note(None)
+            self._log_outage(None)
             raise
         except MapError as error:
             problem = str(error)
@@ -69,9 +69,9 @@ class MapServer:
         except ValueError:
             problem = f"{self.name} sent an answer I can't read."
         else:
-            self._note(None)
+            self._log_outage(None)
             return
-        self._note(problem)
+        self._log_outage(problem)
         # Not chained: a foreign error's text can quote a position or a key.
         raise MapError(problem) from None
 
@@ -86,12 +86,12 @@ class MapServer:
             self._url + path,
             params=params,
             data=form,
-            # As a header it is a wish. As a parameter, Photon refuses a language that it lacks.
+            # Sent as a header, since Photon refuses a language parameter that it does not support.
             headers={"Accept-Language": "en"},
         )
         if response.status_code == 429:
             asked = response.headers.get("Retry-After", "")
-            seconds = min(max(SHORTEST_PAUSE, float(asked) if asked.isdecimal() else 0), MAX_PAUSE)
+            seconds = min(max(MIN_PAUSE, float(asked) if asked.isdecimal() else 0), MAX_PAUSE)
             self._blocked_until = self._clock.now() + timedelta(seconds=seconds)
             self._check_block()
         return response
@@ -100,7 +100,7 @@ class MapServer:
         if self._blocked_until and self._clock.now() < self._blocked_until:
             raise MapError(f"{self.name} has had too many requests and asks for a pause.")
 
-    def _note(self, problem: str | None) -> None:
+    def _log_outage(self, problem: str | None) -> None:
         if problem and not self._failing:
             log.warning("%s", problem)
         elif self._failing and not problem:

@@ -9,16 +9,15 @@ from geo.maps.types import MapError
 MAX_TAGS = 8
 
 # The keys that say what a thing is. Others, such as cuisine or wheelchair, say what it is like.
-KINDS = (
-    *("amenity", "shop", "leisure", "tourism", "historic", "craft", "healthcare", "office"),
-    *("railway", "aeroway", "highway", "natural", "public_transport", "emergency", "man_made"),
-)
-_SEARCHED = (*KINDS[:7], "railway", "highway", "natural", "cuisine", "sport", "brand", "name")
+_COMMON_KINDS = ("amenity", "shop", "leisure", "tourism", "historic", "craft", "healthcare")
+_OTHER_KINDS = ("office", "railway", "aeroway", "highway", "natural", "public_transport", "emergency", "man_made")
+KINDS = _COMMON_KINDS + _OTHER_KINDS
+_SEARCHED = (*_COMMON_KINDS, "railway", "highway", "natural", "cuisine", "sport", "brand", "name")
 _TAG = re.compile(r"([a-z][a-z0-9_:]{0,39})(?:\s*=\s*(\*|\w[\w :'&-]{0,59}))?", re.IGNORECASE)
 
 
 def tag_filters(tags: Sequence[str]) -> list[str]:
-    """Alternatives. Kinds widen the search, as do values of one key; any other key narrows it."""
+    """Return alternative filters for tags. Keys in KINDS, and values of one key, widen a search; others narrow it."""
     if len(tags) > MAX_TAGS:
         raise MapError(f"That is too many tags. Give {MAX_TAGS} at most.")
     values: dict[str, list[str]] = {}
@@ -32,7 +31,7 @@ def tag_filters(tags: Sequence[str]) -> list[str]:
 
 
 def word_filters(word: str) -> list[str]:
-    """Alternatives that match the word against the values of the usual keys."""
+    """Return alternative filters that match the word against the values of the usual keys."""
     text = unicodedata.normalize("NFC", word[:60].lower())
     words = "".join(char if unicodedata.category(char)[0] in "LMN" else " " for char in text).split()
     if not words:
@@ -41,7 +40,7 @@ def word_filters(word: str) -> list[str]:
     if len(words) > 1 and words[-1] in ("shop", "shops", "store", "stores"):
         phrases.append(words[:-1])
     # ".?" stands for an underscore, a space, an apostrophe or nothing.
-    spelt = [".?".join([*phrase[:-1], last]) for phrase in phrases for last in _numbers(phrase[-1])]
+    spelt = [".?".join([*phrase[:-1], last]) for phrase in phrases for last in _singular_and_plural(phrase[-1])]
     forms = [*spelt, *map(_unaccented, spelt)]
     return [_one_of(key, forms) for key in _SEARCHED]
 
@@ -51,8 +50,8 @@ def _one_of(key: str, values: Sequence[str]) -> str:
     return f'["{key}"~"(^|; ?)({"|".join(dict.fromkeys(values))})(;|$)",i]'
 
 
-def _numbers(word: str) -> list[str]:
-    """Singular and plural, since the map has both `cafe` and `toilets`."""
+def _singular_and_plural(word: str) -> list[str]:
+    """Return a word's likely singular and plural, since the map has both `cafe` and `toilets`."""
     endings = (("ies", "y"), ("es", ""), ("s", ""))
     singulars = (word.removesuffix(old) + new for old, new in endings if word.endswith(old) and len(word) > 3)
     return [word, f"{word}s", *singulars]

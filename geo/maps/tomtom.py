@@ -30,7 +30,7 @@ class TomTom:
 
     async def traffic(self, origin: Point, destination: Point) -> Traffic:
         params = {"key": self._key, "traffic": "true", "travelMode": "car", "computeTravelTimeFor": "all"}
-        async with self._server.asking():
+        async with self._server.lookup():
             response = await self._server.send(f"/routing/1/calculateRoute/{origin}:{destination}/json", params)
             if response.status_code in (401, 403):
                 raise MapError(f"{self._server.name} refused the key, or its allowance is used up.")
@@ -44,7 +44,7 @@ class TomTom:
 
 
 def _severity(delay: float, clear: float) -> str:
-    """Ten minutes is heavy on a short trip and light on a long one."""
+    """Rate a delay against the time on clear roads: ten minutes is heavy on a short trip and light on a long one."""
     if delay < 60:
         return "none"
     if delay >= 1800 or (delay >= 600 and delay >= clear / 2):

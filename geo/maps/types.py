@@ -1,4 +1,4 @@
-"""What the map services find, how they fail, and the credit that each is owed."""
+"""The map services' results, errors and attributions."""
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -17,7 +17,7 @@ class MapError(Refusal):
 
 
 class NoRoute(MapError):
-    """The router works, but knows no way between the points, or one is far from any road."""
+    """The router works, but knows no route between the points, or one is far from any road."""
 
 
 @dataclass(frozen=True)

@@ -31,7 +31,7 @@ def rows(text: str) -> list[RawPoint]:
 
 
 class _Reader:
-    """Keeps the points and builds no tree. Namespaces are ignored, as exporters often get them wrong."""
+    """Collects a GPX file's points without building a tree. It ignores namespaces, which exporters get wrong."""
 
     def __init__(self) -> None:
         self.points: dict[str, list[RawPoint]] = {kind: [] for kind in _POINT_TAGS}

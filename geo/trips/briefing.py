@@ -1,4 +1,4 @@
-"""All that is worth knowing before a trip, looked up side by side."""
+"""Gathers a trip's route, weather and nearby places concurrently."""
 
 import asyncio
 from collections.abc import Awaitable
@@ -40,11 +40,11 @@ class Briefing:
 
     @property
     def credits(self) -> list[Text]:
-        return [*(self.way.credits if self.way else ()), OSM_CREDIT, *[WEATHER_CREDIT] * bool(self.weather)]
+        return [*(self.way.credits if self.way else ()), OSM_CREDIT, *([WEATHER_CREDIT] if self.weather else [])]
 
 
 async def look_up(maps: MapClient, brief: Briefing, origin: Point, now: datetime, deadline: float) -> None:
-    """Fills in the briefing. `deadline` is on the event loop's clock."""
+    """Fill in the briefing's route, weather and nearby places. `deadline` is on the event loop's clock."""
     point = brief.destination.point
 
     async def part(name: str, work: Awaitable[T]) -> T | None:
@@ -57,22 +57,22 @@ async def look_up(maps: MapClient, brief: Briefing, origin: Point, now: datetime
 
     async def weather() -> Weather:
         await asyncio.wait([route], timeout=_ROUTE_HEAD_START)
-        way = route.result() if route.done() else None
-        earliest = now + (way.takes if way else routing.guess(origin, point, brief.mode))
+        journey = route.result() if route.done() else None
+        earliest = now + (journey.takes if journey else routing.guess(origin, point, brief.mode))
         return await maps.weather(point, max(earliest, brief.arrive_by or now))
 
     route = asyncio.ensure_future(part("route", routing.find(maps, origin, point, brief.mode, deadline - 0.2)))
-    way, brief.weather, nearby = await asyncio.gather(
+    journey, brief.weather, nearby = await asyncio.gather(
         route, part("weather", weather()), part("nearby places", maps.nearby(point, "", _STOPS, _STOPS_METRES, 4))
     )
-    brief.way = way
+    brief.way = journey
     brief.nearby = [each for each in nearby or () if each.place.name != brief.destination.name][:3]
-    if way and brief.mode == "drive" and way.traffic is None:
+    if journey and brief.mode == "drive" and journey.traffic is None:
         brief.missing.append(f"No live traffic{': its service failed' if maps.has_traffic else ''}.")
 
 
 async def personal_line(db: Database, caller: Caller, words: str, place: Place) -> str:
-    """What memory knows of the place, or else when the user was last there."""
+    """Return a line with a memory about the place, or else when the user was last there, or ""."""
     for memory in await memories.matching(db, caller.user_id, keywords(f"{words} {place.name}"), 5):
         if max(word_overlap(words, memory.text), word_overlap(place.name, memory.text)) > 0.5:
             return f"You told me: {clip(memory.text, 200)}"

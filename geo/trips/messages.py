@@ -1,4 +1,4 @@
-"""How trips read."""
+"""The messages about trips."""
 
 from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
@@ -14,11 +14,11 @@ from geo.position import HOW_TO_SHARE_LIVE
 from geo.trips.briefing import Briefing
 from storage.trips import Trip
 
-_SIGNS: dict[TravelMode | None, str] = {"walk": "🚶", "bike": "🚲", "drive": "🚗", None: "🧭"}
+_ICONS: dict[TravelMode | None, str] = {"walk": "🚶", "bike": "🚲", "drive": "🚗", None: "🧭"}
 
 
 def credit_line(credits: Iterable[Text]) -> Text:
-    """Each source once, with a line break before."""
+    """Return a "Data:" line that names each source once, starting with a line break."""
     unique = set(credits)
     unique -= {OSM_CREDIT} if ROUTE_CREDIT in unique else set()  # That one names OpenStreetMap too.
     kept = sorted(unique, key=lambda each: (-len(each.plain), each.plain))
@@ -26,7 +26,7 @@ def credit_line(credits: Iterable[Text]) -> Text:
 
 
 def directions(place: Place, mode: TravelMode | None) -> Text:
-    """It leaves the start to the maps app, so the link holds no position of the user's."""
+    """Return a link to directions. It leaves the start to the maps app, so it holds no position of the user's."""
     url = maps_link(place.point, mode=mode)
     return link(url, url)
 
@@ -36,13 +36,13 @@ def nearby_line(found: Nearby) -> str:
 
 
 def briefing(brief: Briefing, trip: Trip, caller: Caller, *, sharing: bool) -> Message:
-    place, way = brief.destination, brief.way
-    lines: list[str | Text] = [compose(f"{_SIGNS[brief.mode]} ", bold(place.name), _address(place))]
-    if way:
-        lines.append(timing(way, brief.arrive_by, caller))
-        lines.append(f"{formatting.distance(way.route.metres)}, {way} {way.route.summary}".strip() + ".")
+    place, journey = brief.destination, brief.way
+    lines: list[str | Text] = [compose(f"{_ICONS[brief.mode]} ", bold(place.name), _address(place))]
+    if journey:
+        lines.append(timing(journey, brief.arrive_by, caller))
+        lines.append(f"{formatting.distance(journey.route.metres)}, {journey} {journey.route.summary}".strip() + ".")
     if brief.weather:
-        lines.append(f"{'On arrival' if way or brief.arrive_by else 'There now'}: {forecast(brief.weather)}.")
+        lines.append(f"{'On arrival' if journey or brief.arrive_by else 'There now'}: {forecast(brief.weather)}.")
     if brief.nearby:
         lines.append(f"Nearby: {', '.join(map(nearby_line, brief.nearby))}.")
     lines += [*filter(None, [brief.personal]), *brief.missing, directions(place, brief.mode)]
@@ -56,7 +56,7 @@ def forecast(weather: Weather) -> str:
 
 
 def promise(trip: Trip, caller: Caller, *, sharing: bool) -> str:
-    """What the bot will do about a stored trip."""
+    """Say what the bot will do about a stored trip."""
     if trip.watched_from is None:
         return "I'll tell you when it is time to leave."
     until = formatting.clock((trip.watched_from + trip.watch_for).replace(second=0, microsecond=0), caller)
@@ -82,37 +82,37 @@ def stop_button(trip: Trip) -> list[Button]:
     return [button("Stop watching" if trip.watched_from else "Cancel the alert", "trip_stop", trip.id)]
 
 
-def leave_now(trip: Trip, way: routing.Journey | None, weather: Weather | None, caller: Caller) -> Message:
+def leave_now(trip: Trip, journey: routing.Journey | None, weather: Weather | None, caller: Caller) -> Message:
     assert trip.destination
     assert trip.arrive_by
     wanted = formatting.clock(trip.arrive_by, caller)
-    if way is None:
+    if journey is None:
         rest = f", to be there by {wanted}. I couldn't check the route just now."
-    elif (arrival := caller.now + way.takes) > trip.arrive_by + timedelta(minutes=1):
-        rest = f": {way}, so you'd arrive about {_minute(arrival, caller)} rather than {wanted}."
+    elif (arrival := caller.now + journey.takes) > trip.arrive_by + timedelta(minutes=1):
+        rest = f": {journey}, so you'd arrive about {_minute(arrival, caller)} rather than {wanted}."
     else:
-        rest = f": {way}, to be there by {wanted}."
+        rest = f": {journey}, to be there by {wanted}."
     wet = weather if weather and weather.wet else None
     return say(
-        f"{_SIGNS[trip.going]} Leave now for ",
+        f"{_ICONS[trip.going]} Leave now for ",
         bold(trip.destination.name),
         rest,
         f" Expect {forecast(wet)}.\n" if wet else "\n",
         directions(trip.destination, trip.going),
-        credit_line([*(way.credits if way else ()), *[WEATHER_CREDIT] * bool(wet)]),
+        credit_line([*(journey.credits if journey else ()), *([WEATHER_CREDIT] if wet else [])]),
         buttons=[stop_button(trip)],
     )
 
 
-def slipped(trip: Trip, way: routing.Journey, caller: Caller) -> Message:
+def slipped(trip: Trip, journey: routing.Journey, caller: Caller) -> Message:
     assert trip.destination
     assert trip.promised
-    arrival = caller.now + way.takes
+    arrival = caller.now + journey.takes
     return say(
         f"⏳ Running {routing.minutes(arrival - trip.promised)} late: you should now reach ",
         bold(trip.destination.name),
-        f" at {_minute(arrival, caller)}. Still to go: {way}.",
-        credit_line(way.credits),
+        f" at {_minute(arrival, caller)}. Still to go: {journey}.",
+        credit_line(journey.credits),
         buttons=[stop_button(trip)],
     )
 
@@ -121,12 +121,12 @@ def arrived(place: Place) -> Message:
     return say("🏁 You've arrived at ", bold(place.name), ".")
 
 
-def timing(way: routing.Journey, arrive_by: datetime | None, caller: Caller) -> Text:
-    arrival = _minute(caller.now + way.takes, caller)
+def timing(journey: routing.Journey, arrive_by: datetime | None, caller: Caller) -> Text:
+    arrival = _minute(caller.now + journey.takes, caller)
     if arrive_by is None:
         return compose(bold("Leave now"), f" and you arrive at {arrival}.")
     wanted = formatting.clock(arrive_by, caller)
-    if (leave_by := way.leave_by(arrive_by)) < caller.now - timedelta(minutes=1):
+    if (leave_by := journey.leave_by(arrive_by)) < caller.now - timedelta(minutes=1):
         return compose(bold("Leave now"), f": you can't make {wanted}, and would arrive at {arrival}.")
     day = "" if formatting.is_today(leave_by, caller) else f" {formatting.brief_day(leave_by, caller)}"
     return compose(bold(f"Leave by {formatting.clock(leave_by, caller)}{day}"), f" to arrive by {wanted}.")

@@ -1,4 +1,4 @@
-"""Keeps watch over trips: the time to leave, a slipping arrival, and the arrival itself."""
+"""Watches trips, and tells the user when to leave, when they are running late and when they have arrived."""
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -36,17 +36,19 @@ class TripWatcher:
         caller: Caller,
         trip: Trip,
         origin: Point | None,
-        way: routing.Journey | None,
+        journey: routing.Journey | None,
         *,
         promised: datetime | None = None,
     ) -> Trip:
-        """It waits for the time to leave, if that is still ahead. Otherwise its watch starts now.
+        """Store a trip, replacing any that it supersedes. It is watched at once unless the time to leave is ahead.
 
-        An arrival before `promised` is never a slip.
+        An arrival before `promised` is never reported as late.
         """
         trip = replace(trip, watch_for=min(trip.watch_for, self.max_watch), origin=origin)
-        trip = _routed(trip, origin, way, caller.now) if origin and way else trip
-        if trip.arrive_by is None or (way and way.leave_by(trip.arrive_by) - progress.LEAD <= caller.now):
+        trip = _routed(trip, origin, journey, caller.now) if origin and journey else trip
+        if trip.arrive_by is None or (
+            journey and journey.leave_by(trip.arrive_by) - progress.ALERT_MARGIN <= caller.now
+        ):
             trip = _watched(trip, caller.now)
         trip = replace(trip, promised=max(filter(None, [trip.promised, promised]), default=None))
         others = await trips.list_trips(self.db, caller.user_id)
@@ -66,7 +68,7 @@ class TripWatcher:
                 await trips.delete(self.db, trip)
 
     async def note(self, caller: Caller, new: list[Fix]) -> None:
-        """Call as fixes are stored. Whatever needs the network is left to `run`."""
+        """Check newly stored fixes for an arrival. Whatever needs the network is scheduled for `run`."""
         usable = [fix for fix in new if (fix.accuracy or 0) <= progress.WORST_ACCURACY]
         for trip in await trips.list_trips(self.db, caller.user_id) if usable else ():
             if trip.destination is None:
@@ -77,19 +79,21 @@ class TripWatcher:
                 await self._tell(caller, messages.arrived(trip.destination))
             elif since or progress.has_moved(trip, usable[-1].point):
                 due = progress.may_route_at(trip, caller.now)
-                due = due if since else max(due, progress.matters_from(trip, usable[-1].point))
+                due = due if since else max(due, progress.first_check_at(trip, usable[-1].point))
                 if (job := await scheduled_jobs.get(self.db, caller.user_id, "trips")) is None or due < job.due_at:
                     await scheduled_jobs.no_later_than(self.db, caller.user_id, "trips", due)
                 elif job.due_at <= caller.now:  # It is running, and may not have seen this fix.
                     await scheduled_jobs.no_later_than(self.db, caller.user_id, "trips", job.due_at)
 
     async def run(self, caller: Caller) -> datetime | None:
+        """Check each of the user's trips, and return when to run again."""
         again = []
         for trip in await trips.list_trips(self.db, caller.user_id):
-            again.append(await (self._watch if trip.watched_from else self._wait)(caller, trip))
+            again.append(await (self._check_watched if trip.watched_from else self._check_waiting)(caller, trip))
         return min(filter(None, again), default=None)
 
-    async def _watch(self, caller: Caller, trip: Trip) -> datetime | None:
+    async def _check_watched(self, caller: Caller, trip: Trip) -> datetime | None:
+        """Warn if a trip under way is running late, and return when to check it again."""
         assert trip.watched_from
         now, ends_at = caller.now, trip.watched_from + trip.watch_for
         if now >= ends_at:
@@ -101,42 +105,43 @@ class TripWatcher:
         if (allowed := progress.may_route_at(trip, now)) > now:
             return min(allowed, ends_at)
         after, message = replace(trip, routed_at=now), None
-        if way := await self._way(caller, trip, last.point):
-            after = replace(_routed(trip, last.point, way, now), promised=trip.promised or now + way.takes)
-            if progress.has_slipped(trip, last.point, now + way.takes):
-                after = replace(after, promised=now + way.takes, slipped_at=last.point)
-                message = messages.slipped(trip, way, caller)
+        if journey := await self._find_journey(caller, trip, last.point):
+            after = replace(_routed(trip, last.point, journey, now), promised=trip.promised or now + journey.takes)
+            if progress.has_slipped(trip, last.point, now + journey.takes):
+                after = replace(after, promised=now + journey.takes, slipped_at=last.point)
+                message = messages.slipped(trip, journey, caller)
         await self._commit(caller, trip, after, message)
         return ends_at
 
-    async def _wait(self, caller: Caller, trip: Trip) -> datetime | None:
+    async def _check_waiting(self, caller: Caller, trip: Trip) -> datetime | None:
+        """Send the alert if it is time to leave, and return when to check the trip again."""
         assert trip.arrive_by
         now, last = caller.now, await position.last(self.db, caller)
         if now > trip.arrive_by + progress.TOO_LATE:
             await self._commit(caller, trip, None)
             return None
         origin = last.point if last and (last.fresh or trip.origin is None) else trip.origin
-        if now < (start := progress.matters_from(trip, origin)):
+        if now < (start := progress.first_check_at(trip, origin)):
             return start
-        after, way = trip, None
+        after, journey = trip, None
         traffic_counts = trip.going == "drive" and self.maps.has_traffic
-        due = now >= trip.arrive_by - progress.takes(trip, origin) - progress.LEAD
+        due = now >= trip.arrive_by - progress.takes(trip, origin) - progress.ALERT_MARGIN
         stale = origin and (traffic_counts or trip.takes is None or progress.has_moved(trip, origin))
         if origin and (due or (stale and progress.may_route_at(trip, now) <= now)):
-            way = await self._way(caller, trip, origin)
-            after = _routed(trip, origin, way, now) if way else replace(trip, routed_at=now)
-        alert_at = trip.arrive_by - progress.takes(after, origin) - progress.LEAD
+            journey = await self._find_journey(caller, trip, origin)
+            after = _routed(trip, origin, journey, now) if journey else replace(trip, routed_at=now)
+        alert_at = trip.arrive_by - progress.takes(after, origin) - progress.ALERT_MARGIN
         if now < alert_at:
             await self._commit(caller, trip, after)
             halfway = max(now + (alert_at - now) / 2, progress.may_route_at(after, now))
-            return min(alert_at, halfway) if traffic_counts or (stale and not way) else alert_at
+            return min(alert_at, halfway) if traffic_counts or (stale and not journey) else alert_at
         if last and last.fresh and progress.has_arrived(after, last.point):
             await self._commit(caller, trip, None)
             return None
         after = _watched(after, now)
         message = None
         if not await self._is_under_way(caller, trip):
-            message = messages.leave_now(after, way, await self._weather(trip), caller)
+            message = messages.leave_now(after, journey, await self._weather(trip), caller)
         await self._commit(caller, trip, after, message)
         return now + after.watch_for
 
@@ -147,7 +152,7 @@ class TripWatcher:
         first, last = (fix.point.metres_to(trip.destination.point) for fix in (recent[0], recent[-1]))
         return first - last >= _UNDER_WAY_METRES + (recent[0].accuracy or 0)
 
-    async def _way(self, caller: Caller, trip: Trip, origin: Point) -> routing.Journey | None:
+    async def _find_journey(self, caller: Caller, trip: Trip, origin: Point) -> routing.Journey | None:
         assert trip.destination
         usual = trip.mode or (await users.get(self.db, caller.user_id)).preferences.travel_mode
         with suppress(MapError):
@@ -161,7 +166,7 @@ class TripWatcher:
         return None
 
     async def _commit(self, caller: Caller, before: Trip, after: Trip | None, message: Message | None = None) -> None:
-        """Nothing happens if the trip was changed or ended while the network was being waited for."""
+        """Save or delete a trip and send the message, unless the trip changed or ended during the look-ups."""
         async with self.db.transaction():
             if before == after or before not in await trips.list_trips(self.db, caller.user_id):
                 return
@@ -173,8 +178,10 @@ class TripWatcher:
         await self.notify(caller, Notification("requested", message, located=True))
 
 
-def _routed(trip: Trip, origin: Point, way: routing.Journey, now: datetime) -> Trip:
-    return replace(trip, origin=origin, routed_at=now, takes=way.takes, kerb=way.route.end, going=way.route.mode)
+def _routed(trip: Trip, origin: Point, journey: routing.Journey, now: datetime) -> Trip:
+    return replace(
+        trip, origin=origin, routed_at=now, takes=journey.takes, kerb=journey.route.end, going=journey.route.mode
+    )
 
 
 def _watched(trip: Trip, now: datetime) -> Trip:
@@ -182,5 +189,5 @@ def _watched(trip: Trip, now: datetime) -> Trip:
 
 
 def _same_outing(one: Trip, other: Trip) -> bool:
-    """Asking again with a time close by corrects the first."""
+    """Whether two trips' arrival times are so close that the newer is a correction of the older."""
     return bool(one.arrive_by and other.arrive_by and abs(one.arrive_by - other.arrive_by) < timedelta(hours=3))

@@ -17,11 +17,11 @@ from core.clock import VirtualClock
 from core.events import Event, LocationUpdate, TextMessage
 
 
-class _Cast:
+class _ScriptUsers:
     """Gives each `user` of the file, a number or a name, a Telegram id."""
 
-    def __init__(self, allowed: tuple[int, ...], cues: Iterable[ScriptEvent]) -> None:
-        written = list(dict.fromkeys(cue.user for cue in cues))
+    def __init__(self, allowed: tuple[int, ...], entries: Iterable[ScriptEvent]) -> None:
+        written = list(dict.fromkeys(entry.user for entry in entries))
         self.owner = allowed[0] if allowed else 1
         spare = itertools.count(10**16)
         self.ids: dict[int | str | None, int] = {None: self.owner, "owner": self.owner}
@@ -30,7 +30,7 @@ class _Cast:
                 numeric = str(user).isdecimal() and len(str(user)) <= 16
                 self.ids[user] = int(str(user)) if numeric else next(spare)
         self.labels: dict[int | None, int | str] = {self.ids[user]: user for user in written if user is not None}
-        # An allow-list holds, so that a file can play a stranger. With none, everyone is let in.
+        # An allow-list still applies, so that a file can play a stranger. With none, everyone is let in.
         named = [number for number in self.ids.values() if not allowed or number >= 10**16]
         self.admitted = tuple(dict.fromkeys([self.owner, *allowed, *named]))
 
@@ -60,41 +60,44 @@ async def play(
     announce: Callable[[ScriptEvent], None] = lambda _: None,
     transport: httpx.AsyncBaseTransport | None = None,
 ) -> None:
-    """`write` gets each message, with its user as the script names them. `announce` gets each cue as it is played."""
-    cast = _Cast(settings.allowed_users, (cue for _, cue in script))
+    """Play a script in virtual time.
+
+    `write` gets each message sent, with its user as the script names them. `announce` gets each event as it is played.
+    """
+    users = _ScriptUsers(settings.allowed_users, (entry for _, entry in script))
     clock = VirtualClock(script[0][1].at)
     sent: deque[SentMessage] = deque()
     transcript = Transcript(clock, sent.append)
     sharing: set[int] = set()
 
     def write_sent() -> None:
-        """Not from the sender, which would take a closed pipe for an outage."""
+        """Write the queued messages. Doing so in the sender would make a closed pipe look like an outage."""
         while sent:
             line = sent.popleft()
-            write(line, cast.labels.get(line.user.telegram_id, line.user.telegram_id))
+            write(line, users.labels.get(line.user.telegram_id, line.user.telegram_id))
 
     with tempfile.TemporaryDirectory(prefix="betimes-replay-") as scratch:
-        scratch_settings = settings.model_copy(update={"data_dir": Path(scratch), "allowed_users": cast.admitted})
+        scratch_settings = settings.model_copy(update={"data_dir": Path(scratch), "allowed_users": users.admitted})
         async with simulate(scratch_settings, clock, transcript, transport) as simulation:
-            for number, cue in script:
-                await simulation.run_until(cue.at)
+            for number, entry in script:
+                await simulation.run_until(entry.at)
                 write_sent()
-                announce(cue)
-                user = cast.ids[cue.user]
-                if event := _event(cue, user, transcript, sharing):
-                    await simulation.happen(user, event)
-                elif cue.tap:
-                    print(f"Warning: line {number}: no button's label contains {cue.tap!r}.", file=sys.stderr)
+                announce(entry)
+                user = users.ids[entry.user]
+                if incoming := _to_event(entry, user, transcript, sharing):
+                    await simulation.happen(user, incoming)
+                elif entry.tap:
+                    print(f"Warning: line {number}: no button's label contains {entry.tap!r}.", file=sys.stderr)
                 write_sent()
 
 
-def _event(cue: ScriptEvent, user: int, transcript: Transcript, sharing: set[int]) -> Event | None:
-    if cue.say:
-        return TextMessage(cue.say)
-    if cue.tap:
-        return transcript.find(user, cue.tap)
-    if cue.location and cue.live:
+def _to_event(entry: ScriptEvent, user: int, transcript: Transcript, sharing: set[int]) -> Event | None:
+    if entry.say:
+        return TextMessage(entry.say)
+    if entry.tap:
+        return transcript.find(user, entry.tap)
+    if entry.location and entry.live:
         started = user in sharing
         sharing.add(user)
-        return LocationUpdate(*cue.location, phase="fix" if started else "start")
-    return LocationUpdate(*cue.location) if cue.location else None
+        return LocationUpdate(*entry.location, phase="fix" if started else "start")
+    return LocationUpdate(*entry.location) if entry.location else None

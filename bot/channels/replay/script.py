@@ -38,7 +38,7 @@ class ScriptEvent(Schema):
 
 
 def read_script(path: Path) -> list[tuple[int, ScriptEvent]]:
-    """Each cue with its line number."""
+    """Return each event in the file with its line number."""
     events: list[tuple[int, ScriptEvent]] = []
     for number, line in enumerate(read_text(path, MAX_MEGABYTES).split("\n"), 1):
         if not line.strip():

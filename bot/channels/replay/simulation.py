@@ -46,7 +46,7 @@ class Transcript:
         return [message]
 
     async def ready(self, user: User, *, urgent: bool) -> None:
-        """Virtual time has no flood limits."""
+        """Return at once, since virtual time has no flood limits."""
 
     async def deliver(self, user: User, row: OutboxRow, piece: Message) -> int:
         line = SentMessage(self._clock.now(), user, row.outgoing.kind, piece, row.outgoing.edit_of or row.id)
@@ -60,13 +60,13 @@ class Transcript:
         return self.files[file_id]
 
     async def preview(self, user: User, draft_id: int, draft: str) -> None:
-        """Drafts are not messages."""
+        """Do nothing, since drafts are not recorded."""
 
     async def acknowledge(self, tap: ButtonTap, toast: str) -> None:
         self.last_toast = toast
 
     def find(self, telegram_id: int, label: str) -> ButtonTap | None:
-        """A tap on the newest button still showing whose label contains `label`."""
+        """Return a tap on the newest button still showing whose label contains `label`."""
         for line in reversed(self._with_buttons.values()):
             for button in line.message.choices:
                 if line.user.telegram_id == telegram_id and label.strip().casefold() in button.label.casefold():
@@ -86,8 +86,8 @@ class Simulation:
         service.jobs.start(self._set_alarm)
 
     async def happen(self, telegram_id: int, event: Event, sent_at: datetime | None = None) -> None:
-        arrival = IncomingEvent(f"replay:{uuid.uuid4()}", Account(telegram_id), sent_at or self._clock.now(), event)
-        await self.service.lanes.accept([arrival])
+        incoming = IncomingEvent(f"replay:{uuid.uuid4()}", Account(telegram_id), sent_at or self._clock.now(), event)
+        await self.service.lanes.accept([incoming])
         await self.service.wait_until_idle()
 
     async def run_until(self, end: datetime) -> None:
@@ -106,7 +106,7 @@ class Simulation:
         self._clock.move_to(end)
 
     async def _next_moment(self, end: datetime) -> datetime:
-        """Ticks that would find nothing to do are passed over, since a month has thousands."""
+        """Return when something is next due. Ticks with nothing to do are skipped, since a month has thousands."""
         others = [due for job, due in self._due.items() if job != "tick"]
         other = min(filter(None, [*others, self._clock.next_timer()]))
         idle_until = min(other, end, await self.service.jobs.idle_until() or end)

@@ -9,7 +9,7 @@ from telegram import Update
 from telegram.error import Conflict, InvalidToken, RetryAfter, TelegramError
 
 from bot.channels.telegram.api import REFUSED_TOKEN, Api, wait_asked
-from bot.channels.telegram.updates import arrival_of
+from bot.channels.telegram.updates import to_incoming_event
 from bot.runtime.service import Service
 from core.errors import OperatorError, StorageBusy
 from core.events import IncomingEvent
@@ -37,7 +37,7 @@ async def with_retries(call: Callable[[], Awaitable[T]]) -> T:
             await asyncio.sleep(wait_asked(error))
         # The library lets a 200 that is not the Bot API's through as a KeyError or a TypeError.
         except (TelegramError, StorageBusy, LookupError, TypeError) as error:
-            if (problem := _in_words(error)) != reported:
+            if (problem := _describe(error)) != reported:
                 log.warning("%s", reported := problem)
             await asyncio.sleep(pause)
             pause = min(pause * 2, _MAX_PAUSE)
@@ -47,7 +47,7 @@ async def with_retries(call: Callable[[], Awaitable[T]]) -> T:
             return result
 
 
-def _in_words(error: Exception) -> str:
+def _describe(error: Exception) -> str:
     if isinstance(error, StorageBusy):
         return f"{error} Messages wait at Telegram meanwhile."
     return _SECOND_POLLER if isinstance(error, Conflict) else "Can't reach Telegram. Trying again until it answers."
@@ -60,8 +60,8 @@ async def poll_for_ever(api: Api, bot_id: int, service: Service) -> NoReturn:
         updates = await api.poll(offset)
         if not updates:
             return None  # All is confirmed, and after an idle week ids may start again from anywhere.
-        arrivals = (_read(update, bot_id, service) for update in updates)
-        await service.lanes.accept([arrival for arrival in arrivals if arrival])
+        events = (_read(update, bot_id, service) for update in updates)
+        await service.lanes.accept([event for event in events if event])
         return int(updates[-1]["update_id"]) + 1
 
     while True:
@@ -70,7 +70,7 @@ async def poll_for_ever(api: Api, bot_id: int, service: Service) -> NoReturn:
 
 def _read(update: Any, bot_id: int, service: Service) -> IncomingEvent | None:
     try:
-        return arrival_of(Update.de_json(update, None), bot_id, service.clock.now())
+        return to_incoming_event(Update.de_json(update, None), bot_id, service.clock.now())
     except Exception:
         log.exception("Skipping an update that can't be read")
         return None

@@ -19,13 +19,13 @@ from core.events import (
 )
 
 _ENDLESS = 0x7FFFFFFF
-_WIDEST_PHOTO = 1600  # Models scale larger ones down anyway.
+_MAX_PHOTO_PIXELS = 1600  # Models scale larger ones down anyway.
 _PICTURES = ("image/jpeg", "image/png", "image/webp")
 _UNREADABLE = ("effective_attachment", "checklist")
 
 
-def arrival_of(update: Update, bot_id: int, now: datetime) -> IncomingEvent | None:
-    """None for what the bot ignores: groups, channels, edited texts and service messages."""
+def to_incoming_event(update: Update, bot_id: int, now: datetime) -> IncomingEvent | None:
+    """Convert an update to an event, or to None for groups, channels, edited texts and service messages."""
     chat, sender = update.effective_chat, update.effective_user
     if sender is None or (chat and chat.type != Chat.PRIVATE):
         return None
@@ -66,7 +66,7 @@ def _attachment(message: Message) -> Attachment | None:
         )
     if message.photo:
         sizes = sorted(message.photo, key=lambda each: each.width * each.height)
-        photo = [sizes[0], *(each for each in sizes if max(each.width, each.height) <= _WIDEST_PHOTO)][-1]
+        photo = [sizes[0], *(each for each in sizes if max(each.width, each.height) <= _MAX_PHOTO_PIXELS)][-1]
         return Attachment("photo", photo.file_id, photo.file_size or 0, "", "image/jpeg", 0, caption)
     if (file := message.document) and not message.animation:
         name, kind = _clean(file.file_name or ""), (file.mime_type or "").lower()
@@ -91,14 +91,14 @@ def _is_own_position(message: Message) -> bool:
 def _position(message: Message, *, edited: bool) -> LocationUpdate:
     location = message.location
     assert location is not None
-    place = location.latitude, location.longitude, location.horizontal_accuracy
+    lat, lon, accuracy = location.latitude, location.longitude, location.horizontal_accuracy
     period = location.to_dict().get("live_period")
     if not period:  # Telegram marks the end of a share only by leaving the period out.
-        return LocationUpdate(*place, "stop" if edited else "once")
+        return LocationUpdate(lat, lon, accuracy, "stop" if edited else "once")
     until = None if period == _ENDLESS else message.date + timedelta(seconds=period)
-    return LocationUpdate(*place, "fix" if edited else "start", until)
+    return LocationUpdate(lat, lon, accuracy, "fix" if edited else "start", until)
 
 
 def _clean(text: str) -> str:
-    """JSON can carry half of a surrogate pair, which can't be stored."""
+    """Replace any half of a surrogate pair, which JSON can carry but the database can't store."""
     return text.encode(errors="replace").decode()

@@ -20,12 +20,12 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def printable(text: str) -> str:
-    """Text can't move the cursor or retitle the window."""
+    """Replace control characters, so that text can't move the cursor or retitle the window."""
     return _CONTROL.sub("\ufffd", text)
 
 
-def _saved(document: Document) -> Path:
-    """In a new folder that only this user can read."""
+def _save(document: Document) -> Path:
+    """Save a document in a new folder that only this user can read, and return its path."""
     path = Path(tempfile.mkdtemp(prefix="betimes-")) / document.name
     path.write_bytes(document.content)
     return path
@@ -33,7 +33,7 @@ def _saved(document: Document) -> Path:
 
 class _Screen(Console):
     def on_broken_pipe(self) -> None:
-        """The reader has gone, as `head` does. What it did not get stays in the outbox."""
+        """Exit when the reader has gone, as `head` does. What it did not get stays in the outbox."""
         os._exit(1)
 
 
@@ -54,7 +54,7 @@ class TerminalChannel:
         return [message]
 
     async def ready(self, user: User, *, urgent: bool) -> None:
-        """A terminal has no flood limits."""
+        """Return at once, since a terminal has no flood limits."""
 
     async def deliver(self, user: User, row: OutboxRow, piece: Message) -> int:
         kind, message_id = row.outgoing.kind, row.outgoing.edit_of or row.id
@@ -65,7 +65,7 @@ class TerminalChannel:
             if span.url and span.url not in piece.text.plain:
                 styled.append(f"\n{printable(span.url)}", "dim")
         if piece.document:
-            styled.append(f"\nSaved as {printable(str(_saved(piece.document)))}")
+            styled.append(f"\nSaved as {printable(str(_save(piece.document)))}")
         self._console.print(styled)
         self._printed = True
         self._unanswered.pop(message_id, None)
@@ -84,20 +84,20 @@ class TerminalChannel:
         raise Refusal("Files can't be sent in the terminal.")
 
     async def preview(self, user: User, draft_id: int, draft: str) -> None:
-        """The prompt stays away until the reply is there, which says as much."""
+        """Do nothing: the prompt's absence already shows that a reply is on its way."""
 
     async def acknowledge(self, tap: ButtonTap, toast: str) -> None:
-        """Kept for `unanswered_tap`: where the message is rewritten, that says the same."""
+        """Keep the toast for `show_toast`, since it is not needed if the tap leads to a message."""
         self._toast = toast
 
-    def unanswered_tap(self) -> None:
-        """Call once a tap has been handled. Shows its short answer if nothing else was printed."""
+    def show_toast(self) -> None:
+        """Print the toast of a tap that has been handled, if nothing else was printed for it."""
         if self._toast and not self._printed:
             self._console.print(printable(self._toast), markup=False, end="\n\n")
         self._toast = ""
 
     def choice(self, line: str) -> ButtonTap | None:
-        """The tap meant by the number of a button just offered, or by the label of any that is still open."""
+        """Return the tap that a line means: the number of a button just offered, or the label of any still open."""
         self._printed = False
         wanted = line.strip().casefold()
         offered = [self._offered] if self._offered else []

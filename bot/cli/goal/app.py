@@ -1,4 +1,4 @@
-"""The arguments of `betimes goal`. Each command imports its own work, as in `bot.cli`."""
+"""The arguments of `betimes goal`. Each command imports its own work, as in `bot.cli.app`."""
 
 from typing import Annotated, Literal
 
@@ -11,13 +11,13 @@ app = typer.Typer(help="Plan goals and keep to them.", no_args_is_help=True)
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
-def _given(text: str) -> str:
+def _not_blank(text: str) -> str:
     if not text.strip():  # An unset shell variable must not pick a goal.
         raise typer.BadParameter("give the goal's number")
     return text
 
 
-Id = Annotated[str, typer.Argument(metavar="ID", callback=_given, help="The goal's number, or words of its title.")]
+Id = Annotated[str, typer.Argument(metavar="ID", callback=_not_blank, help="The goal's number, or words of its title.")]
 DeadlineOption = Annotated[
     str, typer.Option(metavar="WHEN", help='Such as 2030-03-01 or "next friday".', show_default=False)
 ]

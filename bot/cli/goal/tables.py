@@ -1,4 +1,4 @@
-"""How goals read in the terminal."""
+"""Prints goals in the terminal."""
 
 from collections.abc import Sequence
 
@@ -18,8 +18,12 @@ def overview(goals: Sequence[Goal], caller: Caller) -> None:
         return line('No goals to show. Add one: betimes goal add "Write the report" --deadline "next friday"')
     rows = [
         (
-            *(str(goal.number), goal.title, f"{goal.status}, P{goal.priority}"),
-            *(messages.progress(goal), _deadline(goal, caller), _next(goal, caller)),
+            str(goal.number),
+            goal.title,
+            f"{goal.status}, P{goal.priority}",
+            messages.progress(goal),
+            _deadline(goal, caller),
+            _next(goal, caller),
         )
         for goal in goals
     ]
@@ -89,7 +93,9 @@ def _steps(goal: Goal, caller: Caller) -> None:
         (
             str(number),
             "\n".join(filter(None, [step.title, step.reason, step.notes and f"Notes: {step.notes}"])),
-            *(step.status, _due(step, goal, caller), _effort(step)),
+            step.status,
+            _due(step, goal, caller),
+            _effort(step),
         )
         for number, step in enumerate(goal.steps, 1)
     ]
@@ -103,14 +109,14 @@ def _next(goal: Goal, caller: Caller) -> str:
 
 def _due(step: Step, goal: Goal, caller: Caller) -> str:
     overdue = goal.status == "active" and step.open and step.due_at < caller.now
-    return formatting.brief_day(step.due_at, caller) + ", overdue" * overdue
+    return formatting.brief_day(step.due_at, caller) + (", overdue" if overdue else "")
 
 
 def _effort(step: Step) -> str:
     days = round(step.effort_days, 1)
     if days < 0.5:
         return f"{10 * max(1, round(step.effort_days / TEN_MINUTES))} minutes"
-    return f"{days:g} day{'s' * (days != 1)}"
+    return "1 day" if days == 1 else f"{days:g} days"
 
 
 def _deadline(goal: Goal, caller: Caller) -> str:

@@ -1,4 +1,4 @@
-"""`betimes daily --install-reminder`, and its way back."""
+"""`betimes daily --install-reminder` and `--uninstall-reminder`."""
 
 import os
 import sys
@@ -20,7 +20,7 @@ async def install(settings: Settings, json: bool) -> None:
     async with owner_context(settings) as ctx:
         db, caller = ctx.db, ctx.caller
         script = build_script(settings)
-        with _writing():
+        with _reporting_os_errors():
             written = _schedule(script)
         async with db.transaction():
             await brief_schedule.ensure(db, caller)
@@ -39,7 +39,7 @@ async def install(settings: Settings, json: bool) -> None:
 
 async def uninstall(settings: Settings, json: bool) -> None:
     path = script_path(settings)
-    with _writing():
+    with _reporting_os_errors():
         removed = [place for timer in schedulers.available(path) for place in timer.uninstall()] + schedulers.remove(
             path
         )
@@ -54,6 +54,7 @@ async def uninstall(settings: Settings, json: bool) -> None:
 
 
 def _schedule(script: Script) -> dict[str, str]:
+    """Write the script and install it with the best scheduler. Return the text written, by place."""
     if not (found := schedulers.available(script.path)):
         where = "Task Scheduler" if os.name == "nt" else "a scheduler"
         raise OperatorError(
@@ -88,7 +89,7 @@ def _warnings(script: Script) -> Iterator[str]:
 
 
 @contextmanager
-def _writing() -> Iterator[None]:
+def _reporting_os_errors() -> Iterator[None]:
     try:
         yield
     except OSError as error:

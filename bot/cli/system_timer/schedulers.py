@@ -28,11 +28,11 @@ class Timer(ABC):
 
     @abstractmethod
     def install(self) -> dict[str, str]:
-        """Returns what was written, by place."""
+        """Schedule the script, and return the text written, by place."""
 
     @abstractmethod
     def uninstall(self) -> list[str]:
-        """Returns the places that had something to remove."""
+        """Remove the schedule, and return the places that had something to remove."""
 
     def _try(self, *arguments: str, given: bytes = b"") -> subprocess.CompletedProcess[bytes]:
         try:
@@ -46,7 +46,7 @@ class Timer(ABC):
             raise _failed(done)
 
     def _put(self, files: dict[Path, str], *commands: tuple[str, ...]) -> dict[str, str]:
-        """Where the scheduler refuses the files, new ones are taken away again."""
+        """Write the files and run the commands. If either fails, remove the files that are new."""
         new = [path for path in files if not path.exists()]
         try:
             for path, text in files.items():
@@ -135,7 +135,7 @@ class Launchd(Timer):
 
 
 def available(script: Path) -> list[Timer]:
-    """The best first."""
+    """Return the schedulers that this system has, best first."""
     timers: list[Timer] = [Launchd(script)] if sys.platform == "darwin" else [Cron(script), Systemd(script)]
     return [timer for timer in timers if os.name == "posix" and shutil.which(timer.program)]
 

@@ -67,7 +67,7 @@ def _is_secret(settings: Settings, name: str, value: str) -> bool:
 
 
 def _settings_without(names: list[str]) -> Settings:
-    """The settings as the timer will find them."""
+    """Load the settings as the timer will find them, without these environment variables."""
     taken = {name: os.environ.pop(name) for name in names}
     try:
         return load_settings()
