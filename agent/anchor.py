@@ -16,12 +16,13 @@ _TRAINING = "Your training ended well before today, so recent events need a sear
 async def anchor(db: Database, caller: Caller) -> str:
     fix = await fixes.latest(db, caller.user_id)
     heard = await history.last_heard(db, caller.user_id)
-    lines = []
+    lines, latitude = [], None
     if fix and caller.now - fix.at < _MAX_FIX_AGE:
+        latitude = fix.lat
         # To about ten kilometres: enough to know the town, and not the street.
         lines.append(f"User's place: near {fix.lat:.1f}, {fix.lon:.1f}, as of {formatting.ago(caller.now - fix.at)}")
     lines.append(f"User's previous message: {formatting.ago(caller.now - heard) if heard else 'none'}")
-    return bare_anchor(caller, *lines, latitude=fix.lat if len(lines) == 2 and fix else None)
+    return bare_anchor(caller, *lines, latitude=latitude)
 
 
 def bare_anchor(caller: Caller, *lines: str, latitude: float | None = None) -> str:

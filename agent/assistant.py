@@ -56,12 +56,8 @@ class Assistant:
             recalled=recalled,
             picture=picture,
         )
-        untrusted = (
-            said.forwarded
-            or picture is not None
-            or said.quote is not None
-            or any(line.untrusted for line in recent[-4:])
-        )
+        from_outside = said.forwarded or picture is not None or said.quote is not None
+        untrusted = from_outside or any(line.untrusted for line in recent[-4:])
         mcp_tools = await self.mcp_tools(caller) if self.mcp_tools else ()
         toolbox = Toolbox(self.db, [*self.toolbox, *mcp_tools]) if mcp_tools else self.toolbox
         loop = ToolLoop(self.db, self.gateway, toolbox, caller, inbox_id, channel, untrusted=untrusted)

@@ -93,10 +93,9 @@ class Gateway:
             try:
                 return shape.model_validate(json_in(answer.content))
             except ValidationError as error:
-                again = PromptMessage(
-                    "user", f"That won't do: {first_problem(error)} Answer with the JSON object alone."
-                )
-                prompt = replace(prompt, rounds=(PromptMessage("assistant", answer.content or "?"), again))
+                complaint = f"That won't do: {first_problem(error)} Answer with the JSON object alone."
+                rounds = PromptMessage("assistant", answer.content or "?"), PromptMessage("user", complaint)
+                prompt = replace(prompt, rounds=rounds)
         raise ModelError("The model's answer was not of the form that was asked for.")
 
     def _log_outage(self, problem: str | None) -> None:

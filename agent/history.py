@@ -33,9 +33,8 @@ async def record_exchange(
     located: bool,
 ) -> None:
     if said is not None:
-        line = HistoryLine(
-            0, "user", Origin.USER, without_secrets(said), said_at, located, said.forwarded, said.forwarded
-        )
+        text = without_secrets(said)
+        line = HistoryLine(0, "user", Origin.USER, text, said_at, located, said.forwarded, untrusted=said.forwarded)
         await history.add(db, caller.user_id, line)
     for reply in replies:
         await record_spoken(db, caller, reply, located=located)
@@ -43,9 +42,8 @@ async def record_exchange(
 
 def without_secrets(said: TextMessage) -> str:
     """Return the message's text with calendar URLs masked, even in a command that was mistyped or refused."""
-    return (_ANY_URL if said.text.lstrip().casefold().startswith("/cal") else CALENDAR_ADDRESS).sub(
-        "[address]", said.text
-    )
+    secret = _ANY_URL if said.text.lstrip().casefold().startswith("/cal") else CALENDAR_ADDRESS
+    return secret.sub("[address]", said.text)
 
 
 async def record_spoken(db: Database, caller: Caller, message: Message, *, located: bool = False) -> None:
@@ -71,12 +69,8 @@ def as_prompt(lines: Iterable[HistoryLine], caller: Caller) -> tuple[PromptMessa
         if line.origin != Origin.USER:
             kind = "a reminder" if line.origin == Origin.REMINDER else "a nudge"
             _append(entries, PromptMessage("user", f"{stamp(line.at, caller)} (You spoke first, with {kind}.)"))
-        _append(
-            entries,
-            PromptMessage(
-                line.role, f"{stamp(line.at, caller)} {line.attributed}" if line.role == "user" else line.text
-            ),
-        )
+        text = f"{stamp(line.at, caller)} {line.attributed}" if line.role == "user" else line.text
+        _append(entries, PromptMessage(line.role, text))
     return tuple(entries)
 
 

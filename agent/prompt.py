@@ -63,12 +63,12 @@ def head_and_tail(text: str, max_tokens: int) -> str:
 
 def size_of(request: ModelRequest) -> int:
     examples = _examples_size(request.examples, request.tools)
-    return _tools_size(request.tools) + sum(map(entry_size, request.entries)) + examples
+    return tools_size(request.tools) + sum(map(entry_size, request.entries)) + examples
 
 
 def _examples_size(examples: Sequence[PromptMessage], tools: Sequence[ToolSpec]) -> int:
     """Return the tokens that the examples add. A model that gets them gets them in place of the rare tools."""
-    return max(0, sum(map(entry_size, examples)) - _tools_size([tool for tool in tools if tool.rare]))
+    return max(0, sum(map(entry_size, examples)) - tools_size([tool for tool in tools if tool.rare]))
 
 
 def entry_size(entry: PromptMessage) -> int:
@@ -84,13 +84,12 @@ def fit(prompt: Prompt, anchor: str, context: int) -> ModelRequest:
     for_answer = min(context // 7, 2048)
     system = PromptMessage("system", prompt.system)
     calls = sum(entry_size(replace(entry, content="")) for entry in prompt.rounds)
-    room = context - for_answer - _tools_size(prompt.tools) - entry_size(system) - calls
+    room = context - for_answer - tools_size(prompt.tools) - entry_size(system) - calls
     room -= entry_size(PromptMessage("user", anchor, picture=prompt.picture)) + 4
     # A long tool result must not push out the question that it answers.
     for_last_exchange = min(sum(map(entry_size, prompt.history[-2:])), max(room, 0) // 5)
-    texts = _share_room(
-        [prompt.message, prompt.recalled, *(entry.content for entry in prompt.rounds)], room - for_last_exchange
-    )
+    whole = [prompt.message, prompt.recalled, *(entry.content for entry in prompt.rounds)]
+    texts = _share_room(whole, room - for_last_exchange)
     message, recalled, *contents = texts
     rounds = [
         entry if entry.content == content else replace(entry, content=content, wire=None)
@@ -128,5 +127,5 @@ def _newest_that_fit(history: Sequence[PromptMessage], room: int) -> list[Prompt
     return kept[::-1]
 
 
-def _tools_size(tools: Sequence[ToolSpec]) -> int:
+def tools_size(tools: Sequence[ToolSpec]) -> int:
     return sum(tokens(tool.name + tool.description + json.dumps(tool.parameters)) + 24 for tool in tools)

@@ -19,6 +19,7 @@ MAX_SECONDS = 300
 TOO_LONG = f"That recording is over the limit of {MAX_SECONDS // 60} minutes."
 
 _FAILED = "I couldn't turn that into text just now. Please type it, or try again later."
+_NOT_INSTALLED = "Voice notes need an extra here. Whoever runs this bot can: pip install 'betimes[voice]'"
 _RATE = 16_000
 # Servers go by the file's ending, and don't know Telegram's ".oga".
 _ENDINGS = {"audio/mpeg": "mp3", "audio/mp4": "m4a", "audio/x-m4a": "m4a", "video/mp4": "mp4", "audio/x-wav": "wav"}
@@ -74,9 +75,7 @@ class Local:
 
             return WhisperModel(self._name, device="cpu", compute_type="int8")
         except ImportError:
-            raise Refusal(
-                "Voice notes need an extra here. Whoever runs this bot can: pip install 'betimes[voice]'"
-            ) from None
+            raise Refusal(_NOT_INSTALLED) from None
         except Exception as error:
             log.warning("The speech model can't be loaded (%s). Check BETIMES_WHISPER_MODEL.", type(error).__name__)
             raise Refusal(_FAILED) from None

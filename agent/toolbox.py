@@ -95,9 +95,9 @@ def parsed(arguments: str) -> object:
         values = json.loads(arguments.strip() or "{}")
     except (ValueError, RecursionError):
         return arguments
-    return (
-        {key: value for key, value in values.items() if value is not None} if isinstance(values, dict) else values or {}
-    )
+    if isinstance(values, dict):
+        return {key: value for key, value in values.items() if value is not None}
+    return values or {}
 
 
 @cache

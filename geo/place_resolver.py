@@ -44,9 +44,8 @@ def is_clear(words: str, found: Sequence[Place]) -> bool:
 
 def key_of(name: str) -> str:
     """Normalise a place name for comparison: lower case, without a leading "the" or "my" or outer punctuation."""
-    return re.sub(
-        r"^(?:(?:the|my|our|your) )+", "", " ".join(name.casefold().replace("’", "'").split()).strip(' .!?"“”')
-    )
+    plain = " ".join(name.casefold().replace("’", "'").split()).strip(' .!?"“”')
+    return re.sub(r"^(?:(?:the|my|our|your) )+", "", plain)
 
 
 def is_personal(name: str) -> bool:

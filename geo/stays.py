@@ -58,7 +58,7 @@ def advance(state: StayState, fix: Fix) -> tuple[StayState, tuple[Stay, ...]]:
     found: tuple[Stay, ...] = ()
     if state.seen_at and fix.at - state.seen_at > MAX_SILENCE:
         state, found = StayState(), close(state)
-    point, reach = Point(fix.lat, fix.lon), RADIUS + accuracy
+    point, reach = fix.point, RADIUS + accuracy
     new = Spot(fix.at, fix.at, point, point, point, accuracy**-2)
     stay, spot, left_at = state.stay, state.spot, state.left_at or fix.at
     if stay and stay.centre.metres_to(point) <= reach:

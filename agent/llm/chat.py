@@ -4,7 +4,7 @@ from collections.abc import Set
 from typing import Any
 
 from agent.llm import failures
-from agent.llm.content import arguments_text, new_call_id, replayable, token_count, without_thinking
+from agent.llm.content import arguments_text, function_spec, new_call_id, replayable, token_count, without_thinking
 from agent.llm.endpoint import Json
 from agent.llm.quirks import Quirk
 from core.model import Completion, ModelRequest, PromptMessage, ToolCall
@@ -29,13 +29,7 @@ class Chat:
     def body(self, request: ModelRequest, stream: bool) -> Json:
         body: Json = {"messages": [self._encode_message(entry) for entry in request.entries]}
         if request.tools:
-            body["tools"] = [
-                {
-                    "type": "function",
-                    "function": {"name": t.name, "description": t.description, "parameters": dict(t.parameters)},
-                }
-                for t in request.tools
-            ]
+            body["tools"] = [{"type": "function", "function": function_spec(tool)} for tool in request.tools]
         if request.max_tokens:
             name = "max_completion_tokens" if Quirk.COMPLETION_TOKENS in self._quirks else "max_tokens"
             body[name] = request.max_tokens

@@ -60,9 +60,8 @@ class Client:
         entries = tuple(replace(entry, wire=(entry.wire or {}).get(source)) for entry in request.entries)
         if Quirk.OLLAMA in quirks:
             entries = (*entries[:1], *request.examples, *entries[1:])
-            request = replace(
-                request, tools=tuple(tool for tool in request.tools if not (tool.rare and request.examples))
-            )
+            if request.examples:
+                request = replace(request, tools=tuple(tool for tool in request.tools if not tool.rare))
         shown = ""
 
         def take(event: Json) -> None:

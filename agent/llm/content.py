@@ -1,11 +1,12 @@
-"""Cleans up a model's output, for both APIs."""
+"""What both APIs share: tool definitions, and cleaning up a model's output."""
 
 import json
 import re
 import secrets
 from typing import Any
 
-from agent.llm.failures import Failure
+from agent.llm.failures import TOO_LONG, Failure
+from core.model import ToolSpec
 
 MAX_CHARACTERS = 100_000
 
@@ -16,7 +17,7 @@ _THOUGHT = re.compile(r"\A(?:\s*<(think|thinking|thought)>.*?(?:</\1>|\Z))+", re
 def without_thinking(text: str, *, growing: bool = False) -> str:
     """Return the text without the thinking that some models put first. `growing` means that more may follow."""
     if len(text) > MAX_CHARACTERS:
-        raise Failure("sent an answer that is far too long. Try another {model}")
+        raise Failure(TOO_LONG)
     if "<think>" not in text:  # Some templates put the opening tag in the prompt.
         text = text.split("</think>", 1)[-1]
     text = _THOUGHT.sub("", text).strip()
@@ -24,6 +25,10 @@ def without_thinking(text: str, *, growing: bool = False) -> str:
         return ""
     # JSON can carry half an emoji, which neither SQLite nor Telegram takes.
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
+
+
+def function_spec(tool: ToolSpec) -> dict[str, Any]:
+    return {"name": tool.name, "description": tool.description, "parameters": dict(tool.parameters)}
 
 
 def new_call_id() -> str:

@@ -29,8 +29,7 @@ class Embeddings:
             vectors.extend([float(number) for number in row["embedding"]] for row in rows)
 
         await self._endpoint.post("/embeddings", {"input": list(texts)}, take)
-        if len(vectors) != len(texts) or not all(
-            vector and len(vector) == len(vectors[0]) and all(map(math.isfinite, vector)) for vector in vectors
-        ):
+        valid = all(vector and len(vector) == len(vectors[0]) and all(map(math.isfinite, vector)) for vector in vectors)
+        if len(vectors) != len(texts) or not valid:
             raise Failure(NOT_AN_ANSWER)
         return vectors

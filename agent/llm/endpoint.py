@@ -127,7 +127,7 @@ async def _lines(response: httpx.Response) -> AsyncIterator[bytes]:
     size, rest = 0, b""
     async for chunk in response.aiter_bytes():
         if (size := size + len(chunk)) > MAX_BYTES:
-            raise Failure("sent an answer that is far too long. Try another {model}")
+            raise Failure(failures.TOO_LONG)
         *lines, rest = (rest + chunk).split(b"\n")
         for line in lines:
             yield line

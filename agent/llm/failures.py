@@ -6,6 +6,7 @@ from typing import Any
 from core.model import ModelError
 
 NOT_AN_ANSWER = "sent something that is not a model's answer. Check {url}, which usually ends in /v1"
+TOO_LONG = "sent an answer that is far too long. Try another {model}"
 
 
 class Failure(ModelError):

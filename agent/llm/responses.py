@@ -3,7 +3,7 @@
 from collections.abc import Set
 
 from agent.llm import failures
-from agent.llm.content import arguments_text, new_call_id, replayable, token_count, without_thinking
+from agent.llm.content import arguments_text, function_spec, new_call_id, replayable, token_count, without_thinking
 from agent.llm.endpoint import Json
 from agent.llm.quirks import Quirk
 from core.model import Completion, ModelRequest, PromptMessage, ToolCall
@@ -28,16 +28,7 @@ class Responses:
             body["include"] = ["reasoning.encrypted_content"]
         if request.tools:
             # Strict is the default here, and would make every optional argument required.
-            body["tools"] = [
-                {
-                    "type": "function",
-                    "name": tool.name,
-                    "description": tool.description,
-                    "parameters": dict(tool.parameters),
-                    "strict": False,
-                }
-                for tool in request.tools
-            ]
+            body["tools"] = [{"type": "function", **function_spec(tool), "strict": False} for tool in request.tools]
         if request.max_tokens:
             body["max_output_tokens"] = max(request.max_tokens, _MIN_OUTPUT_TOKENS)
         if request.schema and Quirk.NO_SCHEMA not in self._quirks:

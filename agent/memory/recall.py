@@ -26,9 +26,9 @@ log = logging.getLogger(__name__)
 
 Period = tuple[datetime, datetime]
 Recallable = Memory | HistoryLine | Goal | str  # A string is a visit.
+Ranking = tuple[float, Sequence[Recallable]]  # A weight, and results with the best first.
 # Returns a line for each visit in the period or, with no period, to a place whose name matches the words.
 Visits = Callable[[Caller, Period | None, Sequence[str]], Awaitable[list[str]]]
-
 
 _PER_RANKING = 8
 _EMBEDDED_AT_ONCE = 64
@@ -76,15 +76,11 @@ class Recall:
                 located |= isinstance(item, str)
         return lines, located
 
-    async def _rankings(
-        self, user_id: int, text: str, period: Period | None
-    ) -> list[tuple[float, Sequence[Recallable]]]:
-        """Return each search method's weight and its results, best first."""
+    async def _rankings(self, user_id: int, text: str, period: Period | None) -> list[Ranking]:
+        """Return a ranking from each search method that applies."""
         db, words = self.db, keywords(text)
-        rankings: list[tuple[float, Sequence[Recallable]]] = []
-        active = await goals.active(db, user_id)
-        meant = [goal for goal in active if _is_about(text, goal)]
-        rankings.append((1.5, meant))
+        meant = [goal for goal in await goals.active(db, user_id) if _is_about(text, goal)]
+        rankings: list[Ranking] = [(1.5, meant)]
         if words:
             rankings.append((0.6, await history.matching(db, user_id, words, _PER_RANKING)))
         if period:
@@ -95,13 +91,7 @@ class Recall:
         names = [*words, *map(" ".join, pairwise(words)), *(entity_name(goal.title) for goal in meant)]
         linked = await memories.linked(db, user_id, names, [each.id for each in matched[:3]], _PER_RANKING)
         dated = await memories.between(db, user_id, *period, _PER_RANKING) if period else []
-        return [
-            *rankings,
-            (1, matched),
-            (0.7, linked),
-            (2, dated),
-            (1, await self._similar(user_id, text)),
-        ]
+        return [*rankings, (1, matched), (0.7, linked), (2, dated), (1, await self._similar(user_id, text))]
 
     async def _similar(self, user_id: int, text: str) -> list[Memory]:
         """Return the memories nearest to the text by embedding, after embedding some that have no vector yet."""

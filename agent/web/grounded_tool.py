@@ -30,9 +30,8 @@ def grounded(search: AnyTool, grounding: Grounding, db: Database, meter: Meter) 
                 spent[:] = answer.input_tokens or 0, answer.output_tokens or 0
         except BudgetSpent as error:
             raise Refusal(str(error)) from None
-        receipt = say(
-            render(answer.text), _links("Sources", answer.sources), _links("Search Google", answer.suggestions)
-        )
+        sources, suggestions = _links("Sources", answer.sources), _links("Search Google", answer.suggestions)
+        receipt = say(render(answer.text), sources, suggestions)
         return Outcome(receipt.text.plain, receipt, final=True)
 
     return replace(search, run=run, delivers=True)

@@ -15,8 +15,6 @@ from core.clock import Clock
 from core.errors import Refusal
 from core.message import clip
 
-__all__ = ["Hit", "WebSearch"]
-
 log = logging.getLogger(__name__)
 
 SECONDS = 10.0
@@ -31,11 +29,10 @@ MAX_PAUSE = timedelta(hours=1)
 
 
 class WebSearch:
-    def __init__(self, backend: Backend, clock: Clock, seconds: float = SECONDS) -> None:
+    def __init__(self, backend: Backend, clock: Clock) -> None:
         self.name = backend.name
         self._backend = backend
         self._clock = clock
-        self._seconds = seconds
         self._limiter = AsyncLimiter(*backend.rate)
         self._cache = TLRUCache[tuple[str, bool], list[Hit], datetime](CACHE_SIZE, _expiry, clock.now)
         self._block: tuple[datetime, str] | None = None  # Until when, and why.
@@ -68,7 +65,7 @@ class WebSearch:
         if refusal := self._block_refusal():
             raise refusal
         try:
-            async with asyncio.timeout(self._seconds):
+            async with asyncio.timeout(SECONDS):
                 await self._limiter.acquire()
         except TimeoutError:
             raise Refusal(f"Too many searches are waiting for {self.name}. Try again in a minute.") from None
@@ -84,7 +81,7 @@ class WebSearch:
     async def _query_backend(self, query: str, news: bool) -> list[Hit]:
         # Library errors are not chained, because their text can quote the query.
         try:
-            async with asyncio.timeout(self._seconds):
+            async with asyncio.timeout(SECONDS):
                 return _clean_hits(await self._backend.find(query, news))
         except SearchBlocked as block:
             if not self._block_refusal():  # Searches that were under way together count as one block.

@@ -1,5 +1,6 @@
 """The tools for looking things up."""
 
+from functools import partial
 from urllib.parse import urlsplit
 
 from agent.web.pages import read_page
@@ -9,7 +10,7 @@ from core.base_model import Schema
 from core.errors import Refusal
 from core.fetch import Fetcher
 from core.message import clip
-from core.tool import AnyTool, Outcome, Source, Tool
+from core.tool import AnyTool, Outcome, Source
 from core.user import Caller
 
 PAGE_CHARS = 6000
@@ -29,17 +30,11 @@ class FetchArguments(Schema):
 
 
 def web_tools(search: WebSearch, fetcher: Fetcher) -> list[AnyTool]:
-    async def look_up(query: str, news: bool) -> Outcome:
-        if not (hits := await search.search(query, news)):
+    async def look_up(args: SearchArguments, caller: Caller, *, news: bool) -> Outcome:
+        if not (hits := await search.search(args.query, news)):
             return Outcome(NOTHING)
         entries = (f"{n}. {hit.title}\n{hit.url}\n{hit.snippet}".rstrip() for n, hit in enumerate(hits, 1))
         return _untrusted("\n".join(entries), *(Source(hit.title, hit.url) for hit in hits))
-
-    async def web_search(args: SearchArguments, caller: Caller) -> Outcome:
-        return await look_up(args.query, news=False)
-
-    async def web_news(args: SearchArguments, caller: Caller) -> Outcome:
-        return await look_up(args.query, news=True)
 
     async def web_fetch(args: FetchArguments, caller: Caller) -> Outcome:
         wanted = args.url.strip()
@@ -54,22 +49,12 @@ def web_tools(search: WebSearch, fetcher: Fetcher) -> list[AnyTool]:
             lines.append(CUT)
         return _untrusted("\n".join(lines), Source(title, fetched.url))
 
+    web_search, web_news = partial(look_up, news=False), partial(look_up, news=True)
+    web_tool = partial(AnyTool, outside=True)
     return [
-        Tool(
-            "web_search",
-            "Search the web for facts that are current or unknown.",
-            SearchArguments,
-            web_search,
-            outside=True,
-        ),
-        Tool("web_news", "Search recent news on a topic.", SearchArguments, web_news, outside=True),
-        Tool(
-            "web_fetch",
-            "Read a web page whose address the user or a search gave.",
-            FetchArguments,
-            web_fetch,
-            outside=True,
-        ),
+        web_tool("web_search", "Search the web for facts that are current or unknown.", SearchArguments, web_search),
+        web_tool("web_news", "Search recent news on a topic.", SearchArguments, web_news),
+        web_tool("web_fetch", "Read a web page whose address the user or a search gave.", FetchArguments, web_fetch),
     ]
 
 

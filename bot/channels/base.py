@@ -25,21 +25,27 @@ class Rejected(Exception):
 
 
 class Channel(Protocol):
+    """A way to reach people. By default it has no length limit, no flood limit and no drafts."""
+
     name: str
 
-    def reaches(self, user: User) -> bool: ...
+    def reaches(self, user: User) -> bool:
+        return user.telegram_id is not None and not user.blocked
 
     def split(self, message: Message) -> list[Message]:
         """Split a message into pieces that the channel can carry."""
+        return [message]
 
     async def ready(self, user: User, *, urgent: bool) -> None:
         """Wait until one more message may go to this user. Urgent ones go ahead of other chats."""
+        return
 
     async def deliver(self, user: User, row: OutboxRow, piece: Message) -> int:
         """Send the piece, or make the edit that the row asks for. Return the channel's id for the message."""
 
     async def preview(self, user: User, draft_id: int, draft: str) -> None:
         """Show that a reply is being written, with its text so far if there is any. Never raises."""
+        return
 
     async def acknowledge(self, tap: ButtonTap, toast: str) -> None:
         """Answer a tap. This can't wait in a queue and is worthless when late, so it never raises."""

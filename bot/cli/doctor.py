@@ -24,11 +24,8 @@ from geo.maps.tags import tag_filters
 from geo.maps.types import NoRoute
 from storage.database import open_database
 
-_PING = ToolSpec(
-    "ping",
-    "Check the connection.",
-    {"type": "object", "properties": {"word": {"type": "string"}}, "required": ["word"]},
-)
+_PING_ARGUMENTS = {"type": "object", "properties": {"word": {"type": "string"}}, "required": ["word"]}
+_PING = ToolSpec("ping", "Check the connection.", _PING_ARGUMENTS)
 _SYSTEM = "You are being tested. Use the tool that you are asked to use."
 _ASK = 'Call the ping tool with the word "hello".'
 _LANDMARKS = Point(60.1710, 24.9415), Point(60.1695, 24.9522)

@@ -10,9 +10,8 @@ from bot.wiring.components import build_components
 from core.clock import SystemClock
 from core.errors import Refusal, ZoneNeeded
 from core.http import Http
-from core.user import User
 from storage import users
-from storage.database import Database, open_database
+from storage.database import open_database
 
 NO_ZONE = "I need your time zone for that. Set BETIMES_TIMEZONE, or send /timezone in the chat."
 
@@ -21,7 +20,8 @@ NO_ZONE = "I need your time zone for that. Set BETIMES_TIMEZONE, or send /timezo
 async def owner_components(settings: Settings) -> AsyncIterator[tuple[ActionContext, Toolbox]]:
     """Yield the context in which a command calls actions as the owner, and the tools."""
     clock = SystemClock()
-    async with as_owner(settings) as (db, owner), aclosing(Http()) as http:
+    async with open_database(settings.database) as db, aclosing(Http()) as http:
+        owner = await users.owner(db)
         components = build_components(settings, db, http, clock)
         yield ActionContext(components.services, settings.defaults.caller(owner, clock.now())), components.toolbox
 
@@ -36,9 +36,3 @@ async def owner_context(settings: Settings, *, needs_zone: bool = True) -> Async
             yield ctx
     except ZoneNeeded:
         raise Refusal(NO_ZONE) from None
-
-
-@asynccontextmanager
-async def as_owner(settings: Settings) -> AsyncIterator[tuple[Database, User]]:
-    async with open_database(settings.database) as db:
-        yield db, await users.owner(db)

@@ -55,10 +55,7 @@ async def _serve(api: Api, service: Service, settings: Settings) -> None:
     owner = await users.owner(service.db)
     if owner.telegram_id is None:
         link = await new_link(service.db, username, "owner")
-        print(
-            f"To become this bot's owner, open this link. It works once; keep it to yourself.\n{link}",
-            flush=True,
-        )
+        print(f"To become this bot's owner, open this link. It works once; keep it to yourself.\n{link}", flush=True)
     menu = asyncio.create_task(_set_menu(api, service.db, geo=not settings.no_geo))
     try:
         await poll_for_ever(api, me.id, service)

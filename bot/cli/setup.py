@@ -97,10 +97,7 @@ def save(values: Mapping[str, str]) -> Path:
     path = settings_file()
     try:
         path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-        merged = {
-            **dotenv_values(path, interpolate=False),
-            **{PREFIX + name: value for name, value in values.items()},
-        }
+        merged = dotenv_values(path, interpolate=False) | {PREFIX + name: value for name, value in values.items()}
         with tempfile.NamedTemporaryFile("w", encoding="utf-8", dir=path.parent, delete=False) as file:
             file.writelines(f"{name}={_quoted(value)}\n" for name, value in merged.items() if value)
         os.replace(file.name, path)

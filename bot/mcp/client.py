@@ -13,7 +13,8 @@ from typing import Any
 
 from pydantic import ConfigDict
 
-from agent.prompt import tokens
+from agent.prompt import tools_size
+from agent.toolbox import spec_of
 from bot.mcp.config import ServerConfig
 from core.base_model import Schema
 from core.errors import Refusal
@@ -103,17 +104,10 @@ class _McpClient:
                 return await self._call(offered.name, arguments.model_dump())
 
         name = re.sub(r"[^\w-]", "_", f"{self._name}__{offered.name}", flags=re.ASCII)[:64]
+        description = clip(offered.description or offered.name, 300)
         schema = {"type": "object", "properties": {}} | offered.input_schema
         # Any of them may have side effects. As a write, it runs in order and is not repeated after a restart.
-        return Tool(
-            name,
-            clip(offered.description or offered.name, 300),
-            _Anything,
-            run,
-            writes=True,
-            outside=True,
-            schema=schema,
-        )
+        return Tool(name, description, _Anything, run, writes=True, outside=True, schema=schema)
 
     async def _call(self, name: str, arguments: dict[str, Any]) -> Outcome:
         try:
@@ -157,7 +151,7 @@ class McpClients:
     def _within_budget(self, offered: list[AnyTool]) -> list[AnyTool]:
         kept, room = [], self._max_tokens
         for tool in offered:
-            if (size := tokens(tool.name + tool.description + json.dumps(tool.schema)) + 24) <= room:
+            if (size := tools_size([spec_of(tool)])) <= room:
                 kept.append(tool)
                 room -= size
         if len(kept) < len(offered) and not self._warned:

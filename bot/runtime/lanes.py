@@ -135,11 +135,8 @@ class Lanes:
         if item.id in self._suspects:
             await inbox.set_attempts(self._db, item.id, MAX_ATTEMPTS - 1)
             del self._suspects[item.id]
-        if (
-            lane == "pending"
-            and isinstance(item.event, TextMessage | Attachment)
-            and await inbox.first(self._db, item.channel, user_id, "slow")
-        ):
+        keeps_order = lane == "pending" and isinstance(item.event, TextMessage | Attachment)
+        if keeps_order and await inbox.first(self._db, item.channel, user_id, "slow"):
             await inbox.move_to_slow_lane(self._db, item)
             return True
         now = self._clock.now()

@@ -10,6 +10,7 @@ from core.clock import Clock
 from core.user import Caller, Defaults, Origin
 from storage import scheduled_jobs, users
 from storage.database import Database
+from storage.scheduled_jobs import JobKind
 
 # Does whatever is due, and returns when to run again. It may be run twice, and must then repeat nothing.
 Runner = Callable[[Caller], Awaitable[datetime | None]]
@@ -18,15 +19,13 @@ _AT_ONCE = 8
 
 
 class ScheduledJobs:
-    def __init__(
-        self, db: Database, defaults: Defaults, clock: Clock, runners: Mapping[scheduled_jobs.JobKind, Runner]
-    ) -> None:
+    def __init__(self, db: Database, defaults: Defaults, clock: Clock, runners: Mapping[JobKind, Runner]) -> None:
         self._db = db
         self._defaults = defaults
         self._clock = clock
         self._runners = runners
-        self._slots = defaultdict[scheduled_jobs.JobKind, asyncio.Semaphore](lambda: asyncio.Semaphore(_AT_ONCE))
-        self.workers = Workers[tuple[int, scheduled_jobs.JobKind]]("scheduled jobs", self._step, clock)
+        self._slots = defaultdict[JobKind, asyncio.Semaphore](lambda: asyncio.Semaphore(_AT_ONCE))
+        self.workers = Workers[tuple[int, JobKind]]("scheduled jobs", self._step, clock)
 
     async def start_due(self, now: datetime) -> datetime | None:
         """Start the jobs that are due, and return when the next will be."""
@@ -34,7 +33,7 @@ class ScheduledJobs:
             self.workers.wake(key)
         return await scheduled_jobs.next_due(self._db, now)
 
-    async def _step(self, key: tuple[int, scheduled_jobs.JobKind]) -> bool:
+    async def _step(self, key: tuple[int, JobKind]) -> bool:
         user_id, kind = key
         async with self._slots[kind]:
             now = self._clock.now()

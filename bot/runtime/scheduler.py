@@ -31,13 +31,7 @@ class _Scheduler:
         now = self._service.clock.now()
         for job, seconds in self._periods.items():
             self.scheduler.add_job(
-                self._wake,
-                "interval",
-                [job],
-                seconds=seconds,
-                next_run_time=now,
-                id=job,
-                replace_existing=True,
+                self._wake, "interval", [job], seconds=seconds, next_run_time=now, id=job, replace_existing=True
             )
 
     def set_alarm(self, due: datetime | None) -> None:

@@ -38,17 +38,9 @@ class Service:
 
     @property
     def workers(self) -> list[Workers[Any]]:
-        return [
-            self.jobs.workers,
-            self.lanes.workers,
-            self.lanes.slow,
-            self.jobs.scheduled.workers,
-            self.jobs.ticks,
-            self.jobs.reflections,
-            self.jobs.research,
-            self.lanes.toasts,
-            self.sender.workers,
-        ]
+        jobs, lanes = self.jobs, self.lanes
+        background: list[Workers[Any]] = [jobs.scheduled.workers, jobs.ticks, jobs.reflections, jobs.research]
+        return [jobs.workers, lanes.workers, lanes.slow, *background, lanes.toasts, self.sender.workers]
 
     async def resume(self) -> None:
         """Take up what an earlier process left unanswered or unsent."""
@@ -91,13 +83,9 @@ async def open_service(
         transcriber = build_transcriber(settings, http)
         context = HandlerContext(components.services, assistant, components.toolbox, transcriber, channel.download)
         routes = [channel.name, HOME, DESKTOP] if home else [channel.name]
-        service = Service(
-            db,
-            clock,
-            Lanes(db, context, channel, clock),
-            Sender(db, channel, routes, Delivery(db, defaults), clock, None if scratch else Desktop()),
-            Jobs(db, settings, clock, components),
-        )
+        lanes = Lanes(db, context, channel, clock)
+        sender = Sender(db, channel, routes, Delivery(db, defaults), clock, None if scratch else Desktop())
+        service = Service(db, clock, lanes, sender, Jobs(db, settings, clock, components))
         try:
             yield service
         finally:

@@ -71,10 +71,7 @@ def build_components(settings: Settings, db: Database, http: Http, clock: Clock)
         web = [grounded(tool, grounding, db, meter) if tool.name != "web_fetch" else tool for tool in web]
     toolbox = Toolbox(db, [*build_tools(services, web), *explain.TOOLS.bind(services)])
     turn_seconds = max(_MIN_TURN_SECONDS, 2 * settings.llm_timeout_seconds)
-    return Components(
-        services,
-        toolbox,
-        TaskRunner(services, Toolbox(db, [tool for tool in toolbox if not tool.writes]), gateway, turn_seconds),
-        Ticker(db, settings.defaults, clock, gateway, planning),
-        Assistant(db, gateway, toolbox, services.recall, turn_seconds) if gateway else None,
-    )
+    tasks = TaskRunner(services, Toolbox(db, [tool for tool in toolbox if not tool.writes]), gateway, turn_seconds)
+    ticker = Ticker(db, settings.defaults, clock, gateway, planning)
+    assistant = Assistant(db, gateway, toolbox, services.recall, turn_seconds) if gateway else None
+    return Components(services, toolbox, tasks, ticker, assistant)

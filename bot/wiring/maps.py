@@ -32,15 +32,8 @@ _FOSSGIS: dict[TravelMode, str] = {
     "walk": "https://routing.openstreetmap.de/routed-foot",
     "bike": "https://routing.openstreetmap.de/routed-bike",
 }
-_PUBLIC = (
-    "komoot.io",
-    "openstreetmap.org",
-    "openstreetmap.de",
-    "project-osrm.org",
-    "overpass-api.de",
-    "open-meteo.com",
-    "tomtom.com",
-)
+_PUBLIC_OSM = ("komoot.io", "openstreetmap.org", "openstreetmap.de", "project-osrm.org", "overpass-api.de")
+_PUBLIC = (*_PUBLIC_OSM, "open-meteo.com", "tomtom.com")
 
 
 def build_geo(settings: Settings, db: Database, http: Http, clock: Clock, notify: Notify) -> GeoServices | None:

@@ -15,8 +15,6 @@ _MINOR_KINDS = {"bus stop", "tram stop", "stop", "platform", "subway entrance", 
 
 
 class Geocoder(Protocol):
-    name: str
-
     async def search(self, query: str, near: Point | None) -> list[Place]: ...
 
     async def reverse(self, point: Point) -> Place | None: ...

@@ -40,7 +40,6 @@ _HIT_OR_MISS = TypeAdapter[_Hit | _Miss](_Hit | _Miss)
 
 class Nominatim:
     def __init__(self, server: MapServer) -> None:
-        self.name = server.name
         self._server = server
 
     async def search(self, query: str, near: Point | None) -> list[Place]:

@@ -15,7 +15,6 @@ MAX_DAYS = 16
 HOUR = timedelta(hours=1)
 
 _NO_FORECAST = "Open-Meteo has no forecast for that time."
-_DRIZZLE = 51  # From this code up, something is falling.
 _CONDITIONS = {  # WMO codes, which rise with how bad the weather is.
     **{0: "clear", 1: "mainly clear", 2: "partly cloudy", 3: "overcast", 45: "fog", 48: "freezing fog"},
     **{51: "light drizzle", 53: "drizzle", 55: "heavy drizzle", 56: "freezing drizzle", 57: "freezing drizzle"},
@@ -25,7 +24,7 @@ _CONDITIONS = {  # WMO codes, which rise with how bad the weather is.
     **{85: "snow showers", 86: "heavy snow showers"},
     **{95: "thunderstorm", 96: "thunderstorm with hail", 99: "thunderstorm with hail"},
 }
-_FIRST_WET_CODE = 51
+_FIRST_WET_CODE = 51  # From this code up, something is falling.
 
 
 class _Current(MapResponse):
@@ -63,7 +62,7 @@ class Forecast:
         weather, (celsius, code) = self.at(now), (self.current.temperature_2m, self.current.weather_code)
         if celsius is None or code is None:
             return weather
-        return replace(weather, celsius=celsius, condition=_CONDITIONS.get(code, ""), falling=code >= _DRIZZLE)
+        return replace(weather, celsius=celsius, condition=_CONDITIONS.get(code, ""), falling=code >= _FIRST_WET_CODE)
 
     def at(self, when: datetime) -> Weather:
         around = [hour.weather for hour in self.hours if -HOUR < hour.weather.at - when <= HOUR]
@@ -122,17 +121,6 @@ def _hours(hourly: _Hourly) -> list[_Hour]:
         if celsius is not None:
             condition = "" if code is None else _CONDITIONS.get(code, "")
             percent = None if chance is None else round(chance)
-            hours.append(
-                _Hour(
-                    Weather(
-                        datetime.fromtimestamp(time, UTC),
-                        celsius,
-                        condition,
-                        rain or 0,
-                        percent,
-                        (code or 0) >= _DRIZZLE,
-                    ),
-                    code,
-                )
-            )
+            at, falling = datetime.fromtimestamp(time, UTC), (code or 0) >= _FIRST_WET_CODE
+            hours.append(_Hour(Weather(at, celsius, condition, rain or 0, percent, falling), code))
     return hours

@@ -33,10 +33,6 @@ class _Route(MapResponse):
 class _Waypoint(MapResponse):
     location: tuple[Longitude, Latitude]
 
-    @property
-    def point(self) -> Point:
-        return Point(self.location[1], self.location[0])
-
 
 class _Answer(MapResponse):
     routes: list[_Route] = Field(min_length=1)
@@ -63,7 +59,7 @@ class Osrm:
                 response.raise_for_status()
             self._check(_Status.model_validate_json(response.content).code)
             answer = _Answer.model_validate_json(response.content)
-            start, end = (waypoint.point for waypoint in answer.waypoints)
+            start, end = (Point(lat, lon) for lon, lat in (waypoint.location for waypoint in answer.waypoints))
             if max(origin.metres_to(start), destination.metres_to(end)) > SNAP_METRES * 1.05:
                 self._check("NoSegment")
         best = answer.routes[0]

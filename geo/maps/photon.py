@@ -1,12 +1,10 @@
 """Geocoding through Photon."""
 
+from pydantic import AliasPath, Field
+
 from core.place import Place, Point
 from geo.maps.geocoder import RESULTS_REQUESTED, describe, sized
 from geo.maps.server import Label, Latitude, Longitude, MapResponse, MapServer
-
-
-class _Geometry(MapResponse):
-    coordinates: tuple[Longitude, Latitude]
 
 
 class _Properties(MapResponse):
@@ -22,11 +20,11 @@ class _Properties(MapResponse):
 
 
 class _Feature(MapResponse):
-    geometry: _Geometry
+    coordinates: tuple[Longitude, Latitude] = Field(validation_alias=AliasPath("geometry", "coordinates"))
     properties: _Properties = _Properties()
 
     def place(self) -> Place:
-        (lon, lat), about = self.geometry.coordinates, self.properties
+        (lon, lat), about = self.coordinates, self.properties
         town = next((each for each in (about.city, about.state, about.country) if each and each != about.name), "")
         point, key, value = Point(lat, lon), about.osm_key, about.osm_value
         place = describe(point, about.name, key, value, street=about.street, number=about.housenumber, town=town)
@@ -42,7 +40,6 @@ class _Answer(MapResponse):
 
 class Photon:
     def __init__(self, server: MapServer) -> None:
-        self.name = server.name
         self._server = server
 
     async def search(self, query: str, near: Point | None) -> list[Place]:

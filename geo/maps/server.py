@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import Annotated
 
@@ -34,24 +35,21 @@ class MapResponse(Schema):
     model_config = ConfigDict(allow_inf_nan=False)
 
 
+@dataclass
 class MapServer:
-    def __init__(
-        self, name: str, url: str, http: Http, clock: Clock, limiter: AsyncLimiter, seconds: float = SECONDS
-    ) -> None:
-        self.name = name
-        self._url = url
-        self._http = http
-        self._clock = clock
-        self._limiter = limiter
-        self._seconds = seconds
-        self._blocked_until: datetime | None = None
-        self._failing = False
+    name: str
+    url: str = field(repr=False)
+    http: Http
+    clock: Clock
+    limiter: AsyncLimiter
+    _blocked_until: datetime | None = None
+    _failing: bool = False
 
     @asynccontextmanager
     async def lookup(self) -> AsyncIterator[None]:
         """Wrap one look-up, from waiting to parsing, in the timeout, and turn its failures into MapError."""
         try:
-            async with asyncio.timeout(self._seconds):
+            async with asyncio.timeout(SECONDS):
                 yield
         except NoRoute:
             self._log_outage(None)
@@ -79,11 +77,11 @@ class MapServer:
         self, path: str, params: Mapping[str, str | int] | None = None, form: Mapping[str, str] | None = None
     ) -> httpx.Response:
         self._check_block()
-        await self._limiter.acquire()
+        await self.limiter.acquire()
         self._check_block()  # A request ahead of this one may have met a block.
-        response = await self._http.client.request(
+        response = await self.http.client.request(
             "POST" if form else "GET",
-            self._url + path,
+            self.url + path,
             params=params,
             data=form,
             # Sent as a header, since Photon refuses a language parameter that it does not support.
@@ -92,12 +90,12 @@ class MapServer:
         if response.status_code == 429:
             asked = response.headers.get("Retry-After", "")
             seconds = min(max(MIN_PAUSE, float(asked) if asked.isdecimal() else 0), MAX_PAUSE)
-            self._blocked_until = self._clock.now() + timedelta(seconds=seconds)
+            self._blocked_until = self.clock.now() + timedelta(seconds=seconds)
             self._check_block()
         return response
 
     def _check_block(self) -> None:
-        if self._blocked_until and self._clock.now() < self._blocked_until:
+        if self._blocked_until and self.clock.now() < self._blocked_until:
             raise MapError(f"{self.name} has had too many requests and asks for a pause.")
 
     def _log_outage(self, problem: str | None) -> None:

@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from pydantic import Field
+from pydantic import AliasPath, Field
 
 from core.place import Point
 from geo.maps.server import Amount, MapResponse, MapServer
@@ -15,12 +15,8 @@ class _Summary(MapResponse):
     noTrafficTravelTimeInSeconds: Amount | None = None
 
 
-class _Route(MapResponse):
-    summary: _Summary
-
-
 class _Answer(MapResponse):
-    routes: list[_Route] = Field(min_length=1)
+    summary: _Summary = Field(validation_alias=AliasPath("routes", 0, "summary"))
 
 
 class TomTom:
@@ -36,7 +32,7 @@ class TomTom:
                 raise MapError(f"{self._server.name} refused the key, or its allowance is used up.")
             if response.status_code == 400:
                 raise NoRoute("TomTom knows no route there by car.")
-            summary = _Answer.model_validate_json(response.raise_for_status().content).routes[0].summary
+            summary = _Answer.model_validate_json(response.raise_for_status().content).summary
         # The delay field counts incidents, and may miss an ordinary rush hour.
         clear = summary.noTrafficTravelTimeInSeconds or summary.travelTimeInSeconds
         delay = max(summary.travelTimeInSeconds - clear, summary.trafficDelayInSeconds)

@@ -72,13 +72,7 @@ def compass(degrees: float) -> str:
 
 
 OSM_CREDIT = link("© OpenStreetMap", "https://www.openstreetmap.org/copyright")
-ROUTE_CREDIT = compose(
-    link("OSRM", "https://project-osrm.org/"),
-    ", ",
-    OSM_CREDIT,
-    " (",
-    link("fix the map", "https://www.openstreetmap.org/fixthemap"),
-    ")",
-)
+_FIX_THE_MAP = link("fix the map", "https://www.openstreetmap.org/fixthemap")
+ROUTE_CREDIT = compose(link("OSRM", "https://project-osrm.org/"), ", ", OSM_CREDIT, " (", _FIX_THE_MAP, ")")
 WEATHER_CREDIT = link("Open-Meteo", "https://open-meteo.com/")
 TRAFFIC_CREDIT = link("© TomTom", "https://www.tomtom.com/")

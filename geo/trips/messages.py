@@ -37,7 +37,8 @@ def nearby_line(found: Nearby) -> str:
 
 def briefing(brief: Briefing, trip: Trip, caller: Caller, *, sharing: bool) -> Message:
     place, journey = brief.destination, brief.way
-    lines: list[str | Text] = [compose(f"{_ICONS[brief.mode]} ", bold(place.name), _address(place))]
+    address = f", {place.address}" if place.address else ""
+    lines: list[str | Text] = [compose(f"{_ICONS[brief.mode]} ", bold(place.name), address)]
     if journey:
         lines.append(timing(journey, brief.arrive_by, caller))
         lines.append(f"{formatting.distance(journey.route.metres)}, {journey} {journey.route.summary}".strip() + ".")
@@ -59,7 +60,7 @@ def promise(trip: Trip, caller: Caller, *, sharing: bool) -> str:
     """Say what the bot will do about a stored trip."""
     if trip.watched_from is None:
         return "I'll tell you when it is time to leave."
-    until = formatting.clock((trip.watched_from + trip.watch_for).replace(second=0, microsecond=0), caller)
+    until = _minute(trip.watched_from + trip.watch_for, caller)
     if not sharing:
         return f"With a live share I'll watch the way, until {until}. {HOW_TO_SHARE_LIVE}"
     if trip.destination is None:
@@ -130,10 +131,6 @@ def timing(journey: routing.Journey, arrive_by: datetime | None, caller: Caller)
         return compose(bold("Leave now"), f": you can't make {wanted}, and would arrive at {arrival}.")
     day = "" if formatting.is_today(leave_by, caller) else f" {formatting.brief_day(leave_by, caller)}"
     return compose(bold(f"Leave by {formatting.clock(leave_by, caller)}{day}"), f" to arrive by {wanted}.")
-
-
-def _address(place: Place) -> str:
-    return f", {place.address}" if place.address else ""
 
 
 def _minute(moment: datetime, caller: Caller) -> str:

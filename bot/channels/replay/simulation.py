@@ -9,6 +9,7 @@ from datetime import datetime, timedelta
 
 import httpx
 
+from bot.channels.base import Channel
 from bot.runtime.jobs import PRUNE_SECONDS, Job
 from bot.runtime.service import Service, open_service
 from bot.settings import Settings
@@ -29,7 +30,7 @@ class SentMessage:
     message_id: int
 
 
-class Transcript:
+class Transcript(Channel):
     name = "replay"
 
     def __init__(self, clock: VirtualClock, write: Callable[[SentMessage], None]) -> None:
@@ -38,15 +39,6 @@ class Transcript:
         self._with_buttons: dict[int, SentMessage] = {}
         self.last_toast = ""
         self.files: dict[str, bytes] = {}
-
-    def reaches(self, user: User) -> bool:
-        return user.telegram_id is not None and not user.blocked
-
-    def split(self, message: Message) -> list[Message]:
-        return [message]
-
-    async def ready(self, user: User, *, urgent: bool) -> None:
-        """Return at once, since virtual time has no flood limits."""
 
     async def deliver(self, user: User, row: OutboxRow, piece: Message) -> int:
         line = SentMessage(self._clock.now(), user, row.outgoing.kind, piece, row.outgoing.edit_of or row.id)
@@ -58,9 +50,6 @@ class Transcript:
 
     async def download(self, file_id: str, max_bytes: int) -> bytes:
         return self.files[file_id]
-
-    async def preview(self, user: User, draft_id: int, draft: str) -> None:
-        """Do nothing, since drafts are not recorded."""
 
     async def acknowledge(self, tap: ButtonTap, toast: str) -> None:
         self.last_toast = toast

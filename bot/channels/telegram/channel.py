@@ -12,7 +12,7 @@ from telegram import LinkPreviewOptions
 from telegram.constants import ChatAction
 from telegram.error import BadRequest, Forbidden, InvalidToken, RetryAfter, TelegramError
 
-from bot.channels.base import Blocked, Rejected, TryLater
+from bot.channels.base import Blocked, Channel, Rejected, TryLater
 from bot.channels.telegram import markup
 from bot.channels.telegram.api import Api, wait_asked
 from core.errors import Refusal
@@ -40,7 +40,7 @@ class _Chat:
     preview_at: float = 0
 
 
-class TelegramChannel:
+class TelegramChannel(Channel):
     name = "telegram"
 
     def __init__(self, api: Api) -> None:
@@ -49,9 +49,6 @@ class TelegramChannel:
         self._chats = LRUCache[int, _Chat](_MAX_CHATS)
         self._background = asyncio.Lock()
         self._has_drafts = True
-
-    def reaches(self, user: User) -> bool:
-        return user.telegram_id is not None and not user.blocked
 
     def split(self, message: Message) -> list[Message]:
         return markup.split(message)
@@ -136,37 +133,22 @@ class TelegramChannel:
             log.debug("A tap went unanswered (%s)", type(error).__name__)
 
     async def _send(self, chat_id: int, edit_of: int | None, piece: Message) -> int:
-        text, entities = piece.text.plain, markup.entities(piece.text) or None
+        api, text = self._api, piece.text.plain
+        entities, keyboard = markup.entities(piece.text) or None, markup.keyboard(piece)
         if piece.picture:  # Always a new message: editing changes only words and buttons.
-            sent = await self._api.send_photo(
-                chat_id,
-                piece.picture,
-                caption=text,
-                caption_entities=entities,
-                reply_markup=markup.keyboard(piece),
-                filename="picture.png",
+            sent = await api.send_photo(
+                chat_id, piece.picture, text, caption_entities=entities, reply_markup=keyboard, filename="picture.png"
             )
-            return sent.message_id
-        if file := piece.document:
-            sent = await self._api.send_document(
-                chat_id, file.content, caption=text, filename=file.name, write_timeout=120
+        elif file := piece.document:
+            sent = await api.send_document(chat_id, file.content, text, filename=file.name, write_timeout=120)
+        elif edit_of is None:
+            sent = await api.send_message(
+                chat_id, text, entities=entities, reply_markup=keyboard, link_preview_options=_NO_PREVIEW
             )
-            return sent.message_id
-        if edit_of is None:
-            sent = await self._api.send_message(
-                chat_id,
-                text,
-                entities=entities,
-                reply_markup=markup.keyboard(piece),
-                link_preview_options=_NO_PREVIEW,
+        else:
+            buttons = markup.inline_keyboard(piece)
+            await api.edit_message_text(
+                text, chat_id, edit_of, entities=entities, reply_markup=buttons, link_preview_options=_NO_PREVIEW
             )
-            return sent.message_id
-        await self._api.edit_message_text(
-            text,
-            chat_id,
-            edit_of,
-            entities=entities,
-            reply_markup=markup.inline_keyboard(piece),
-            link_preview_options=_NO_PREVIEW,
-        )
-        return edit_of
+            return edit_of
+        return sent.message_id

@@ -2,7 +2,7 @@
 
 from datetime import datetime, timedelta
 
-from telegram import Chat, ChatMember, Message, Update, User
+from telegram import Chat, ChatMember, Message, Update
 
 from core.events import (
     Account,
@@ -21,7 +21,6 @@ from core.events import (
 _ENDLESS = 0x7FFFFFFF
 _MAX_PHOTO_PIXELS = 1600  # Models scale larger ones down anyway.
 _PICTURES = ("image/jpeg", "image/png", "image/webp")
-_UNREADABLE = ("effective_attachment", "checklist")
 
 
 def to_incoming_event(update: Update, bot_id: int, now: datetime) -> IncomingEvent | None:
@@ -39,11 +38,8 @@ def to_incoming_event(update: Update, bot_id: int, now: datetime) -> IncomingEve
         event, at = _new_message(message), message.date
     elif (message := update.edited_message) and _is_own_position(message):
         event, at = _position(message, edited=True), message.edit_date or now
-    return IncomingEvent(f"telegram:{bot_id}:{update.update_id}", _account(sender), at, event) if event else None
-
-
-def _account(sender: User) -> Account:
-    return Account(sender.id, _clean(sender.full_name))
+    account = Account(sender.id, _clean(sender.full_name))
+    return IncomingEvent(f"telegram:{bot_id}:{update.update_id}", account, at, event) if event else None
 
 
 def _new_message(message: Message) -> Event | None:
@@ -51,19 +47,17 @@ def _new_message(message: Message) -> Event | None:
         return _position(message, edited=False) if _is_own_position(message) else SharedPlace()
     if message.text is not None:
         return TextMessage(_clean(message.text), _quote(message), forwarded=message.forward_origin is not None)
-    return _attachment(message) or (
-        UnsupportedMessage() if any(getattr(message, name) for name in _UNREADABLE) else None
-    )
+    unreadable = message.effective_attachment or message.checklist
+    return _attachment(message) or (UnsupportedMessage() if unreadable else None)
 
 
 def _attachment(message: Message) -> Attachment | None:
     caption = TextMessage(_clean(message.caption or ""), _quote(message), forwarded=message.forward_origin is not None)
     if sound := message.voice or message.audio or message.video_note:
         facts = sound.to_dict()
-        kind, name = facts.get("mime_type", "audio/ogg" if message.voice else "video/mp4"), facts.get("file_name", "")
-        return Attachment(
-            "voice", sound.file_id, sound.file_size or 0, _clean(name), kind, facts.get("duration", 0), caption
-        )
+        media_type = facts.get("mime_type", "audio/ogg" if message.voice else "video/mp4")
+        name, seconds = _clean(facts.get("file_name", "")), facts.get("duration", 0)
+        return Attachment("voice", sound.file_id, sound.file_size or 0, name, media_type, seconds, caption)
     if message.photo:
         sizes = sorted(message.photo, key=lambda each: each.width * each.height)
         photo = [sizes[0], *(each for each in sizes if max(each.width, each.height) <= _MAX_PHOTO_PIXELS)][-1]

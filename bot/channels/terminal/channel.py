@@ -9,6 +9,7 @@ from pathlib import Path
 from rich.console import Console
 from rich.text import Text as Styled
 
+from bot.channels.base import Channel
 from core.errors import Refusal
 from core.events import ButtonTap
 from core.message import Document, Message, clip
@@ -37,7 +38,7 @@ class _Screen(Console):
         os._exit(1)
 
 
-class TerminalChannel:
+class TerminalChannel(Channel):
     name = "terminal"
 
     def __init__(self) -> None:
@@ -50,18 +51,11 @@ class TerminalChannel:
     def reaches(self, user: User) -> bool:
         return user.access == "owner"
 
-    def split(self, message: Message) -> list[Message]:
-        return [message]
-
-    async def ready(self, user: User, *, urgent: bool) -> None:
-        """Return at once, since a terminal has no flood limits."""
-
     async def deliver(self, user: User, row: OutboxRow, piece: Message) -> int:
         kind, message_id = row.outgoing.kind, row.outgoing.edit_of or row.id
         styled = Styled(printable(piece.text.plain))
         for span in piece.text.spans:
             styled.stylize(_STYLES.get(span.style, ""), span.start, span.end)
-        for span in piece.text.spans:
             if span.url and span.url not in piece.text.plain:
                 styled.append(f"\n{printable(span.url)}", "dim")
         if piece.document:
@@ -82,9 +76,6 @@ class TerminalChannel:
 
     async def download(self, file_id: str, max_bytes: int) -> bytes:
         raise Refusal("Files can't be sent in the terminal.")
-
-    async def preview(self, user: User, draft_id: int, draft: str) -> None:
-        """Do nothing: the prompt's absence already shows that a reply is on its way."""
 
     async def acknowledge(self, tap: ButtonTap, toast: str) -> None:
         """Keep the toast for `show_toast`, since it is not needed if the tap leads to a message."""

@@ -7,10 +7,11 @@ from functools import partial
 from actions import goals
 from actions.action import Result
 from actions.goal_verbs import STEP_EDITS, change_goal, change_step
+from agenda.goals.messages import finding_text
 from agenda.goals.parse import NewGoal, deadline_from, parse_goal
 from agenda.goals.service import GoalChange, find_goal
 from bot.cli.goal import json_output, tables
-from bot.cli.output import print_json, spinner
+from bot.cli.output import print_json, print_text, spinner
 from bot.cli.owner import owner_context
 from bot.settings import Settings
 from core.errors import Refusal
@@ -23,13 +24,8 @@ async def add(settings: Settings, new: NewGoal, deadline: str, json: bool) -> No
         new = replace(new, deadline=deadline_from(deadline, ctx.caller))
         if new.deadline is None and (typed := parse_goal(new.title, ctx.caller)).deadline:
             priority = typed.priority if new.priority == NewGoal.priority else new.priority
-            new = replace(
-                typed,
-                priority=priority,
-                motivation=new.motivation or typed.motivation,
-                steps=new.steps or typed.steps,
-                description=new.description,
-            )
+            motivation, steps = new.motivation or typed.motivation, new.steps or typed.steps
+            new = replace(typed, priority=priority, motivation=motivation, steps=steps, description=new.description)
         with spinner("Planning"):
             goal = (await goals.add_goal(ctx, new)).value
     if json:
@@ -86,7 +82,7 @@ async def look_up(settings: Settings, which: str, json: bool) -> None:
         raise Refusal(f"The search failed: {finding.problem}")
     if json:
         return print_json(json_output.finding(finding, ctx.caller))
-    tables.finding(finding)
+    print_text(finding_text(finding))
 
 
 def _print_change(result: Result[GoalChange], caller: Caller, json: bool, *, with_steps: bool) -> None:

@@ -10,23 +10,15 @@ from bot.cli.output import line, print_table, print_text
 from core import formatting
 from core.user import Caller
 from storage.goals import Goal, Step
-from storage.research import Finding
 
 
 def overview(goals: Sequence[Goal], caller: Caller) -> None:
     if not goals:
         return line('No goals to show. Add one: betimes goal add "Write the report" --deadline "next friday"')
-    rows = [
-        (
-            str(goal.number),
-            goal.title,
-            f"{goal.status}, P{goal.priority}",
-            messages.progress(goal),
-            _deadline(goal, caller),
-            _next(goal, caller),
-        )
-        for goal in goals
-    ]
+    rows = []
+    for goal in goals:
+        status, progress = f"{goal.status}, P{goal.priority}", messages.progress(goal)
+        rows.append((str(goal.number), goal.title, status, progress, _deadline(goal, caller), _next(goal, caller)))
     print_table(("ID", "Goal", "Status", "Progress", "Deadline", "Next step"), rows, whole=("ID", "Progress"))
 
 
@@ -58,25 +50,16 @@ def history(details: GoalDetails, caller: Caller) -> None:
     _section("Research", findings)
     for each in findings:
         line(formatting.brief_moment(each.at, caller), "dim")
-        finding(each)
+        print_text(messages.finding_text(each))
     _section("Reminders", reminders)
-    rows = [
-        (
-            when_it_comes(each, caller, brief=True) + (", repeats" if each.repeat else ""),
-            each.text,
-            each.channel,
-            each.status,
-        )
-        for each in reminders
-    ]
+    rows = []
+    for reminder in reminders:
+        when = when_it_comes(reminder, caller, brief=True) + (", repeats" if reminder.repeat else "")
+        rows.append((when, reminder.text, reminder.channel, reminder.status))
     print_table(("When", "Reminder", "Channel", "Status"), rows)
     _section("Timeline", timeline)
     events = [(formatting.brief_moment(event.at, caller), event.text, f"{event.progress:.0%}") for event in timeline]
     print_table(("When", "What", "Progress"), events)
-
-
-def finding(finding: Finding) -> None:
-    print_text(messages.finding_text(finding))
 
 
 def _section(title: str, entries: Sequence[object]) -> None:
@@ -89,16 +72,10 @@ def _heading(goal: Goal, caller: Caller) -> None:
 
 
 def _steps(goal: Goal, caller: Caller) -> None:
-    rows = [
-        (
-            str(number),
-            "\n".join(filter(None, [step.title, step.reason, step.notes and f"Notes: {step.notes}"])),
-            step.status,
-            _due(step, goal, caller),
-            _effort(step),
-        )
-        for number, step in enumerate(goal.steps, 1)
-    ]
+    rows = []
+    for number, step in enumerate(goal.steps, 1):
+        text = "\n".join(filter(None, [step.title, step.reason, step.notes and f"Notes: {step.notes}"]))
+        rows.append((str(number), text, step.status, _due(step, goal, caller), _effort(step)))
     print_table(("#", "Step", "Status", "Due", "Effort"), rows, whole=("#", "Status", "Effort"))
 
 

@@ -40,9 +40,8 @@ async def install(settings: Settings, json: bool) -> None:
 async def uninstall(settings: Settings, json: bool) -> None:
     path = script_path(settings)
     with _reporting_os_errors():
-        removed = [place for timer in schedulers.available(path) for place in timer.uninstall()] + schedulers.remove(
-            path
-        )
+        removed = [place for timer in schedulers.available(path) for place in timer.uninstall()]
+        removed += schedulers.remove(path)
     if json:
         return print_json({"removed": removed})
     for place in removed:
