@@ -47,7 +47,7 @@ async def _write(db: Database, caller: Caller, weather: Text | None) -> Message 
     if today:
         # Those that have no other way to come are never left out.
         shown = [each for n, each in enumerate(today) if n < _MAX_REMINDERS or each.channel == "brief"]
-        more = [f"…and {len(today) - len(shown)} more: /reminders"] * (len(shown) < len(today))
+        more = [f"…and {len(today) - len(shown)} more: /reminders"] if len(shown) < len(today) else []
         blocks.append("\n".join([*(_line(reminder, caller) for reminder in shown), *more]))
     blocks += [compose(messages.heading(goal, caller), "\n", messages.progress_and_next(goal, caller)) for goal in top]
     buttons = [[button(clip(f"{goal.number}. {goal.title}", 40), "goal", goal.number)] for goal in top]
@@ -110,8 +110,6 @@ def _urgency(goal: Goal) -> tuple[int, datetime]:
 
 
 def _line(reminder: Reminder, caller: Caller) -> str:
-    earlier = reminder.due_at.astimezone(caller.zone).date() < caller.local.date()
-    when = (
-        formatting.brief_day(reminder.due_at, caller) if earlier else f"{reminder.due_at.astimezone(caller.zone):%H:%M}"
-    )
+    local = reminder.due_at.astimezone(caller.zone)
+    when = formatting.brief_day(reminder.due_at, caller) if local.date() < caller.local.date() else f"{local:%H:%M}"
     return f"📋 {reminder.text} ({when})" if reminder.channel == "brief" else f"⏰ {when} {clip(reminder.text, 200)}"

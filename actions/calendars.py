@@ -48,10 +48,8 @@ async def add_calendar(ctx: ActionContext, url: str) -> Result[Calendar]:
     result = await _keep(ctx, calendar, contents, f"Subscribed to “{calendar.name}”")
     if calendar.id:  # It was subscribed to already.
         return result
-    stored_id = result.value.id
-    return replace(
-        result, undo_id=await undone_by(ctx, "settings", f"calendar {stored_id}", remove_calendar, stored_id)
-    )
+    undo_id = await undone_by(ctx, "settings", f"calendar {result.value.id}", remove_calendar, result.value.id)
+    return replace(result, undo_id=undo_id)
 
 
 @action(writes=True, no_tool=NEEDS_A_FILE, no_undo="Its events are merged with those of earlier files.")
@@ -84,11 +82,8 @@ async def _keep(ctx: ActionContext, calendar: Calendar, contents: Contents, what
     note = ""
     if ctx.can_locate and not await _known(ctx):
         note = "\n\nI'll tell you when to leave for an event with a place."
-        note += (
-            ""
-            if "home" in await places.saved_places(ctx.db, ctx.user_id)
-            else " “/place home” gives me a starting point."
-        )
+        if "home" not in await places.saved_places(ctx.db, ctx.user_id):
+            note += " “/place home” gives me a starting point."
     stored = await ctx.services.feeds.keep(ctx.caller, calendar, contents)
     return Result(stored, say(f"📅 {what}: {messages.summary(contents, ctx.caller)}{note}"))
 

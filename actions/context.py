@@ -73,6 +73,5 @@ class ActionContext:
 
     def set_user(self, user: User) -> None:
         """Take up a change to the caller's zone or preferences."""
-        self.caller = replace(
-            self.services.defaults.caller(user, self.caller.now, self.caller.origin), scene=self.caller.scene
-        )
+        caller = self.services.defaults.caller(user, self.caller.now, self.caller.origin)
+        self.caller = replace(caller, scene=self.caller.scene)

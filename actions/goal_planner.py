@@ -22,7 +22,7 @@ log = logging.getLogger(__name__)
 
 TIMEOUT_SECONDS = 45
 _MAX_RISKS = 4
-_EFFORT = 0.1, 365
+_MIN_EFFORT_DAYS, _MAX_EFFORT_DAYS = 0.1, 365
 
 Wanted = TypeVar("Wanted", bound=BaseModel)
 Title = Annotated[str, StringConstraints(strip_whitespace=True, min_length=2)]
@@ -52,12 +52,10 @@ class ModelGoalPlanner:
         found = await self._ask(caller, Prompt(prompt_text("decomposition"), _described(goal, caller)), Decomposition)
         if found is None:
             return None
-        steps = {
-            _line(step.title): Step(
-                _line(step.title), caller.now, min(max(step.effort_days, _EFFORT[0]), _EFFORT[1]), _line(step.reason)
-            )
-            for step in found.steps
-        }
+        steps = {}  # By title, which drops duplicates.
+        for step in found.steps:
+            title, effort = _line(step.title), min(max(step.effort_days, _MIN_EFFORT_DAYS), _MAX_EFFORT_DAYS)
+            steps[title] = Step(title, caller.now, effort, _line(step.reason))
         risks = tuple(filter(None, map(_line, found.risks or ())))[:_MAX_RISKS]
         return Plan(tuple(steps.values()), risks, _line(found.first_action))
 
@@ -76,12 +74,8 @@ class ModelGoalPlanner:
 
 
 def _described(goal: Goal, caller: Caller) -> str:
-    lines = [
-        f"Goal: {goal.title} ({messages.due(goal, caller)})",
-        goal.description,
-        goal.motivation and f"Why: {goal.motivation}",
-    ]
-    return "\n".join(filter(None, lines))
+    why = f"Why: {goal.motivation}" if goal.motivation else ""
+    return "\n".join(filter(None, [f"Goal: {goal.title} ({messages.due(goal, caller)})", goal.description, why]))
 
 
 def _line(text: str | None) -> str:

@@ -72,17 +72,12 @@ async def add_goal(ctx: ActionContext, new: NewGoal) -> Result[Goal]:
             plan = await ctx.services.goal_planner.decompose(goal, caller)
         if plan:
             goal = replace(goal, steps=plan.steps, risks=plan.risks, first_action=plan.first_action, planned_by="model")
-    goal = await goals.save(
-        db, replace(goal, steps=schedule_steps(goal.steps, new.deadline, caller)), "Created", caller.now
-    )
+    goal = replace(goal, steps=schedule_steps(goal.steps, new.deadline, caller))
+    goal = await goals.save(db, goal, "Created", caller.now)
     await memories.name_goal(db, ctx.user_id, entity_name(goal.title), goal.id)
     await research.enqueue(db, goal, "creation")
-    return Result(
-        goal,
-        messages.created(goal, caller),
-        await undone_by(ctx, "new goal", f"goal {goal.id}", drop_goal, goal.id),
-        offers_undo=True,
-    )
+    undo_id = await undone_by(ctx, "new goal", f"goal {goal.id}", drop_goal, goal.id)
+    return Result(goal, messages.created(goal, caller), undo_id, offers_undo=True)
 
 
 @action(writes=True, no_tool=ONLY_FOR_UNDO, no_undo=ONLY_FOR_UNDO)
@@ -108,9 +103,8 @@ async def show_goal(ctx: ActionContext, goal: Goal) -> Result[GoalDetails]:
     """Show a goal's steps, research, reminders and timeline."""
     findings, waiting = await research.findings(ctx.db, goal), await reminders.of_goal(ctx.db, goal.id)
     timeline = await goals.timeline(ctx.db, goal)
-    return Result(
-        GoalDetails(goal, findings, waiting, timeline), messages.detail(goal, findings, waiting, timeline, ctx.caller)
-    )
+    message = messages.detail(goal, findings, waiting, timeline, ctx.caller)
+    return Result(GoalDetails(goal, findings, waiting, timeline), message)
 
 
 @action(writes=True, tool="goal_update")
@@ -136,14 +130,12 @@ async def replan_goal(ctx: ActionContext, goal: Goal, deadline: datetime | None 
     """Spread the open steps over the time that is left, or up to a new deadline."""
     _check_deadline(ctx, deadline)
     if deadline is None and goal.deadline and goal.deadline <= ctx.caller.now:
-        raise DeadlineNeeded(
-            f"Its deadline has passed, so I need a new one, as in: /goal replan {goal.number} by 1 March"
-        )
+        example = f"/goal replan {goal.number} by 1 March"
+        raise DeadlineNeeded(f"Its deadline has passed, so I need a new one, as in: {example}")
     what = f"Re-planned to finish by {formatting.day(deadline, ctx.caller)}" if deadline else "Re-planned"
     deadline = deadline or goal.deadline
-    return await change(
-        ctx, goal, replace(goal, deadline=deadline, steps=schedule_steps(goal.steps, deadline, ctx.caller)), what
-    )
+    steps = schedule_steps(goal.steps, deadline, ctx.caller)
+    return await change(ctx, goal, replace(goal, deadline=deadline, steps=steps), what)
 
 
 @action(writes=True, tool="goal_research", no_undo="It only adds to what is known about the goal.")

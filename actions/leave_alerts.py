@@ -6,6 +6,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
+from cachetools import LRUCache
+
 from agenda.calendar.feeds import Feeds
 from core import formatting
 from core.errors import Refusal
@@ -34,13 +36,11 @@ _GLANCE = timedelta(minutes=10)  # Between looks at the stored position, which c
 _REMEMBERED = 2000
 _FURTHEST_METRES = 500_000  # Beyond this, the geocoder has probably found a namesake.
 _REMOTE = re.compile(
-    r"://|\bwww\.|^tel:|\bn/a\b|see description|^[\d\s+()#*-]+#?$(?<=.{9})|\b(?:zoom|teams|webex|skype|facetime"
-    r"|jitsi|jit\.si|"
-    r"slack|huddle|discord|whatsapp|hangouts?|google meet|meet\.google|goto ?(?:meeting|webinar)|bluejeans"
-    r"|whereby|webinar|online|"
-    r"virtual|remote|video|passcode|password|pin|meeting id|dial-?in|tb[acd])\b|^(?:by |on )?(?:meet"
-    r"|(?:tele)?phone|call|"
-    r"(?:phone|conference) call)\W*(?:[\d\s+()-]+)?$",
+    r"://|\bwww\.|^tel:|\bn/a\b|see description|^[\d\s+()#*-]+#?$(?<=.{9})"
+    r"|\b(?:zoom|teams|webex|skype|facetime|jitsi|jit\.si|slack|huddle|discord|whatsapp|hangouts?|google meet"
+    r"|meet\.google|goto ?(?:meeting|webinar)|bluejeans|whereby|webinar|online|virtual|remote|video|passcode"
+    r"|password|pin|meeting id|dial-?in|tb[acd])\b"
+    r"|^(?:by |on )?(?:meet|(?:tele)?phone|call|(?:phone|conference) call)\W*(?:[\d\s+()-]+)?$",
     re.IGNORECASE,
 )
 _COORDINATES = re.compile(r"(?:^|[=@:])(-?\d{1,2}\.\d{3,}|-?\d{1,2}\.\d+(?=,))\s*(?:,|%2C)\s*(-?\d{1,3}\.\d+)")
@@ -80,7 +80,7 @@ class LeaveAlerts:
     feeds: Feeds
     notify: Notify
     # By user and event, since the geocoder's own cache keeps no misses.
-    _places: dict[tuple[int, int], Place | None] = field(default_factory=dict)
+    _places: LRUCache[tuple[int, int], Place | None] = field(default_factory=lambda: LRUCache(_REMEMBERED))
 
     async def run(self, caller: Caller) -> datetime | None:
         if not (await users.get(self.db, caller.user_id)).preferences.leave_alerts:
@@ -127,8 +127,6 @@ class LeaveAlerts:
     async def _place(self, geo: GeoServices, caller: Caller, event: CalendarEvent) -> Place | None:
         key = caller.user_id, event.key
         if key not in self._places:
-            if len(self._places) > _REMEMBERED:
-                self._places.clear()
             with suppress(Refusal):
                 self._places[key] = await locate(geo, caller, event)
         found = self._places.get(key)
@@ -138,10 +136,8 @@ class LeaveAlerts:
 
     async def _origin(self, caller: Caller) -> tuple[Point | None, bool]:
         """And whether that is where the user is known to be."""
-        last, home = (
-            await position.last(self.db, caller),
-            find_saved(await places.saved_places(self.db, caller.user_id), "home"),
-        )
+        last = await position.last(self.db, caller)
+        home = find_saved(await places.saved_places(self.db, caller.user_id), "home")
         if last and (last.fresh or (home is None and last.age < timedelta(days=1))):
             return last.point, last.fresh
         return home.point if home else None, False
@@ -153,8 +149,8 @@ class LeaveAlerts:
         mode: TravelMode | None = way.route.mode if way else None
         link = compose("\n", messages.directions(place, mode)) if place else ""
         if not (way and place and self.geo):
-            where = f" starts at {starts}, at {physical_place(event)}." + " I couldn't get a route." * bool(place)
-            return say("📅 ", bold(event.title), where, link)
+            no_route = " I couldn't get a route." if place else ""
+            return say("📅 ", bold(event.title), f" starts at {starts}, at {physical_place(event)}.{no_route}", link)
         wet = None
         with suppress(MapError):
             weather = await self.geo.maps.weather(place.point, event.starts_at)
@@ -166,21 +162,18 @@ class LeaveAlerts:
             bold(event.title),
             f": {way}{f', {wet.condition} at {starts}' if wet else ''}.\nIt starts at {starts}, at {place.name}.",
             link,
-            messages.credit_line([*way.credits, *[WEATHER_CREDIT] * bool(wet)]),
+            messages.credit_line([*way.credits, WEATHER_CREDIT] if wet else way.credits),
             buttons=[[button("Watch the trip", "event_watch", event.key)]],
         )
 
     async def _alert(self, caller: Caller, event: CalendarEvent, message: Message) -> None:
-        db, user_id = self.db, caller.user_id
+        db, user_id, occasion = self.db, caller.user_id, _occasion(event)
+        subject = Subject(SubjectKind.EVENT, event.key)
+        alert = Notification("requested", message, subject, occasion, event.title, located=True)
         async with db.transaction():
             still = await calendars.between(db, user_id, event.starts_at, event.starts_at + MARGIN)
-            if event.key in [each.key for each in still] and not await ledger.for_occasion(
-                db, user_id, _occasion(event)
-            ):
-                subject = Subject(SubjectKind.EVENT, event.key)
-                await self.notify(
-                    caller, Notification("requested", message, subject, _occasion(event), event.title, located=True)
-                )
+            if event.key in [each.key for each in still] and not await ledger.for_occasion(db, user_id, occasion):
+                await self.notify(caller, alert)
 
 
 def _occasion(event: CalendarEvent) -> str:

@@ -40,9 +40,9 @@ class LocationTracker:
         fences = await place_reminders.advance(self.db, caller, tracker.fences, new)
         await self.geo.trips.note(caller, new)
         tracker = replace(tracker, fences=fences, zone=zone or tracker.zone)
-        await tracking.save(
-            self.db, caller.user_id, await self._end(caller, tracker) if latest.phase == "stop" else tracker
-        )
+        if latest.phase == "stop":
+            tracker = await self._end(caller, tracker)
+        await tracking.save(self.db, caller.user_id, tracker)
 
     async def expire_share(self, caller: Caller) -> datetime | None:
         """Telegram says nothing when a share runs out."""

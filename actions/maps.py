@@ -68,14 +68,10 @@ async def find_nearby(
         for radius in (metres,) if metres else _CIRCLES:
             if found := await geo.maps.nearby(centres[0].point, what, tags, radius):
                 break
-    lines = [
-        compose(
-            "\n• ",
-            link(each.place.name, maps_link(each.place.point)),
-            f", {formatting.distance(each.metres)} {each.bearing}",
-        )
-        for each in found
-    ]
+    lines = []
+    for each in found:
+        name = link(each.place.name, maps_link(each.place.point))
+        lines.append(compose("\n• ", name, f", {formatting.distance(each.metres)} {each.bearing}"))
     none = f"The map has no “{what[:60]}” within {formatting.distance(radius)} of {centres[0].name}."
     heading = f"Near {centres[0].label}:" if found else none
     return Result(Surroundings(centres, found, radius), say(heading, *lines, messages.credit_line([OSM_CREDIT])))
@@ -93,17 +89,15 @@ async def find_route(
     facts = f"{formatting.distance(way.route.metres)}, {way} {way.route.summary}".strip()
     untimed = " No live traffic." if mode == "drive" and way.traffic is None else ""
     heading = f"From {origin.label} to {destination.label}: {facts}.{untimed} "
-    return Result(
-        way, say(heading, messages.timing(way, arrive_by, ctx.caller), "\n", messages.directions(destination, mode))
-    )
+    timing = messages.timing(way, arrive_by, ctx.caller)
+    return Result(way, say(heading, timing, "\n", messages.directions(destination, mode)))
 
 
 @action(tool="geo_traffic")
 async def check_traffic(ctx: ActionContext, start: str, end: str) -> Result[Traffic | None]:
     if not (maps := ctx.require_geo().maps).has_traffic:
-        return Result(
-            None, say("There is no live traffic: this bot has no TomTom key. Route times assume clear roads.")
-        )
+        text = "There is no live traffic: this bot has no TomTom key. Route times assume clear roads."
+        return Result(None, say(text))
     async with ctx.waiting():
         origin, destination = await _ends(ctx, start, end)
         traffic = await maps.traffic(origin.point, destination.point)

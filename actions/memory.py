@@ -32,9 +32,8 @@ async def save_note(ctx: ActionContext, text: str) -> Result[Memory]:
         note = await memories.add(db, ctx.user_id, "note", text, ctx.caller.now)
     undo_id = await undone_by(ctx, "notes", f"memory {note.id}", remove_note, note.id)
     # The button names the note, so that it outlasts the undo record.
-    return Result(
-        note, say(f"📝 Noted: {note.text}", buttons=[[button("Undo", "note_undo", note.id)]]), undo_id, offers_undo=True
-    )
+    receipt = say(f"📝 Noted: {note.text}", buttons=[[button("Undo", "note_undo", note.id)]])
+    return Result(note, receipt, undo_id, offers_undo=True)
 
 
 @action(writes=True, no_tool=ONLY_FOR_UNDO, no_undo=ONLY_FOR_UNDO)
@@ -52,12 +51,8 @@ async def edit_note(ctx: ActionContext, memory_id: int, text: str) -> Result[Mem
     before = await _stored(ctx, memory_id)
     after = await memories.set_text(ctx.db, before, _checked(text))
     undo_id = await undone_by(ctx, "notes", f"memory {memory_id}", edit_note, memory_id, before.text)
-    return Result(
-        after,
-        say(f"📝 It now says: {after.text}", buttons=[[button("Undo", "undo", undo_id)]]),
-        undo_id,
-        offers_undo=True,
-    )
+    receipt = say(f"📝 It now says: {after.text}", buttons=[[button("Undo", "undo", undo_id)]])
+    return Result(after, receipt, undo_id, offers_undo=True)
 
 
 @action(tool="memory_list")
@@ -118,11 +113,8 @@ async def find_note(ctx: ActionContext, words: str) -> Memory:
     scores = {each: word_overlap(words, each.text) for each in found}
     best = [each for each, score in scores.items() if score == max(scores.values()) > 0.5]
     if len(best) > 1:
-        raise Refusal(
-            "\n• ".join(
-                ["Several notes match. Give more words of the one you mean:", *(clip(each.text, 100) for each in best)]
-            )
-        )
+        listed = "".join(f"\n• {clip(each.text, 100)}" for each in best)
+        raise Refusal(f"Several notes match. Give more words of the one you mean:{listed}")
     if not best:
         raise Refusal("No memory matches. /memory lists all.")
     return best[0]

@@ -62,10 +62,8 @@ async def start_watching(db: Database, caller: Caller, reminder: Reminder, reque
 
 async def arm(db: Database, caller: Caller, name: str, only: Reminder | None = None) -> None:
     """Start the fences at a place afresh, from where the user is, so that being there is no arrival."""
-    tracker, saved = (
-        await tracking.load(db, caller.user_id),
-        await places.saved_places(db, caller.user_id),
-    )
+    tracker = await tracking.load(db, caller.user_id)
+    saved = await places.saved_places(db, caller.user_id)
     last = await position.last(db, caller)
     fix = await fixes.latest(db, caller.user_id) if last and last.fresh else None
     armed = dict(tracker.fences)

@@ -29,16 +29,12 @@ async def save_place(ctx: ActionContext, name: str, where: str | Place = "") -> 
     before = (await places.saved_places(ctx.db, ctx.user_id)).get(key_of(name))
     await place_resolver.save(ctx.db, ctx.user_id, name, where.point)
     await place_reminders.arm(ctx.db, ctx.caller, name)
-    undo_id = await (
-        _undone_by_saving(ctx, before)
-        if before
-        else undone_by(ctx, "places", f"place {key_of(name)}", remove_place, name)
-    )
-    return Result(
-        Place(name, where.point),
-        say("📍 Saved ", bold(name), ": ", link(where.label, maps_link(where.point)), "."),
-        undo_id,
-    )
+    if before:
+        undo_id = await _undone_by_saving(ctx, before)
+    else:
+        undo_id = await undone_by(ctx, "places", f"place {key_of(name)}", remove_place, name)
+    receipt = say("📍 Saved ", bold(name), ": ", link(where.label, maps_link(where.point)), ".")
+    return Result(Place(name, where.point), receipt, undo_id)
 
 
 @action(tool="place_list")
@@ -46,9 +42,8 @@ async def list_places(ctx: ActionContext) -> Result[list[Place]]:
     ctx.require_geo()
     saved = list((await places.saved_places(ctx.db, ctx.user_id)).values())
     names = joined(", ", (link(each.name, maps_link(each.point)) for each in saved))
-    return Result(
-        saved, say("Your places: ", names, f".\n{_USAGE}") if saved else say(f"You have no saved places. {_USAGE}")
-    )
+    message = say("Your places: ", names, f".\n{_USAGE}") if saved else say(f"You have no saved places. {_USAGE}")
+    return Result(saved, message)
 
 
 @action(writes=True, tool="place_remove")
@@ -64,6 +59,5 @@ async def remove_place(ctx: ActionContext, name: str) -> Result[Place]:
 
 
 async def _undone_by_saving(ctx: ActionContext, place: Place) -> int:
-    return await undone_by(
-        ctx, "places", f"place {key_of(place.name)}", save_place, place.name, Place("where it was", place.point)
-    )
+    where = Place("where it was", place.point)
+    return await undone_by(ctx, "places", f"place {key_of(place.name)}", save_place, place.name, where)

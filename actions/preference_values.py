@@ -38,10 +38,15 @@ def _daily(text: str) -> int:
     return int(text)
 
 
-def _date_order(text: str) -> str | None:
-    if text.lower() not in ("day-first", "month-first", "ask"):
-        raise ValueError("should be day-first, month-first or ask")
-    return None if text.lower() == "ask" else text.lower()
+def _choice(*values: str, unset: str) -> Callable[[str], str | None]:
+    """Return a parser that takes one of `values`, or the word `unset` for None."""
+
+    def parse_choice(text: str) -> str | None:
+        if text.lower() not in (*values, unset):
+            raise ValueError(f"should be {', '.join(values)} or {unset}")
+        return None if text.lower() == unset else text.lower()
+
+    return parse_choice
 
 
 def _clock(text: str) -> time | None:
@@ -51,12 +56,6 @@ def _clock(text: str) -> time | None:
     if not found or (found[3] and int(found[1]) > 12):
         raise ValueError("should be a time such as 07:30, or off")
     return time(int(found[1]) % 12 + 12 * (found[3] == "pm") if found[3] else int(found[1]), int(found[2] or 0))
-
-
-def _mode(text: str) -> str | None:
-    if text.lower() not in ("walk", "bike", "drive", "auto"):
-        raise ValueError("should be walk, bike, drive or auto")
-    return None if text.lower() == "auto" else text.lower()
 
 
 PREFERENCES = {
@@ -71,9 +70,13 @@ PREFERENCES = {
     "brief": Preference("when the daily brief comes", _clock),
     "research": Preference("whether goals' titles and steps may go to a search engine", _switch),
     "leave_alerts": Preference("whether I say when to leave for a calendar event", _switch),
-    "travel_mode": Preference("walk, bike or drive; auto goes by the distance", _mode),
+    "travel_mode": Preference(
+        "walk, bike or drive; auto goes by the distance", _choice("walk", "bike", "drive", unset="auto")
+    ),
     "name_visits": Preference("whether the spots where you stay may go to the geocoder, to be named", _switch),
-    "date_order": Preference("how I read 03/04: day-first, month-first or ask", _date_order),
+    "date_order": Preference(
+        "how I read 03/04: day-first, month-first or ask", _choice("day-first", "month-first", unset="ask")
+    ),
 }
 
 
@@ -84,11 +87,9 @@ def shown(user: User, defaults: Defaults, name: str) -> str:
         return "; ".join(map(str, user.preferences.dnd)) or "off"
     if name == "brief":
         return f"{value:%H:%M}" if value else "off"
-    return (
-        ("on" if value else "off")
-        if isinstance(value, bool)
-        else str(value or ("ask" if name == "date_order" else "auto"))
-    )
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    return str(value or ("ask" if name == "date_order" else "auto"))
 
 
 def parse(name: str, text: str) -> object:

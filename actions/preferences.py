@@ -22,9 +22,8 @@ async def show_preferences(ctx: ActionContext, name: str = "") -> Result[dict[st
     """Show one preference, or all of them."""
     user = await users.get(ctx.db, ctx.user_id)
     values = {each: shown(user, ctx.services.defaults, each) for each in ([name] if name else PREFERENCES)}
-    return Result(
-        values, say("\n".join(f"{each}: {value} ({PREFERENCES[each].meaning})" for each, value in values.items()))
-    )
+    lines = [f"{each}: {value} ({PREFERENCES[each].meaning})" for each, value in values.items()]
+    return Result(values, say("\n".join(lines)))
 
 
 @action(writes=True, tool="settings_change")
@@ -62,7 +61,7 @@ async def allow_tasks(ctx: ActionContext) -> str:
 
 async def _store(ctx: ActionContext, name: str, value: Any) -> int:
     """Store one preference, wake the job that depends on it, and return the undo id."""
-    db, user = ctx.db, await users.get(ctx.db, ctx.user_id)
+    db, now, user = ctx.db, ctx.caller.now, await users.get(ctx.db, ctx.user_id)
     changed = replace(user.preferences, **{name: value})
     await users.set_preferences(db, user.id, changed)
     ctx.set_user(replace(user, preferences=changed))
@@ -70,7 +69,5 @@ async def _store(ctx: ActionContext, name: str, value: Any) -> int:
         ctx.require_zone()
         await brief_schedule.schedule(db, ctx.caller)
     elif name in ("name_visits", "leave_alerts"):
-        await scheduled_jobs.no_later_than(
-            db, user.id, "visits" if name == "name_visits" else "departures", ctx.caller.now
-        )
+        await scheduled_jobs.no_later_than(db, user.id, "visits" if name == "name_visits" else "departures", now)
     return await undone_by(ctx, "settings", name, restore_preference, name, user.preferences)

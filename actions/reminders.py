@@ -60,9 +60,8 @@ async def set_reminder(ctx: ActionContext, new: NewReminder) -> Result[Reminder]
     goal, step_id = await _goal_and_step(ctx, new.goal) if new.goal else (None, None)
     if new.channel == "brief":
         await brief_schedule.ensure(db, caller)
-    change = await service.save_change(
-        db, caller, (None, replace(reminder, goal_id=goal.id if goal else None, step_id=step_id))
-    )
+    reminder = replace(reminder, goal_id=goal.id if goal else None, step_id=step_id)
+    change = await service.save_change(db, caller, (None, reminder))
     reminder, notes = change.reminder, Text()
     if isinstance(new.when, PlaceRequest):
         notes = await place_reminders.start_watching(db, caller, reminder, new.when)
@@ -121,13 +120,8 @@ async def finish_reminder(ctx: ActionContext, reminder: Reminder) -> Result[Remi
 
 async def _change(ctx: ActionContext, verb: str, *edits: tuple[Reminder | None, Reminder]) -> Result[Reminder]:
     change = await service.save_change(ctx.db, ctx.caller, *edits)
-    return Result(
-        change.reminder,
-        messages.changed(verb, change, ctx.caller),
-        change.undo_id,
-        change.reminder.subject,
-        offers_undo=True,
-    )
+    receipt = messages.changed(verb, change, ctx.caller)
+    return Result(change.reminder, receipt, change.undo_id, change.reminder.subject, offers_undo=True)
 
 
 def _checked(task: str) -> str:

@@ -45,14 +45,13 @@ class Researcher:
         db = self.db
         if not (waiting := await research.queued(db, caller.user_id)):
             return False
-        user, goal = await users.get(db, caller.user_id), await goals.get(db, caller.user_id, waiting[0].goal_id)
-        wanted = (
-            goal and user.admitted and user.preferences.research and (goal.status == "active" or waiting[0].channel)
-        )
-        finding = await self.look_up(caller, goal, waiting[0].occasion) if goal and wanted else None
+        first = waiting[0]
+        user, goal = await users.get(db, caller.user_id), await goals.get(db, caller.user_id, first.goal_id)
+        wanted = user.admitted and user.preferences.research and goal and (goal.status == "active" or first.channel)
+        finding = await self.look_up(caller, goal, first.occasion) if goal and wanted else None
         async with db.transaction():
             # The goal may be gone by now, or the user may have asked for the result meanwhile.
-            if (order := await research.take(db, waiting[0].goal_id)) and goal and finding:
+            if (order := await research.take(db, first.goal_id)) and goal and finding:
                 await self.keep(caller, goal, replace(finding, occasion=order.occasion))
                 if order.channel:
                     message = messages.research_report(goal, finding)
@@ -89,10 +88,9 @@ class Researcher:
         known = [finding.digest for finding in earlier if finding.digest][-3:]
         results = "\n".join(f"- {hit.title}: {hit.snippet}" for hit in hits)
         recalled = "\n".join(["Earlier findings:", *known]) if known else ""
+        prompt = Prompt(prompt_text("digest"), f"Goal: {goal.title}\nResults:\n{results}", recalled=recalled)
         try:
-            answer = await self.gateway.complete(
-                caller, Prompt(prompt_text("digest"), f"Goal: {goal.title}\nResults:\n{results}", recalled=recalled)
-            )
+            answer = await self.gateway.complete(caller, prompt)
         except ModelError as error:
             log.info("Research went without a digest: %s", error)
             return ""

@@ -19,19 +19,16 @@ _VERBS = {"proposed": "Confirm", "active": "Pause", "paused": "Resume", "retired
 @action(tool="routine_list")
 async def list_routines(ctx: ActionContext) -> Result[list[Routine]]:
     if not (known := await routines.list_routines(ctx.db, ctx.user_id)):
-        return Result(
-            known,
-            say("No routines yet. When you ask for the same thing at the same time for three weeks, I'll offer one."),
-        )
+        text = "No routines yet. When you ask for the same thing at the same time for three weeks, I'll offer one."
+        return Result(known, say(text))
     lines = [f"{n}. {describe_routine(each)} ({each.state})" for n, each in enumerate(known, 1)]
     buttons = [
         button(f"{_VERBS[each.state]} {n}", "routine_off" if each.state == "active" else "routine_on", each.id)
         for n, each in enumerate(known, 1)
     ]
     note = "\n\nA routine retires after 60 days in which you neither ask for it nor answer it."
-    return Result(
-        known, say("\n".join(lines), note, buttons=[buttons[at : at + 3] for at in range(0, len(buttons), 3)])
-    )
+    rows = [buttons[at : at + 3] for at in range(0, len(buttons), 3)]
+    return Result(known, say("\n".join(lines), note, buttons=rows))
 
 
 @action(writes=True, tool="routine_change")
@@ -44,9 +41,8 @@ async def switch_routine(ctx: ActionContext, routine_id: int, on: bool) -> Resul
         text = f"🔁 I'll send {describe_routine(routine)}. /routines can pause it.{await allow_tasks(ctx)}"
     else:
         text = f"All right, I won't send {describe_routine(routine)}. /routines can change that."
-    undo_id = await undone_by(
-        ctx, "settings", f"routine {routine_id}", switch_routine, routine_id, before.state == "active"
-    )
+    was_on = before.state == "active"
+    undo_id = await undone_by(ctx, "settings", f"routine {routine_id}", switch_routine, routine_id, was_on)
     return Result(routine, say(text), undo_id)
 
 

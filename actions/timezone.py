@@ -52,11 +52,9 @@ async def _carry_reminders(ctx: ActionContext) -> str:
     sentences = []
     if moved:
         soonest = min(moved, key=lambda each: each.due_at)
-        due = (
-            "has gone by here, so it comes now"
-            if soonest.due_at <= ctx.caller.now
-            else f"is next due {formatting.brief_moment(soonest.due_at, ctx.caller)}"
-        )
+        due = f"is next due {formatting.brief_moment(soonest.due_at, ctx.caller)}"
+        if soonest.due_at <= ctx.caller.now:
+            due = "has gone by here, so it comes now"
         sentences.append(
             f"Repeats keep their clock time here, so I moved {formatting.count(len(moved), 'repeating reminder')}: "
             f"“{clip(soonest.text, 60)}” {due}."

@@ -43,12 +43,8 @@ async def plan_trip(
     # A trip that is still to come may start from somewhere else, so the distance chooses its mode then.
     trip = Trip(place, geo.trips.max_watch, (mode or usual) if arrive_by else going, arrive_by)
     trip = await geo.trips.begin(caller, trip, here.point, brief.way)
-    return Result(
-        trip,
-        messages.briefing(brief, trip, caller, sharing=here.sharing),
-        await _undone_by_stopping(ctx, trip),
-        offers_undo=True,
-    )
+    receipt = messages.briefing(brief, trip, caller, sharing=here.sharing)
+    return Result(trip, receipt, await _undone_by_stopping(ctx, trip), offers_undo=True)
 
 
 @action(writes=True, tool="geo_track_start")

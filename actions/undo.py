@@ -74,7 +74,6 @@ async def _reverse(ctx: ActionContext, record: UndoRecord) -> Result[object]:
     call = json.loads(record.detail)
     opposite = ACTIONS[call["action"]]
     types = get_type_hints(opposite.run)
-    result = await opposite(
-        ctx, **{name: TypeAdapter(types[name]).validate_python(value) for name, value in call["arguments"].items()}
-    )
+    arguments = {name: TypeAdapter(types[name]).validate_python(value) for name, value in call["arguments"].items()}
+    result = await opposite(ctx, **arguments)
     return Result(result.value, say("Undone. ", result.receipt.text))

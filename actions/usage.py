@@ -17,9 +17,8 @@ async def show_usage(ctx: ActionContext) -> Result[list[usage.Usage]]:
     today, month = [await usage.since(ctx.db, ctx.user_id, day - timedelta(days=back)) for back in (0, 29)]
     if not (month or ctx.services.has_model):
         return Result(today, say("No language model is set up, so nothing is spent."))
-    lines = [
-        f"Today: {_total(today)}. Daily budget: {formatting.count(budget.calls, 'call')}, {budget.tokens:,} tokens."
-    ]
+    limits = f"{formatting.count(budget.calls, 'call')}, {budget.tokens:,} tokens"
+    lines = [f"Today: {_total(today)}. Daily budget: {limits}."]
     lines += [f"• {_ORIGINS.get(each.origin, each.origin)}: {_total([each])}" for each in today]
     lines += [f"Last 30 days: {_total(month)}.", "Reminders need no model, and never stop."]
     return Result(today, say("\n".join(lines)))

@@ -37,10 +37,8 @@ async def list_visits(ctx: ActionContext, period: tuple[datetime, datetime] | No
     if not found:
         none = "I have no visits for that time." if period else "I have no visits yet."
         return Result([], say(f"{none} I find them in your live location. {position.HOW_TO_SHARE_LIVE}"))
-    lines, agreed = (
-        await visit_log.lines(db, ctx.caller, found),
-        (await users.get(db, ctx.user_id)).preferences.name_visits,
-    )
+    lines = await visit_log.lines(db, ctx.caller, found)
+    agreed = (await users.get(db, ctx.user_id)).preferences.name_visits
     text, buttons = compose("\n".join(lines), credit_line([OSM_CREDIT] if agreed else [])), []
     if not agreed and any(visit.name is None for visit in found):
         text = compose(text, "\n\nTo name the unnamed ones, I would send their positions to the geocoder.")
@@ -66,11 +64,8 @@ async def check_in(ctx: ActionContext, words: str) -> Result[Visit]:
         point = last.point if last and last.fresh else None
     visit_id = await visits.add(ctx.db, ctx.user_id, visit := Visit(0, now, now, point, name), checked_in=True)
     [line] = await visit_log.lines(ctx.db, ctx.caller, [visit])
-    return Result(
-        visit,
-        say(f"📍 Checked in. {line}"),
-        await undone_by(ctx, "places", f"visit {visit_id}", remove_visit, visit_id),
-    )
+    undo_id = await undone_by(ctx, "places", f"visit {visit_id}", remove_visit, visit_id)
+    return Result(visit, say(f"📍 Checked in. {line}"), undo_id)
 
 
 @action(writes=True, no_tool=ONLY_FOR_UNDO, no_undo=ONLY_FOR_UNDO)

@@ -53,23 +53,15 @@ async def report_weather(ctx: ActionContext, query: WeatherQuery, chosen: Place 
         lines: list[str | Text] = [compose("Weather at " if place.kind == HERE else "Weather for ", bold(place.label))]
         if query.for_hour:
             weather = await geo.maps.weather(place.point, at)
-            lines.append(
-                f"{_capital(formatting.brief_moment(at, caller)) if at else 'Now'}: {messages.forecast(weather)}"
-            )
+            moment = _capital(formatting.brief_moment(at, caller)) if at else "Now"
+            lines.append(f"{moment}: {messages.forecast(weather)}")
         if query.for_day:
-            start = max(
-                caller.now, wall_time((at or caller.now).astimezone(caller.zone).date(), _DAY_STARTS, caller.zone)
-            )
-            lines.append(
-                compose(
-                    f"{_capital(formatting.brief_day(start, caller))}: ",
-                    await forecasts.day(geo.maps, place, caller, start),
-                )
-            )
-    return Result(
-        WeatherReport(found, weather),
-        say(joined("\n", lines), messages.credit_line([OSM_CREDIT] if place.address else [])),
-    )
+            day = (at or caller.now).astimezone(caller.zone).date()
+            start = max(caller.now, wall_time(day, _DAY_STARTS, caller.zone))
+            forecast = await forecasts.day(geo.maps, place, caller, start)
+            lines.append(compose(f"{_capital(formatting.brief_day(start, caller))}: ", forecast))
+    credits = messages.credit_line([OSM_CREDIT] if place.address else [])
+    return Result(WeatherReport(found, weather), say(joined("\n", lines), credits))
 
 
 def _capital(text: str) -> str:

@@ -10,7 +10,7 @@ from core.errors import Refusal
 from core.events import BlockStatus, ButtonTap, LocationUpdate, TextMessage
 from core.user import User
 from handlers.parsing import split_command
-from handlers.turn import ButtonHandler, Command, Turn
+from handlers.turn import ButtonHandler, Command, Turn, replying, rewriting
 from storage import invitations, users
 from storage.database import Database
 
@@ -66,10 +66,8 @@ async def _redeem(turn: Turn, text: str) -> bool:
     command, code = split_command(text) or ("", "")
     if command != "start" or not code:
         return False
-    if (
-        await invitations.attempts_since(db, user.id, "wrong code", turn.now - timedelta(hours=1))
-        >= WRONG_CODES_AN_HOUR
-    ):
+    wrong_codes = await invitations.attempts_since(db, user.id, "wrong code", turn.now - timedelta(hours=1))
+    if wrong_codes >= WRONG_CODES_AN_HOUR:
         return False
     access = await invitations.take(db, code_digest(code), turn.now)
     if access is None:
@@ -84,18 +82,9 @@ async def _redeem(turn: Turn, text: str) -> bool:
     return access is not None
 
 
-async def _invite(turn: Turn, _: str) -> None:
-    turn.keep_out_of_history = True
-    turn.reply(await people.invite(turn))
-
-
-async def _people(turn: Turn, _: str) -> None:
-    turn.reply(await people.list_people(turn))
-
-
 async def _remove_command(turn: Turn, argument: str) -> None:
     if not argument:
-        return await _people(turn, "")
+        return turn.reply(await people.list_people(turn))
 
     def named(among: list[User]) -> list[User]:
         return [each for each in among if argument.casefold() in (str(each.telegram_id), each.name.casefold())]
@@ -103,24 +92,23 @@ async def _remove_command(turn: Turn, argument: str) -> None:
     found = named(await users.guests(turn.db)) or named(await users.outsiders(turn.db))
     if len(found) != 1:
         raise Refusal("I can't tell who that is. /people lists everyone, each with a button.")
-    await (_remove if found[0].admitted else _offer_to_erase)(turn, found[0].id)
-
-
-async def _remove(turn: Turn, user_id: int) -> None:
-    turn.rewrite(await people.remove_person(turn, user_id))
+    remove = people.remove_person if found[0].admitted else people.offer_to_erase
+    turn.rewrite(await remove(turn, found[0].id))
 
 
 async def _offer_to_erase(turn: Turn, user_id: int) -> None:
     turn.rewrite(await people.offer_to_erase(turn, user_id))
 
 
-async def _erase(turn: Turn, user_id: int) -> None:
-    turn.rewrite(await people.erase_person(turn, user_id))
-
-
 COMMANDS = (
-    Command("invite", "make a link that lets one more person in", _invite, owner_only=True),
-    Command("people", "who uses this bot", _people, owner_only=True),
+    Command(
+        "invite", "make a link that lets one more person in", replying(people.invite, private=True), owner_only=True
+    ),
+    Command("people", "who uses this bot", replying(people.list_people), owner_only=True),
     Command("remove", "take someone's access away", _remove_command, owner_only=True),
 )
-BUTTONS: dict[str, ButtonHandler] = {"remove": _remove, "offer_to_erase": _offer_to_erase, "erase_user": _erase}
+BUTTONS: dict[str, ButtonHandler] = {
+    "remove": rewriting(people.remove_person),
+    "offer_to_erase": _offer_to_erase,
+    "erase_user": rewriting(people.erase_person),
+}

@@ -43,9 +43,8 @@ async def _transcribe(turn: Turn, file: Attachment) -> None:
         raise Refusal(speech.TOO_LONG)
     sound = await _download(turn, file)
     async with turn.waiting():
-        words = " ".join(
-            (await transcriber.transcribe(sound, file.media_type)).encode(errors="ignore").decode().split()
-        )
+        transcript = await transcriber.transcribe(sound, file.media_type)
+    words = " ".join(transcript.encode(errors="ignore").decode().split())
     if not words:
         raise Refusal("I couldn't hear any words in that.")
     turn.reply(f"🎤 “{clip(words, 3500)}”", kept=False)

@@ -2,17 +2,16 @@
 
 import inspect
 
+from actions.undo import undo
 from core.errors import Gone
 from core.events import ButtonTap
-from handlers import access, calendar, data, goals, memory, nudges, places, reminders, undo
+from handlers import access, calendar, data, goals, memory, nudges, places, reminders
 from handlers.parsing import split_button
-from handlers.turn import ButtonHandler, Turn
+from handlers.turn import ButtonHandler, Turn, rewriting
 
-BUTTONS: dict[str, ButtonHandler] = {
-    name: handler
-    for module in (reminders, goals, memory, nudges, places, calendar, data, access, undo)
-    for name, handler in module.BUTTONS.items()
-}
+BUTTONS: dict[str, ButtonHandler] = {"undo": rewriting(undo)}
+for module in (reminders, goals, memory, nudges, places, calendar, data, access):
+    BUTTONS |= module.BUTTONS
 
 
 async def handle(turn: Turn, tap: ButtonTap) -> None:

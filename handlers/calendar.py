@@ -26,9 +26,8 @@ async def _calendar(turn: Turn, argument: str) -> None:
     elif verb in ("list", "remove", "delete", "help") or not listed.value:
         turn.reply(listed)
     else:
-        turn.reply(
-            await calendars.list_events(turn, *days_meant("" if verb == "refresh" else argument[:100], turn.caller))
-        )
+        start, end = days_meant("" if verb == "refresh" else argument[:100], turn.caller)
+        turn.reply(await calendars.list_events(turn, start, end))
 
 
 async def subscribe(turn: Turn, address: str) -> None:

@@ -2,10 +2,11 @@
 
 import difflib
 
+from actions.undo import undo
 from core.errors import Refusal
 from core.message import bold, clip, say
-from handlers import access, calendar, data, goals, memory, nudges, places, reminders, settings, timezone, undo
-from handlers.turn import Command, Turn
+from handlers import access, calendar, data, goals, memory, nudges, places, reminders, settings, timezone
+from handlers.turn import Command, Turn, replying
 
 _EXAMPLES = """\
 • remind me in 20 minutes to stretch
@@ -31,15 +32,12 @@ async def run(turn: Turn, name: str, argument: str) -> None:
 async def _start(turn: Turn) -> None:
     turn.keep_out_of_history = True  # It may have come with an invitation code.
     owner = turn.user.access == "owner" and turn.channel != "terminal"
-    turn.reply(
-        say(
-            "Hello, I'm ",
-            bold("Betimes"),
-            ". I keep your reminders, turn goals into dated plans, and speak up when something is about to "
-            f"slip. Otherwise I keep quiet.\n\nTry one of these:\n{_examples(turn)}",
-            "\n\nYou are this bot's owner: /invite lets other people in." if owner else "",
-        )
+    introduction = (
+        ". I keep your reminders, turn goals into dated plans, and speak up when something is about to "
+        f"slip. Otherwise I keep quiet.\n\nTry one of these:\n{_examples(turn)}"
     )
+    for_owner = "\n\nYou are this bot's owner: /invite lets other people in." if owner else ""
+    turn.reply(say("Hello, I'm ", bold("Betimes"), introduction, for_owner))
     await timezone.ask_or_confirm(turn)
 
 
@@ -67,7 +65,7 @@ COMMANDS = (
     *places.COMMANDS,
     *memory.COMMANDS,
     *nudges.COMMANDS,
-    *undo.COMMANDS,
+    Command("undo", "take back the last change", replying(undo)),
     *timezone.COMMANDS,
     *settings.COMMANDS,
     *data.COMMANDS,

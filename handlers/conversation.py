@@ -31,10 +31,9 @@ async def converse(turn: Turn, assistant: Assistant, said: TextMessage, picture:
     if turn.progress is None:
         raise NeedsSlowLane
     caller = turn.speaker
+    period = period_in(said.text, caller)
     async with turn.db.paused(), turn.progress(turn.user) as show:
-        result = await assistant.respond(
-            caller, said, period_in(said.text, caller), turn.inbox_id, turn.channel, show, picture
-        )
+        result = await assistant.respond(caller, said, period, turn.inbox_id, turn.channel, show, picture)
     await history.schedule_reflection(turn.db, caller)
     receipts = [outcome for _, outcome in result.outcomes if outcome.receipt]
     turn.keep_out_of_history = any(outcome.private for outcome in receipts)

@@ -28,12 +28,11 @@ async def _export(turn: Turn, _: str) -> None:
 
 def _file(name: str, text: str) -> Document:
     content = text.encode()
-    file = (
-        Document(f"{name}.gz", gzip.compress(content, 3)) if len(content) > _PACKED_ABOVE else Document(name, content)
-    )
-    if len(file.content) > _TELEGRAMS_LIMIT:
+    if len(content) > _PACKED_ABOVE:
+        name, content = f"{name}.gz", gzip.compress(content, 3)
+    if len(content) > _TELEGRAMS_LIMIT:
         raise Refusal("Even packed, your data is over Telegram's limit of 50 MB for a file.")
-    return file
+    return Document(name, content)
 
 
 async def _forget(turn: Turn, argument: str) -> None:

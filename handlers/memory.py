@@ -9,7 +9,7 @@ from core.errors import Gone, Refusal
 from core.events import TextMessage
 from core.message import Message, ask_to_erase, button
 from handlers.parsing import split_word
-from handlers.turn import ButtonHandler, Command, Turn
+from handlers.turn import ButtonHandler, Command, Turn, rewriting
 from language import when
 from language.keywords import keywords, word_overlap
 from storage import conversations, memories
@@ -87,20 +87,6 @@ async def find(turn: Turn, words: str) -> None:
     turn.reply(await memory.find_memories(turn, words))
 
 
-async def _forget_said(turn: Turn, line_id: int) -> None:
-    turn.rewrite(await memory.forget_message(turn, line_id))
-
-
-async def _forget(turn: Turn, memory_id: int) -> None:
-    turn.rewrite(await memory.forget_memory(turn, memory_id))
-    turn.toast = "Forgotten."
-
-
-async def _undo_note(turn: Turn, memory_id: int) -> None:
-    turn.rewrite(await memory.remove_note(turn, memory_id))
-    turn.toast = "Forgotten."
-
-
 async def _forget_all(turn: Turn, erasures: int) -> None:
     await check_nothing_erased_since(turn, erasures)
     turn.rewrite(await memory.forget_all_memories(turn))
@@ -112,8 +98,8 @@ COMMANDS = (
 )
 BUTTONS: dict[str, ButtonHandler] = {
     "memories": _list,
-    "forget": _forget,
-    "note_undo": _undo_note,
-    "forget_said": _forget_said,
+    "forget": rewriting(memory.forget_memory, "Forgotten."),
+    "note_undo": rewriting(memory.remove_note, "Forgotten."),
+    "forget_said": rewriting(memory.forget_message),
     "forget_all": _forget_all,
 }

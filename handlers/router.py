@@ -129,12 +129,9 @@ async def _dispatch(turn: Turn, item: inbox.InboxRow) -> None:
         case ButtonTap() as tapped:
             await buttons.handle(turn, tapped)
         case LocationUpdate():
-            run = [
-                (min(each.at, turn.now), each.event)
-                for each in (item, *item.following)
-                if isinstance(each.event, LocationUpdate)
-            ]
-            await positions.handle(turn, run)
+            rows = [item, *item.following]
+            fixes = [(min(row.at, turn.now), row.event) for row in rows if isinstance(row.event, LocationUpdate)]
+            await positions.handle(turn, fixes)
         case SharedPlace():
             turn.reply("That is a place rather than your own position, so I haven't stored it as where you are.")
         case UnsupportedMessage():

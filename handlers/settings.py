@@ -3,7 +3,7 @@
 from actions import preference_values, preferences
 from actions.usage import show_usage
 from handlers.parsing import split_word
-from handlers.turn import Command, Turn
+from handlers.turn import Command, Turn, replying
 
 
 async def _settings(turn: Turn, argument: str) -> None:
@@ -15,12 +15,7 @@ async def _settings(turn: Turn, argument: str) -> None:
         turn.reply((await preferences.show_preferences(turn, name)).text + how)
 
 
-async def _usage(turn: Turn, _: str) -> None:
-    turn.keep_out_of_history = True
-    turn.reply(await show_usage(turn))
-
-
 COMMANDS = (
     Command("settings", "quiet hours, and whether I may speak first", _settings),
-    Command("usage", "what the language model has cost", _usage),
+    Command("usage", "what the language model has cost", replying(show_usage, private=True)),
 )

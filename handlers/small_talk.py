@@ -10,14 +10,12 @@ HINT = "Try “remind me in 20 minutes to stretch”, or see /help."
 
 _MAX_LENGTH = 80
 _GREETING = r"hi|hello|hey|hiya|yo|good (?:morning|afternoon|evening)|morning"
+_HELP = r"help(?: me)?|what can (?:you|i) do|what do you do|how does this work|who are you"
 _SHOW = r"(?:(?:show|list|give)(?: me)?(?: all)? my|what are my|my)"
 _HAVE = r"(?:do i have|have i got|are set)"
 _PADDING = Cue(r"please|pls|betimes|there|again|so much|a lot|very much|then|now")
 _COMMANDS = {
-    rf"(?:(?:{_GREETING}) )?(?:help(?: me)?|what can (?:you|i) do|what do you do|how does this work|who are you)": (
-        "help",
-        "",
-    ),
+    rf"(?:(?:{_GREETING}) )?(?:{_HELP})": ("help", ""),
     rf"(?:{_SHOW} )?reminders|(?:what|which) reminders {_HAVE}|do i have any reminders": ("reminders", ""),
     rf"(?:{_SHOW} )?goals|(?:what|which) goals {_HAVE}|how are my goals(?: going)?": ("goals", ""),
     r"what(?:s| is| do i have| have i got)(?: on| planned| due| for)* today": ("today", ""),

@@ -2,13 +2,15 @@
 
 from agenda.reminders import drafts
 from agent.history import CALENDAR_ADDRESS
+from agent.web.urls import urls_in
+from core import formatting
 from core.errors import Refusal
 from core.events import TextMessage
 from core.message import Message, button, clip, say
 from core.subject import SubjectKind
 from handlers import calendar, commands, conversation, memory, small_talk, timezone
 from handlers.conversation import try_without_model
-from handlers.nudges import acknowledge, mute, replies
+from handlers.nudges import mute, replies
 from handlers.parsing import split_command
 from handlers.reminders import clarify, create, manage
 from handlers.turn import Turn
@@ -31,16 +33,11 @@ async def handle(turn: Turn, said: TextMessage) -> None:
         return
     understood = await _act(turn, said, question)
     # In the turn itself, so that a nudge on its way out is checked against it.
-    reminding = "remind" in said.text.casefold() and any(
-        each.about.kind == SubjectKind.REMINDER for each in turn.outgoing
-    )
-    declining = declines(said.text)
+    about_reminder = any(each.about.kind == SubjectKind.REMINDER for each in turn.outgoing)
+    reminding = about_reminder and "remind" in said.text.casefold()
+    declining, has_model = declines(said.text), turn.context.assistant is not None
     closed = not said.forwarded and await mentions.close_if_done(
-        turn.db,
-        turn.speaker,
-        said.text,
-        reminding=reminding or declining,
-        can_answer=turn.context.assistant is not None,
+        turn.db, turn.speaker, said.text, reminding=reminding or declining, can_answer=has_model
     )
     if closed and not reminding:
         turn.reply(await _no_longer_watched(turn, closed))
@@ -49,11 +46,23 @@ async def handle(turn: Turn, said: TextMessage) -> None:
             await questions.stop_listening(turn.db, turn.user.id, drafts.KIND, up_to=question.id)
     elif declining:
         await manage.show_list(turn)
-    elif noted := await acknowledge.acknowledgement(turn, said):
+    elif noted := await _acknowledgement(turn, said):
         turn.reply(noted, kept=False)
     else:
         turn.reply(f"I didn't follow that. {_STILL_ASKING if question else small_talk.HINT}", kept=False)
     await replies.count(turn, said, nudge, direct=direct)
+
+
+async def _acknowledgement(turn: Turn, said: TextMessage) -> str | None:
+    """Store the dates that a remark mentions, and return a line that says so if a nudge will follow from it."""
+    if not turn.user.preferences.proactive:
+        return None
+    for mention in await mentions.store_mentions(turn.db, turn.speaker, said.text):
+        assert mention.due_at
+        return f"Noted for {formatting.day(mention.due_at, turn.caller)}. I'll bring it up before then."
+    if urls_in(said.text) and cues.SHIPPED.search(said.text) and cues.LATER.search(said.text):
+        return "Noted."
+    return None
 
 
 async def _no_longer_watched(turn: Turn, matter: Memory) -> Message:

@@ -61,12 +61,9 @@ async def change(turn: Turn, zone: str, preface: str = "") -> None:
 
 
 async def _command(turn: Turn, argument: str) -> None:
-    if not argument:
-        await _ask(
-            turn, f"{zone_in_use(turn.caller)} Somewhere else now?" if turn.caller.zone_known else "Where are you?"
-        )
-    else:
-        await change(turn, require_zone_in(argument))
+    if argument:
+        return await change(turn, require_zone_in(argument))
+    await _ask(turn, f"{zone_in_use(turn.caller)} Somewhere else now?" if turn.caller.zone_known else "Where are you?")
 
 
 async def _ask(turn: Turn, opening: str) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any
 
-from actions.action import Result
+from actions.action import Action, Result
 from actions.context import ActionContext, Services
 from agent.assistant import Assistant
 from agent.speech import Transcriber
@@ -111,3 +111,23 @@ class Command:
 
 # Takes the turn and then the whole numbers that the button carries.
 ButtonHandler = Callable[..., Awaitable[None]]
+
+
+def replying(action: Action[[], Any], *, private: bool = False) -> Callable[[Turn, str], Awaitable[None]]:
+    """Return a command handler that replies with an action's result. A `private` one stays out of the history."""
+
+    async def run(turn: Turn, _: str) -> None:
+        turn.keep_out_of_history |= private
+        turn.reply(await action(turn))
+
+    return run
+
+
+def rewriting(action: Action[[int], Any], toast: str = "") -> ButtonHandler:
+    """Return a handler that passes a button's id to an action, and replaces the tapped message with the result."""
+
+    async def run(turn: Turn, row_id: int) -> None:
+        turn.rewrite(await action(turn, row_id))
+        turn.toast = toast
+
+    return run

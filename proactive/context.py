@@ -87,7 +87,8 @@ async def assemble(
             continue
         if any(note.kind == "watch" and word_overlap(note.text, candidate.gist) >= 0.5 for note in notes):
             candidate = replace(candidate, priority=max(candidate.priority, Priority.MEDIUM))
-        open_ones += [candidate] * (candidate.starts_at < candidate.ends_at)
+        if candidate.starts_at < candidate.ends_at:
+            open_ones.append(candidate)
     holding = [each for each in open_ones if each.starts_at <= now]
     coming = [each for each in open_ones if each.starts_at > now]
     policy = NudgePolicy(

@@ -37,13 +37,10 @@ class Delivery:
             await NudgePolicy.record_fired(self.db, user.id, outgoing.ledger_id, now)
         else:
             await ledger.close(self.db, outgoing.ledger_id, "sent" if sent else "dropped", now)
-        if (
-            sent
-            and outgoing.kind == "reminder"
-            and (entry := await ledger.get(self.db, user.id, outgoing.ledger_id))
-            and entry.alert
-        ):
+        if not sent:
+            return
+        entry = await ledger.get(self.db, user.id, outgoing.ledger_id) if outgoing.kind == "reminder" else None
+        if entry and entry.alert:
             await reminders.mark_delivered(self.db, entry.alert.reminder_id, now)
-        if sent:
-            origin = Origin.REMINDER if outgoing.kind == "reminder" else Origin.PLANNER
-            await history.record_spoken(self.db, self.defaults.caller(user, now, origin), sent)
+        origin = Origin.REMINDER if outgoing.kind == "reminder" else Origin.PLANNER
+        await history.record_spoken(self.db, self.defaults.caller(user, now, origin), sent)

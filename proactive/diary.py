@@ -3,7 +3,6 @@
 import logging
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 from datetime import datetime, timedelta
 
 from pydantic import Field
@@ -48,9 +47,8 @@ class DiaryAnswer(Schema):
 def next_entry(state: PlannerState, heard_at: datetime, now: datetime) -> tuple[datetime, str] | None:
     """The next beat of this silence, and how long that is in words."""
     last = max([heard_at, now - _TOO_LATE, *state.diary_at])
-    return next(
-        ((heard_at + length, words) for length, words in ENTRIES_AFTER.items() if heard_at + length > last), None
-    )
+    entries = ((heard_at + length, words) for length, words in ENTRIES_AFTER.items())
+    return next(((due, words) for due, words in entries if due > last), None)
 
 
 def mood(entries: Sequence[diary.DiaryEntry], now: datetime) -> str:
@@ -58,9 +56,8 @@ def mood(entries: Sequence[diary.DiaryEntry], now: datetime) -> str:
     for entry in entries:
         fading = 0.5 ** ((now - entry.at) / MOOD_HALF_LIFE)
         felt.update({name: round(100 * intensity * fading) for name, intensity in entry.emotions.items()})
-    return (
-        ", ".join(f"{name} {min(level, 100) / 100:.1f}" for name, level in felt.most_common(3) if level >= 10) or "even"
-    )
+    strongest = [f"{name} {min(level, 100) / 100:.1f}" for name, level in felt.most_common(3) if level >= 10]
+    return ", ".join(strongest) or "even"
 
 
 async def write_entry(db: Database, gateway: Gateway, caller: Caller, heard_at: datetime, length: str) -> None:
@@ -74,9 +71,8 @@ async def write_entry(db: Database, gateway: Gateway, caller: Caller, heard_at: 
         *(f"Your last entry: {entry.thought}" for entry in earlier[:1]),
         f"Your mood: {mood(earlier, caller.now)}",
     ]
-    prompt = Prompt(
-        prompt_text("diary"), f"It has been {length} since the user last wrote.", recalled="\n".join(recalled)
-    )
+    question = f"It has been {length} since the user last wrote."
+    prompt = Prompt(prompt_text("diary"), question, recalled="\n".join(recalled))
     try:
         written = await gateway.structured(caller, prompt, DiaryAnswer)
     except ModelError as error:
@@ -84,28 +80,19 @@ async def write_entry(db: Database, gateway: Gateway, caller: Caller, heard_at: 
     emotions = {clip(each.name.casefold().strip(), 20): min(max(each.intensity, 0), 1) for each in written.emotions[:3]}
     async with db.transaction():
         if await conversations.erasures(db, user_id) == before.erasures:
-            await diary.add(
-                db,
-                user_id,
-                diary.DiaryEntry(caller.now, clip(written.summary, 400), clip(written.thought, 400), emotions),
-            )
+            entry = diary.DiaryEntry(caller.now, clip(written.summary, 400), clip(written.thought, 400), emotions)
+            await diary.add(db, user_id, entry)
             if candidate := _check_in(written.check_in or "", lines, caller, heard_at):
                 await stored.store(db, user_id, candidate)
 
 
 def _check_in(words: str, lines: Sequence[HistoryLine], caller: Caller, heard_at: datetime) -> Candidate | None:
     """It must name something that the user said. All of one silence share an occasion, so one is sent at most."""
-    about = max(
-        filter(conversation.is_own_remark, lines), key=lambda line: word_overlap(words, line.text), default=None
-    )
-    if (
-        about is None
-        or not word_overlap(words, about.text)
-        or len(keywords(about.text)) < 2
-        or cues.REPROACH.search(words)
-    ):
+    remarks = [line for line in lines if conversation.is_own_remark(line) and word_overlap(words, line.text)]
+    about = max(remarks, key=lambda line: word_overlap(words, line.text), default=None)
+    if about is None or len(keywords(about.text)) < 2 or cues.REPROACH.search(words):
         return None
-    candidate = Candidate(
+    return Candidate(
         subject=Subject(SubjectKind.CHECK_IN),
         topic="check-in",
         occasion=f"check-in:{heard_at.timestamp():.0f}",
@@ -116,5 +103,6 @@ def _check_in(words: str, lines: Sequence[HistoryLine], caller: Caller, heard_at
         offers=(THANKS,),
         gist=clip(about.text, 120),
         why=f"you mentioned it {stamp(about.at, caller)}, and I wondered how it went",
+        by_rule=False,
+        rests_on=(Evidence("silence"), Evidence("line", about.id)),
     )
-    return replace(candidate, by_rule=False, rests_on=(Evidence("silence"), Evidence("line", about.id)))

@@ -17,7 +17,6 @@ from proactive.signals import stored
 from storage import goals, memories, planner_state, reminders, tasks
 from storage.database import Database
 from storage.goals import Goal
-from storage.memories import Memory
 from storage.tasks import Task
 
 _TOPIC = "suggestions"
@@ -37,26 +36,27 @@ async def offer(db: Database, caller: Caller, *, can_think: bool) -> datetime:
     if state.offered_on != today:
         await planner_state.save(db, caller.user_id, replace(state, offered_on=today))
         if menu := await _menu(db, caller, can_think):
-            lines = [f"{number}. {task.title}" for number, task in enumerate(menu, 1)]
-            candidate = Candidate(
-                subject=Subject(SubjectKind.TASK_MENU, today.weekday()),
-                menu=tuple(task.id for task in menu),
-                topic=f"{_TOPIC}:{today.weekday()}",
-                occasion=f"{_TOPIC}:{','.join(str(task.id) for task in menu)}",
-                priority=Priority.LOW,
-                starts_at=caller.now,
-                ends_at=midnight,
-                text=Text("\n".join(["💡 I could do one of these. Tap it, or send its number.", *lines])),
-                offers=tuple(
-                    Offer(clip(line, 30), "pick_task", task.id) for line, task in zip(lines, menu, strict=True)
-                ),
-                gist="suggested tasks",
-                why="you turned task discovery on",
-                chasing=False,
-                wanted=True,
-            )
-            await stored.store(db, caller.user_id, candidate)
+            await stored.store(db, caller.user_id, _candidate(menu, caller, midnight))
     return wall_time(today + _DAY, _FROM, caller.zone)
+
+
+def _candidate(menu: Sequence[Task], caller: Caller, ends_at: datetime) -> Candidate:
+    lines, weekday = [f"{number}. {task.title}" for number, task in enumerate(menu, 1)], caller.local.weekday()
+    return Candidate(
+        subject=Subject(SubjectKind.TASK_MENU, weekday),
+        menu=tuple(task.id for task in menu),
+        topic=f"{_TOPIC}:{weekday}",
+        occasion=f"{_TOPIC}:{','.join(str(task.id) for task in menu)}",
+        priority=Priority.LOW,
+        starts_at=caller.now,
+        ends_at=ends_at,
+        text=Text("\n".join(["💡 I could do one of these. Tap it, or send its number.", *lines])),
+        offers=tuple(Offer(clip(line, 30), "pick_task", task.id) for line, task in zip(lines, menu, strict=True)),
+        gist="suggested tasks",
+        why="you turned task discovery on",
+        chasing=False,
+        wanted=True,
+    )
 
 
 async def _menu(db: Database, caller: Caller, can_think: bool) -> list[Task]:
@@ -65,7 +65,8 @@ async def _menu(db: Database, caller: Caller, can_think: bool) -> list[Task]:
     known = {task.title for task in earlier if task.at and caller.now - task.at < _NOT_AGAIN_FOR}
     reminded = {each.text for each in await reminders.pending(db, user_id)}
     ideas = [*_for_goals(await goals.active(db, user_id), reminded, caller, can_think)]
-    ideas += _for_matters(await memories.follow_ups(db, user_id, 10), caller, can_think)
+    follow_ups = await memories.follow_ups(db, user_id, 10)
+    ideas += [_look_up(each.text, can_think) for each in follow_ups if each.due_at and each.due_at > caller.now]
     if ideas and await position.last(db, caller):
         ideas.append(Task("weather", f"Get the weather for {formatting.day(caller.now + _DAY, caller)}", "tomorrow"))
     fresh = list({task.title: task for task in ideas if task.title not in known}.values())[:MAX_TASKS]
@@ -82,17 +83,9 @@ def _for_goals(active: Sequence[Goal], reminded: set[str], caller: Caller, can_t
         text, local = f"{goal.title}: {step.title}", step.due_at.astimezone(caller.zone)
         if local.date() > caller.local.date() and text not in reminded:
             arguments = json.dumps({"task": text, "when": f"{local:%Y-%m-%d} at 9am"})
-            yield Task(
-                "writes",
-                f"Remind you on {formatting.day(local, caller)} of “{clip(text, 80)}”",
-                arguments,
-                "reminder_set",
-            )
+            title = f"Remind you on {formatting.day(local, caller)} of “{clip(text, 80)}”"
+            yield Task("writes", title, arguments, "reminder_set")
         yield Task("say", f"Show the plan for “{clip(goal.title, 60)}”", messages.plan(goal, caller).text.plain)
-
-
-def _for_matters(matters: Sequence[Memory], caller: Caller, can_think: bool) -> list[Task]:
-    return [_look_up(each.text, can_think) for each in matters if each.due_at and each.due_at > caller.now]
 
 
 def _look_up(words: str, can_think: bool) -> Task:

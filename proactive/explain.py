@@ -5,7 +5,6 @@ from actions.context import ActionContext
 from actions.tools.declare import ToolList
 from core import formatting
 from core.message import clip, say
-from core.tool import Nothing
 from proactive.context import assemble
 from proactive.diary import mood
 from proactive.gate.reception import LOOK_BACK, WEEK
@@ -41,16 +40,13 @@ _REASONS = {
 @action(tool="nudges_explain")
 async def explain_nudges(ctx: ActionContext) -> Result[None]:
     db, caller = ctx.db, ctx.caller
-    blocks = [
-        (
-            f"My last nudge, {formatting.brief_moment(each.at, caller)}, was about "
-            if each.message == each.id
-            else "And "
-        )
-        + (f"“{clip(each.gist, 100)}”" if each.gist else "something that I have since forgotten")
-        + (f", because {each.reason}." if each.reason else ".")
-        for each in await ledger.last_nudge(db, ctx.user_id, ctx.caller.now - LOOK_BACK)
-    ] or ["I haven't nudged you lately."]
+    blocks = []
+    for entry in await ledger.last_nudge(db, ctx.user_id, caller.now - LOOK_BACK):
+        sent_at = formatting.brief_moment(entry.at, caller)
+        opening = f"My last nudge, {sent_at}, was about" if entry.message == entry.id else "And"
+        about = f"“{clip(entry.gist, 100)}”" if entry.gist else "something that I have since forgotten"
+        blocks.append(f"{opening} {about}, because {entry.reason}." if entry.reason else f"{opening} {about}.")
+    blocks = blocks or ["I haven't nudged you lately."]
     context = await assemble(db, ctx.services.defaults, await users.get(db, ctx.user_id), ctx.caller.now)
     policy = context.policy
     held = {
@@ -63,29 +59,26 @@ async def explain_nudges(ctx: ActionContext) -> Result[None]:
         if hold.gist and ctx.caller.now - hold.at < WEEK:
             line = f"• “{clip(hold.gist, 80)}”, {formatting.brief_moment(hold.at, caller)}: {_REASONS[hold.reason]}"
             held.setdefault(hold.occasion, f"{line} (sent later)" if hold.occasion in sent else line)
-    blocks.append(
-        "\n".join(["Held back:", *list(held.values())[:_SHOWN]]) if held else "Nothing was held back this week."
-    )
+    shown = list(held.values())[:_SHOWN]
+    blocks.append("\n".join(["Held back:", *shown]) if shown else "Nothing was held back this week.")
     state = await planner_state.get(db, ctx.user_id)
     if (last := state.decision) and last.action == "skip":
         blocks.append(f"My last decision, {formatting.brief_moment(last.at, caller)}: skip ({last.reason}).")
     quota = formatting.count(policy.daily_quota, "nudge")
     hours = ", ".join(f"{hour:02}:00" for hour in sorted(policy.reception.unwelcome_hours))
-    blocks.append(
-        f"Going by your answers, I send up to {quota} a day, and urgent ones besides."
-        + f" I avoid the hours from {hours}." * bool(hours)
-    )
+    avoided = f" I avoid the hours from {hours}." if hours else ""
+    blocks.append(f"Going by your answers, I send up to {quota} a day, and urgent ones besides.{avoided}")
     return Result(None, say("\n\n".join(blocks)))
 
 
 @action(tool="diary_show")
 async def show_diary(ctx: ActionContext) -> Result[None]:
     entries = await diary.newest(ctx.db, ctx.user_id, _SHOWN)
-    blocks = [
-        f"{formatting.brief_moment(each.at, ctx.caller)}\n{each.summary}\n{each.thought}"
-        + f"\n({', '.join(f'{name} {level:.1f}' for name, level in each.emotions.items())})" * bool(each.emotions)
-        for each in reversed(entries)
-    ]
+    blocks = []
+    for entry in reversed(entries):
+        emotions = ", ".join(f"{name} {level:.1f}" for name, level in entry.emotions.items())
+        text = f"{formatting.brief_moment(entry.at, ctx.caller)}\n{entry.summary}\n{entry.thought}"
+        blocks.append(f"{text}\n({emotions})" if emotions else text)
     blocks.append(f"Mood now: {mood(entries, ctx.caller.now)}." if entries else "The diary is empty.")
     if not ctx.services.has_model:
         blocks.append("It needs a language model, and none is set up.")
@@ -96,11 +89,5 @@ async def show_diary(ctx: ActionContext) -> Result[None]:
     return Result(None, say("\n\n".join(blocks)))
 
 
-@TOOLS.add("nudges_explain", "Why you last spoke first, and what you held back.", on_request=True)
-async def _explain_tool(ctx: ActionContext, arguments: Nothing) -> Result[None]:
-    return await explain_nudges(ctx)
-
-
-@TOOLS.add("diary_show", "What you noted while the user was away.", on_request=True)
-async def _diary_tool(ctx: ActionContext, arguments: Nothing) -> Result[None]:
-    return await show_diary(ctx)
+TOOLS.add_action("nudges_explain", "Why you last spoke first, and what you held back.", explain_nudges, on_request=True)
+TOOLS.add_action("diary_show", "What you noted while the user was away.", show_diary, on_request=True)

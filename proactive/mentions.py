@@ -9,9 +9,8 @@ from core.message import clip
 from core.user import Caller
 from language import when
 from language.en import cues
-from proactive import signals
 from proactive.routines import lifecycle
-from proactive.signals import conversation, follow_ups
+from proactive.signals import conversation, follow_ups, stored
 from storage import history, memories, planner_state, stored_candidates
 from storage.database import Database
 from storage.memories import Memory
@@ -73,9 +72,8 @@ def _due(words: str, speaker: Caller) -> datetime | None:
     reading = when.read(words, speaker, deadline=True)
     if not reading.has_time:  # "Insurance due 25th".
         reading = when.read(_BARE_ORDINAL.sub(r"\1 on the \2", words), speaker, deadline=True)
-    schedule = reading.schedule or (
-        reading.ask.options[0].schedule if reading.ask and len(reading.ask.options) == 1 else None
-    )
+    options = reading.ask.options if reading.ask else ()
+    schedule = reading.schedule or (options[0].schedule if len(options) == 1 else None)
     if not reading.may_request or schedule is None or schedule.repeat or not reading.slots.has_day:
         return None
     return schedule.first if schedule.first - speaker.now >= _SOONEST and cues.subject_words(reading.task) else None
@@ -87,13 +85,10 @@ async def close_if_done(
     """A matter is closed when the user says that it is done, or takes over the `reminding` of it, or declines that."""
     if not (reminding or cues.is_done(text)):
         return None
-    for lead in await signals.stored.candidates(db, speaker):
-        if (
-            not lead.by_rule
-            and lead.starts_at < speaker.now
-            and cues.count_done_words(text, cues.subject_words(lead.gist))
-        ):
-            await stored_candidates.delete(db, speaker.user_id, lead.occasion)
+    for candidate in await stored.candidates(db, speaker):
+        from_model = not candidate.by_rule and candidate.starts_at < speaker.now
+        if from_model and cues.count_done_words(text, cues.subject_words(candidate.gist)):
+            await stored_candidates.delete(db, speaker.user_id, candidate.occasion)
     scores = {}
     for memory in await memories.follow_ups(db, speaker.user_id, follow_ups.MAX_FOLLOW_UPS):
         if memory.at < speaker.now and (memory.due_at or speaker.now) > speaker.now - timedelta(days=3):

@@ -14,7 +14,7 @@ from proactive.notify import notify
 from proactive.planner.decide import Decision
 from storage import held_candidates, ledger, tick_schedule, users
 from storage.database import Database
-from storage.held_candidates import HoldReason
+from storage.held_candidates import HeldCandidate, HoldReason
 from storage.ledger import LedgerEntry, Timing
 
 MAX_INJECTS = 3
@@ -36,10 +36,15 @@ async def queue(db: Database, defaults: Defaults, user: User, decision: Decision
     for each in decision.candidates:
         why = "; ".join(dict.fromkeys(filter(None, [each.why, decision.reason])))
         entry = LedgerEntry(
-            "nudge", each.subject, each.occasion, now, each.text.plain, each.priority, why, decision.message, way
-        )
-        entry = replace(
-            entry,
+            "nudge",
+            each.subject,
+            each.occasion,
+            now,
+            text=each.text.plain,
+            priority=each.priority,
+            reason=why,
+            wording=decision.message,
+            way=way,
             gist=each.gist,
             topic=each.topic,
             menu=each.menu,
@@ -53,9 +58,7 @@ async def queue(db: Database, defaults: Defaults, user: User, decision: Decision
 
 async def pass_over(db: Database, user_id: int, candidates: Sequence[Candidate], now: datetime) -> None:
     for each in candidates:
-        await held_candidates.put(
-            db, user_id, held_candidates.HeldCandidate(each.occasion, HoldReason.PASSED_OVER, each.gist, now)
-        )
+        await held_candidates.put(db, user_id, HeldCandidate(each.occasion, HoldReason.PASSED_OVER, each.gist, now))
 
 
 async def send_deferred(db: Database, defaults: Defaults, user: User, now: datetime) -> datetime | None:
@@ -64,9 +67,7 @@ async def send_deferred(db: Database, defaults: Defaults, user: User, now: datet
     for entry in await ledger.waiting(db, user.id):
         if now >= (expires_at := entry.at + EXPIRES_AFTER[entry.way]):
             for each in await ledger.together(db, entry.message):
-                await held_candidates.put(
-                    db, user.id, held_candidates.HeldCandidate(each.occasion, HoldReason.EXPIRED, each.gist, now)
-                )
+                await held_candidates.put(db, user.id, HeldCandidate(each.occasion, HoldReason.EXPIRED, each.gist, now))
             await ledger.close(db, entry.message, "dropped", now)
         elif entry.way == "inject":
             again.append(expires_at)

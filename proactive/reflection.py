@@ -87,9 +87,8 @@ async def reflect(db: Database, gateway: Gateway, caller: Caller) -> None:
         await tick_schedule.soon(db, user_id)
         summary = clip(found.summary.strip(), _MAX_SUMMARY_LENGTH) or state.summary
         settles_at = state.settles_at or (caller.now if len(lines) < len(unread) else None)
-        await conversations.save(
-            db, user_id, replace(state, summary=summary, reflected_id=lines[-1].id, settles_at=settles_at)
-        )
+        state = replace(state, summary=summary, reflected_id=lines[-1].id, settles_at=settles_at)
+        await conversations.save(db, user_id, state)
 
 
 def _fitting(lines: Sequence[HistoryLine], room: int) -> list[HistoryLine]:
@@ -104,11 +103,8 @@ def _fitting(lines: Sequence[HistoryLine], room: int) -> list[HistoryLine]:
 
 def _prompt(summary: str, known: Sequence[Memory], lines: Sequence[HistoryLine], caller: Caller) -> Prompt:
     listed = [f"{memory.id}. ({memory.kind}) {clip(memory.text, 200)}" for memory in known]
-    talk = [
-        f"{stamp(line.at, caller)} {line.role}: {line.attributed}"
-        for line in lines
-        if line.role == "user" or not line.located
-    ]
+    shown = [line for line in lines if line.role == "user" or not line.located]
+    talk = [f"{stamp(line.at, caller)} {line.role}: {line.attributed}" for line in shown]
     recalled = "\n".join([f"Earlier summary: {summary or 'none'}", "Known:", *(listed or ["nothing"])])
     return Prompt(prompt_text("reflection"), "\n".join(["Conversation:", *talk]), recalled=recalled)
 
@@ -128,13 +124,11 @@ async def _keep(
     for fact in found.facts[:_MAX_OF_A_KIND]:
         if line := evidence(fact.text):
             kept.append(fact.text)
-            memory = await memories.add(
-                db, user_id, "fact", clip(fact.text, _MAX_MEMORY_LENGTH), line.at, source=source
-            )
+            text = clip(fact.text, _MAX_MEMORY_LENGTH)
+            memory = await memories.add(db, user_id, "fact", text, line.at, source=source)
             if fact.subject and fact.relation and fact.object:
-                await memories.relate(
-                    db, user_id, memory, entity_name(fact.subject), clip(fact.relation, 60), entity_name(fact.object)
-                )
+                subject, target = entity_name(fact.subject), entity_name(fact.object)
+                await memories.relate(db, user_id, memory, subject, clip(fact.relation, 60), target)
             old = by_id.get(fact.replaces or 0)
             # The user's own note gives way only to something that is plainly about the same thing.
             if old and (old.kind != "note" or word_overlap(old.text, fact.text + " " + line.text) >= 0.5):
@@ -143,10 +137,8 @@ async def _keep(
         stray_word = follow_up.text.isascii() and len(follow_up.text.split()) < 2 and not follow_up.when
         if not stray_word and (line := evidence(follow_up.text)):
             kept.append(follow_up.text)
-            due_at = _due(follow_up, line, caller)
-            await memories.add(
-                db, user_id, "follow-up", clip(follow_up.text, _MAX_MEMORY_LENGTH), line.at, due_at, source
-            )
+            text = clip(follow_up.text, _MAX_MEMORY_LENGTH)
+            await memories.add(db, user_id, "follow-up", text, line.at, _due(follow_up, line, caller), source)
     known_aims = [each.title for each in await goals.listed(db, user_id, ended_too=True)]
     known_aims += [each.title for each in await suggested_goals.list_suggestions(db, user_id)]
     for wish in found.wishes[:2]:

@@ -36,7 +36,6 @@ class TaskRunner:
     services: Services
     toolbox: Toolbox  # Of tools that only read.
     gateway: Gateway | None
-
     seconds: float
 
     async def run(self, caller: Caller) -> datetime | None:
@@ -64,9 +63,8 @@ class TaskRunner:
         try:
             match task.kind:
                 case "weather" if self.services.geo:
-                    return (
-                        await weather.report_weather(ctx, weather.read_weather_query(task.words, caller))
-                    ).receipt.text
+                    query = weather.read_weather_query(task.words, caller)
+                    return (await weather.report_weather(ctx, query)).receipt.text
                 case "brief":
                     today = await brief.show_brief(ctx)
                     return today.receipt.text if today.value else None
@@ -94,9 +92,8 @@ class TaskRunner:
             page = await self._call("web_fetch", json.dumps({"url": with_scheme(address)}), caller)
         except Refusal as refusal:
             return Text(f"🌐 I checked {address}, and couldn't load it. {refusal}")
-        return Text(
-            f"🌐 I checked {address}, and it is up. It begins: “{clip(' '.join(page.split()), 160)}”", untrusted=True
-        )
+        opening = clip(" ".join(page.split()), 160)
+        return Text(f"🌐 I checked {address}, and it is up. It begins: “{opening}”", untrusted=True)
 
     async def _think(self, task: Task, caller: Caller) -> Text:
         if self.gateway is None:
@@ -111,11 +108,8 @@ class TaskRunner:
         if not result.text.strip():
             raise Refusal("My language model gave no answer.")
         credits = credit_line(credit for _, outcome in result.outcomes for credit in outcome.credits)
-        return compose(
-            Text("🔎 ", untrusted=True),
-            reply_text(replace(result, text=clip(result.text, _MAX_RESULT_LENGTH))),
-            credits,
-        )
+        answer = reply_text(replace(result, text=clip(result.text, _MAX_RESULT_LENGTH)))
+        return compose(Text("🔎 ", untrusted=True), answer, credits)
 
     async def _report(self, task: Task, result: Text, caller: Caller, *, awaited: bool) -> None:
         if task.channel and awaited:

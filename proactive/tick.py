@@ -15,7 +15,7 @@ from proactive.routines import lifecycle
 from proactive.signals import goal_progress, stored
 from storage import goals, held_candidates, history, ledger, planner_state, research, tasks, tick_schedule, users
 from storage.database import Database
-from storage.held_candidates import HoldReason
+from storage.held_candidates import HeldCandidate, HoldReason
 from storage.planner_state import LastDecision, PlannerState
 
 
@@ -66,9 +66,8 @@ class Ticker:
         settled, settles_at = await budget.conversation_to_review(db, state, context) if ask_at else (None, None)
         if ask_at and ask_at <= now and may_ask and (passing or settled):
             # Recorded first, so that a crash can't repeat the call.
-            state = replace(
-                state, asked_at=(*state.asked_at[-CALLS_A_DAY:], now), reviewed_id=settled or state.reviewed_id
-            )
+            asked_at = (*state.asked_at[-CALLS_A_DAY:], now)
+            state = replace(state, asked_at=asked_at, reviewed_id=settled or state.reviewed_id)
             await planner_state.save(db, user_id, state)
             await tick_schedule.put(db, user_id, now + BETWEEN_CALLS)
             return await facts.with_facts(db, context)
@@ -94,13 +93,8 @@ class Ticker:
         if decision.task is None:
             return await nudges.queue(db, self.defaults, user, decision, now)
         await tasks.save(db, user.id, decision.task, now)
-        await held_candidates.put(
-            db,
-            user.id,
-            held_candidates.HeldCandidate(
-                decision.candidates[0].occasion, HoldReason.HANDED_ON, decision.task.title, now
-            ),
-        )
+        held = HeldCandidate(decision.candidates[0].occasion, HoldReason.HANDED_ON, decision.task.title, now)
+        await held_candidates.put(db, user.id, held)
 
     async def _next_diary_entry(
         self, user: User, state: PlannerState, heard_at: datetime | None, now: datetime
@@ -114,11 +108,8 @@ class Ticker:
         """Records a beat that is due. Returns when the silence began, and its length in words."""
         if self.gateway is None:
             return None
-        now, state, heard_at = (
-            self.clock.now(),
-            await planner_state.get(self.db, user_id),
-            await history.last_heard(self.db, user_id),
-        )
+        now, state = self.clock.now(), await planner_state.get(self.db, user_id)
+        heard_at = await history.last_heard(self.db, user_id)
         diary_due = await self._next_diary_entry(await users.get(self.db, user_id), state, heard_at, now)
         if not (diary_due and heard_at) or diary_due[0] > now:
             return None
@@ -134,11 +125,8 @@ async def _note_holds(db: Database, context: PlannerContext) -> list[datetime]:
         if layer := context.policy.check(candidate):
             again.append(context.policy.opens_at(candidate))
             if candidate.occasion not in known or known[candidate.occasion].reason != layer:
-                await held_candidates.put(
-                    db,
-                    caller.user_id,
-                    held_candidates.HeldCandidate(candidate.occasion, layer, candidate.gist, caller.now),
-                )
+                held = HeldCandidate(candidate.occasion, layer, candidate.gist, caller.now)
+                await held_candidates.put(db, caller.user_id, held)
     return again
 
 

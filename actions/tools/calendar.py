@@ -12,7 +12,7 @@ from agenda.calendar.messages import days_meant
 from agent.web.urls import known_url
 from core.base_model import Schema
 from core.errors import Refusal
-from core.tool import Nothing, Outcome, Words
+from core.tool import Outcome, Words
 
 TOOLS = ToolList()
 
@@ -60,6 +60,10 @@ async def _remove(ctx: ActionContext, arguments: WhichCalendar) -> Result[Any]:
     return await calendars.remove_calendar(ctx, known[arguments.number - 1].id)
 
 
-@TOOLS.add("brief_show", "Today's brief: weather, events, reminders and next steps.", outside=True, on_request=True)
-async def _brief(ctx: ActionContext, arguments: Nothing) -> Result[Any]:
-    return await brief.show_brief(ctx)
+TOOLS.add_action(
+    "brief_show",
+    "Today's brief: weather, events, reminders and next steps.",
+    brief.show_brief,
+    outside=True,
+    on_request=True,
+)

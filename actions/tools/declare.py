@@ -7,10 +7,10 @@ from typing import Any, TypedDict, Unpack, get_type_hints
 
 from pydantic import BaseModel
 
-from actions.action import Result
+from actions.action import Action, Result
 from actions.context import ActionContext, Services
 from core.message import Message, button, say
-from core.tool import AnyTool, Outcome, Tool
+from core.tool import AnyTool, Nothing, Outcome, Tool
 from core.user import Caller
 from storage import tasks
 from storage.tasks import Task
@@ -53,6 +53,14 @@ class ToolList:
 
         return declare
 
+    def add_action(self, name: str, description: str, action: Action[[], Any], **flags: Unpack[Flags]) -> None:
+        """Declare a tool that takes no arguments and only returns an action's result."""
+
+        async def run(ctx: ActionContext, arguments: Nothing) -> Result[Any]:
+            return await action(ctx)
+
+        self.add(name, description, **flags)(run)
+
     def bind(self, services: Services) -> list[AnyTool]:
         async def call(run: ToolFunction, arguments: BaseModel, caller: Caller) -> Outcome:
             result = await run(ctx := ActionContext(services, caller), arguments)
@@ -90,7 +98,5 @@ async def ask_for_tap(tool: str, description: str, ctx: ActionContext, arguments
 
 
 def confirmation_of(task: Task) -> Message:
-    return say(
-        f"{task.title}. Shall I?",
-        buttons=[[button("Yes, confirm", "task_yes", task.id), button("No", "task_no", task.id)]],
-    )
+    buttons = [button("Yes, confirm", "task_yes", task.id), button("No", "task_no", task.id)]
+    return say(f"{task.title}. Shall I?", buttons=[buttons])

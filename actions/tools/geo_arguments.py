@@ -34,10 +34,6 @@ Where = Annotated[Words, BeforeValidator(_as_words)]
 Travel = Annotated[TravelMode, BeforeValidator(lambda value: _MODES.get(str(value).lower(), str(value).lower()))]
 
 
-def _or(*names: str) -> AliasChoices:
-    return AliasChoices(*names)
-
-
 class _Lenient(Schema):
     @model_validator(mode="before")
     @classmethod
@@ -50,27 +46,31 @@ class _Lenient(Schema):
 
 
 class GeocodeArguments(_Lenient):
-    query: Where = Field(validation_alias=_or("query", "place", "name"))
+    query: Where = Field(validation_alias=AliasChoices("query", "place", "name"))
 
 
 class PlaceArguments(_Lenient):
-    place: Where = Field("here", validation_alias=_or("place", "location", "near", "destination", "coordinates"))
+    place: Where = Field(
+        "here", validation_alias=AliasChoices("place", "location", "near", "destination", "coordinates")
+    )
 
 
 class EndsArguments(_Lenient):
     origin: Where = "here"
-    destination: Where = Field(validation_alias=_or("destination", "place", "to"))
+    destination: Where = Field(validation_alias=AliasChoices("destination", "place", "to"))
 
 
 class RouteArguments(EndsArguments):
     mode: Travel | None = None
-    arrive_by: Words | None = Field(None, validation_alias=_or("arrive_by", "arrival_time", "arrive_at"))
+    arrive_by: Words | None = Field(None, validation_alias=AliasChoices("arrive_by", "arrival_time", "arrive_at"))
 
 
 class NearbyArguments(PlaceArguments):
-    query: Words | None = Field(None, validation_alias=_or("query", "what", "category"))
+    query: Words | None = Field(None, validation_alias=AliasChoices("query", "what", "category"))
     tags: Annotated[list[str], BeforeValidator(_as_tags)] = []
-    radius_m: SkipJsonSchema[float | None] = Field(None, gt=0, le=25_000, validation_alias=_or("radius_m", "radius"))
+    radius_m: SkipJsonSchema[float | None] = Field(
+        None, gt=0, le=25_000, validation_alias=AliasChoices("radius_m", "radius")
+    )
 
 
 class WeatherArguments(PlaceArguments):
@@ -78,14 +78,14 @@ class WeatherArguments(PlaceArguments):
 
 
 class LinkArguments(_Lenient):
-    destination: Where = Field(validation_alias=_or("destination", "place", "query"))
+    destination: Where = Field(validation_alias=AliasChoices("destination", "place", "query"))
     origin: Where | None = None
     mode: Travel | None = None
     provider: Annotated[Provider, BeforeValidator(lambda value: str(value).lower())] = "google"
 
 
 class WatchArguments(_Lenient):
-    destination: Where | None = Field(None, validation_alias=_or("destination", "place"))
+    destination: Where | None = Field(None, validation_alias=AliasChoices("destination", "place"))
     minutes: int | None = Field(None, ge=1, le=10**6)
     mode: Travel | None = None
     arrive_by: Words | None = None

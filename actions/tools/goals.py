@@ -92,9 +92,8 @@ async def _ask_before_ending(ctx: ActionContext, arguments: UpdateArguments) -> 
         return await _update(ctx, arguments)
     goal = await find_goal(ctx.db, ctx.caller, arguments.goal)
     yes = button("Yes", f"goal_{arguments.action}", goal.id)
-    return Outcome(
-        AWAITS_A_TAP, say(f"Shall I mark “{goal.title}” as {GOAL_STATUSES[arguments.action]}?", buttons=[[yes]])
-    )
+    question = f"Shall I mark “{goal.title}” as {GOAL_STATUSES[arguments.action]}?"
+    return Outcome(AWAITS_A_TAP, say(question, buttons=[[yes]]))
 
 
 @TOOLS.add(

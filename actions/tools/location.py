@@ -7,14 +7,8 @@ from typing import Any
 from actions import data, maps, places, trips, visits
 from actions.action import Result
 from actions.context import ActionContext
+from actions.tools import geo_arguments
 from actions.tools.declare import ToolList, outcome_of
-from actions.tools.geo_arguments import (
-    SavedPlaceArguments,
-    TripArguments,
-    VisitLogArguments,
-    WatchArguments,
-    WhichPlace,
-)
 from core.errors import Refusal
 from core.tool import Nothing, Outcome
 from geo import routing
@@ -29,7 +23,7 @@ TOOLS = ToolList()
 @TOOLS.add(
     "geo_track_start", "Watch a trip; with arrive_by, alert when to leave.", writes=True, located=True, rare=True
 )
-async def _start(ctx: ActionContext, arguments: WatchArguments) -> Outcome:
+async def _start(ctx: ActionContext, arguments: geo_arguments.WatchArguments) -> Outcome:
     if arguments.arrive_by and not arguments.destination:
         raise Refusal("An arrival time needs a destination.")
     arrive_by = arrival_time(arguments.arrive_by, ctx.caller) if arguments.arrive_by else None
@@ -61,7 +55,7 @@ async def _whereami(ctx: ActionContext, arguments: Nothing) -> Outcome:
     located=True,
     rare=True,
 )
-async def _visit_log(ctx: ActionContext, arguments: VisitLogArguments) -> Result[Any] | Outcome:
+async def _visit_log(ctx: ActionContext, arguments: geo_arguments.VisitLogArguments) -> Result[Any] | Outcome:
     if arguments.action == "checkin":
         return await visits.check_in(ctx, arguments.place or "here")
     if arguments.action == "query":
@@ -80,18 +74,18 @@ async def _visit_log(ctx: ActionContext, arguments: VisitLogArguments) -> Result
 @TOOLS.add(
     "trip_plan", "Brief a trip in one message, and watch it.", writes=True, outside=True, located=True, on_request=True
 )
-async def _plan(ctx: ActionContext, arguments: TripArguments) -> Result[Any]:
+async def _plan(ctx: ActionContext, arguments: geo_arguments.TripArguments) -> Result[Any]:
     arrive_by = arrival_time(arguments.arrive_by, ctx.caller) if arguments.arrive_by else None
     return await trips.plan_trip(ctx, arguments.destination, arguments.mode, arrive_by)
 
 
-@TOOLS.add("trip_list", "List the trips that are watched or waiting.", located=True, on_request=True)
-async def _trips(ctx: ActionContext, arguments: Nothing) -> Result[Any]:
-    return await trips.list_trips(ctx)
+TOOLS.add_action(
+    "trip_list", "List the trips that are watched or waiting.", trips.list_trips, located=True, on_request=True
+)
 
 
 @TOOLS.add("place_save", "Save a place under a name, such as home.", writes=True, located=True, on_request=True)
-async def _save(ctx: ActionContext, arguments: SavedPlaceArguments) -> Result[Any]:
+async def _save(ctx: ActionContext, arguments: geo_arguments.SavedPlaceArguments) -> Result[Any]:
     return await places.save_place(ctx, arguments.name, arguments.place)
 
 
@@ -102,5 +96,5 @@ async def _places(ctx: ActionContext, arguments: Nothing) -> Outcome:
 
 
 @TOOLS.add("place_remove", "Remove a saved place.", writes=True, located=True, on_request=True)
-async def _remove(ctx: ActionContext, arguments: WhichPlace) -> Result[Any]:
+async def _remove(ctx: ActionContext, arguments: geo_arguments.WhichPlace) -> Result[Any]:
     return await places.remove_place(ctx, arguments.name)

@@ -6,18 +6,10 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from actions import reminders as reminder_actions
 from actions.action import Result
 from actions.context import ActionContext
-from actions.reminders import (
-    NewReminder,
-    cancel_reminder,
-    finish_reminder,
-    list_reminders,
-    move_reminder,
-    rename_reminder,
-    set_reminder,
-    skip_reminder,
-)
+from actions.reminders import NewReminder
 from actions.tools.declare import AWAITS_A_TAP, ToolList, outcome_of
 from agenda.reminders import drafts, messages, service
 from core.base_model import Schema
@@ -63,7 +55,7 @@ async def _set(ctx: ActionContext, arguments: SetArguments) -> Result[Reminder] 
     if (link := in_task.slots.goal) and not in_task.has_time:  # "Draft the intro for goal 1".
         task, words = in_task.task, f"{words} for goal {link.number}" + (f" step {link.step}" if link.step else "")
     if request := read_place_request(words, ctx.caller, task):
-        return await set_reminder(ctx, NewReminder.at_place(request))
+        return await reminder_actions.set_reminder(ctx, NewReminder.at_place(request))
     reading = _read(words, ctx.caller)
     if asked := await _ask_if_unsure(ctx, drafts.Draft((words,), task), reading):
         return asked
@@ -72,13 +64,13 @@ async def _set(ctx: ActionContext, arguments: SetArguments) -> Result[Reminder] 
         same_time = (twin.due_at, twin.repeat) == (reading.schedule.first, reading.schedule.repeat)
         if same_time and word_overlap(twin.text, task) == word_overlap(task, twin.text) == 1:
             return Outcome(f"Already set: {_line(twin, ctx.caller)}", stored=True)
-    result = await set_reminder(ctx, NewReminder.at_time(task, reading.schedule, reading))
+    result = await reminder_actions.set_reminder(ctx, NewReminder.at_time(task, reading.schedule, reading))
     return outcome_of(result, f"Set: {_line(result.value, ctx.caller)}")
 
 
 @TOOLS.add("reminder_list", "List the user's reminders.")
 async def _list(ctx: ActionContext, arguments: Nothing) -> Outcome:
-    page = (await list_reminders(ctx, size=_LISTED)).value
+    page = (await reminder_actions.list_reminders(ctx, size=_LISTED)).value
     lines = [_line(each, ctx.caller) for each in page.shown]
     more = [f"…and {page.total - len(lines)} later ones."] if page.total > len(lines) else []
     return Outcome("\n".join(lines + more) or "The user has no reminders.")
@@ -90,28 +82,28 @@ async def _change(ctx: ActionContext, arguments: ChangeArguments) -> Result[Remi
         raise Refusal("Give exactly one of when, task and skip_next. For two changes, call it twice.")
     reminder = await _find(ctx, arguments.which, may_have_come=bool(arguments.when))
     if arguments.task:
-        return await rename_reminder(ctx, reminder, arguments.task.strip())
+        return await reminder_actions.rename_reminder(ctx, reminder, arguments.task.strip())
     if arguments.skip_next:
-        return await skip_reminder(ctx, reminder)
+        return await reminder_actions.skip_reminder(ctx, reminder)
     given = None if reminder.awaits or reminder.status == "fired" else when.slots_at(reminder.due_at, ctx.caller)
     reading = _read(arguments.when, ctx.caller, given)
     if asked := await _ask_if_unsure(ctx, drafts.Draft((arguments.when,), reminder.text, reminder.id), reading, given):
         return asked
     assert reading.schedule
-    return await move_reminder(ctx, reminder, service.retimed(reminder, [arguments.when], reading.schedule, ctx.caller))
+    schedule = service.retimed(reminder, [arguments.when], reading.schedule, ctx.caller)
+    return await reminder_actions.move_reminder(ctx, reminder, schedule)
 
 
 async def _offer_cancel(ctx: ActionContext, arguments: WhichReminder) -> Outcome:
     reminder = await _find(ctx, arguments.which)
-    question = (
-        f"Shall I cancel “{clip(reminder.text, 200)}”, due {messages.when_it_comes(reminder, ctx.caller, brief=True)}?"
-    )
+    due = messages.when_it_comes(reminder, ctx.caller, brief=True)
+    question = f"Shall I cancel “{clip(reminder.text, 200)}”, due {due}?"
     return Outcome(AWAITS_A_TAP, say(question, buttons=[[button("Yes, cancel it", "cancel", reminder.id)]]))
 
 
 @TOOLS.add("reminder_cancel", "Cancel a reminder.", writes=True, ask_first=_offer_cancel)
 async def _cancel(ctx: ActionContext, arguments: WhichReminder) -> Result[Reminder]:
-    return await cancel_reminder(ctx, await _find(ctx, arguments.which))
+    return await reminder_actions.cancel_reminder(ctx, await _find(ctx, arguments.which))
 
 
 @TOOLS.add("reminder_done", "Tick off a reminder, early or late.", writes=True, on_request=True)
@@ -121,11 +113,10 @@ async def _done(ctx: ActionContext, arguments: WhichReminder) -> Result[Reminder
     came = await reminders.last_delivered(ctx.db, ctx.user_id, reminder.id) if reminder.repeat else None
     if came and came.delivered_at and now - came.delivered_at < reminder.due_at - now:
         if came.status == "done":
-            raise Refusal(
-                f"That is ticked off already. Its next turn is {messages.when_it_comes(reminder, ctx.caller)}."
-            )
+            next_turn = messages.when_it_comes(reminder, ctx.caller)
+            raise Refusal(f"That is ticked off already. Its next turn is {next_turn}.")
         reminder = came
-    return await finish_reminder(ctx, reminder)
+    return await reminder_actions.finish_reminder(ctx, reminder)
 
 
 async def _ask_if_unsure(

@@ -10,7 +10,7 @@ from actions.context import ActionContext
 from actions.tools.declare import ToolList
 from core.base_model import Schema
 from core.errors import Refusal
-from core.tool import Nothing, Words
+from core.tool import Words
 from language.en.quiet_requests import read_mute
 from storage.attention import AttentionNote
 
@@ -47,16 +47,15 @@ async def _mute(ctx: ActionContext, arguments: MuteArguments) -> Result[Any]:
     return await preferences.mute(ctx, read_mute(arguments.until, ctx.caller))
 
 
-@TOOLS.add("settings_show", "List the preferences, with what each means.", on_request=True)
-async def _settings(ctx: ActionContext, arguments: Nothing) -> Result[Any]:
-    return await preferences.show_preferences(ctx)
+TOOLS.add_action(
+    "settings_show", "List the preferences, with what each means.", preferences.show_preferences, on_request=True
+)
 
 
 @TOOLS.add("settings_change", "Change a preference.", writes=True, on_request=True)
 async def _change_setting(ctx: ActionContext, arguments: SettingArguments) -> Result[Any]:
-    return await preferences.set_preference(
-        ctx, arguments.name, preference_values.parse(arguments.name, arguments.value)
-    )
+    value = preference_values.parse(arguments.name, arguments.value)
+    return await preferences.set_preference(ctx, arguments.name, value)
 
 
 @TOOLS.add("timezone_set", "Change the time zone.", writes=True, on_request=True)
@@ -64,9 +63,9 @@ async def _zone(ctx: ActionContext, arguments: ZoneArguments) -> Result[Any]:
     return await timezone.set_timezone(ctx, timezone.require_zone_in(arguments.place))
 
 
-@TOOLS.add("attention_list", "List the subjects to watch for or leave alone.", on_request=True)
-async def _attention(ctx: ActionContext, arguments: Nothing) -> Result[Any]:
-    return await attention.list_attention_notes(ctx)
+TOOLS.add_action(
+    "attention_list", "List the subjects to watch for or leave alone.", attention.list_attention_notes, on_request=True
+)
 
 
 @TOOLS.add("attention_change", "Watch for a subject, or leave it alone.", writes=True, on_request=True)
@@ -74,14 +73,13 @@ async def _change_attention(ctx: ActionContext, arguments: AttentionArguments) -
     if arguments.action == "remove":
         number = int(arguments.text[:9]) if arguments.text.isdecimal() else 0
         return await attention.remove_attention_notes(ctx, [await attention.find_attention_note(ctx, number)])
-    return await attention.add_attention_notes(
-        ctx, [AttentionNote("watch" if arguments.action == "watch" else "leave", arguments.text)]
-    )
+    note = AttentionNote("watch" if arguments.action == "watch" else "leave", arguments.text)
+    return await attention.add_attention_notes(ctx, [note])
 
 
-@TOOLS.add("routine_list", "List what is sent at the same time each day or week.", on_request=True)
-async def _routines(ctx: ActionContext, arguments: Nothing) -> Result[Any]:
-    return await routines.list_routines(ctx)
+TOOLS.add_action(
+    "routine_list", "List what is sent at the same time each day or week.", routines.list_routines, on_request=True
+)
 
 
 @TOOLS.add("routine_change", "Pause or resume a routine.", writes=True, on_request=True)
@@ -92,11 +90,5 @@ async def _switch_routine(ctx: ActionContext, arguments: RoutineArguments) -> Re
     return await routines.switch_routine(ctx, known[arguments.number - 1].id, arguments.action == "resume")
 
 
-@TOOLS.add("usage_show", "What the language model has cost.", on_request=True)
-async def _usage(ctx: ActionContext, arguments: Nothing) -> Result[Any]:
-    return await usage.show_usage(ctx)
-
-
-@TOOLS.add("undo", "Take back the last change.", writes=True, on_request=True)
-async def _undo(ctx: ActionContext, arguments: Nothing) -> Result[Any]:
-    return await undo.undo(ctx)
+TOOLS.add_action("usage_show", "What the language model has cost.", usage.show_usage, on_request=True)
+TOOLS.add_action("undo", "Take back the last change.", undo.undo, writes=True, on_request=True)

@@ -88,11 +88,8 @@ async def _step(turn: Turn, text: str) -> None:
         rest = f"{which} {rest}".strip()
     verb = "move" if verb == "reorder" else verb
     which, value = split_word(rest) if verb in STEP_EDITS else (rest, "")
-    if not (
-        verb in STEP_STATUSES
-        or verb == "add"
-        or (verb in STEP_EDITS and (which.isdecimal() or verb in ("move", "date")))
-    ):
+    is_edit = verb in STEP_EDITS and (which.isdecimal() or verb in ("move", "date"))
+    if not (verb in STEP_STATUSES or verb == "add" or is_edit):
         raise Refusal(_USAGE)
     turn.reply(await change_step(turn, goal, verb, which, value, partial(_read_date, turn)))
 

@@ -1,13 +1,8 @@
 """/why and /diary."""
 
 from actions import preference_values, preferences
-from handlers.turn import Command, Turn
+from handlers.turn import Command, Turn, replying
 from proactive.explain import explain_nudges, show_diary
-
-
-async def _why(turn: Turn, _: str) -> None:
-    turn.keep_out_of_history = True
-    turn.reply(await explain_nudges(turn))
 
 
 async def _diary(turn: Turn, argument: str) -> None:
@@ -19,6 +14,6 @@ async def _diary(turn: Turn, argument: str) -> None:
 
 
 COMMANDS = (
-    Command("why", "why I last spoke first, and what I held back", _why),
+    Command("why", "why I last spoke first, and what I held back", replying(explain_nudges, private=True)),
     Command("diary", "what I noted while you were away", _diary),
 )

@@ -20,6 +20,7 @@ async def try_request(turn: Turn, text: str) -> bool:
     if len(text) > _MAX_REQUEST_LENGTH or re.search(r"(?i)\bremind me\b", text):
         return False
     before, rest = turn.user.preferences, quiet_requests.rest_of_request(text)
+    about = re.search(r"(?i)\babout\s+(.+?)(?:\s+(?:again|any ?more|please))*$", rest or "")
     if after := quiet_requests.stricter_preferences(text, before, turn.speaker.local.date()):
         if after.daily_nudges == before.daily_nudges and (after.dnd != before.dnd or rest):
             await set_preference(turn, "dnd", after.dnd)
@@ -29,11 +30,7 @@ async def try_request(turn: Turn, text: str) -> bool:
             await set_preference(turn, "daily_nudges", after.daily_nudges)
             most = formatting.count(after.daily_nudges, "nudge")
             turn.reply(f"All right: {most} a day at most, unless something is urgent. /settings can change it.")
-    elif (
-        rest
-        and (about := re.search(r"(?i)\babout\s+(.+?)(?:\s+(?:again|any ?more|please))*$", rest))
-        and keywords(about[1])
-    ):
+    elif about and keywords(about[1]):
         await add_attention_notes(turn, [AttentionNote("leave", about[1])])
         turn.reply(f"All right, I'll leave “{about[1]}” alone. /attention can lift this.")
     elif rest and re.match(r"(?i)about (?:this|that|it)\b", rest) and (last := await _last_nudge(turn)):

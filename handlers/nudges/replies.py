@@ -53,12 +53,8 @@ async def nudge_answered(turn: Turn, said: TextMessage) -> tuple[list[LedgerEntr
 async def try_answer(turn: Turn, said: TextMessage, entries: list[LedgerEntry], *, direct: bool) -> bool:
     """What code can act on is caught here, before any model sees it."""
     text, entry = said.text[:80], entries[0]
-    if (
-        direct
-        and entry.gist
-        and (reading := when.read(text, turn.speaker)).intent == "remind"
-        and is_filler(reading.task)
-    ):
+    reading = when.read(text, turn.speaker) if direct and entry.gist else None
+    if reading and reading.intent == "remind" and is_filler(reading.task):
         await proceed(turn, Draft((text,), entry.gist), reading)
         await feedback.record(turn.db, turn.user.id, entry, "accepted", turn.now)
         return True

@@ -26,12 +26,10 @@ async def pick(turn: Turn, task_id: int) -> None:
 
 
 async def run_offered(turn: Turn, entry: LedgerEntry, _: int) -> None:
-    found = [
-        each.task for each in await conversation.candidates(turn.db, turn.caller) if each.occasion == entry.occasion
-    ]
-    if not (found and found[0]):
+    candidates = await conversation.candidates(turn.db, turn.caller)
+    if (task := next((each.task for each in candidates if each.occasion == entry.occasion), None)) is None:
         raise Gone
-    await _start(turn, found[0])
+    await _start(turn, task)
 
 
 async def _start(turn: Turn, task: Task) -> None:

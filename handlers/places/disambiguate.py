@@ -18,7 +18,6 @@ from storage.codec import Codec
 # A command, given its argument and the place that was chosen.
 PlaceCommand = Callable[[Turn, str, Place | None], Awaitable[None]]
 
-
 _KIND = "place"
 _GOOD_FOR = timedelta(hours=12)
 
@@ -49,7 +48,7 @@ async def ask(turn: Turn, choice: PlaceChoice) -> None:
     turn.reply(say("Which one do you mean?", credit_line([OSM_CREDIT]), buttons=await buttons(turn, choice)))
 
 
-async def pick(turn: Turn, question_id: int, index: int, askers: Mapping[str, PlaceCommand]) -> None:
+async def pick(askers: Mapping[str, PlaceCommand], turn: Turn, question_id: int, index: int) -> None:
     question = await questions.get(turn.db, turn.user.id, _KIND, question_id)
     choice = _CHOICE.load(question.detail) if question and turn.now < question.at + _GOOD_FOR else None
     if question is None or choice is None or index >= len(choice.places):

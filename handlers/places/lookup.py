@@ -37,9 +37,8 @@ async def try_question(turn: Turn, text: str) -> bool:
 
 async def weather(turn: Turn, argument: str, chosen: Place | None = None) -> None:
     result = await report_weather(turn, query := read_weather_query(argument, turn.caller), chosen)
-    await _reply_offering_others(
-        turn, result, PlaceChoice("weather", argument, tuple(result.value.places)), query.place
-    )
+    choice = PlaceChoice("weather", argument, tuple(result.value.places))
+    await _reply_offering_others(turn, result, choice, query.place)
 
 
 async def near(turn: Turn, argument: str, chosen: Place | None = None) -> None:

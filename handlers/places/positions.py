@@ -37,9 +37,8 @@ async def handle(turn: Turn, positions: Sequence[tuple[datetime, LocationUpdate]
         async with db.paused():
             found = await zone_at(point.lat, point.lon) or "UTC"
         tracker = await tracking.load(db, turn.user.id)
-    await LocationTracker(db, turn.services.geo, turn.services.notify).take(
-        turn.caller, tracker, positions, (point, found) if found else None
-    )
+    locations = LocationTracker(db, turn.services.geo, turn.services.notify)
+    await locations.take(turn.caller, tracker, positions, (point, found) if found else None)
     turn.located = True
     stored = {"once": "📍 Got your location.", "start": "📍 Following your live location, quietly."}.get(position.phase)
     if found and stored and await timezone.is_wanted(turn):
@@ -82,15 +81,11 @@ async def _offer(turn: Turn, found: str, preface: str | None) -> Message | None:
     if last and last.detail == found and turn.now < last.at + _OFFERED_AGAIN_AFTER:
         return None
     question_id = await questions.ask(turn.db, turn.user.id, _OFFER, found, turn.now)
+    switch = button("Switch time zone", "zone_offer", question_id, 1)
     return say(
         f"{preface or '📍'} It is {there:%H:%M} where you are, in the time zone {zone_label(found)}, but I have you on "
         f"{zone_label(turn.caller.zone.key)}, at {turn.caller.local:%H:%M}. Shall I switch?",
-        buttons=[
-            [
-                button("Switch time zone", "zone_offer", question_id, 1),
-                button("Keep mine", "zone_offer", question_id, 0),
-            ]
-        ],
+        buttons=[[switch, button("Keep mine", "zone_offer", question_id, 0)]],
     )
 
 

@@ -36,7 +36,8 @@ async def try_heading(turn: Turn, text: str) -> bool:
     found = _HEADING.fullmatch(text) if turn.services.geo and len(text) < MAX_NAME_LENGTH else None
     if found is None or found["where"].casefold() in ("bed", "sleep"):
         return False
-    await go(turn, found["where"] + f" {found['how']}" * found["how"].lower().endswith(("ving", "king", "ling")))
+    names_mode = found["how"].lower() in ("driving", "walking", "cycling", "biking")
+    await go(turn, f"{found['where']} {found['how']}" if names_mode else found["where"])
     return True
 
 

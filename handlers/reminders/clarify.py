@@ -100,9 +100,9 @@ async def _change(turn: Turn, draft: Draft) -> None:
     if reminder is None or reminder.status == "cancelled":
         raise Refusal("That reminder is gone. /reminders lists those that are waiting.")
     if draft.schedule:
-        schedule = (
-            service.retimed(reminder, draft.said, draft.schedule, turn.caller) if draft.keep_time else draft.schedule
-        )
+        schedule = draft.schedule
+        if draft.keep_time:
+            schedule = service.retimed(reminder, draft.said, schedule, turn.caller)
         turn.rewrite(await move_reminder(turn, reminder, schedule))
     else:
         turn.rewrite(await rename_reminder(turn, reminder, draft.task))

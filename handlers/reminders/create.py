@@ -2,18 +2,22 @@
 
 from datetime import timedelta
 
-from actions.reminders import finish_reminder
+from actions.context import LocationsOff
+from actions.reminders import NewReminder, finish_reminder, set_reminder
 from agenda.reminders.drafts import Draft
 from core.errors import Refusal
 from core.events import Quote, TextMessage
 from core.message import clip
 from core.subject import Subject, SubjectKind
+from geo.maps.types import MapError
+from geo.place_resolver import PlaceNotFound
 from handlers.parsing import split_word
-from handlers.reminders import at_place, manage
+from handlers.reminders import manage
 from handlers.reminders.clarify import ask, is_filler, proceed, read_draft
 from handlers.turn import Command, Turn
 from language import when
 from language.en import cues
+from language.en.place_reminders import read_place_request
 from storage import outbox, reminders
 from storage.reminders import Reminder
 
@@ -28,7 +32,7 @@ _DONE_WITHIN = timedelta(hours=12)
 
 async def try_request(turn: Turn, said: TextMessage) -> bool:
     """A message that says outright that it wants a reminder."""
-    if await at_place.try_request(turn, said.text):
+    if await _try_place_request(turn, said.text):
         return True
     text = _with_snooze_minutes(said.text)
     reading = when.read(text, turn.speaker)
@@ -40,9 +44,8 @@ async def try_request(turn: Turn, said: TextMessage) -> bool:
         return False  # The model may be able to restate its time.
     if not pointing:
         context = said.quote.text if said.quote and not await _quoted(turn, said.quote) else ""
-        await proceed(
-            turn, Draft((text,), f"{reading.task}\n“{clip(context, 500)}”" if context else reading.task), reading
-        )
+        task = f"{reading.task}\n“{clip(context, 500)}”" if context else reading.task
+        await proceed(turn, Draft((text,), task), reading)
         return True
     again = reading.intent == "again" or task in _AGAIN or reading.slots.nag is not None
     if target := await (_delivered(turn, said.quote) if again else _quoted(turn, said.quote)):
@@ -56,9 +59,23 @@ async def try_request(turn: Turn, said: TextMessage) -> bool:
     return True
 
 
-async def offer(turn: Turn, task: str) -> None:
+async def _try_place_request(turn: Turn, text: str) -> bool:
+    if (request := read_place_request(text, turn.speaker)) is None:
+        return False
+    if not request.task:
+        raise Refusal("What should I remind you of there? Try: remind me to buy milk when I get home")
+    try:
+        turn.reply(await set_reminder(turn, NewReminder.at_place(request)))
+    except (LocationsOff, PlaceNotFound, MapError) as error:
+        problem = "Locations are turned off on this bot." if isinstance(error, LocationsOff) else error
+        await offer(turn, request.task, f"{problem} Shall I remind you at a time instead?")
+    return True
+
+
+async def offer(turn: Turn, task: str, question: str = "Shall I remind you of this?") -> None:
+    """Offer a reminder of a task, with the usual times as buttons."""
     turn.require_zone()
-    await ask(turn, Draft(task=task, options=when.usual_options(turn.caller)), "Shall I remind you of this?")
+    await ask(turn, Draft(task=task, options=when.usual_options(turn.caller)), question)
 
 
 async def try_follow_up(turn: Turn, said: TextMessage) -> bool:
@@ -128,16 +145,18 @@ async def _reminder(turn: Turn, subject: Subject) -> Reminder | None:
     return await reminders.get(turn.db, turn.user.id, subject.id) if subject.kind == SubjectKind.REMINDER else None
 
 
-def _as_text(opening: str) -> Command:
+def _command(name: str, summary: str, example: str) -> Command:
+    """Return a command that is read like any other request for a reminder."""
+
     async def run(turn: Turn, argument: str) -> None:
         quote = turn.event.quote if isinstance(turn.event, TextMessage) else None
-        if not await try_request(turn, TextMessage(f"/{opening} {argument}", quote)):
-            raise Refusal(f"I didn't follow that. Try {_EXAMPLES[opening]}")
+        if not await try_request(turn, TextMessage(f"/{name} {argument}", quote)):
+            raise Refusal(f"I didn't follow that. Try {example}")
 
-    return Command(opening, f"{_SUMMARIES[opening]}: {_EXAMPLES[opening]}", run)
+    return Command(name, f"{summary}: {example}", run)
 
 
-_SUMMARIES = {"remind": "set a reminder", "snooze": "bring the last one back later"}
-_EXAMPLES = {"remind": "/remind tomorrow 9am call the dentist", "snooze": "/snooze 20m"}
-
-COMMANDS = (_as_text("remind"), _as_text("snooze"))
+COMMANDS = (
+    _command("remind", "set a reminder", "/remind tomorrow 9am call the dentist"),
+    _command("snooze", "bring the last one back later", "/snooze 20m"),
+)

@@ -131,15 +131,13 @@ def _forbids(note: AttentionNote, candidate: Candidate) -> bool:
 
 def _repeats(candidate: Candidate, entry: LedgerEntry, now: datetime) -> bool:
     mine, theirs = set(keywords(candidate.text.plain, None)), set(keywords(entry.wording or entry.text, None))
-    if candidate.text.plain in (entry.text, entry.wording) or len(mine & theirs) > _NEARLY_THE_SAME * len(
-        mine | theirs
-    ):
+    nearly_the_same = len(mine & theirs) > _NEARLY_THE_SAME * len(mine | theirs)
+    if nearly_the_same or candidate.text.plain in (entry.text, entry.wording):
         return True
     if not candidate.chasing or entry.subject != candidate.subject:
         return False
-    return entry.topic == candidate.topic or (
-        now - entry.at < CHASED_AGAIN_AFTER and candidate.priority < Priority.HIGH
-    )
+    too_soon = now - entry.at < CHASED_AGAIN_AFTER and candidate.priority < Priority.HIGH
+    return too_soon or entry.topic == candidate.topic
 
 
 def _covers(candidate: Candidate, subject: Subject, text: str) -> bool:

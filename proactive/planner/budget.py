@@ -54,6 +54,8 @@ async def conversation_to_review(
         if conversation.is_own_remark(line) and now - line.at < _REVIEW_WITHIN
     ):
         return None, None
-    if now < heard_at + REFLECT_AFTER or context.policy.closed(Priority.LOW, now):
-        return None, max(heard_at + REFLECT_AFTER, now + BETWEEN_CALLS * (now >= heard_at + REFLECT_AFTER))
+    if now < heard_at + REFLECT_AFTER:
+        return None, heard_at + REFLECT_AFTER
+    if context.policy.closed(Priority.LOW, now):
+        return None, now + BETWEEN_CALLS
     return lines[-1].id, None

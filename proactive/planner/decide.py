@@ -55,10 +55,6 @@ class Decision:
     task: Task | None = None
     passed_over: tuple[Candidate, ...] = ()  # Seen by the model, and not to be offered to it again.
 
-    @property
-    def priority(self) -> Priority:
-        return max((each.priority for each in self.candidates), default=Priority.LOW)
-
 
 class PlannerAnswer(Schema):
     evidence: list[str]
@@ -111,20 +107,16 @@ def rank(context: PlannerContext, passing: list[Candidate]) -> Decision:
 
 def _open_actions(context: PlannerContext) -> tuple[PlannerAction, ...]:
     """Offered them all, a small model has its nudges wait for a reply that never comes."""
-    possible = {
-        "nudge_inject": context.talking,
-        "nudge_defer": context.talking,
-        "spawn_agent": context.policy.preferences.tasks,
-    }
+    talking, may_spawn = context.talking, context.policy.preferences.tasks
+    possible = {"nudge_inject": talking, "nudge_defer": talking, "spawn_agent": may_spawn}
     return tuple(action for action in _MEANINGS if possible.get(action, True))
 
 
 @cache
 def _answer_of(actions: tuple[PlannerAction, ...]) -> type[PlannerAnswer]:
     """For its schema alone. An answer is checked against `Answer`."""
-    return create_model(
-        "Answer", __base__=PlannerAnswer, action=(PlannerAction, Field(json_schema_extra={"enum": [*actions]}))
-    )
+    field = Field(json_schema_extra={"enum": [*actions]})
+    return create_model("Answer", __base__=PlannerAnswer, action=(PlannerAction, field))
 
 
 def _labelled(context: PlannerContext, shown: tuple[Candidate, ...]) -> dict[str, Candidate | Fact]:
@@ -171,11 +163,9 @@ def _validated(answer: PlannerAnswer, context: PlannerContext, evidence: dict[st
         urgent = any(each.priority == Priority.HIGH for each in chosen)  # There may be no next reply in time.
         action = "nudge" if urgent and answer.action == "nudge_inject" else answer.action
         return Decision(action, reason, chosen, message)
-    task = chosen[0].task or (
-        Task("agent", clip(answer.task, 80), answer.task, topic=chosen[0].topic, subject=chosen[0].subject)
-        if answer.task
-        else None
-    )
+    task = chosen[0].task
+    if task is None and answer.task:
+        task = Task("agent", clip(answer.task, 80), answer.task, topic=chosen[0].topic, subject=chosen[0].subject)
     if not context.policy.preferences.tasks and chosen[0].task:
         return Decision("nudge", reason, chosen[:1])  # It offers the task, which is the user's to allow.
     if task is None or answer.priority == "low" or not context.policy.preferences.tasks:
@@ -202,9 +192,8 @@ def _idea(
     if not word_overlap(cues.UNFINISHED.without(said), words) or (dated and dated.first - now > _FAR_OFF):
         return None
     words_key = "-".join(keywords(answer.topic or said, 3))
-    subject = (
-        Subject(SubjectKind.GOAL, evidence.id) if evidence.kind == "goal" else Subject(SubjectKind.IDEA, part=words_key)
-    )
+    is_goal = evidence.kind == "goal"
+    subject = Subject(SubjectKind.GOAL, evidence.id) if is_goal else Subject(SubjectKind.IDEA, part=words_key)
     # Only a rule can make something urgent enough to pass the quotas.
     priority = Priority.LOW if answer.priority == "low" else Priority.MEDIUM
     occasion, ends_at = f"idea:{evidence.kind}:{evidence.id}", now + _IDEA_KEEPS

@@ -1,7 +1,6 @@
 """The part of the context that only a model reads. Each source is bounded, and one that fails is empty."""
 
 from collections import Counter
-from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from datetime import timedelta
 
@@ -25,17 +24,15 @@ _EACH = 6
 
 
 async def with_facts(db: Database, context: PlannerContext) -> PlannerContext:
-    facts = [fact for source in _SOURCES for fact in (await or_empty(source(db, context)))[: _EACH + 2]]
+    sources = _notes, _state, _memory, _goals, _routines, _calendar, _place, _diary, _talk
+    facts = [fact for source in sources for fact in (await or_empty(source(db, context)))[: _EACH + 2]]
     tidy = (replace(fact, text=clip(" ".join(fact.text.split()), _LINE_CHARS)) for fact in facts)
     return replace(context, facts=tuple(tidy))
 
 
 async def _notes(db: Database, context: PlannerContext) -> list[Fact]:
-    notes = context.policy.notes[::-1]
-    return [
-        Fact("The user's attention notes", f"{'watch' if n.kind == 'watch' else 'leave alone'}: {n.text}")
-        for n in notes
-    ]
+    lines = [f"{'watch' if note.kind == 'watch' else 'leave alone'}: {note.text}" for note in context.policy.notes]
+    return [Fact("The user's attention notes", line) for line in reversed(lines)]
 
 
 async def _state(db: Database, context: PlannerContext) -> list[Fact]:
@@ -60,15 +57,12 @@ async def _state(db: Database, context: PlannerContext) -> list[Fact]:
 async def _talk(db: Database, context: PlannerContext) -> list[Fact]:
     caller = context.caller
     summary = (await conversations.get(db, caller.user_id)).summary
-    return [Fact("Conversation", f"Earlier: {summary}")] * bool(summary) + [
-        Fact(
-            "Conversation",
-            f"{stamp(line.at, caller)} {line.role}: {line.attributed}",
-            Evidence("line", line.id) if line.role == "user" and not line.forwarded else None,
-            clip(" ".join(line.text.split()), _LINE_CHARS),
-        )
-        for line in await history.latest(db, caller.user_id, _EACH + 1)
-    ]
+    facts = [Fact("Conversation", f"Earlier: {summary}")] if summary else []
+    for line in await history.latest(db, caller.user_id, _EACH + 1):
+        evidence = Evidence("line", line.id) if line.role == "user" and not line.forwarded else None
+        quote = clip(" ".join(line.text.split()), _LINE_CHARS)
+        facts.append(Fact("Conversation", f"{stamp(line.at, caller)} {line.role}: {line.attributed}", evidence, quote))
+    return facts
 
 
 async def _memory(db: Database, context: PlannerContext) -> list[Fact]:
@@ -79,27 +73,22 @@ async def _memory(db: Database, context: PlannerContext) -> list[Fact]:
     for memory in dict.fromkeys(found + await memories.newest(db, caller.user_id, 5)):
         due = f" (left open, due {formatting.day(memory.due_at, caller)})" if memory.due_at else ""
         # What is left open has its own signal, which knows when it is time.
-        facts.append(
-            Fact("Memory", memory.text + due, None if memory.kind == "follow-up" else Evidence("memory", memory.id))
-        )
+        evidence = None if memory.kind == "follow-up" else Evidence("memory", memory.id)
+        facts.append(Fact("Memory", memory.text + due, evidence))
     return facts
 
 
 async def _goals(db: Database, context: PlannerContext) -> list[Fact]:
-    caller = context.caller
-    return [
-        Fact(
-            "Goals", f"{goal.title}, {messages.due(goal, caller)}, {goal.progress:.0%} done", Evidence("goal", goal.id)
-        )
-        for goal in await goals.active(db, caller.user_id)
-    ]
+    facts = []
+    for goal in await goals.active(db, context.caller.user_id):
+        text = f"{goal.title}, {messages.due(goal, context.caller)}, {goal.progress:.0%} done"
+        facts.append(Fact("Goals", text, Evidence("goal", goal.id)))
+    return facts
 
 
 async def _routines(db: Database, context: PlannerContext) -> list[Fact]:
-    return [
-        Fact("Routines", f"{describe_routine(each)} ({each.state})")
-        for each in await routines.list_routines(db, context.caller.user_id)
-    ]
+    known = await routines.list_routines(db, context.caller.user_id)
+    return [Fact("Routines", f"{describe_routine(each)} ({each.state})") for each in known]
 
 
 async def _calendar(db: Database, context: PlannerContext) -> list[Fact]:
@@ -116,9 +105,3 @@ async def _place(db: Database, context: PlannerContext) -> list[Fact]:
 
 async def _diary(db: Database, context: PlannerContext) -> list[Fact]:
     return [Fact("Diary", entry.thought) for entry in await diary.newest(db, context.caller.user_id, 1)]
-
-
-_SOURCES: tuple[Callable[[Database, PlannerContext], Awaitable[list[Fact]]], ...] = (
-    *(_notes, _state, _memory, _goals),
-    *(_routines, _calendar, _place, _diary, _talk),
-)

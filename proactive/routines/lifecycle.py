@@ -34,10 +34,8 @@ async def learn(db: Database, speaker: Caller, line: HistoryLine, *, can_answer:
     ask = patterns.request_in(line.text, speaker)
     if ask is None or (ask.kind == "question" and not can_answer):
         return
-    known, local = (
-        [each for each in await routines.list_routines(db, speaker.user_id) if each.state != "retired"],
-        speaker.local,
-    )
+    local = speaker.local
+    known = [each for each in await routines.list_routines(db, speaker.user_id) if each.state != "retired"]
     alike = [each for each in known if patterns.is_alike(each.ask, ask) and patterns.is_near(each.clock, local.time())]
     for routine in alike:
         if local.weekday() in routine.weekdays:  # Having just been answered, it need not run today.
@@ -46,7 +44,8 @@ async def learn(db: Database, speaker: Caller, line: HistoryLine, *, can_answer:
     # Only this time of day can matter, so the rest of the history is never read.
     for each in await history.said_around(db, speaker.user_id, line.at, patterns.WINDOW, _DAY / 9):
         other = None if each.forwarded else patterns.request_in(each.text, replace(speaker, now=each.at))
-        asked += [each.at] * bool(other and patterns.is_alike(other, ask))
+        if other and patterns.is_alike(other, ask):
+            asked.append(each.at)
     if (found := patterns.find(ask, asked, speaker)) is None or len(known) >= MAX_ROUTINES:
         return
     if not any(len(each.weekdays) > 1 for each in alike):
@@ -54,6 +53,7 @@ async def learn(db: Database, speaker: Caller, line: HistoryLine, *, can_answer:
 
 
 async def _propose(db: Database, caller: Caller, routine: Routine) -> None:
+    text = f"🔁 You often ask for this around now. Shall I make it a routine, and send {describe_routine(routine)}?"
     proposal = Candidate(
         subject=Subject(SubjectKind.ROUTINE, routine.id),
         topic=f"routine:{routine.id}",
@@ -61,9 +61,7 @@ async def _propose(db: Database, caller: Caller, routine: Routine) -> None:
         priority=Priority.MEDIUM,
         starts_at=caller.now,
         ends_at=caller.now + 5 * _DAY,
-        text=Text(
-            f"🔁 You often ask for this around now. Shall I make it a routine, and send {describe_routine(routine)}?"
-        ),
+        text=Text(text),
         offers=(Offer("Yes, confirm", "routine_on", routine.id), Offer("No thanks", "routine_off", routine.id)),
         gist=routine_title(routine.ask),
         why="you had asked for it several times, at about the same time",
@@ -98,6 +96,5 @@ async def run_due(db: Database, caller: Caller) -> datetime | None:
 def _task(routine: Routine, caller: Caller) -> Task:
     # Each weekday is a subject of its own, or the weekly limit on a subject would cut a daily routine short.
     subject = Subject(SubjectKind.ROUTINE, routine.id, str(caller.local.weekday()) if len(routine.weekdays) > 1 else "")
-    return Task(
-        _KINDS[routine.ask.kind], routine_title(routine.ask), routine.ask.words, topic="routine", subject=subject
-    )
+    ask = routine.ask
+    return Task(_KINDS[ask.kind], routine_title(ask), ask.words, topic="routine", subject=subject)

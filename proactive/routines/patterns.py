@@ -42,18 +42,16 @@ def request_in(text: str, speaker: Caller) -> RoutineRequest | None:
     if len(text) > 200:
         return None
     if "remind" in text.casefold() and (reading := when.read(text, speaker)).intent == "remind":
-        return (
-            RoutineRequest("reminder", reading.task) if keywords(reading.task) and not reading.slots.repeats else None
-        )
+        one_off = keywords(reading.task) and not reading.slots.repeats
+        return RoutineRequest("reminder", reading.task) if one_off else None
     asking = _ASKING.search(text) and not text.startswith("/")
     if text.casefold().startswith("/weather") or (asking and _WEATHER.search(text)):
         place = _PLACE.search(text)
         return RoutineRequest("weather", _TIMES.sub("", place[1] or place[2]).strip() if place else "")
     if _BRIEF.search(text) and (asking or text.startswith("/")):
         return RoutineRequest("brief")
-    return (
-        RoutineRequest("question", text.strip()) if asking and keywords(text) and not _SMALL_TALK.search(text) else None
-    )
+    is_question = asking and keywords(text) and not _SMALL_TALK.search(text)
+    return RoutineRequest("question", text.strip()) if is_question else None
 
 
 def is_alike(one: RoutineRequest, other: RoutineRequest) -> bool:

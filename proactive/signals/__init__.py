@@ -24,15 +24,13 @@ async def _goals(db: Database, caller: Caller) -> list[Candidate]:
 
 
 async def _wishes(db: Database, caller: Caller) -> list[Candidate]:
-    return [
-        _proposal(wish, caller)
-        for wish in await suggested_goals.list_suggestions(db, caller.user_id)
-        if wish.state == "new"
-    ]
+    suggestions = await suggested_goals.list_suggestions(db, caller.user_id)
+    return [_proposal(each, caller) for each in suggestions if each.state == "new"]
 
 
 def _proposal(wish: suggested_goals.SuggestedGoal, caller: Caller) -> Candidate:
     due = f", {messages.due(Goal(0, '', wish.at, wish.at, wish.deadline), caller)}" if wish.deadline else ""
+    text = compose("💡 You mentioned something that sounds like a goal: ", bold(wish.title), f"{due}. Shall I plan it?")
     return Candidate(
         subject=Subject(SubjectKind.SUGGESTED_GOAL, wish.id),
         topic=f"wish:{wish.id}",
@@ -40,9 +38,7 @@ def _proposal(wish: suggested_goals.SuggestedGoal, caller: Caller) -> Candidate:
         priority=Priority.LOW,
         starts_at=wish.at,
         ends_at=min(filter(None, [wish.at + goal_progress.WEEK, wish.deadline])),
-        text=compose(
-            "💡 You mentioned something that sounds like a goal: ", bold(wish.title), f"{due}. Shall I plan it?"
-        ),
+        text=text,
         offers=(Offer("Make it a goal", "wish_yes", wish.id), Offer("No thanks", "wish_no", wish.id)),
         gist=wish.title,
         why="you mentioned it as something you would like to do",

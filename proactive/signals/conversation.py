@@ -50,7 +50,7 @@ def _dropped(lines: Sequence[HistoryLine]) -> Candidate | None:
     advice = [each for line in answers for each in _advice(line.text)[:1]]
     if not advice:
         return None
-    problem, ended = clip(" ".join(opening.text.split()), 120), talk[-1].at
+    problem, suggestion, ended = clip(" ".join(opening.text.split()), 120), clip(advice[-1], 240), talk[-1].at
     return Candidate(
         subject=Subject(SubjectKind.UNSOLVED_PROBLEM, opening.id),
         topic=f"unfinished:{opening.id}",
@@ -58,9 +58,7 @@ def _dropped(lines: Sequence[HistoryLine]) -> Candidate | None:
         priority=Priority.LOW,
         starts_at=ended + DROPPED_AFTER,
         ends_at=ended + _STALE_AFTER,
-        text=Text(
-            f"🔧 Earlier you had this: “{problem}”\nMy last suggestion was: “{clip(advice[-1], 240)}” Did it help?"
-        ),
+        text=Text(f"🔧 Earlier you had this: “{problem}”\nMy last suggestion was: “{suggestion}” Did it help?"),
         offers=(Offer("It's solved", "thanks"),),
         gist=problem,
         why="we were working on a problem, and the conversation stopped without an outcome",

@@ -86,10 +86,8 @@ def _candidate(
         heading = f"⚠️ Urgent: {left.lower()}" if priority == Priority.HIGH else f"📌 {left}"
         text = f"{heading}, {formatting.day(memory.due_at, caller)}. {said}"
     offer = THANKS if stage == "ahead" else Offer("Done", "dealt_with", memory.id)
-    topic, why = (
-        f"follow-up:{memory.id}",
-        f"you mentioned it on {formatting.day(memory.at, caller)}, and it was still open",
-    )
+    topic = f"follow-up:{memory.id}"
+    why = f"you mentioned it on {formatting.day(memory.at, caller)}, and it was still open"
     gist = clip(memory.text, 120)
     subject = Subject(SubjectKind.FOLLOW_UP, memory.id)
     return Candidate(

@@ -38,18 +38,15 @@ def candidates(goal: Goal, findings: Sequence[Finding], caller: Caller) -> list[
         return [_win(goal)]
     # Of those that chase the same step, each gives way once a weightier one has begun.
     chasing: list[Candidate] = []
-    for candidate in [
-        *_lapsed(goal, caller),
-        *_deadline(goal, step, caller),
-        *_stall(goal, step, caller),
-        *_step(goal, step, caller),
-    ]:
+    about_deadline = [*_lapsed(goal, caller), *_deadline(goal, step, caller)]
+    for candidate in [*about_deadline, *_stall(goal, step, caller), *_step(goal, step, caller)]:
         for weightier in chasing:
             if weightier.starts_at <= candidate.starts_at < weightier.ends_at:
                 candidate = replace(candidate, starts_at=weightier.ends_at)
             elif candidate.starts_at < weightier.starts_at:
                 candidate = replace(candidate, ends_at=min(candidate.ends_at, weightier.starts_at))
-        chasing += [candidate] * (candidate.starts_at < candidate.ends_at)
+        if candidate.starts_at < candidate.ends_at:
+            chasing.append(candidate)
     return [*chasing, *_look_ahead(goal, findings, caller)]
 
 
@@ -67,17 +64,9 @@ def _candidate(
     topic = f"goal:{goal.id}:{kind}"
     key = round(occasion.timestamp()) if isinstance(occasion, datetime) else occasion
     priority = Priority.MEDIUM if kind in ("stall", "lapsed") or goal.priority <= 2 else Priority.LOW
+    subject, why = Subject(SubjectKind.GOAL, goal.id), _WHY[kind]
     return Candidate(
-        topic,
-        f"{topic}:{key}",
-        priority,
-        starts_at,
-        ends_at,
-        text,
-        offers,
-        goal.title,
-        _WHY[kind],
-        subject=Subject(SubjectKind.GOAL, goal.id),
+        topic, f"{topic}:{key}", priority, starts_at, ends_at, text, offers, goal.title, why, subject=subject
     )
 
 
@@ -120,12 +109,8 @@ def _deadline(goal: Goal, step: Step, caller: Caller) -> Iterator[Candidate]:
 
 
 def _stall(goal: Goal, step: Step, caller: Caller) -> Iterator[Candidate]:
-    offers = (
-        _done(step),
-        Offer("Make it smaller", "goal_smaller", goal.id),
-        _replan(goal),
-        Offer("Pause", "goal_pause", goal.id),
-    )
+    smaller, pause = Offer("Make it smaller", "goal_smaller", goal.id), Offer("Pause", "goal_pause", goal.id)
+    offers = _done(step), smaller, _replan(goal), pause
     morning_after = wall_time(step.due_at.astimezone(caller.zone).date() + DAY, WAKING[0], caller.zone)
     overdue = max(morning_after, goal.touched_at + DAY)
     text = _about("🐢", goal, f"\n“{step.title}” was due {formatting.brief_day(step.due_at, caller)}. What would help?")
@@ -135,9 +120,8 @@ def _stall(goal: Goal, step: Step, caller: Caller) -> Iterator[Candidate]:
         idle = formatting.count(max((caller.now - goal.touched_at).days, STALLED_AFTER.days), "day")
         text = _about("🐢", goal, f" hasn't moved for {idle}.\nNext step: {messages.step_line(step, caller)}")
         # Close to the due day, that day's own word is enough.
-        yield _candidate(
-            goal, "stall", goal.touched_at, goal.touched_at + STALLED_AFTER, step.due_at - DAY, text, *offers
-        )
+        starts_at, ends_at = goal.touched_at + STALLED_AFTER, step.due_at - DAY
+        yield _candidate(goal, "stall", goal.touched_at, starts_at, ends_at, text, *offers)
 
 
 def _lapsed(goal: Goal, caller: Caller) -> Iterator[Candidate]:
@@ -150,14 +134,10 @@ def _lapsed(goal: Goal, caller: Caller) -> Iterator[Candidate]:
 
 def _look_ahead(goal: Goal, findings: Sequence[Finding], caller: Caller) -> Iterator[Candidate]:
     if goal.deadline and findings and (latest := findings[-1]).occasion == "deadline" and latest.sources:
-        text = compose(
-            _about("🔎", goal, f" is {messages.due(goal, caller)}. I found something new:\n"),
-            messages.finding_text(latest),
-        )
+        heading = _about("🔎", goal, f" is {messages.due(goal, caller)}. I found something new:\n")
+        text, show = compose(heading, messages.finding_text(latest)), Offer("Show the plan", "goal", goal.number)
         starts_at = max(latest.at, goal.touched_at + LEFT_ALONE_FOR)
-        candidate = _candidate(
-            goal, "look-ahead", latest.at, starts_at, goal.deadline, text, Offer("Show the plan", "goal", goal.number)
-        )
+        candidate = _candidate(goal, "look-ahead", latest.at, starts_at, goal.deadline, text, show)
         yield replace(candidate, chasing=False)
 
 
@@ -168,6 +148,5 @@ def _win(goal: Goal) -> Candidate:
         text = _about("🎯", goal, " has no step left. Shall I put it away?")
     occasion = max(step.changed_at or goal.created_at for step in goal.steps)
     archive = Offer("Archive", "goal_archive", goal.id)
-    return replace(
-        _candidate(goal, "win", occasion, goal.touched_at, goal.touched_at + WEEK, text, archive), chasing=False
-    )
+    candidate = _candidate(goal, "win", occasion, goal.touched_at, goal.touched_at + WEEK, text, archive)
+    return replace(candidate, chasing=False)

@@ -37,9 +37,7 @@ async def _still_true(db: Database, candidate: Candidate, user_id: int, fact: Ev
             routine = await routines.get(db, user_id, number)
             return routine is not None and routine.state == kind
         case "event":
-            return number in [
-                each.key
-                for each in await calendars.between(db, user_id, candidate.starts_at, candidate.ends_at + _SOON)
-            ]
+            events = await calendars.between(db, user_id, candidate.starts_at, candidate.ends_at + _SOON)
+            return any(each.key == number for each in events)
         case "silence":
             return (await history.last_heard(db, user_id) or candidate.starts_at) <= candidate.starts_at
