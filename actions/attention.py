@@ -30,7 +30,7 @@ async def list_attention_notes(ctx: ActionContext) -> Result[list[AttentionNote]
 
 @action(writes=True, tool="attention_change")
 async def add_attention_notes(ctx: ActionContext, notes: list[AttentionNote]) -> Result[list[AttentionNote]]:
-    """Add notes, and show them all. "Never about this" on a nudge is taken whatever the limits."""
+    """Add notes, and show them all. One from a nudge's "Never about this" button is exempt from the limits."""
     for note in notes:
         if note.kind != "never" and (not keywords(note.text) or len(note.text) > MAX_NOTE_LENGTH):
             raise Refusal(f"Name the subject, in up to {MAX_NOTE_LENGTH} characters. {_USAGE}")

@@ -29,15 +29,15 @@ _TOO_LATE = timedelta(hours=6)
 @action(tool="brief_show")
 async def show_brief(ctx: ActionContext) -> Result[bool]:
     """Show today's brief. The value is whether there is anything in it."""
-    message = await _write(ctx.db, ctx.caller, await _weather(ctx))
+    message = await _compose_brief(ctx.db, ctx.caller, await _weather(ctx))
     return Result(message is not None, message or say("Nothing is due today, and no goal has an open step."))
 
 
-async def _write(db: Database, caller: Caller, weather: Text | None) -> Message | None:
-    """None where there is nothing to say."""
+async def _compose_brief(db: Database, caller: Caller, weather: Text | None) -> Message | None:
+    """Return today's brief, or None if there is nothing to put in it."""
     top = sorted((goal for goal in await goals.active(db, caller.user_id) if goal.next_step), key=_urgency)[:TOP_GOALS]
-    today = await _todays(db, caller)
-    events = await _events(db, caller)
+    today = await _todays_reminders(db, caller)
+    events = await _todays_events(db, caller)
     if not (top or today or events):
         return None
     blocks: list[str | Text] = [bold(f"{caller.local:%A} {caller.local.day} {caller.local:%B}")]
@@ -45,7 +45,7 @@ async def _write(db: Database, caller: Caller, weather: Text | None) -> Message 
     if events:
         blocks.append("\n".join(f"📅 {event_line(each, caller, dated=False)}" for each in events))
     if today:
-        # Those that have no other way to come are never left out.
+        # Reminders that come only in the brief are never left out.
         shown = [each for n, each in enumerate(today) if n < _MAX_REMINDERS or each.channel == "brief"]
         more = [f"…and {len(today) - len(shown)} more: /reminders"] if len(shown) < len(today) else []
         blocks.append("\n".join([*(_line(reminder, caller) for reminder in shown), *more]))
@@ -58,7 +58,7 @@ async def _weather(ctx: ActionContext) -> Text | None:
     """Return the day's forecast where the user is, or at home. None if neither is known, or the brief is empty."""
     db, geo, caller = ctx.db, ctx.services.geo, ctx.caller
     if geo is None or not (
-        await goals.active(db, ctx.user_id) or await _todays(db, caller) or await _events(db, caller)
+        await goals.active(db, ctx.user_id) or await _todays_reminders(db, caller) or await _todays_events(db, caller)
     ):
         return None
     try:
@@ -70,33 +70,33 @@ async def _weather(ctx: ActionContext) -> Text | None:
 
 
 async def send_daily(services: Services, caller: Caller) -> datetime | None:
-    """Send the brief if it is due, and schedule the next."""
+    """Send the brief and schedule the next one. If it is not due yet, return when it will be."""
     db, weather = services.db, await _weather(ActionContext(services, caller))
     async with db.transaction():
         due = await scheduled_jobs.get(db, caller.user_id, "brief")
         if due is None or due.due_at > caller.now:
             return due.due_at if due else None
         await brief_schedule.schedule(db, caller)
-        carried = [reminder for reminder in await _todays(db, caller) if reminder.channel == "brief"]
+        carried = [reminder for reminder in await _todays_reminders(db, caller) if reminder.channel == "brief"]
         # A morning's brief is no use in the evening, unless reminders depend on it.
-        if (carried or caller.now - due.due_at < _TOO_LATE) and (message := await _write(db, caller, weather)):
+        if (carried or caller.now - due.due_at < _TOO_LATE) and (message := await _compose_brief(db, caller, weather)):
             await services.notify(caller, Notification("requested", message))
             for reminder in carried:
-                await reminders.save(db, _delivered(reminder, caller))
+                await reminders.save(db, _after_delivery(reminder, caller))
     return None
 
 
-def _delivered(reminder: Reminder, caller: Caller) -> Reminder:
+def _after_delivery(reminder: Reminder, caller: Caller) -> Reminder:
     while reminder.repeat and reminder.status == "pending" and reminder.due_at < _midnight(caller):
         reminder = advanced(reminder)
     return reminder if reminder.repeat else replace(reminder, status="fired", delivered_at=caller.now)
 
 
-async def _todays(db: Database, caller: Caller) -> list[Reminder]:
+async def _todays_reminders(db: Database, caller: Caller) -> list[Reminder]:
     return await reminders.pending_before(db, caller.user_id, _midnight(caller))
 
 
-async def _events(db: Database, caller: Caller) -> list[calendars.CalendarEvent]:
+async def _todays_events(db: Database, caller: Caller) -> list[calendars.CalendarEvent]:
     return await calendars.between(db, caller.user_id, caller.now, _midnight(caller), _MAX_REMINDERS)
 
 

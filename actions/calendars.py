@@ -23,7 +23,9 @@ _MAX_EVENTS = 40
 @action(tool="calendar_list")
 async def list_events(ctx: ActionContext, start: datetime, end: datetime) -> Result[list[CalendarEvent]]:
     events = await calendars.between(ctx.db, ctx.user_id, start, end, _MAX_EVENTS + 1)
-    stale = [f"\n“{each.name}” may be out of date. {each.problem}" for each in await _known(ctx) if each.problem]
+    stale = [
+        f"\n“{each.name}” may be out of date. {each.problem}" for each in await _stored_calendars(ctx) if each.problem
+    ]
     return Result(events, say(messages.listing(events, _MAX_EVENTS, ctx.caller), *stale))
 
 
@@ -32,7 +34,7 @@ async def list_calendars(ctx: ActionContext, *, refresh: bool = False) -> Result
     if refresh:
         async with ctx.waiting():
             await ctx.services.feeds.refresh(ctx.caller, older_than=timedelta(minutes=1))
-    known, lines = await _known(ctx), []
+    known, lines = await _stored_calendars(ctx), []
     for number, each in enumerate(known, 1):
         checked = f", checked {formatting.ago(ctx.caller.now - each.checked_at)}" if each.url else ""
         lines.append(f"{number}. {each.name}{checked}" + (f". {each.problem}" if each.problem else ""))
@@ -45,7 +47,7 @@ async def add_calendar(ctx: ActionContext, url: str) -> Result[Calendar]:
     ctx.require_zone()
     async with ctx.waiting():
         calendar, contents = await ctx.services.feeds.fetch(ctx.caller, url)
-    result = await _keep(ctx, calendar, contents, f"Subscribed to “{calendar.name}”")
+    result = await _store(ctx, calendar, contents, f"Subscribed to “{calendar.name}”")
     if calendar.id:  # It was subscribed to already.
         return result
     undo_id = await undone_by(ctx, "settings", f"calendar {result.value.id}", remove_calendar, result.value.id)
@@ -56,14 +58,14 @@ async def add_calendar(ctx: ActionContext, url: str) -> Result[Calendar]:
 async def import_calendar(ctx: ActionContext, data: bytes) -> Result[Calendar]:
     async with ctx.waiting():
         calendar, contents = await ctx.services.feeds.read_file(ctx.caller, data)
-    result = await _keep(ctx, calendar, contents, "Imported")
+    result = await _store(ctx, calendar, contents, "Imported")
     cancelled = say("📅 That is a cancellation. If I had imported the event, it is gone.")
     return replace(result, receipt=cancelled) if contents.cancelling else result
 
 
 @action(writes=True, tool="calendar_remove", no_undo="Its address is a secret, so no copy is kept.")
 async def remove_calendar(ctx: ActionContext, calendar_id: int) -> Result[Calendar]:
-    if (calendar := next((each for each in await _known(ctx) if each.id == calendar_id), None)) is None:
+    if (calendar := next((each for each in await _stored_calendars(ctx) if each.id == calendar_id), None)) is None:
         raise Gone
     await calendars.delete(ctx.db, ctx.user_id, calendar)
     return Result(calendar, say(f"Removed “{calendar.name}” and its events."))
@@ -78,9 +80,9 @@ async def export_calendar(ctx: ActionContext) -> Result[int]:
     return Result(number, replace(caption, document=Document("betimes.ics", data)))
 
 
-async def _keep(ctx: ActionContext, calendar: Calendar, contents: Contents, what: str) -> Result[Calendar]:
+async def _store(ctx: ActionContext, calendar: Calendar, contents: Contents, what: str) -> Result[Calendar]:
     note = ""
-    if ctx.can_locate and not await _known(ctx):
+    if ctx.can_locate and not await _stored_calendars(ctx):
         note = "\n\nI'll tell you when to leave for an event with a place."
         if "home" not in await places.saved_places(ctx.db, ctx.user_id):
             note += " “/place home” gives me a starting point."
@@ -88,5 +90,5 @@ async def _keep(ctx: ActionContext, calendar: Calendar, contents: Contents, what
     return Result(stored, say(f"📅 {what}: {messages.summary(contents, ctx.caller)}{note}"))
 
 
-async def _known(ctx: ActionContext) -> list[Calendar]:
+async def _stored_calendars(ctx: ActionContext) -> list[Calendar]:
     return await calendars.list_calendars(ctx.db, ctx.user_id)

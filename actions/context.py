@@ -72,6 +72,6 @@ class ActionContext:
         return self.db.paused()
 
     def set_user(self, user: User) -> None:
-        """Take up a change to the caller's zone or preferences."""
+        """Rebuild the caller after a change to the user's zone or preferences."""
         caller = self.services.defaults.caller(user, self.caller.now, self.caller.origin)
         self.caller = replace(caller, scene=self.caller.scene)

@@ -1,4 +1,4 @@
-"""A model's help with plans. It is optional at every point: slow, absent or wrong all come to None."""
+"""Asks a model to plan a goal or shrink a step. A slow, failed or invalid answer gives None."""
 
 import asyncio
 import logging
@@ -24,7 +24,7 @@ TIMEOUT_SECONDS = 45
 _MAX_RISKS = 4
 _MIN_EFFORT_DAYS, _MAX_EFFORT_DAYS = 0.1, 365
 
-Wanted = TypeVar("Wanted", bound=BaseModel)
+AnswerType = TypeVar("AnswerType", bound=BaseModel)
 Title = Annotated[str, StringConstraints(strip_whitespace=True, min_length=2)]
 
 
@@ -49,22 +49,24 @@ class ModelGoalPlanner:
     gateway: Gateway
 
     async def decompose(self, goal: Goal, caller: Caller) -> Plan | None:
-        found = await self._ask(caller, Prompt(prompt_text("decomposition"), _described(goal, caller)), Decomposition)
+        found = await self._ask(
+            caller, Prompt(prompt_text("decomposition"), _describe_goal(goal, caller)), Decomposition
+        )
         if found is None:
             return None
         steps = {}  # By title, which drops duplicates.
         for step in found.steps:
-            title, effort = _line(step.title), min(max(step.effort_days, _MIN_EFFORT_DAYS), _MAX_EFFORT_DAYS)
-            steps[title] = Step(title, caller.now, effort, _line(step.reason))
-        risks = tuple(filter(None, map(_line, found.risks or ())))[:_MAX_RISKS]
-        return Plan(tuple(steps.values()), risks, _line(found.first_action))
+            title, effort = _one_line(step.title), min(max(step.effort_days, _MIN_EFFORT_DAYS), _MAX_EFFORT_DAYS)
+            steps[title] = Step(title, caller.now, effort, _one_line(step.reason))
+        risks = tuple(filter(None, map(_one_line, found.risks or ())))[:_MAX_RISKS]
+        return Plan(tuple(steps.values()), risks, _one_line(found.first_action))
 
     async def smaller(self, goal: Goal, step: Step, caller: Caller) -> str | None:
-        prompt = Prompt(prompt_text("smaller"), f"{_described(goal, caller)}\nStep: {step.title}")
+        prompt = Prompt(prompt_text("smaller"), f"{_describe_goal(goal, caller)}\nStep: {step.title}")
         found = await self._ask(caller, prompt, Smaller)
-        return _line(found.title) if found and found.title.casefold() != step.title.casefold() else None
+        return _one_line(found.title) if found and found.title.casefold() != step.title.casefold() else None
 
-    async def _ask(self, caller: Caller, prompt: Prompt, shape: type[Wanted]) -> Wanted | None:
+    async def _ask(self, caller: Caller, prompt: Prompt, shape: type[AnswerType]) -> AnswerType | None:
         try:
             async with asyncio.timeout(TIMEOUT_SECONDS):
                 return await self.gateway.structured(caller, prompt, shape)
@@ -73,10 +75,10 @@ class ModelGoalPlanner:
             return None
 
 
-def _described(goal: Goal, caller: Caller) -> str:
+def _describe_goal(goal: Goal, caller: Caller) -> str:
     why = f"Why: {goal.motivation}" if goal.motivation else ""
     return "\n".join(filter(None, [f"Goal: {goal.title} ({messages.due(goal, caller)})", goal.description, why]))
 
 
-def _line(text: str | None) -> str:
+def _one_line(text: str | None) -> str:
     return clip(" ".join((text or "").split()), MAX_TITLE_LENGTH)

@@ -1,4 +1,4 @@
-"""Says once, shortly before, when to leave for an event. The ledger records that it has."""
+"""Tells a user when to leave for a calendar event. The ledger keeps each alert from being sent twice."""
 
 import re
 import zlib
@@ -32,9 +32,9 @@ NOTICE = timedelta(minutes=10)
 PLAIN_NOTICE = timedelta(minutes=30)
 
 _HORIZON = timedelta(hours=12)
-_GLANCE = timedelta(minutes=10)  # Between looks at the stored position, which cost no request.
-_REMEMBERED = 2000
-_FURTHEST_METRES = 500_000  # Beyond this, the geocoder has probably found a namesake.
+_RECHECK = timedelta(minutes=10)  # Between checks of the stored position, which cost no request.
+_MAX_CACHED_PLACES = 2000
+_MAX_METRES = 500_000  # Beyond this, the geocoder has probably found a namesake.
 _REMOTE = re.compile(
     r"://|\bwww\.|^tel:|\bn/a\b|see description|^[\d\s+()#*-]+#?$(?<=.{9})"
     r"|\b(?:zoom|teams|webex|skype|facetime|jitsi|jit\.si|slack|huddle|discord|whatsapp|hangouts?|google meet"
@@ -48,7 +48,7 @@ _MAP_LINK = re.compile(r"https://(?:maps\.app\.goo\.gl|goo\.gl/maps|maps\.apple\
 
 
 def physical_place(event: CalendarEvent) -> str:
-    """What is left of its location without video links and phone numbers."""
+    """Return an event's location without video links and phone numbers, or "" if nothing else is left."""
     if found := _COORDINATES.search(event.location):
         return f"{found[1]},{found[2]}"
     parts = (part.strip() for part in re.split(r"[;,|]|\s[-–/]\s|\s\(?(?=https?://)", event.location))
@@ -58,7 +58,10 @@ def physical_place(event: CalendarEvent) -> str:
 
 
 async def locate(geo: GeoServices, caller: Caller, event: CalendarEvent) -> Place | None:
-    """A calendar's location often starts with a room or a firm that no map knows, so its tail is tried too."""
+    """Find an event's place on the map.
+
+    A location often starts with a room or a firm that no map knows, so its later parts are tried too.
+    """
     words = physical_place(event)
     if event.point:
         return Place(words, event.point)
@@ -79,10 +82,11 @@ class LeaveAlerts:
     geo: GeoServices | None
     feeds: Feeds
     notify: Notify
-    # By user and event, since the geocoder's own cache keeps no misses.
-    _places: LRUCache[tuple[int, int], Place | None] = field(default_factory=lambda: LRUCache(_REMEMBERED))
+    # Cached by user and event, since the geocoder's own cache keeps no misses.
+    _places: LRUCache[tuple[int, int], Place | None] = field(default_factory=lambda: LRUCache(_MAX_CACHED_PLACES))
 
     async def run(self, caller: Caller) -> datetime | None:
+        """Send the alerts that are due, and return when to check again."""
         if not (await users.get(self.db, caller.user_id)).preferences.leave_alerts:
             return None
         again, now = list[datetime | None](), caller.now
@@ -94,34 +98,35 @@ class LeaveAlerts:
                 again.append(event.starts_at - _HORIZON)
                 break
             if not await ledger.for_occasion(self.db, caller.user_id, _occasion(event)):
-                again.append(await self._consider(caller, event))
+                again.append(await self._check_event(caller, event))
         # Only so many events are read at once, so one with a place may lie beyond them.
         later = max(coming[-1].starts_at - _HORIZON, now + _HORIZON / 2) if coming else None
         return min(filter(None, [*again, later]), default=None)
 
-    async def _consider(self, caller: Caller, event: CalendarEvent) -> datetime | None:
-        now, way, place, notice = caller.now, None, None, PLAIN_NOTICE
+    async def _check_event(self, caller: Caller, event: CalendarEvent) -> datetime | None:
+        """Send an event's alert if it is due, or else return when to check again."""
+        now, journey, place, notice = caller.now, None, None, PLAIN_NOTICE
         origin, certain = await self._origin(caller)
         if self.geo and origin:
             place = await self._place(self.geo, caller, event)
-        if self.geo and origin and place and origin.metres_to(place.point) < _FURTHEST_METRES:
+        if self.geo and origin and place and origin.metres_to(place.point) < _MAX_METRES:
             if origin.metres_to(place.point) <= SAME_PLACE_METRES + min(place.radius, 300):
-                return now + _GLANCE  # They may yet go somewhere else.
+                return now + _RECHECK  # They may yet go somewhere else.
             usual = (await users.get(self.db, caller.user_id)).preferences.travel_mode
             mode = routing.mode_for(self.geo.maps, origin, place.point, usual)
             if now < (start := event.starts_at - routing.guess(origin, place.point, mode) * 1.5 - timedelta(hours=1)):
-                return min(start, now + _GLANCE)
+                return min(start, now + _RECHECK)
             notice = max(notice, routing.guess(origin, place.point, mode) + MARGIN + NOTICE)
             with suppress(MapError):
-                way = await routing.find(self.geo.maps, origin, place.point, mode)
+                journey = await routing.find(self.geo.maps, origin, place.point, mode)
         else:
             place = None
-        due = way.leave_by(event.starts_at - MARGIN) - NOTICE if way else event.starts_at - notice
+        due = journey.leave_by(event.starts_at - MARGIN) - NOTICE if journey else event.starts_at - notice
         if now < due:
             halfway = now + max((due - now) / 2, BETWEEN_ROUTES)
-            return min(due, halfway, now + _GLANCE if way and certain else halfway)
+            return min(due, halfway, now + _RECHECK if journey and certain else halfway)
         await self.feeds.refresh(caller, older_than=BETWEEN_ROUTES)  # It may just have been moved or cancelled.
-        await self._alert(caller, event, await self._card(caller, event, place, way))
+        await self._send_once(caller, event, await self._message(caller, event, place, journey))
         return None
 
     async def _place(self, geo: GeoServices, caller: Caller, event: CalendarEvent) -> Place | None:
@@ -135,38 +140,38 @@ class LeaveAlerts:
         return found
 
     async def _origin(self, caller: Caller) -> tuple[Point | None, bool]:
-        """And whether that is where the user is known to be."""
+        """Return where a trip would start, and whether the user is known to be there."""
         last = await position.last(self.db, caller)
         home = find_saved(await places.saved_places(self.db, caller.user_id), "home")
         if last and (last.fresh or (home is None and last.age < timedelta(days=1))):
             return last.point, last.fresh
         return home.point if home else None, False
 
-    async def _card(
-        self, caller: Caller, event: CalendarEvent, place: Place | None, way: routing.Journey | None
+    async def _message(
+        self, caller: Caller, event: CalendarEvent, place: Place | None, journey: routing.Journey | None
     ) -> Message:
         starts = formatting.clock(event.starts_at, caller)
-        mode: TravelMode | None = way.route.mode if way else None
+        mode: TravelMode | None = journey.route.mode if journey else None
         link = compose("\n", messages.directions(place, mode)) if place else ""
-        if not (way and place and self.geo):
+        if not (journey and place and self.geo):
             no_route = " I couldn't get a route." if place else ""
             return say("📅 ", bold(event.title), f" starts at {starts}, at {physical_place(event)}.{no_route}", link)
         wet = None
         with suppress(MapError):
             weather = await self.geo.maps.weather(place.point, event.starts_at)
             wet = weather if weather.wet else None
-        leave_by = way.leave_by(event.starts_at - MARGIN)
+        leave_by = journey.leave_by(event.starts_at - MARGIN)
         opening = f"Leave by {formatting.clock(leave_by, caller)}" if leave_by > caller.now else "Leave now"
         return say(
             f"📅 {opening} for ",
             bold(event.title),
-            f": {way}{f', {wet.condition} at {starts}' if wet else ''}.\nIt starts at {starts}, at {place.name}.",
+            f": {journey}{f', {wet.condition} at {starts}' if wet else ''}.\nIt starts at {starts}, at {place.name}.",
             link,
-            messages.credit_line([*way.credits, WEATHER_CREDIT] if wet else way.credits),
+            messages.credit_line([*journey.credits, WEATHER_CREDIT] if wet else journey.credits),
             buttons=[[button("Watch the trip", "event_watch", event.key)]],
         )
 
-    async def _alert(self, caller: Caller, event: CalendarEvent, message: Message) -> None:
+    async def _send_once(self, caller: Caller, event: CalendarEvent, message: Message) -> None:
         db, user_id, occasion = self.db, caller.user_id, _occasion(event)
         subject = Subject(SubjectKind.EVENT, event.key)
         alert = Notification("requested", message, subject, occasion, event.title, located=True)
@@ -177,5 +182,5 @@ class LeaveAlerts:
 
 
 def _occasion(event: CalendarEvent) -> str:
-    """A change of room is no reason to speak again."""
+    """Return the ledger key of an event's alert. It leaves out the place, so a new room brings no new alert."""
     return f"event:{event.starts_at.timestamp():.0f}:{zlib.crc32(event.title.encode())}"

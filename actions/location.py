@@ -1,4 +1,4 @@
-"""Hands each position to all that follows the user: visits, reminders at a place, and trips."""
+"""Passes a user's positions to visit tracking, place reminders and trips."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -33,7 +33,7 @@ class LocationTracker:
         positions: Sequence[tuple[datetime, LocationUpdate]],
         zone: tuple[Point, str] | None,
     ) -> None:
-        """Call in the transaction that loaded `tracker`. `zone` is set where one was just looked up."""
+        """Record new positions, in the transaction that loaded `tracker`. `zone` is set if it was just looked up."""
         new = [Fix(at, each.lat, each.lon, each.accuracy, each.phase != "once") for at, each in positions]
         latest = positions[-1][1]
         tracker = await tracking.record(self.db, caller, tracker, new, latest)
@@ -41,24 +41,24 @@ class LocationTracker:
         await self.geo.trips.note(caller, new)
         tracker = replace(tracker, fences=fences, zone=zone or tracker.zone)
         if latest.phase == "stop":
-            tracker = await self._end(caller, tracker)
+            tracker = await self._end_share(caller, tracker)
         await tracking.save(self.db, caller.user_id, tracker)
 
     async def expire_share(self, caller: Caller) -> datetime | None:
-        """Telegram says nothing when a share runs out."""
+        """End a live share that has run out, which Telegram does not announce. If it is running, return its end."""
         async with self.db.transaction():
             share = await fixes.share(self.db, caller.user_id)
             if share is None or share.runs_at(caller.now):
                 return share.until if share else None
-            tracker = await self._end(caller, await tracking.load(self.db, caller.user_id))
+            tracker = await self._end_share(caller, await tracking.load(self.db, caller.user_id))
             await tracking.save(self.db, caller.user_id, tracker)
         return None
 
-    async def _end(self, caller: Caller, tracker: tracking.Tracker) -> tracking.Tracker:
+    async def _end_share(self, caller: Caller, tracker: tracking.Tracker) -> tracking.Tracker:
         await self.geo.trips.stop_watching(caller)
-        settled = not any(fence.flips_at for fence in tracker.fences.values())
+        none_about_to_fire = not any(fence.flips_at for fence in tracker.fences.values())
         waiting = len(await reminders.at_places(self.db, caller.user_id))
-        if waiting and settled and caller.local.time() in _DAYTIME:
+        if waiting and none_about_to_fire and caller.local.time() in _DAYTIME:
             stuck = formatting.count(waiting, "reminder")
             text = f"Your live location has ended, and {stuck} at a place can't come without it."
             await self.notify(caller, Notification("notice", say(text)))

@@ -18,7 +18,7 @@ from geo.position import Position
 from geo.trips import messages
 from storage import places
 
-_CIRCLES = (1000, 5000)  # Metres. The wider is searched only where the first is empty.
+_SEARCH_RADII = (1000, 5000)  # Metres. The wider is searched only where the first is empty.
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ async def find_nearby(
     geo = ctx.require_geo()
     async with ctx.waiting():
         centres = [where] if isinstance(where, Place) else await geo.resolver.candidates(ctx.caller, where)
-        for radius in (metres,) if metres else _CIRCLES:
+        for radius in (metres,) if metres else _SEARCH_RADII:
             if found := await geo.maps.nearby(centres[0].point, what, tags, radius):
                 break
     lines = []
@@ -83,14 +83,14 @@ async def find_route(
 ) -> Result[routing.Journey]:
     maps = ctx.require_geo().maps
     async with ctx.waiting():
-        origin, destination = await _ends(ctx, start, end)
+        origin, destination = await _resolve_ends(ctx, start, end)
         mode = mode or routing.mode_for(maps, origin.point, destination.point, await usual_mode(ctx))
-        way = await routing.find(maps, origin.point, destination.point, mode)
-    facts = f"{formatting.distance(way.route.metres)}, {way} {way.route.summary}".strip()
-    untimed = " No live traffic." if mode == "drive" and way.traffic is None else ""
+        journey = await routing.find(maps, origin.point, destination.point, mode)
+    facts = f"{formatting.distance(journey.route.metres)}, {journey} {journey.route.summary}".strip()
+    untimed = " No live traffic." if mode == "drive" and journey.traffic is None else ""
     heading = f"From {origin.label} to {destination.label}: {facts}.{untimed} "
-    timing = messages.timing(way, arrive_by, ctx.caller)
-    return Result(way, say(heading, timing, "\n", messages.directions(destination, mode)))
+    timing = messages.timing(journey, arrive_by, ctx.caller)
+    return Result(journey, say(heading, timing, "\n", messages.directions(destination, mode)))
 
 
 @action(tool="geo_traffic")
@@ -99,7 +99,7 @@ async def check_traffic(ctx: ActionContext, start: str, end: str) -> Result[Traf
         text = "There is no live traffic: this bot has no TomTom key. Route times assume clear roads."
         return Result(None, say(text))
     async with ctx.waiting():
-        origin, destination = await _ends(ctx, start, end)
+        origin, destination = await _resolve_ends(ctx, start, end)
         traffic = await maps.traffic(origin.point, destination.point)
     assert traffic
     delay = formatting.count(round(traffic.delay / timedelta(minutes=1)), "minute")
@@ -118,7 +118,7 @@ async def link_to_map(
     return Result(url, say(url))
 
 
-async def _ends(ctx: ActionContext, start: str, end: str) -> tuple[Place, Place]:
+async def _resolve_ends(ctx: ActionContext, start: str, end: str) -> tuple[Place, Place]:
     resolver = ctx.require_geo().resolver
     origin = await resolver.one(ctx.caller, start)
     return origin, await resolver.one(ctx.caller, end, near=origin.point)

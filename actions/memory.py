@@ -79,7 +79,7 @@ async def find_memories(ctx: ActionContext, words: str) -> Result[list[Memory]]:
 
 @action(tool="memory_search")
 async def recall(ctx: ActionContext, words: str) -> Result[list[str]]:
-    """Gather what bears on some words from memories, earlier messages, goals and visits."""
+    """Search memories, earlier messages, goals and visits for some words."""
     lines, located = await ctx.services.recall.lines(ctx.caller, words, _RECALLED_TOKENS, period_in(words, ctx.caller))
     ctx.located |= located
     return Result(lines, say("\n".join(lines) or "Nothing is remembered about that."))
@@ -108,7 +108,7 @@ async def forget_all_memories(ctx: ActionContext) -> Result[None]:
 
 
 async def find_note(ctx: ActionContext, words: str) -> Memory:
-    """Return the one memory that has the most of some words."""
+    """Return the one memory that best matches some words. Refuse if there is none, or a tie."""
     found = await memories.matching(ctx.db, ctx.user_id, keywords(words), messages.PAGE)
     scores = {each: word_overlap(words, each.text) for each in found}
     best = [each for each, score in scores.items() if score == max(scores.values()) > 0.5]

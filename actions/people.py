@@ -21,7 +21,7 @@ _OWNER_ONLY = "Who has access is decided by the owner's own hand, never by a mod
 @action(writes=True, no_tool=_OWNER_ONLY, no_undo="A link that is not passed on does nothing.")
 async def invite(ctx: ActionContext) -> Result[str]:
     username = await meta.get(ctx.db, meta.BOT_USERNAME)
-    if username is None or (await _as_owner(ctx)).telegram_id is None:
+    if username is None or (await _require_owner(ctx)).telegram_id is None:
         raise Refusal("Invitations are for Telegram. Connect it first, with `betimes setup` and `betimes run`.")
     url = await new_link(ctx.db, username, "invited", ctx.caller.now + INVITATION_LASTS)
     return Result(url, say(f"Pass this link on. It lets one person in, within {INVITATION_LASTS.days} days:\n{url}"))
@@ -29,30 +29,30 @@ async def invite(ctx: ActionContext) -> Result[str]:
 
 @action(no_tool=_OWNER_ONLY)
 async def list_people(ctx: ActionContext) -> Result[list[User]]:
-    await _as_owner(ctx)
-    if not (guests := await users.guests(ctx.db)):
-        return Result(guests, say("Only you use this bot. /invite lets someone else in."))
-    buttons = [[button(f"Remove {clip(_name(guest), 40)}", "remove", guest.id)] for guest in guests[:20]]
-    return Result(guests, say("Besides you:", *(f"\n• {_name(guest)}" for guest in guests), buttons=buttons))
+    await _require_owner(ctx)
+    if not (others := await users.guests(ctx.db)):
+        return Result(others, say("Only you use this bot. /invite lets someone else in."))
+    buttons = [[button(f"Remove {clip(_name(person), 40)}", "remove", person.id)] for person in others[:20]]
+    return Result(others, say("Besides you:", *(f"\n• {_name(person)}" for person in others), buttons=buttons))
 
 
 @action(writes=True, no_tool=_OWNER_ONLY, no_undo="A new invitation lets them back in, to the same data.")
 async def remove_person(ctx: ActionContext, user_id: int) -> Result[User]:
-    guest = await _among(ctx, await users.guests(ctx.db), user_id)
-    await users.set_access(ctx.db, guest.id, "removed")
+    person = await _find_person(ctx, await users.guests(ctx.db), user_id)
+    await users.set_access(ctx.db, person.id, "removed")
     await invitations.withdraw(ctx.db, "invited")  # They may have seen one of the links.
-    text = f"{_name(guest)} can no longer use this bot. Their data is kept; unused links are void."
-    return Result(guest, say(text, buttons=[[button("Erase their data", "offer_to_erase", guest.id)]]))
+    text = f"{_name(person)} can no longer use this bot. Their data is kept; unused links are void."
+    return Result(person, say(text, buttons=[[button("Erase their data", "offer_to_erase", person.id)]]))
 
 
 @action(writes=True, no_tool=_OWNER_ONLY, no_undo=FOR_GOOD)
 async def erase_person(ctx: ActionContext, user_id: int) -> Result[None]:
-    await erase_user(ctx, (await _among(ctx, await users.outsiders(ctx.db), user_id)).id)
+    await erase_user(ctx, (await _find_person(ctx, await users.outsiders(ctx.db), user_id)).id)
     return Result(None, say("I've erased their data."))
 
 
 async def offer_to_erase(ctx: ActionContext, user_id: int) -> Message:
-    outsider = await _among(ctx, await users.outsiders(ctx.db), user_id)
+    outsider = await _find_person(ctx, await users.outsiders(ctx.db), user_id)
     question = f"{_name(outsider)} has no access. Erase all their data? This can't be undone."
     return ask_to_erase(question, button("Yes, erase it", "erase_user", user_id))
 
@@ -67,14 +67,14 @@ def code_digest(code: str) -> str:
     return hashlib.sha256(code.encode()).hexdigest()
 
 
-async def _as_owner(ctx: ActionContext) -> User:
+async def _require_owner(ctx: ActionContext) -> User:
     if (user := await users.get(ctx.db, ctx.user_id)).access != "owner":
         raise Gone
     return user
 
 
-async def _among(ctx: ActionContext, people: list[User], user_id: int) -> User:
-    await _as_owner(ctx)
+async def _find_person(ctx: ActionContext, people: list[User], user_id: int) -> User:
+    await _require_owner(ctx)
     if (found := next((each for each in people if each.id == user_id), None)) is None:
         raise Gone
     return found

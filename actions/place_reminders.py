@@ -27,7 +27,7 @@ _ANY = re.compile(r"(?:an?|any)\s+(.+)", re.IGNORECASE)
 _ANY_METRES = 5000
 _ANY_PLACES = 20
 _LOCAL_METRES = 50_000
-_NAMED = 3
+_MAX_NAMED = 3
 
 
 async def locate(ctx: ActionContext, request: PlaceRequest) -> PlaceTrigger:
@@ -51,9 +51,9 @@ async def start_watching(db: Database, caller: Caller, reminder: Reminder, reque
     await arm(db, caller, trigger.name, only=reminder)
     notes = ["It comes once."] if request.every_time else []
     if mapped := [place for place in trigger.places if place.kind != HERE]:
-        more = f", or {len(mapped) - _NAMED} more" if len(mapped) > _NAMED else ""
-        notes.append(f"📍 {' or '.join(place.label for place in mapped[:_NAMED])}{more}.")
-    if not _spots(trigger, await places.saved_places(db, caller.user_id)):
+        more = f", or {len(mapped) - _MAX_NAMED} more" if len(mapped) > _MAX_NAMED else ""
+        notes.append(f"📍 {' or '.join(place.label for place in mapped[:_MAX_NAMED])}{more}.")
+    if not _places_of(trigger, await places.saved_places(db, caller.user_id)):
         notes.append(f"I don't know where that is yet. {how_to_save(trigger.name)}")
     if not await position.is_sharing(db, caller):
         notes.append(f"I need your live location for this. {position.HOW_TO_SHARE_LIVE}")
@@ -61,7 +61,7 @@ async def start_watching(db: Database, caller: Caller, reminder: Reminder, reque
 
 
 async def arm(db: Database, caller: Caller, name: str, only: Reminder | None = None) -> None:
-    """Start the fences at a place afresh, from where the user is, so that being there is no arrival."""
+    """Reset the geofences at a place from the user's position, so that being there already is not an arrival."""
     tracker = await tracking.load(db, caller.user_id)
     saved = await places.saved_places(db, caller.user_id)
     last = await position.last(db, caller)
@@ -69,7 +69,7 @@ async def arm(db: Database, caller: Caller, name: str, only: Reminder | None = N
     armed = dict(tracker.fences)
     for reminder in [only] if only else await reminders.at_places(db, caller.user_id):
         assert reminder.place
-        spots = _spots(reminder.place, saved)
+        spots = _places_of(reminder.place, saved)
         if spots and (only or find_saved(saved, name) in spots):
             armed[reminder.id] = geofences.advance(Geofence(), fix, spots) if fix else Geofence()
     await tracking.save(db, caller.user_id, replace(tracker, fences=armed))
@@ -78,14 +78,17 @@ async def arm(db: Database, caller: Caller, name: str, only: Reminder | None = N
 async def advance(
     db: Database, caller: Caller, before: Mapping[int, Geofence], new: Sequence[Fix]
 ) -> dict[int, Geofence]:
-    """With no new fixes, it sees what time alone has brought about."""
+    """Apply new fixes to the geofences, make the reminders of those crossed due, and return the other geofences.
+
+    With no new fixes, only the passing of time is applied.
+    """
     waiting = await reminders.at_places(db, caller.user_id)
     saved = await places.saved_places(db, caller.user_id) if waiting else {}
     after = {}
     for reminder in waiting:
         trigger = reminder.place
         assert trigger
-        if not (spots := _spots(trigger, saved)):
+        if not (spots := _places_of(trigger, saved)):
             continue
         states = [before.get(reminder.id, Geofence())]
         for fix in new:
@@ -103,6 +106,7 @@ async def advance(
 
 
 async def advance_by_time(db: Database, caller: Caller) -> datetime | None:
+    """Advance the geofences without a new fix, and return when one may next change."""
     async with db.transaction():
         tracker = await tracking.load(db, caller.user_id)
         after = await advance(db, caller, tracker.fences, ())
@@ -111,7 +115,10 @@ async def advance_by_time(db: Database, caller: Caller) -> datetime | None:
 
 
 async def _on_map(db: Database, geo: GeoServices, caller: Caller, name: str) -> list[Place]:
-    """Any branch nearby will do. A geocoder offers something for any words, so the name has to match."""
+    """Return the places that a name may mean, including every branch of it nearby.
+
+    A geocoder offers something for any words, so a result has to match the name.
+    """
     last = await position.last(db, caller)
     if last and (kind := _ANY.fullmatch(name)):
         around = await geo.maps.nearby(last.point, kind[1], (), _ANY_METRES, _ANY_PLACES)
@@ -127,5 +134,5 @@ async def _on_map(db: Database, geo: GeoServices, caller: Caller, name: str) -> 
     return [each for each in found if each.name == best.name and each.point.metres_to(best.point) < _LOCAL_METRES]
 
 
-def _spots(trigger: PlaceTrigger, saved: Mapping[str, Place]) -> tuple[Place, ...]:
+def _places_of(trigger: PlaceTrigger, saved: Mapping[str, Place]) -> tuple[Place, ...]:
     return (place,) if (place := find_saved(saved, trigger.name)) else trigger.places

@@ -19,20 +19,20 @@ class Preference:
     parse: Callable[[str], Any]
 
 
-def _switch(text: str) -> bool:
+def _parse_on_off(text: str) -> bool:
     try:
         return {"on": True, "yes": True, "true": True, "off": False, "no": False, "false": False}[text.lower()]
     except KeyError:
         raise ValueError("should be on or off") from None
 
 
-def _minutes(text: str) -> int:
+def _parse_minutes(text: str) -> int:
     if not (text.isdecimal() and len(text) < 6 and 1 <= int(text) <= 1440):
         raise ValueError("should be a number of minutes from 1 to 1440")
     return int(text)
 
 
-def _daily(text: str) -> int:
+def _parse_daily_nudges(text: str) -> int:
     if text not in map(str, range(1, MAX_NUDGES_A_DAY + 1)):
         raise ValueError(f"should be a number from 1 to {MAX_NUDGES_A_DAY}")
     return int(text)
@@ -49,7 +49,7 @@ def _choice(*values: str, unset: str) -> Callable[[str], str | None]:
     return parse_choice
 
 
-def _clock(text: str) -> time | None:
+def _parse_time(text: str) -> time | None:
     if text.lower() in ("off", "on"):
         return brief_schedule.USUAL_TIME if text.lower() == "on" else None
     found = re.fullmatch(r"(?:at\s+)?([01]?\d|2[0-3])(?:[:.]([0-5]\d))?\s*([ap]m)?", text.lower())
@@ -59,21 +59,21 @@ def _clock(text: str) -> time | None:
 
 
 PREFERENCES = {
-    "proactive": Preference("whether I may speak first", _switch),
-    "proactive_minutes": Preference("the shortest gap between nudges", _minutes),
+    "proactive": Preference("whether I may speak first", _parse_on_off),
+    "proactive_minutes": Preference("the shortest gap between nudges", _parse_minutes),
     "quiet_hours": Preference("no nudges then; reminders still come", Hours.parse),
-    "daily_nudges": Preference("nudges a day, before I adjust to your answers; 6 at most", _daily),
+    "daily_nudges": Preference("nudges a day, before I adjust to your answers; 6 at most", _parse_daily_nudges),
     "dnd": Preference("do-not-disturb windows, such as “weekdays 09:00-12:00; sun”", quiet_requests.parse_windows),
-    "tasks": Preference("whether I may look things up in the background", _switch),
-    "discovery": Preference("whether I suggest tasks once a day", _switch),
-    "diary": Preference("whether I reflect while you are silent", _switch),
-    "brief": Preference("when the daily brief comes", _clock),
-    "research": Preference("whether goals' titles and steps may go to a search engine", _switch),
-    "leave_alerts": Preference("whether I say when to leave for a calendar event", _switch),
+    "tasks": Preference("whether I may look things up in the background", _parse_on_off),
+    "discovery": Preference("whether I suggest tasks once a day", _parse_on_off),
+    "diary": Preference("whether I reflect while you are silent", _parse_on_off),
+    "brief": Preference("when the daily brief comes", _parse_time),
+    "research": Preference("whether goals' titles and steps may go to a search engine", _parse_on_off),
+    "leave_alerts": Preference("whether I say when to leave for a calendar event", _parse_on_off),
     "travel_mode": Preference(
         "walk, bike or drive; auto goes by the distance", _choice("walk", "bike", "drive", unset="auto")
     ),
-    "name_visits": Preference("whether the spots where you stay may go to the geocoder, to be named", _switch),
+    "name_visits": Preference("whether the spots where you stay may go to the geocoder, to be named", _parse_on_off),
     "date_order": Preference(
         "how I read 03/04: day-first, month-first or ask", _choice("day-first", "month-first", unset="ask")
     ),

@@ -35,7 +35,7 @@ async def set_preference(ctx: ActionContext, name: str, value: object) -> Result
 
 @action(writes=True, tool="mute")
 async def mute(ctx: ActionContext, until: datetime | None) -> Result[datetime | None]:
-    """Hold back nudges until a time. None ends that."""
+    """Hold back nudges until a time, or unmute if that is None."""
     undo_id = await _store(ctx, "muted_until", until)
     if until is None:
         return Result(None, say("I'm no longer muted."), undo_id)

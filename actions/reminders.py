@@ -32,7 +32,7 @@ class NewReminder:
 
     @classmethod
     def at_time(cls, task: str, schedule: Schedule, reading: Reading) -> "NewReminder":
-        """Add all else that the words asked for, such as "in my brief" or "for goal 2"."""
+        """Build a timed reminder, with whatever else the words asked for, such as "in my brief" or "for goal 2"."""
         channel = reading.slots.via.channel if reading.slots.via else "chat"
         return cls(task, schedule, channel, reading.slots.goal, reading.other if reading.schedule == schedule else None)
 

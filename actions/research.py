@@ -41,7 +41,7 @@ class Researcher:
     notify: Notify
 
     async def next_order(self, caller: Caller) -> bool:
-        """Carry out one order from the queue, which it leaves only along with its result. Was there any?"""
+        """Research the first queued goal, and return whether there was one. It stays queued until that is stored."""
         db = self.db
         if not (waiting := await research.queued(db, caller.user_id)):
             return False
@@ -64,6 +64,7 @@ class Researcher:
             await seen_urls.add(self.db, caller.user_id, (source.url for source in finding.sources), caller.now)
 
     async def look_up(self, caller: Caller, goal: Goal, occasion: Occasion) -> Finding:
+        """Search the web for a goal, and return what is new since the earlier findings."""
         earlier = await research.findings(self.db, goal)
         known = {source.url for finding in earlier for source in finding.sources}
         pages, problem = [], None
@@ -82,7 +83,7 @@ class Researcher:
         return Finding(caller.now, occasion, digest, tuple(Source(hit.title, hit.url) for hit in hits))
 
     async def _digest(self, caller: Caller, goal: Goal, hits: Sequence[Hit], earlier: Sequence[Finding]) -> str | None:
-        """Empty where there is no model to write one. None where it sees nothing new."""
+        """Return a model's summary of the hits: "" if there is none to be had, None if it sees nothing new."""
         if self.gateway is None:
             return ""
         known = [finding.digest for finding in earlier if finding.digest][-3:]
@@ -100,6 +101,6 @@ class Researcher:
 
 
 def queries(goal: Goal) -> list[str]:
-    """General steps say nothing that a search could use."""
+    """Return the search queries for a goal. General steps are left out, since they give a search nothing to use."""
     ahead = [step.title for step in goal.steps if step.open and not step.general][:2]
     return [clip(query, 300) for query in (goal.title, *(f"{goal.title} {each}" for each in ahead or ["tips"]))]

@@ -22,7 +22,7 @@ _PAST = {"done": "Finished", "skipped": "Skipped", "in progress": "Started", "to
 async def mark_step(ctx: ActionContext, goal: Goal, step: Step, status: StepStatus) -> Result[GoalChange]:
     if step.status == status:
         raise Refusal(f"“{step.title}” is {'open' if status == 'todo' else status} already.")
-    marked = _with(goal, step, replace(step, status=status, changed_at=ctx.caller.now))
+    marked = _replace_step(goal, step, replace(step, status=status, changed_at=ctx.caller.now))
     return await change(ctx, goal, marked, f"{_PAST[status]} “{step.title}”")
 
 
@@ -38,13 +38,17 @@ async def add_step(ctx: ActionContext, goal: Goal, title: str) -> Result[GoalCha
 @action(writes=True, tool="goal_step")
 async def rename_step(ctx: ActionContext, goal: Goal, step: Step, title: str) -> Result[GoalChange]:
     renamed = replace(step, title=checked(title), reason="", general=False)
-    return await change(ctx, goal, _with(_as_users_own(goal), step, renamed), f"Renamed a step to “{renamed.title}”")
+    return await change(
+        ctx, goal, _replace_step(_as_users_own(goal), step, renamed), f"Renamed a step to “{renamed.title}”"
+    )
 
 
 @action(writes=True, tool="goal_step")
 async def add_step_note(ctx: ActionContext, goal: Goal, step: Step, text: str) -> Result[GoalChange]:
     notes = checked("; ".join(filter(None, [step.notes, checked(text, MAX_DETAIL_LENGTH)])), MAX_DETAIL_LENGTH)
-    return await change(ctx, goal, _with(goal, step, replace(step, notes=notes)), f"Added a note to “{step.title}”")
+    return await change(
+        ctx, goal, _replace_step(goal, step, replace(step, notes=notes)), f"Added a note to “{step.title}”"
+    )
 
 
 @action(writes=True, tool="goal_step")
@@ -67,7 +71,7 @@ async def date_step(ctx: ActionContext, goal: Goal, step: Step, due_at: datetime
             raise Refusal(f"That is after the goal's deadline, {last_day}. Re-plan the goal with a later one first.")
         due_at = goal.deadline
     what = f"Moved “{step.title}” to {formatting.day(due_at, ctx.caller)}"
-    return await change(ctx, goal, _with(goal, step, replace(step, due_at=due_at)), what)
+    return await change(ctx, goal, _replace_step(goal, step, replace(step, due_at=due_at)), what)
 
 
 @action(writes=True, tool="goal_update")
@@ -97,7 +101,7 @@ def _as_users_own(goal: Goal) -> Goal:
     return replace(goal, planned_by="user") if goal.planned_by == "general" else goal
 
 
-def _with(goal: Goal, old: Step, new: Step) -> Goal:
+def _replace_step(goal: Goal, old: Step, new: Step) -> Goal:
     return replace(goal, steps=tuple(new if step == old else step for step in goal.steps))
 
 

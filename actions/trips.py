@@ -36,12 +36,12 @@ async def plan_trip(
             raise Refusal("The geocoder took too long to find that place. Please try again.") from None
         if arrive_by is None and here.point.metres_to(place.point) < _THERE_METRES:
             return Result(None, say(f"You're already there: {place.label}."))
-        going = mode or routing.mode_for(geo.maps, here.point, place.point, usual)
-        brief = briefing.Briefing(place, going, arrive_by)
+        chosen_mode = mode or routing.mode_for(geo.maps, here.point, place.point, usual)
+        brief = briefing.Briefing(place, chosen_mode, arrive_by)
         await briefing.look_up(geo.maps, brief, here.point, caller.now, deadline)
     brief = replace(brief, personal=await briefing.personal_line(ctx.db, caller, words, place))
     # A trip that is still to come may start from somewhere else, so the distance chooses its mode then.
-    trip = Trip(place, geo.trips.max_watch, (mode or usual) if arrive_by else going, arrive_by)
+    trip = Trip(place, geo.trips.max_watch, (mode or usual) if arrive_by else chosen_mode, arrive_by)
     trip = await geo.trips.begin(caller, trip, here.point, brief.way)
     receipt = messages.briefing(brief, trip, caller, sharing=here.sharing)
     return Result(trip, receipt, await _undone_by_stopping(ctx, trip), offers_undo=True)
@@ -50,14 +50,14 @@ async def plan_trip(
 @action(writes=True, tool="geo_track_start")
 async def watch_trip(ctx: ActionContext, trip: Trip, *, promised: datetime | None = None) -> Result[Trip]:
     """Watch a trip, or wait for its time to leave. An arrival before `promised` is never called late."""
-    geo, last, way = ctx.require_geo(), await position.last(ctx.db, ctx.caller), None
+    geo, last, journey = ctx.require_geo(), await position.last(ctx.db, ctx.caller), None
     origin, usual = last.point if last and last.fresh else None, await usual_mode(ctx)
     if origin and trip.destination:
         mode = trip.mode or routing.mode_for(geo.maps, origin, trip.destination.point, usual)
         async with ctx.waiting():
             with suppress(MapError):  # The watch can do without, and tries again.
-                way = await routing.find(geo.maps, origin, trip.destination.point, mode)
-    trip = await geo.trips.begin(ctx.caller, replace(trip, mode=trip.mode or usual), origin, way, promised=promised)
+                journey = await routing.find(geo.maps, origin, trip.destination.point, mode)
+    trip = await geo.trips.begin(ctx.caller, replace(trip, mode=trip.mode or usual), origin, journey, promised=promised)
     receipt = messages.begun(trip, ctx.caller, sharing=bool(last and last.sharing))
     return Result(trip, receipt, await _undone_by_stopping(ctx, trip), offers_undo=True)
 

@@ -20,14 +20,14 @@ _PRIVATE = "This is a private assistant. To use it, ask its owner for a fresh in
 
 
 async def apply_allow_list(db: Database, telegram_ids: Sequence[int]) -> list[User]:
-    """Make the stored access agree with the setting. Returns those listed but removed in the chat."""
+    """Make stored access agree with the allow-list. Return the listed users who were removed in the chat."""
     async with db.transaction():
         if telegram_ids:
             await _make_owner(db, telegram_ids[0])
             await invitations.withdraw(db, "owner")
-        for guest in await users.guests(db):
-            if guest.access == "listed" and guest.telegram_id not in telegram_ids:
-                await users.set_access(db, guest.id, "stranger")
+        for person in await users.guests(db):
+            if person.access == "listed" and person.telegram_id not in telegram_ids:
+                await users.set_access(db, person.id, "stranger")
         known = {user.telegram_id: user for user in await users.among(db, telegram_ids)}
         listed = [known.get(each) or await users.find_or_add(db, each) for each in telegram_ids[1:]]
         for user in listed:
@@ -47,7 +47,7 @@ async def _make_owner(db: Database, telegram_id: int) -> None:
 
 
 async def admit(turn: Turn) -> bool:
-    """Admit someone who brings a good code. Anyone else is refused, once."""
+    """Admit a sender with a valid invitation code, and return whether they got in. Others are refused just once."""
     event, db = turn.event, turn.db
     if isinstance(event, TextMessage) and await _redeem(turn, event.text):
         return True

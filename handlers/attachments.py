@@ -63,10 +63,10 @@ async def _show_to_model(turn: Turn, file: Attachment) -> None:
 
 
 async def _download(turn: Turn, file: Attachment) -> bytes:
-    most = _MEGABYTES[file.kind] * 2**20
-    if file.size <= most:
+    max_bytes = _MEGABYTES[file.kind] * 2**20
+    if file.size <= max_bytes:
         async with turn.waiting():
-            data = await turn.context.download(file.file_id, most)
-        if len(data) <= most:
+            data = await turn.context.download(file.file_id, max_bytes)
+        if len(data) <= max_bytes:
             return data
     raise Refusal(f"That {_NOUNS[file.kind]} is over the limit of {_MEGABYTES[file.kind]} MB.")

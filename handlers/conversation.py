@@ -24,7 +24,7 @@ from language.when.past import period_in
 from storage import reminders
 
 _STILL_WORKS = "Reminders still work: try “remind me in 20 minutes to stretch”."
-_WORTH_KEEPING = 80  # Characters. Less than this around a false claim is only its pleasantries.
+_MIN_REPLY_LENGTH = 80  # Once a false claim is cut out, anything shorter is only pleasantries.
 
 
 async def converse(turn: Turn, assistant: Assistant, said: TextMessage, picture: Picture | None = None) -> None:
@@ -50,11 +50,11 @@ async def converse(turn: Turn, assistant: Assistant, said: TextMessage, picture:
     elif receipts and result.error:
         turn.reply("My language model stopped there, so anything else in your message is unanswered.", kept=False)
     elif not (receipts or (not (said.forwarded or picture) and await try_without_model(turn, said))):
-        turn.reply(_excuse(result), kept=False)
+        turn.reply(_failure_message(result), kept=False)
 
 
 async def try_without_model(turn: Turn, said: TextMessage) -> bool:
-    """What code alone can make of a message that asks for nothing outright."""
+    """Handle by rules a message that makes no outright request, and return whether any rule applied."""
     if await trips.try_heading(turn, said.text) or await lookup.try_question(turn, said.text):
         return True
     if cues.FORGET_LOCATIONS.fullmatch(said.text):
@@ -74,7 +74,7 @@ async def _reply(turn: Turn, said: TextMessage, result: TurnResult) -> None:
     words = result.text
     for _, sentence in false:
         words = words.replace(sentence, "")
-    if len(words.strip()) >= _WORTH_KEEPING or not (false or (asking and len(result.outcomes) == 1)):
+    if len(words.strip()) >= _MIN_REPLY_LENGTH or not (false or (asking and len(result.outcomes) == 1)):
         credits = credit_line(credit for _, outcome in result.outcomes for credit in outcome.credits)
         turn.reply(compose(reply_text(replace(result, text=words)), credits))
     if asking or not false:
@@ -105,7 +105,7 @@ async def _false_claims(turn: Turn, heard: when.Reading, result: TurnResult) -> 
 
 
 async def _is_of_an_earlier_reminder(turn: Turn, heard: when.Reading, sentence: str) -> bool:
-    """After "thanks!", "I'll remind you tomorrow at 9" is true if such a reminder is waiting."""
+    """Whether a claim such as "I'll remind you tomorrow at 9" is true of a reminder that is already waiting."""
     named = when.read(sentence, turn.speaker)
     for reminder in await reminders.pending(turn.db, turn.user.id):
         if heard.has_time and heard.may_request and word_overlap(heard.task, reminder.text) < 0.5:
@@ -120,7 +120,7 @@ async def _is_of_an_earlier_reminder(turn: Turn, heard: when.Reading, sentence: 
     return False
 
 
-def _excuse(result: TurnResult) -> str:
+def _failure_message(result: TurnResult) -> str:
     if isinstance(result.error, BudgetSpent):
         return f"I've used up today's budget for chatting; it starts again at midnight. {_STILL_WORKS}"
     if isinstance(result.error, CannotSee):

@@ -11,7 +11,7 @@ from handlers import memory
 from handlers.turn import ButtonHandler, Command, Turn
 from storage import conversations, fixes
 
-_PACKED_ABOVE = 10 * 2**20
+_GZIP_ABOVE_BYTES = 10 * 2**20
 _TELEGRAMS_LIMIT = 50 * 2**20
 _KINDS = ("locations", "memories", "everything")
 
@@ -28,7 +28,7 @@ async def _export(turn: Turn, _: str) -> None:
 
 def _file(name: str, text: str) -> Document:
     content = text.encode()
-    if len(content) > _PACKED_ABOVE:
+    if len(content) > _GZIP_ABOVE_BYTES:
         name, content = f"{name}.gz", gzip.compress(content, 3)
     if len(content) > _TELEGRAMS_LIMIT:
         raise Refusal("Even packed, your data is over Telegram's limit of 50 MB for a file.")
@@ -61,14 +61,14 @@ async def _ask(turn: Turn, index: int) -> None:
     turn.rewrite(offers[index])
 
 
-async def _everything(turn: Turn, erasures: int) -> None:
+async def _erase_everything(turn: Turn, erasures: int) -> None:
     await memory.check_nothing_erased_since(turn, erasures)
     turn.keep_out_of_history = True
     rest = "" if turn.channel == "terminal" else " This chat's messages are Telegram's, and yours to delete."
     turn.rewrite((await data.forget_everything(turn)).text + rest)
 
 
-async def _locations(turn: Turn, erasures: int) -> None:
+async def _erase_locations(turn: Turn, erasures: int) -> None:
     await memory.check_nothing_erased_since(turn, erasures)
     turn.rewrite(await data.forget_locations(turn))
 
@@ -83,7 +83,7 @@ COMMANDS = (
 )
 BUTTONS: dict[str, ButtonHandler] = {
     "forget_what": _ask,
-    "forget_everything": _everything,
-    "forget_locations": _locations,
+    "forget_everything": _erase_everything,
+    "forget_locations": _erase_locations,
     "keep": _keep,
 }

@@ -34,7 +34,7 @@ async def try_dictation(turn: Turn, said: TextMessage) -> bool:
 
 
 async def try_question(turn: Turn, text: str) -> bool:
-    """With no model: the notes that have most of a question's words."""
+    """Answer a question without a model, from the notes that have most of its words. Return whether any did."""
     if when.read(text, turn.speaker).intent != "question":
         return False
     found = await memories.matching(turn.db, turn.user.id, keywords(text), messages.PAGE)

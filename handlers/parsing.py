@@ -1,4 +1,4 @@
-"""The outer shape of commands and of button data."""
+"""Splits commands and button data into their parts."""
 
 import re
 
@@ -7,13 +7,13 @@ _BUTTON = re.compile(r"([a-z_]+)((?::[0-9]{1,15})*)")
 
 
 def split_command(text: str) -> tuple[str, str] | None:
-    """ "/Goal@my_bot add X" gives ("goal", "add X")."""
+    """Return a command's name and argument, such as ("goal", "add X") for "/Goal@my_bot add X"."""
     found = _COMMAND.fullmatch(text)
     return (found[1].lower(), (found[2] or "").strip()) if found else None
 
 
 def split_word(text: str) -> tuple[str, str]:
-    """The first word in lower case, and the rest as it was written."""
+    """Return the first word in lower case, and the rest as it was written."""
     first, rest, *_ = *text.split(maxsplit=1), "", ""
     return first.lower(), rest
 

@@ -1,4 +1,4 @@
-"""Handles one inbox row. Its effects, its replies and its being done commit together, or not at all."""
+"""Handles one inbox row. Its changes, its replies and its completion commit together, or not at all."""
 
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
@@ -18,7 +18,7 @@ from storage.database import Database
 
 
 async def handle(db: Database, context: HandlerContext, item: inbox.InboxRow, now: datetime, progress: Progress) -> str:
-    """Returns the short answer that a tap gets."""
+    """Handle an inbox row, and return the short answer to show if it is a tap."""
 
     async def dispatch(turn: Turn) -> None:
         turn.progress = progress if item.lane == "slow" else None
@@ -30,7 +30,7 @@ async def handle(db: Database, context: HandlerContext, item: inbox.InboxRow, no
         await inbox.move_to_slow_lane(db, item)
         return ""
     except ZoneNeeded:
-        return await _commit(db, context, item, now, timezone.ask_and_hold, hold=True)
+        return await _commit(db, context, item, now, timezone.ask_and_hold, wait_for_zone=True)
     except PositionNeeded as needed:
         return await _commit(db, context, item, now, partial(positions.ask, reason=str(needed)))
     except Refusal as refusal:
@@ -40,6 +40,8 @@ async def handle(db: Database, context: HandlerContext, item: inbox.InboxRow, no
 
 
 async def decline(db: Database, context: HandlerContext, item: inbox.InboxRow, now: datetime, reason: str) -> str:
+    """Finish an inbox row without acting on it, and tell the user the reason."""
+
     async def explain(turn: Turn) -> None:
         if turn.user.admitted and not (isinstance(turn.event, LocationUpdate) and turn.event.phase == "fix"):
             turn.reply(reason)
@@ -58,7 +60,7 @@ async def _commit(
     now: datetime,
     handler: Callable[[Turn], Awaitable[None]],
     *,
-    hold: bool = False,
+    wait_for_zone: bool = False,
 ) -> str:
     async with db.transaction():
         if not await inbox.is_pending(db, item):
@@ -67,13 +69,13 @@ async def _commit(
         caller = context.services.defaults.caller(user, now)
         turn = Turn(context.services, caller, context, user, item.channel, item.event, min(item.at, now), now, item.id)
         await (_watch_for_erasure(turn, item, handler) if item.lane == "slow" else handler(turn))
-        await _note_presence(turn)
-        if isinstance(item.event, TextMessage) and turn.user.admitted and not hold:
+        await _update_blocked(turn)
+        if isinstance(item.event, TextMessage) and turn.user.admitted and not wait_for_zone:
             await _join_nudge(turn)
             await tick_schedule.soon(db, turn.user.id)
         for outgoing in turn.outgoing:
             await outbox.add(db, turn.user.id, outgoing, now)
-        if hold:
+        if wait_for_zone:
             await inbox.hold(db, item.id)
             return turn.toast
         if turn.becomes:
@@ -87,7 +89,7 @@ async def _commit(
 
 
 async def _watch_for_erasure(turn: Turn, item: inbox.InboxRow, handler: Callable[[Turn], Awaitable[None]]) -> None:
-    """While a slow turn waits, its user may erase what it has read."""
+    """Run a slow turn, keeping it out of the history if the user erased data while it waited."""
     before = await conversations.erasures(turn.db, item.user_id)
     await handler(turn)
     if await conversations.erasures(turn.db, item.user_id) != before:
@@ -97,7 +99,7 @@ async def _watch_for_erasure(turn: Turn, item: inbox.InboxRow, handler: Callable
 
 
 async def _join_nudge(turn: Turn) -> None:
-    """A nudge that waits for the next reply goes at the end of it."""
+    """Append a nudge that was waiting for the next reply to this turn's last reply."""
     last = turn.outgoing[-1] if turn.outgoing else None
     if last is None or last.kind != "reply" or last.message.picture or last.message.location_key:
         return
@@ -107,8 +109,8 @@ async def _join_nudge(turn: Turn) -> None:
         turn.spoken.append(nudge)
 
 
-async def _note_presence(turn: Turn) -> None:
-    """Someone who had blocked the bot is back when Telegram says so, or when they write or tap."""
+async def _update_blocked(turn: Turn) -> None:
+    """Record whether the user has blocked the bot. A block ends when Telegram says so, or they write or tap."""
     if isinstance(turn.event, BlockStatus):
         blocked = turn.event.blocked
     elif turn.channel == "terminal" or (isinstance(turn.event, LocationUpdate) and turn.event.phase in ("fix", "stop")):

@@ -1,4 +1,4 @@
-"""What a text message means: a command, an answer to a question, or a request."""
+"""Decides whether a text message is a command, an answer to a question or a request, and hands it on."""
 
 from agenda.reminders import drafts
 from agent.history import CALENDAR_ADDRESS
@@ -32,7 +32,7 @@ async def handle(turn: Turn, said: TextMessage) -> None:
     if nudge and not question and await replies.try_answer(turn, said, nudge, direct=direct):
         return
     understood = await _act(turn, said, question)
-    # In the turn itself, so that a nudge on its way out is checked against it.
+    # Follow-ups are closed now and not at the next tick, so that a queued nudge about one is dropped.
     about_reminder = any(each.about.kind == SubjectKind.REMINDER for each in turn.outgoing)
     reminding = about_reminder and "remind" in said.text.casefold()
     declining, has_model = declines(said.text), turn.context.assistant is not None
@@ -65,9 +65,12 @@ async def _acknowledgement(turn: Turn, said: TextMessage) -> str | None:
     return None
 
 
-async def _no_longer_watched(turn: Turn, matter: Memory) -> Message:
-    """A reminder on the same subject goes only at the user's word."""
-    text, things = f"✅ I'll stop watching this: “{clip(matter.text, 200)}”", follow_ups.things(matter, turn.speaker)
+async def _no_longer_watched(turn: Turn, follow_up: Memory) -> Message:
+    """Confirm that a follow-up is closed. A reminder on the same subject stays, with a button to cancel it."""
+    text, things = (
+        f"✅ I'll stop watching this: “{clip(follow_up.text, 200)}”",
+        follow_ups.things(follow_up, turn.speaker),
+    )
     for reminder in await reminders.pending(turn.db, turn.user.id):
         if not reminder.repeat and cues.overlap(things, reminder.text) > 0.7:
             text += f"\nYou still have a reminder: “{clip(reminder.text, 200)}”"

@@ -1,4 +1,4 @@
-"""Settles a user's time zone. A request that needs it waits in the inbox until then."""
+"""Asks for a user's time zone, and sets it. A request that needs the zone waits in the inbox until then."""
 
 from datetime import timedelta
 
@@ -30,6 +30,7 @@ async def ask_and_hold(turn: Turn) -> None:
 
 
 async def is_wanted(turn: Turn) -> bool:
+    """Whether the zone is unknown, or has just been asked for."""
     if not turn.caller.zone_known:
         return True
     question = await questions.latest(turn.db, turn.user.id, ZONE_QUESTION)
@@ -44,7 +45,7 @@ async def try_answer(turn: Turn, text: str) -> bool:
 
 
 async def try_ask_again(turn: Turn, text: str) -> bool:
-    """Nothing else made sense of the message. While the zone is unknown, ask for that."""
+    """Answer a message that was not understood by asking for the zone, if it is unknown. Return whether it was."""
     if turn.caller.zone_known:
         return False
     asked = await questions.latest(turn.db, turn.user.id, ZONE_QUESTION)

@@ -20,7 +20,7 @@ from storage.outbox import Outgoing
 
 @dataclass(frozen=True)
 class HandlerContext:
-    """What the operator has set up, as far as handlers need to know."""
+    """The services and optional components that handlers use."""
 
     services: Services
     assistant: Assistant | None  # None where no model is set up.
@@ -55,12 +55,12 @@ class Turn(ActionContext):
     toast: str = ""  # The short answer to a tap.
     keep_message: bool = False  # The tapped message has other buttons that are still wanted.
     keep_out_of_history: bool = False  # Keeps an exchange that holds a secret out of the history.
-    said: TextMessage | None = None  # What the history has of an event that is not text.
-    becomes: TextMessage | None = None  # The text as which the event is to be handled next.
+    said: TextMessage | None = None  # Stands in the history for an event that is not text.
+    becomes: TextMessage | None = None  # Replaces the event in the inbox, to be handled next: a transcript.
 
     @property
     def speaker(self) -> Caller:
-        """The caller at the moment of writing: "in 10 minutes" counts from there, however late it is read."""
+        """The caller as of when the message was sent, since "in 10 minutes" counts from then."""
         return replace(self.caller, now=self.sent_at)
 
     @property

@@ -1,4 +1,4 @@
-"""Something that may be worth a nudge."""
+"""The candidate: something that may be worth a nudge."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -40,7 +40,7 @@ class Candidate:
     priority: Priority
     starts_at: datetime
     ends_at: datetime
-    text: Text  # It states the evidence.
+    text: Text  # The nudge's wording, which states the evidence.
     offers: tuple[Offer, ...]
     gist: str  # What it is about, in the user's words.
     why: str  # For /why.

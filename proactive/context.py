@@ -26,7 +26,7 @@ IDLE_AFTER = timedelta(minutes=5)
 
 @dataclass(frozen=True)
 class Fact:
-    """Something that a decision can cite."""
+    """A line of background for the Planner's model."""
 
     section: str
     text: str
@@ -37,15 +37,15 @@ class Fact:
 @dataclass(frozen=True)
 class PlannerContext:
     caller: Caller
-    candidates: tuple[Candidate, ...]  # Those that hold now, and have not been raised.
-    coming: tuple[Candidate, ...]  # Those that will, if nothing changes.
+    candidates: tuple[Candidate, ...]  # Those that apply now, and have not been raised.
+    coming: tuple[Candidate, ...]  # Those that will apply later, if nothing changes.
     policy: NudgePolicy
     heard_at: datetime | None
     facts: tuple[Fact, ...] = ()  # Gathered only where a model will read them.
 
     @property
     def passing(self) -> list[Candidate]:
-        """The weightiest first, then those that end soonest."""
+        """The candidates that the gate would pass, by highest priority and then earliest end."""
         found = [candidate for candidate in self.candidates if self.policy.check(candidate) is None]
         return sorted(found, key=lambda candidate: (-candidate.priority, candidate.ends_at))
 
@@ -55,6 +55,7 @@ class PlannerContext:
 
 
 async def or_empty(source: Awaitable[list[T]]) -> list[T]:
+    """Await a source of context. If it fails, log that and return an empty list, unless storage is busy."""
     try:
         return await source
     except StorageBusy:
@@ -67,7 +68,10 @@ async def or_empty(source: Awaitable[list[T]]) -> list[T]:
 async def assemble(
     db: Database, defaults: Defaults, user: User, now: datetime, *, judging: int | None = None
 ) -> PlannerContext:
-    """`judging` is a queued nudge that is being checked again. It does not compete with itself or with later ones."""
+    """Run the signals, and return their candidates together with the gate's policy.
+
+    `judging` is a queued nudge that is being checked again. It does not compete with itself or with later ones.
+    """
     caller = defaults.caller(user, now, Origin.PLANNER)
 
     def counts(entry: ledger.LedgerEntry) -> bool:
@@ -76,45 +80,46 @@ async def assemble(
     found = [each for signal in signals.SIGNALS for each in await or_empty(signal(db, caller)) if each.ends_at > now]
     held = await held_candidates.by_occasion(db, user.id) if found else {}
     notes = await attention.list_notes(db, user.id)
-    open_ones, postponed = [], set()
+    unraised, postponed = [], set()
     for candidate in found:
         if raised := list(filter(counts, await ledger.for_occasion(db, user.id, candidate.occasion))):
             if raised[-1].again_at is None:
                 continue
             candidate = replace(candidate, starts_at=max(candidate.starts_at, raised[-1].again_at), wanted=True)
             postponed.add(candidate.occasion)
-        elif (hold := held.get(candidate.occasion)) and hold.reason in held_candidates.FINAL:
+        elif (earlier := held.get(candidate.occasion)) and earlier.reason in held_candidates.FINAL:
             continue
         if any(note.kind == "watch" and word_overlap(note.text, candidate.gist) >= 0.5 for note in notes):
             candidate = replace(candidate, priority=max(candidate.priority, Priority.MEDIUM))
         if candidate.starts_at < candidate.ends_at:
-            open_ones.append(candidate)
-    holding = [each for each in open_ones if each.starts_at <= now]
-    coming = [each for each in open_ones if each.starts_at > now]
+            unraised.append(candidate)
+    current = [each for each in unraised if each.starts_at <= now]
+    coming = [each for each in unraised if each.starts_at > now]
     policy = NudgePolicy(
         caller,
         user.preferences,
         defaults.quiet_hours_of(user),
         tuple(filter(counts, await ledger.since(db, user.id, now - LOOK_BACK))),
         tuple(notes),
-        await _about_to_remind(db, caller) if holding else (),
+        await _about_to_remind(db, caller) if current else (),
         frozenset(postponed),
         tuple(await or_empty(_busy(db, caller))),
     )
-    holding = [each for each in holding if not _would_crowd_out(each, coming, policy)]
-    return PlannerContext(caller, tuple(holding), tuple(coming), policy, await history.last_heard(db, user.id))
+    current = [each for each in current if not _would_crowd_out(each, coming, policy)]
+    return PlannerContext(caller, tuple(current), tuple(coming), policy, await history.last_heard(db, user.id))
 
 
 async def _busy(db: Database, caller: Caller) -> list[tuple[datetime, datetime]]:
-    """An event of over twelve hours is a stay somewhere, and no reason to keep quiet."""
+    """Return the next day's busy periods. An event of over twelve hours is a stay, and no reason to keep quiet."""
     events = await calendars.between(db, caller.user_id, caller.now, caller.now + DAY)
     return [(each.starts_at, each.ends_at) for each in events if each.busy and each.ends_at - each.starts_at <= DAY / 2]
 
 
 async def _about_to_remind(db: Database, caller: Caller) -> tuple[tuple[Subject, str], ...]:
+    """Return the subject of each reminder that is due within a day, and its text if it is due within six hours."""
     active = await goals.active(db, caller.user_id)
     soon = await reminders.pending_before(db, caller.user_id, caller.now + DAY)
-    # A reminder at an event's own time leaves room for a word on the day before.
+    # Leaving the text out lets a nudge come on the day before an event that has a reminder at its own time.
     return tuple(
         (subject_of(each, active), each.text if each.due_at - caller.now < DAY / 4 else "")
         for each in soon
@@ -123,7 +128,10 @@ async def _about_to_remind(db: Database, caller: Caller) -> tuple[tuple[Subject,
 
 
 def _would_crowd_out(candidate: Candidate, coming: Sequence[Candidate], policy: NudgePolicy) -> bool:
-    """An urgent nudge may not pass a topic's limits, so the last place in them is kept for it."""
+    """Whether a candidate would use a subject's last nudge of the week, which an urgent one is going to need.
+
+    Even urgent nudges are bound by the limits on a subject.
+    """
     subject, now = candidate.subject, policy.caller.now
     urgent = [each.starts_at for each in coming if each.priority == Priority.HIGH and each.subject == subject]
     last_place = policy.sent_on(subject, WEEK, now) >= PER_TOPIC[WEEK] - 1

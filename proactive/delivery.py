@@ -1,4 +1,4 @@
-"""The last look at a reminder or nudge before it leaves, and the record of how that went."""
+"""Checks a reminder or nudge once more just before it is sent, and records whether it was."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -20,7 +20,7 @@ class Delivery:
     defaults: Defaults
 
     async def review(self, user: User, outgoing: Outgoing, now: datetime) -> Message | None:
-        """What to send now, or None to send nothing."""
+        """Return the message as it should read now, or None if it should no longer be sent."""
         if outgoing.ledger_id is None:
             return outgoing.message
         entry = await ledger.get(self.db, user.id, outgoing.ledger_id)

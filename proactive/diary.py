@@ -1,4 +1,4 @@
-"""Temporal reflection: three times in a silence, the model is told how long it has been, and may write in a diary."""
+"""The diary. Up to three times while a user is silent, the model is told how long it has been and writes an entry."""
 
 import logging
 from collections import Counter
@@ -29,7 +29,7 @@ log = logging.getLogger(__name__)
 ENTRIES_AFTER = {timedelta(hours=18): "eighteen hours", timedelta(days=3): "three days", timedelta(days=7): "a week"}
 MOOD_HALF_LIFE = timedelta(days=1)
 
-_TOO_LATE = timedelta(days=1)  # A beat that was missed by this much would tell the wrong time.
+_TOO_LATE = timedelta(days=1)  # An entry that was missed by this much would tell the wrong time.
 
 
 class Emotion(Schema):
@@ -45,13 +45,14 @@ class DiaryAnswer(Schema):
 
 
 def next_entry(state: PlannerState, heard_at: datetime, now: datetime) -> tuple[datetime, str] | None:
-    """The next beat of this silence, and how long that is in words."""
+    """Return when the next entry of this silence is due, and the silence's length by then in words."""
     last = max([heard_at, now - _TOO_LATE, *state.diary_at])
     entries = ((heard_at + length, words) for length, words in ENTRIES_AFTER.items())
     return next(((due, words) for due, words in entries if due > last), None)
 
 
 def mood(entries: Sequence[diary.DiaryEntry], now: datetime) -> str:
+    """Describe the entries' strongest emotions, which fade with age."""
     felt = Counter[str]()
     for entry in entries:
         fading = 0.5 ** ((now - entry.at) / MOOD_HALF_LIFE)
@@ -61,7 +62,7 @@ def mood(entries: Sequence[diary.DiaryEntry], now: datetime) -> str:
 
 
 async def write_entry(db: Database, gateway: Gateway, caller: Caller, heard_at: datetime, length: str) -> None:
-    """One call, never retried. Record the beat before calling this."""
+    """Have the model write an entry, in one call that is never retried. Record the attempt before calling this."""
     user_id = caller.user_id
     before, lines = await conversations.get(db, user_id), await history.latest(db, user_id, 10)
     earlier = await diary.newest(db, user_id, 5)
@@ -87,7 +88,10 @@ async def write_entry(db: Database, gateway: Gateway, caller: Caller, heard_at: 
 
 
 def _check_in(words: str, lines: Sequence[HistoryLine], caller: Caller, heard_at: datetime) -> Candidate | None:
-    """It must name something that the user said. All of one silence share an occasion, so one is sent at most."""
+    """Make a candidate of the model's check-in, if it is about something that the user said and is no reproach.
+
+    All check-ins of one silence share an occasion, so at most one is sent.
+    """
     remarks = [line for line in lines if conversation.is_own_remark(line) and word_overlap(words, line.text)]
     about = max(remarks, key=lambda line: word_overlap(words, line.text), default=None)
     if about is None or len(keywords(about.text)) < 2 or cues.REPROACH.search(words):

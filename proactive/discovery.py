@@ -1,4 +1,4 @@
-"""Once a day, for those who want it, a short menu of things that the bot could do. Rules draw it up."""
+"""Offers a daily menu of tasks that the bot could do, to users who turned that on. It needs no model."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -22,22 +22,22 @@ from storage.tasks import Task
 _TOPIC = "suggestions"
 MAX_TASKS = 4
 
-_FROM = time(10)
+_EARLIEST = time(10)
 _DAY = timedelta(days=1)
 _NOT_AGAIN_FOR = timedelta(days=7)
 
 
-async def offer(db: Database, caller: Caller, *, can_think: bool) -> datetime:
-    """Returns when to come back."""
+async def offer(db: Database, caller: Caller, *, has_model: bool) -> datetime:
+    """Store today's menu as a candidate if it is time, and return when to run again."""
     today, state = caller.local.date(), await planner_state.get(db, caller.user_id)
-    opens_at, midnight = wall_time(today, _FROM, caller.zone), wall_time(today + _DAY, time(0), caller.zone)
+    opens_at, midnight = wall_time(today, _EARLIEST, caller.zone), wall_time(today + _DAY, time(0), caller.zone)
     if caller.now < opens_at:
         return opens_at
     if state.offered_on != today:
         await planner_state.save(db, caller.user_id, replace(state, offered_on=today))
-        if menu := await _menu(db, caller, can_think):
+        if menu := await _menu(db, caller, has_model):
             await stored.store(db, caller.user_id, _candidate(menu, caller, midnight))
-    return wall_time(today + _DAY, _FROM, caller.zone)
+    return wall_time(today + _DAY, _EARLIEST, caller.zone)
 
 
 def _candidate(menu: Sequence[Task], caller: Caller, ends_at: datetime) -> Candidate:
@@ -59,14 +59,14 @@ def _candidate(menu: Sequence[Task], caller: Caller, ends_at: datetime) -> Candi
     )
 
 
-async def _menu(db: Database, caller: Caller, can_think: bool) -> list[Task]:
+async def _menu(db: Database, caller: Caller, has_model: bool) -> list[Task]:
     user_id = caller.user_id
     earlier = await tasks.in_states(db, user_id, "offered", "queued", "started", "done")
     known = {task.title for task in earlier if task.at and caller.now - task.at < _NOT_AGAIN_FOR}
     reminded = {each.text for each in await reminders.pending(db, user_id)}
-    ideas = [*_for_goals(await goals.active(db, user_id), reminded, caller, can_think)]
+    ideas = [*_for_goals(await goals.active(db, user_id), reminded, caller, has_model)]
     follow_ups = await memories.follow_ups(db, user_id, 10)
-    ideas += [_look_up(each.text, can_think) for each in follow_ups if each.due_at and each.due_at > caller.now]
+    ideas += [_look_up(each.text, has_model) for each in follow_ups if each.due_at and each.due_at > caller.now]
     if ideas and await position.last(db, caller):
         ideas.append(Task("weather", f"Get the weather for {formatting.day(caller.now + _DAY, caller)}", "tomorrow"))
     fresh = list({task.title: task for task in ideas if task.title not in known}.values())[:MAX_TASKS]
@@ -75,11 +75,11 @@ async def _menu(db: Database, caller: Caller, can_think: bool) -> list[Task]:
     return [await tasks.save(db, user_id, replace(task, state="offered"), caller.now) for task in fresh]
 
 
-def _for_goals(active: Sequence[Goal], reminded: set[str], caller: Caller, can_think: bool) -> Iterator[Task]:
+def _for_goals(active: Sequence[Goal], reminded: set[str], caller: Caller, has_model: bool) -> Iterator[Task]:
     for goal in sorted(active, key=lambda goal: goal.priority):
         if (step := goal.next_step) is None:
             continue
-        yield _look_up(goal.title if step.general else f"{step.title} ({goal.title})", can_think)
+        yield _look_up(goal.title if step.general else f"{step.title} ({goal.title})", has_model)
         text, local = f"{goal.title}: {step.title}", step.due_at.astimezone(caller.zone)
         if local.date() > caller.local.date() and text not in reminded:
             arguments = json.dumps({"task": text, "when": f"{local:%Y-%m-%d} at 9am"})
@@ -88,8 +88,8 @@ def _for_goals(active: Sequence[Goal], reminded: set[str], caller: Caller, can_t
         yield Task("say", f"Show the plan for “{clip(goal.title, 60)}”", messages.plan(goal, caller).text.plain)
 
 
-def _look_up(words: str, can_think: bool) -> Task:
+def _look_up(words: str, has_model: bool) -> Task:
     title = f"Look up advice on “{clip(words, 80)}”"
-    if can_think:
+    if has_model:
         return Task("agent", title, f"Search the web for practical advice on this, and sum it up: {words}")
     return Task("tool", title, json.dumps({"query": words}), "web_search")

@@ -1,4 +1,4 @@
-"""Explains why the bot spoke first or kept quiet, and shows its diary. These actions are here for the gate."""
+"""The actions behind /why and /diary. They are here because they need the gate, which `actions` can't import."""
 
 from actions.action import Result, action
 from actions.context import ActionContext
@@ -50,15 +50,15 @@ async def explain_nudges(ctx: ActionContext) -> Result[None]:
     context = await assemble(db, ctx.services.defaults, await users.get(db, ctx.user_id), ctx.caller.now)
     policy = context.policy
     held = {
-        each.occasion: f"• “{clip(each.gist, 80)}”, now: {_REASONS[layer]}"
+        each.occasion: f"• “{clip(each.gist, 80)}”, now: {_REASONS[reason]}"
         for each in context.candidates
-        if (layer := policy.check(each))
+        if (reason := policy.check(each))
     }
     sent = {each.occasion for each in policy.recent if each.state == "sent"}
-    for hold in (await held_candidates.by_occasion(db, ctx.user_id)).values():
-        if hold.gist and ctx.caller.now - hold.at < WEEK:
-            line = f"• “{clip(hold.gist, 80)}”, {formatting.brief_moment(hold.at, caller)}: {_REASONS[hold.reason]}"
-            held.setdefault(hold.occasion, f"{line} (sent later)" if hold.occasion in sent else line)
+    for past in (await held_candidates.by_occasion(db, ctx.user_id)).values():
+        if past.gist and ctx.caller.now - past.at < WEEK:
+            line = f"• “{clip(past.gist, 80)}”, {formatting.brief_moment(past.at, caller)}: {_REASONS[past.reason]}"
+            held.setdefault(past.occasion, f"{line} (sent later)" if past.occasion in sent else line)
     shown = list(held.values())[:_SHOWN]
     blocks.append("\n".join(["Held back:", *shown]) if shown else "Nothing was held back this week.")
     state = await planner_state.get(db, ctx.user_id)

@@ -23,7 +23,10 @@ async def record(db: Database, user_id: int, entry: LedgerEntry, outcome: Respon
 
 
 async def judge_unanswered(db: Database, user_id: int, now: datetime) -> datetime | None:
-    """Doing the thing is a yes, even after a silence. Returns when the next silence will have lasted long enough."""
+    """Give unanswered nudges an outcome, and return when the next will have waited long enough for one.
+
+    Doing what a nudge asked counts as accepting it, even after it was marked as ignored.
+    """
     coming = []
     for entry in await ledger.since(db, user_id, now - _ACTED_WITHIN):
         if entry.kind != "nudge" or entry.state != "sent" or entry.outcome not in (None, "ignored"):

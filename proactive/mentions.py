@@ -1,4 +1,4 @@
-"""Reads what the user has said since the last look, by rules alone: dates in passing, and habits."""
+"""Finds dates mentioned in passing, and habits, in what the user has said since the last tick. It needs no model."""
 
 import re
 from dataclasses import replace
@@ -17,14 +17,17 @@ from storage.memories import Memory
 
 _MAX_LINES = 200
 _MAX_SENTENCES = 12
-_SOONEST = timedelta(hours=8)  # Anything closer is on the user's mind already.
+_SOONEST = timedelta(hours=8)  # Anything closer the user needs no telling of.
 _BARE_ORDINAL = re.compile(r"\b(?!the\b|on\b|by\b)([a-z]+) (\d\d?(?:st|nd|rd|th))(?=\W*$)", re.IGNORECASE)
 _UNTIL = re.compile(r"\b(?:ends|ending|until|till?|through|up to)\b", re.IGNORECASE)
 _CLAUSES = re.compile(r"\s*(?:;|\s[-–—]\s|,?\s(?:and|but|so)\s|,\s)\s*")
 
 
 async def scan_history(db: Database, caller: Caller, *, can_answer: bool) -> None:
-    """`can_answer` is whether there is a model, without which a habitual question can't become a routine."""
+    """Store the follow-ups and routines found in new history lines.
+
+    `can_answer` is whether there is a model, without which a habitual question can't become a routine.
+    """
     state = await planner_state.get(db, caller.user_id)
     if not (lines := await history.after(db, caller.user_id, state.scanned_id, _MAX_LINES)):
         return
@@ -38,6 +41,7 @@ async def scan_history(db: Database, caller: Caller, *, can_answer: bool) -> Non
 
 
 async def store_mentions(db: Database, speaker: Caller, text: str, source: range = range(0)) -> list[Memory]:
+    """Store a follow-up for each new dated thing in a message, and return those stored."""
     kept: list[Memory] = []
     if not speaker.zone_known or cues.needs_no_nudge(text):
         return []
@@ -57,7 +61,7 @@ async def store_mentions(db: Database, speaker: Caller, text: str, source: range
 
 
 def _mentions(sentence: str, speaker: Caller) -> list[tuple[str, datetime]]:
-    """The whole sentence where it has one clear date, or else each of its clauses that has."""
+    """Return a sentence with its date if it has one clear date, or else each of its clauses that has one."""
     if cues.mention_kind(sentence) is None:
         return []
     if due_at := _due(sentence, speaker):
@@ -82,7 +86,10 @@ def _due(words: str, speaker: Caller) -> datetime | None:
 async def close_if_done(
     db: Database, speaker: Caller, text: str, *, reminding: bool, can_answer: bool
 ) -> Memory | None:
-    """A matter is closed when the user says that it is done, or takes over the `reminding` of it, or declines that."""
+    """Close and return the follow-up that a message says is done, if there is one.
+
+    With `reminding`, the message sets or declines a reminder, which also closes the follow-up that it is about.
+    """
     if not (reminding or cues.is_done(text)):
         return None
     for candidate in await stored.candidates(db, speaker):
@@ -96,14 +103,14 @@ async def close_if_done(
             scores[memory.id] = cues.overlap(things, text) if reminding else cues.count_done_words(text, things)
     if max(scores.values(), default=0) < 0.5:
         return None
-    await scan_history(db, speaker, can_answer=can_answer)  # Or else the next look might find the mention anew.
+    await scan_history(db, speaker, can_answer=can_answer)  # Or else the next tick might find the mention anew.
     return await close(db, speaker, max(scores, key=lambda key: scores[key]))
 
 
 async def close(db: Database, caller: Caller, memory_id: int) -> Memory | None:
-    """With its twins."""
+    """Delete a follow-up and any duplicates of it, and return it. Return None if it is gone already."""
     known = await memories.follow_ups(db, caller.user_id, follow_ups.MAX_FOLLOW_UPS)
     if memory := next((each for each in known if each.id == memory_id), None):
-        twins = [each.id for each in known if each == memory or follow_ups.is_same(each, memory, caller)]
-        await memories.delete(db, caller.user_id, twins)
+        duplicates = [each.id for each in known if each == memory or follow_ups.is_same(each, memory, caller)]
+        await memories.delete(db, caller.user_id, duplicates)
     return memory

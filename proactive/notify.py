@@ -1,4 +1,4 @@
-"""The only way to speak first."""
+"""Queues every message that the bot sends without having just been spoken to."""
 
 from dataclasses import replace
 

@@ -1,4 +1,4 @@
-"""A nudge's way out: into the ledger, and past the facts and the gate once more as it leaves."""
+"""Queues nudges, and checks each against the facts and the gate once more just before it is sent."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -29,8 +29,8 @@ async def queue(db: Database, defaults: Defaults, user: User, decision: Decision
 
     Call this in the transaction in which the gate passed it, so that two ticks can't both slip through.
     """
-    way = _TIMINGS[decision.action]
-    if way == "inject" and sum(each.way == way for each in await ledger.waiting(db, user.id)) >= MAX_INJECTS:
+    timing = _TIMINGS[decision.action]
+    if timing == "inject" and sum(each.way == timing for each in await ledger.waiting(db, user.id)) >= MAX_INJECTS:
         return await pass_over(db, user.id, decision.candidates, now)
     entries: list[LedgerEntry] = []
     for each in decision.candidates:
@@ -44,7 +44,7 @@ async def queue(db: Database, defaults: Defaults, user: User, decision: Decision
             priority=each.priority,
             reason=why,
             wording=decision.message,
-            way=way,
+            way=timing,
             gist=each.gist,
             topic=each.topic,
             menu=each.menu,
@@ -52,17 +52,18 @@ async def queue(db: Database, defaults: Defaults, user: User, decision: Decision
             sent_with=entries[0].id if entries else None,
         )
         entries.append(replace(entry, id=await ledger.add(db, user.id, entry)))
-    if way == "now":
-        await _send(db, defaults, user, entries[0], _card(list(zip(entries, decision.candidates, strict=True))), now)
+    if timing == "now":
+        await _send(db, defaults, user, entries[0], _message(list(zip(entries, decision.candidates, strict=True))), now)
 
 
 async def pass_over(db: Database, user_id: int, candidates: Sequence[Candidate], now: datetime) -> None:
+    """Record that candidates were not chosen, so that they are not offered again."""
     for each in candidates:
         await held_candidates.put(db, user_id, HeldCandidate(each.occasion, HoldReason.PASSED_OVER, each.gist, now))
 
 
 async def send_deferred(db: Database, defaults: Defaults, user: User, now: datetime) -> datetime | None:
-    """Send those that waited for an idle chat, and drop what has expired. Returns when to come back."""
+    """Send the nudges that waited for an idle chat, drop the expired ones, and return when to check again."""
     again = []
     for entry in await ledger.waiting(db, user.id):
         if now >= (expires_at := entry.at + EXPIRES_AFTER[entry.way]):
@@ -73,7 +74,7 @@ async def send_deferred(db: Database, defaults: Defaults, user: User, now: datet
             again.append(expires_at)
         elif (context := await assemble(db, defaults, user, now, judging=entry.message)).talking:
             again.append((context.heard_at or now) + IDLE_AFTER)
-        elif message := await _recheck(db, context, entry, patient=True):
+        elif message := await _recheck(db, context, entry, can_wait=True):
             await ledger.release(db, entry.message)
             await _send(db, defaults, user, entry, message, now)
         else:
@@ -82,11 +83,11 @@ async def send_deferred(db: Database, defaults: Defaults, user: User, now: datet
 
 
 async def take_injected(db: Database, defaults: Defaults, user_id: int, now: datetime) -> Message | None:
-    """The oldest nudge that waits to join a reply. It counts as delivered, so commit it along with that reply."""
+    """Return the oldest nudge that waits to join a reply. It counts as delivered, so commit it with that reply."""
     for entry in await ledger.waiting(db, user_id):
         if entry.way == "inject" and now < entry.at + EXPIRES_AFTER["inject"]:
             context = await assemble(db, defaults, await users.get(db, user_id), now, judging=entry.message)
-            if message := await _recheck(db, context, entry, patient=True):
+            if message := await _recheck(db, context, entry, can_wait=True):
                 await NudgePolicy.record_fired(db, user_id, entry.message, now)
                 return message
     return None
@@ -95,17 +96,20 @@ async def take_injected(db: Database, defaults: Defaults, user_id: int, now: dat
 async def current_nudge(
     db: Database, defaults: Defaults, user: User, first: LedgerEntry, now: datetime
 ) -> Message | None:
-    """A queued nudge as it should read now, without what is no longer true or no longer welcome."""
+    """Return a queued nudge as it should read now, without what is no longer true or that the gate now refuses."""
     async with db.transaction():
-        return await _recheck(db, await assemble(db, defaults, user, now, judging=first.message), first, patient=False)
+        return await _recheck(db, await assemble(db, defaults, user, now, judging=first.message), first, can_wait=False)
 
 
-async def _recheck(db: Database, context: PlannerContext, first: LedgerEntry, *, patient: bool) -> Message | None:
-    """What is no longer true is dropped. What the gate refuses is dropped too, unless it can be `patient`."""
+async def _recheck(db: Database, context: PlannerContext, first: LedgerEntry, *, can_wait: bool) -> Message | None:
+    """Drop a nudge's entries that are no longer true, and return the message for the rest if the gate passes it.
+
+    Entries that the gate refuses are dropped too, unless the nudge `can_wait`.
+    """
     entries = [each for each in await ledger.together(db, first.message) if each.state == "queued"]
-    true = {each.occasion: each for each in context.candidates}
+    still_true = {each.occasion: each for each in context.candidates}
     passing = {each.occasion for each in context.passing}
-    kept = [each for each in entries if each.occasion in (true if patient else passing)]
+    kept = [each for each in entries if each.occasion in (still_true if can_wait else passing)]
     if first.wording and len(kept) < len(entries):  # The Planner's words can't be taken apart.
         kept = []
     for entry in entries:
@@ -114,16 +118,18 @@ async def _recheck(db: Database, context: PlannerContext, first: LedgerEntry, *,
             await tick_schedule.soon(db, context.caller.user_id)
     if not kept or any(each.occasion not in passing for each in kept):
         return None
-    return _card([(entry, true[entry.occasion]) for entry in kept])
+    return _message([(entry, still_true[entry.occasion]) for entry in kept])
 
 
-async def _send(db: Database, defaults: Defaults, user: User, first: LedgerEntry, card: Message, now: datetime) -> None:
-    nudge = Notification("nudge", card, first.subject, ledger_id=first.message)
+async def _send(
+    db: Database, defaults: Defaults, user: User, first: LedgerEntry, message: Message, now: datetime
+) -> None:
+    nudge = Notification("nudge", message, first.subject, ledger_id=first.message)
     await notify(db, defaults, defaults.caller(user, now, Origin.PLANNER), nudge)
 
 
-def _card(parts: Sequence[tuple[LedgerEntry, Candidate]]) -> Message:
-    """Where there are several, each has a letter that its buttons repeat."""
+def _message(parts: Sequence[tuple[LedgerEntry, Candidate]]) -> Message:
+    """Build a nudge's message. Where it has several parts, each has a label that its buttons repeat."""
     wording = parts[0][0].wording
     texts, rows = [], list[list[Button]]()
     for letter, (entry, candidate) in zip("ABCD", parts, strict=False):

@@ -1,4 +1,4 @@
-"""Once a conversation has settled, one model call draws from it what is worth keeping."""
+"""Once a conversation has gone quiet, one model call draws a summary, facts, follow-ups and wishes from it."""
 
 import logging
 import re
@@ -60,7 +60,10 @@ class Reflection(Schema):
 
 
 async def reflect(db: Database, gateway: Gateway, caller: Caller) -> None:
-    """A failure is not retried: the same lines are read again after the next conversation."""
+    """Store what the model draws from the unread history, if that is due.
+
+    A failure is not retried: the same lines are read again after the next conversation.
+    """
     user_id = caller.user_id
     async with db.transaction():
         before = await conversations.get(db, user_id)
@@ -68,7 +71,7 @@ async def reflect(db: Database, gateway: Gateway, caller: Caller) -> None:
             return
         await conversations.save(db, user_id, replace(before, settles_at=None))
     unread = await history.after(db, user_id, before.reflected_id, _MAX_LINES)
-    lines = _fitting(unread, gateway.context_tokens // 2)
+    lines = _lines_that_fit(unread, gateway.context_tokens // 2)
     if not lines:
         return
     said = " ".join(line.text for line in lines if line.role == "user")
@@ -83,15 +86,15 @@ async def reflect(db: Database, gateway: Gateway, caller: Caller) -> None:
         state = await conversations.get(db, user_id)
         if state.erasures != before.erasures:  # It may have written down what the user has just deleted.
             return await conversations.save(db, user_id, replace(state, settles_at=state.settles_at or caller.now))
-        await _keep(db, caller, found, known, lines)
+        await _store(db, caller, found, known, lines)
         await tick_schedule.soon(db, user_id)
         summary = clip(found.summary.strip(), _MAX_SUMMARY_LENGTH) or state.summary
-        settles_at = state.settles_at or (caller.now if len(lines) < len(unread) else None)
-        state = replace(state, summary=summary, reflected_id=lines[-1].id, settles_at=settles_at)
+        reflect_at = state.settles_at or (caller.now if len(lines) < len(unread) else None)
+        state = replace(state, summary=summary, reflected_id=lines[-1].id, settles_at=reflect_at)
         await conversations.save(db, user_id, state)
 
 
-def _fitting(lines: Sequence[HistoryLine], room: int) -> list[HistoryLine]:
+def _lines_that_fit(lines: Sequence[HistoryLine], room: int) -> list[HistoryLine]:
     kept: list[HistoryLine] = []
     for line in lines:
         line = replace(line, text=head_and_tail(line.text, room // 3 if line.role == "user" else 80))
@@ -109,7 +112,7 @@ def _prompt(summary: str, known: Sequence[Memory], lines: Sequence[HistoryLine],
     return Prompt(prompt_text("reflection"), "\n".join(["Conversation:", *talk]), recalled=recalled)
 
 
-async def _keep(
+async def _store(
     db: Database, caller: Caller, found: Reflection, known: Sequence[Memory], lines: Sequence[HistoryLine]
 ) -> None:
     user_id, source = caller.user_id, range(lines[0].id, lines[-1].id + 1)
@@ -151,7 +154,7 @@ async def _keep(
 
 
 def _evidence(text: str, lines: Sequence[HistoryLine]) -> HistoryLine | None:
-    """The user's message that says it. Small models invent, and a web page must not write to memory."""
+    """Return the user's own message that supports a text, if any. Models invent, and pages must not write memory."""
     own = [line for line in lines if line.role == "user" and not line.forwarded]
     best = max(own, key=lambda line: word_overlap(text, line.text), default=None)
     return best if best and word_overlap(text, best.text) >= _GROUNDED else None
@@ -167,7 +170,7 @@ def _is_same(one: str, other: str) -> bool:
 
 
 def _due(follow_up: FollowUp, line: HistoryLine, caller: Caller) -> datetime | None:
-    """Reckoned from when it was said. The user's own sentence counts before the model's rendering of it."""
+    """Return a follow-up's date, counted from when it was said. The user's words go before the model's rewording."""
     if not follow_up.when:
         return None
     quoted = follow_up.when.casefold() in line.text.casefold()

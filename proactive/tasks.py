@@ -39,7 +39,10 @@ class TaskRunner:
     seconds: float
 
     async def run(self, caller: Caller) -> datetime | None:
-        """One at a time for each user. One that a crash interrupted is not tried again, since it may be the cause."""
+        """Run the user's next task, and return now if there was one, so that the job runs again.
+
+        A task that a crash interrupted is not retried, since it may be the cause.
+        """
         db, caller = self.services.db, replace(caller, origin=Origin.TASK)
         if not (waiting := await tasks.in_states(db, caller.user_id, "queued", "started")):
             return None
@@ -58,7 +61,7 @@ class TaskRunner:
         return caller.now
 
     async def result_of(self, task: Task, caller: Caller) -> Text | None:
-        """Call outside any transaction."""
+        """Carry out a task, and return what it found. Call this outside any transaction."""
         ctx = ActionContext(self.services, caller)
         try:
             match task.kind:
@@ -71,12 +74,12 @@ class TaskRunner:
                 case "say":
                     return Text(task.words)
                 case "address":
-                    return await self._check(task.words, caller)
+                    return await self._check_url(task.words, caller)
                 case "tool":
                     found = await self._call(task.tool, task.words, caller)
                     return Text(f"🔎 {task.title}\n{clip(found, _MAX_RESULT_LENGTH)}", untrusted=True)
                 case _:
-                    return await self._think(task, caller)
+                    return await self._ask_model(task, caller)
         except Refusal as refusal:
             return Text(f"I couldn't finish this task: {task.title}. {refusal}")
 
@@ -86,8 +89,8 @@ class TaskRunner:
             raise Refusal(outcome.error)
         return outcome.content or outcome.text
 
-    async def _check(self, address: str, caller: Caller) -> Text:
-        """Whether a site is up is a fact, so no model words it."""
+    async def _check_url(self, address: str, caller: Caller) -> Text:
+        """Fetch an address, and say whether it is up. That is a plain fact, so no model words it."""
         try:
             page = await self._call("web_fetch", json.dumps({"url": with_scheme(address)}), caller)
         except Refusal as refusal:
@@ -95,7 +98,7 @@ class TaskRunner:
         opening = clip(" ".join(page.split()), 160)
         return Text(f"🌐 I checked {address}, and it is up. It begins: “{opening}”", untrusted=True)
 
-    async def _think(self, task: Task, caller: Caller) -> Text:
+    async def _ask_model(self, task: Task, caller: Caller) -> Text:
         if self.gateway is None:
             raise Refusal("That needs a language model, and none is set up.")
         # The Planner wrote the instruction, so only addresses that the user typed may be opened.
@@ -116,7 +119,7 @@ class TaskRunner:
             await self.services.notify(caller, Notification("requested", Message(result), reply_on=task.channel))
             return
         routine = task.subject.kind == SubjectKind.ROUTINE
-        lead = Candidate(
+        candidate = Candidate(
             subject=task.subject,
             topic=task.topic,
             is_result=True,
@@ -132,5 +135,5 @@ class TaskRunner:
             wanted=True,
             rests_on=(Evidence("active", task.subject.id),) if routine else (),
         )
-        await stored.store(self.services.db, caller.user_id, lead)
+        await stored.store(self.services.db, caller.user_id, candidate)
         await tick_schedule.at_once(self.services.db, caller.user_id)

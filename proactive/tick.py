@@ -1,4 +1,4 @@
-"""One look at a user: signals, context, Planner, gate, outbox."""
+"""One tick for a user: signals, context, Planner, gate, outbox."""
 
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -24,28 +24,28 @@ class Ticker:
     db: Database
     defaults: Defaults
     clock: Clock
-    gateway: Gateway | None  # For beats.
-    planning: Gateway | None
+    diary_model: Gateway | None
+    planner_model: Gateway | None
 
     async def tick(self, user_id: int) -> None:
-        """The model is waited for between two transactions, and the second judges its decision afresh."""
+        """Run one tick. The model is called between two transactions, and the second checks its decision afresh."""
         async with self.db.transaction():
             context = await self._survey(user_id, may_ask=True)
             diary_due = await self._claim_diary_entry(user_id) if context is None else None
-        if context and self.planning:
-            decision = await decide.plan(context, self.planning)
+        if context and self.planner_model:
+            decision = await decide.plan(context, self.planner_model)
             async with self.db.transaction():
                 await self._carry_out(await users.get(self.db, user_id), decision, self.clock.now())
                 await self._survey(user_id, may_ask=False)
-        elif diary_due and self.gateway:
+        elif diary_due and self.diary_model:
             caller = self.defaults.caller(await users.get(self.db, user_id), self.clock.now(), Origin.MEMORY)
-            await diary.write_entry(self.db, self.gateway, caller, *diary_due)
+            await diary.write_entry(self.db, self.diary_model, caller, *diary_due)
 
     async def _survey(self, user_id: int, *, may_ask: bool) -> PlannerContext | None:
-        """Does all that needs no model, and says when to look again. Returns a context if the model is to be asked."""
+        """Do all that needs no model, and schedule the next tick. Return a context if the model is to be asked."""
         db, now, user = self.db, self.clock.now(), await users.get(self.db, user_id)
         caller = self.defaults.caller(user, now, Origin.PLANNER)
-        await mentions.scan_history(db, caller, can_answer=self.gateway is not None)
+        await mentions.scan_history(db, caller, can_answer=self.diary_model is not None)
         again = [
             await feedback.judge_unanswered(db, user_id, now),
             await nudges.send_deferred(db, self.defaults, user, now),
@@ -53,25 +53,25 @@ class Ticker:
         if not user.preferences.proactive:
             await tick_schedule.put(db, user_id, min(filter(None, again), default=None))
             return None
-        again += [await _order_research(db, user, now), await lifecycle.run_due(db, caller)]
+        again += [await _queue_research(db, user, now), await lifecycle.run_due(db, caller)]
         if user.preferences.discovery:
-            again.append(await discovery.offer(db, caller, can_think=self.gateway is not None))
+            again.append(await discovery.offer(db, caller, has_model=self.diary_model is not None))
         context, state = await assemble(db, self.defaults, user, now), await planner_state.get(db, user_id)
-        ask_at = await budget.may_ask_at(db, user, state, context) if self.planning else None
+        ask_at = await budget.may_ask_at(db, user, state, context) if self.planner_model else None
         passing = context.passing
         if plain := [each for each in passing if each.wanted or (each.by_rule and ask_at is None)]:
             await self._carry_out(user, decide.rank(context, plain), now)
             await tick_schedule.soon(db, user_id)
             return None
-        settled, settles_at = await budget.conversation_to_review(db, state, context) if ask_at else (None, None)
-        if ask_at and ask_at <= now and may_ask and (passing or settled):
+        review_id, review_at = await budget.conversation_to_review(db, state, context) if ask_at else (None, None)
+        if ask_at and ask_at <= now and may_ask and (passing or review_id):
             # Recorded first, so that a crash can't repeat the call.
             asked_at = (*state.asked_at[-CALLS_A_DAY:], now)
-            state = replace(state, asked_at=asked_at, reviewed_id=settled or state.reviewed_id)
+            state = replace(state, asked_at=asked_at, reviewed_id=review_id or state.reviewed_id)
             await planner_state.save(db, user_id, state)
             await tick_schedule.put(db, user_id, now + BETWEEN_CALLS)
             return await facts.with_facts(db, context)
-        again += [settles_at, ask_at if passing or settled else None, *await _note_holds(db, context)]
+        again += [review_at, ask_at if passing or review_id else None, *await _record_held(db, context)]
         again += [each.starts_at for each in context.coming]
         if diary_due := await self._next_diary_entry(user, state, context.heard_at, now):
             again.append(diary_due[0])
@@ -99,14 +99,14 @@ class Ticker:
     async def _next_diary_entry(
         self, user: User, state: PlannerState, heard_at: datetime | None, now: datetime
     ) -> tuple[datetime, str] | None:
-        wanted = self.gateway and user.preferences.diary and user.preferences.proactive
+        wanted = self.diary_model and user.preferences.diary and user.preferences.proactive
         if not (wanted and heard_at) or await budget.silence_budget_spent(self.db, user, state, heard_at):
             return None
         return diary.next_entry(state, heard_at, now)
 
     async def _claim_diary_entry(self, user_id: int) -> tuple[datetime, str] | None:
-        """Records a beat that is due. Returns when the silence began, and its length in words."""
-        if self.gateway is None:
+        """Record an attempt at a diary entry if one is due. Return when the silence began, and its length in words."""
+        if self.diary_model is None:
             return None
         now, state = self.clock.now(), await planner_state.get(self.db, user_id)
         heard_at = await history.last_heard(self.db, user_id)
@@ -117,21 +117,21 @@ class Ticker:
         return heard_at, diary_due[1]
 
 
-async def _note_holds(db: Database, context: PlannerContext) -> list[datetime]:
-    """Keeps what the gate refuses, for /why. Returns when each would pass."""
+async def _record_held(db: Database, context: PlannerContext) -> list[datetime]:
+    """Store the candidates that the gate refuses, for /why, and return when to check each again."""
     caller, again = context.caller, []
     known = await held_candidates.by_occasion(db, caller.user_id) if context.candidates else {}
     for candidate in context.candidates:
-        if layer := context.policy.check(candidate):
+        if reason := context.policy.check(candidate):
             again.append(context.policy.opens_at(candidate))
-            if candidate.occasion not in known or known[candidate.occasion].reason != layer:
-                held = HeldCandidate(candidate.occasion, layer, candidate.gist, caller.now)
+            if candidate.occasion not in known or known[candidate.occasion].reason != reason:
+                held = HeldCandidate(candidate.occasion, reason, candidate.gist, caller.now)
                 await held_candidates.put(db, caller.user_id, held)
     return again
 
 
-async def _order_research(db: Database, user: User, now: datetime) -> datetime | None:
-    """Order what is due ahead of a deadline. Returns when more will be."""
+async def _queue_research(db: Database, user: User, now: datetime) -> datetime | None:
+    """Queue the research that is due ahead of goals' deadlines, and return when more will be."""
     coming = []
     for goal in await goals.active(db, user.id) if user.preferences.research else ():
         due = goal_progress.research_due(goal, await research.findings(db, goal), now)

@@ -20,7 +20,7 @@ AWAITS_A_TAP = "Nothing is stored yet. The user has been asked to confirm with a
 
 
 class Flags(TypedDict, total=False):
-    """As `core.tool.Tool` has them."""
+    """The optional fields of `core.tool.Tool` that a declaration may set."""
 
     writes: bool
     outside: bool
@@ -80,7 +80,7 @@ class ToolList:
 
 
 def outcome_of(result: Result[Any], text: str = "") -> Outcome:
-    """Tell the caller `text`, by default the receipt's own. After a change, the user gets the receipt, with Undo."""
+    """Turn a result into an outcome that says `text`, or else the receipt. A change shows its receipt with Undo."""
     if not result.changed:
         return Outcome(text or result.text)
     receipt = result.receipt

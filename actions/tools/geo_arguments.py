@@ -1,4 +1,4 @@
-"""The arguments of the geo tools. A place is words, but the other ways in which callers write one are taken too."""
+"""The arguments of the geo tools. A place is given as words, but coordinates in several shapes are accepted too."""
 
 from typing import Annotated, Any, Literal
 

@@ -70,9 +70,9 @@ class StepArguments(WhichGoal):
     "goal_add", "Start a goal: something big that the user wants to achieve.", writes=True, basic_arguments=BasicAdd
 )
 async def _add(ctx: ActionContext, arguments: AddArguments) -> Outcome:
-    for twin in (await goals.list_goals(ctx)).value:  # Models and scripts repeat their calls.
-        if twin.title.casefold() == arguments.title.casefold():
-            return Outcome(f"That is goal {twin.number} already.", stored=True)
+    for existing in (await goals.list_goals(ctx)).value:  # Models and scripts repeat their calls.
+        if existing.title.casefold() == arguments.title.casefold():
+            return Outcome(f"That is goal {existing.number} already.", stored=True)
     deadline, steps = _deadline(arguments.deadline, ctx.caller), tuple(arguments.steps)
     new = NewGoal(arguments.title, deadline, arguments.priority, arguments.motivation, steps, arguments.description)
     result = await goals.add_goal(ctx, new)

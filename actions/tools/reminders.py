@@ -25,7 +25,7 @@ from storage import reminders
 from storage.reminders import Reminder
 
 TOOLS = ToolList()
-_LISTED = 25
+_MAX_LISTED = 25
 _ANSWERED_WITHIN = timedelta(days=7)
 When = Annotated[Words, Field(description="The user's own time words, in English")]
 
@@ -60,17 +60,17 @@ async def _set(ctx: ActionContext, arguments: SetArguments) -> Result[Reminder] 
     if asked := await _ask_if_unsure(ctx, drafts.Draft((words,), task), reading):
         return asked
     assert reading.schedule
-    for twin in await reminders.pending(ctx.db, ctx.user_id):  # Models and scripts repeat their calls.
-        same_time = (twin.due_at, twin.repeat) == (reading.schedule.first, reading.schedule.repeat)
-        if same_time and word_overlap(twin.text, task) == word_overlap(task, twin.text) == 1:
-            return Outcome(f"Already set: {_line(twin, ctx.caller)}", stored=True)
+    for existing in await reminders.pending(ctx.db, ctx.user_id):  # Models and scripts repeat their calls.
+        same_time = (existing.due_at, existing.repeat) == (reading.schedule.first, reading.schedule.repeat)
+        if same_time and word_overlap(existing.text, task) == word_overlap(task, existing.text) == 1:
+            return Outcome(f"Already set: {_line(existing, ctx.caller)}", stored=True)
     result = await reminder_actions.set_reminder(ctx, NewReminder.at_time(task, reading.schedule, reading))
     return outcome_of(result, f"Set: {_line(result.value, ctx.caller)}")
 
 
 @TOOLS.add("reminder_list", "List the user's reminders.")
 async def _list(ctx: ActionContext, arguments: Nothing) -> Outcome:
-    page = (await reminder_actions.list_reminders(ctx, size=_LISTED)).value
+    page = (await reminder_actions.list_reminders(ctx, size=_MAX_LISTED)).value
     lines = [_line(each, ctx.caller) for each in page.shown]
     more = [f"…and {page.total - len(lines)} later ones."] if page.total > len(lines) else []
     return Outcome("\n".join(lines + more) or "The user has no reminders.")
@@ -125,7 +125,7 @@ async def _ask_if_unsure(
     """Ask the user about a time that is unclear, or is not what they said. Returns None if it can be stored."""
     if reading.ask:
         question, options = reading.ask.question, reading.ask.options
-    elif reading.schedule and (options := _doubts(draft, reading.schedule, ctx.caller, given)):
+    elif reading.schedule and (options := _times_to_confirm(draft, reading.schedule, ctx.caller, given)):
         question = "Have I got the time right?" if len(options) == 1 else "Which time do you mean?"
     else:
         return None
@@ -142,7 +142,7 @@ async def _find(ctx: ActionContext, which: str, *, may_have_come: bool = False) 
         best = [each for each in best if each.id not in {other.series_id for other in best}]
     if len(best) == 1:
         return best[0]
-    lines = "\n".join(_line(each, ctx.caller) for each in (best or waiting)[:_LISTED]) or "(none)"
+    lines = "\n".join(_line(each, ctx.caller) for each in (best or waiting)[:_MAX_LISTED]) or "(none)"
     problem = "Several reminders match" if best else "No reminder matches"
     raise Refusal(f"{problem}. Use the #number, or ask the user:\n{lines}")
 
@@ -169,10 +169,10 @@ def _read(words: str, caller: Caller, given: when.Slots | None = None) -> when.R
     return reading
 
 
-def _doubts(
+def _times_to_confirm(
     draft: drafts.Draft, schedule: Schedule, caller: Caller, given: when.Slots | None
 ) -> tuple[when.TimeOption, ...]:
-    """The readings to put to the user, where the model has reworded the time or dropped a part of it."""
+    """Return the times for the user to confirm, if the model has reworded theirs or dropped a part of it."""
     if caller.scene is None:
         return ()
     message, words = caller.scene.message, " ".join(draft.said[0].casefold().split())

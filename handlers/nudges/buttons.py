@@ -18,7 +18,7 @@ from storage.ledger import LedgerEntry, Response
 
 NudgeHandler = Callable[[Turn, LedgerEntry, int], Awaitable[None]]
 
-_OF_GOALS = ("goal", "step", "step_start", "goal_smaller", "goal_replan", "goal_pause", "goal_fail", "goal_archive")
+_GOAL_BUTTONS = ("goal", "step", "step_start", "goal_smaller", "goal_replan", "goal_pause", "goal_fail", "goal_archive")
 _OUTCOMES: dict[str, Response] = {
     "later": "later",
     "useless": "dismissed",
@@ -29,6 +29,7 @@ _REPEATABLE = ("goal", "step", "pick_task", "never", "dealt_with")
 
 
 async def answer(name: str, turn: Turn, entry_id: int, target: int) -> None:
+    """Run a nudge's button, and record it as the user's answer."""
     entry = await ledger.get(turn.db, turn.user.id, entry_id)
     if entry is None or entry.kind != "nudge" or (entry.answer and name not in _REPEATABLE):
         raise Gone
@@ -74,19 +75,19 @@ async def _dealt_with(turn: Turn, entry: LedgerEntry, memory_id: int) -> None:
 
 
 def _quoted(turn: Turn, entry: LedgerEntry) -> str:
-    """A message that is rewritten keeps what it said."""
+    """Return the nudge's text if its message is being rewritten, so that the new message can keep it."""
     rewritten = isinstance(turn.event, ButtonTap) and not turn.keep_message
     return f"{entry.wording or entry.text}\n\n" if rewritten and entry.text else ""
 
 
-def _plain(action: ButtonHandler) -> NudgeHandler:
+def _without_entry(action: ButtonHandler) -> NudgeHandler:
     return lambda turn, _, target: action(turn, target)
 
 
 _ANSWERS: dict[str, NudgeHandler] = {
-    **{name: _plain(goals.BUTTONS[name]) for name in (*_OF_GOALS, "wish_yes", "wish_no")},
-    **{name: _plain(action) for name, action in routines.BUTTONS.items()},
-    "pick_task": _plain(tasks.pick),
+    **{name: _without_entry(goals.BUTTONS[name]) for name in (*_GOAL_BUTTONS, "wish_yes", "wish_no")},
+    **{name: _without_entry(action) for name, action in routines.BUTTONS.items()},
+    "pick_task": _without_entry(tasks.pick),
     "run_task": tasks.run_offered,
     "later": _later,
     "useless": _useless,

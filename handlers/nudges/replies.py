@@ -1,4 +1,4 @@
-"""A written answer to a nudge, which counts as a tap would."""
+"""Handles a written answer to a nudge as if its button had been tapped."""
 
 import re
 
@@ -40,7 +40,7 @@ _NUMBER = re.compile(r"\W*(?:(?:do|option|number|no\.?)\s*)?([1-4])\W*(?:please\
 
 
 async def nudge_answered(turn: Turn, said: TextMessage) -> tuple[list[LedgerEntry], bool]:
-    """The nudge that a message may be about, and whether the message comes right after it or quotes it."""
+    """Return the entries of the nudge that a message may answer, and whether it quotes or directly follows it."""
     db, user_id = turn.db, turn.user.id
     if said.quote:
         first = await outbox.entry_of(db, user_id, turn.channel, said.quote.message_id)
@@ -51,7 +51,7 @@ async def nudge_answered(turn: Turn, said: TextMessage) -> tuple[list[LedgerEntr
 
 
 async def try_answer(turn: Turn, said: TextMessage, entries: list[LedgerEntry], *, direct: bool) -> bool:
-    """What code can act on is caught here, before any model sees it."""
+    """Act on a plain answer to a nudge, such as "yes" or "later", and return whether the message was one."""
     text, entry = said.text[:80], entries[0]
     reading = when.read(text, turn.speaker) if direct and entry.gist else None
     if reading and reading.intent == "remind" and is_filler(reading.task):
@@ -86,7 +86,7 @@ async def try_answer(turn: Turn, said: TextMessage, entries: list[LedgerEntry], 
 
 
 async def count(turn: Turn, said: TextMessage, entries: list[LedgerEntry], *, direct: bool) -> None:
-    """Any other message that takes a nudge up is a sign that it was welcome."""
+    """Record a nudge as accepted if the message takes up its subject, or briefly agrees with it."""
     for entry in entries:
         short = direct and (said.quote or _YES.match(said.text) or _THANKS.match(said.text))
         if entry.outcome in (None, "ignored") and (short or word_overlap(entry.gist, said.text) >= 0.3):

@@ -48,11 +48,11 @@ async def ask(turn: Turn, choice: PlaceChoice) -> None:
     turn.reply(say("Which one do you mean?", credit_line([OSM_CREDIT]), buttons=await buttons(turn, choice)))
 
 
-async def pick(askers: Mapping[str, PlaceCommand], turn: Turn, question_id: int, index: int) -> None:
+async def pick(commands: Mapping[str, PlaceCommand], turn: Turn, question_id: int, index: int) -> None:
     question = await questions.get(turn.db, turn.user.id, _KIND, question_id)
     choice = _CHOICE.load(question.detail) if question and turn.now < question.at + _GOOD_FOR else None
     if question is None or choice is None or index >= len(choice.places):
         raise Gone
     turn.sent_at = question.at  # "In 40 minutes" counts from when it was written.
-    await askers[choice.command](turn, choice.argument, choice.places[index])
+    await commands[choice.command](turn, choice.argument, choice.places[index])
     await questions.close(turn.db, question_id)

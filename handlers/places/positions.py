@@ -1,4 +1,4 @@
-"""A user's own position. Of a live share only the start is answered, and a change of time zone."""
+"""Handles a user's own position. A live share gets a reply only at its start, or when the time zone changes."""
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
@@ -24,16 +24,16 @@ _NEW_ZONE_METRES = 20_000
 
 
 async def handle(turn: Turn, positions: Sequence[tuple[datetime, LocationUpdate]]) -> None:
-    """Several at once are fixes of one share."""
+    """Store a position, or several fixes of one live share, and check the time zone against it."""
     db, position = turn.db, positions[-1][1]
-    point, spoken = Point(position.lat, position.lon), position.phase in ("once", "start")
+    point, sent_by_hand = Point(position.lat, position.lon), position.phase in ("once", "start")
     if turn.services.geo is None:
-        if spoken:
+        if sent_by_hand:
             turn.reply("Locations are turned off on this bot, so I haven't stored that.")
         return
     tracker, found = await tracking.load(db, turn.user.id), None
     before = tracker.zone
-    if spoken or before is None or before[0].metres_to(point) > _NEW_ZONE_METRES:
+    if sent_by_hand or before is None or before[0].metres_to(point) > _NEW_ZONE_METRES:
         async with db.paused():
             found = await zone_at(point.lat, point.lon) or "UTC"
         tracker = await tracking.load(db, turn.user.id)
@@ -43,12 +43,16 @@ async def handle(turn: Turn, positions: Sequence[tuple[datetime, LocationUpdate]
     stored = {"once": "📍 Got your location.", "start": "📍 Following your live location, quietly."}.get(position.phase)
     if found and stored and await timezone.is_wanted(turn):
         await timezone.change(turn, found, preface=f"{stored} ")
-    elif found and (spoken or (before and before[1] != found)) and (offer := await _offer(turn, found, stored)):
+    elif (
+        found
+        and (sent_by_hand or (before and before[1] != found))
+        and (offer := await _offer_zone(turn, found, stored))
+    ):
         turn.reply(offer)
     elif stored:
         turn.reply(Message(Text(stored), location_key="hide"))
-    if spoken:
-        await _take_up(turn)
+    if sent_by_hand:
+        await _requeue_waiting_message(turn)
 
 
 async def ask(turn: Turn, reason: str) -> None:
@@ -60,11 +64,12 @@ async def ask(turn: Turn, reason: str) -> None:
 
 
 async def wait(turn: Turn) -> None:
+    """Keep the user's message, to be handled again once their position has come."""
     if isinstance(turn.event, TextMessage):
         await questions.ask(turn.db, turn.user.id, _WAITING, turn.event.text, turn.now)
 
 
-async def _take_up(turn: Turn) -> None:
+async def _requeue_waiting_message(turn: Turn) -> None:
     if question := await questions.latest(turn.db, turn.user.id, _WAITING):
         await questions.close_all(turn.db, turn.user.id, _WAITING)
         if turn.sent_at < question.at + _WAITS_FOR:
@@ -72,7 +77,7 @@ async def _take_up(turn: Turn) -> None:
             await inbox.add(turn.db, turn.channel, [(turn.user.id, again)])
 
 
-async def _offer(turn: Turn, found: str, preface: str | None) -> Message | None:
+async def _offer_zone(turn: Turn, found: str, preface: str | None) -> Message | None:
     there = turn.now.astimezone(ZoneInfo(found))
     at_sea = found == "UTC" or found.startswith("Etc/")
     if at_sea or there.utcoffset() == turn.caller.local.utcoffset():

@@ -36,7 +36,7 @@ async def _snooze_day(turn: Turn, reminder_id: int, version: int) -> None:
 
 
 async def _unanswered(turn: Turn, reminder_id: int, version: int) -> Reminder | None:
-    """The reminder, unless it has changed since the button was sent; then just show how it stands."""
+    """Return the reminder. If it has changed since the button was sent, show its state and return None."""
     reminder = await reminders.get(turn.db, turn.user.id, reminder_id)
     if reminder is None or reminder.repeat:
         raise Gone

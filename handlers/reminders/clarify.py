@@ -39,7 +39,7 @@ async def ask(turn: Turn, draft: Draft, question: str, *, editable: bool = False
 
 
 async def try_answer(turn: Turn, question: questions.Question, said: TextMessage) -> bool:
-    """Take the message as the answer, unless it is plainly about something else."""
+    """Take a message as the answer to a question, unless it is plainly about something else. Return whether it was."""
     if turn.sent_at > question.at + _LISTENS_FOR:
         return False
     draft, word = drafts.draft_of(question), said.text.strip(" .!").casefold()
@@ -68,12 +68,12 @@ async def try_answer(turn: Turn, question: questions.Question, said: TextMessage
 
 
 def is_filler(task: str) -> bool:
-    """What is left beside a time says nothing of its own, as in "no, make it 10"."""
+    """Whether the words beside a time name no task, as in "no, make it 10"."""
     return set(re.findall(r"[\w']+", task.casefold())) <= _FILLERS
 
 
 async def read_draft(turn: Turn, draft: Draft, *latest: str) -> when.Reading:
-    """Each message in the light of those before it."""
+    """Read a draft's messages and then `latest`, each one adding to the time given by those before it."""
     given = None
     if draft.keep_time and (reminder := await reminders.get(turn.db, turn.user.id, draft.reminder_id or 0)):
         given = None if reminder.awaits else when.slots_at(reminder.due_at, turn.caller)
@@ -124,16 +124,16 @@ async def _learn_date_order(turn: Turn, chosen: when.TimeOption | None) -> None:
 
 
 async def _pick(turn: Turn, question_id: int, index: int) -> None:
-    draft = await _take(turn, question_id)
+    draft = await _close_question(turn, question_id)
     if index < len(draft.options):
         await _choose(turn, draft, draft.options[index])
 
 
 async def _drop(turn: Turn, question_id: int) -> None:
-    turn.rewrite(_left_alone(await _take(turn, question_id)))
+    turn.rewrite(_left_alone(await _close_question(turn, question_id)))
 
 
-async def _take(turn: Turn, question_id: int) -> Draft:
+async def _close_question(turn: Turn, question_id: int) -> Draft:
     question = await questions.get(turn.db, turn.user.id, drafts.KIND, question_id)
     if question is None:
         raise Gone

@@ -31,7 +31,7 @@ _DONE_WITHIN = timedelta(hours=12)
 
 
 async def try_request(turn: Turn, said: TextMessage) -> bool:
-    """A message that says outright that it wants a reminder."""
+    """Handle a message that asks outright for a reminder or a snooze, and return whether it did."""
     if await _try_place_request(turn, said.text):
         return True
     text = _with_snooze_minutes(said.text)
@@ -79,7 +79,7 @@ async def offer(turn: Turn, task: str, question: str = "Shall I remind you of th
 
 
 async def try_follow_up(turn: Turn, said: TextMessage) -> bool:
-    """ "done", or "no, 10am", about the reminder replied to or the one that the bot has just spoken of."""
+    """Apply "done" or "no, 10am" to the reminder that was quoted or just mentioned. Return whether that was done."""
     done = said.text.strip(" .!").casefold() in _DONE
     subject = await outbox.latest_subject(turn.db, turn.user.id, turn.sent_at - (_DONE_WITHIN if done else _JUST_NOW))
     target = await (_quoted(turn, said.quote) if said.quote else _reminder(turn, subject))
@@ -98,7 +98,7 @@ async def try_follow_up(turn: Turn, said: TextMessage) -> bool:
 
 
 async def try_implied(turn: Turn, said: TextMessage) -> bool:
-    """Any other message with a task and a clear time, such as "dentist Monday 14:30"."""
+    """Treat a task with a clear time, such as "dentist Monday 14:30", as a request. Return whether it was handled."""
     verb, rest = split_word(said.text)
     if verb in _MANAGING and "reminder" in rest.casefold():
         await manage.show_list(turn)
@@ -116,7 +116,7 @@ async def try_implied(turn: Turn, said: TextMessage) -> bool:
 
 
 def _with_snooze_minutes(text: str) -> str:
-    """A snooze with a bare number, or none, is in minutes."""
+    """Rewrite "snooze" or "snooze 20" as a number of minutes."""
     match text.casefold().strip(" ./!").split():
         case ["snooze"]:
             return f"snooze {_SNOOZE_MINUTES} minutes"
@@ -126,7 +126,7 @@ def _with_snooze_minutes(text: str) -> str:
 
 
 async def _delivered(turn: Turn, quote: Quote | None) -> Reminder | None:
-    """The reminder that was replied to, else the last one delivered. Of a series, its last occurrence."""
+    """Return the quoted reminder, or else the last one delivered. For a series, return its last occurrence."""
     if quote is None:
         return await reminders.last_delivered(turn.db, turn.user.id)
     target = await _quoted(turn, quote)

@@ -29,7 +29,7 @@ _FORESIGHT = timedelta(hours=12)
 
 @dataclass(frozen=True)
 class NudgePolicy:
-    """A pure judgement over the ledger, where a queued nudge counts as much as a sent one."""
+    """Decides from the ledger, with no I/O, whether a nudge may be sent. A queued nudge counts as a sent one."""
 
     caller: Caller
     preferences: Preferences
@@ -41,16 +41,16 @@ class NudgePolicy:
     busy: tuple[tuple[datetime, datetime], ...] = ()
 
     def check(self, candidate: Candidate, now: datetime | None = None) -> HoldReason | None:
-        """The first layer that refuses the candidate, if any does."""
+        """Return the first reason to hold a candidate back, or None if it passes."""
         now = now or self.caller.now
         return self.closed(candidate.priority, now) or self._on_topic(candidate, now)
 
     def closed(self, priority: Priority, now: datetime) -> HoldReason | None:
-        """The layers that do not depend on the topic."""
+        """Return the first reason to hold back any nudge of this priority, whatever its topic."""
         preferences, local = self.preferences, now.astimezone(self.caller.zone)
         urgent = priority == Priority.HIGH and self.reception.trusts_urgency
         gap, dismissed = timedelta(minutes=preferences.proactive_minutes), self.reception.last_dismissal
-        today = _messages(self._nudges, now, DAY)
+        today = _count_messages(self._nudges, now, DAY)
         refusals = {
             HoldReason.OFF: not preferences.proactive,
             HoldReason.QUIET_HOURS: local.time() in self.quiet_hours,
@@ -60,23 +60,23 @@ class NudgePolicy:
             HoldReason.UNWELCOME_HOUR: not urgent and local.hour in self.reception.unwelcome_hours,
             HoldReason.HARD_LIMIT: today >= MAX_NUDGES_A_DAY,
             HoldReason.DAILY_QUOTA: not urgent and today >= self.daily_quota,
-            HoldReason.HOURLY_QUOTA: not urgent and _messages(self._nudges, now, HOUR) >= self.hourly_quota,
+            HoldReason.HOURLY_QUOTA: not urgent and _count_messages(self._nudges, now, HOUR) >= self.hourly_quota,
             HoldReason.GAP: any(now < entry.at + gap for entry in self._nudges),
             HoldReason.DISMISSAL: dismissed is not None and now < dismissed + max(AFTER_DISMISSAL, 2 * gap),
         }
-        return next((layer for layer, refuses in refusals.items() if refuses), None)
+        return next((reason for reason, refuses in refusals.items() if refuses), None)
 
     def opens_at(self, candidate: Candidate) -> datetime:
-        """When to look again at one that is refused: as soon as it would pass, if nothing else changes."""
+        """Return when to check a refused candidate again: just before it would pass, or within twelve hours."""
         now = self.caller.now
         moments = (now + _STEP * step for step in range(1, _FORESIGHT // _STEP))
-        # A second early, since ticks in real time are not evenly spaced.
+        # Nearly a step early, since ticks in real time are not evenly spaced.
         opening = next((moment for moment in moments if self.check(candidate, moment) is None), now + _FORESIGHT)
         return opening - _STEP + timedelta(seconds=1)
 
     @staticmethod
     async def record_fired(db: Database, user_id: int, entry_id: int, now: datetime) -> None:
-        """Call once a nudge is delivered. Its place in the quotas counts from then."""
+        """Mark a nudge as delivered. It counts against the quotas from this moment."""
         await ledger.close(db, entry_id, "sent", now)
         await tick_schedule.soon(db, user_id)
 
@@ -86,7 +86,7 @@ class NudgePolicy:
 
     @property
     def daily_quota(self) -> int:
-        """Good reception raises the usual quota, but not one that the user has lowered."""
+        """The nudges allowed in a day. Good reception raises the usual quota, but not one that the user has lowered."""
         chosen, usual = self.preferences.daily_nudges, Preferences().daily_nudges
         scaled = max(1, round(max(chosen, usual) * self.reception.multiplier))
         return min(scaled, chosen if chosen < usual else MAX_NUDGES_A_DAY)
@@ -96,7 +96,7 @@ class NudgePolicy:
         return max(1, round(AN_HOUR * self.reception.multiplier))
 
     def sent_on(self, subject: Subject, within: timedelta, now: datetime) -> int:
-        return _messages((each for each in self._nudges if each.subject == subject), now, within)
+        return _count_messages((each for each in self._nudges if each.subject == subject), now, within)
 
     @cached_property
     def _nudges(self) -> list[LedgerEntry]:
@@ -114,12 +114,12 @@ class NudgePolicy:
         reminded = [(entry.subject, entry.text) for entry in today if entry.kind == "reminder"]
         if not asked_again and any(_covers(candidate, *each) for each in [*reminded, *self.about_to_remind]):
             return HoldReason.REMINDER
-        if any(self.sent_on(subject, within, now) >= most for within, most in PER_TOPIC.items()):
+        if any(self.sent_on(subject, within, now) >= limit for within, limit in PER_TOPIC.items()):
             return HoldReason.TOPIC_QUOTA
         return HoldReason.IGNORED if now < (self.reception.ignored_until(subject) or now) else None
 
 
-def _messages(entries: Iterable[LedgerEntry], now: datetime, within: timedelta) -> int:
+def _count_messages(entries: Iterable[LedgerEntry], now: datetime, within: timedelta) -> int:
     return len({entry.message for entry in entries if entry.state == "queued" or now - entry.at < within})
 
 

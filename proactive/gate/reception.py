@@ -1,4 +1,4 @@
-"""What the answers to earlier nudges have taught. It is pure."""
+"""What a user's answers to earlier nudges say about how welcome more would be. It does no I/O."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -15,7 +15,7 @@ LOOK_BACK = timedelta(days=14)
 WEEK = timedelta(days=7)
 
 _LOWEST, _HIGHEST = 0.2, 1.5
-_ENOUGH = 5  # Nudges in an hour of the day, before that hour is judged.
+_MIN_SAMPLES = 5  # Nudges in an hour of the day, before that hour is judged.
 # How much each outcome counts, and how much of that in favour. Silence says less than a tap.
 _WEIGHTS = {"accepted": (1, 1), "later": (0.5, 0.25), "dismissed": (1.5, 0), "ignored": (0.25, 0), "seen": (0, 0)}
 _PRIOR = 2, 0.4  # So that a new user starts at half the quota, and one answer does not decide.
@@ -38,7 +38,9 @@ class Reception:
     @cached_property
     def unwelcome_hours(self) -> frozenset[int]:
         seen, rejected = self._hours(self.judged), self._hours(_dismissed(self.judged))
-        return frozenset(hour for hour, number in seen.items() if number >= _ENOUGH and 2 * rejected[hour] >= number)
+        return frozenset(
+            hour for hour, number in seen.items() if number >= _MIN_SAMPLES and 2 * rejected[hour] >= number
+        )
 
     @cached_property
     def trusts_urgency(self) -> bool:
@@ -50,6 +52,7 @@ class Reception:
         return max((each.judged_at or each.at for each in _dismissed(self.judged)), default=None)
 
     def cool_until(self, subject: Subject) -> datetime | None:
+        """Return the end of a subject's cool-down, if its nudges were dismissed more often than welcomed."""
         on_it = self._on(subject)
         rejected = _dismissed(on_it)
         if not rejected or len(rejected) <= sum(each.outcome in ("accepted", "later") for each in on_it):
@@ -57,7 +60,7 @@ class Reception:
         return (rejected[-1].judged_at or rejected[-1].at) + _COOL_DOWN * len(rejected)
 
     def ignored_until(self, subject: Subject) -> datetime | None:
-        """The gap doubles with each nudge in a row that got no answer."""
+        """Return the end of the pause on a subject whose nudges were ignored. It doubles with each one in a row."""
         streak: list[LedgerEntry] = []
         for each in self._on(subject):
             streak = [*streak, each] if each.outcome == "ignored" and self.now - each.at < WEEK else []

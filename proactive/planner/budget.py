@@ -1,4 +1,4 @@
-"""When the model may be asked on the bot's own account, so that quiet costs next to nothing."""
+"""Limits the model calls that the bot makes unprompted, so that a quiet user costs next to nothing."""
 
 from datetime import datetime, timedelta
 
@@ -16,13 +16,13 @@ from storage.planner_state import PlannerState
 
 BETWEEN_CALLS = timedelta(minutes=30)
 CALLS_A_DAY = 4
-CALLS_IN_A_SILENCE = 4  # The Planner's and the beats' together, for a user who has set nothing going.
+CALLS_IN_A_SILENCE = 4  # Planner and diary together, for a user with no goal, routine or discovery.
 
 _REVIEW_WITHIN = timedelta(hours=12)  # After that, a conversation is no longer news.
 
 
 async def may_ask_at(db: Database, user: User, state: PlannerState, context: PlannerContext) -> datetime | None:
-    """None where the Planner's calls are used up."""
+    """Return when the Planner may next call the model, or None if its calls are used up."""
     now = context.caller.now
     spent = sum(now - at < DAY for at in state.asked_at) >= CALLS_A_DAY
     if spent or await silence_budget_spent(db, user, state, context.heard_at):
@@ -40,7 +40,7 @@ async def silence_budget_spent(db: Database, user: User, state: PlannerState, he
 async def conversation_to_review(
     db: Database, state: PlannerState, context: PlannerContext
 ) -> tuple[int | None, datetime | None]:
-    """The last row of a conversation that is worth the model's look now, or else when one may be."""
+    """Return (last line id, None) if the model should review the conversation now, or else (None, when it may)."""
     now, heard_at = context.caller.now, context.heard_at
     if heard_at is None or now - heard_at > _REVIEW_WITHIN:
         return None, None

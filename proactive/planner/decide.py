@@ -77,11 +77,13 @@ class PlannerAnswer(Schema):
 
 
 async def plan(context: PlannerContext, gateway: Gateway) -> Decision:
-    """A model that can't be reached leaves the choice to `rank`. One that answers badly has said no."""
+    """Ask the model what to say. If it can't be reached `rank` decides, and an invalid answer means saying nothing."""
     shown = tuple(context.passing[:MAX_IN_ONE_MESSAGE])
     try:
         evidence, actions = _labelled(context, shown), _open_actions(context)
-        answer = await gateway.complete(context.caller, _prompt(context, evidence, actions), shape=_answer_of(actions))
+        answer = await gateway.complete(
+            context.caller, _prompt(context, evidence, actions), shape=_answer_schema(actions)
+        )
         decision = _validated(PlannerAnswer.model_validate(json_in(answer.content)), context, evidence)
     except ModelError:
         return rank(context, [each for each in shown if each.by_rule])
@@ -94,27 +96,27 @@ async def plan(context: PlannerContext, gateway: Gateway) -> Decision:
 
 
 def rank(context: PlannerContext, passing: list[Candidate]) -> Decision:
-    """With no model: the most pressing as one message. Unless it is urgent, it waits while the user is talking."""
+    """Choose the most pressing candidates by rule. Unless they are urgent, they wait while the user is talking."""
     if not passing:
         return Decision("skip", "nothing new that the gate would pass")
     first = passing[0]
     if first.task and context.policy.preferences.tasks:
         return Decision("spawn_agent", first.why, (first,), task=first.task)
-    # A menu's numbers and a result's length make them poor company.
+    # A menu or a task's result is sent alone, because of its numbers or its length.
     chosen = [first] if not first.chasing else [each for each in passing if each.chasing][:MAX_IN_ONE_MESSAGE]
     return Decision("nudge_defer" if context.talking and first.priority < Priority.HIGH else "nudge", "", tuple(chosen))
 
 
 def _open_actions(context: PlannerContext) -> tuple[PlannerAction, ...]:
-    """Offered them all, a small model has its nudges wait for a reply that never comes."""
+    """Return the actions that can take effect now. Small models pick nudge_inject even when no chat is under way."""
     talking, may_spawn = context.talking, context.policy.preferences.tasks
     possible = {"nudge_inject": talking, "nudge_defer": talking, "spawn_agent": may_spawn}
     return tuple(action for action in _MEANINGS if possible.get(action, True))
 
 
 @cache
-def _answer_of(actions: tuple[PlannerAction, ...]) -> type[PlannerAnswer]:
-    """For its schema alone. An answer is checked against `Answer`."""
+def _answer_schema(actions: tuple[PlannerAction, ...]) -> type[PlannerAnswer]:
+    """Return an answer type whose schema lists only these actions. Answers are still validated as `PlannerAnswer`."""
     field = Field(json_schema_extra={"enum": [*actions]})
     return create_model("Answer", __base__=PlannerAnswer, action=(PlannerAction, field))
 
@@ -174,7 +176,7 @@ def _validated(answer: PlannerAnswer, context: PlannerContext, evidence: dict[st
 
 
 def _is_unfit(message: str, cited: list[Candidate | Fact]) -> bool:
-    """A reproach, or a day or month that the evidence does not have: models can't be trusted with dates."""
+    """Whether a message is a reproach, or names a day or month that the evidence lacks. Models invent dates."""
     known = " ".join(each.text if isinstance(each, Fact) else each.text.plain for each in cited).casefold()
     dates = [*(name[:3] for name in _DATE_WORDS.findall(message)), *_DAY_OF_MONTH.findall(message)]
     invented = any(not re.search(rf"\b{each.casefold()}", known) for each in dates)
@@ -184,7 +186,10 @@ def _is_unfit(message: str, cited: list[Candidate | Fact]) -> bool:
 def _idea(
     answer: PlannerAnswer, words: str, reason: str, facts: list[Fact], context: PlannerContext
 ) -> Candidate | None:
-    """Small models say yes. So an idea must be about what it cites, and that must not lie far ahead."""
+    """Make a candidate of the model's own idea, if it is about a fact that it cites and that is not far ahead.
+
+    Small models say yes to almost anything, which is why both are checked.
+    """
     now, fact = context.caller.now, max(facts, key=lambda each: word_overlap(each.text, words))
     said, evidence = fact.quote or fact.text, fact.evidence
     assert evidence

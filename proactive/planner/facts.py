@@ -1,4 +1,4 @@
-"""The part of the context that only a model reads. Each source is bounded, and one that fails is empty."""
+"""Gathers the facts that only the Planner's model reads. Each source is bounded, and one that fails gives none."""
 
 from collections import Counter
 from dataclasses import replace
@@ -20,12 +20,12 @@ from storage import calendars, conversations, diary, goals, history, memories, p
 from storage.database import Database
 
 _LINE_CHARS = 200
-_EACH = 6
+_PER_SOURCE = 6
 
 
 async def with_facts(db: Database, context: PlannerContext) -> PlannerContext:
-    sources = _notes, _state, _memory, _goals, _routines, _calendar, _place, _diary, _talk
-    facts = [fact for source in sources for fact in (await or_empty(source(db, context)))[: _EACH + 2]]
+    sources = _notes, _state, _memory, _goals, _routines, _calendar, _place, _diary, _conversation
+    facts = [fact for source in sources for fact in (await or_empty(source(db, context)))[: _PER_SOURCE + 2]]
     tidy = (replace(fact, text=clip(" ".join(fact.text.split()), _LINE_CHARS)) for fact in facts)
     return replace(context, facts=tuple(tidy))
 
@@ -54,11 +54,11 @@ async def _state(db: Database, context: PlannerContext) -> list[Fact]:
     return [Fact("State", line) for line in lines if line]
 
 
-async def _talk(db: Database, context: PlannerContext) -> list[Fact]:
+async def _conversation(db: Database, context: PlannerContext) -> list[Fact]:
     caller = context.caller
     summary = (await conversations.get(db, caller.user_id)).summary
     facts = [Fact("Conversation", f"Earlier: {summary}")] if summary else []
-    for line in await history.latest(db, caller.user_id, _EACH + 1):
+    for line in await history.latest(db, caller.user_id, _PER_SOURCE + 1):
         evidence = Evidence("line", line.id) if line.role == "user" and not line.forwarded else None
         quote = clip(" ".join(line.text.split()), _LINE_CHARS)
         facts.append(Fact("Conversation", f"{stamp(line.at, caller)} {line.role}: {line.attributed}", evidence, quote))
@@ -72,7 +72,7 @@ async def _memory(db: Database, context: PlannerContext) -> list[Fact]:
     facts = []
     for memory in dict.fromkeys(found + await memories.newest(db, caller.user_id, 5)):
         due = f" (left open, due {formatting.day(memory.due_at, caller)})" if memory.due_at else ""
-        # What is left open has its own signal, which knows when it is time.
+        # A follow-up can't be cited, since its own signal decides when to raise it.
         evidence = None if memory.kind == "follow-up" else Evidence("memory", memory.id)
         facts.append(Fact("Memory", memory.text + due, evidence))
     return facts
@@ -93,7 +93,7 @@ async def _routines(db: Database, context: PlannerContext) -> list[Fact]:
 
 async def _calendar(db: Database, context: PlannerContext) -> list[Fact]:
     caller = context.caller
-    events = await calendars.between(db, caller.user_id, caller.now, caller.now + timedelta(days=3), _EACH)
+    events = await calendars.between(db, caller.user_id, caller.now, caller.now + timedelta(days=3), _PER_SOURCE)
     return [Fact("Calendar", event_line(each, caller), Evidence("event", each.key)) for each in events]
 
 

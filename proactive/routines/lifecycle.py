@@ -1,4 +1,4 @@
-"""A routine's life: proposed, run once confirmed, and retired after long disuse."""
+"""Proposes routines, runs the confirmed ones, and retires those that go unused."""
 
 from dataclasses import replace
 from datetime import datetime, timedelta
@@ -31,6 +31,7 @@ _KINDS: dict[routines.RoutineKind, tasks.TaskKind] = {
 
 
 async def learn(db: Database, speaker: Caller, line: HistoryLine, *, can_answer: bool) -> None:
+    """Propose a routine if a message completes a habit, or mark the routine that it matches as used."""
     ask = patterns.request_in(line.text, speaker)
     if ask is None or (ask.kind == "question" and not can_answer):
         return
@@ -73,8 +74,8 @@ async def _propose(db: Database, caller: Caller, routine: Routine) -> None:
 
 
 async def run_due(db: Database, caller: Caller) -> datetime | None:
-    """Returns when the next is due."""
-    coming, ordered = [], list[Routine]()
+    """Queue a task for each routine that is due, retire the unused ones, and return when the next is due."""
+    coming, queued = [], list[Routine]()
     for routine in await routines.list_routines(db, caller.user_id):
         if routine.state != "active":
             continue
@@ -86,9 +87,9 @@ async def run_due(db: Database, caller: Caller) -> datetime | None:
         due = moments[0] <= caller.now < moments[0] + USEFUL_FOR
         if due and (routine.ran_at is None or routine.ran_at < moments[0] - USEFUL_FOR):
             await routines.save(db, caller.user_id, replace(routine, ran_at=caller.now))
-            if not any(each.ask == routine.ask for each in ordered):
+            if not any(each.ask == routine.ask for each in queued):
                 await tasks.save(db, caller.user_id, _task(routine, caller), caller.now)
-            ordered.append(routine)
+            queued.append(routine)
         coming.append(next(moment for moment in moments if moment > caller.now))
     return min(coming, default=None)
 

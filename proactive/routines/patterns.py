@@ -1,4 +1,4 @@
-"""Finds a habit in what a user has asked. It is pure, and needs no model."""
+"""Finds a habit in what a user has asked. It does no I/O, and needs no model."""
 
 import re
 from collections.abc import Sequence
@@ -15,7 +15,7 @@ HALF_LIFE = timedelta(days=14)
 OCCURRENCES = 3
 SAME_TIME_MINUTES = 90
 
-_LEAST_WEIGHT = 1.25  # Three in a row reach this, unless two of them are long ago.
+_MIN_WEIGHT = 1.25  # Three in a row reach this, unless two of them are long ago.
 _DAYS_FOR_DAILY = 4  # Of the last seven.
 _AHEAD_MINUTES = 15
 _WEATHER = re.compile(
@@ -66,7 +66,7 @@ def is_near(one: time, other: time) -> bool:
 
 
 def find(ask: RoutineRequest, asked: Sequence[datetime], speaker: Caller) -> Routine | None:
-    """The habit that a new ask completes. `asked` has the times of all like it, itself included."""
+    """Return the routine that a new request completes, if any. `asked` has the times of it and of all like it."""
     now = speaker.local
     local = [moment.astimezone(speaker.zone) for moment in asked if now - moment <= WINDOW]
     days = {moment.date(): moment for moment in local if is_near(moment.time(), now.time())}
@@ -79,7 +79,7 @@ def find(ask: RoutineRequest, asked: Sequence[datetime], speaker: Caller) -> Rou
     else:
         counted, weekdays = same_day, (now.weekday(),)
     weights = [0.5 ** ((now - moment) / HALF_LIFE) for moment in counted]
-    if len(counted) < OCCURRENCES or sum(weights) < _LEAST_WEIGHT:
+    if len(counted) < OCCURRENCES or sum(weights) < _MIN_WEIGHT:
         return None
     usual = sum(weight * _minutes(each.time()) for weight, each in zip(weights, counted, strict=True)) / sum(weights)
     hour, minute = divmod(max(0, round(usual) - _AHEAD_MINUTES) // 5 * 5, 60)

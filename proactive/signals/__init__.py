@@ -12,7 +12,7 @@ from storage import goals, research, suggested_goals
 from storage.database import Database
 from storage.goals import Goal
 
-# Gives all that hold now, and all that will if nothing but the clock changes.
+# Returns the candidates that apply now, and those that will if nothing but the clock changes.
 Signal = Callable[[Database, Caller], Awaitable[list[Candidate]]]
 
 

@@ -1,4 +1,4 @@
-"""What a conversation left open: a problem that was dropped, or an address that the user meant to look at."""
+"""Finds what a conversation left open: an unsolved problem, or a web address that the user meant to check."""
 
 from collections.abc import Iterator, Sequence
 from datetime import timedelta
@@ -27,15 +27,15 @@ _STALE_AFTER = timedelta(hours=20)
 async def candidates(db: Database, caller: Caller) -> list[Candidate]:
     recent = await history.latest(db, caller.user_id, _LINES)
     lines = [line for line in recent if line.origin == Origin.USER and caller.now - line.at < 2 * _STALE_AFTER]
-    return [*filter(None, [_dropped(lines), _shipped(lines)])]
+    return [*filter(None, [_unsolved_problem(lines), _url_to_check(lines)])]
 
 
 def is_own_remark(line: HistoryLine) -> bool:
-    """The user's own words, and no command or request for a reminder."""
+    """Whether a line is the user's own words, and neither a command nor a request for a reminder."""
     return line.role == "user" and not (line.forwarded or line.text.startswith("/") or "remind" in line.text.casefold())
 
 
-def _dropped(lines: Sequence[HistoryLine]) -> Candidate | None:
+def _unsolved_problem(lines: Sequence[HistoryLine]) -> Candidate | None:
     troubles = [line for line in lines if is_own_remark(line) and _is_trouble(line.text)]
     if not troubles:
         return None
@@ -70,7 +70,7 @@ def _is_trouble(text: str) -> bool:
 
 
 def _answers(talk: Sequence[HistoryLine]) -> Iterator[HistoryLine]:
-    """Up to a question that has nothing to do with what went before."""
+    """Yield the assistant's answers, until the user asks about something unrelated."""
     so_far = talk[0].text
     for asked, line in pairwise(talk):
         if asked.role == "user" and line.role == "assistant" and is_own_remark(asked):
@@ -82,12 +82,13 @@ def _answers(talk: Sequence[HistoryLine]) -> Iterator[HistoryLine]:
 
 
 def _advice(answer: str) -> list[str]:
-    """Its sentences that suggest something, or else its first if it has any substance."""
+    """Return an answer's sentences that suggest something, or else those long enough to have some substance."""
     found = cues.sentences(answer)
     return [each for each in found if cues.SUGGESTION.search(each)] or [each for each in found if len(each) > 40]
 
 
 def _unbroken(lines: Sequence[HistoryLine]) -> list[HistoryLine]:
+    """Return the lines up to the first long pause."""
     kept = [lines[0]]
     for line in lines[1:]:
         if line.at - kept[-1].at > _PAUSE:
@@ -96,7 +97,7 @@ def _unbroken(lines: Sequence[HistoryLine]) -> list[HistoryLine]:
     return kept
 
 
-def _shipped(lines: Sequence[HistoryLine]) -> Candidate | None:
+def _url_to_check(lines: Sequence[HistoryLine]) -> Candidate | None:
     own = [line for line in lines if is_own_remark(line)]
     for line in reversed(own):
         around = " ".join(each.text for each in own if abs(each.at - line.at) <= _PAUSE / 3)

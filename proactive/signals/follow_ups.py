@@ -1,4 +1,4 @@
-"""Things that the user mentioned and has to deal with. Rules or reflection keep them as memories."""
+"""Makes candidates of follow-ups: things that the user mentioned and has to deal with, stored as memories."""
 
 from collections.abc import Iterator
 from datetime import datetime, time, timedelta
@@ -32,13 +32,14 @@ async def candidates(db: Database, caller: Caller) -> list[Candidate]:
 
 
 def things(memory: Memory, caller: Caller) -> list[str]:
+    """Return the key words of what a follow-up is about."""
     if cues.mention_kind(memory.text) == "expiry" and (subject := cues.expiring_thing(memory.text)):
         return subject
     return cues.subject_words(when.read(memory.text, caller).task or memory.text)
 
 
 def is_same(one: Memory, other: Memory, caller: Caller) -> bool:
-    """A rule and reflection may each have kept it, in their own words."""
+    """Whether two follow-ups are about one thing. A rule and reflection may each have stored it in their own words."""
     if one.due_at and other.due_at and abs(one.due_at - other.due_at) >= _DAY:
         return False
     if one.at == other.at:
@@ -59,15 +60,15 @@ def _stages(memory: Memory, caller: Caller) -> Iterator[Candidate]:
         fresh_until = memory.at + min(_FRESH_FOR, max((due - memory.at) / 2, timedelta(hours=3)))
         return next((moment for moment in moments if moment >= fresh_until), due)
 
-    matter = cues.mention_kind(memory.text) or "promise"
+    kind = cues.mention_kind(memory.text) or "promise"
     distant = due - memory.at > 10 * _DAY
-    if matter == "expiry" or (matter == "promise" and distant):
+    if kind == "expiry" or (kind == "promise" and distant):
         if before(7) >= memory.at + _FRESH_FOR:
             yield _candidate(memory, "week", Priority.MEDIUM, before(7), before(3), caller)
         yield _candidate(memory, "urgent", Priority.HIGH, first_of(before(2), before(1), before(0)), due, caller)
-    elif matter == "celebration":
+    elif kind == "celebration":
         yield _candidate(memory, "soon", Priority.MEDIUM, first_of(before(2), before(1), before(0)), due, caller)
-    elif matter == "promise":
+    elif kind == "promise":
         yield _candidate(memory, "due", Priority.MEDIUM, first_of(before(1), before(0)), due, caller)
     else:
         starts_at = first_of(before(1, _EVENING), before(0, time(7)))

@@ -1,4 +1,4 @@
-"""The watches on a goal. Each is a pure function, and says from when until when it holds."""
+"""Finds the candidates about a goal, each with the period in which it applies. It does no I/O."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -36,7 +36,7 @@ def candidates(goal: Goal, findings: Sequence[Finding], caller: Caller) -> list[
     step = goal.next_step
     if step is None:
         return [_win(goal)]
-    # Of those that chase the same step, each gives way once a weightier one has begun.
+    # These all chase the same step. They are in order of importance, and each gives way to those before it.
     chasing: list[Candidate] = []
     about_deadline = [*_lapsed(goal, caller), *_deadline(goal, step, caller)]
     for candidate in [*about_deadline, *_stall(goal, step, caller), *_step(goal, step, caller)]:
@@ -51,7 +51,10 @@ def candidates(goal: Goal, findings: Sequence[Finding], caller: Caller) -> list[
 
 
 def research_due(goal: Goal, findings: Sequence[Finding], now: datetime) -> datetime | None:
-    """Within a week of the deadline, once what is known is five days old. A failed search is tried again a day on."""
+    """Return when a goal should next be researched, or None if not before its deadline.
+
+    That is within a week of the deadline, once the findings are five days old. A failed search is retried a day on.
+    """
     if goal.deadline is None or goal.next_step is None:
         return None
     due = max([goal.deadline - WEEK, *(each.at + (DAY if each.problem else RESEARCH_KEEPS) for each in findings)])
@@ -119,7 +122,7 @@ def _stall(goal: Goal, step: Step, caller: Caller) -> Iterator[Candidate]:
     if timedelta(days=step.effort_days) <= STALLED_AFTER:  # A long step that is on schedule is no stall.
         idle = formatting.count(max((caller.now - goal.touched_at).days, STALLED_AFTER.days), "day")
         text = _about("🐢", goal, f" hasn't moved for {idle}.\nNext step: {messages.step_line(step, caller)}")
-        # Close to the due day, that day's own word is enough.
+        # It ends a day before the step is due, since that day has a nudge of its own.
         starts_at, ends_at = goal.touched_at + STALLED_AFTER, step.due_at - DAY
         yield _candidate(goal, "stall", goal.touched_at, starts_at, ends_at, text, *offers)
 

@@ -1,4 +1,4 @@
-"""Candidates that are stored whole, and hold for as long as the facts that they rest on."""
+"""Candidates that are stored whole, and apply for as long as their evidence stays true."""
 
 from datetime import timedelta
 
