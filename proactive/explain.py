@@ -89,5 +89,5 @@ async def show_diary(ctx: ActionContext) -> Result[None]:
     return Result(None, say("\n\n".join(blocks)))
 
 
-TOOLS.add_action("nudges_explain", "Why you last spoke first, and what you held back.", explain_nudges, on_request=True)
-TOOLS.add_action("diary_show", "What you noted while the user was away.", show_diary, on_request=True)
+TOOLS.add_action(explain_nudges, "Why you last spoke first, and what you held back.", on_request=True)
+TOOLS.add_action(show_diary, "What you noted while the user was away.", on_request=True)

@@ -61,9 +61,5 @@ async def _remove(ctx: ActionContext, arguments: WhichCalendar) -> Result[Any]:
 
 
 TOOLS.add_action(
-    "brief_show",
-    "Today's brief: weather, events, reminders and next steps.",
-    brief.show_brief,
-    outside=True,
-    on_request=True,
+    brief.show_brief, "Today's brief: weather, events, reminders and next steps.", outside=True, on_request=True
 )

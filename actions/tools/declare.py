@@ -53,13 +53,13 @@ class ToolList:
 
         return declare
 
-    def add_action(self, name: str, description: str, action: Action[[], Any], **flags: Unpack[Flags]) -> None:
-        """Declare a tool that takes no arguments and only returns an action's result."""
+    def add_action(self, action: Action[[], Any], description: str, **flags: Unpack[Flags]) -> None:
+        """Declare the tool that an action names, where it takes no arguments and only returns the result."""
 
         async def run(ctx: ActionContext, arguments: Nothing) -> Result[Any]:
             return await action(ctx)
 
-        self.add(name, description, **flags)(run)
+        self.add(action.tool, description, **flags)(run)
 
     def bind(self, services: Services) -> list[AnyTool]:
         async def call(run: ToolFunction, arguments: BaseModel, caller: Caller) -> Outcome:

@@ -79,9 +79,7 @@ async def _plan(ctx: ActionContext, arguments: geo_arguments.TripArguments) -> R
     return await trips.plan_trip(ctx, arguments.destination, arguments.mode, arrive_by)
 
 
-TOOLS.add_action(
-    "trip_list", "List the trips that are watched or waiting.", trips.list_trips, located=True, on_request=True
-)
+TOOLS.add_action(trips.list_trips, "List the trips that are watched or waiting.", located=True, on_request=True)
 
 
 @TOOLS.add("place_save", "Save a place under a name, such as home.", writes=True, located=True, on_request=True)

@@ -47,9 +47,7 @@ async def _mute(ctx: ActionContext, arguments: MuteArguments) -> Result[Any]:
     return await preferences.mute(ctx, read_mute(arguments.until, ctx.caller))
 
 
-TOOLS.add_action(
-    "settings_show", "List the preferences, with what each means.", preferences.show_preferences, on_request=True
-)
+TOOLS.add_action(preferences.show_preferences, "List the preferences, with what each means.", on_request=True)
 
 
 @TOOLS.add("settings_change", "Change a preference.", writes=True, on_request=True)
@@ -63,9 +61,7 @@ async def _zone(ctx: ActionContext, arguments: ZoneArguments) -> Result[Any]:
     return await timezone.set_timezone(ctx, timezone.require_zone_in(arguments.place))
 
 
-TOOLS.add_action(
-    "attention_list", "List the subjects to watch for or leave alone.", attention.list_attention_notes, on_request=True
-)
+TOOLS.add_action(attention.list_attention_notes, "List the subjects to watch for or leave alone.", on_request=True)
 
 
 @TOOLS.add("attention_change", "Watch for a subject, or leave it alone.", writes=True, on_request=True)
@@ -77,9 +73,7 @@ async def _change_attention(ctx: ActionContext, arguments: AttentionArguments) -
     return await attention.add_attention_notes(ctx, [note])
 
 
-TOOLS.add_action(
-    "routine_list", "List what is sent at the same time each day or week.", routines.list_routines, on_request=True
-)
+TOOLS.add_action(routines.list_routines, "List what is sent at the same time each day or week.", on_request=True)
 
 
 @TOOLS.add("routine_change", "Pause or resume a routine.", writes=True, on_request=True)
@@ -90,5 +84,5 @@ async def _switch_routine(ctx: ActionContext, arguments: RoutineArguments) -> Re
     return await routines.switch_routine(ctx, known[arguments.number - 1].id, arguments.action == "resume")
 
 
-TOOLS.add_action("usage_show", "What the language model has cost.", usage.show_usage, on_request=True)
-TOOLS.add_action("undo", "Take back the last change.", undo.undo, writes=True, on_request=True)
+TOOLS.add_action(usage.show_usage, "What the language model has cost.", on_request=True)
+TOOLS.add_action(undo.undo, "Take back the last change.", writes=True, on_request=True)
