@@ -62,7 +62,7 @@ async def _weather(ctx: ActionContext) -> Text | None:
     ):
         return None
     try:
-        place = await geo.resolver.one(caller, "here", roughly=True)
+        place = await geo.resolver.best_match(caller, "here", roughly=True)
         async with ctx.waiting():
             return await forecasts.day(geo.maps, place, caller, caller.now)
     except Refusal:

@@ -86,7 +86,7 @@ async def _store(ctx: ActionContext, calendar: Calendar, contents: Contents, wha
         note = "\n\nI'll tell you when to leave for an event with a place."
         if "home" not in await places.saved_places(ctx.db, ctx.user_id):
             note += " “/place home” gives me a starting point."
-    stored = await ctx.services.feeds.keep(ctx.caller, calendar, contents)
+    stored = await ctx.services.feeds.store(ctx.caller, calendar, contents)
     return Result(stored, say(f"📅 {what}: {messages.summary(contents, ctx.caller)}{note}"))
 
 

@@ -30,7 +30,7 @@ async def export_track(ctx: ActionContext) -> Result[str]:
 
 @action(writes=True, tool="geo_visit_log", no_undo=FOR_GOOD)
 async def forget_locations(ctx: ActionContext) -> Result[None]:
-    await erasure.locations(ctx.db, ctx.user_id)
+    await erasure.erase_locations(ctx.db, ctx.user_id)
     _empty_map_caches(ctx)
     forgotten = "positions, visits, saved places, trips and look-ups, and what we said about them"
     return Result(None, say(f"I've forgotten your locations: {forgotten}."))
@@ -43,7 +43,7 @@ async def forget_everything(ctx: ActionContext) -> Result[None]:
 
 
 async def erase_user(ctx: ActionContext, user_id: int) -> None:
-    await erasure.everything(ctx.db, user_id)
+    await erasure.erase_everything(ctx.db, user_id)
     _empty_map_caches(ctx)
 
 

@@ -10,7 +10,7 @@ from actions.undo import ONLY_FOR_UNDO, CannotUndo, undone_by
 from agenda.goals import messages
 from agenda.goals.parse import NewGoal
 from agenda.goals.plan import even_steps, schedule_steps
-from agenda.goals.service import MAX_DETAIL_LENGTH, MAX_STEPS, GoalChange, checked, save_change
+from agenda.goals.service import MAX_DETAIL_LENGTH, MAX_STEPS, GoalChange, checked_text, save_change
 from agenda.reminders.service import follow_goal
 from core import formatting
 from core.errors import Gone, Refusal
@@ -56,13 +56,13 @@ async def add_goal(ctx: ActionContext, new: NewGoal) -> Result[Goal]:
         raise Refusal(f"You have {MAX_GOALS} goals under way or paused, which is the limit. Complete or archive one.")
     goal = Goal(
         ctx.user_id,
-        checked(new.title),
+        checked_text(new.title),
         caller.now,
         caller.now,
         new.deadline,
-        steps=even_steps([checked(step) for step in new.steps], new.deadline, caller),
-        description=checked(new.description, MAX_DETAIL_LENGTH) if new.description.strip() else "",
-        motivation=checked(new.motivation, MAX_DETAIL_LENGTH) if new.motivation.strip() else "",
+        steps=even_steps([checked_text(step) for step in new.steps], new.deadline, caller),
+        description=checked_text(new.description, MAX_DETAIL_LENGTH) if new.description.strip() else "",
+        motivation=checked_text(new.motivation, MAX_DETAIL_LENGTH) if new.motivation.strip() else "",
         priority=new.priority,
         source=new.source,
         planned_by="user" if new.steps else "general",
@@ -122,7 +122,7 @@ async def set_goal_priority(ctx: ActionContext, goal: Goal, priority: int) -> Re
 
 @action(writes=True, tool="goal_update")
 async def rename_goal(ctx: ActionContext, goal: Goal, title: str) -> Result[GoalChange]:
-    return await change(ctx, goal, replace(goal, title=checked(title)), "Renamed")
+    return await change(ctx, goal, replace(goal, title=checked_text(title)), "Renamed")
 
 
 @action(writes=True, tool="goal_update")
@@ -149,7 +149,7 @@ async def research_goal(ctx: ActionContext, goal: Goal, *, reply_on: str | None 
     async with ctx.waiting():
         finding = await ctx.services.researcher.look_up(ctx.caller, goal, "request")
     if await goals.get(ctx.db, ctx.user_id, goal.id):
-        await ctx.services.researcher.keep(ctx.caller, goal, finding)
+        await ctx.services.researcher.store(ctx.caller, goal, finding)
     return Result(finding, messages.research_report(goal, finding))
 
 

@@ -70,7 +70,7 @@ async def locate(geo: GeoServices, caller: Caller, event: CalendarEvent) -> Plac
     parts = words.split(", ")
     for query in [", ".join(parts[start:]) for start in range(max(1, min(3, len(parts) - 1)))] + parts[1:2]:
         with suppress(PlaceNotFound):
-            place = await geo.resolver.one(caller, query)
+            place = await geo.resolver.best_match(caller, query)
             if place.kind in ("saved place", "coordinates") or word_overlap(query, place.label) >= 0.3:
                 return place
     return None
@@ -114,9 +114,13 @@ class LeaveAlerts:
                 return now + _RECHECK  # They may yet go somewhere else.
             usual = (await users.get(self.db, caller.user_id)).preferences.travel_mode
             mode = routing.mode_for(self.geo.maps, origin, place.point, usual)
-            if now < (start := event.starts_at - routing.guess(origin, place.point, mode) * 1.5 - timedelta(hours=1)):
+            if now < (
+                start := event.starts_at
+                - routing.estimate_duration(origin, place.point, mode) * 1.5
+                - timedelta(hours=1)
+            ):
                 return min(start, now + _RECHECK)
-            notice = max(notice, routing.guess(origin, place.point, mode) + MARGIN + NOTICE)
+            notice = max(notice, routing.estimate_duration(origin, place.point, mode) + MARGIN + NOTICE)
             with suppress(MapError):
                 journey = await routing.find(self.geo.maps, origin, place.point, mode)
         else:

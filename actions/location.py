@@ -38,7 +38,7 @@ class LocationTracker:
         latest = positions[-1][1]
         tracker = await tracking.record(self.db, caller, tracker, new, latest)
         fences = await place_reminders.advance(self.db, caller, tracker.fences, new)
-        await self.geo.trips.note(caller, new)
+        await self.geo.trips.check_fixes(caller, new)
         tracker = replace(tracker, fences=fences, zone=zone or tracker.zone)
         if latest.phase == "stop":
             tracker = await self._end_share(caller, tracker)

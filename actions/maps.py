@@ -40,7 +40,7 @@ async def find_place(ctx: ActionContext, words: str) -> Result[list[Place]]:
 async def find_address(ctx: ActionContext, where: str | Point) -> Result[Place]:
     geo = ctx.require_geo()
     async with ctx.waiting():
-        point = where if isinstance(where, Point) else (await geo.resolver.one(ctx.caller, where)).point
+        point = where if isinstance(where, Point) else (await geo.resolver.best_match(ctx.caller, where)).point
         if (place := await geo.maps.reverse(ctx.user_id, point)) is None:
             raise PlaceNotFound(f"The map has no address near {point}.")
     return Result(place, say(f"{place.label} ({place.point})"))
@@ -112,13 +112,13 @@ async def link_to_map(
 ) -> Result[str]:
     resolver = ctx.require_geo().resolver
     async with ctx.waiting():
-        place = await resolver.one(ctx.caller, end)
-        origin = (await resolver.one(ctx.caller, start)).point if start else None
+        place = await resolver.best_match(ctx.caller, end)
+        origin = (await resolver.best_match(ctx.caller, start)).point if start else None
     url = maps_link(place.point, provider, origin=origin, mode=mode, label=place.name)
     return Result(url, say(url))
 
 
 async def _resolve_ends(ctx: ActionContext, start: str, end: str) -> tuple[Place, Place]:
     resolver = ctx.require_geo().resolver
-    origin = await resolver.one(ctx.caller, start)
-    return origin, await resolver.one(ctx.caller, end, near=origin.point)
+    origin = await resolver.best_match(ctx.caller, start)
+    return origin, await resolver.best_match(ctx.caller, end, near=origin.point)

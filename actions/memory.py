@@ -42,7 +42,7 @@ async def remove_note(ctx: ActionContext, memory_id: int) -> Result[None]:
     note = await _stored(ctx, memory_id)
     await history.erase(ctx.db, ctx.user_id, await service.lines_revealing(ctx.db, ctx.user_id, note.text, note.source))
     await memories.delete(ctx.db, ctx.user_id, [note.id])
-    await erasure.traces_of_memories(ctx.db, ctx.user_id, f"memory {note.id}")
+    await erasure.erase_memory_traces(ctx.db, ctx.user_id, f"memory {note.id}")
     return Result(None, say(_FORGOTTEN))
 
 
@@ -97,7 +97,7 @@ async def forget_message(ctx: ActionContext, line_id: int) -> Result[None]:
     lines = await history.after(ctx.db, ctx.user_id, line_id - 1, 1)
     if not lines or lines[0].id != line_id:
         raise Gone("That is already gone.")
-    await service.erase_said(ctx.db, ctx.user_id, lines[0].text)
+    await service.erase_message(ctx.db, ctx.user_id, lines[0].text)
     return Result(None, say("Deleted, along with the messages that repeated it."))
 
 

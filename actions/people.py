@@ -30,7 +30,7 @@ async def invite(ctx: ActionContext) -> Result[str]:
 @action(no_tool=_OWNER_ONLY)
 async def list_people(ctx: ActionContext) -> Result[list[User]]:
     await _require_owner(ctx)
-    if not (others := await users.guests(ctx.db)):
+    if not (others := await users.members(ctx.db)):
         return Result(others, say("Only you use this bot. /invite lets someone else in."))
     buttons = [[button(f"Remove {clip(_name(person), 40)}", "remove", person.id)] for person in others[:20]]
     return Result(others, say("Besides you:", *(f"\n• {_name(person)}" for person in others), buttons=buttons))
@@ -38,7 +38,7 @@ async def list_people(ctx: ActionContext) -> Result[list[User]]:
 
 @action(writes=True, no_tool=_OWNER_ONLY, no_undo="A new invitation lets them back in, to the same data.")
 async def remove_person(ctx: ActionContext, user_id: int) -> Result[User]:
-    person = await _find_person(ctx, await users.guests(ctx.db), user_id)
+    person = await _find_person(ctx, await users.members(ctx.db), user_id)
     await users.set_access(ctx.db, person.id, "removed")
     await invitations.withdraw(ctx.db, "invited")  # They may have seen one of the links.
     text = f"{_name(person)} can no longer use this bot. Their data is kept; unused links are void."

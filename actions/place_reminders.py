@@ -13,7 +13,7 @@ from core.user import Caller
 from geo import geofences, position, tracking
 from geo.geofences import Geofence
 from geo.maps.types import OSM_CREDIT
-from geo.place_resolver import HERE, PlaceNotFound, find_saved, how_to_save, is_personal, key_of
+from geo.place_resolver import HERE, PlaceNotFound, find_saved, how_to_save, is_personal, name_key
 from geo.services import GeoServices
 from geo.trips.messages import credit_line
 from language.en.place_reminders import PlaceRequest
@@ -36,7 +36,7 @@ async def locate(ctx: ActionContext, request: PlaceRequest) -> PlaceTrigger:
         raise LocationsOff
     name, found = request.place, list[Place]()
     if name == "here":
-        found = [await geo.resolver.one(ctx.caller, name)]
+        found = [await geo.resolver.best_match(ctx.caller, name)]
     elif not (is_personal(name) or find_saved(await places.saved_places(ctx.db, ctx.user_id), name)):
         async with ctx.waiting():
             found = await _on_map(ctx.db, geo, ctx.caller, name)
@@ -93,7 +93,7 @@ async def advance(
         states = [before.get(reminder.id, Geofence())]
         for fix in new:
             states.append(geofences.advance(states[-1], fix, spots))
-        states += [] if new else [geofences.at(states[-1], caller.now)]
+        states += [] if new else [geofences.state_at(states[-1], caller.now)]
         crossed = any((a.inside, b.inside) == (trigger.leaving, not trigger.leaving) for a, b in pairwise(states))
         crossed |= trigger.passing and any(each.inside is False and each.crossed_at for each in states[1:])
         if crossed and (trigger.after is None or trigger.after <= caller.now):
@@ -125,7 +125,7 @@ async def _on_map(db: Database, geo: GeoServices, caller: Caller, name: str) -> 
         if around:
             return [each.place for each in around]
     offered = await geo.resolver.candidates(caller, name)
-    found = [each for each in offered if word_overlap(key_of(name), f"{each.label} {each.kind}") >= 0.5]
+    found = [each for each in offered if word_overlap(name_key(name), f"{each.label} {each.kind}") >= 0.5]
     found = found or [each for each in offered if each.kind == "coordinates"]
     if not found:
         raise PlaceNotFound(f"I can't find “{name}” on the map.")

@@ -10,7 +10,7 @@ from core.message import bold, clip, joined, link, say
 from core.place import Place
 from geo import place_resolver, position
 from geo.maps.links import maps_link
-from geo.place_resolver import find_saved, key_of
+from geo.place_resolver import find_saved, name_key
 from storage import places, reminders
 
 _USAGE = "“/place home” saves where you are; “/place work at” and an address saves that; “/place remove work” deletes."
@@ -22,17 +22,17 @@ async def save_place(ctx: ActionContext, name: str, where: str | Place = "") -> 
     geo, name = ctx.require_geo(), name.strip('"“” ')
     if isinstance(where, str) and where:
         async with ctx.waiting():
-            where = await geo.resolver.only(ctx.caller, where)
+            where = await geo.resolver.unique_match(ctx.caller, where)
     elif isinstance(where, str):
         here = await position.current(ctx.db, ctx.caller)
         where = Place(f"your position as of {here.ago}", here.point)
-    before = (await places.saved_places(ctx.db, ctx.user_id)).get(key_of(name))
+    before = (await places.saved_places(ctx.db, ctx.user_id)).get(name_key(name))
     await place_resolver.save(ctx.db, ctx.user_id, name, where.point)
     await place_reminders.arm(ctx.db, ctx.caller, name)
     if before:
         undo_id = await _undone_by_saving(ctx, before)
     else:
-        undo_id = await undone_by(ctx, "places", f"place {key_of(name)}", remove_place, name)
+        undo_id = await undone_by(ctx, "places", f"place {name_key(name)}", remove_place, name)
     receipt = say("📍 Saved ", bold(name), ": ", link(where.label, maps_link(where.point)), ".")
     return Result(Place(name, where.point), receipt, undo_id)
 
@@ -51,7 +51,7 @@ async def remove_place(ctx: ActionContext, name: str) -> Result[Place]:
     ctx.require_geo()
     if (found := find_saved(await places.saved_places(ctx.db, ctx.user_id), name)) is None:
         raise Refusal(f"You have no place called “{clip(name, 40)}”. /place lists yours.")
-    await places.delete(ctx.db, ctx.user_id, key := key_of(found.name))
+    await places.delete(ctx.db, ctx.user_id, key := name_key(found.name))
     waiting = await reminders.at_places(ctx.db, ctx.user_id)
     stuck = sum(bool(each.place and find_saved({key: found}, each.place.name)) for each in waiting)
     note = f" {formatting.count(stuck, 'reminder')} there can't come until you save it again." if stuck else ""
@@ -60,4 +60,4 @@ async def remove_place(ctx: ActionContext, name: str) -> Result[Place]:
 
 async def _undone_by_saving(ctx: ActionContext, place: Place) -> int:
     where = Place("where it was", place.point)
-    return await undone_by(ctx, "places", f"place {key_of(place.name)}", save_place, place.name, where)
+    return await undone_by(ctx, "places", f"place {name_key(place.name)}", save_place, place.name, where)

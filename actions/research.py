@@ -40,7 +40,7 @@ class Researcher:
     gateway: Gateway | None
     notify: Notify
 
-    async def next_order(self, caller: Caller) -> bool:
+    async def run_next(self, caller: Caller) -> bool:
         """Research the first queued goal, and return whether there was one. It stays queued until that is stored."""
         db = self.db
         if not (waiting := await research.queued(db, caller.user_id)):
@@ -52,13 +52,13 @@ class Researcher:
         async with db.transaction():
             # The goal may be gone by now, or the user may have asked for the result meanwhile.
             if (order := await research.take(db, first.goal_id)) and goal and finding:
-                await self.keep(caller, goal, replace(finding, occasion=order.occasion))
+                await self.store(caller, goal, replace(finding, occasion=order.occasion))
                 if order.channel:
                     message = messages.research_report(goal, finding)
                     await self.notify(caller, Notification("requested", message, reply_on=order.channel))
         return True
 
-    async def keep(self, caller: Caller, goal: Goal, finding: Finding) -> None:
+    async def store(self, caller: Caller, goal: Goal, finding: Finding) -> None:
         async with self.db.transaction():
             await research.add(self.db, goal, finding)
             await seen_urls.add(self.db, caller.user_id, (source.url for source in finding.sources), caller.now)

@@ -8,7 +8,7 @@ from actions.action import Result, action
 from actions.context import ActionContext
 from actions.goals import change
 from agenda.goals.plan import TEN_MINUTES, schedule_steps
-from agenda.goals.service import MAX_DETAIL_LENGTH, MAX_STEPS, MAX_TITLE_LENGTH, GoalChange, checked, find_step
+from agenda.goals.service import MAX_DETAIL_LENGTH, MAX_STEPS, MAX_TITLE_LENGTH, GoalChange, checked_text, find_step
 from core import formatting
 from core.errors import Refusal
 from core.message import clip
@@ -30,14 +30,14 @@ async def mark_step(ctx: ActionContext, goal: Goal, step: Step, status: StepStat
 async def add_step(ctx: ActionContext, goal: Goal, title: str) -> Result[GoalChange]:
     """Add a last step, and date the open steps afresh to make room for it."""
     _check_room(goal)
-    step = Step(checked(title), ctx.caller.now, median(step.effort_days for step in goal.steps))
+    step = Step(checked_text(title), ctx.caller.now, median(step.effort_days for step in goal.steps))
     grown = replace(_as_users_own(goal), steps=schedule_steps([*goal.steps, step], goal.deadline, ctx.caller))
     return await change(ctx, goal, grown, f"Added “{step.title}”")
 
 
 @action(writes=True, tool="goal_step")
 async def rename_step(ctx: ActionContext, goal: Goal, step: Step, title: str) -> Result[GoalChange]:
-    renamed = replace(step, title=checked(title), reason="", general=False)
+    renamed = replace(step, title=checked_text(title), reason="", general=False)
     return await change(
         ctx, goal, _replace_step(_as_users_own(goal), step, renamed), f"Renamed a step to “{renamed.title}”"
     )
@@ -45,7 +45,9 @@ async def rename_step(ctx: ActionContext, goal: Goal, step: Step, title: str) ->
 
 @action(writes=True, tool="goal_step")
 async def add_step_note(ctx: ActionContext, goal: Goal, step: Step, text: str) -> Result[GoalChange]:
-    notes = checked("; ".join(filter(None, [step.notes, checked(text, MAX_DETAIL_LENGTH)])), MAX_DETAIL_LENGTH)
+    notes = checked_text(
+        "; ".join(filter(None, [step.notes, checked_text(text, MAX_DETAIL_LENGTH)])), MAX_DETAIL_LENGTH
+    )
     return await change(
         ctx, goal, _replace_step(goal, step, replace(step, notes=notes)), f"Added a note to “{step.title}”"
     )

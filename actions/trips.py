@@ -31,7 +31,7 @@ async def plan_trip(
         deadline = asyncio.get_running_loop().time() + briefing.SECONDS
         try:
             async with asyncio.timeout_at(deadline):
-                place = chosen or await geo.resolver.only(caller, words)
+                place = chosen or await geo.resolver.unique_match(caller, words)
         except TimeoutError:
             raise Refusal("The geocoder took too long to find that place. Please try again.") from None
         if arrive_by is None and here.point.metres_to(place.point) < _THERE_METRES:
@@ -42,7 +42,7 @@ async def plan_trip(
     brief = replace(brief, personal=await briefing.personal_line(ctx.db, caller, words, place))
     # A trip that is still to come may start from somewhere else, so the distance chooses its mode then.
     trip = Trip(place, geo.trips.max_watch, (mode or usual) if arrive_by else chosen_mode, arrive_by)
-    trip = await geo.trips.begin(caller, trip, here.point, brief.way)
+    trip = await geo.trips.begin(caller, trip, here.point, brief.journey)
     receipt = messages.briefing(brief, trip, caller, sharing=here.sharing)
     return Result(trip, receipt, await _undone_by_stopping(ctx, trip), offers_undo=True)
 
@@ -58,7 +58,7 @@ async def watch_trip(ctx: ActionContext, trip: Trip, *, promised: datetime | Non
             with suppress(MapError):  # The watch can do without, and tries again.
                 journey = await routing.find(geo.maps, origin, trip.destination.point, mode)
     trip = await geo.trips.begin(ctx.caller, replace(trip, mode=trip.mode or usual), origin, journey, promised=promised)
-    receipt = messages.begun(trip, ctx.caller, sharing=bool(last and last.sharing))
+    receipt = messages.trip_started(trip, ctx.caller, sharing=bool(last and last.sharing))
     return Result(trip, receipt, await _undone_by_stopping(ctx, trip), offers_undo=True)
 
 
@@ -67,7 +67,7 @@ async def list_trips(ctx: ActionContext) -> Result[list[Trip]]:
     """List the trips that are being watched, or wait for their time to leave."""
     ctx.require_geo()
     known, sharing = await trips.list_trips(ctx.db, ctx.user_id), await position.is_sharing(ctx.db, ctx.caller)
-    shown = [messages.begun(each, ctx.caller, sharing=sharing) for each in known] or [say(messages.stopped([]))]
+    shown = [messages.trip_started(each, ctx.caller, sharing=sharing) for each in known] or [say(messages.stopped([]))]
     return Result(known, say(joined("\n", (each.text for each in shown))))
 
 

@@ -55,7 +55,7 @@ async def check_in(ctx: ActionContext, words: str) -> Result[Visit]:
     name: str | None = clip(words, 100)
     try:
         async with ctx.waiting():
-            place = await geo.resolver.one(ctx.caller, words)
+            place = await geo.resolver.best_match(ctx.caller, words)
         point: Point | None = place.point
         if place.kind in (HERE, "coordinates"):
             name = name_at(await places.saved_places(ctx.db, ctx.user_id), place.point)

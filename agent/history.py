@@ -54,9 +54,9 @@ async def record_spoken(db: Database, caller: Caller, message: Message, *, locat
 async def schedule_reflection(db: Database, caller: Caller) -> None:
     """Schedule reflection for when the chat pauses, or for now if unread lines are about to leave the prompt."""
     state = await conversations.get(db, caller.user_id)
-    overflowing = state.settles_at and await history.count_after(db, caller.user_id, state.reflected_id, SHOWN) == SHOWN
-    settles_at = caller.now if overflowing else caller.now + REFLECT_AFTER
-    await conversations.save(db, caller.user_id, replace(state, settles_at=settles_at))
+    overflowing = state.reflect_at and await history.count_after(db, caller.user_id, state.reflected_id, SHOWN) == SHOWN
+    reflect_at = caller.now if overflowing else caller.now + REFLECT_AFTER
+    await conversations.save(db, caller.user_id, replace(state, reflect_at=reflect_at))
 
 
 def as_prompt(lines: Iterable[HistoryLine], caller: Caller) -> tuple[PromptMessage, ...]:

@@ -44,7 +44,7 @@ def examples() -> tuple[PromptMessage, ...]:
     return tuple(entries)
 
 
-def tokens(text: str) -> int:
+def estimate_tokens(text: str) -> int:
     """Estimate the text's length in tokens. Many tokenizers spend a token on each digit."""
     digits = sum(map(text.count, "0123456789"))
     return digits + -(-(len(text.encode(errors="replace")) - digits) // _BYTES_A_TOKEN)
@@ -52,12 +52,12 @@ def tokens(text: str) -> int:
 
 def head_and_tail(text: str, max_tokens: int) -> str:
     """Shorten the text to `max_tokens` by cutting out its middle."""
-    if (size := tokens(text)) <= max_tokens:
+    if (size := estimate_tokens(text)) <= max_tokens:
         return text
     keep = len(text)
     while size > max_tokens and keep:
         keep = max(0, min(keep - 1, keep * max_tokens // size - len(_GAP)))
-        size = tokens(shorter := text[: keep - keep // 3] + _GAP + text[len(text) - keep // 3 :])
+        size = estimate_tokens(shorter := text[: keep - keep // 3] + _GAP + text[len(text) - keep // 3 :])
     return shorter if text else text
 
 
@@ -72,8 +72,8 @@ def _examples_size(examples: Sequence[PromptMessage], tools: Sequence[ToolSpec])
 
 
 def entry_size(entry: PromptMessage) -> int:
-    calls = sum(tokens(call.name + call.arguments) + 2 * _TOKENS_AN_ENTRY for call in entry.calls)
-    return _TOKENS_AN_ENTRY + tokens(entry.content) + calls + (_TOKENS_A_PICTURE if entry.picture else 0)
+    calls = sum(estimate_tokens(call.name + call.arguments) + 2 * _TOKENS_AN_ENTRY for call in entry.calls)
+    return _TOKENS_AN_ENTRY + estimate_tokens(entry.content) + calls + (_TOKENS_A_PICTURE if entry.picture else 0)
 
 
 def fit(prompt: Prompt, anchor: str, context: int) -> ModelRequest:
@@ -96,7 +96,7 @@ def fit(prompt: Prompt, anchor: str, context: int) -> ModelRequest:
         for entry, content in zip(prompt.rounds, contents, strict=True)
     ]
     last = PromptMessage("user", "\n\n".join(filter(None, [anchor, recalled, message])), picture=prompt.picture)
-    room -= sum(map(tokens, texts))
+    room -= sum(map(estimate_tokens, texts))
     shown = prompt.examples if context <= SMALL_CONTEXT else ()
     if (extra := _examples_size(shown, prompt.tools)) + for_last_exchange > room:
         shown, extra = (), 0
@@ -108,7 +108,7 @@ def fit(prompt: Prompt, anchor: str, context: int) -> ModelRequest:
 
 def _share_room(texts: Sequence[str], room: int) -> list[str]:
     """Shorten the texts to `room` tokens in all. Short ones stay whole, and long ones share the rest equally."""
-    sizes = sorted(map(tokens, texts))
+    sizes = sorted(map(estimate_tokens, texts))
     for index, size in enumerate(sizes):
         if size > (share := max(room, 0) // (len(sizes) - index)):
             return [head_and_tail(text, share) for text in texts]
@@ -120,12 +120,12 @@ def _newest_that_fit(history: Sequence[PromptMessage], room: int) -> list[Prompt
     kept: list[PromptMessage] = []
     for entry in reversed(history):
         room -= _TOKENS_AN_ENTRY
-        if tokens(entry.content) > room and (len(kept) >= 2 or room < 40):
+        if estimate_tokens(entry.content) > room and (len(kept) >= 2 or room < 40):
             break
         kept.append(replace(entry, content=head_and_tail(entry.content, room)))
-        room -= tokens(kept[-1].content)
+        room -= estimate_tokens(kept[-1].content)
     return kept[::-1]
 
 
 def tools_size(tools: Sequence[ToolSpec]) -> int:
-    return sum(tokens(tool.name + tool.description + json.dumps(tool.parameters)) + 24 for tool in tools)
+    return sum(estimate_tokens(tool.name + tool.description + json.dumps(tool.parameters)) + 24 for tool in tools)

@@ -101,10 +101,10 @@ def month():
             for day in range(1, 61):
                 for user in people:
                     for words in (CHAT.format(day), "remind me in 2 hours to stretch", f"/weather 51.{day}, 0"):
-                        await simulation.happen(user, TextMessage(words))
+                        await simulation.send_event(user, TextMessage(words))
                     for step in range(100):
                         fix = LocationUpdate(51.5 + step / 5000, -0.1, 10, "fix")
-                        await simulation.happen(user, fix, clock.now() - timedelta(seconds=30 * (100 - step)))
+                        await simulation.send_event(user, fix, clock.now() - timedelta(seconds=30 * (100 - step)))
                 await simulation.run_until(clock.now() + timedelta(days=1))
                 for kept in (model.requests, model.paths, model.keys):
                     kept.clear()

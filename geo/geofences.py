@@ -42,7 +42,7 @@ def advance(fence: Geofence, fix: Fix, places: Sequence[Place]) -> Geofence:
     return _arriving(fence, fence.last, fix, distance, max(place.radius for place in places))
 
 
-def at(fence: Geofence, now: datetime) -> Geofence:
+def state_at(fence: Geofence, now: datetime) -> Geofence:
     """Return the fence's state at `now`. A phone at rest sends nothing, so time alone can complete a crossing."""
     return Geofence(not fence.inside, fence.last) if fence.flips_at and fence.flips_at <= now else fence
 
@@ -54,7 +54,7 @@ def _leaving(fence: Geofence, last: Fix, fix: Fix, distance: float) -> Geofence:
     if fix.at - crossed_at >= _AWAY_FOR and fix.point != last.point:
         return Geofence(False, fix)
     flips_at = fence.flips_at or max(fix.at + _SILENTLY_AWAY_FOR, _next_fix_due(last, fix))
-    return at(Geofence(True, fix, crossed_at, None, flips_at), fix.at)
+    return state_at(Geofence(True, fix, crossed_at, None, flips_at), fix.at)
 
 
 def _arriving(fence: Geofence, last: Fix, fix: Fix, distance: float, radius: float) -> Geofence:
@@ -70,7 +70,7 @@ def _arriving(fence: Geofence, last: Fix, fix: Fix, distance: float, radius: flo
     flips_at = min(resting.at + _STILL_FOR, crossed_at + crossing)
     if flips_at > fix.at and last.point.metres_to(fix.point) > _STILL_METRES + 2 * margin:
         flips_at = max(flips_at, _next_fix_due(last, fix))  # If they are passing, the next fix will show it.
-    return at(Geofence(False, fix, crossed_at, resting, flips_at), fix.at)
+    return state_at(Geofence(False, fix, crossed_at, resting, flips_at), fix.at)
 
 
 def _next_fix_due(last: Fix, fix: Fix) -> datetime:

@@ -39,10 +39,10 @@ class SeveralPlaces(Refusal):
 
 def is_clear(words: str, found: Sequence[Place]) -> bool:
     """Whether there is just one place, or only the best has exactly that name."""
-    return len(found) == 1 or [place for place in found if key_of(place.name) == key_of(words)] == [found[0]]
+    return len(found) == 1 or [place for place in found if name_key(place.name) == name_key(words)] == [found[0]]
 
 
-def key_of(name: str) -> str:
+def name_key(name: str) -> str:
     """Normalise a place name for comparison: lower case, without a leading "the" or "my" or outer punctuation."""
     plain = " ".join(name.casefold().replace("’", "'").split()).strip(' .!?"“”')
     return re.sub(r"^(?:(?:the|my|our|your) )+", "", plain)
@@ -51,11 +51,11 @@ def key_of(name: str) -> str:
 def is_personal(name: str) -> bool:
     """Whether the name is one like "home" or "my gym", which no map knows."""
     mine = name.casefold().split()[:1] in (["my"], ["our"])
-    return key_of(name) not in _HERE and (mine or any(key_of(name) in group for group in _ALIASES))
+    return name_key(name) not in _HERE and (mine or any(name_key(name) in group for group in _ALIASES))
 
 
 def find_saved(saved: Mapping[str, Place], name: str) -> Place | None:
-    key = key_of(name)
+    key = name_key(name)
     others = sorted(other for group in _ALIASES if key in group for other in group)
     return next((saved[each] for each in [key, *others] if each in saved), None)
 
@@ -66,7 +66,7 @@ def name_at(saved: Mapping[str, Place], point: Point) -> str | None:
 
 
 def how_to_save(name: str) -> str:
-    return f"Send “/place {key_of(name)}” when you are there, or “/place {key_of(name)} at” and its address."
+    return f"Send “/place {name_key(name)}” when you are there, or “/place {name_key(name)} at” and its address."
 
 
 def coordinates_in(text: str) -> Point | None:
@@ -82,7 +82,7 @@ def coordinates_in(text: str) -> Point | None:
 
 
 async def save(db: Database, user_id: int, name: str, point: Point) -> None:
-    key = key_of(name)
+    key = name_key(name)
     if key in _HERE or len(name) > 40:
         raise Refusal("Give the place a name of up to 40 characters, as in: /place home")
     saved = await places.saved_places(db, user_id)
@@ -114,7 +114,7 @@ class PlaceResolver:
         if place := find_saved(saved, words):
             return [place]
         last, home = await position.last(self.db, caller), find_saved(saved, "home")
-        if key_of(words) in _HERE:
+        if name_key(words) in _HERE:
             if roughly and last is None and home:
                 return [home]
             last = last if roughly and last else await position.current(self.db, caller)
@@ -123,20 +123,22 @@ class PlaceResolver:
             raise PlaceNotFound(f"I don't know where “{words}” is. {how_to_save(words)}")
         near = near or (last.point if last else home.point if home else None)
         found = await self.maps.geocode(caller.user_id, words, near)
-        if not found and key_of(words) != words.casefold().strip():  # Map search takes "the" for a part of the name.
-            found = await self.maps.geocode(caller.user_id, key_of(words), near)
+        if not found and name_key(words) != words.casefold().strip():  # Map search takes "the" for a part of the name.
+            found = await self.maps.geocode(caller.user_id, name_key(words), near)
         if not found:
             raise PlaceNotFound(
                 f"I can't find “{clip(words, 80)}” on the map. Try adding the town, or check the spelling."
             )
         return found
 
-    async def only(self, caller: Caller, words: str) -> Place:
+    async def unique_match(self, caller: Caller, words: str) -> Place:
         """Return the place that the words clearly mean, or raise SeveralPlaces."""
         if not is_clear(words, found := await self.candidates(caller, words)):
             raise SeveralPlaces(found)
         return found[0]
 
-    async def one(self, caller: Caller, words: str, *, roughly: bool = False, near: Point | None = None) -> Place:
+    async def best_match(
+        self, caller: Caller, words: str, *, roughly: bool = False, near: Point | None = None
+    ) -> Place:
         """Return the likeliest place that the words mean."""
         return (await self.candidates(caller, words, roughly=roughly, near=near))[0]

@@ -54,7 +54,7 @@ def mode_for(maps: MapClient, origin: Point, destination: Point, usual: TravelMo
     return next(mode for mode in wanted if mode and mode in maps.modes)
 
 
-def guess(origin: Point, destination: Point, mode: TravelMode) -> timedelta:
+def estimate_duration(origin: Point, destination: Point, mode: TravelMode) -> timedelta:
     """Estimate the travel time from the straight distance. It decides when to check again, and is never shown."""
     return timedelta(seconds=origin.metres_to(destination) / _METRES_A_SECOND[mode])
 

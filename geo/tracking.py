@@ -44,7 +44,7 @@ async def record(db: Database, caller: Caller, tracker: Tracker, new: Sequence[F
     for fix in new:
         state, more = stays.advance(state, fix)
         found += more
-    await visit_log.keep(db, caller, found)
+    await visit_log.store_stays(db, caller, found)
     tracker = replace(tracker, staying=state)
     # Every fix says how long the share runs, and the user can lengthen it on the way.
     if latest.phase != "stop" and await fixes.share(db, caller.user_id) != Share(latest.live_until):
@@ -55,5 +55,5 @@ async def record(db: Database, caller: Caller, tracker: Tracker, new: Sequence[F
 
 async def end_share(db: Database, caller: Caller, tracker: Tracker) -> Tracker:
     await fixes.end_share(db, caller.user_id)
-    await visit_log.keep(db, caller, stays.close(tracker.staying))
+    await visit_log.store_stays(db, caller, stays.close(tracker.staying))
     return replace(tracker, staying=stays.StayState(seen_at=tracker.staying.seen_at))

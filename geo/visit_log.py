@@ -21,7 +21,7 @@ _NAMED_AT_ONCE = 20
 _RETRY_AFTER = timedelta(hours=6)
 
 
-async def keep(db: Database, caller: Caller, found: Iterable[Stay]) -> None:
+async def store_stays(db: Database, caller: Caller, found: Iterable[Stay]) -> None:
     for stay in found:
         if not await visits.update(db, caller.user_id, stay.arrived_at, stay.departed_at, stay.point):
             name = await _known_name(db, caller.user_id, stay.point)

@@ -25,7 +25,7 @@ async def apply_allow_list(db: Database, telegram_ids: Sequence[int]) -> list[Us
         if telegram_ids:
             await _make_owner(db, telegram_ids[0])
             await invitations.withdraw(db, "owner")
-        for person in await users.guests(db):
+        for person in await users.members(db):
             if person.access == "listed" and person.telegram_id not in telegram_ids:
                 await users.set_access(db, person.id, "stranger")
         known = {user.telegram_id: user for user in await users.among(db, telegram_ids)}
@@ -89,7 +89,7 @@ async def _remove_command(turn: Turn, argument: str) -> None:
     def named(among: list[User]) -> list[User]:
         return [each for each in among if argument.casefold() in (str(each.telegram_id), each.name.casefold())]
 
-    found = named(await users.guests(turn.db)) or named(await users.outsiders(turn.db))
+    found = named(await users.members(turn.db)) or named(await users.outsiders(turn.db))
     if len(found) != 1:
         raise Refusal("I can't tell who that is. /people lists everyone, each with a button.")
     remove = people.remove_person if found[0].admitted else people.offer_to_erase

@@ -8,7 +8,7 @@ from agent import claims, history
 from agent.assistant import Assistant, reply_text
 from agent.gateway import BudgetSpent
 from agent.loop import TooLong, TurnResult
-from agent.prompt import tokens
+from agent.prompt import estimate_tokens
 from core.events import TextMessage
 from core.message import compose
 from core.model import CannotSee, Picture
@@ -45,7 +45,7 @@ async def converse(turn: Turn, assistant: Assistant, said: TextMessage, picture:
         await _reply(turn, said, result)
         if not receipts and any(outcome.needs_position for _, outcome in result.outcomes):
             await positions.wait(turn)
-        if tokens(said.text) > assistant.gateway.context_tokens // 2:
+        if estimate_tokens(said.text) > assistant.gateway.context_tokens // 2:
             turn.reply("Your message was too long for my model, so it saw only the start and the end.", kept=False)
     elif receipts and result.error:
         turn.reply("My language model stopped there, so anything else in your message is unanswered.", kept=False)

@@ -76,7 +76,7 @@ async def _commit(
         for outgoing in turn.outgoing:
             await outbox.add(db, turn.user.id, outgoing, now)
         if wait_for_zone:
-            await inbox.hold(db, item.id)
+            await inbox.wait_for_zone(db, item.id)
             return turn.toast
         if turn.becomes:
             await inbox.rewrite(db, item, turn.becomes)

@@ -34,7 +34,7 @@ class Delivery:
         if outgoing.ledger_id is None:
             return
         if sent and outgoing.kind == "nudge":
-            await NudgePolicy.record_fired(self.db, user.id, outgoing.ledger_id, now)
+            await NudgePolicy.record_sent(self.db, user.id, outgoing.ledger_id, now)
         else:
             await ledger.close(self.db, outgoing.ledger_id, "sent" if sent else "dropped", now)
         if not sent:

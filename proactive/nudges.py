@@ -67,7 +67,7 @@ async def send_deferred(db: Database, defaults: Defaults, user: User, now: datet
     again = []
     for entry in await ledger.waiting(db, user.id):
         if now >= (expires_at := entry.at + EXPIRES_AFTER[entry.way]):
-            for each in await ledger.together(db, entry.message):
+            for each in await ledger.entries_of_message(db, entry.message):
                 await held_candidates.put(db, user.id, HeldCandidate(each.occasion, HoldReason.EXPIRED, each.gist, now))
             await ledger.close(db, entry.message, "dropped", now)
         elif entry.way == "inject":
@@ -88,7 +88,7 @@ async def take_injected(db: Database, defaults: Defaults, user_id: int, now: dat
         if entry.way == "inject" and now < entry.at + EXPIRES_AFTER["inject"]:
             context = await assemble(db, defaults, await users.get(db, user_id), now, judging=entry.message)
             if message := await _recheck(db, context, entry, can_wait=True):
-                await NudgePolicy.record_fired(db, user_id, entry.message, now)
+                await NudgePolicy.record_sent(db, user_id, entry.message, now)
                 return message
     return None
 
@@ -106,7 +106,7 @@ async def _recheck(db: Database, context: PlannerContext, first: LedgerEntry, *,
 
     Entries that the gate refuses are dropped too, unless the nudge `can_wait`.
     """
-    entries = [each for each in await ledger.together(db, first.message) if each.state == "queued"]
+    entries = [each for each in await ledger.entries_of_message(db, first.message) if each.state == "queued"]
     still_true = {each.occasion: each for each in context.candidates}
     passing = {each.occasion for each in context.passing}
     kept = [each for each in entries if each.occasion in (still_true if can_wait else passing)]

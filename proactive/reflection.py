@@ -11,7 +11,7 @@ from pydantic import field_validator
 from agent.gateway import Gateway
 from agent.history import stamp
 from agent.memory.service import MAX_MEMORIES
-from agent.prompt import Prompt, head_and_tail, prompt_text, tokens
+from agent.prompt import Prompt, estimate_tokens, head_and_tail, prompt_text
 from core.base_model import Schema
 from core.message import clip
 from core.model import ModelError
@@ -67,9 +67,9 @@ async def reflect(db: Database, gateway: Gateway, caller: Caller) -> None:
     user_id = caller.user_id
     async with db.transaction():
         before = await conversations.get(db, user_id)
-        if before.settles_at is None or before.settles_at > caller.now:
+        if before.reflect_at is None or before.reflect_at > caller.now:
             return
-        await conversations.save(db, user_id, replace(before, settles_at=None))
+        await conversations.save(db, user_id, replace(before, reflect_at=None))
     unread = await history.after(db, user_id, before.reflected_id, _MAX_LINES)
     lines = _lines_that_fit(unread, gateway.context_tokens // 2)
     if not lines:
@@ -85,12 +85,12 @@ async def reflect(db: Database, gateway: Gateway, caller: Caller) -> None:
     async with db.transaction():
         state = await conversations.get(db, user_id)
         if state.erasures != before.erasures:  # It may have written down what the user has just deleted.
-            return await conversations.save(db, user_id, replace(state, settles_at=state.settles_at or caller.now))
+            return await conversations.save(db, user_id, replace(state, reflect_at=state.reflect_at or caller.now))
         await _store(db, caller, found, known, lines)
         await tick_schedule.soon(db, user_id)
         summary = clip(found.summary.strip(), _MAX_SUMMARY_LENGTH) or state.summary
-        reflect_at = state.settles_at or (caller.now if len(lines) < len(unread) else None)
-        state = replace(state, summary=summary, reflected_id=lines[-1].id, settles_at=reflect_at)
+        reflect_at = state.reflect_at or (caller.now if len(lines) < len(unread) else None)
+        state = replace(state, summary=summary, reflected_id=lines[-1].id, reflect_at=reflect_at)
         await conversations.save(db, user_id, state)
 
 
@@ -98,7 +98,7 @@ def _lines_that_fit(lines: Sequence[HistoryLine], room: int) -> list[HistoryLine
     kept: list[HistoryLine] = []
     for line in lines:
         line = replace(line, text=head_and_tail(line.text, room // 3 if line.role == "user" else 80))
-        if (room := room - tokens(line.text) - 16) < 0:
+        if (room := room - estimate_tokens(line.text) - 16) < 0:
             break
         kept.append(line)
     return kept

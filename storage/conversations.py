@@ -12,18 +12,18 @@ from storage.users import REACHABLE
 class Conversation:
     summary: str = ""
     reflected_id: int = 0  # The last history row that reflection has read.
-    settles_at: datetime | None = None  # When reflection is due. None if there is nothing to reflect on.
+    reflect_at: datetime | None = None  # When reflection is due. None if there is nothing to reflect on.
     erasures: int = 0  # Lets a reflection notice that something was deleted while it thought.
 
 
 async def get(db: Database, user_id: int) -> Conversation:
     row = await db.one("SELECT * FROM conversations WHERE user_id = ?", user_id)
-    return from_row(Conversation, row) if row else Conversation()
+    return from_row(Conversation, row, reflect_at=maybe_instant(row["settles_at"])) if row else Conversation()
 
 
 async def save(db: Database, user_id: int, state: Conversation) -> None:
     sql = "INSERT OR REPLACE INTO conversations VALUES (?, ?, ?, ?, ?)"
-    await db.run(sql, user_id, state.summary, state.reflected_id, state.settles_at, state.erasures)
+    await db.run(sql, user_id, state.summary, state.reflected_id, state.reflect_at, state.erasures)
 
 
 async def due_for_reflection(db: Database, now: datetime) -> list[int]:

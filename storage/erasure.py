@@ -8,7 +8,7 @@ from storage.database import Database
 _LOCATIONS = ("fixes", "shares", "trackers", "visits", "places", "trips", "geocodes")
 
 
-async def locations(db: Database, user_id: int) -> None:
+async def erase_locations(db: Database, user_id: int) -> None:
     for table in _LOCATIONS:
         await db.run(f"DELETE FROM {table} WHERE user_id = ?", user_id)
     await db.run("DELETE FROM questions WHERE user_id = ? AND kind IN ('place', 'position', 'zone offer')", user_id)
@@ -29,11 +29,11 @@ async def locations(db: Database, user_id: int) -> None:
     await memories.delete(db, user_id, [row[0] for row in drawn])
     rows = await db.all("SELECT id FROM history WHERE user_id = ? AND located", user_id)
     await history.erase(db, user_id, [row[0] for row in rows])
-    await derived_text(db, user_id)
+    await erase_derived_text(db, user_id)
     db.scrub(whole_file=True)
 
 
-async def derived_text(db: Database, user_id: int) -> None:
+async def erase_derived_text(db: Database, user_id: int) -> None:
     """Erase all that the bot wrote for itself, since it may paraphrase whatever is being erased."""
     state = await conversations.get(db, user_id)
     await conversations.save(db, user_id, replace(state, summary="", erasures=state.erasures + 1))
@@ -46,10 +46,10 @@ async def derived_text(db: Database, user_id: int) -> None:
     )
     await db.run("UPDATE ledger SET text = '', gist = '', wording = '', reason = '' WHERE user_id = ?", user_id)
     await db.run("UPDATE minds SET state = json_remove(state, '$.decision') WHERE user_id = ?", user_id)
-    await traces_of_memories(db, user_id)
+    await erase_memory_traces(db, user_id)
 
 
-async def traces_of_memories(db: Database, user_id: int, undo_key: str | None = None) -> None:
+async def erase_memory_traces(db: Database, user_id: int, undo_key: str | None = None) -> None:
     """Erase the undo records of one note or of all, and deleted words from the indexes and the log."""
     await db.run("DELETE FROM undo WHERE user_id = ? AND kind = 'notes' AND key = coalesce(?, key)", user_id, undo_key)
     # A deleted row's words stay in an index's pages until those are merged.
@@ -58,13 +58,13 @@ async def traces_of_memories(db: Database, user_id: int, undo_key: str | None = 
     db.scrub()
 
 
-async def routines_and_questions(db: Database, user_id: int) -> None:
+async def erase_routines_and_questions(db: Database, user_id: int) -> None:
     await db.run("DELETE FROM routines WHERE user_id = ?", user_id)
     await db.run("DELETE FROM questions WHERE user_id = ?", user_id)
     db.scrub(whole_file=True)
 
 
-async def everything(db: Database, user_id: int) -> None:
+async def erase_everything(db: Database, user_id: int) -> None:
     """Erase all of a user's data but their access and the last day's model usage, so that no budget is reset."""
     await db.run("PRAGMA defer_foreign_keys = ON")
     for table in await export.tables(db):
@@ -75,5 +75,5 @@ async def everything(db: Database, user_id: int) -> None:
     )
     await inbox.withdraw(db, user_id)
     await db.run("UPDATE users SET name = '', zone = NULL, preferences = '{}' WHERE id = ?", user_id)
-    await derived_text(db, user_id)
+    await erase_derived_text(db, user_id)
     db.scrub(whole_file=True)

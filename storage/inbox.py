@@ -84,7 +84,7 @@ async def is_pending(db: Database, item: InboxRow) -> bool:
     return bool(await db.value(sql, item.id, item.user_id, item.lane))
 
 
-async def heads(db: Database, channel: str, lane: Lane) -> list[Row]:
+async def first_rows(db: Database, channel: str, lane: Lane) -> list[Row]:
     """Return the id, user_id and attempts of every user's first row in a lane."""
     sql = f"SELECT min(id), user_id, attempts FROM inbox WHERE state = '{lane}' AND channel = ? GROUP BY user_id"
     return await db.all(sql, channel)
@@ -111,7 +111,7 @@ async def rewrite(db: Database, item: InboxRow, event: Event) -> None:
     await db.run("UPDATE inbox SET event = ? WHERE id = ?", _EVENT.dump(event), item.id)
 
 
-async def hold(db: Database, item_id: int) -> None:
+async def wait_for_zone(db: Database, item_id: int) -> None:
     await db.run("UPDATE inbox SET state = 'held' WHERE id = ?", item_id)
 
 

@@ -70,7 +70,7 @@ async def for_occasion(db: Database, user_id: int, occasion: str) -> list[Ledger
     return await _select(db, "user_id = ? AND occasion = ? AND state != 'dropped' ORDER BY id", user_id, occasion)
 
 
-async def together(db: Database, first_id: int) -> list[LedgerEntry]:
+async def entries_of_message(db: Database, first_id: int) -> list[LedgerEntry]:
     """Return the entries that were sent, or are queued, as one message."""
     return await _select(db, f"{_SAME_MESSAGE} AND state != 'dropped' ORDER BY id", first_id)
 
@@ -101,7 +101,7 @@ async def last_nudge(db: Database, user_id: int, since: datetime) -> list[Ledger
     """Return the entries of the last nudge that was sent, if that was at `since` or later."""
     clause = "user_id = ? AND at >= ? AND kind = 'nudge' AND state = 'sent' ORDER BY at DESC LIMIT 1"
     last = await _select(db, clause, user_id, since)
-    return await together(db, last[0].message) if last else []
+    return await entries_of_message(db, last[0].message) if last else []
 
 
 async def close(db: Database, entry_id: int, state: Literal["sent", "dropped"], now: datetime) -> None:

@@ -43,7 +43,7 @@ async def find_or_add(db: Database, telegram_id: int) -> User:
     )
 
 
-async def guests(db: Database) -> list[User]:
+async def members(db: Database) -> list[User]:
     rows = await db.all("SELECT * FROM users WHERE access IN ('listed', 'invited') ORDER BY id")
     return [_user(row) for row in rows]
 

@@ -62,7 +62,7 @@ class Feeds:
             raise Refusal("That calendar has no events in it.")
         return Calendar(IMPORTED, caller.now, caller.now, caller.zone.key, id=known.id if known else 0), contents
 
-    async def keep(self, caller: Caller, calendar: Calendar, contents: Contents) -> Calendar:
+    async def store(self, caller: Caller, calendar: Calendar, contents: Contents) -> Calendar:
         await scheduled_jobs.no_later_than(self.db, caller.user_id, "calendars", caller.now + REFRESH)
         return await calendars.save(self.db, caller.user_id, calendar, contents.text, contents.events)
 

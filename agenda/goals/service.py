@@ -81,7 +81,7 @@ async def undo_change(db: Database, caller: Caller, detail: str) -> Goal | None:
     return None
 
 
-def checked(text: str, longest: int = MAX_TITLE_LENGTH) -> str:
+def checked_text(text: str, longest: int = MAX_TITLE_LENGTH) -> str:
     if not (text := " ".join(text.split())):
         raise Refusal("That needs some words.")
     if len(text) > longest:

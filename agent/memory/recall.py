@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from itertools import pairwise
 
-from agent.prompt import tokens
+from agent.prompt import estimate_tokens
 from core import formatting
 from core.message import clip
 from core.model import Embedder, ModelError
@@ -70,7 +70,7 @@ class Recall:
             scores[goal] += 50
         lines, located = [], False
         for item, _ in scores.most_common():
-            if (size := tokens(line := _line(item, caller)) + 1) <= max_tokens:
+            if (size := estimate_tokens(line := _line(item, caller)) + 1) <= max_tokens:
                 lines.append(line)
                 max_tokens -= size
                 located |= isinstance(item, str)

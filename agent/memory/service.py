@@ -13,7 +13,7 @@ async def erase(db: Database, user_id: int, memory: Memory) -> None:
     await _erase(db, user_id, [memory.id], await lines_revealing(db, user_id, memory.text, memory.source))
 
 
-async def erase_said(db: Database, user_id: int, text: str) -> None:
+async def erase_message(db: Database, user_id: int, text: str) -> None:
     await _erase_suggested_goals(db, user_id, text)
     await _erase(db, user_id, [], await lines_revealing(db, user_id, text, range(0)))
 
@@ -38,7 +38,7 @@ async def lines_revealing(db: Database, user_id: int, text: str, source: range) 
 
 async def erase_all(db: Database, user_id: int) -> None:
     await _erase_suggested_goals(db, user_id, None)
-    await erasure.routines_and_questions(db, user_id)
+    await erasure.erase_routines_and_questions(db, user_id)
     await _erase(db, user_id, None, None)
 
 
@@ -46,4 +46,4 @@ async def _erase(db: Database, user_id: int, memory_ids: list[int] | None, histo
     async with db.transaction():
         await memories.delete(db, user_id, memory_ids)
         await history.erase(db, user_id, history_ids)
-        await erasure.derived_text(db, user_id)
+        await erasure.erase_derived_text(db, user_id)

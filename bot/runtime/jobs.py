@@ -95,7 +95,7 @@ class Jobs:
 
     async def _research(self, user_id: int) -> bool:
         user = await users.get(self._db, user_id)
-        return await self._researcher.next_order(self._defaults.caller(user, self._clock.now(), Origin.TASK))
+        return await self._researcher.run_next(self._defaults.caller(user, self._clock.now(), Origin.TASK))
 
 
 def _runners(components: Components) -> dict[scheduled_jobs.JobKind, Runner]:

@@ -93,7 +93,7 @@ class Lanes:
         lanes: dict[inbox.Lane, Workers[int]] = {"pending": self.workers, "slow": self.slow}
         for lane, workers in lanes.items():
             async with self._db.transaction():
-                for item_id, user_id, attempts in await inbox.heads(self._db, self._channel.name, lane):
+                for item_id, user_id, attempts in await inbox.first_rows(self._db, self._channel.name, lane):
                     suspect = attempts == _SUSPECT_AFTER
                     await inbox.set_attempts(self._db, item_id, 0 if suspect else attempts + 1)
                     if suspect:

@@ -32,7 +32,7 @@ class Briefing:
     destination: Place
     mode: TravelMode
     arrive_by: datetime | None
-    way: routing.Journey | None = None
+    journey: routing.Journey | None = None
     weather: Weather | None = None
     nearby: list[Nearby] = field(default_factory=list)
     personal: str = ""
@@ -40,7 +40,11 @@ class Briefing:
 
     @property
     def credits(self) -> list[Text]:
-        return [*(self.way.credits if self.way else ()), OSM_CREDIT, *([WEATHER_CREDIT] if self.weather else [])]
+        return [
+            *(self.journey.credits if self.journey else ()),
+            OSM_CREDIT,
+            *([WEATHER_CREDIT] if self.weather else []),
+        ]
 
 
 async def look_up(maps: MapClient, brief: Briefing, origin: Point, now: datetime, deadline: float) -> None:
@@ -58,14 +62,14 @@ async def look_up(maps: MapClient, brief: Briefing, origin: Point, now: datetime
     async def weather() -> Weather:
         await asyncio.wait([route], timeout=_ROUTE_HEAD_START)
         journey = route.result() if route.done() else None
-        earliest = now + (journey.takes if journey else routing.guess(origin, point, brief.mode))
+        earliest = now + (journey.takes if journey else routing.estimate_duration(origin, point, brief.mode))
         return await maps.weather(point, max(earliest, brief.arrive_by or now))
 
     route = asyncio.ensure_future(part("route", routing.find(maps, origin, point, brief.mode, deadline - 0.2)))
     journey, brief.weather, nearby = await asyncio.gather(
         route, part("weather", weather()), part("nearby places", maps.nearby(point, "", _STOPS, _STOPS_METRES, 4))
     )
-    brief.way = journey
+    brief.journey = journey
     brief.nearby = [each for each in nearby or () if each.place.name != brief.destination.name][:3]
     if journey and brief.mode == "drive" and journey.traffic is None:
         brief.missing.append(f"No live traffic{': its service failed' if maps.has_traffic else ''}.")

@@ -36,7 +36,7 @@ def nearby_line(found: Nearby) -> str:
 
 
 def briefing(brief: Briefing, trip: Trip, caller: Caller, *, sharing: bool) -> Message:
-    place, journey = brief.destination, brief.way
+    place, journey = brief.destination, brief.journey
     address = f", {place.address}" if place.address else ""
     lines: list[str | Text] = [compose(f"{_ICONS[brief.mode]} ", bold(place.name), address)]
     if journey:
@@ -47,7 +47,7 @@ def briefing(brief: Briefing, trip: Trip, caller: Caller, *, sharing: bool) -> M
     if brief.nearby:
         lines.append(f"Nearby: {', '.join(map(nearby_line, brief.nearby))}.")
     lines += [*filter(None, [brief.personal]), *brief.missing, directions(place, brief.mode)]
-    lines.append(f"\n{promise(trip, caller, sharing=sharing)}")
+    lines.append(f"\n{watch_notice(trip, caller, sharing=sharing)}")
     return say(joined("\n", lines), credit_line(brief.credits), buttons=[stop_button(trip)])
 
 
@@ -56,7 +56,7 @@ def forecast(weather: Weather) -> str:
     return f"{weather}{f', {weather.rain_mm:g} mm an hour' if weather.rain_mm >= 0.1 else chance}"
 
 
-def promise(trip: Trip, caller: Caller, *, sharing: bool) -> str:
+def watch_notice(trip: Trip, caller: Caller, *, sharing: bool) -> str:
     """Say what the bot will do about a stored trip."""
     if trip.watched_from is None:
         return "I'll tell you when it is time to leave."
@@ -68,10 +68,10 @@ def promise(trip: Trip, caller: Caller, *, sharing: bool) -> str:
     return f"I'm watching the way until {until}, and will speak only if you run 10 minutes late, or when you arrive."
 
 
-def begun(trip: Trip, caller: Caller, *, sharing: bool) -> Message:
+def trip_started(trip: Trip, caller: Caller, *, sharing: bool) -> Message:
     by = f", by {formatting.brief_moment(trip.arrive_by, caller)}" if trip.arrive_by else ""
     heading = compose("To ", bold(trip.destination.label), f"{by}. ") if trip.destination else ""
-    return say("🧭 ", heading, promise(trip, caller, sharing=sharing), buttons=[stop_button(trip)])
+    return say("🧭 ", heading, watch_notice(trip, caller, sharing=sharing), buttons=[stop_button(trip)])
 
 
 def stopped(ended: Sequence[Trip]) -> str:

@@ -40,7 +40,7 @@ def takes(trip: Trip, origin: Point | None) -> timedelta:
     if origin is None or trip.destination is None:
         return timedelta(minutes=25)
     mode = trip.mode or routing.by_distance(origin, trip.destination.point)
-    return routing.guess(origin, trip.destination.point, mode)
+    return routing.estimate_duration(origin, trip.destination.point, mode)
 
 
 def first_check_at(trip: Trip, origin: Point | None) -> datetime:

@@ -67,7 +67,7 @@ class TripWatcher:
             if trip.watched_from:
                 await trips.delete(self.db, trip)
 
-    async def note(self, caller: Caller, new: list[Fix]) -> None:
+    async def check_fixes(self, caller: Caller, new: list[Fix]) -> None:
         """Check newly stored fixes for an arrival. Whatever needs the network is scheduled for `run`."""
         usable = [fix for fix in new if (fix.accuracy or 0) <= progress.WORST_ACCURACY]
         for trip in await trips.list_trips(self.db, caller.user_id) if usable else ():

@@ -44,7 +44,9 @@ async def nudge_answered(turn: Turn, said: TextMessage) -> tuple[list[LedgerEntr
     db, user_id = turn.db, turn.user.id
     if said.quote:
         first = await outbox.entry_of(db, user_id, turn.channel, said.quote.message_id)
-        return [each for each in await ledger.together(db, first) if each.kind == "nudge"] if first else [], True
+        return [
+            each for each in await ledger.entries_of_message(db, first) if each.kind == "nudge"
+        ] if first else [], True
     entries = await ledger.last_nudge(db, user_id, turn.sent_at - feedback.SILENCE)
     latest = await outbox.latest_subject(db, user_id, turn.sent_at - feedback.SILENCE) if entries else None
     return entries, any(each.subject == latest for each in entries)

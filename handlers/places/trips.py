@@ -47,7 +47,7 @@ async def go(turn: Turn, argument: str, chosen: Place | None = None) -> None:
     if not argument and (planned := (await trips.list_trips(turn)).value):
         sharing = await position.is_sharing(turn.db, turn.caller)
         for each in planned:  # A message each, since their buttons have the same label.
-            turn.reply(messages.begun(each, turn.caller, sharing=sharing))
+            turn.reply(messages.trip_started(each, turn.caller, sharing=sharing))
         return None
     if not argument or len(argument) > 2 * MAX_NAME_LENGTH:
         raise Refusal(_USAGE)

@@ -75,7 +75,7 @@ class NudgePolicy:
         return opening - _STEP + timedelta(seconds=1)
 
     @staticmethod
-    async def record_fired(db: Database, user_id: int, entry_id: int, now: datetime) -> None:
+    async def record_sent(db: Database, user_id: int, entry_id: int, now: datetime) -> None:
         """Mark a nudge as delivered. It counts against the quotas from this moment."""
         await ledger.close(db, entry_id, "sent", now)
         await tick_schedule.soon(db, user_id)

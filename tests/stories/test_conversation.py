@@ -178,7 +178,7 @@ async def test_any_turn_fits_the_context(ada, model, search_api):
         sent = json.dumps(request["tools"], separators=(",", ":")) + "".join(
             m["content"] or "" for m in request["messages"]
         )
-        assert prompt.tokens(sent) + request["max_tokens"] <= 4096
+        assert prompt.estimate_tokens(sent) + request["max_tokens"] <= 4096
     assert "question 7" in [m for m in model.requests[-1]["messages"] if m["role"] == "user"][-1]["content"]
 
 

@@ -73,7 +73,7 @@ class Person:
     async def do(self, event, sent_at=None):
         """Returns what this person was sent in answer."""
         seen = len(self.world.lines)
-        await self.world.simulation.happen(self.id, event, sent_at)
+        await self.world.simulation.send_event(self.id, event, sent_at)
         return [line for line in self.world.lines[seen:] if line.user.telegram_id == self.id]
 
     async def say(self, words, reply_to=None):

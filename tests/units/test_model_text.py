@@ -8,7 +8,7 @@ from agent import claims
 from agent.anchor import bare_anchor
 from agent.gateway import Budget, Gateway, Meter
 from agent.markdown import render
-from agent.prompt import Prompt, head_and_tail, tokens
+from agent.prompt import Prompt, estimate_tokens, head_and_tail
 from core.model import Completion, PromptMessage
 from core.user import Caller
 from storage.database import open_database
@@ -58,7 +58,7 @@ def test_claims_are_told_from_offers(reply, is_claim):
 def test_a_long_result_keeps_its_head_and_its_tail():
     short = head_and_tail("start " + "filler 漢 " * 5000 + "finish", 100)
     assert (short[:5], short[-6:]) == ("start", "finish")
-    assert 80 < tokens(short) <= 100
+    assert 80 < estimate_tokens(short) <= 100
 
 
 @pytest.mark.parametrize(

@@ -85,7 +85,7 @@ async def play(
                 announce(entry)
                 user = users.ids[entry.user]
                 if incoming := _to_event(entry, user, transcript, sharing):
-                    await simulation.happen(user, incoming)
+                    await simulation.send_event(user, incoming)
                 elif entry.tap:
                     print(f"Warning: line {number}: no button's label contains {entry.tap!r}.", file=sys.stderr)
                 write_sent()

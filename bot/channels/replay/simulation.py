@@ -74,7 +74,7 @@ class Simulation:
         self._due: dict[Job, datetime] = dict.fromkeys(self._periods, clock.now())
         service.jobs.start(self._set_alarm)
 
-    async def happen(self, telegram_id: int, event: Event, sent_at: datetime | None = None) -> None:
+    async def send_event(self, telegram_id: int, event: Event, sent_at: datetime | None = None) -> None:
         incoming = IncomingEvent(f"replay:{uuid.uuid4()}", Account(telegram_id), sent_at or self._clock.now(), event)
         await self.service.lanes.accept([incoming])
         await self.service.wait_until_idle()
