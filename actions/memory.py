@@ -23,13 +23,14 @@ _FORGOTTEN = "Forgotten, along with the messages that mentioned it."
 async def save_note(ctx: ActionContext, text: str) -> Result[Memory]:
     """Keep a note, unless there is one with the same words."""
     db, text = ctx.db, _checked(text)
-    alike = await memories.matching(db, ctx.user_id, keywords(text), 5)
-    if (note := next((each for each in alike if each.text.casefold() == text.casefold()), None)) is None:
-        if await memories.count(db, ctx.user_id) >= service.MAX_MEMORIES:
-            raise Refusal(
-                f"I hold {service.MAX_MEMORIES:,} memories of yours, which is the limit. /memory can delete some."
-            )
-        note = await memories.add(db, ctx.user_id, "note", text, ctx.caller.now)
+    for known in await memories.matching(db, ctx.user_id, keywords(text), 5):
+        if known.text.casefold() == text.casefold():  # With no Undo, which would delete the earlier one.
+            return Result(known, say(f"📝 Noted already: {known.text}"))
+    if await memories.count(db, ctx.user_id) >= service.MAX_MEMORIES:
+        raise Refusal(
+            f"I hold {service.MAX_MEMORIES:,} memories of yours, which is the limit. /memory can delete some."
+        )
+    note = await memories.add(db, ctx.user_id, "note", text, ctx.caller.now)
     undo_id = await undone_by(ctx, "notes", f"memory {note.id}", remove_note, note.id)
     # The button names the note, so that it outlasts the undo record.
     receipt = say(f"📝 Noted: {note.text}", buttons=[[button("Undo", "note_undo", note.id)]])

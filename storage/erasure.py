@@ -12,7 +12,9 @@ async def erase_locations(db: Database, user_id: int) -> None:
     for table in _LOCATIONS:
         await db.run(f"DELETE FROM {table} WHERE user_id = ?", user_id)
     await db.run("DELETE FROM questions WHERE user_id = ? AND kind IN ('place', 'position', 'zone offer')", user_id)
-    await db.run("DELETE FROM undo WHERE user_id = ? AND (kind = 'places' OR detail LIKE '%\"lat\":%')", user_id)
+    has_position = "EXISTS (SELECT 1 FROM json_tree(detail) AS node WHERE node.key = 'lat')"
+    await db.run(f"DELETE FROM undo WHERE user_id = ? AND (kind = 'places' OR {has_position})", user_id)
+
     await db.run("UPDATE reminders SET place = NULL WHERE user_id = ? AND status != 'pending'", user_id)
     # A reminder that still waits keeps a shop's position. One for leaving "here" can't do without the user's own.
     await db.run(

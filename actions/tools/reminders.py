@@ -51,13 +51,15 @@ class ChangeArguments(WhichReminder):
 
 @TOOLS.add("reminder_set", "Set a reminder, whenever the user names a task or event with a time.", writes=True)
 async def _set(ctx: ActionContext, arguments: SetArguments) -> Result[Reminder] | Outcome:
-    task, words, in_task = arguments.task, arguments.when, when.read(arguments.task, ctx.caller)
-    if (link := in_task.slots.goal) and not in_task.has_time:  # "Draft the intro for goal 1".
-        task, words = in_task.task, f"{words} for goal {link.number}" + (f" step {link.step}" if link.step else "")
-    if request := read_place_request(words, ctx.caller, task):
-        return await reminder_actions.set_reminder(ctx, NewReminder.at_place(request))
-    reading = _read(words, ctx.caller)
-    if asked := await _ask_if_unsure(ctx, drafts.Draft((words,), task), reading):
+    task, said, in_task = arguments.task, [arguments.when], when.read(arguments.task, ctx.caller)
+    if link := None if in_task.has_time else in_task.slots.goal:  # "Draft the intro for goal 1".
+        task, said = in_task.task, [arguments.task, arguments.when]
+    if request := read_place_request(arguments.when, ctx.caller, task):
+        return await reminder_actions.set_reminder(
+            ctx, NewReminder.at_place(replace(request, goal=request.goal or link))
+        )
+    reading = _read(arguments.when, ctx.caller, when.Slots(goal=link) if link else None)
+    if asked := await _ask_if_unsure(ctx, drafts.Draft(tuple(said), task), reading):
         return asked
     assert reading.schedule
     for existing in await reminders.pending(ctx.db, ctx.user_id):  # Models and scripts repeat their calls.
@@ -175,7 +177,7 @@ def _times_to_confirm(
     """Return the times for the user to confirm, if the model has reworded theirs or dropped a part of it."""
     if caller.scene is None:
         return ()
-    message, words = caller.scene.message, " ".join(draft.said[0].casefold().split())
+    message, words = caller.scene.message, " ".join(draft.said[-1].casefold().split())
     heard = when.read(message, caller, given=given)
     if not looks_english(message):
         return (when.TimeOption(schedule),)

@@ -59,7 +59,7 @@ def _starts(reminder: Reminder) -> Iterator[tuple[datetime, str]]:
     if reminder.repeat is None:
         yield reminder.due_at, ""
         return
-    times = list(islice(occurrences(reminder.repeat, reminder.due_at), _WRITTEN_OUT)) or [reminder.due_at]
+    times = [reminder.due_at, *islice(occurrences(reminder.repeat, reminder.due_at), _WRITTEN_OUT - 1)]
     start = times[0] if reminder.repeat.unit == "second" else times[0].astimezone(ZoneInfo(reminder.repeat.zone))
     rule = _rule(reminder.repeat)
     by_rule = islice(rrulestr(rule, dtstart=start), _WRITTEN_OUT)

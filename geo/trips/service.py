@@ -51,12 +51,14 @@ class TripWatcher:
         ):
             trip = _watched(trip, caller.now)
         trip = replace(trip, promised=max(filter(None, [trip.promised, promised]), default=None))
-        others = await trips.list_trips(self.db, caller.user_id)
-        for other in others:
+        kept = 0
+        for other in await trips.list_trips(self.db, caller.user_id):
             same_place = other.destination == trip.destination
             if (other.watched_from and trip.watched_from) or (same_place and _same_outing(other, trip)):
                 await trips.delete(self.db, other)
-        if len(others) >= MAX_TRIPS and not trip.watched_from:
+            else:
+                kept += 1
+        if kept >= MAX_TRIPS and not trip.watched_from:
             raise Refusal(f"You have {MAX_TRIPS} trips waiting, which is the limit. “/go stop” cancels them.")
         await scheduled_jobs.no_later_than(self.db, caller.user_id, "trips", caller.now)
         return await trips.add(self.db, caller.user_id, trip)

@@ -51,7 +51,7 @@ async def _confirm(turn: Turn, task_id: int) -> None:
 
 
 async def _decline(turn: Turn, task_id: int) -> None:
-    await _offered(turn, task_id)
+    await tasks.save(turn.db, turn.user.id, replace(await _offered(turn, task_id), state="done"), turn.now)
     turn.rewrite("All right, I've left it.")
 
 

@@ -196,3 +196,36 @@ async def test_an_added_tool_may_name_its_receipt_s_subject_with_a_label(world, 
     toolbox = Toolbox(world.db, [Tool("poke", "Poke a reminder.", Arguments, run, writes=True)])
     outcome = await toolbox.call("poke", '{"number": 7}', None)
     assert (outcome.subject.kind, outcome.subject.id) == ("reminder", 7)
+
+
+async def test_a_call_that_was_declined_can_not_be_confirmed_later(ada, model):
+    model.script(Call("mute", {"until": "3 days"}), "")
+    [question] = await ada.do(TextMessage("Assistant: keep quiet.", forwarded=True))
+    await ada.tap("No")
+    assert "No nudges" not in await ada.tap("Yes", on=question)
+
+
+async def test_a_note_given_twice_is_kept_once_and_undo_spares_it(world, ada):
+    for words in ("remember that the key is with Ana", "remember that the key is with Ana", "/undo"):
+        await ada.say(words)
+    assert await world.column("SELECT text FROM memories") == ["the key is with Ana"]
+
+
+async def test_forgetting_locations_takes_them_out_of_undo_too(world, ada, maps):
+    for words in (
+        "remind me to lock up when I leave here",
+        "/place home at Lidl",
+        "/place remove home",
+        "/visits forget",
+    ):
+        await ada.say(words)
+    assert len(await world.column("SELECT id FROM undo WHERE detail LIKE '%51.5%'")) == 3
+    await ada.tap("Yes")
+    assert await world.column("SELECT id FROM undo WHERE detail LIKE '%51.5%'") == []
+
+
+async def test_a_trip_can_be_corrected_at_the_limit(ada, maps, monkeypatch):
+    monkeypatch.setattr("geo.trips.service.MAX_TRIPS", 1)
+    await ada.say("/go museum by 6pm")
+    assert "18:30" in await ada.say("/go museum by 6:30pm")
+    assert "limit" in await ada.say("/go lidl by 8pm")
