@@ -47,10 +47,3 @@ async def remove_attention_notes(ctx: ActionContext, notes: list[AttentionNote])
         await attention.delete(ctx.db, ctx.user_id, note)
     undo_id = await undone_by(ctx, "settings", "attention", add_attention_notes, notes)
     return replace(await list_attention_notes(ctx), undo_id=undo_id)
-
-
-async def find_attention_note(ctx: ActionContext, number: int) -> AttentionNote:
-    notes = await attention.list_notes(ctx.db, ctx.user_id)
-    if not 1 <= number <= len(notes):
-        raise Refusal("There is no note with that number. /attention lists them.")
-    return notes[number - 1]

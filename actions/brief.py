@@ -43,7 +43,8 @@ async def _compose_brief(db: Database, caller: Caller, weather: Text | None) -> 
     blocks: list[str | Text] = [bold(f"{caller.local:%A} {caller.local.day} {caller.local:%B}")]
     blocks += filter(None, [weather])
     if events:
-        blocks.append("\n".join(f"📅 {event_line(each, caller, dated=False)}" for each in events))
+        lines = [f"📅 {event_line(each, caller, dated=False)}" for each in events]
+        blocks.append(Text("\n".join(lines), untrusted=True))
     if today:
         # Reminders that come only in the brief are never left out.
         shown = [each for n, each in enumerate(today) if n < _MAX_REMINDERS or each.channel == "brief"]

@@ -11,7 +11,7 @@ from agenda.calendar.export import export
 from agenda.calendar.parse import Contents
 from core import formatting
 from core.errors import Gone
-from core.message import Document, button, say
+from core.message import Document, Text, button, say
 from storage import calendars, places
 from storage.calendars import Calendar, CalendarEvent
 
@@ -26,7 +26,7 @@ async def list_events(ctx: ActionContext, start: datetime, end: datetime) -> Res
     stale = [
         f"\n“{each.name}” may be out of date. {each.problem}" for each in await _stored_calendars(ctx) if each.problem
     ]
-    return Result(events, say(messages.listing(events, _MAX_EVENTS, ctx.caller), *stale))
+    return Result(events, say(Text(messages.listing(events, _MAX_EVENTS, ctx.caller), untrusted=bool(events)), *stale))
 
 
 @action(tool="calendar_feeds")
@@ -87,7 +87,7 @@ async def _store(ctx: ActionContext, calendar: Calendar, contents: Contents, wha
         if "home" not in await places.saved_places(ctx.db, ctx.user_id):
             note += " “/place home” gives me a starting point."
     stored = await ctx.services.feeds.store(ctx.caller, calendar, contents)
-    return Result(stored, say(f"📅 {what}: {messages.summary(contents, ctx.caller)}{note}"))
+    return Result(stored, say(Text(f"📅 {what}: {messages.summary(contents, ctx.caller)}{note}", untrusted=True)))
 
 
 async def _stored_calendars(ctx: ActionContext) -> list[Calendar]:

@@ -43,14 +43,21 @@ async def change_step(
     """Change the step that `which` names, by default the next. For "add", `which` is the new title."""
     if verb == "add":
         return await steps.add_step(ctx, goal, which or value)
+    if verb == "rename" and not which:
+        raise Refusal("Which step should be renamed? Give its number.")
     step = find_step(goal, which, finished=verb == "reopen")
     if verb in STEP_STATUSES:
         return await steps.mark_step(ctx, goal, step, STEP_STATUSES[verb])
     if verb in ("rename", "note"):
         return await (steps.rename_step if verb == "rename" else steps.add_step_note)(ctx, goal, step, value)
     value = re.sub(r"(?i)^to\s+", "", value.strip())
-    if verb == "move" and re.fullmatch(r"\d{1,6}", value):
-        return await steps.reorder_step(ctx, goal, step, int(value))
-    if due_at := read_date(value):
+    position = {"first": "1", "last": str(len(goal.steps))}.get(value.casefold(), value)
+    if verb == "move" and re.fullmatch(r"\d{1,6}", position):
+        return await steps.reorder_step(ctx, goal, step, int(position))
+    # To the grammar a bare number is an hour. After "move", "second" or "2nd" may be a position or a day.
+    unclear = value.isdecimal() or (
+        verb == "move" and re.fullmatch(r"(?i)\w+(?:st|nd|rd|th)", value) and value.casefold() != "august"
+    )
+    if not unclear and (due_at := read_date(value)):
         return await steps.date_step(ctx, goal, step, due_at)
-    raise Refusal("Where should that step go? Give a position such as 1, or a date such as “Friday”.")
+    raise Refusal("Where should that step go? Give a position such as 1, or a date such as “Friday” or “the 15th”.")

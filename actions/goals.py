@@ -13,7 +13,7 @@ from agenda.goals.plan import even_steps, schedule_steps
 from agenda.goals.service import MAX_DETAIL_LENGTH, MAX_STEPS, GoalChange, checked_text, save_change
 from agenda.reminders.service import follow_goal
 from core import formatting
-from core.errors import Gone, Refusal
+from core.errors import Refusal
 from core.message import say
 from language.keywords import entity_name
 from storage import goals, memories, reminders, research, users
@@ -82,11 +82,10 @@ async def add_goal(ctx: ActionContext, new: NewGoal) -> Result[Goal]:
 
 @action(writes=True, no_tool=ONLY_FOR_UNDO, no_undo=ONLY_FOR_UNDO)
 async def drop_goal(ctx: ActionContext, goal_id: int) -> Result[Goal]:
-    """Delete a new goal and silence its reminders, as long as nothing has happened to it."""
+    """Delete a new goal and silence its reminders."""
     if (goal := await goals.get(ctx.db, ctx.user_id, goal_id)) is None:
         raise CannotUndo
-    if goal.progress or len(await goals.timeline(ctx.db, goal)) > 1:
-        raise Gone(f"It has changed since. To end it: /goal archive {goal.number}")
+
     await follow_goal(ctx.db, ctx.caller, replace(goal, status="archived"))
     await goals.delete(ctx.db, ctx.user_id, goal.id)
     return Result(goal, say(f"“{goal.title}” is not a goal."))

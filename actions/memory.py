@@ -31,17 +31,18 @@ async def save_note(ctx: ActionContext, text: str) -> Result[Memory]:
             f"I hold {service.MAX_MEMORIES:,} memories of yours, which is the limit. /memory can delete some."
         )
     note = await memories.add(db, ctx.user_id, "note", text, ctx.caller.now)
-    undo_id = await undone_by(ctx, "notes", f"memory {note.id}", remove_note, note.id)
-    # The button names the note, so that it outlasts the undo record.
-    receipt = say(f"📝 Noted: {note.text}", buttons=[[button("Undo", "note_undo", note.id)]])
+    last_line = max((line.id for line in await history.latest(db, ctx.user_id, 1)), default=0)
+    undo_id = await undone_by(ctx, "notes", f"memory {note.id}", remove_note, note.id, last_line)
+    receipt = say(f"📝 Noted: {note.text}", buttons=[[button("Undo", "undo", undo_id)]])
     return Result(note, receipt, undo_id, offers_undo=True)
 
 
 @action(writes=True, no_tool=ONLY_FOR_UNDO, no_undo=ONLY_FOR_UNDO)
-async def remove_note(ctx: ActionContext, memory_id: int) -> Result[None]:
-    """Delete a note and the messages that gave it. Unlike `forget_memory`, it leaves the diary and the summary."""
+async def remove_note(ctx: ActionContext, memory_id: int, after_line: int) -> Result[None]:
+    """Delete a note and the messages that gave it. Unlike `forget_memory`, it spares all from before the note."""
     note = await _stored(ctx, memory_id)
-    await history.erase(ctx.db, ctx.user_id, await service.lines_revealing(ctx.db, ctx.user_id, note.text, note.source))
+    lines = await service.lines_behind(ctx.db, ctx.user_id, note)
+    await history.erase(ctx.db, ctx.user_id, [each for each in lines if each > after_line])
     await memories.delete(ctx.db, ctx.user_id, [note.id])
     await erasure.erase_memory_traces(ctx.db, ctx.user_id, f"memory {note.id}")
     return Result(None, say(_FORGOTTEN))
@@ -117,7 +118,7 @@ async def find_note(ctx: ActionContext, words: str) -> Memory:
         listed = "".join(f"\n• {clip(each.text, 100)}" for each in best)
         raise Refusal(f"Several notes match. Give more words of the one you mean:{listed}")
     if not best:
-        raise Refusal("No memory matches. /memory lists all.")
+        raise Refusal("No memory has those words. Name the note by some of its own; /memory lists all.")
     return best[0]
 
 

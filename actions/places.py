@@ -59,5 +59,5 @@ async def remove_place(ctx: ActionContext, name: str) -> Result[Place]:
 
 
 async def _undone_by_saving(ctx: ActionContext, place: Place) -> int:
-    where = Place("where it was", place.point)
+    where = Place("the same spot as before", place.point)
     return await undone_by(ctx, "places", f"place {name_key(place.name)}", save_place, place.name, where)

@@ -7,14 +7,14 @@ from datetime import datetime
 
 from actions.action import Result, action
 from actions.context import ActionContext
-from actions.undo import undone_by
+from actions.undo import ONLY_FOR_UNDO, undone_by
 from core.errors import Gone, Refusal
 from core.message import joined, say
 from core.place import Place, TravelMode
 from geo import position, routing
 from geo.maps.types import MapError
 from geo.trips import briefing, messages
-from storage import trips, users
+from storage import scheduled_jobs, trips, users
 from storage.trips import Trip
 
 _THERE_METRES = 75
@@ -42,9 +42,10 @@ async def plan_trip(
     brief = replace(brief, personal=await briefing.personal_line(ctx.db, caller, words, place))
     # A trip that is still to come may start from somewhere else, so the distance chooses its mode then.
     trip = Trip(place, geo.trips.max_watch, (mode or usual) if arrive_by else chosen_mode, arrive_by)
+    earlier = await trips.list_trips(ctx.db, ctx.user_id)
     trip = await geo.trips.begin(caller, trip, here.point, brief.journey)
     receipt = messages.briefing(brief, trip, caller, sharing=here.sharing)
-    return Result(trip, receipt, await _undone_by_stopping(ctx, trip), offers_undo=True)
+    return Result(trip, receipt, await _undo_id(ctx, earlier, trip), offers_undo=True)
 
 
 @action(writes=True, tool="geo_track_start")
@@ -57,9 +58,10 @@ async def watch_trip(ctx: ActionContext, trip: Trip, *, promised: datetime | Non
         async with ctx.waiting():
             with suppress(MapError):  # The watch can do without, and tries again.
                 journey = await routing.find(geo.maps, origin, trip.destination.point, mode)
+    earlier = await trips.list_trips(ctx.db, ctx.user_id)
     trip = await geo.trips.begin(ctx.caller, replace(trip, mode=trip.mode or usual), origin, journey, promised=promised)
     receipt = messages.trip_started(trip, ctx.caller, sharing=bool(last and last.sharing))
-    return Result(trip, receipt, await _undone_by_stopping(ctx, trip), offers_undo=True)
+    return Result(trip, receipt, await _undo_id(ctx, earlier, trip), offers_undo=True)
 
 
 @action(tool="trip_list")
@@ -71,7 +73,7 @@ async def list_trips(ctx: ActionContext) -> Result[list[Trip]]:
     return Result(known, say(joined("\n", (each.text for each in shown))))
 
 
-@action(writes=True, tool="geo_track_stop", no_undo="A trip is planned afresh, from where the user is by then.")
+@action(writes=True, tool="geo_track_stop")
 async def stop_trips(ctx: ActionContext, trip_ids: list[int] | None = None) -> Result[list[Trip]]:
     """Stop the given trips, or all of them."""
     ended = [each for each in await trips.list_trips(ctx.db, ctx.user_id) if trip_ids is None or each.id in trip_ids]
@@ -80,12 +82,25 @@ async def stop_trips(ctx: ActionContext, trip_ids: list[int] | None = None) -> R
     for trip in ended:
         await trips.delete(ctx.db, trip)
     ctx.located = True
-    return Result(ended, say(messages.stopped(ended)))
+    return Result(ended, say(messages.stopped(ended)), await _undo_id(ctx, ended) if ended else None)
+
+
+@action(writes=True, no_tool=ONLY_FOR_UNDO, no_undo=ONLY_FOR_UNDO)
+async def restore_trips(ctx: ActionContext, gone: list[Trip], added_id: int | None) -> Result[list[Trip]]:
+    if added_id:
+        await stop_trips(ctx, [added_id])
+    for trip in gone:
+        await trips.add(ctx.db, ctx.user_id, trip)
+        await scheduled_jobs.no_later_than(ctx.db, ctx.user_id, "trips", ctx.caller.now)
+    return await list_trips(ctx)
 
 
 async def usual_mode(ctx: ActionContext) -> TravelMode | None:
     return (await users.get(ctx.db, ctx.user_id)).preferences.travel_mode
 
 
-async def _undone_by_stopping(ctx: ActionContext, trip: Trip) -> int:
-    return await undone_by(ctx, "places", f"trip {trip.id}", stop_trips, [trip.id])
+async def _undo_id(ctx: ActionContext, earlier: list[Trip], added: Trip | None = None) -> int:
+    """Record how to take back a new trip, and to bring back those `earlier` ones that are gone."""
+    current = await trips.list_trips(ctx.db, ctx.user_id)
+    gone = [each for each in earlier if each not in current]
+    return await undone_by(ctx, "places", "trips", restore_trips, gone, added.id if added else None)

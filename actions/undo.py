@@ -21,6 +21,7 @@ from storage.undo import UndoKind, UndoRecord
 
 ONLY_FOR_UNDO = "It only takes another action back, and is reached through `undo`."
 _LAST_CHANGE_WITHIN = timedelta(days=1)
+_PASSED_OVER = "Nothing was undone: the last change can't be taken back. Undo again to take back the one before it."
 
 
 class CannotUndo(Gone):
@@ -44,24 +45,31 @@ async def undone_by(
 @action(writes=True, tool="undo", no_undo="Undoing again takes back the change before.")
 async def undo(ctx: ActionContext, undo_id: int | None = None) -> Result[object]:
     """Take back a change, by default the last. The value is the thing as it now stands."""
-    last = await records.latest(ctx.db, ctx.user_id)
-    if undo_id is None:
-        if last is None or ctx.caller.now - last.at > _LAST_CHANGE_WITHIN:
-            raise Refusal("There is nothing to undo from the last day.")
-        if last.kind == "barrier":
-            raise Refusal("The last change is of a kind that can't be undone.")
-        undo_id = last.id
-    record = await records.usable(ctx.db, ctx.user_id, undo_id)
-    if last is None or record is None or record.kind == "barrier":
+    record = await (last_change(ctx) if undo_id is None else records.usable(ctx.db, ctx.user_id, undo_id))
+    if record is None or (last := await records.latest(ctx.db, ctx.user_id)) is None:
         raise CannotUndo
-    result = await _reverse(ctx, record)
+    try:
+        result = await _reverse(ctx, record)
+    except Gone:
+        if undo_id is not None:
+            raise
+        result = Result(None, say(_PASSED_OVER))
     # The opposite action has left a record of its own, which would make the next undo a redo.
-    await records.discard(ctx.db, ctx.user_id, undo_id, and_after=last.id)
+    await records.discard(ctx.db, ctx.user_id, record.id, and_after=last.id)
     return result
+
+
+async def last_change(ctx: ActionContext) -> UndoRecord:
+    last = await records.latest(ctx.db, ctx.user_id)
+    if last is None or ctx.caller.now - last.at > _LAST_CHANGE_WITHIN:
+        raise Refusal("There is nothing to undo from the last day.")
+    return last
 
 
 async def _reverse(ctx: ActionContext, record: UndoRecord) -> Result[object]:
     db, caller = ctx.db, ctx.caller
+    if record.kind == "barrier":
+        raise CannotUndo
     if record.kind == "reminders":
         if (reminder := await reminder_service.undo_change(db, caller, record.detail)) is None:
             raise CannotUndo

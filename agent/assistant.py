@@ -90,7 +90,8 @@ class Assistant:
 
 def _user_message(said: TextMessage) -> str:
     """Return the user's message as the model sees it, with any quote or forward marked and secrets masked."""
-    quote = f"(In reply to: “{clip(said.quote.text, 1000)}”)\n" if said.quote and said.quote.text else ""
+    quoted = history.without_secrets(TextMessage(said.quote.text)) if said.quote else ""
+    quote = f"(In reply to: “{clip(quoted, 1000)}”)\n" if quoted else ""
     forwarded = f"{stored_history.FORWARDED} " if said.forwarded else ""
     return quote + forwarded + history.without_secrets(said)
 

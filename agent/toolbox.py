@@ -82,7 +82,8 @@ class Toolbox:
 
 def spec_of(tool: AnyTool, arguments: type[BaseModel] | None = None) -> ToolSpec:
     shown: type[BaseModel] = arguments or tool.arguments
-    return ToolSpec(tool.name, tool.description, tool.schema or _minimal_schema(shown), tool.rare)
+    description = (arguments and arguments.__doc__) or tool.description
+    return ToolSpec(tool.name, description, tool.schema or _minimal_schema(shown), tool.rare)
 
 
 def failure(advice: str) -> Outcome:

@@ -68,7 +68,8 @@ class Tool(Generic[Arguments]):
     schema: Mapping[str, Any] | None = None  # The JSON schema of an external tool, which checks its own arguments.
     rare: bool = False  # A small local model is not offered it.
     on_request: bool = False  # The model is shown only its name, until it asks for it through `more_tools`.
-    basic_arguments: type[BaseModel] | None = None  # All that a model with a small context is shown, until it asks.
+    # All that a model with a small context is shown, until it asks. Its docstring, if any, is then the description.
+    basic_arguments: type[BaseModel] | None = None
     delivers: bool = False  # Its outcome may be final, so a turn calls just one such tool.
     # What runs instead once a turn has read outside text. A tool that deletes offers a button there.
     ask_first: Callable[[Arguments, Caller], Awaitable[Outcome]] | None = None

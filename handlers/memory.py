@@ -99,7 +99,6 @@ COMMANDS = (
 BUTTONS: dict[str, ButtonHandler] = {
     "memories": _list,
     "forget": rewriting(memory.forget_memory, "Forgotten."),
-    "note_undo": rewriting(memory.remove_note, "Forgotten."),
     "forget_said": rewriting(memory.forget_message),
     "forget_all": _forget_all,
 }

@@ -18,7 +18,7 @@ from language.en import cues
 from language.when.reading import MAX_TEXT_LENGTH, declines
 from proactive import mentions
 from proactive.signals import follow_ups
-from storage import questions, reminders
+from storage import questions, reminders, undo
 from storage.memories import Memory
 
 _STILL_ASKING = "I still need a time, such as “tomorrow 5pm”."
@@ -41,6 +41,7 @@ async def handle(turn: Turn, said: TextMessage) -> None:
     )
     if closed and not reminding:
         turn.reply(await _no_longer_watched(turn, closed))
+        await undo.add_barrier(turn.db, turn.user.id, turn.now)
     if understood or closed:
         if question:  # The user has moved on, so later messages are no answers to it.
             await questions.stop_listening(turn.db, turn.user.id, drafts.KIND, up_to=question.id)
@@ -48,6 +49,7 @@ async def handle(turn: Turn, said: TextMessage) -> None:
         await manage.show_list(turn)
     elif noted := await _acknowledgement(turn, said):
         turn.reply(noted, kept=False)
+        await undo.add_barrier(turn.db, turn.user.id, turn.now)
     else:
         turn.reply(f"I didn't follow that. {_STILL_ASKING if question else small_talk.HINT}", kept=False)
     await replies.count(turn, said, nudge, direct=direct)

@@ -4,6 +4,7 @@ import json
 from contextlib import suppress
 from typing import Any
 
+from storage import schema
 from storage.database import Database, Row, instant
 
 _QUEUES = ("inbox", "outbox", "looks", "errands")
@@ -24,6 +25,7 @@ _JSON = (
     "subject",
     "alert",
     "menu",
+    "earlier_text",
 )
 
 
@@ -47,7 +49,7 @@ async def rows_of(db: Database, user_id: int) -> dict[str, list[Row]]:
 
 def as_json(rows: dict[str, list[Row]]) -> str:
     data = {table: [_record(table, row) for row in some] for table, some in rows.items()}
-    export = {"format": "betimes-export-1", "user": data.pop("users")[0], **data}
+    export = {"format": "betimes-export-1", "data_format": len(schema.scripts()), "user": data.pop("users")[0], **data}
     return json.dumps(export, ensure_ascii=False, indent=1)
 
 

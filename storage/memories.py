@@ -1,5 +1,6 @@
 """What is remembered of each user, and the entities that link it."""
 
+import json
 from array import array
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -47,9 +48,14 @@ async def add(
 
 async def set_text(db: Database, memory: Memory, text: str) -> Memory:
     """Reword a memory, and drop the vector and relations that were drawn from its old words."""
-    await db.run("UPDATE memories SET text = ?, vector = NULL, vector_model = NULL WHERE id = ?", text, memory.id)
+    changes = "earlier_text = json_insert(earlier_text, '$[#]', text), text = ?, vector = NULL, vector_model = NULL"
+    await db.run(f"UPDATE memories SET {changes} WHERE id = ?", text, memory.id)
     await db.run("DELETE FROM relations WHERE memory_id = ?", memory.id)
     return replace(memory, text=text)
+
+
+async def earlier_wordings(db: Database, memory: Memory) -> list[str]:
+    return list(json.loads(await db.value("SELECT earlier_text FROM memories WHERE id = ?", memory.id)))
 
 
 async def by_ids(db: Database, user_id: int, ids: Sequence[int]) -> list[Memory]:

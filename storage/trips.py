@@ -30,8 +30,8 @@ _TRIP = Codec[Trip](Trip)
 
 
 async def add(db: Database, user_id: int, trip: Trip) -> Trip:
-    sql = "INSERT INTO trips (user_id, detail) VALUES (?, ?) RETURNING id"
-    return replace(trip, id=await db.value(sql, user_id, _TRIP.dump(trip)))
+    sql = "INSERT INTO trips (id, user_id, detail) VALUES (?, ?, ?) RETURNING id"
+    return replace(trip, id=await db.value(sql, trip.id or None, user_id, _TRIP.dump(trip)))
 
 
 async def save(db: Database, trip: Trip) -> None:

@@ -27,7 +27,7 @@ async def add(db: Database, user_id: int, kind: UndoKind, detail: str, now: date
 
 
 async def add_barrier(db: Database, user_id: int, now: datetime) -> None:
-    """Keep "undo the last change" from reaching past one that can't be undone."""
+    """Keep "undo the last change" from silently reaching past one that can't be undone."""
     if await latest(db, user_id):
         await add(db, user_id, "barrier", "{}", now)
 

@@ -7,9 +7,8 @@ from pydantic import Field
 from actions import brief, calendars
 from actions.action import Result
 from actions.context import ActionContext
-from actions.tools.declare import ToolList
+from actions.tools.declare import ToolList, ask_with_button
 from agenda.calendar.messages import days_meant
-from agent.web.urls import known_url
 from core.base_model import Schema
 from core.errors import Refusal
 from core.tool import Outcome, Words
@@ -45,19 +44,22 @@ async def _feeds(ctx: ActionContext, arguments: FeedsArguments) -> Result[Any]:
     return await calendars.list_calendars(ctx, refresh=arguments.refresh)
 
 
-@TOOLS.add("calendar_add", "Subscribe to an iCal address.", writes=True, outside=True, on_request=True)
+@TOOLS.add("calendar_add", "Subscribe to an iCal address.", writes=True, outside=True, on_request=True, guarded=True)
 async def _add(ctx: ActionContext, arguments: FeedArguments) -> Result[Any]:
-    if (url := known_url(arguments.url, ctx.caller.scene.addresses) if ctx.caller.scene else arguments.url) is None:
-        raise Refusal("I open only an address that the user gave. They can send /calendar add and the address.")
-    return await calendars.add_calendar(ctx, url)
+    if ctx.caller.scene:  # The address is a secret, and a conversation with a model is stored.
+        raise Refusal("Ask the user to send /calendar add and the address, which keeps it out of our chat history.")
+    return await calendars.add_calendar(ctx, arguments.url)
 
 
-@TOOLS.add("calendar_remove", "Remove a calendar and its events.", writes=True, on_request=True)
-async def _remove(ctx: ActionContext, arguments: WhichCalendar) -> Result[Any]:
+@TOOLS.add("calendar_remove", "Remove a calendar and its events.", writes=True, on_request=True, guarded=True)
+async def _remove(ctx: ActionContext, arguments: WhichCalendar) -> Result[Any] | Outcome:
     known = (await calendars.list_calendars(ctx)).value
     if not 1 <= arguments.number <= len(known):
         raise Refusal("There is no calendar with that number. calendar_feeds lists them.")
-    return await calendars.remove_calendar(ctx, known[arguments.number - 1].id)
+    calendar = known[arguments.number - 1]
+    if ctx.caller.scene:  # It can't be undone, so a model's say-so is not enough.
+        return ask_with_button(f"Shall I remove “{calendar.name}” and its events?", "calendar_remove", calendar.id)
+    return await calendars.remove_calendar(ctx, calendar.id)
 
 
 TOOLS.add_action(

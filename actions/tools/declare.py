@@ -37,14 +37,21 @@ class ToolList:
         self._declared: list[tuple[str, str, ToolFunction, ToolFunction | None, Flags]] = []
 
     def add(
-        self, name: str, description: str, *, ask_first: ToolFunction | None = None, **flags: Unpack[Flags]
+        self,
+        name: str,
+        description: str,
+        *,
+        ask_first: ToolFunction | None = None,
+        guarded: bool = False,
+        **flags: Unpack[Flags],
     ) -> Callable[[ToolFunction], ToolFunction]:
         """Declare a function as a tool. The type of its `arguments` parameter gives the schema.
 
         Once outside text has been read, `ask_first` runs in its place. For an `on_request` tool that writes, the
         default is to ask for a tap, and its description is then the question, so write that for the user too.
+        A `guarded` tool needs neither, since it never does harm on a model's word.
         """
-        if ask_first is None and flags.get("writes") and flags.get("on_request"):
+        if ask_first is None and flags.get("writes") and flags.get("on_request") and not guarded:
             ask_first = partial(ask_for_tap, name, description)
 
         def declare(run: ToolFunction) -> ToolFunction:
@@ -89,8 +96,13 @@ def outcome_of(result: Result[Any], text: str = "") -> Outcome:
     return Outcome(text or result.text, receipt, result.about, stored=True)
 
 
+def ask_with_button(question: str, handler: str, row_id: int, label: str = "Yes") -> Outcome:
+    """Ask the user to confirm a change to one row, through the button that makes it."""
+    return Outcome(AWAITS_A_TAP, say(question, buttons=[[button(label, handler, row_id)]]))
+
+
 async def ask_for_tap(tool: str, description: str, ctx: ActionContext, arguments: BaseModel) -> Outcome:
-    """Store a call, and ask the user to confirm it."""
+    """Store a call, and ask the user to confirm it. Its arguments must still mean the same thing later."""
     given = ", ".join(f"{name}: {value}" for name, value in arguments.model_dump(exclude_defaults=True).items())
     title = description.rstrip(".") + (f" ({given})" if given else "")
     task = Task("writes", title, arguments.model_dump_json(), tool, state="offered")

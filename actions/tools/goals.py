@@ -11,13 +11,12 @@ from actions import goals
 from actions.action import Result
 from actions.context import ActionContext
 from actions.goal_verbs import GOAL_STATUSES, change_goal, change_step
-from actions.tools.declare import AWAITS_A_TAP, ToolList, ask_for_tap, outcome_of
+from actions.tools.declare import ToolList, ask_for_tap, ask_with_button, outcome_of
 from agenda.goals import messages
 from agenda.goals.parse import NewGoal, deadline_from
 from agenda.goals.service import GoalChange, find_goal
 from core.base_model import Schema
 from core.errors import Refusal
-from core.message import button, say
 from core.tool import Nothing, Outcome, Words
 from core.user import Caller
 from language import when
@@ -56,6 +55,8 @@ class UpdateArguments(WhichGoal):
 
 
 class BasicStep(WhichGoal):
+    """Tick off or add a step of a goal."""
+
     action: Literal["done", "skip", "start", "reopen", "add"]
     step: Words | Literal[""] = Field("", description="Its number or title; default: the next")
 
@@ -86,14 +87,13 @@ async def _list(ctx: ActionContext, arguments: Nothing) -> Outcome:
 
 
 async def _ask_before_ending(ctx: ActionContext, arguments: UpdateArguments) -> Result[Any] | Outcome:
-    if arguments.action == "archive":
+    if arguments.action in ("archive", "rename"):
         return await ask_for_tap("goal_update", "Change a goal.", ctx, arguments)
     if arguments.action not in ("complete", "fail"):
         return await _update(ctx, arguments)
     goal = await find_goal(ctx.db, ctx.caller, arguments.goal)
-    yes = button("Yes", f"goal_{arguments.action}", goal.id)
     question = f"Shall I mark “{goal.title}” as {GOAL_STATUSES[arguments.action]}?"
-    return Outcome(AWAITS_A_TAP, say(question, buttons=[[yes]]))
+    return ask_with_button(question, f"goal_{arguments.action}", goal.id)
 
 
 @TOOLS.add(
@@ -105,7 +105,7 @@ async def _update(ctx: ActionContext, arguments: UpdateArguments) -> Outcome:
     return _changed(ctx, await change_goal(ctx, goal, arguments.action, value, partial(_said_date, ctx.caller)))
 
 
-@TOOLS.add("goal_step", "Tick off or add a step of a goal.", writes=True, basic_arguments=BasicStep)
+@TOOLS.add("goal_step", "Tick off, add or edit a step of a goal.", writes=True, basic_arguments=BasicStep)
 async def _step(ctx: ActionContext, arguments: StepArguments) -> Outcome:
     goal, read_date = await find_goal(ctx.db, ctx.caller, arguments.goal), partial(_said_date, ctx.caller)
     return _changed(ctx, await change_step(ctx, goal, arguments.action, arguments.step, arguments.value, read_date))

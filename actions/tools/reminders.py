@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from datetime import timedelta
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
@@ -10,11 +10,11 @@ from actions import reminders as reminder_actions
 from actions.action import Result
 from actions.context import ActionContext
 from actions.reminders import NewReminder
-from actions.tools.declare import AWAITS_A_TAP, ToolList, outcome_of
+from actions.tools.declare import AWAITS_A_TAP, ToolList, ask_for_tap, ask_with_button, outcome_of
 from agenda.reminders import drafts, messages, service
 from core.base_model import Schema
 from core.errors import Refusal, ZoneNeeded
-from core.message import button, clip, say
+from core.message import clip
 from core.schedule import Schedule
 from core.tool import Nothing, Outcome, Words
 from core.user import Caller
@@ -40,6 +40,8 @@ class WhichReminder(Schema):
 
 
 class MoveArguments(WhichReminder):
+    """Move a reminder to another time."""
+
     when: When
 
 
@@ -78,7 +80,19 @@ async def _list(ctx: ActionContext, arguments: Nothing) -> Outcome:
     return Outcome("\n".join(lines + more) or "The user has no reminders.")
 
 
-@TOOLS.add("reminder_change", "Move a reminder to another time.", writes=True, basic_arguments=MoveArguments)
+async def _ask_unless_moving(ctx: ActionContext, arguments: ChangeArguments) -> Result[Any] | Outcome:
+    if arguments.when:
+        return await _change(ctx, arguments)
+    return await ask_for_tap("reminder_change", "Change a reminder.", ctx, arguments)
+
+
+@TOOLS.add(
+    "reminder_change",
+    "Move or rename a reminder, or skip its next turn.",
+    writes=True,
+    ask_first=_ask_unless_moving,
+    basic_arguments=MoveArguments,
+)
 async def _change(ctx: ActionContext, arguments: ChangeArguments) -> Result[Reminder] | Outcome:
     if [bool(arguments.when), bool(arguments.task), arguments.skip_next].count(True) != 1:
         raise Refusal("Give exactly one of when, task and skip_next. For two changes, call it twice.")
@@ -100,7 +114,7 @@ async def _offer_cancel(ctx: ActionContext, arguments: WhichReminder) -> Outcome
     reminder = await _find(ctx, arguments.which)
     due = messages.when_it_comes(reminder, ctx.caller, brief=True)
     question = f"Shall I cancel “{clip(reminder.text, 200)}”, due {due}?"
-    return Outcome(AWAITS_A_TAP, say(question, buttons=[[button("Yes, cancel it", "cancel", reminder.id)]]))
+    return ask_with_button(question, "cancel", reminder.id, "Yes, cancel it")
 
 
 @TOOLS.add("reminder_cancel", "Cancel a reminder.", writes=True, ask_first=_offer_cancel)

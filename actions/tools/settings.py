@@ -7,10 +7,10 @@ from pydantic import BeforeValidator, Field
 from actions import attention, preference_values, preferences, routines, timezone, undo, usage
 from actions.action import Result
 from actions.context import ActionContext
-from actions.tools.declare import ToolList
+from actions.tools.declare import ToolList, ask_with_button
 from core.base_model import Schema
 from core.errors import Refusal
-from core.tool import Words
+from core.tool import Nothing, Outcome, Words
 from language.en.quiet_requests import read_mute
 from storage.attention import AttentionNote
 
@@ -34,7 +34,7 @@ class ZoneArguments(Schema):
 
 class AttentionArguments(Schema):
     action: Literal["watch", "ignore", "remove"]
-    text: Words = Field(description="The subject; to remove, its number in attention_list")
+    text: Words = Field(description="The subject")
 
 
 class RoutineArguments(Schema):
@@ -67,8 +67,10 @@ TOOLS.add_action(attention.list_attention_notes, "List the subjects to watch for
 @TOOLS.add("attention_change", "Watch for a subject, or leave it alone.", writes=True, on_request=True)
 async def _change_attention(ctx: ActionContext, arguments: AttentionArguments) -> Result[Any]:
     if arguments.action == "remove":
-        number = int(arguments.text[:9]) if arguments.text.isdecimal() else 0
-        return await attention.remove_attention_notes(ctx, [await attention.find_attention_note(ctx, number)])
+        notes = (await attention.list_attention_notes(ctx)).value
+        if not (named := [each for each in notes if each.text.casefold() == arguments.text.casefold()]):
+            raise Refusal("No attention note has exactly that text. attention_list lists them.")
+        return await attention.remove_attention_notes(ctx, named)
     note = AttentionNote("watch" if arguments.action == "watch" else "leave", arguments.text)
     return await attention.add_attention_notes(ctx, [note])
 
@@ -85,4 +87,12 @@ async def _switch_routine(ctx: ActionContext, arguments: RoutineArguments) -> Re
 
 
 TOOLS.add_action(usage.show_usage, "What the language model has cost.", on_request=True)
-TOOLS.add_action(undo.undo, "Take back the last change.", writes=True, on_request=True)
+
+
+async def _offer_undo(ctx: ActionContext, arguments: Nothing) -> Outcome:
+    return ask_with_button("Shall I take back the last change?", "undo", (await undo.last_change(ctx)).id)
+
+
+@TOOLS.add("undo", "Take back the last change.", writes=True, on_request=True, ask_first=_offer_undo)
+async def _undo(ctx: ActionContext, arguments: Nothing) -> Result[Any]:
+    return await undo.undo(ctx)

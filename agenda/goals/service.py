@@ -68,7 +68,8 @@ async def save_change(db: Database, caller: Caller, before: Goal, after: Goal, w
         raise Refusal(f"Goal {before.number} is {before.status}. Resume it first.")
     async with db.transaction():
         stored = await _save(db, caller, after, what)
-        undo_id = await undo.add(db, caller.user_id, "goals", _BEFORE_AND_AFTER.dump((before, stored)), caller.now)
+        detail = _BEFORE_AND_AFTER.dump((before, stored))
+        undo_id = await undo.add(db, caller.user_id, "goals", detail, caller.now, key=f"goal {stored.id}")
     return GoalChange(stored, what, undo_id)
 
 

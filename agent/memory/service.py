@@ -10,12 +10,12 @@ MAX_MEMORIES = 5000
 
 async def erase(db: Database, user_id: int, memory: Memory) -> None:
     await _erase_suggested_goals(db, user_id, memory.text)
-    await _erase(db, user_id, [memory.id], await lines_revealing(db, user_id, memory.text, memory.source))
+    await _erase(db, user_id, [memory.id], await lines_behind(db, user_id, memory))
 
 
 async def erase_message(db: Database, user_id: int, text: str) -> None:
     await _erase_suggested_goals(db, user_id, text)
-    await _erase(db, user_id, [], await lines_revealing(db, user_id, text, range(0)))
+    await _erase(db, user_id, [], await _lines_revealing(db, user_id, text, range(0)))
 
 
 async def _erase_suggested_goals(db: Database, user_id: int, like: str | None) -> None:
@@ -25,7 +25,13 @@ async def _erase_suggested_goals(db: Database, user_id: int, like: str | None) -
             await suggested_goals.delete(db, user_id, suggestion.id)
 
 
-async def lines_revealing(db: Database, user_id: int, text: str, source: range) -> list[int]:
+async def lines_behind(db: Database, user_id: int, memory: Memory) -> list[int]:
+    """Return the ids of the messages that give a memory away, in its present wording or an earlier one."""
+    wordings = [memory.text, *await memories.earlier_wordings(db, memory)]
+    return [each for text in wordings for each in await _lines_revealing(db, user_id, text, memory.source)]
+
+
+async def _lines_revealing(db: Database, user_id: int, text: str, source: range) -> list[int]:
     """Return the ids of history lines that reveal the text. Left there, it would be recalled and learned again."""
     codes = {term for term in keywords(text) if len(term) > 2 and not term.isalpha()}
     ids = []

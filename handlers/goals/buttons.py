@@ -67,7 +67,9 @@ async def _extend(turn: Turn, goal_id: int, days: int) -> None:
 
 
 async def _drop(turn: Turn, goal_id: int) -> None:
-    await _unfinished(turn, goal_id)
+    goal = await _unfinished(turn, goal_id)
+    if goal.progress or len(await goals.timeline(turn.db, goal)) > 1:
+        raise Gone(f"It has changed since. To end it: /goal archive {goal.number}")
     turn.rewrite(f"Undone: {(await goal_actions.drop_goal(turn, goal_id)).text}")
 
 

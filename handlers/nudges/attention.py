@@ -3,7 +3,7 @@
 import re
 
 from actions import attention
-from core.errors import Gone
+from core.errors import Gone, Refusal
 from handlers.turn import ButtonHandler, Command, Turn
 from storage.attention import AttentionNote
 
@@ -19,8 +19,12 @@ _WATCH = re.compile(r"^(?:add|watch(?: out)?(?: for)?|keep an eye on)\b[:\s]*", 
 async def _attention(turn: Turn, argument: str) -> None:
     result = await attention.list_attention_notes(turn)
     if found := re.fullmatch(r"(?i)(?:remove|delete|lift) (\d{1,3})|clear", argument):
-        notes = [await attention.find_attention_note(turn, int(found[1]))] if found[1] else result.value
+        if found[1] and not 1 <= int(found[1]) <= len(result.value):
+            raise Refusal("There is no note with that number. /attention lists them.")
+        notes = [result.value[int(found[1]) - 1]] if found[1] else result.value
         result = await attention.remove_attention_notes(turn, notes)
+    elif named := [each for each in result.value if argument.casefold() == f"remove {each.text.casefold()}"]:
+        result = await attention.remove_attention_notes(turn, named)
     elif argument:
         leaving = _LEAVE.fullmatch(argument)
         note = AttentionNote("leave", leaving[1]) if leaving else AttentionNote("watch", _WATCH.sub("", argument))

@@ -12,7 +12,7 @@ from handlers import goals
 from handlers.nudges import routines, tasks
 from handlers.turn import ButtonHandler, Turn
 from proactive import feedback, mentions
-from storage import attention, ledger
+from storage import attention, ledger, undo
 from storage.attention import AttentionNote
 from storage.ledger import LedgerEntry, Response
 
@@ -69,6 +69,7 @@ async def _thanks(turn: Turn, entry: LedgerEntry, _: int) -> None:
 
 async def _dealt_with(turn: Turn, entry: LedgerEntry, memory_id: int) -> None:
     if memory := await mentions.close(turn.db, turn.caller, memory_id):
+        await undo.add_barrier(turn.db, turn.user.id, turn.now)
         turn.rewrite(f"✅ Dealt with: “{clip(memory.text, 300)}”")
     else:
         turn.toast = "That is dealt with already."

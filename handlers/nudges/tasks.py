@@ -44,7 +44,7 @@ async def _confirm(turn: Turn, task_id: int) -> None:
         raise NeedsSlowLane
     outcome = await turn.context.toolbox.call(task.tool, task.words, turn.caller)
     if outcome.error:
-        raise Refusal("That can't be done any more.")
+        raise Refusal(outcome.error if task.tool != "reminder_set" else "That can't be done any more.")
     await tasks.save(turn.db, turn.user.id, replace(task, state="done"), turn.now)
     turn.located = outcome.located
     turn.rewrite(Result(None, outcome.receipt or say("That is set already."), about=outcome.subject))

@@ -41,6 +41,7 @@ UPDATE tasks SET detail = json_set(
 UPDATE leads SET candidate = json_set(
     candidate,
     '$.subject', json((SELECT subject FROM subjects WHERE label = json_extract(candidate, '$.topic'))),
+    '$.menu', json(iif(occasion GLOB 'suggestions:*', '[' || substr(occasion, 13) || ']', 'null')),
     '$.is_idea', json(iif(occasion GLOB 'idea:*', 'true', 'false')),
     '$.is_result', json(iif(occasion GLOB 'result:*', 'true', 'false')),
     '$.text.untrusted', json(iif(instr(candidate, '🔎') OR instr(candidate, '\n\nSources:'), 'true', 'false')),
@@ -105,6 +106,8 @@ WHERE kind = 'goals';
 ALTER TABLE undo ADD COLUMN key TEXT;
 CREATE INDEX undo_by_user ON undo (user_id, id);
 
+-- What a memory said before it was edited, so that forgetting it finds the messages that gave those words too.
+ALTER TABLE memories ADD COLUMN earlier_text TEXT NOT NULL DEFAULT '[]';
 CREATE TRIGGER memory_edited AFTER UPDATE OF text ON memories BEGIN
     INSERT INTO memories_index (memories_index, rowid, user_id, text) VALUES ('delete', old.id, old.user_id, old.text);
     INSERT INTO memories_index (rowid, user_id, text) VALUES (new.id, new.user_id, new.text);

@@ -1,6 +1,7 @@
 """Walks the list of actions: each is reached through its tool, and each change has a receipt and can be undone."""
 
 import json
+import re
 from contextlib import aclosing, asynccontextmanager
 from datetime import time
 from pathlib import Path
@@ -62,7 +63,7 @@ BY_TOOL = {
     "set_timezone": ({"place": "Paris"}, "Europe/Paris"),
     "list_attention_notes": ({}, "my visa"),
     "add_attention_notes": ({"action": "ignore", "text": "the gym"}, "Leave alone: the gym"),
-    "remove_attention_notes": ({"action": "remove", "text": 1}, "no attention notes"),
+    "remove_attention_notes": ({"action": "remove", "text": "My visa"}, "no attention notes"),
     "list_routines": ({}, "(active)"),
     "switch_routine": ({"number": 1, "action": "pause"}, "won't send"),
     "show_usage": ({}, "nothing is spent"),
@@ -96,7 +97,7 @@ BY_TOOL = {
 # For each of the others: its own arguments, and a part of its receipt. Users 2 and 3 are a guest and a stranger.
 DIRECT = {
     "drop_goal": ([2], "not a goal"),
-    "remove_note": ([1], "Forgotten"),
+    "remove_note": ([1, 0], "Forgotten"),
     "forget_memory": ([1], "Forgotten"),
     "forget_message": ([2], "Deleted"),
     "forget_all_memories": ([], "forgotten"),
@@ -106,6 +107,7 @@ DIRECT = {
     "export_calendar": ([], "in all"),
     "export_data": ([], "stored"),
     "export_track": ([], "track"),
+    "restore_trips": ([[], 1], "No trip"),
     "remove_visit": ([1], "gone"),
     "invite": ([], "t.me"),
     "list_people": ([], "Besides you"),
@@ -206,7 +208,9 @@ async def test_each_action_with_no_tool_has_a_receipt_too(fresh):
         async with fresh() as (ctx, _):
             people = {"GUEST": (await users.find(ctx.db, 2)).id, "STRANGER": (await users.find(ctx.db, 3)).id}
             action = ACTIONS[name]
-            result = await action(ctx, *(people.get(each, each) for each in arguments))
+            result = await action(
+                ctx, *(people[each] if isinstance(each, str) and each in people else each for each in arguments)
+            )
             assert expected in result.text, name
             assert not action.writes or bool(result.undo_id) != bool(action.no_undo), name
 
@@ -220,5 +224,15 @@ def test_every_tool_belongs_to_an_action_but_the_web_s():
 def test_only_notify_and_replies_write_to_the_outbox():
     root = Path(__file__).parents[2]
     sources = [path for package in PACKAGES for path in (root / package).rglob("*.py")]
-    writers = {path.relative_to(root).as_posix() for path in sources if "outbox.add(" in path.read_text()}
-    assert writers == {"proactive/notify.py", "handlers/router.py", "agent/loop.py", "bot/runtime/lanes.py"}
+    writers = {
+        path.relative_to(root).as_posix()
+        for path in sources
+        if re.search(r"outbox\.add\b|outbox import .*\badd\b|INTO outbox", path.read_text())
+    }
+    assert writers == {
+        "proactive/notify.py",
+        "handlers/router.py",
+        "agent/loop.py",
+        "bot/runtime/lanes.py",
+        "storage/outbox.py",
+    }

@@ -97,7 +97,7 @@ async def test_every_button_is_reached_and_none_fails_on_any_numbers(world, reop
     chance, worked = random.Random(1), set()
     cases = [case for case in CASES if "data" in case]
     # No recorded message has these, so each borrows the id of a button that acts on the same kind of row.
-    for name, lender in {"step_start": "step", "goal_pause": "goal_smaller", "note_undo": "forget"}.items():
+    for name, lender in {"step_start": "step", "goal_pause": "goal_smaller"}.items():
         case = next(case for case in cases if case["data"].startswith(f"{lender}:"))
         cases.append(case | {"data": case["data"].replace(lender, name)})
     for some in rounds(cases):
