@@ -30,6 +30,8 @@ class NewReminder:
     goal: ForGoal | None = None
     other_time: datetime | None = None  # A second reading of what the user said, to offer as a button.
 
+    item_id: int | None = None
+
     @classmethod
     def at_time(cls, task: str, schedule: Schedule, reading: Reading) -> "NewReminder":
         """Build a timed reminder, with whatever else the words asked for, such as "in my brief" or "for goal 2"."""
@@ -50,7 +52,7 @@ class ReminderPage:
 @action(writes=True, tool="reminder_set")
 async def set_reminder(ctx: ActionContext, new: NewReminder) -> Result[Reminder]:
     db, caller = ctx.db, ctx.caller
-    reminder = Reminder(ctx.user_id, _checked(new.task), reminders.UNTIMED, channel=new.channel)
+    reminder = Reminder(ctx.user_id, _checked(new.task), reminders.UNTIMED, channel=new.channel, item_id=new.item_id)
     if isinstance(new.when, PlaceRequest):
         reminder = replace(reminder, place=await place_reminders.locate(ctx, new.when))
     else:

@@ -1,6 +1,6 @@
 """Times and amounts as a person would write them."""
 
-from datetime import datetime, timedelta
+from datetime import datetime, time, timedelta
 
 from core.user import Caller
 
@@ -46,11 +46,19 @@ def is_today(instant: datetime, caller: Caller) -> bool:
     return instant.astimezone(caller.zone).date() == caller.local.date()
 
 
+def time_of_day(local: datetime | time, caller: Caller, *, seconds: bool = False) -> str:
+    """Write a wall time on the user's kind of clock: "14:30" or "2:30 pm"."""
+    rest = f"{local:%M:%S}" if seconds else f"{local:%M}"
+    if caller.twelve_hour:
+        return f"{local.hour % 12 or 12}:{rest} {'am' if local.hour < 12 else 'pm'}"
+    return f"{local:%H}:{rest}"
+
+
 def clock(moment: datetime, caller: Caller) -> str:
     """Format a time as "14:30", with seconds only if it is within five minutes of now."""
     local = moment.astimezone(caller.zone)
     close = abs(moment - caller.now) < timedelta(minutes=5)
-    shown = f"{local:%H:%M:%S}" if close and local.second else f"{local:%H:%M}"
+    shown = time_of_day(local, caller, seconds=close and bool(local.second))
     return shown if caller.zone_known else f"{shown} UTC"
 
 

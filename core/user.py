@@ -92,6 +92,7 @@ class Preferences:
     discovery: bool = False
     diary: bool = True
     leave_alerts: bool = True
+    clock: Literal[12, 24] = 24
 
     def is_muted(self, now: datetime) -> bool:
         return self.muted_until is not None and now < self.muted_until
@@ -133,6 +134,8 @@ class Caller:
     date_order: DateOrder | None = None
     scene: Scene | None = None  # None where a person calls a tool directly.
 
+    twelve_hour: bool = False
+
     @property
     def local(self) -> datetime:
         return self.now.astimezone(self.zone)
@@ -147,7 +150,8 @@ class Defaults:
 
     def caller(self, user: User, now: datetime, origin: Origin = Origin.USER) -> Caller:
         zone = user.zone or self.zone
-        return Caller(user.id, ZoneInfo(zone or "UTC"), now, origin, zone is not None, user.preferences.date_order)
+        order, twelve_hour = user.preferences.date_order, user.preferences.clock == 12
+        return Caller(user.id, ZoneInfo(zone or "UTC"), now, origin, zone is not None, order, twelve_hour=twelve_hour)
 
     def quiet_hours_of(self, user: User) -> Hours:
         return user.preferences.quiet_hours or self.quiet_hours

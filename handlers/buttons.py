@@ -5,12 +5,40 @@ import inspect
 from actions.undo import undo
 from core.errors import Gone
 from core.events import ButtonTap
-from handlers import access, calendar, data, goals, memory, nudges, places, reminders
+from handlers import (
+    access,
+    agenda,
+    calendar,
+    commitments,
+    data,
+    goals,
+    habits,
+    household,
+    lists,
+    memory,
+    nudges,
+    places,
+    reminders,
+)
 from handlers.parsing import split_button
 from handlers.turn import ButtonHandler, Turn, rewriting
 
 BUTTONS: dict[str, ButtonHandler] = {"undo": rewriting(undo)}
-for module in (reminders, goals, memory, nudges, places, calendar, data, access):
+for module in (
+    reminders,
+    goals,
+    memory,
+    nudges,
+    places,
+    calendar,
+    data,
+    access,
+    agenda,
+    commitments,
+    habits,
+    household,
+    lists,
+):
     BUTTONS |= module.BUTTONS
 
 

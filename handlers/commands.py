@@ -5,7 +5,23 @@ import difflib
 from actions.undo import undo
 from core.errors import Refusal
 from core.message import bold, clip, say
-from handlers import access, calendar, data, goals, memory, nudges, places, reminders, settings, timezone
+from handlers import (
+    access,
+    agenda,
+    calendar,
+    commitments,
+    data,
+    goals,
+    habits,
+    household,
+    lists,
+    memory,
+    nudges,
+    places,
+    reminders,
+    settings,
+    timezone,
+)
 from handlers.turn import Command, Turn, replying
 
 _EXAMPLES = """\
@@ -59,7 +75,12 @@ def offered(*, owner: bool, geo: bool) -> list[Command]:
 
 
 COMMANDS = (
+    *agenda.COMMANDS,
     *reminders.COMMANDS,
+    *lists.COMMANDS,
+    *commitments.COMMANDS,
+    *habits.COMMANDS,
+    *household.COMMANDS,
     *goals.COMMANDS,
     *calendar.COMMANDS,
     *places.COMMANDS,

@@ -39,6 +39,10 @@ class Reminder:
     goal_id: int | None = None
     step_id: int | None = None
     place: PlaceTrigger | None = None
+    kind: Literal["reminder", "timer", "alarm"] = "reminder"
+    done_at: datetime | None = None
+    sender_id: int | None = None  # The user who set it for this one.
+    item_id: int | None = None  # The list item that it is the time of.
 
     @property
     def subject(self) -> Subject:

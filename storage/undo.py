@@ -9,7 +9,19 @@ from storage.database import Database
 
 # Reminders and goals keep their rows before and after. A barrier marks a change that can't be undone.
 # The other kinds hold a call of the opposite action.
-UndoKind = Literal["reminders", "goals", "barrier", "new goal", "notes", "places", "settings"]
+UndoKind = Literal[
+    "reminders",
+    "goals",
+    "barrier",
+    "new goal",
+    "notes",
+    "places",
+    "settings",
+    "lists",
+    "commitments",
+    "habits",
+    "household",
+]
 
 
 @dataclass(frozen=True)

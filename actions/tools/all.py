@@ -3,11 +3,28 @@
 from collections.abc import Sequence
 
 from actions.context import Services
-from actions.tools import calendar, goals, location, maps, memory, reminders, settings
+from actions.tools import (
+    agenda,
+    calendar,
+    commitments,
+    goals,
+    habits,
+    household,
+    lists,
+    location,
+    maps,
+    memory,
+    reminders,
+    settings,
+)
 from core.tool import AnyTool
 
 
 def build_tools(services: Services, web: Sequence[AnyTool]) -> list[AnyTool]:
-    own = [tool for module in (reminders, goals, memory, calendar) for tool in module.TOOLS.bind(services)]
+    own = [
+        tool
+        for module in (reminders, goals, memory, calendar, lists, agenda, commitments, habits, household)
+        for tool in module.TOOLS.bind(services)
+    ]
     geo = [*maps.TOOLS.bind(services), *location.TOOLS.bind(services)] if services.geo else []
     return [*own, *web, *geo, *settings.TOOLS.bind(services)]

@@ -18,6 +18,7 @@ from core.user import Preferences
 from storage import backup, meta, routines, users
 from storage.database import open_database
 from tests.standins.feed import Feed, calendar, event
+from tests.stories.examples import FEATURES
 
 PACKAGES = ("bot", "handlers", "proactive", "actions", "agent", "agenda", "geo", "language", "storage", "core")
 SAID = (
@@ -120,11 +121,18 @@ _SHOWING = (
 )
 
 
+for feature in FEATURES:
+    SAID += feature.SAID
+    BY_TOOL |= feature.BY_TOOL
+    DIRECT |= feature.DIRECT
+    _SHOWING += feature.SHOWING
+
+
 @pytest.fixture
 async def fresh(world, ada, maps, search_api, tmp_path_factory):
     """Gives Ada one of everything, and opens a new copy of that each time it is entered."""
-    for words in SAID:
-        await ada.say(words)
+    for words in SAID:  # A function does what takes more than Ada's own words.
+        await (ada.say(words) if isinstance(words, str) else words(world, ada, world.person(2)))
     await ada.send("file", calendar(event("Choir", "20270115T180000Z")), name="a.ics")
     await ada.say("/settings tasks on")
     await world.person(3).say("hello")

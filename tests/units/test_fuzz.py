@@ -16,14 +16,16 @@ from core.events import TextMessage
 from core.user import Caller, Preferences
 from geo import tracks
 from geo.stays import detect
+from handlers import buttons
 from handlers.buttons import BUTTONS
 from handlers.commands import COMMANDS
 from language import when
 from language.en import place_reminders, quiet_requests
 from language.when.arrival import split_arrival
 from language.when.past import moment_or_period_in
-from tests.formats.in_use import CASES, RECORD, answer_to, rounds
+from tests.formats.in_use import CASES, answer_to, rounds
 from tests.stories.conftest import ada, maps, reopen, world  # noqa: F401
+from tests.stories.examples import FEATURES
 
 WORDS = """
 remind me to at in on by every until before after and the next last of for ago when I get leave home tomorrow
@@ -92,9 +94,32 @@ async def test_commands_with_any_arguments_never_fail(world, ada, maps):  # noqa
     assert await ada.do(TextMessage("/help"))
 
 
-async def test_every_button_is_reached_and_none_fails_on_any_numbers(world, reopen):  # noqa: F811
+async def test_every_button_is_reached_and_none_fails_on_any_numbers(world, reopen, monkeypatch):  # noqa: F811
     """Each is tapped with real ids first, so that its work is done, and then with those ids shuffled and garbled."""
     chance, worked = random.Random(1), set()
+    taps, handle = [], buttons.handle
+
+    async def spy(turn, tap):
+        await handle(turn, tap)
+        taps.append({"user": turn.user.telegram_id, "data": tap.data, "label": "", "message_id": tap.message_id})
+
+    async def garble(some):
+        for case in some * 5:
+            name, *real = case["data"].split(":")
+            assert len(real) == len(inspect.signature(BUTTONS[name]).parameters) - 1
+            numbers = [chance.choice([each, each, chance.choice(real), "0", "1", "9" * 15]) for each in real]
+            tap = case | {"data": ":".join([name, *numbers]), "user": chance.choice([case["user"]] * 4 + [2])}
+            assert "went wrong" not in await answer_to(world, tap), tap
+
+    for feature in FEATURES:
+        await world.restart(data_dir=world.options["data_dir"].with_name(feature.__name__))
+        with monkeypatch.context() as patch:
+            patch.setattr(buttons, "handle", spy)
+            await feature.tap_every_button(world, world.person(1), world.person(2))
+        worked |= {tap["data"].partition(":")[0] for tap in taps}
+        await garble(taps)
+        taps.clear()
+
     cases = [case for case in CASES if "data" in case]
     # No recorded message has these, so each borrows the id of a button that acts on the same kind of row.
     for name, lender in {"step_start": "step", "goal_pause": "goal_smaller"}.items():
@@ -105,13 +130,5 @@ async def test_every_button_is_reached_and_none_fails_on_any_numbers(world, reop
         for case in some:
             if "no longer in use" not in await answer_to(world, case):
                 worked.add(case["data"].partition(":")[0])
-        for case in some * 5:
-            name, *real = case["data"].split(":")
-            assert len(real) == len(inspect.signature(BUTTONS[name]).parameters) - 1
-            numbers = [chance.choice([each, each, chance.choice(real), "0", "1", "9" * 15]) for each in real]
-            tap = case | {
-                "data": ":".join([name, *numbers]),
-                "user": chance.choice([case["user"]] * 4 + RECORD["allowed_users"][1:2]),
-            }
-            assert "went wrong" not in await answer_to(world, tap), tap
+        await garble(some)
     assert worked == set(BUTTONS)

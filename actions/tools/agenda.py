@@ -1,0 +1,5 @@
+"""Agenda as tools."""
+
+from actions.tools.declare import ToolList
+
+TOOLS = ToolList()

@@ -1,0 +1,5 @@
+"""Commitments as tools."""
+
+from actions.tools.declare import ToolList
+
+TOOLS = ToolList()

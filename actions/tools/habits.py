@@ -1,0 +1,5 @@
+"""Habits as tools."""
+
+from actions.tools.declare import ToolList
+
+TOOLS = ToolList()

@@ -1,0 +1,5 @@
+"""Household as tools."""
+
+from actions.tools.declare import ToolList
+
+TOOLS = ToolList()

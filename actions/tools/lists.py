@@ -1,0 +1,5 @@
+"""Lists as tools."""
+
+from actions.tools.declare import ToolList
+
+TOOLS = ToolList()

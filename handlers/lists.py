@@ -1,0 +1,6 @@
+"""/todo and /list."""
+
+from handlers.turn import ButtonHandler, Command
+
+COMMANDS: tuple[Command, ...] = ()
+BUTTONS: dict[str, ButtonHandler] = {}
