@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Concatenate, Generic, ParamSpec, TypeVar
 
 from actions.context import ActionContext
-from core.message import Message
+from core.message import Message, button
 from core.subject import NO_SUBJECT, Subject
 from storage import undo
 
@@ -19,7 +19,7 @@ class Result(Generic[T]):
     receipt: Message  # What the user is shown, drawn from stored rows. For an action that only reads, the answer.
     undo_id: int | None = None  # For `actions.undo.undo`.
     about: Subject = NO_SUBJECT
-    offers_undo: bool = False  # The receipt has a button that takes it back.
+    offers_undo: bool = False  # The receipt has a button that takes it back. Otherwise one is added.
     changed: bool = False  # Set for every action that writes.
 
     @property
@@ -45,6 +45,9 @@ class Action(Generic[P, T]):
             result = await self.run(ctx, *args, **kwargs)
             if result.undo_id is None and self.tool != "undo":
                 await undo.add_barrier(ctx.db, ctx.user_id, ctx.caller.now)
+        if result.undo_id and not result.offers_undo:
+            buttons = (*result.receipt.buttons, (button("Undo", "undo", result.undo_id),))
+            result = replace(result, receipt=replace(result.receipt, buttons=buttons), offers_undo=True)
         return replace(result, changed=True)
 
 

@@ -4,25 +4,23 @@ from dataclasses import replace
 from datetime import datetime, time, timedelta
 
 from actions.action import Result, action
+from actions.agenda import PAGE, day_heading, overdue_block
 from actions.context import ActionContext, Services
-from agenda import brief_schedule
-from agenda.calendar.messages import line as event_line
+from agenda import brief_schedule, timeline
 from agenda.goals import messages
 from agenda.reminders.service import advanced
 from core import formatting
 from core.errors import Refusal
-from core.message import Message, Text, bold, button, clip, compose, joined, say
+from core.message import Message, Text, button, clip, compose, joined, say
 from core.notification import Notification
 from core.schedule import wall_time
 from core.user import Caller
 from geo import forecasts
-from storage import calendars, goals, reminders, scheduled_jobs
+from storage import goals, reminders, scheduled_jobs
 from storage.database import Database
-from storage.goals import Goal
 from storage.reminders import Reminder
 
 TOP_GOALS = 3
-_MAX_REMINDERS = 30
 _TOO_LATE = timedelta(hours=6)
 
 
@@ -34,36 +32,41 @@ async def show_brief(ctx: ActionContext) -> Result[bool]:
 
 
 async def _compose_brief(db: Database, caller: Caller, weather: Text | None) -> Message | None:
-    """Return today's brief, or None if there is nothing to put in it."""
-    top = sorted((goal for goal in await goals.active(db, caller.user_id) if goal.next_step), key=_urgency)[:TOP_GOALS]
-    today = await _todays_reminders(db, caller)
-    events = await _todays_events(db, caller)
-    if not (top or today or events):
+    """Return today's agenda with the weather and the top goals, or None if there is nothing to put in it."""
+    day = caller.local.date()
+    items = await timeline.between(db, caller, timeline.midnight(day, caller), _midnight(caller), PAGE + 1)
+    late, top = await overdue_block(db, caller), await goals.most_urgent(db, caller.user_id, TOP_GOALS)
+    habits = await due_today(db, caller)
+    if not (items or late or top or habits):
         return None
-    blocks: list[str | Text] = [bold(f"{caller.local:%A} {caller.local.day} {caller.local:%B}")]
-    blocks += filter(None, [weather])
-    if events:
-        lines = [f"📅 {event_line(each, caller, dated=False)}" for each in events]
-        blocks.append(Text("\n".join(lines), untrusted=True))
-    if today:
-        # Reminders that come only in the brief are never left out.
-        shown = [each for n, each in enumerate(today) if n < _MAX_REMINDERS or each.channel == "brief"]
-        more = [f"…and {len(today) - len(shown)} more: /reminders"] if len(shown) < len(today) else []
-        blocks.append("\n".join([*(_line(reminder, caller) for reminder in shown), *more]))
-    blocks += [compose(messages.heading(goal, caller), "\n", messages.progress_and_next(goal, caller)) for goal in top]
-    buttons = [[button(clip(f"{goal.number}. {goal.title}", 40), "goal", goal.number)] for goal in top]
-    return say(joined("\n\n", blocks), buttons=buttons)
+    lines: list[str | Text] = [each.text for each in items[:PAGE]]
+    if len(items) > PAGE:  # Reminders that come only in the brief are never left out.
+        shown = {each.carried_id for each in items[:PAGE]}
+        lines += [f"📋 {each.text}" for each in await _carried(db, caller) if each.id not in shown]
+        lines.append("…and more: /agenda today")
+    to_do = await count_open_todos(db, caller.user_id)
+    blocks = [
+        day_heading(day, caller),
+        weather,
+        late.text if late else None,
+        joined("\n", lines) if lines else None,
+        "\n".join(f"🔁 {each}" for each in habits),
+        f"☑️ You have {formatting.count(to_do, 'to-do')}: /todo" if to_do else None,
+        *(compose(messages.heading(goal, caller), "\n", messages.progress_and_next(goal, caller)) for goal in top),
+    ]
+    buttons = [(button(clip(f"{goal.number}. {goal.title}", 40), "goal", goal.number),) for goal in top]
+    return say(joined("\n\n", [each for each in blocks if each]), buttons=[*(late.buttons if late else ()), *buttons])
 
 
 async def _weather(ctx: ActionContext) -> Text | None:
     """Return the day's forecast where the user is, or at home. None if neither is known, or the brief is empty."""
     db, geo, caller = ctx.db, ctx.services.geo, ctx.caller
-    if geo is None or not (
-        await goals.active(db, ctx.user_id) or await _todays_reminders(db, caller) or await _todays_events(db, caller)
-    ):
+    if geo is None:
         return None
     try:
         place = await geo.resolver.best_match(caller, "here", roughly=True)
+        if await _compose_brief(db, caller, None) is None:
+            return None
         async with ctx.waiting():
             return await forecasts.day(geo.maps, place, caller, caller.now)
     except Refusal:
@@ -78,7 +81,7 @@ async def send_daily(services: Services, caller: Caller) -> datetime | None:
         if due is None or due.due_at > caller.now:
             return due.due_at if due else None
         await brief_schedule.schedule(db, caller)
-        carried = [reminder for reminder in await _todays_reminders(db, caller) if reminder.channel == "brief"]
+        carried = await _carried(db, caller)
         # A morning's brief is no use in the evening, unless reminders depend on it.
         if (carried or caller.now - due.due_at < _TOO_LATE) and (message := await _compose_brief(db, caller, weather)):
             await services.notify(caller, Notification("requested", message))
@@ -93,24 +96,14 @@ def _after_delivery(reminder: Reminder, caller: Caller) -> Reminder:
     return reminder if reminder.repeat else replace(reminder, status="fired", delivered_at=caller.now)
 
 
-async def _todays_reminders(db: Database, caller: Caller) -> list[Reminder]:
-    return await reminders.pending_before(db, caller.user_id, _midnight(caller))
-
-
-async def _todays_events(db: Database, caller: Caller) -> list[calendars.CalendarEvent]:
-    return await calendars.between(db, caller.user_id, caller.now, _midnight(caller), _MAX_REMINDERS)
+async def _carried(db: Database, caller: Caller) -> list[Reminder]:
+    """Return the reminders that come only in today's brief."""
+    return [
+        each
+        for each in await reminders.pending_before(db, caller.user_id, _midnight(caller))
+        if each.channel == "brief"
+    ]
 
 
 def _midnight(caller: Caller) -> datetime:
     return wall_time(caller.local.date() + timedelta(days=1), time(0), caller.zone)
-
-
-def _urgency(goal: Goal) -> tuple[int, datetime]:
-    assert goal.next_step
-    return goal.priority, goal.next_step.due_at
-
-
-def _line(reminder: Reminder, caller: Caller) -> str:
-    local = reminder.due_at.astimezone(caller.zone)
-    when = formatting.brief_day(reminder.due_at, caller) if local.date() < caller.local.date() else f"{local:%H:%M}"
-    return f"📋 {reminder.text} ({when})" if reminder.channel == "brief" else f"⏰ {when} {clip(reminder.text, 200)}"

@@ -7,16 +7,19 @@ from datetime import time
 from typing import Any
 
 from agenda import brief_schedule
+from core import formatting
 from core.errors import Refusal
 from core.message import clip
-from core.user import MAX_NUDGES_A_DAY, Defaults, Hours, User
+from core.user import MAX_NUDGES_A_DAY, Caller, Defaults, Hours, User
 from language.en import quiet_requests
 
 
 @dataclass(frozen=True)
 class Preference:
+    label: str
     meaning: str
     parse: Callable[[str], Any]
+    choices: tuple[str, ...] = ("on", "off")  # What the settings menu offers.
 
 
 def _parse_on_off(text: str) -> bool:
@@ -49,6 +52,12 @@ def _choice(*values: str, unset: str) -> Callable[[str], str | None]:
     return parse_choice
 
 
+def _parse_clock(text: str) -> int:
+    if not (found := re.fullmatch(r"(?i)(12|24)(?:[- ]?h(?:ours?)?)?", text)):
+        raise ValueError("should be 12 or 24")
+    return int(found[1])
+
+
 def _parse_time(text: str) -> time | None:
     if text.lower() in ("off", "on"):
         return brief_schedule.USUAL_TIME if text.lower() == "on" else None
@@ -58,25 +67,54 @@ def _parse_time(text: str) -> time | None:
     return time(int(found[1]) % 12 + 12 * (found[3] == "pm") if found[3] else int(found[1]), int(found[2] or 0))
 
 
+# Buttons that were sent name a preference and a choice by position, so add new ones only at the ends.
 PREFERENCES = {
-    "proactive": Preference("whether I may speak first", _parse_on_off),
-    "proactive_minutes": Preference("the shortest gap between nudges", _parse_minutes),
-    "quiet_hours": Preference("no nudges then; reminders still come", Hours.parse),
-    "daily_nudges": Preference("nudges a day, before I adjust to your answers; 6 at most", _parse_daily_nudges),
-    "dnd": Preference("do-not-disturb windows, such as “weekdays 09:00-12:00; sun”", quiet_requests.parse_windows),
-    "tasks": Preference("whether I may look things up in the background", _parse_on_off),
-    "discovery": Preference("whether I suggest tasks once a day", _parse_on_off),
-    "diary": Preference("whether I reflect while you are silent", _parse_on_off),
-    "brief": Preference("when the daily brief comes", _parse_time),
-    "research": Preference("whether goals' titles and steps may go to a search engine", _parse_on_off),
-    "leave_alerts": Preference("whether I say when to leave for a calendar event", _parse_on_off),
+    "proactive": Preference("Nudges", "whether I may speak first", _parse_on_off),
+    "proactive_minutes": Preference(
+        "Minutes between nudges", "the shortest gap between nudges", _parse_minutes, ("15", "30", "60", "180")
+    ),
+    "quiet_hours": Preference(
+        "Quiet hours",
+        "no nudges then; reminders still come",
+        Hours.parse,
+        ("21:00-07:00", "22:00-08:00", "23:00-07:00", "00:00-09:00", "off"),
+    ),
+    "daily_nudges": Preference(
+        "Nudges a day",
+        "nudges a day, before I adjust to your answers; 6 at most",
+        _parse_daily_nudges,
+        ("1", "2", "4", "6"),
+    ),
+    "dnd": Preference(
+        "Do not disturb",
+        "do-not-disturb windows, such as “weekdays 09:00-12:00; sun”",
+        quiet_requests.parse_windows,
+        ("weekdays 09:00-17:00", "weekends", "off"),
+    ),
+    "tasks": Preference("Background look-ups", "whether I may look things up in the background", _parse_on_off),
+    "discovery": Preference("Task suggestions", "whether I suggest tasks once a day", _parse_on_off),
+    "diary": Preference("Diary", "whether I reflect while you are silent", _parse_on_off),
+    "brief": Preference(
+        "Daily brief", "when the daily brief comes", _parse_time, ("06:30", "07:00", "07:30", "08:00", "09:00", "off")
+    ),
+    "research": Preference("Goal research", "whether goals' titles and steps may go to a search engine", _parse_on_off),
+    "leave_alerts": Preference("When to leave", "whether I say when to leave for a calendar event", _parse_on_off),
     "travel_mode": Preference(
-        "walk, bike or drive; auto goes by the distance", _choice("walk", "bike", "drive", unset="auto")
+        "Getting around",
+        "walk, bike or drive; auto goes by the distance",
+        _choice("walk", "bike", "drive", unset="auto"),
+        ("walk", "bike", "drive", "auto"),
     ),
-    "name_visits": Preference("whether the spots where you stay may go to the geocoder, to be named", _parse_on_off),
+    "name_visits": Preference(
+        "Naming visits", "whether the spots where you stay may go to the geocoder, to be named", _parse_on_off
+    ),
     "date_order": Preference(
-        "how I read 03/04: day-first, month-first or ask", _choice("day-first", "month-first", unset="ask")
+        "Date order",
+        "how I read 03/04: day-first, month-first or ask",
+        _choice("day-first", "month-first", unset="ask"),
+        ("day-first", "month-first", "ask"),
     ),
+    "clock": Preference("Clock", "whether I show times on a 12-hour or a 24-hour clock", _parse_clock, ("12", "24")),
 }
 
 
@@ -90,6 +128,13 @@ def shown(user: User, defaults: Defaults, name: str) -> str:
     if isinstance(value, bool):
         return "on" if value else "off"
     return str(value or ("ask" if name == "date_order" else "auto"))
+
+
+def in_words(name: str, text: str, caller: Caller) -> str:
+    """Write a value for the settings menu, with any times on the user's kind of clock."""
+    if name == "clock":
+        return f"{text}-hour"
+    return re.sub(r"\d\d:\d\d", lambda found: formatting.time_of_day(time.fromisoformat(found[0]), caller), text)
 
 
 def parse(name: str, text: str) -> object:

@@ -6,10 +6,11 @@ from actions.action import Result, action
 from actions.context import ActionContext
 from actions.preferences import allow_tasks
 from actions.undo import undone_by
+from core import formatting
 from core.errors import Gone
 from core.message import button, clip, say
 from core.schedule import EVERY_DAY, WORKDAYS
-from core.user import WEEKDAYS
+from core.user import WEEKDAYS, Caller
 from storage import routines
 from storage.routines import Routine, RoutineRequest
 
@@ -21,7 +22,7 @@ async def list_routines(ctx: ActionContext) -> Result[list[Routine]]:
     if not (known := await routines.list_routines(ctx.db, ctx.user_id)):
         text = "No routines yet. When you ask for the same thing at the same time for three weeks, I'll offer one."
         return Result(known, say(text))
-    lines = [f"{n}. {describe_routine(each)} ({each.state})" for n, each in enumerate(known, 1)]
+    lines = [f"{n}. {describe_routine(each, ctx.caller)} ({each.state})" for n, each in enumerate(known, 1)]
     buttons = [
         button(f"{_VERBS[each.state]} {n}", "routine_off" if each.state == "active" else "routine_on", each.id)
         for n, each in enumerate(known, 1)
@@ -37,10 +38,11 @@ async def switch_routine(ctx: ActionContext, routine_id: int, on: bool) -> Resul
         raise Gone
     routine = replace(before, state="active" if on else "paused", used_at=ctx.caller.now, ran_at=ctx.caller.now)
     await routines.save(ctx.db, ctx.user_id, routine)
+    what = describe_routine(routine, ctx.caller)
     if on:
-        text = f"🔁 I'll send {describe_routine(routine)}. /routines can pause it.{await allow_tasks(ctx)}"
+        text = f"🔁 I'll send {what}. /routines can pause it.{await allow_tasks(ctx)}"
     else:
-        text = f"All right, I won't send {describe_routine(routine)}. /routines can change that."
+        text = f"All right, I won't send {what}. /routines can change that."
     was_on = before.state == "active"
     undo_id = await undone_by(ctx, "settings", f"routine {routine_id}", switch_routine, routine_id, was_on)
     return Result(routine, say(text), undo_id)
@@ -56,7 +58,7 @@ def routine_title(ask: RoutineRequest) -> str:
     }[ask.kind]
 
 
-def describe_routine(routine: Routine) -> str:
+def describe_routine(routine: Routine, caller: Caller) -> str:
     named: dict[tuple[int, ...], str] = {EVERY_DAY: "day", WORKDAYS: "weekday"}
     days = named.get(routine.weekdays) or WEEKDAYS[routine.weekdays[0]].capitalize()
-    return f"{routine_title(routine.ask)}, every {days} at {routine.clock:%H:%M}"
+    return f"{routine_title(routine.ask)}, every {days} at {formatting.time_of_day(routine.clock, caller)}"

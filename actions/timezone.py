@@ -42,7 +42,9 @@ def unknown_zone(words: str) -> str:
 
 
 def zone_in_use(caller: Caller) -> str:
-    return f"Your time zone is {zone_label(caller.zone.key)}, where it is {caller.local:%H:%M}."
+    return (
+        f"Your time zone is {zone_label(caller.zone.key)}, where it is {formatting.time_of_day(caller.local, caller)}."
+    )
 
 
 async def _carry_reminders(ctx: ActionContext) -> str:

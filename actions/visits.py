@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from actions.action import Result, action
 from actions.context import ActionContext
 from actions.undo import ONLY_FOR_UNDO, undone_by
+from core import formatting
 from core.message import button, clip, compose, say
 from core.place import Point
 from geo import position, visit_log
@@ -31,7 +32,8 @@ async def list_visits(ctx: ActionContext, period: tuple[datetime, datetime] | No
         around = period[0] - _CLOSE_IN_TIME, period[0] + _CLOSE_IN_TIME
         if seen := await fixes.between(db, ctx.user_id, *around):
             fix = min(seen, key=lambda fix: abs(fix.at - period[0]))
-            line = f"At no place for long. At {fix.at.astimezone(ctx.caller.zone):%H:%M} the position was {fix.point}."
+            clock = formatting.time_of_day(fix.at.astimezone(ctx.caller.zone), ctx.caller)
+            line = f"At no place for long. At {clock} the position was {fix.point}."
             return Result([line], say(line))
         found = await visits.between(db, ctx.user_id, *around, _MAX_VISITS)
     if not found:

@@ -38,11 +38,14 @@ class Hours:
     def parse(cls, text: str) -> "Hours":
         if text.strip().lower() == "off":
             return cls(time(0), time(0))
-        clock = r"\s*([01]?\d|2[0-4])(?:[:.]([0-5]\d))?\s*"
-        if not (found := re.fullmatch(f"{clock}(?:-|–|to){clock}", text)):
-            raise ValueError("should look like 23:00-07:00, or be off")
-        h1, m1, h2, m2 = (int(part or 0) for part in found.groups())
-        return cls(time(h1 % 24, m1), time(h2 % 24, m2))
+        clock = r"\s*([01]?\d|2[0-4])(?:[:.]([0-5]\d))?\s*([ap]m)?\s*"
+        if not (found := re.fullmatch(f"{clock}(?:-|–|to){clock}", text.lower())):
+            raise ValueError("should look like 23:00-07:00 or 11pm-7am, or be off")
+        start, end = (
+            time(int(hour) % 12 + (12 if half == "pm" else 0) if half else int(hour) % 24, int(minute or 0))
+            for hour, minute, half in (found.group(1, 2, 3), found.group(4, 5, 6))
+        )
+        return cls(start, end)
 
     def __contains__(self, moment: time) -> bool:
         if self.start <= self.end:

@@ -2,6 +2,7 @@
 
 from datetime import datetime, time, timedelta
 
+from core import formatting
 from core.message import Text, compose
 from core.place import Place
 from core.schedule import wall_time
@@ -17,6 +18,6 @@ async def day(maps: MapClient, place: Place, caller: Caller, start: datetime) ->
     low, high = round(found.low), round(found.high)
     rain = ""
     if found.rain_from:
-        rain = f", wet from {max(found.rain_from, start).astimezone(caller.zone):%H:%M}"
+        rain = f", wet from {formatting.time_of_day(max(found.rain_from, start).astimezone(caller.zone), caller)}"
     degrees = f"{low} to {high}" if low != high else f"{high}"
     return compose(f"{'🌧' if rain else '🌤'} {degrees} °C, {found.condition}{rain} (", WEATHER_CREDIT, ")")

@@ -76,9 +76,10 @@ def _name(visit: Visit, saved: Mapping[str, Place]) -> str:
 
 def _hours(visit: Visit, caller: Caller) -> str:
     arrived = visit.arrived_at.astimezone(caller.zone)
+    since = formatting.time_of_day(arrived, caller)
     if visit.departed_at is None:
-        return f"since {arrived:%H:%M}"
+        return f"since {since}"
     if visit.departed_at == visit.arrived_at:
-        return f"{arrived:%H:%M}"
+        return since
     left = visit.departed_at.astimezone(caller.zone)
-    return f"{arrived:%H:%M}–{'' if left.date() == arrived.date() else f'{left:%a} '}{left:%H:%M}"
+    return f"{since}–{'' if left.date() == arrived.date() else f'{left:%a} '}{formatting.time_of_day(left, caller)}"

@@ -9,6 +9,7 @@ from handlers import (
     access,
     agenda,
     calendar,
+    commands,
     commitments,
     data,
     goals,
@@ -19,6 +20,7 @@ from handlers import (
     nudges,
     places,
     reminders,
+    settings,
 )
 from handlers.parsing import split_button
 from handlers.turn import ButtonHandler, Turn, rewriting
@@ -38,6 +40,8 @@ for module in (
     habits,
     household,
     lists,
+    settings,
+    commands,
 ):
     BUTTONS |= module.BUTTONS
 

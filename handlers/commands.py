@@ -2,9 +2,10 @@
 
 import difflib
 
+from actions.context import LocationsOff
 from actions.undo import undo
-from core.errors import Refusal
-from core.message import bold, clip, say
+from core.errors import Gone, Refusal
+from core.message import bold, button, clip, compose, say
 from handlers import (
     access,
     agenda,
@@ -22,12 +23,26 @@ from handlers import (
     settings,
     timezone,
 )
-from handlers.turn import Command, Turn, replying
+from handlers.turn import ButtonHandler, Command, Turn, replying
 
 _EXAMPLES = """\
-• remind me in 20 minutes to stretch
 • remind me tomorrow at 9 to call the dentist
+• /list shopping milk, eggs, bread
 • /goal add Write the report by {year}-03-01"""
+# What people want to do, with the word for it after /help, and its commands. Sent buttons count by position.
+TOPICS = (
+    ("day", "📆 See my day", "today agenda calendar"),
+    ("reminders", "⏰ Be reminded", "remind reminders done snooze timer alarm"),
+    ("lists", "🛒 Keep lists", "todo list"),
+    ("dates", "🎂 Keep dates", "event deadline birthday"),
+    ("goals", "🎯 Reach goals, keep habits", "goal goals habits habit"),
+    ("notes", "📝 Keep notes", "remember memory"),
+    ("places", "📍 Get around", "go weather near where place visits"),
+    ("people", "👪 Share with others", "household invite people remove"),
+    ("nudges", "🔕 Tune my nudges", "mute attention why routines diary"),
+    ("settings", "⚙️ Settings and my data", "settings undo timezone usage export forget help"),
+)
+MENU = ("today", "agenda", "remind", "reminders", "todo", "list", "timer", "undo", "settings", "help")  # Telegram's.
 
 
 async def run(turn: Turn, name: str, argument: str) -> None:
@@ -57,9 +72,37 @@ async def _start(turn: Turn) -> None:
     await timezone.ask_or_confirm(turn)
 
 
-async def _help(turn: Turn, _: str) -> None:
-    listed = "\n".join(f"/{command.name} – {command.summary}" for command in _open_to(turn))
-    turn.reply(f"Just write to me:\n{_examples(turn)}\n\n{listed}")
+async def _help(turn: Turn, argument: str) -> None:
+    wanted = argument.casefold().strip("/ ")
+    for number, (word, _, names) in enumerate(TOPICS):
+        if wanted == word or wanted in names.split():
+            return await _topic(turn, number)
+    await _overview(turn)
+
+
+async def _overview(turn: Turn) -> None:
+    topics = [
+        (number, title, found) for number, (_, title, names) in enumerate(TOPICS) if (found := _named(turn, names))
+    ]
+    lines = [
+        compose("\n", bold(title), ": ", " ".join(f"/{each.name}" for each in found)) for _, title, found in topics
+    ]
+    buttons = [button(title, "help_topic", number) for number, title, _ in topics]
+    opening = f"Just write to me:\n{_examples(turn)}\n\nWhat would you like to do?"
+    turn.rewrite(say(opening, *lines, buttons=[buttons[at : at + 2] for at in range(0, len(buttons), 2)]))
+
+
+async def _topic(turn: Turn, number: int) -> None:
+    if number >= len(TOPICS):
+        raise Gone
+    _, title, names = TOPICS[number]
+    lines = [f"\n/{each.name} – {each.summary}" for each in _named(turn, names)] or [f"\n{LocationsOff()}"]
+    turn.rewrite(say(bold(title), *lines, buttons=[[button("‹ All topics", "help")]]))
+
+
+def _named(turn: Turn, names: str) -> list[Command]:
+    open_ones = {each.name: each for each in _open_to(turn)}
+    return [open_ones[name] for name in names.split() if name in open_ones]
 
 
 def _examples(turn: Turn) -> str:
@@ -67,10 +110,7 @@ def _examples(turn: Turn) -> str:
 
 
 def _open_to(turn: Turn) -> list[Command]:
-    return offered(owner=turn.user.access == "owner", geo=turn.services.geo is not None)
-
-
-def offered(*, owner: bool, geo: bool) -> list[Command]:
+    owner, geo = turn.user.access == "owner", turn.services.geo is not None
     return [each for each in COMMANDS if (owner or not each.owner_only) and (geo or not each.needs_geo)]
 
 
@@ -93,3 +133,6 @@ COMMANDS = (
     *access.COMMANDS,
     Command("help", "what I can do", _help),
 )
+
+
+BUTTONS: dict[str, ButtonHandler] = {"help": _overview, "help_topic": _topic}

@@ -1,21 +1,68 @@
 """/settings and /usage."""
 
 from actions import preference_values, preferences
+from actions.preference_values import PREFERENCES, in_words
+from actions.timezone import zone_in_use
 from actions.usage import show_usage
+from core.errors import Gone
+from core.message import bold, button, clip, say
 from handlers.parsing import split_word
-from handlers.turn import Command, Turn, replying
+from handlers.turn import ButtonHandler, Command, Turn, replying
+
+_FIRST = ("brief", "clock", "quiet_hours", "proactive", "daily_nudges", "dnd")
+_BACK = button("‹ All settings", "settings")
 
 
 async def _settings(turn: Turn, argument: str) -> None:
     name, text = split_word(argument)
     if text:
         turn.reply(await preferences.set_preference(turn, name, preference_values.parse(name, text)))
+    elif name:
+        turn.reply(await preferences.show_preferences(turn, name))
     else:
-        how = "" if name else "\n\nChange one like this: /settings quiet_hours 22:00-08:00"
-        turn.reply((await preferences.show_preferences(turn, name)).text + how)
+        await _menu(turn)
 
 
+async def _menu(turn: Turn) -> None:
+    values = (await preferences.show_preferences(turn)).value
+    buttons = {
+        name: button(clip(f"{each.label}: {in_words(name, values[name], turn.caller)}", 48), "setting", number)
+        for number, (name, each) in enumerate(PREFERENCES.items())
+    }
+    shown = [*_FIRST, *(name for name in PREFERENCES if name not in _FIRST)]
+    text = f"{zone_in_use(turn.caller)} /timezone changes it.\n\nTap a setting to see what it does, or to change it."
+    turn.rewrite(say(text, buttons=[[buttons[name]] for name in shown]))
+
+
+async def _open(turn: Turn, number: int) -> None:
+    name, preference = _numbered(number)
+    value = (await preferences.show_preferences(turn, name)).value[name]
+    choices = [
+        button(in_words(name, each, turn.caller).capitalize(), "setting_to", number, index)
+        for index, each in enumerate(preference.choices)
+    ]
+    text = f": {in_words(name, value, turn.caller)}\n{preference.meaning[0].upper()}{preference.meaning[1:]}."
+    typed = f"\nYou can also type it, as in: /settings {name} {preference.choices[0]}"
+    turn.rewrite(say(bold(preference.label), text, typed, buttons=[choices[:2], choices[2:4], choices[4:], [_BACK]]))
+
+
+async def _choose(turn: Turn, number: int, index: int) -> None:
+    name, preference = _numbered(number)
+    if index >= len(preference.choices):
+        raise Gone
+    result = await preferences.set_preference(turn, name, preference_values.parse(name, preference.choices[index]))
+    text = f"{preference.label}: {in_words(name, result.value[name], turn.caller)}"
+    turn.rewrite(say(text, buttons=[[*result.receipt.choices, _BACK]]))
+
+
+def _numbered(number: int) -> tuple[str, preference_values.Preference]:
+    if number >= len(PREFERENCES):
+        raise Gone
+    return list(PREFERENCES.items())[number]
+
+
+BUTTONS: dict[str, ButtonHandler] = {"settings": _menu, "setting": _open, "setting_to": _choose}
 COMMANDS = (
-    Command("settings", "quiet hours, and whether I may speak first", _settings),
+    Command("settings", "the brief, the clock, quiet hours and more", _settings),
     Command("usage", "what the language model has cost", replying(show_usage, private=True)),
 )

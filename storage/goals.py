@@ -117,6 +117,17 @@ async def active(db: Database, user_id: int) -> list[Goal]:
     return await _select(db, "user_id = ? AND status = 'active' ORDER BY number", user_id)
 
 
+async def most_urgent(db: Database, user_id: int, limit: int) -> list[Goal]:
+    """Return active goals that have an open step, by priority and then by when their next step is due."""
+    next_due = (
+        "(SELECT due_at FROM steps WHERE goal_id = goals.id AND status IN ('todo', 'in progress') ORDER BY position)"
+    )
+    clause = (
+        f"user_id = ? AND status = 'active' AND {next_due} IS NOT NULL ORDER BY priority, {next_due}, number LIMIT ?"
+    )
+    return await _select(db, clause, user_id, limit)
+
+
 async def listed(db: Database, user_id: int, *, ended_too: bool = False) -> list[Goal]:
     """Return the user's active and paused goals, or all of them with `ended_too`."""
     clause = "user_id = ? AND (? OR status IN ('active', 'paused')) ORDER BY number"

@@ -83,7 +83,7 @@ async def connect_owner(db: Database, account: User) -> User:
     await db.run("DELETE FROM users WHERE id = ?", account.id)
     await db.run("UPDATE users SET telegram_id = ?, name = ? WHERE id = ?", account.telegram_id, account.name, owner_id)
     db.notify("inbox", owner_id)
-    db.notify("users", owner_id)
+
     _resume(db, owner_id)
     return await get(db, owner_id)
 

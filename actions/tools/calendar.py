@@ -8,7 +8,7 @@ from actions import brief, calendars
 from actions.action import Result
 from actions.context import ActionContext
 from actions.tools.declare import ToolList, ask_with_button
-from agenda.calendar.messages import days_meant
+from agenda.periods import days_meant
 from core.base_model import Schema
 from core.errors import Refusal
 from core.tool import Outcome, Words
@@ -32,7 +32,7 @@ class WhichCalendar(Schema):
     number: int = Field(description="As calendar_feeds lists it")
 
 
-@TOOLS.add("calendar_list", "Calendar events; default: this week.", outside=True, rare=True)
+@TOOLS.add("calendar_list", "Calendar events; default: this week.", outside=True, on_request=True)
 async def _events(ctx: ActionContext, arguments: DaysArguments) -> Result[Any] | Outcome:
     if not (await calendars.list_calendars(ctx)).value:
         return Outcome("No calendar is connected. The user can add one with /calendar add, or send an .ics file.")

@@ -90,10 +90,7 @@ def outcome_of(result: Result[Any], text: str = "") -> Outcome:
     """Turn a result into an outcome that says `text`, or else the receipt. A change shows its receipt with Undo."""
     if not result.changed:
         return Outcome(text or result.text)
-    receipt = result.receipt
-    if result.undo_id and not result.offers_undo:
-        receipt = replace(receipt, buttons=(*receipt.buttons, (button("Undo", "undo", result.undo_id),)))
-    return Outcome(text or result.text, receipt, result.about, stored=True)
+    return Outcome(text or result.text, result.receipt, result.about, stored=True)
 
 
 def ask_with_button(question: str, handler: str, row_id: int, label: str = "Yes") -> Outcome:

@@ -16,14 +16,14 @@ from language.when.arrival import arrival_time
 TOOLS = ToolList()
 
 
-@TOOLS.add("geo_geocode", "Find a place's coordinates.", located=True, outside=True, rare=True)
+@TOOLS.add("geo_geocode", "Find a place's coordinates.", located=True, outside=True, on_request=True)
 async def _geocode(ctx: ActionContext, arguments: geo_arguments.GeocodeArguments) -> Outcome:
     found = (await maps.find_place(ctx, arguments.query)).value
     lines = [f"{place.label} ({place.kind or 'place'}): {place.point}" for place in found]
     return Outcome("\n".join(lines), credits=(OSM_CREDIT,))
 
 
-@TOOLS.add("geo_reverse", "The address of a place.", located=True, outside=True, rare=True)
+@TOOLS.add("geo_reverse", "The address of a place.", located=True, outside=True, on_request=True)
 async def _reverse(ctx: ActionContext, arguments: geo_arguments.PlaceArguments) -> Outcome:
     return Outcome((await maps.find_address(ctx, arguments.place)).text, credits=(OSM_CREDIT,))
 
@@ -35,7 +35,7 @@ async def _route(ctx: ActionContext, arguments: geo_arguments.RouteArguments) ->
     return Outcome(result.text, credits=result.value.credits)
 
 
-@TOOLS.add("geo_traffic", "Live traffic delay.", located=True, outside=True, rare=True)
+@TOOLS.add("geo_traffic", "Live traffic delay.", located=True, outside=True, on_request=True)
 async def _traffic(ctx: ActionContext, arguments: geo_arguments.EndsArguments) -> Outcome:
     result = await maps.check_traffic(ctx, arguments.origin, arguments.destination)
     return Outcome(result.text, credits=(TRAFFIC_CREDIT,) if result.value else ())
@@ -60,6 +60,6 @@ async def _weather(ctx: ActionContext, arguments: geo_arguments.WeatherArguments
     return Outcome(text, credits=(WEATHER_CREDIT,))
 
 
-@TOOLS.add("geo_maps_link", "A link to a map.", located=True, outside=True, rare=True)
+@TOOLS.add("geo_maps_link", "A link to a map.", located=True, outside=True, on_request=True)
 async def _link(ctx: ActionContext, arguments: geo_arguments.LinkArguments) -> Result[str]:
     return await maps.link_to_map(ctx, arguments.origin, arguments.destination, arguments.mode, arguments.provider)

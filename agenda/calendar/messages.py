@@ -1,52 +1,26 @@
 """Text about calendars and their events."""
 
 from collections.abc import Sequence
-from datetime import datetime, time, timedelta
+from datetime import timedelta
 
 from agenda.calendar.parse import Contents
 from core import formatting
-from core.errors import Refusal
 from core.message import clip
-from core.schedule import wall_time
 from core.user import Caller
-from language import when
-from language.when.past import period_in
 from storage.calendars import CalendarEvent
 
 _DAY = timedelta(days=1)
 _NEXT = 3
 
 
-def days_meant(words: str, caller: Caller) -> tuple[datetime, datetime]:
-    """Return the start and end of the days that some words name. No words mean the coming week."""
-    today, key = caller.local.date(), words.casefold().strip(" ?.")
-    words = words if when.read(words, caller).has_time else f"in {words}"  # A month alone.
-    first, last = (when.read(words, caller, deadline=end).schedule for end in (False, True))
-    if key in ("", "week", "this week", "upcoming"):
-        days = today, today + 6 * _DAY
-    elif key in ("today", "tonight", "now", f"{today:%A}".casefold()):
-        days = today, today
-    elif key == "next week":
-        days = (monday := today + _DAY * (7 - today.weekday())), monday + 6 * _DAY
-    elif last:
-        end = last.first.astimezone(caller.zone).date()
-        whole_month = first is None and (end + _DAY).day == 1
-        start = first.first.astimezone(caller.zone).date() if first else end.replace(day=1) if whole_month else today
-        days = start, end
-    elif period := period_in(words, caller):
-        return period
-    else:
-        raise Refusal("I can't read those days. Try “tomorrow”, “friday”, “3 March” or “next week”.")
-    return wall_time(min(days), time(0), caller.zone), wall_time(max(days) + _DAY, time(0), caller.zone)
-
-
 def hours(event: CalendarEvent, caller: Caller) -> str:
     start, end = event.starts_at.astimezone(caller.zone), event.ends_at.astimezone(caller.zone)
     if event.all_day:
         return "all day" if end - start <= _DAY * 1.1 else f"until {formatting.day(event.ends_at - _DAY / 2, caller)}"
+    begins, ends = (formatting.time_of_day(each, caller) for each in (start, end))
     if end == start:
-        return f"{start:%H:%M}"
-    return f"{start:%H:%M}–{'' if end - start < _DAY else f'{formatting.day(end, caller)} '}{end:%H:%M}"
+        return begins
+    return f"{begins}–{ends}" if end - start < _DAY else f"{begins}–{formatting.day(end, caller)} {ends}"
 
 
 def line(event: CalendarEvent, caller: Caller, *, dated: bool = True) -> str:

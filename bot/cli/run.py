@@ -18,9 +18,8 @@ from bot.settings import Settings
 from core.clock import SystemClock
 from core.errors import OperatorError
 from handlers import access
-from handlers.commands import offered
+from handlers.commands import COMMANDS, MENU
 from storage import meta, users
-from storage.database import Database
 
 log = logging.getLogger(__name__)
 
@@ -56,22 +55,17 @@ async def _serve(api: Api, service: Service, settings: Settings) -> None:
     if owner.telegram_id is None:
         link = await new_link(service.db, username, "owner")
         print(f"To become this bot's owner, open this link. It works once; keep it to yourself.\n{link}", flush=True)
-    menu = asyncio.create_task(_set_menu(api, service.db, geo=not settings.no_geo))
+    menu = asyncio.create_task(_set_menu(api, owner.telegram_id))
     try:
         await poll_for_ever(api, me.id, service)
     finally:
         menu.cancel()
 
 
-async def _set_menu(api: Api, db: Database, *, geo: bool) -> None:
-    def menu(for_owner: bool) -> list[BotCommand]:
-        return [BotCommand(each.name, each.summary) for each in offered(owner=for_owner, geo=geo)]
-
+async def _set_menu(api: Api, owner_id: int | None) -> None:
+    menu = [BotCommand(name, each.summary) for name in MENU for each in COMMANDS if each.name == name]
     with suppress(OperatorError):  # The poller reports a refused token.
-        await with_retries(lambda: api.set_my_commands(menu(for_owner=False)))
-    paired = asyncio.Event()
-    db.listen("users", lambda _: paired.set())
-    while (owner_id := (await users.owner(db)).telegram_id) is None:
-        await paired.wait()
-    with suppress(TelegramError):  # Telegram knows the chat only once the owner has written.
-        await api.set_my_commands(menu(for_owner=True), BotCommandScopeChat(owner_id))
+        await with_retries(lambda: api.set_my_commands(menu))
+    if owner_id:  # Telegram may still hold a longer menu for this chat alone.
+        with suppress(TelegramError):
+            await api.set_my_commands(menu, BotCommandScopeChat(owner_id))

@@ -1,17 +1,16 @@
-"""/goal, /goals and /today."""
+"""/goal and /goals."""
 
 import re
-from dataclasses import replace
 from datetime import datetime
 from functools import partial
 
-from actions import brief, goals, preference_values, preferences
+from actions import goals, preference_values, preferences
 from actions.goal_verbs import GOAL_STATUSES, STEP_EDITS, STEP_STATUSES, change_goal, change_step
 from agenda.goals import chart
 from agenda.goals.parse import deadline_from, parse_goal, wish_in
 from agenda.goals.service import MAX_TITLE_LENGTH, find_goal
 from core.errors import Refusal
-from core.message import Message, Text, button, compose, say
+from core.message import Message, Text, button, say
 from handlers.parsing import split_word
 from handlers.turn import Command, Turn
 from storage import suggested_goals
@@ -101,13 +100,6 @@ async def _research(turn: Turn, which: str) -> None:
     turn.reply(await goals.research_goal(turn, await find_goal(turn.db, turn.caller, which), reply_on=turn.channel))
 
 
-async def _today(turn: Turn, _: str) -> None:
-    message = (await brief.show_brief(turn)).receipt
-    if turn.user.preferences.brief is None:
-        message = replace(message, text=compose(message.text, "\n\nTo get this every day: /settings brief 08:00"))
-    turn.reply(message)
-
-
 async def _numbered(turn: Turn, text: str) -> tuple[Goal, str]:
     """Return the goal whose number comes first, or else the only one that there is, and the rest of the text."""
     number, rest = split_word(text)
@@ -123,5 +115,4 @@ _SUBCOMMANDS = {"add": _add, "list": _list, "show": _show, "step": _step, "resea
 COMMANDS = (
     Command("goal", "plan a goal: /goal add Run a half marathon by May", _goal),
     Command("goals", "your goals, with progress and next steps", _list),
-    Command("today", "today's reminders and next steps", _today),
 )

@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from actions.location import LocationTracker
+from core import formatting
 from core.errors import Gone
 from core.events import IncomingEvent, LocationUpdate, TextMessage
 from core.message import Message, Text, button, say
@@ -87,9 +88,10 @@ async def _offer_zone(turn: Turn, found: str, preface: str | None) -> Message | 
         return None
     question_id = await questions.ask(turn.db, turn.user.id, _OFFER, found, turn.now)
     switch = button("Switch time zone", "zone_offer", question_id, 1)
+    here, mine = (formatting.time_of_day(each, turn.caller) for each in (there, turn.caller.local))
     return say(
-        f"{preface or '📍'} It is {there:%H:%M} where you are, in the time zone {zone_label(found)}, but I have you on "
-        f"{zone_label(turn.caller.zone.key)}, at {turn.caller.local:%H:%M}. Shall I switch?",
+        f"{preface or '📍'} It is {here} where you are, in the time zone {zone_label(found)}, but I have you on "
+        f"{zone_label(turn.caller.zone.key)}, at {mine}. Shall I switch?",
         buttons=[[switch, button("Keep mine", "zone_offer", question_id, 0)]],
     )
 

@@ -1,0 +1,79 @@
+"""Reads which days someone wants to see: a day, a week, a weekend, a month or a range."""
+
+import re
+from dataclasses import replace
+from datetime import date, datetime, time, timedelta
+
+from dateutil.relativedelta import relativedelta
+
+from core.errors import Refusal
+from core.schedule import wall_time
+from core.user import Caller
+from language import when
+from language.when.past import period_in
+
+_DAY = timedelta(days=1)
+_RANGE = re.compile(r"(?:from |between )?(.+?)(?: (?:to|until|till|through|and|-|–) |(?<=[a-z])[-–](?=[a-z]))(.+)")
+_LENGTH = re.compile(r"(?:next |coming )?((?:\d{1,3}|[a-z]+) (?:day|week|month)s|fortnight)")
+
+
+def days_meant(words: str, caller: Caller) -> tuple[datetime, datetime]:
+    """Return the start and end of the days that some words name. No words mean the coming week."""
+    key = re.sub(
+        r"^(?:(?:for|on|in(?! \w+ (?:day|week|month))|the)(?: |$))+",
+        "",
+        " ".join(words.casefold().strip(" ?.!").split()),
+    )
+    if (days := _range(key, caller) or _days(key, caller)) is None:
+        raise Refusal("I can't read those days. Try “tomorrow”, “friday”, “3 March” or “next week”.")
+    return wall_time(min(days), time(0), caller.zone), wall_time(max(days) + _DAY, time(0), caller.zone)
+
+
+def _range(key: str, caller: Caller) -> tuple[date, date] | None:
+    """Read "monday to wednesday", whose end counts from its start, or "3-7 march"."""
+    key = re.sub(r"^(\d\d?)(?:st|nd|rd|th)? ?(?:-|–|to) ?(\d\d?)(?:st|nd|rd|th)? ([a-z].+)", r"\1 \3 to \2 \3", key)
+    if not (found := _RANGE.fullmatch(key)) or not (first := _days(found[1], caller)):
+        return None
+    last = _days(found[2], caller)
+    if last and last[1] < first[0]:
+        last = _days(found[2], replace(caller, now=wall_time(first[0], time(5), caller.zone)))
+    return (first[0], last[1]) if last else None
+
+
+def _days(key: str, caller: Caller) -> tuple[date, date] | None:
+    """Return the first and the last day of one named period."""
+    today = caller.local.date()
+    monday, month = today - _DAY * today.weekday(), today.replace(day=1)
+    named = {
+        ("", "week", "this week", "upcoming"): (today, today + 6 * _DAY),
+        ("today", "tonight", "now", f"{today:%A}".casefold(), f"{today:%a}".casefold()): (today, today),
+        ("rest of the week",): (today, monday + 6 * _DAY),
+        ("next week",): (monday + 7 * _DAY, monday + 13 * _DAY),
+        ("weekend", "this weekend"): (max(today, monday + 5 * _DAY), monday + 6 * _DAY),
+        ("next weekend",): (monday + 12 * _DAY, monday + 13 * _DAY),
+        ("month", "this month", f"{today:%B}".casefold()): (today, month + relativedelta(months=1) - _DAY),
+        ("next month",): (month + relativedelta(months=1), month + relativedelta(months=2) - _DAY),
+        ("year", "this year"): (today, today.replace(month=12, day=31)),
+    }
+    if days := next((days for names, days in named.items() if key in names), None):
+        return days
+    if (length := _LENGTH.fullmatch(key)) and (
+        end := when.read(f"in {length[1].replace('fortnight', '2 weeks')}", caller).schedule
+    ):
+        return today, max(today, end.first.astimezone(caller.zone).date() - _DAY)
+    key = f"on {key}" if re.fullmatch(r"\d\d?[/.]\d\d?\.?", key) else key  # Alone, "20/2" would be two hours.
+    words = next((each for each in (key, f"in {key}", f"the {key}") if when.read(each, caller).has_time), key)
+    readings = [when.read(words, caller, deadline=end) for end in (False, True)]
+    first, last = (each.schedule for each in readings)
+    if readings[0].ask and any(option.date_order for option in readings[0].ask.options):
+        raise Refusal("That could have the day or the month first. Name the month, as in “3 April”.")
+    past = period_in(words, caller)
+    # A date of the last few weeks means that one, and not next year's.
+    if past and (last is None or (last.first - caller.now > 300 * _DAY and caller.now - past[0] < 45 * _DAY)):
+        return past[0].astimezone(caller.zone).date(), (past[1] - _DAY / 2).astimezone(caller.zone).date()
+    if last is None:
+        return None
+    last_day = last.first.astimezone(caller.zone).date()
+    if first:
+        return first.first.astimezone(caller.zone).date(), last_day
+    return last_day.replace(day=1) if (last_day + _DAY).day == 1 else today, last_day
