@@ -1,0 +1,1 @@
+"""Habits: their progress, messages and picture."""
