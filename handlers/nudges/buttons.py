@@ -8,7 +8,7 @@ from core.errors import Gone
 from core.events import ButtonTap
 from core.message import button, clip, say
 from core.subject import SubjectKind
-from handlers import goals
+from handlers import goals, habits
 from handlers.nudges import routines, tasks
 from handlers.turn import ButtonHandler, Turn
 from proactive import feedback, mentions
@@ -95,5 +95,6 @@ _ANSWERS: dict[str, NudgeHandler] = {
     "never": _never,
     "thanks": _thanks,
     "dealt_with": _dealt_with,
+    "habit_done": habits.answer_nudge,
 }
 BUTTONS: dict[str, ButtonHandler] = {f"nudge_{name}": partial(answer, name) for name in _ANSWERS}

@@ -7,7 +7,7 @@ from core.message import bold, compose
 from core.subject import Subject, SubjectKind
 from core.user import Caller
 from proactive.candidate import Candidate, Offer, Priority
-from proactive.signals import conversation, follow_ups, goal_progress, stored
+from proactive.signals import conversation, follow_ups, goal_progress, habits, stored
 from storage import goals, research, suggested_goals
 from storage.database import Database
 from storage.goals import Goal
@@ -46,4 +46,11 @@ def _proposal(wish: suggested_goals.SuggestedGoal, caller: Caller) -> Candidate:
     )
 
 
-SIGNALS: tuple[Signal, ...] = (_goals, _wishes, follow_ups.candidates, conversation.candidates, stored.candidates)
+SIGNALS: tuple[Signal, ...] = (
+    _goals,
+    _wishes,
+    follow_ups.candidates,
+    conversation.candidates,
+    stored.candidates,
+    habits.candidates,
+)
