@@ -1,44 +1,80 @@
 """Finds another user of this bot, and asks whether they will take things from the caller."""
 
+from datetime import timedelta
+
 from actions.context import ActionContext
+from agenda.household import messages
+from agenda.household.names import display_name
 from core.errors import Refusal
-from core.message import button, clip, say
+from core.message import Message, clip
 from core.notification import Notification
-from core.user import User
-from storage import consents, users
+from core.subject import NO_SUBJECT, Subject
+from core.user import Caller, User
+from storage import consents, traces, users
+
+# Of requests, and likewise of changed answers. Counted for whoever gets them, so a sender can't reset it by erasing.
+MAX_A_DAY = 3
+_REQUEST = "consent request"
+
+
+async def others(ctx: ActionContext) -> list[User]:
+    return [each for each in [await users.owner(ctx.db), *await users.members(ctx.db)] if each.id != ctx.user_id]
+
+
+def called(name: str, among: list[User]) -> list[User]:
+    """Return the users who have a whole name, or failing that a first name, in any case."""
+    wanted = name.strip(' \n@,:"“”').casefold().split()
+    whole = [each for each in among if wanted and wanted == each.name.casefold().split()]
+    return whole or [each for each in among if wanted and wanted == each.name.casefold().split()[:1]]
 
 
 async def find_person(ctx: ActionContext, name: str) -> User:
     """Return the other user who has a name, a first name or a Telegram id. A refusal names nobody else."""
-    wanted, everyone = name.strip().casefold(), [await users.owner(ctx.db), *await users.members(ctx.db)]
-    found = [
-        each
-        for each in everyone
-        if each.id != ctx.user_id
-        and wanted in (str(each.telegram_id), each.name.casefold(), each.name.casefold().partition(" ")[0])
-    ]
-    if len(found) != 1 or not wanted:
-        raise Refusal(
-            f"I can't tell who “{clip(name, 40)}” is. Give their name as Telegram shows it. They have to use this bot too."
-        )
+    everyone, wanted = await others(ctx), name.strip().casefold()
+    found = [each for each in everyone if each.telegram_id and wanted == str(each.telegram_id)]
+    found = found or called(name, everyone) or [each for each in everyone if wanted == name_of(each).casefold()]
+    if len(found) != 1:
+        advice = "Give their name as Telegram shows it. They have to use this bot too."
+        raise Refusal(f"I can't tell who “{clip(name, 40)}” is. {advice}")
     return found[0]
 
 
 def name_of(user: User) -> str:
-    return user.name or f"user {user.telegram_id or user.id}"
+    return display_name(user.name, user.telegram_id)
 
 
 async def ensure_asked(ctx: ActionContext, person: User) -> bool:
     """Return whether a person has agreed to take things from the caller, and ask them if nobody has yet."""
-    state = await consents.state(ctx.db, person.id, ctx.user_id)
+    state, sender = await consents.state(ctx.db, person.id, ctx.user_id), await users.get(ctx.db, ctx.user_id)
     if state == "refused":
         raise Refusal(f"{name_of(person)} isn't taking lists or reminders from you.")
     if state is None:
+        if await told_enough(ctx, person, _REQUEST):
+            raise Refusal(f"{name_of(person)} has had several requests today, so I won't ask now. Try again tomorrow.")
         await consents.put(ctx.db, person.id, ctx.user_id, "asked", ctx.caller.now)
-        question = f"{name_of(await users.get(ctx.db, ctx.user_id))} would like to share lists with you and set reminders for you. Is that all right?"
-        buttons = [[button("Yes, allow", "consent", ctx.user_id, 1), button("No", "consent", ctx.user_id, 0)]]
-        await ctx.services.notify(
-            ctx.services.defaults.caller(person, ctx.caller.now),
-            Notification("requested", say(question, buttons=buttons)),
-        )
+        await tell(ctx, person, messages.request(name_of(sender), sender.id), occasion=_REQUEST)
+    await note_contact(ctx, sender, person)
     return state == "agreed"
+
+
+async def note_contact(ctx: ActionContext, one: User, other: User) -> None:
+    """Record the names under which two users see each other, for when either is erased."""
+    await traces.note_contact(ctx.db, one.id, other.id, name_of(other), ctx.caller.now)
+    await traces.note_contact(ctx.db, other.id, one.id, name_of(one), ctx.caller.now)
+
+
+def caller_for(ctx: ActionContext, person: User) -> Caller:
+    return ctx.services.defaults.caller(person, ctx.caller.now)
+
+
+async def tell(
+    ctx: ActionContext, person: User, message: Message, subject: Subject = NO_SUBJECT, occasion: str = ""
+) -> None:
+    """Send a message to a user other than the caller, unless they have lost their access."""
+    if person.admitted:
+        await ctx.services.notify(caller_for(ctx, person), Notification("requested", message, subject, occasion))
+
+
+async def told_enough(ctx: ActionContext, person: User, occasion: str) -> bool:
+    """Whether a person has had as many messages of one occasion as a day allows."""
+    return await consents.times_told(ctx.db, person.id, occasion, ctx.caller.now - timedelta(days=1)) >= MAX_A_DAY

@@ -5,6 +5,7 @@ import asyncio
 from actions.action import Result, action
 from actions.calendars import NEEDS_A_FILE
 from actions.context import ActionContext
+from actions.household import part_from_everyone
 from actions.memory import FOR_GOOD, NEEDS_A_TAP
 from core.message import Message, ask_to_erase, button, say
 from geo.tracks import to_gpx
@@ -43,6 +44,7 @@ async def forget_everything(ctx: ActionContext) -> Result[None]:
 
 
 async def erase_user(ctx: ActionContext, user_id: int) -> None:
+    await part_from_everyone(ctx, user_id)
     await erasure.erase_everything(ctx.db, user_id)
     _empty_map_caches(ctx)
 

@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 from actions.action import Result, action
 from actions.context import ActionContext
 from actions.data import erase_user
+from actions.household import part_from_everyone
 from actions.memory import FOR_GOOD
 from core.errors import Gone, Refusal
 from core.message import Message, ask_to_erase, button, clip, say
@@ -40,6 +41,7 @@ async def list_people(ctx: ActionContext) -> Result[list[User]]:
 async def remove_person(ctx: ActionContext, user_id: int) -> Result[User]:
     person = await _find_person(ctx, await users.members(ctx.db), user_id)
     await users.set_access(ctx.db, person.id, "removed")
+    await part_from_everyone(ctx, person.id)
     await invitations.withdraw(ctx.db, "invited")  # They may have seen one of the links.
     text = f"{_name(person)} can no longer use this bot. Their data is kept; unused links are void."
     return Result(person, say(text, buttons=[[button("Erase their data", "offer_to_erase", person.id)]]))

@@ -1,6 +1,79 @@
-"""/household."""
+"""/household: consent, and reminders for someone else."""
 
-from handlers.turn import ButtonHandler, Command
+from actions.consent import called, find_person, others
+from actions.household import allow_sender, refuse_sender, show_household
+from actions.sent_reminders import schedule_of, send_reminder, unsend_reminder
+from agenda.household.messages import EXAMPLE
+from core.errors import Gone, Refusal
+from core.user import User
+from handlers.parsing import split_word
+from handlers.turn import ButtonHandler, Command, Turn, rewriting
+from language import when
 
-COMMANDS: tuple[Command, ...] = ()
-BUTTONS: dict[str, ButtonHandler] = {}
+_MAX_NAME_WORDS = 4
+_USAGE = f"/household shows who can send you things, and what you have sent. To set a reminder for someone:\n{EXAMPLE}"
+
+
+async def _command(turn: Turn, argument: str) -> None:
+    verb, rest = split_word(argument)
+    if verb in ("", "list", "show", "sent", "reminders", "cancel"):
+        await _show(turn, 0)
+    elif verb.isdecimal() and len(verb) < 6 and not rest:
+        await _show(turn, int(verb) - 1)
+    elif verb in ("remind", "send") and rest:
+        name, words = _split_name(rest, await others(turn))
+        if name.casefold() == "me":
+            raise Refusal("For a reminder of your own, try: /remind tomorrow 9am call the dentist")
+        await _send(turn, name, words)
+    elif verb in ("allow", "accept", "stop", "refuse", "block") and rest:
+        answer = allow_sender if verb in ("allow", "accept") else refuse_sender
+        turn.reply(await answer(turn, (await find_person(turn, rest)).id))
+    elif not await try_send(turn, argument):
+        raise Refusal(_USAGE)
+
+
+async def try_send(turn: Turn, argument: str) -> bool:
+    """Set a reminder for the user whose name the words begin with, and return whether they begin with one."""
+    everyone = await others(turn)
+    name, words = _split_name(argument, everyone)
+    if not called(name, everyone):
+        return False
+    # People choose their own names. One called "Me" or "Tomorrow" must not be sent the caller's own reminders.
+    first, task = split_word(name)[0].strip("@,:"), when.read(f"remind me {argument}", turn.speaker).task
+    if first in ("me", "myself", "us") or split_word(task)[0].strip("@,:") != first:
+        return False
+    await _send(turn, name, words)
+    return True
+
+
+def _split_name(text: str, everyone: list[User]) -> tuple[str, str]:
+    """Return the longest opening that is someone's name, or else the first word, and then the rest."""
+    for length in range(_MAX_NAME_WORDS, 0, -1):
+        words = text.split(maxsplit=length)
+        name = " ".join(words[:length])
+        if called(name, everyone):
+            break
+    return name, "".join(words[length:])
+
+
+async def _send(turn: Turn, name: str, words: str) -> None:
+    person, reading = await find_person(turn, name), when.read(f"remind me {words}", turn.speaker)
+    turn.reply(await send_reminder(turn, person, reading.task, schedule_of(turn, reading, f"Try: {EXAMPLE}")))
+
+
+async def _show(turn: Turn, page: int) -> None:
+    turn.rewrite(await show_household(turn, page))
+
+
+async def _consent(turn: Turn, sender_id: int, agrees: int) -> None:
+    if agrees not in (0, 1):
+        raise Gone
+    turn.rewrite(await (allow_sender if agrees else refuse_sender)(turn, sender_id))
+
+
+COMMANDS = (Command("household", "remind someone else, and choose who can remind you", _command),)
+BUTTONS: dict[str, ButtonHandler] = {
+    "consent": _consent,
+    "household": _show,
+    "unsend": rewriting(unsend_reminder, "Taken back."),
+}

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from storage import conversations, export, history, inbox, memories
+from storage import conversations, export, history, inbox, memories, traces
 from storage.database import Database
 
 _LOCATIONS = ("fixes", "shares", "trackers", "visits", "places", "trips", "geocodes")
@@ -69,6 +69,7 @@ async def erase_routines_and_questions(db: Database, user_id: int) -> None:
 async def erase_everything(db: Database, user_id: int) -> None:
     """Erase all of a user's data but their access and the last day's model usage, so that no budget is reset."""
     await db.run("PRAGMA defer_foreign_keys = ON")
+    await traces.erase_from_others(db, user_id)
     for table in await export.tables(db):
         if table not in ("inbox", "conversations", "usage"):
             await db.run(f"DELETE FROM {table} WHERE user_id = ?", user_id)

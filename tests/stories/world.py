@@ -31,6 +31,7 @@ class World:
         }
         self.clock = VirtualClock(START)
         self.lines = []
+        self.names = {}
         self.transcript = Transcript(self.clock, self.lines.append)
         self._stack = AsyncExitStack()
 
@@ -61,7 +62,10 @@ class World:
     async def column(self, sql, *values):
         return [row[0] for row in await self.db.all(sql, *values)]
 
-    def person(self, telegram_id):
+    def person(self, telegram_id, name=None):
+        """A name stays with the person, and the bot learns it from the next thing that they do."""
+        if name is not None:
+            self.names[telegram_id] = name
         return Person(self, telegram_id)
 
 
@@ -73,7 +77,7 @@ class Person:
     async def do(self, event, sent_at=None):
         """Returns what this person was sent in answer."""
         seen = len(self.world.lines)
-        await self.world.simulation.send_event(self.id, event, sent_at)
+        await self.world.simulation.send_event(self.id, event, sent_at, self.world.names.get(self.id, ""))
         return [line for line in self.world.lines[seen:] if line.user.telegram_id == self.id]
 
     async def say(self, words, reply_to=None):

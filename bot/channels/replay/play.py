@@ -30,6 +30,7 @@ class _ScriptUsers:
                 numeric = str(user).isdecimal() and len(str(user)) <= 16
                 self.ids[user] = int(str(user)) if numeric else next(spare)
         self.labels: dict[int | None, int | str] = {self.ids[user]: user for user in written if user is not None}
+        self.names = {self.ids[user]: user for user in written if isinstance(user, str) and not user.isdecimal()}
         # An allow-list still applies, so that a file can play a stranger. With none, everyone is let in.
         named = [number for number in self.ids.values() if not allowed or number >= 10**16]
         self.admitted = tuple(dict.fromkeys([self.owner, *allowed, *named]))
@@ -79,13 +80,15 @@ async def play(
     with tempfile.TemporaryDirectory(prefix="betimes-replay-") as scratch:
         scratch_settings = settings.model_copy(update={"data_dir": Path(scratch), "allowed_users": users.admitted})
         async with simulate(scratch_settings, clock, transcript, transport) as simulation:
+            for telegram_id, name in users.names.items():  # So that someone can be named before they first speak.
+                await simulation.introduce(telegram_id, name)
             for number, entry in script:
                 await simulation.run_until(entry.at)
                 write_sent()
                 announce(entry)
                 user = users.ids[entry.user]
                 if incoming := _to_event(entry, user, transcript, sharing):
-                    await simulation.send_event(user, incoming)
+                    await simulation.send_event(user, incoming, name=users.names.get(user, ""))
                 elif entry.tap:
                     print(f"Warning: line {number}: no button's label contains {entry.tap!r}.", file=sys.stderr)
                 write_sent()

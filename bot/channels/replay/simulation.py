@@ -18,6 +18,7 @@ from core.events import Account, ButtonTap, Event, IncomingEvent
 from core.message import Message, MessageKind
 from core.user import User
 from handlers.access import apply_allow_list
+from storage import users
 from storage.outbox import OutboxRow
 
 
@@ -74,8 +75,15 @@ class Simulation:
         self._due: dict[Job, datetime] = dict.fromkeys(self._periods, clock.now())
         service.jobs.start(self._set_alarm)
 
-    async def send_event(self, telegram_id: int, event: Event, sent_at: datetime | None = None) -> None:
-        incoming = IncomingEvent(f"replay:{uuid.uuid4()}", Account(telegram_id), sent_at or self._clock.now(), event)
+    async def introduce(self, telegram_id: int, name: str) -> None:
+        """Store a user's name, as their first message would."""
+        db = self.service.db
+        async with db.transaction():
+            await users.set_name(db, (await users.find_or_add(db, telegram_id)).id, name)
+
+    async def send_event(self, telegram_id: int, event: Event, sent_at: datetime | None = None, name: str = "") -> None:
+        account = Account(telegram_id, name)
+        incoming = IncomingEvent(f"replay:{uuid.uuid4()}", account, sent_at or self._clock.now(), event)
         await self.service.lanes.accept([incoming])
         await self.service.wait_until_idle()
 
