@@ -4,7 +4,7 @@ import json
 from contextlib import suppress
 from typing import Any
 
-from storage import schema
+from storage import lists, schema
 from storage.database import Database, Row, instant
 
 _QUEUES = ("inbox", "outbox", "looks", "errands")
@@ -44,6 +44,7 @@ async def rows_of(db: Database, user_id: int) -> dict[str, list[Row]]:
         for table in await tables(db):
             if table not in _QUEUES:
                 found[table] = await db.all(f"SELECT * FROM {table} WHERE user_id = ?", user_id)
+        found["shared_list_items"] = await lists.shared_items(db, user_id)
     return found
 
 

@@ -1,0 +1,45 @@
+"""Stores a change to a list, gives it a receipt, and takes it back."""
+
+from typing import TypeVar
+
+from actions.action import Result, action
+from actions.context import ActionContext
+from actions.list_updates import refresh_others
+from actions.undo import ONLY_FOR_UNDO, CannotUndo, undone_by
+from agenda.lists import changes, lookup, messages
+from agenda.lists.changes import ListChange
+from core.message import button, say
+from core.subject import Subject, SubjectKind
+
+T = TypeVar("T")
+
+
+async def store(ctx: ActionContext, change: ListChange, *, except_reminder: int = 0) -> ListChange:
+    """Store a change and show it to the list's other readers."""
+    async with ctx.db.transaction():
+        stored = await changes.apply(ctx.db, change, ctx.caller.now, except_reminder=except_reminder)
+        await refresh_others(ctx, stored.list_ids)
+    return stored
+
+
+async def receipt(ctx: ActionContext, value: T, change: ListChange, text: str, *, can_show: bool = True) -> Result[T]:
+    """Record how to undo a stored change, and return its result."""
+    item_ids = [item.id for before, after in change.items if (item := before or after)]
+    member_ids = [each.user_id for before, after in change.members if (each := before or after)]
+    key = f"list {change.list_id} items {item_ids} members {member_ids}"
+    undo_id = await undone_by(ctx, "lists", key, restore_list, change)
+    buttons = [button("Undo", "undo", undo_id), *([messages.show_button(change.list_id)] if can_show else [])]
+    return Result(value, say(text, buttons=[buttons]), undo_id, Subject(SubjectKind.LIST, change.list_id), True)
+
+
+@action(writes=True, no_tool=ONLY_FOR_UNDO, no_undo=ONLY_FOR_UNDO)
+async def restore_list(ctx: ActionContext, change: ListChange) -> Result[None]:
+    if (back := await changes.opposite(ctx.db, ctx.caller, change)) is None:
+        raise CannotUndo
+    await store(ctx, back)
+    now = next((each for each in await lookup.all_lists(ctx.db, ctx.user_id) if each.id == change.list_id), None)
+    if now is None:
+        return Result(None, say("That list is no longer among yours."))
+    view = await messages.load_view(ctx.db, ctx.caller, now)
+    shown = messages.listing(view, ctx.caller)
+    return Result(None, say("The list now reads:\n\n", shown.text, buttons=shown.buttons), about=view.subject)

@@ -1,0 +1,51 @@
+"""Lets the other people on a shared list see a change."""
+
+from collections.abc import Iterable
+from datetime import timedelta
+
+from actions.context import ActionContext
+from agenda.lists import lookup, messages
+from core.message import say
+from core.notification import Notification
+from core.subject import Subject, SubjectKind
+from storage import ledger, list_messages, lists, outbox, users
+from storage.lists import Item
+
+_BETWEEN_NOTICES = timedelta(minutes=10)
+
+
+async def refresh_others(ctx: ActionContext, list_ids: Iterable[int]) -> None:
+    """Edit the message in which each other person has one of these lists open. An edit makes no sound."""
+    db, now = ctx.db, ctx.caller.now
+    for list_id in list_ids:
+        for user_id in await _others(ctx, list_id):
+            if (showing := await list_messages.latest(db, user_id, list_id)) is None:
+                continue
+            if showing.unsent_edit:
+                await outbox.drop(db, showing.unsent_edit)
+            caller = ctx.services.defaults.caller(await users.get(db, user_id), now)
+            view = await messages.load_view(db, caller, await lookup.list_by_id(db, user_id, list_id), showing.page)
+            message = messages.listing(view, caller)
+            edit = outbox.Outgoing("edit", message, showing.channel, view.subject, edit_of=showing.message_id)
+            await outbox.add(db, user_id, edit, now)
+
+
+async def tell_of_additions(ctx: ActionContext, list_id: int, added: list[Item]) -> None:
+    """Tell the others what is new. It names nobody, so that their chats keep nothing of one who is later erased."""
+    for user_id in await _others(ctx, list_id):
+        phrase = (await lookup.list_by_id(ctx.db, user_id, list_id)).phrase
+        await send_notice(ctx, user_id, list_id, "added", f"New on {phrase}: {messages.named(added)}.")
+
+
+async def send_notice(ctx: ActionContext, user_id: int, list_id: int, reason: str, text: str) -> None:
+    """Send a notice about a list, unless one has just been sent for the same reason."""
+    now, occasion = ctx.caller.now, f"list {list_id} {reason}"
+    if any(entry.occasion == occasion for entry in await ledger.since(ctx.db, user_id, now - _BETWEEN_NOTICES)):
+        return
+    message = say(text, buttons=[[messages.show_button(list_id)]])
+    caller = ctx.services.defaults.caller(await users.get(ctx.db, user_id), now)
+    await ctx.services.notify(caller, Notification("notice", message, Subject(SubjectKind.LIST, list_id), occasion))
+
+
+async def _others(ctx: ActionContext, list_id: int) -> list[int]:
+    return [user_id for user_id in await lists.readers(ctx.db, list_id) if user_id != ctx.user_id]

@@ -1,0 +1,252 @@
+"""Shows and changes lists and their items."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from actions.action import Result, action
+from actions.context import ActionContext
+from actions.list_changes import receipt, store
+from actions.list_updates import refresh_others, tell_of_additions
+from actions.reminders import NewReminder, move_reminder, set_reminder
+from agenda.lists import changes, lookup, messages, names
+from agenda.lists.changes import ListChange
+from agenda.lists.lookup import VisibleList
+from agenda.lists.messages import ListView, named
+from agenda.lists.parse import OPENING_VERBS
+from core.errors import Gone, Refusal
+from core.message import button, clip, say
+from core.schedule import Schedule
+from storage import lists, reminders
+from storage.lists import TODO, Item, ItemList
+from storage.reminders import Reminder
+
+MAX_ITEM_LENGTH = 500
+MAX_NAME_LENGTH = 40
+
+
+@action(tool="list_show")
+async def show_lists(ctx: ActionContext, page: int = 0) -> Result[list[VisibleList]]:
+    known = await lookup.all_lists(ctx.db, ctx.user_id)
+    counts, members = await lists.count_open(ctx.db, ctx.user_id), await lists.member_names(ctx.db, ctx.user_id)
+    return Result(known, messages.overview(known, counts, members, page))
+
+
+@action(tool="list_show")
+async def show_list(ctx: ActionContext, which: str | int = "", page: int = 0) -> Result[ListView | None]:
+    """Show a list, given its name or id. The value is None for a to-do list that was never used."""
+    if isinstance(which, int):
+        found = await lookup.list_by_id(ctx.db, ctx.user_id, which)
+    else:
+        try:
+            found = await lookup.list_named(ctx.db, ctx.user_id, which)
+        except lookup.NoSuchItem:
+            return Result(None, say(messages.NO_TODOS))
+    view = await messages.load_view(ctx.db, ctx.caller, found, page)
+    return Result(view, messages.listing(view, ctx.caller), about=view.subject)
+
+
+@action(writes=True, tool="list_add")
+async def add_items(ctx: ActionContext, items: Sequence[str] | str, list_name: str = "") -> Result[list[Item]]:
+    """Add items to a list, making it if need be. One string is split into items; a sequence is taken as it is.
+
+    The value has each item asked for, including those that were there already. A ticked one is opened again.
+    """
+    wanted = _wanted(items, list_name)
+    target, is_new = await _find_or_make(ctx, list_name)
+    stored = await lists.items(ctx.db, target.id)
+    there = {item.key: item for item in stored}
+    changes.require_room_for_items(len(stored) + len(wanted.keys() - there.keys()))
+    already = [there[key] for key in wanted if key in there and not there[key].done_at]
+    edits = tuple(
+        (old, replace(old, done_at=None) if old else Item(0, target.id, text, key))
+        for key, text in wanted.items()
+        if (old := there.get(key)) is None or old.done_at
+    )
+    if not edits and not is_new:
+        return _nothing_to_add(target, already)
+    change = await store(ctx, ListChange(target.id, edits, row=(None, target.row) if is_new else None))
+    added = [after for _, after in change.items if after]
+    if not added:
+        return await receipt(ctx, added, change, f"Started {target.phrase}. {messages.how_to_add(target)}")
+    await tell_of_additions(ctx, target.id, added)
+    where = f"a new list, {target.label}" if is_new and target.label != TODO else target.phrase
+    note = f" {messages.already_there(already, target)}" if already else ""
+    return await receipt(ctx, added + already, change, f"Added {named(added)} to {where}.{note}")
+
+
+async def add_if_new(ctx: ActionContext, items: Sequence[str] | str, list_name: str = "") -> Result[list[Item]]:
+    """Add items, unless all are there. A repeated request then isn't a change, so "undo" still reaches the first."""
+    if target := lookup.by_key(await lookup.all_lists(ctx.db, ctx.user_id)).get(names.list_key(list_name)):
+        wanted = _wanted(items, list_name)
+        there = [item for item in await lists.items(ctx.db, target.id) if item.key in wanted and not item.done_at]
+        if len(there) == len(wanted):
+            return _nothing_to_add(target, there)
+    return await add_items(ctx, items, list_name)
+
+
+@action(writes=True, tool="list_change")
+async def tick_items(ctx: ActionContext, items: Sequence[Item]) -> Result[list[Item]]:
+    if not (to_tick := [item for item in items if not item.done_at]):
+        raise Refusal(f"You have ticked off {named(items)} already.")
+    edits = tuple((item, replace(item, done_at=ctx.caller.now)) for item in to_tick)
+    return await _change_items(ctx, edits, f"Ticked off {named(to_tick)} on")
+
+
+@action(writes=True, tool="list_change")
+async def untick_items(ctx: ActionContext, items: Sequence[Item]) -> Result[list[Item]]:
+    if not (ticked := [item for item in items if item.done_at]):
+        raise Refusal(f"You haven't ticked off {named(items)}.")
+    edits = tuple((item, replace(item, done_at=None)) for item in ticked)
+    return await _change_items(ctx, edits, f"Put {named(ticked)} back on")
+
+
+@action(writes=True, tool="list_change")
+async def remove_items(ctx: ActionContext, items: Sequence[Item]) -> Result[list[Item]]:
+    return await _change_items(ctx, tuple((item, None) for item in items), f"Removed {named(items)} from")
+
+
+@action(writes=True, tool="list_change")
+async def clear_list(ctx: ActionContext, target: VisibleList, *, only_ticked: bool | None = None) -> Result[list[Item]]:
+    """Remove a list's ticked items, or all of them. By default it is the ticked ones if there are any."""
+    items = await lists.items(ctx.db, target.id)
+    ticked = [item for item in items if item.done_at]
+    only_ticked = bool(ticked) if only_ticked is None else only_ticked
+    if not (going := ticked if only_ticked else items):
+        raise Gone(f"Nothing is {'ticked ' if only_ticked else ''}on {target.phrase}.")
+    verb = "Cleared what was ticked," if len(going) < len(items) else "Cleared everything,"
+    return await _change_items(ctx, tuple((item, None) for item in going), f"{verb} {named(going)}, from")
+
+
+@action(writes=True, tool="list_change")
+async def rename_item(ctx: ActionContext, item: Item, text: str) -> Result[list[Item]]:
+    text = _checked_text(names.item_text(text))
+    renamed = replace(item, text=text, key=names.item_key(text))
+    if any(each.key == renamed.key and each.id != item.id for each in await lists.items(ctx.db, item.list_id)):
+        raise Refusal(f"{named([renamed])} is on that list already.")
+    return await _change_items(ctx, ((item, renamed),), f"Changed {named([item])} to {named([renamed])} on")
+
+
+@action(writes=True, tool="list_change")
+async def time_item(ctx: ActionContext, item: Item, schedule: Schedule) -> Result[Reminder]:
+    """Set the user a reminder of an item, or move the one that they have."""
+    if item.done_at:
+        raise Gone(f"“{clip(item.text, 60)}” is ticked off already.")
+    own = [each for each in await lists.reminders_of(ctx.db, [item.id]) if each.user_id == ctx.user_id]
+    live = [each for status in ("pending", "fired") for each in own if each.status == status]
+    if live and (reminder := await reminders.get(ctx.db, ctx.user_id, live[0].id)):
+        result = await move_reminder(ctx, reminder, schedule)
+    else:
+        result = await set_reminder(ctx, NewReminder(item.text, schedule, item_id=item.id))
+    await refresh_others(ctx, [item.list_id])
+    buttons = [[button("Undo", "undo", result.undo_id), messages.show_button(item.list_id)]]
+    return replace(result, receipt=say(result.receipt.text, buttons=buttons), offers_undo=True)
+
+
+@action(writes=True, tool="list_change")
+async def rename_list(ctx: ActionContext, target: VisibleList, name: str) -> Result[ItemList]:
+    require_owner(target, "rename")
+    renamed = replace(_new_row(ctx, name), id=target.id)
+    if renamed.key == TODO != target.row.key and len(await lists.readers(ctx.db, target.id)) > 1:
+        raise Refusal("That would share all your new to-dos too. Pick another name, or stop sharing the list first.")
+    others = [each.row for each in await lookup.all_lists(ctx.db, ctx.user_id) if each.id != target.id]
+    changes.require_room_for_list(others, renamed)
+    change = await store(ctx, ListChange(target.id, row=(target.row, renamed)))
+    return await receipt(ctx, renamed, change, f"Renamed {target.phrase} to {renamed.name}.")
+
+
+@action(writes=True, tool="list_change")
+async def delete_list(ctx: ActionContext, target: VisibleList) -> Result[ItemList]:
+    require_owner(target, "delete")
+    items, shared = await lists.items(ctx.db, target.id), len(await lists.readers(ctx.db, target.id)) > 1
+    # The items go first, while it can still be told whose reminders go with them.
+    emptied = await changes.apply(ctx.db, ListChange(target.id, tuple((item, None) for item in items)), ctx.caller.now)
+    members = tuple((member, None) for member in await lists.members(ctx.db, target.id))
+    await lists.delete(ctx.db, target.id)
+    text = f"Deleted {target.phrase}{' for everyone' if shared else ''}{f', with {named(items)}' if items else ''}."
+    change = replace(emptied, members=members, row=(target.row, None))
+    return await receipt(ctx, target.row, change, text, can_show=False)
+
+
+async def tick_item_of_reminder(ctx: ActionContext, reminder: Reminder) -> None:
+    """Tick the item of a reminder that is done, with no receipt or undo record. One turn of a repeat leaves it open."""
+    if (item := await _item_of(ctx, reminder)) and not item.done_at:
+        change = ListChange(item.list_id, ((item, replace(item, done_at=ctx.caller.now)),))
+        await store(ctx, change, except_reminder=reminder.id)
+
+
+async def untick_item_of_reminder(ctx: ActionContext, reminder: Reminder) -> None:
+    """Open the item of a reminder that is no longer done, with no receipt or undo record."""
+    if (item := await _item_of(ctx, reminder)) and item.done_at:
+        change = ListChange(item.list_id, ((item, replace(item, done_at=None)),))
+        await store(ctx, change, except_reminder=reminder.id)
+
+
+async def delete_item_quietly(ctx: ActionContext, item_id: int) -> Item | None:
+    """Delete an item and cancel its reminders, with no receipt or undo record. Return it, if the user had it."""
+    if item := await lists.get_item(ctx.db, ctx.user_id, item_id):
+        await store(ctx, ListChange(item.list_id, ((item, None),)))
+    return item
+
+
+def require_owner(target: VisibleList, verb: str) -> None:
+    if target.owner:
+        raise Refusal(f"Only the owner of {target.phrase} can {verb} it. You can leave it: /list leave {target.label}")
+
+
+async def _change_items(
+    ctx: ActionContext, edits: tuple[tuple[Item, Item | None], ...], opening: str
+) -> Result[list[Item]]:
+    """Store edits to items. The receipt is `opening` and then the list's name."""
+    target = await lookup.list_by_id(ctx.db, ctx.user_id, edits[0][0].list_id)
+    change = await store(ctx, ListChange(target.id, edits))
+    text = f"{opening} {target.phrase if len(change.list_ids) == 1 else 'your lists'}."
+    if change.cancelled:
+        text += " Its reminder is cancelled." if len(edits) == 1 else " Their reminders are cancelled."
+    return await receipt(ctx, [after or before for before, after in edits], change, text)
+
+
+def _wanted(items: Sequence[str] | str, list_name: str) -> dict[str, str]:
+    """Return the texts to add by their keys, with no duplicates."""
+    if isinstance(items, str):
+        items = names.split_items(items, tasks=names.list_key(list_name) == TODO)
+    wanted: dict[str, str] = {}
+    for text in filter(None, map(names.item_text, items)):
+        wanted.setdefault(names.item_key(text), _checked_text(text))
+    return wanted
+
+
+def _nothing_to_add(target: VisibleList, there: list[Item]) -> Result[list[Item]]:
+    text = messages.already_there(there, target) if there else f"You have {target.phrase} already."
+    return Result(there, say(text, buttons=[[messages.show_button(target.id)]]))
+
+
+async def _find_or_make(ctx: ActionContext, name: str) -> tuple[VisibleList, bool]:
+    """Return the list with a name, and whether it had to be made."""
+    known = await lookup.all_lists(ctx.db, ctx.user_id)
+    if found := lookup.by_key(known).get(names.list_key(name)):
+        return found, False
+    changes.require_room_for_list([each.row for each in known], row := _new_row(ctx, name))
+    return VisibleList(await lists.save(ctx.db, row), row.name, ""), True
+
+
+async def _item_of(ctx: ActionContext, reminder: Reminder) -> Item | None:
+    if reminder.item_id is None or reminder.series_id or reminder.repeat:
+        return None
+    return await lists.get_item(ctx.db, reminder.user_id, reminder.item_id)
+
+
+def _new_row(ctx: ActionContext, words: str) -> ItemList:
+    name, key = names.list_name(words), names.list_key(words)
+    if len(name) > MAX_NAME_LENGTH:
+        raise Refusal(f"That name is too long. A list's name has up to {MAX_NAME_LENGTH} characters.")
+    if key in OPENING_VERBS:
+        raise Refusal(f"A list can't be called “{name}”, since “/list {key}” means something else. Pick another name.")
+    return ItemList(0, ctx.user_id, name, key)
+
+
+def _checked_text(text: str) -> str:
+    if not text:
+        raise Refusal("An item needs some words.")
+    if len(text) > MAX_ITEM_LENGTH:
+        raise Refusal(f"That is too long for a list. An item has up to {MAX_ITEM_LENGTH} characters.")
+    return text
