@@ -7,6 +7,7 @@ from datetime import datetime
 from itertools import pairwise
 
 from actions.context import ActionContext, LocationsOff
+from agenda.reminders import service
 from core.message import Text, compose
 from core.place import Place, PlaceTrigger
 from core.user import Caller
@@ -41,15 +42,15 @@ async def locate(ctx: ActionContext, request: PlaceRequest) -> PlaceTrigger:
         async with ctx.waiting():
             found = await _on_map(ctx.db, geo, ctx.caller, name)
     spoken = re.sub(r"(?i)^(?:my|our)\b", "your", name)
-    return PlaceTrigger(spoken, request.leaving, tuple(found), request.after, request.passing)
+    return PlaceTrigger(spoken, request.leaving, tuple(found), request.after, request.passing, request.every_time)
 
 
-async def start_watching(db: Database, caller: Caller, reminder: Reminder, request: PlaceRequest) -> Text:
+async def start_watching(db: Database, caller: Caller, reminder: Reminder) -> Text:
     """Arm a new reminder's geofence, and return the lines that its receipt needs about the place."""
     trigger = reminder.place
     assert trigger
     await arm(db, caller, trigger.name, only=reminder)
-    notes = ["It comes once."] if request.every_time else []
+    notes = ["🔁 It keeps coming until you cancel it."] if trigger.every_time else []
     if mapped := [place for place in trigger.places if place.kind != HERE]:
         more = f", or {len(mapped) - _MAX_NAMED} more" if len(mapped) > _MAX_NAMED else ""
         notes.append(f"📍 {' or '.join(place.label for place in mapped[:_MAX_NAMED])}{more}.")
@@ -94,15 +95,31 @@ async def advance(
         for fix in new:
             states.append(geofences.advance(states[-1], fix, spots))
         states += [] if new else [geofences.state_at(states[-1], caller.now)]
-        crossed = any((a.inside, b.inside) == (trigger.leaving, not trigger.leaving) for a, b in pairwise(states))
-        crossed |= trigger.passing and any(each.inside is False and each.crossed_at for each in states[1:])
-        if crossed and (trigger.after is None or trigger.after <= caller.now):
-            await reminders.save(db, replace(reminder, due_at=caller.now))
-            continue
+        active = (trigger.after is None or trigger.after <= caller.now) and not reminder.is_paused(caller.now)
+        if active and _crossed(trigger, states):
+            if not trigger.every_time:
+                await reminders.save(db, replace(reminder, due_at=caller.now))
+                continue
+            await _add_turn(db, reminder, caller.now)
         after[reminder.id] = fence = states[-1]
         if new and fence.flips_at and fence.flips_at != states[0].flips_at:
             await scheduled_jobs.no_later_than(db, caller.user_id, "arrivals", fence.flips_at)
     return after
+
+
+def _crossed(trigger: PlaceTrigger, states: Sequence[Geofence]) -> bool:
+    if trigger.passing and trigger.every_time:  # Coming close and then staying is one visit.
+        return any(a.inside is False and not a.crossed_at and (b.inside or b.crossed_at) for a, b in pairwise(states))
+    passed = trigger.passing and any(each.inside is False and each.crossed_at for each in states[1:])
+    return passed or any((a.inside, b.inside) == (trigger.leaving, not trigger.leaving) for a, b in pairwise(states))
+
+
+async def _add_turn(db: Database, series: Reminder, now: datetime) -> None:
+    """Make a turn of a series due, in place of any earlier one that is still to come."""
+    for earlier in await reminders.open_turns(db, series.id):
+        if earlier.status == "pending":
+            await reminders.save(db, replace(earlier, status="missed", due_at=min(earlier.due_at, now)))
+    await reminders.add(db, replace(service.occurrence(series), due_at=now), now)
 
 
 async def advance_by_time(db: Database, caller: Caller) -> datetime | None:

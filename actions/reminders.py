@@ -1,14 +1,16 @@
 """Sets, lists and changes reminders."""
 
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from actions import place_reminders
 from actions.action import Result, action
 from actions.context import ActionContext
 from agenda import brief_schedule
-from agenda.reminders import alerts, messages, service
-from core.errors import Refusal
+from agenda.reminders import alerts, messages, record, service
+from agenda.reminders.service import Edit
+from core import formatting
+from core.errors import Gone, Refusal
 from core.message import Text
 from core.schedule import Schedule
 from language.en.place_reminders import PlaceRequest
@@ -17,9 +19,10 @@ from language.when.parts import ForGoal
 from language.when.reading import MAX_TEXT_LENGTH
 from storage import goals, reminders
 from storage.goals import Goal
-from storage.reminders import Reminder, ReminderChannel
+from storage.reminders import UNTIMED, Attached, Reminder, ReminderChannel, ReminderKind, ReminderStatus
 
 MAX_PENDING = 1000
+UNTITLED: dict[str, ReminderKind] = {"timer": "timer", "alarm": "alarm"}  # Tasks that only name a kind.
 
 
 @dataclass(frozen=True)
@@ -29,14 +32,28 @@ class NewReminder:
     channel: ReminderChannel = "chat"
     goal: ForGoal | None = None
     other_time: datetime | None = None  # A second reading of what the user said, to offer as a button.
-
     item_id: int | None = None
+    kind: ReminderKind = "reminder"
+    attached: Attached | None = None
 
     @classmethod
-    def at_time(cls, task: str, schedule: Schedule, reading: Reading) -> "NewReminder":
-        """Build a timed reminder, with whatever else the words asked for, such as "in my brief" or "for goal 2"."""
+    def at_time(cls, task: str, schedule: Schedule, reading: Reading, kind: ReminderKind = "reminder") -> "NewReminder":
+        """Build a timed reminder, with whatever else the words asked for, such as "in my brief" or "for goal 2".
+
+        A timer or an alarm needs no task, and a task of just "timer" or "alarm" makes one.
+        """
+        if named := UNTITLED.get(task.strip().casefold()):
+            task, kind = "", named
+        if kind != "reminder" and not task:
+            wait = reading.slots.delay if kind == "timer" else None
+            task = (
+                f"Timer for {formatting.duration(timedelta(seconds=wait.length.about))}" if wait else kind.capitalize()
+            )
         channel = reading.slots.via.channel if reading.slots.via else "chat"
-        return cls(task, schedule, channel, reading.slots.goal, reading.other if reading.schedule == schedule else None)
+        if schedule.repeat and schedule.repeat.after_done and channel == "brief":  # It needs a Done button.
+            channel = "chat"
+        other = reading.other if reading.schedule == schedule else None
+        return cls(task, schedule, channel, reading.slots.goal, other, kind=kind)
 
     @classmethod
     def at_place(cls, request: PlaceRequest) -> "NewReminder":
@@ -52,7 +69,8 @@ class ReminderPage:
 @action(writes=True, tool="reminder_set")
 async def set_reminder(ctx: ActionContext, new: NewReminder) -> Result[Reminder]:
     db, caller = ctx.db, ctx.caller
-    reminder = Reminder(ctx.user_id, _checked(new.task), reminders.UNTIMED, channel=new.channel, item_id=new.item_id)
+    reminder = Reminder(ctx.user_id, _checked(new.task), UNTIMED, channel=new.channel, item_id=new.item_id)
+    reminder = replace(reminder, kind=new.kind, attached=new.attached)
     if isinstance(new.when, PlaceRequest):
         reminder = replace(reminder, place=await place_reminders.locate(ctx, new.when))
     else:
@@ -66,7 +84,7 @@ async def set_reminder(ctx: ActionContext, new: NewReminder) -> Result[Reminder]
     change = await service.save_change(db, caller, (None, reminder))
     reminder, notes = change.reminder, Text()
     if isinstance(new.when, PlaceRequest):
-        notes = await place_reminders.start_watching(db, caller, reminder, new.when)
+        notes = await place_reminders.start_watching(db, caller, reminder)
     receipt = messages.confirmation(reminder, goal, caller, new.other_time, notes)
     return Result(reminder, receipt, change.undo_id, reminder.subject, offers_undo=True)
 
@@ -76,19 +94,55 @@ async def list_reminders(ctx: ActionContext, page: int = 0, size: int = messages
     total = await reminders.count_pending(ctx.db, ctx.user_id)
     page = max(0, min(page, (total - 1) // size))
     shown = await reminders.pending(ctx.db, ctx.user_id, size, page * size)
-    return Result(ReminderPage(shown, total), messages.listing(shown, page, total, ctx.caller))
+    paused = await reminders.count_paused(ctx.db, ctx.user_id, ctx.caller.now)
+    return Result(ReminderPage(shown, total), messages.listing(shown, page, total, paused, ctx.caller))
+
+
+@action(no_tool="`reminder_list` has the timers too.")
+async def list_timers(ctx: ActionContext) -> Result[list[Reminder]]:
+    running = await reminders.of_kind(ctx.db, ctx.user_id, "timer", messages.MAX_TIMERS_SHOWN + 1)
+    return Result(running, messages.timers(running, ctx.caller))
+
+
+@action(tool="reminder_log")
+async def show_reminder_log(ctx: ActionContext, reminder: Reminder) -> Result[list[Reminder]]:
+    """Show when a reminder came, and when it was ticked off."""
+    reminder = await _series_of(ctx, reminder) or reminder
+    turns = await reminders.record(ctx.db, reminder, record.MAX_SHOWN)
+    return Result(turns, record.message(reminder, turns, ctx.caller), about=reminder.subject)
 
 
 @action(writes=True, tool="reminder_change")
 async def move_reminder(ctx: ActionContext, reminder: Reminder, schedule: Schedule) -> Result[Reminder]:
     """Move or snooze a reminder. A single time moves just the next turn of a series; a repeat replaces its rule."""
-    if schedule.repeat and reminder.series_id:
-        series = await reminders.get(ctx.db, ctx.user_id, reminder.series_id)
-        reminder = series if series and series.status == "pending" else reminder
+    if schedule.repeat:
+        reminder = await _series_of(ctx, reminder) or reminder
+    elif reminder.repeat and not reminder.timed:
+        reminder = await _awaited_turn(ctx, reminder)
     if reminder.repeat and not schedule.repeat:
         once = service.moved_to(service.occurrence(reminder), schedule)
         return await _change(ctx, "Moved", (None, once), (reminder, service.advanced(reminder)))
     return await _change(ctx, "Moved", (reminder, service.moved_to(reminder, schedule)))
+
+
+@action(writes=True, tool="reminder_change")
+async def move_reminder_to_place(ctx: ActionContext, reminder: Reminder, request: PlaceRequest) -> Result[Reminder]:
+    """Move or snooze a reminder until a place. Of a repeat that is the next turn, unless it is for every time."""
+    trigger = await place_reminders.locate(ctx, request)
+    if await reminders.get(ctx.db, ctx.user_id, reminder.id) != reminder:
+        raise Refusal("That reminder changed while I looked for the place. Please try again.")
+    if trigger.every_time:
+        reminder = await _series_of(ctx, reminder) or reminder
+    elif reminder.repeat and not reminder.timed:
+        reminder = await _awaited_turn(ctx, reminder)
+    waiting = replace(service.moved_to(reminder, Schedule(UNTIMED)), place=trigger, channel="chat")
+    edits: list[Edit] = [(reminder, replace(waiting, series_id=None) if trigger.every_time else waiting)]
+    if reminder.repeat and not trigger.every_time:
+        edits = [(None, service.occurrence(waiting)), (reminder, service.advanced(reminder))]
+    change = await service.save_change(ctx.db, ctx.caller, *edits)
+    notes = await place_reminders.start_watching(ctx.db, ctx.caller, change.reminder)
+    receipt = messages.changed("Moved", change, ctx.caller, notes)
+    return Result(change.reminder, receipt, change.undo_id, change.reminder.subject, offers_undo=True)
 
 
 @action(writes=True, tool="reminder_change")
@@ -100,27 +154,64 @@ async def rename_reminder(ctx: ActionContext, reminder: Reminder, task: str) -> 
 async def skip_reminder(ctx: ActionContext, series: Reminder) -> Result[Reminder]:
     """Leave out the next turn of a repeat."""
     if not series.repeat:
-        raise Refusal("That reminder comes only once, so it has no turn to skip. It can be cancelled or moved.")
-    return await _change(ctx, "Skipped once", (series, service.advanced(series)))
+        problem = "waits for a place" if series.is_series else "comes only once"
+        raise Refusal(f"That reminder {problem}, so it has no turn to skip. It can be cancelled or moved.")
+    if not series.repeat.after_done:
+        return await _change(ctx, "Skipped once", (series, service.advanced(series)))
+    later = service.counted_from(series, series.due_at if series.timed else ctx.caller.now)
+    turns = await reminders.open_turns(ctx.db, series.id)
+    return await _change(ctx, "Skipped once", (series, later), *_with_status(turns, "cancelled"))
 
 
 @action(writes=True, tool="reminder_cancel")
 async def cancel_reminder(ctx: ActionContext, reminder: Reminder) -> Result[Reminder]:
-    affected = [reminder, *await reminders.unfinished_occurrences(ctx.db, reminder.id)]
-    return await _change(ctx, "Cancelled", *((each, replace(each, status="cancelled")) for each in affected))
+    """Cancel a reminder, or drop one that has come. A series takes its open turns with it."""
+    edits = _with_status([reminder, *await reminders.open_turns(ctx.db, reminder.id)], "cancelled")
+    series = await _series_of(ctx, reminder)
+    if series and series.repeat and not series.timed:  # It was waiting for this turn's tick.
+        edits.append((series, service.counted_from(series, ctx.caller.now)))
+    return await _change(ctx, "Cancelled" if reminder.status == "pending" else "Dropped", *edits)
 
 
 @action(writes=True, tool="reminder_done")
 async def finish_reminder(ctx: ActionContext, reminder: Reminder) -> Result[Reminder]:
-    """Tick off a reminder, early or late. Of a series, that is its next turn."""
-    edits: list[tuple[Reminder | None, Reminder]] = [(reminder, replace(reminder, status="done"))]
-    if reminder.repeat:
-        edits = [(None, replace(service.occurrence(reminder), status="done")), (reminder, service.advanced(reminder))]
+    """Tick off a reminder, early or late. Of a series, that is its next turn. The value is the row that is done."""
+    if reminder.status in ("done", "cancelled"):
+        raise Gone("That is ticked off already." if reminder.status == "done" else alerts.state(reminder, ctx.caller))
+    if reminder.repeat and not reminder.timed:
+        reminder = await _awaited_turn(ctx, reminder)
+    now, early = ctx.caller.now, reminder.is_series
+    done = replace(service.occurrence(reminder) if early else reminder, status="done", done_at=now)
+    edits: list[Edit] = [(None if early else reminder, done)]
+    series, later = reminder if early else await _series_of(ctx, reminder), None
+    if series and series.repeat and series.repeat.after_done:
+        later = service.counted_from(series, now)
+    elif early:
+        later = service.advanced(reminder)
+    if series and later:
+        unticked = [each for each in await reminders.open_turns(ctx.db, series.id) if each.status == "fired"]
+        edits += [(series, later), *_with_status([each for each in unticked if each.id != reminder.id], "missed")]
     change = await service.save_change(ctx.db, ctx.caller, *edits)
-    return Result(change.reminder, alerts.outcome(change.reminder, ctx.caller), change.undo_id, change.reminder.subject)
+    receipt = messages.ticked(change, later, ctx.caller)
+    return Result(change.reminder, receipt, change.undo_id, change.reminder.subject, offers_undo=True)
 
 
-async def _change(ctx: ActionContext, verb: str, *edits: tuple[Reminder | None, Reminder]) -> Result[Reminder]:
+async def _series_of(ctx: ActionContext, turn: Reminder) -> Reminder | None:
+    """Return the series that a reminder is a turn of, if that is still running."""
+    series = await reminders.get(ctx.db, ctx.user_id, turn.series_id) if turn.series_id else None
+    return series if series and series.status == "pending" and series.is_series else None
+
+
+async def _awaited_turn(ctx: ActionContext, series: Reminder) -> Reminder:
+    """Return the turn whose tick a series is waiting for, or the series if that turn is gone."""
+    return next(reversed(await reminders.open_turns(ctx.db, series.id)), series)
+
+
+def _with_status(some: list[Reminder], status: ReminderStatus) -> list[Edit]:
+    return [(each, replace(each, status=status)) for each in some]
+
+
+async def _change(ctx: ActionContext, verb: str, *edits: Edit) -> Result[Reminder]:
     change = await service.save_change(ctx.db, ctx.caller, *edits)
     receipt = messages.changed(verb, change, ctx.caller)
     return Result(change.reminder, receipt, change.undo_id, change.reminder.subject, offers_undo=True)

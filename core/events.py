@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
+from core.message import FileKind, RemoteFile
+
 
 @dataclass(frozen=True)
 class Quote:
@@ -11,6 +13,8 @@ class Quote:
 
     message_id: int
     text: str
+    file: RemoteFile | None = None
+    links: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -19,6 +23,7 @@ class TextMessage:
     quote: Quote | None = None
     forwarded: bool = False
     type: Literal["said"] = "said"
+    links: tuple[str, ...] = ()  # Web addresses, including those behind words.
 
 
 @dataclass(frozen=True)
@@ -73,6 +78,11 @@ class Attachment:
     seconds: float = 0
     caption: TextMessage = TextMessage("")  # Also what it replies to, and whether it is forwarded.
     type: Literal["attached"] = "attached"
+    sent_as: FileKind | None = None  # A picture may come as a document, and can only be sent again as one.
+
+    @property
+    def remote(self) -> RemoteFile:
+        return RemoteFile(self.sent_as or ("document" if self.kind == "file" else self.kind), self.file_id, self.name)
 
 
 Event = Attachment | TextMessage | ButtonTap | LocationUpdate | SharedPlace | BlockStatus | UnsupportedMessage

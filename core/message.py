@@ -7,6 +7,7 @@ from typing import Literal
 from pydantic import ConfigDict, with_config
 
 MessageKind = Literal["reply", "reminder", "nudge", "edit"]
+FileKind = Literal["photo", "document", "video", "animation", "audio", "voice", "video_note", "sticker"]
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,20 @@ class Document:
     content: bytes = field(repr=False)
 
 
+@dataclass(frozen=True)
+class RemoteFile:
+    """A file that the channel keeps, and can send again by its id. Kinds have Telegram's names."""
+
+    kind: FileKind
+    file_id: str
+    name: str = ""
+
+    @property
+    def label(self) -> str:
+        nouns = {"document": "File", "voice": "Voice note", "video_note": "Video message"}
+        return clip(self.name, 100) or nouns.get(self.kind, self.kind.capitalize())
+
+
 @with_config(ConfigDict(ser_json_bytes="base64", val_json_bytes="base64"))  # The outbox keeps it as JSON.
 @dataclass(frozen=True)
 class Message:
@@ -60,6 +75,7 @@ class Message:
     # A PNG, with the text as its caption. Channels without pictures show the text alone.
     picture: bytes | None = field(default=None, repr=False)
     document: Document | None = None  # Likewise with the text as its caption.
+    file: RemoteFile | None = None  # Sent ahead of the text, which can then be edited like any other.
 
     @property
     def choices(self) -> list[Button]:

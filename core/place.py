@@ -54,10 +54,15 @@ class PlaceTrigger:
     places: tuple[Place, ...] = ()  # Any one of them will do.
     after: datetime | None = None
     passing: bool = False  # Coming close is enough.
+    every_time: bool = False
+
+    @property
+    def clause(self) -> str:
+        if self.leaving:
+            return f"you leave {self.name}"
+        if self.passing:
+            return f"you are near {self.name}"
+        return "you get home" if self.name.casefold() == "home" else f"you get to {self.name}"
 
     def __str__(self) -> str:
-        if self.leaving:
-            return f"when you leave {self.name}"
-        if self.passing:
-            return f"when you are near {self.name}"
-        return "when you get home" if self.name.casefold() == "home" else f"when you get to {self.name}"
+        return f"{'every time' if self.every_time else 'when'} {self.clause}"

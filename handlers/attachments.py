@@ -14,6 +14,7 @@ from handlers.reminders import create
 from handlers.turn import Turn
 
 UNREADABLE = "I can read text, voice notes, photos, locations and calendar files (.ics), but not that."
+_CAN_BRING_BACK = "I can bring it back later, though: reply to it with “remind me tomorrow”."
 
 _MEGABYTES = {"voice": 10, "photo": 5, "file": MAX_MEGABYTES}
 _NOUNS = {"voice": "recording", "photo": "picture", "file": "calendar"}
@@ -25,7 +26,10 @@ NO_VISION_MODEL = "I can't look at photos: that needs a language model that can 
 
 
 async def handle(turn: Turn, file: Attachment) -> None:
-    if file.kind == "voice":
+    caption = file.caption
+    if caption.text and not caption.forwarded and await create.try_request(turn, caption):
+        turn.said = replace(caption, text=f"(A {file.kind}.) {caption.text}")
+    elif file.kind == "voice":
         await _transcribe(turn, file)
     elif file.kind == "photo":
         await _show_to_model(turn, file)
@@ -33,7 +37,7 @@ async def handle(turn: Turn, file: Attachment) -> None:
         turn.require_zone()
         turn.reply(await import_calendar(turn, await _download(turn, file)))
     else:
-        turn.reply(UNREADABLE)
+        turn.reply(f"{UNREADABLE} {_CAN_BRING_BACK}")
 
 
 async def _transcribe(turn: Turn, file: Attachment) -> None:
@@ -54,8 +58,6 @@ async def _transcribe(turn: Turn, file: Attachment) -> None:
 async def _show_to_model(turn: Turn, file: Attachment) -> None:
     caption = file.caption
     turn.said = replace(caption, text=f"(A photo.) {caption.text}".strip())
-    if caption.text and not caption.forwarded and await create.try_request(turn, caption):
-        return
     if turn.context.assistant is None:
         raise Refusal(NO_VISION_MODEL)
     picture = Picture(file.media_type, await _download(turn, file))

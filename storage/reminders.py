@@ -1,9 +1,11 @@
 """Reminders. This table is the schedule."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from datetime import UTC, datetime
 from typing import Literal
 
+from core.message import RemoteFile
 from core.place import PlaceTrigger
 from core.schedule import Repeat
 from core.subject import Subject, SubjectKind
@@ -11,14 +13,27 @@ from storage.codec import Codec, from_row
 from storage.database import Database, Row, maybe_instant
 from storage.users import REACHABLE
 
-ReminderStatus = Literal["pending", "fired", "done", "cancelled", "silenced"]  # Silenced along with its goal or step.
+# Fired: it came and is not ticked. Missed: nor was it when its repeat came again. Silenced: along with its goal or step.
+ReminderStatus = Literal["pending", "fired", "missed", "done", "cancelled", "silenced"]
+ReminderKind = Literal["reminder", "timer", "alarm"]
 ReminderChannel = Literal["chat", "desktop", "brief"]
 
 _PENDING = f"reminders JOIN users ON users.id = user_id WHERE status = 'pending' AND channel != 'brief' AND {REACHABLE}"
 _REPEAT = Codec[Repeat](Repeat)
 _TRIGGER = Codec[PlaceTrigger](PlaceTrigger)
 
-UNTIMED = datetime(9000, 1, 1, tzinfo=UTC)  # The due time of one that waits for a place.
+UNTIMED = datetime(9000, 1, 1, tzinfo=UTC)  # The due time of one that waits for a place, or for its last turn's tick.
+
+
+@dataclass(frozen=True)
+class Attached:
+    """What a reminder was set on, and brings back."""
+
+    file: RemoteFile | None = None
+    links: tuple[str, ...] = ()
+
+
+_ATTACHED = Codec[Attached](Attached)
 
 
 @dataclass(frozen=True)
@@ -39,10 +54,13 @@ class Reminder:
     goal_id: int | None = None
     step_id: int | None = None
     place: PlaceTrigger | None = None
-    kind: Literal["reminder", "timer", "alarm"] = "reminder"
+    kind: ReminderKind = "reminder"
     done_at: datetime | None = None
     sender_id: int | None = None  # The user who set it for this one.
     item_id: int | None = None  # The list item that it is the time of.
+    attached: Attached | None = None
+    resumes_at: datetime | None = None  # The end of a pause. `due_at` is already past it.
+    was_due_at: datetime | None = None  # Its due time before that pause.
 
     @property
     def subject(self) -> Subject:
@@ -52,19 +70,37 @@ class Reminder:
     def awaits(self) -> PlaceTrigger | None:
         return self.place if self.due_at == UNTIMED else None
 
+    @property
+    def timed(self) -> bool:
+        return self.due_at != UNTIMED
+
+    @property
+    def is_series(self) -> bool:
+        """Whether it repeats, by the clock or at a place. Each of its turns is then a row of its own."""
+        return bool(self.repeat or (self.place and self.place.every_time))
+
+    @property
+    def is_open(self) -> bool:
+        return self.status in ("pending", "fired", "missed")
+
+    def is_paused(self, now: datetime) -> bool:
+        return self.status == "pending" and self.resumes_at is not None and self.resumes_at > now
+
 
 _COLUMNS = [field.name for field in fields(Reminder) if field.name != "id"]
 
 
 def _reminder(row: Row) -> Reminder:
     repeat, place = row["repeat"] and _REPEAT.load(row["repeat"]), row["place"] and _TRIGGER.load(row["place"])
-    return from_row(Reminder, row, repeat=repeat, place=place)
+    attached = row["attached"] and _ATTACHED.load(row["attached"])
+    return from_row(Reminder, row, repeat=repeat, place=place, attached=attached)
 
 
 def _values(reminder: Reminder) -> list[object]:
     encoded = {
         "repeat": reminder.repeat and _REPEAT.dump(reminder.repeat),
         "place": reminder.place and _TRIGGER.dump(reminder.place),
+        "attached": reminder.attached and _ATTACHED.dump(reminder.attached),
     }
     return [encoded.get(name, getattr(reminder, name)) for name in _COLUMNS]
 
@@ -103,7 +139,66 @@ async def pending_before(db: Database, user_id: int, end: datetime) -> list[Remi
 
 
 async def at_places(db: Database, user_id: int) -> list[Reminder]:
-    return await _select(db, "reminders WHERE user_id = ? AND status = 'pending' AND due_at = ?", user_id, UNTIMED)
+    clause = "reminders WHERE user_id = ? AND status = 'pending' AND due_at = ? AND place IS NOT NULL"
+    return await _select(db, clause, user_id, UNTIMED)
+
+
+async def of_kind(db: Database, user_id: int, kind: ReminderKind, limit: int) -> list[Reminder]:
+    clause = "reminders WHERE user_id = ? AND status = 'pending' AND kind = ? ORDER BY due_at, id LIMIT ?"
+    return await _select(db, clause, user_id, kind, limit)
+
+
+async def count_paused(db: Database, user_id: int, now: datetime) -> int:
+    sql = "SELECT count(*) FROM reminders WHERE user_id = ? AND status = 'pending' AND resumes_at > ?"
+    return int(await db.value(sql, user_id, now))
+
+
+async def open_texts(db: Database, user_id: int, rang_since: datetime) -> dict[int, str]:
+    """Return by id the texts of reminders that wait or are unticked, without timers and alarms that rang long ago."""
+    rows = await db.all(
+        "SELECT id, text FROM reminders WHERE user_id = ? AND status IN ('pending', 'fired') "
+        "AND (status = 'pending' OR kind = 'reminder' OR due_at > ?) ORDER BY status DESC, due_at DESC LIMIT 2000",
+        user_id,
+        rang_since,
+    )
+    return {row[0]: row[1] for row in rows}
+
+
+async def done_texts(db: Database, user_id: int) -> dict[int, str]:
+    """Return by id the texts of the latest reminders that were ticked off, each text once."""
+    latest = "SELECT id, text FROM reminders WHERE user_id = ? AND status = 'done' ORDER BY due_at DESC LIMIT 2000"
+    return {row[0]: row[1] for row in await db.all(f"SELECT max(id), text FROM ({latest}) GROUP BY text", user_id)}
+
+
+async def by_ids(db: Database, user_id: int, ids: Sequence[int]) -> list[Reminder]:
+    clause = f"reminders WHERE +user_id = ? AND id IN ({', '.join('?' * len(ids))}) ORDER BY due_at, id"
+    return await _select(db, clause, user_id, *ids)
+
+
+async def record(db: Database, reminder: Reminder, limit: int) -> list[Reminder]:
+    """Return the turns of a reminder that came or were ticked, latest first. Those with the same text count too."""
+    clause = (
+        "reminders WHERE user_id = ? AND (status IN ('done', 'fired', 'missed') OR (status = 'pending' AND alerts)) "
+        "AND repeat IS NULL AND (series_id = ? OR text = ? COLLATE NOCASE) "
+        "ORDER BY coalesce(done_at, delivered_at, due_at) DESC, id DESC LIMIT ?"
+    )
+    return await _select(db, clause, reminder.user_id, reminder.series_id or reminder.id, reminder.text, limit)
+
+
+async def open_turns(db: Database, series_id: int) -> list[Reminder]:
+    """Return the turns of a series that are unticked, snoozed or moved, soonest first."""
+    clause = "reminders WHERE series_id = ? AND status IN ('pending', 'fired') ORDER BY due_at, id"
+    return await _select(db, clause, series_id)
+
+
+async def last_done_turn(db: Database, series_id: int) -> Reminder | None:
+    clause = "reminders WHERE series_id = ? AND status = 'done' ORDER BY due_at DESC LIMIT 1"
+    return next(iter(await _select(db, clause, series_id)), None)
+
+
+async def mark_missed(db: Database, series_id: int) -> None:
+    """Mark a series' unticked turns as missed. They keep their versions, so their buttons still work."""
+    await db.run("UPDATE reminders SET status = 'missed' WHERE series_id = ? AND status = 'fired'", series_id)
 
 
 async def of_goal(db: Database, goal_id: int) -> list[Reminder]:
@@ -128,11 +223,6 @@ async def last_delivered(db: Database, user_id: int, series_id: int | None = Non
         "ORDER BY delivered_at DESC, id DESC LIMIT 1"
     )
     return next(iter(await _select(db, clause, user_id, series_id is None, series_id)), None)
-
-
-async def unanswered(db: Database, user_id: int, since: datetime) -> list[Reminder]:
-    """Return the reminders that were delivered after `since` and never marked done."""
-    return await _select(db, "reminders WHERE user_id = ? AND delivered_at > ? AND status = 'fired'", user_id, since)
 
 
 async def mark_delivered(db: Database, reminder_id: int, now: datetime) -> None:

@@ -1,17 +1,17 @@
 """Reminders as tools. A model passes words, and only the time grammar turns them into a time."""
 
 from dataclasses import replace
-from datetime import timedelta
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
+from actions import reminder_pauses
 from actions import reminders as reminder_actions
 from actions.action import Result
 from actions.context import ActionContext
 from actions.reminders import NewReminder
 from actions.tools.declare import AWAITS_A_TAP, ToolList, ask_for_tap, ask_with_button, outcome_of
-from agenda.reminders import drafts, messages, service
+from agenda.reminders import drafts, messages, search, service
 from core.base_model import Schema
 from core.errors import Refusal, ZoneNeeded
 from core.message import clip
@@ -19,20 +19,33 @@ from core.schedule import Schedule
 from core.tool import Nothing, Outcome, Words
 from core.user import Caller
 from language import when
-from language.en.place_reminders import read_place_request
+from language.en.place_reminders import read_place_change, read_place_request
+from language.en.timers import read_pause_end
 from language.keywords import keywords, looks_english, word_overlap
 from storage import reminders
-from storage.reminders import Reminder
+from storage.reminders import Reminder, ReminderKind
 
 TOOLS = ToolList()
 _MAX_LISTED = 25
-_ANSWERED_WITHIN = timedelta(days=7)
 When = Annotated[Words, Field(description="The user's own time words, in English")]
 
 
 class SetArguments(Schema):
     task: Words
     when: When
+
+
+class SetOrRingArguments(Schema):
+    task: Words | Literal[""] = Field("", description="Omit for a timer or alarm")
+    when: When
+
+
+class OneOrAll(Schema):
+    which: Words | Literal[""] = Field("", description="Words from its task, or its #number. Omit for all")
+
+
+class PauseArguments(OneOrAll):
+    until: When
 
 
 class WhichReminder(Schema):
@@ -51,24 +64,31 @@ class ChangeArguments(WhichReminder):
     skip_next: bool = False
 
 
-@TOOLS.add("reminder_set", "Set a reminder, whenever the user names a task or event with a time.", writes=True)
-async def _set(ctx: ActionContext, arguments: SetArguments) -> Result[Reminder] | Outcome:
+@TOOLS.add(
+    "reminder_set",
+    "Set a reminder, whenever the user names a task or event with a time.",
+    writes=True,
+    basic_arguments=SetArguments,
+)
+async def _set(ctx: ActionContext, arguments: SetOrRingArguments) -> Result[Reminder] | Outcome:
     task, said, in_task = arguments.task, [arguments.when], when.read(arguments.task, ctx.caller)
     if link := None if in_task.has_time else in_task.slots.goal:  # "Draft the intro for goal 1".
         task, said = in_task.task, [arguments.task, arguments.when]
-    if request := read_place_request(arguments.when, ctx.caller, task):
+    if task and (request := read_place_request(arguments.when, ctx.caller, task)):
         return await reminder_actions.set_reminder(
             ctx, NewReminder.at_place(replace(request, goal=request.goal or link))
         )
     reading = _read(arguments.when, ctx.caller, when.Slots(goal=link) if link else None)
-    if asked := await _ask_if_unsure(ctx, drafts.Draft(tuple(said), task), reading):
+    kind: ReminderKind = "reminder" if task else "alarm" if reading.needs_zone else "timer"
+    if asked := await _ask_if_unsure(ctx, drafts.Draft(tuple(said), task, kind=kind), reading):
         return asked
     assert reading.schedule
+    new = NewReminder.at_time(task, reading.schedule, reading, kind)
     for existing in await reminders.pending(ctx.db, ctx.user_id):  # Models and scripts repeat their calls.
         same_time = (existing.due_at, existing.repeat) == (reading.schedule.first, reading.schedule.repeat)
-        if same_time and word_overlap(existing.text, task) == word_overlap(task, existing.text) == 1:
+        if same_time and word_overlap(existing.text, new.task) == word_overlap(new.task, existing.text) == 1:
             return Outcome(f"Already set: {_line(existing, ctx.caller)}", stored=True)
-    result = await reminder_actions.set_reminder(ctx, NewReminder.at_time(task, reading.schedule, reading))
+    result = await reminder_actions.set_reminder(ctx, new)
     return outcome_of(result, f"Set: {_line(result.value, ctx.caller)}")
 
 
@@ -96,12 +116,19 @@ async def _ask_unless_moving(ctx: ActionContext, arguments: ChangeArguments) -> 
 async def _change(ctx: ActionContext, arguments: ChangeArguments) -> Result[Reminder] | Outcome:
     if [bool(arguments.when), bool(arguments.task), arguments.skip_next].count(True) != 1:
         raise Refusal("Give exactly one of when, task and skip_next. For two changes, call it twice.")
-    reminder = await _find(ctx, arguments.which, may_have_come=bool(arguments.when))
+    reminder = await _find(ctx, arguments.which)
     if arguments.task:
         return await reminder_actions.rename_reminder(ctx, reminder, arguments.task.strip())
     if arguments.skip_next:
         return await reminder_actions.skip_reminder(ctx, reminder)
-    given = None if reminder.awaits or reminder.status == "fired" else when.slots_at(reminder.due_at, ctx.caller)
+    # A turn that is snoozed, or still asking to be confirmed, goes before its series.
+    reminder = next(
+        (each for each in await reminders.open_turns(ctx.db, reminder.id) if each.status == "pending"), reminder
+    )
+    if request := read_place_change(arguments.when, ctx.caller, reminder.text):
+        turn = await search.open_turn(ctx.db, ctx.caller, reminder)
+        return await reminder_actions.move_reminder_to_place(ctx, turn, request)
+    given = when.slots_at(reminder.due_at, ctx.caller) if reminder.timed and reminder.status == "pending" else None
     reading = _read(arguments.when, ctx.caller, given)
     if asked := await _ask_if_unsure(ctx, drafts.Draft((arguments.when,), reminder.text, reminder.id), reading, given):
         return asked
@@ -124,15 +151,30 @@ async def _cancel(ctx: ActionContext, arguments: WhichReminder) -> Result[Remind
 
 @TOOLS.add("reminder_done", "Tick off a reminder, early or late.", writes=True, on_request=True)
 async def _done(ctx: ActionContext, arguments: WhichReminder) -> Result[Reminder]:
-    reminder, now = await _find(ctx, arguments.which, may_have_come=True), ctx.caller.now
-    # Of a repeat, it is the turn that is nearest in time: one that has come, or the next.
-    came = await reminders.last_delivered(ctx.db, ctx.user_id, reminder.id) if reminder.repeat else None
-    if came and came.delivered_at and now - came.delivered_at < reminder.due_at - now:
-        if came.status == "done":
-            next_turn = messages.when_it_comes(reminder, ctx.caller)
-            raise Refusal(f"That is ticked off already. Its next turn is {next_turn}.")
-        reminder = came
-    return await reminder_actions.finish_reminder(ctx, reminder)
+    reminder = await _one_of(ctx, await search.find(ctx.db, ctx.caller, arguments.which))
+    return await reminder_actions.finish_reminder(ctx, await search.turn_to_tick(ctx.db, ctx.caller, reminder))
+
+
+@TOOLS.add("reminder_log", "Show when a reminder was done or missed, as for “did I take it today?”", on_request=True)
+async def _log(ctx: ActionContext, arguments: WhichReminder) -> Result[list[Reminder]]:
+    matches = await search.find(ctx.db, ctx.caller, arguments.which, or_done=True)
+    return await reminder_actions.show_reminder_log(ctx, await _one_of(ctx, search.distinct(matches)))
+
+
+@TOOLS.add("reminder_pause", "Pause one reminder, or all, until a date.", writes=True, on_request=True)
+async def _pause(ctx: ActionContext, arguments: PauseArguments) -> Result[int]:
+    ctx.require_zone()
+    until = read_pause_end(arguments.until, ctx.caller)
+    return await reminder_pauses.pause_reminders(ctx, until, await _one_or_all(ctx, arguments.which))
+
+
+@TOOLS.add("reminder_resume", "End the pause of one reminder, or of all.", writes=True, on_request=True)
+async def _resume(ctx: ActionContext, arguments: OneOrAll) -> Result[int]:
+    return await reminder_pauses.resume_reminders(ctx, await _one_or_all(ctx, arguments.which))
+
+
+async def _one_or_all(ctx: ActionContext, which: str) -> Reminder | None:
+    return None if search.means_all(which) else await _find(ctx, which)
 
 
 async def _ask_if_unsure(
@@ -149,25 +191,18 @@ async def _ask_if_unsure(
     return Outcome(AWAITS_A_TAP, await drafts.ask(ctx.db, ctx.caller, replace(draft, options=options), question))
 
 
-async def _find(ctx: ActionContext, which: str, *, may_have_come: bool = False) -> Reminder:
-    """Return the waiting reminder that some words or a number name, or else one that `may_have_come` unanswered."""
-    waiting = await reminders.pending(ctx.db, ctx.user_id)
-    if not (best := _best_matches(which, waiting)) and may_have_come:
-        best = _best_matches(which, await reminders.unanswered(ctx.db, ctx.user_id, ctx.caller.now - _ANSWERED_WITHIN))
-    if may_have_come:  # A turn that is snoozed, or still asking to be confirmed, goes before its series.
-        best = [each for each in best if each.id not in {other.series_id for other in best}]
-    if len(best) == 1:
-        return best[0]
-    lines = "\n".join(_line(each, ctx.caller) for each in (best or waiting)[:_MAX_LISTED]) or "(none)"
-    problem = "Several reminders match" if best else "No reminder matches"
+async def _find(ctx: ActionContext, which: str) -> Reminder:
+    """Return the reminder that some words or a number name. One that is waiting goes before one that has come."""
+    return await _one_of(ctx, search.waiting_first(await search.find(ctx.db, ctx.caller, which)))
+
+
+async def _one_of(ctx: ActionContext, matches: list[Reminder]) -> Reminder:
+    if len(matches) == 1:
+        return matches[0]
+    shown = matches[:_MAX_LISTED] or await reminders.pending(ctx.db, ctx.user_id, _MAX_LISTED)
+    lines = "\n".join(_line(each, ctx.caller) for each in shown) or "(none)"
+    problem = "Several reminders match" if matches else "No reminder matches"
     raise Refusal(f"{problem}. Use the #number, or ask the user:\n{lines}")
-
-
-def _best_matches(which: str, among: list[Reminder]) -> list[Reminder]:
-    words = which.casefold().replace("reminder", "")
-    scores = [2 if which.lstrip("#") == str(each.id) else word_overlap(words, each.text) for each in among]
-    top = max(scores, default=0)
-    return [each for each, score in zip(among, scores, strict=True) if score == top > 0.5]
 
 
 def _read(words: str, caller: Caller, given: when.Slots | None = None) -> when.Reading:
@@ -209,4 +244,5 @@ def _times_to_confirm(
 
 def _line(reminder: Reminder, caller: Caller) -> str:
     repeat = f", {when.describe(reminder.repeat, caller)}" if reminder.repeat else ""
-    return f"#{reminder.id} {clip(reminder.text, 120)}: {messages.when_it_comes(reminder, caller)}{repeat}"
+    pause = f" ({note})" if (note := messages.pause_note(reminder, caller)) else ""
+    return f"#{reminder.id} {clip(reminder.text, 120)}: {messages.when_it_comes(reminder, caller)}{repeat}{pause}"

@@ -1,9 +1,13 @@
 """The message that a reminder sends when it fires, and what replaces it once it is answered."""
 
+import zlib
+from collections.abc import Mapping
+from dataclasses import replace
 from datetime import datetime, timedelta
 
 from core import formatting
-from core.message import Message, bold, button, clip, say
+from core.message import Button, Message, bold, button, clip, compose, say
+from core.place import Place
 from core.user import Caller
 from language.when.describe import every
 from storage.goals import Goal
@@ -11,33 +15,67 @@ from storage.reminders import Reminder
 
 LATE_AFTER = timedelta(minutes=1)
 MAX_ALERTS = 12  # For a reminder that repeats until it is confirmed.
+_MAX_PLACES = 3
 
 
-def alert(reminder: Reminder, due_at: datetime, goal: Goal | None, caller: Caller) -> Message:
-    notes = [_place(reminder), goal_line(reminder, goal), _lateness(reminder, due_at, caller), _nag_note(reminder)]
+def alert(
+    reminder: Reminder, due_at: datetime, goal: Goal | None, caller: Caller, saved: Mapping[str, Place]
+) -> Message:
+    """Return the message of a reminder that fires. It can be snoozed until one of the `saved` places."""
+    rings = {"timer": "Time is up.", "alarm": f"It is {formatting.clock(caller.now, caller)}."}
+    notes = [rings.get(reminder.kind), _place(reminder), goal_line(reminder, goal), *attached_lines(reminder)]
+    notes += [_lateness(reminder, due_at, caller), _nag_note(reminder)]
+    text = compose("⏲ " if reminder.kind == "timer" else "⏰ ", bold(reminder.text), *(f"\n{n}" for n in notes if n))
+    message = say(text, buttons=_buttons(reminder, saved))
+    nagging_again = reminder.alerts > 1
+    return replace(message, file=reminder.attached.file) if reminder.attached and not nagging_again else message
+
+
+def _buttons(reminder: Reminder, saved: Mapping[str, Place]) -> list[list[Button]]:
     key = reminder.id, reminder.version
-    buttons = [
-        [button("Done", "done", *key), button("Snooze 10 minutes", "snooze", *key, 10)],
+    done, ten_minutes = button("Done", "done", *key), button("Snooze 10 minutes", "snooze", *key, 10)
+    if reminder.kind == "timer":
+        return [[done, button("1 more minute", "snooze", *key, 1), button("5 more minutes", "snooze", *key, 5)]]
+    if reminder.kind == "alarm":
+        return [[done, ten_minutes]]
+    names = sorted(saved, key=lambda name: (name != "home", name != "work"))[:_MAX_PLACES]
+    return [
+        [done, ten_minutes],
         [button("Snooze 1 hour", "snooze", *key, 60), button("Until tomorrow", "snooze_day", *key)],
+        [button(clip(f"📍 At {saved[name].name}", 24), "snooze_place", *key, place_number(name)) for name in names],
     ]
-    return say("⏰ ", bold(reminder.text), *(f"\n{note}" for note in notes if note), buttons=buttons)
+
+
+def place_number(key: str) -> int:
+    """Return the number that stands for a saved place in a button. Places have names, and no ids."""
+    return zlib.crc32(key.encode())
+
+
+def attached_lines(reminder: Reminder) -> list[str]:
+    if (attached := reminder.attached) is None:
+        return []
+    links = [f"🔗 {address}" for address in attached.links if address not in reminder.text]
+    return [f"📎 {attached.file.label}", *links] if attached.file else links
 
 
 def outcome(reminder: Reminder, caller: Caller) -> Message:
-    sign = {"done": "✅", "pending": "💤", "fired": "⏰"}.get(reminder.status, "✖️")
-    return say(f"{sign} {clip(reminder.text, 500)}\n{state(reminder, caller)}")
+    sign = {"done": "✅", "pending": "💤", "fired": "⏰", "missed": "⏰"}.get(reminder.status, "✖️")
+    lines = [f"{sign} {clip(reminder.text, 500)}", *attached_lines(reminder), state(reminder, caller)]
+    return say("\n".join(lines))
 
 
 def state(reminder: Reminder, caller: Caller) -> str:
+    if reminder.status in ("done", "cancelled"):
+        return "Done." if reminder.status == "done" else "Cancelled."
+    if reminder.status == "silenced":
+        return "Silenced along with its goal."
+    if not reminder.timed:
+        return f"Snoozed until {reminder.place.clause}." if reminder.place else "Waiting."
     when = formatting.brief_moment(reminder.due_at, caller)
+    if reminder.status != "pending":
+        return f"Reminded {when}."
     until = formatting.clock(reminder.due_at, caller) if formatting.is_today(reminder.due_at, caller) else when
-    states = {
-        "pending": f"Snoozed until {until}.",
-        "fired": f"Reminded {when}.",
-        "done": "Done.",
-        "cancelled": "Cancelled.",
-    }
-    return states.get(reminder.status, "Silenced along with its goal.")
+    return f"Snoozed until {until}."
 
 
 def goal_line(reminder: Reminder, goal: Goal | None) -> str:

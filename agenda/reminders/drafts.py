@@ -11,6 +11,7 @@ from language import when
 from storage import questions
 from storage.codec import Codec
 from storage.database import Database
+from storage.reminders import Attached, ReminderKind
 
 KIND = "reminder"
 
@@ -24,6 +25,8 @@ class Draft:
     schedule: Schedule | None = None  # Once it is known, and only the text is still wanted.
     options: tuple[when.TimeOption, ...] = ()
     rewording: bool = False
+    kind: ReminderKind = "reminder"
+    attached: Attached | None = None
 
 
 _DRAFT = Codec[Draft](Draft)

@@ -11,7 +11,7 @@ from core.subject import Subject, SubjectKind
 from core.user import Caller, Defaults, Origin
 from language.keywords import word_overlap
 from language.when import occurrences
-from storage import goals, reminders, users
+from storage import goals, places, reminders, users
 from storage.database import Database
 from storage.reminders import Reminder
 
@@ -25,7 +25,14 @@ async def fire_due(db: Database, defaults: Defaults, notify: Notify, now: dateti
             batch = await reminders.due(db, now, _BATCH)
             for reminder in batch:
                 caller = defaults.caller(await users.get(db, reminder.user_id), now, Origin.REMINDER)
-                if reminder.repeat:
+                if (
+                    reminder.repeat
+                    and reminder.repeat.until
+                    and reminder.due_at > reminder.repeat.until
+                    and reminder.resumes_at
+                ):
+                    await reminders.save(db, replace(reminder, status="done"))  # It ended during a pause.
+                elif reminder.repeat:
                     await _fire(db, notify, await _next_occurrence(db, reminder, now), caller)
                 # A newer occurrence of the same series, earlier in this batch, may have taken its place.
                 elif not reminder.series_id or await reminders.get(db, reminder.user_id, reminder.id) == reminder:
@@ -38,7 +45,7 @@ async def _next_occurrence(db: Database, series: Reminder, now: datetime) -> Rem
     """Advance a series and store its latest due occurrence, which stands in for any that the user never got."""
     assert series.repeat
     missed = 0
-    for moment in occurrences(series.repeat, series.due_at):
+    for moment in () if series.repeat.after_done else occurrences(series.repeat, series.due_at):
         if moment > now:
             break
         series, missed = replace(series, due_at=moment), missed + 1
@@ -57,6 +64,8 @@ async def _fire(db: Database, notify: Notify, reminder: Reminder, caller: Caller
     if reminder.nag_seconds and fired.alerts < alerts.MAX_ALERTS:
         since = due_at if caller.now - due_at < alerts.LATE_AFTER else caller.now
         fired = replace(fired, status="pending", due_at=since + timedelta(seconds=reminder.nag_seconds))
+    if reminder.series_id:
+        await reminders.mark_missed(db, reminder.series_id)
     await reminders.save(db, fired)
     notification = Notification(
         "requested",
@@ -64,8 +73,8 @@ async def _fire(db: Database, notify: Notify, reminder: Reminder, caller: Caller
         subject_of(fired, await goals.active(db, caller.user_id)),
         title=clip(fired.text, 200),
         alert=Alert(fired.id, fired.version, fired.alerts, due_at),
-        # The desktop has no Done button, so a reminder that waits to be confirmed goes to the chat.
-        desktop=fired.channel == "desktop" and not fired.nag_seconds,
+        # The desktop has no Done button and shows no files, so a reminder that needs them goes to the chat.
+        desktop=fired.channel == "desktop" and not (fired.nag_seconds or fired.attached),
     )
     await notify(caller, notification)
 
@@ -77,15 +86,18 @@ def subject_of(reminder: Reminder, active: Sequence[goals.Goal]) -> Subject:
     return Subject(SubjectKind.GOAL, goal_id) if goal_id else reminder.subject
 
 
-async def current_alert(db: Database, caller: Caller, alert: Alert) -> Message | None:
+async def current_alert(db: Database, caller: Caller, alert: Alert, *, locations: bool = True) -> Message | None:
     """Word a queued alert as it should read now, or return None if it is stale."""
     reminder = await reminders.get(db, caller.user_id, alert.reminder_id)
     if reminder is None or reminder.status == "cancelled":
         return None
     current = (reminder.version, reminder.alerts) == (alert.version, alert.number)
-    return await _alert(db, reminder, alert.due_at, caller) if current else None
+    return await _alert(db, reminder, alert.due_at, caller, locations=locations) if current else None
 
 
-async def _alert(db: Database, reminder: Reminder, due_at: datetime, caller: Caller) -> Message:
+async def _alert(
+    db: Database, reminder: Reminder, due_at: datetime, caller: Caller, *, locations: bool = False
+) -> Message:
     goal = await goals.get(db, caller.user_id, reminder.goal_id) if reminder.goal_id else None
-    return alerts.alert(reminder, due_at, goal, caller)
+    saved = await places.saved_places(db, caller.user_id) if locations and reminder.kind == "reminder" else {}
+    return alerts.alert(reminder, due_at, goal, caller, saved)

@@ -1,9 +1,9 @@
 """The messages that confirm, list and change reminders, all built from stored rows."""
 
-from collections.abc import Sequence
-from datetime import datetime
+from collections.abc import Callable, Sequence
+from datetime import datetime, time
 
-from agenda.reminders.alerts import LATE_AFTER, MAX_ALERTS, goal_line, outcome
+from agenda.reminders.alerts import LATE_AFTER, MAX_ALERTS, attached_lines, goal_line, outcome, state
 from agenda.reminders.service import Change
 from core import formatting
 from core.message import Button, Message, Text, bold, button, clip, compose, joined, say
@@ -13,6 +13,7 @@ from storage.goals import Goal
 from storage.reminders import Reminder
 
 PAGE = 8
+MAX_TIMERS_SHOWN = 20
 
 
 def confirmation(
@@ -20,10 +21,11 @@ def confirmation(
 ) -> Message:
     """Confirm a new reminder. `other` is a second reading of its time, offered as a button."""
     when = when_it_comes(reminder, caller)
-    opening = f"I'll remind you {when}: "
+    openings = {"timer": f"⏲ Your timer rings {when}: ", "alarm": f"⏰ Your alarm rings {when}: "}
+    opening = openings.get(reminder.kind, f"I'll remind you {when}: ")
     if reminder.due_at + LATE_AFTER < caller.now:
         opening = f"I read this late. It was for {when}, so here it comes: "
-    lines = filter(None, [*_delivery_notes(reminder, caller), goal_line(reminder, goal)])
+    lines = filter(None, [*_delivery_notes(reminder, caller), goal_line(reminder, goal), *attached_lines(reminder)])
     # What a model set may not have been asked for, so there it is "Undo".
     cancel = button("Undo" if caller.scene else "Cancel", "cancel", reminder.id)
     buttons = [[button("Change", "change", reminder.id), cancel]]
@@ -33,19 +35,19 @@ def confirmation(
     return say(opening, _short(reminder), *(f"\n{line}" for line in lines), *notes, buttons=buttons)
 
 
-def changed(verb: str, change: Change, caller: Caller) -> Message:
+def changed(verb: str, change: Change, caller: Caller, *notes: str | Text) -> Message:
     """Return the receipt for a change, with Undo. `verb` says what was done, such as "Moved"."""
     undo = [[button("Undo", "undo", change.undo_id)]]
-    return say(f"{verb}: ", _short(change.reminder), _schedule_lines(change.reminder, caller), buttons=undo)
+    return say(f"{verb}: ", _short(change.reminder), _schedule_lines(change.reminder, caller), *notes, buttons=undo)
 
 
 def restored(reminder: Reminder, caller: Caller) -> Message:
-    if reminder.status in ("fired", "done"):
+    if reminder.status in ("fired", "missed", "done"):
         return say("Undone. ", outcome(reminder, caller).text)
     return say("Undone: ", _short(reminder), _schedule_lines(reminder, caller) or "\nIt is no longer set.")
 
 
-def listing(page: Sequence[Reminder], number: int, total: int, caller: Caller) -> Message:
+def listing(page: Sequence[Reminder], number: int, total: int, paused: int, caller: Caller) -> Message:
     if not total:
         return say("No reminders are waiting. Try “remind me tomorrow at 9 to call the dentist”.")
     numbered = list(enumerate(page, number * PAGE + 1))
@@ -57,20 +59,78 @@ def listing(page: Sequence[Reminder], number: int, total: int, caller: Caller) -
     ]
     turns = [button("‹ Earlier", "reminders", number - 1)] if number > 0 else []
     turns += [button("Next page ›", "reminders", number + 1)] if number + 1 < pages else []
-    return say(f"{heading}. Pick one to change it.\n\n", joined("\n", lines), buttons=[*picks, turns])
+    heading += f" ({paused:,} paused)" if paused else ""
+    resume = [button("Resume all", "reminder_resume", 0)] if paused else []
+    return say(f"{heading}. Pick one to change it.\n\n", joined("\n", lines), buttons=[*picks, turns, resume])
 
 
-def detail(reminder: Reminder, page: int, caller: Caller) -> Message:
+def detail(reminder: Reminder, to_tick: Reminder, page: int, caller: Caller) -> Message:
+    """Return a reminder's page. Its Done button ticks off `to_tick`, which for a series may be a turn that came."""
+    done = button("Done", "reminder_tick", to_tick.id, to_tick.version)
+    move, history = button("Reschedule", "change", reminder.id), button("History", "reminder_log", reminder.id)
+    back, attached = button("‹ Back", "reminders", page), [f"\n{line}" for line in attached_lines(reminder)]
+    if reminder.status != "pending":
+        buttons = [[done, move, button("Drop", "cancel", reminder.id)], [history, back]]
+        note = f"\n{state(reminder, caller)} It isn't ticked off yet."
+        return say(bold(_short(reminder)), note, *attached, buttons=buttons)
     skip: list[Button] = [button("Skip next", "skip", reminder.id, reminder.version)] if reminder.repeat else []
+    pause = button("Pause", "reminder_pause", reminder.id)
+    if reminder.is_paused(caller.now):
+        pause = button("Resume", "reminder_resume", reminder.id)
     buttons = [
-        [button("Reschedule", "change", reminder.id), button("Edit text", "reword", reminder.id)],
-        [*skip, button("Cancel", "cancel", reminder.id)],
-        [button("‹ Back", "reminders", page)],
+        [done, move, button("Edit text", "reword", reminder.id)],
+        [*skip, *([] if reminder.kind == "timer" else [pause]), button("Cancel", "cancel", reminder.id)],
+        [history, back],
     ]
-    return say(bold(_short(reminder)), _schedule_lines(reminder, caller), buttons=buttons)
+    lines = _schedule_lines(reminder, caller)
+    if to_tick != reminder:
+        lines += f"\nDone ticks off the turn of {when_it_comes(to_tick, caller, brief=True)}." if to_tick.timed else ""
+    return say(bold(_short(reminder)), lines, *attached, buttons=buttons)
+
+
+def ticked(change: Change, series: Reminder | None, caller: Caller) -> Message:
+    """Return the receipt for a tick. `series` is given where the tick has changed when it next comes."""
+    lines = f"\nIt next comes {when_it_comes(series, caller)}." if series and series.status == "pending" else ""
+    return say(outcome(change.reminder, caller).text, lines, buttons=[[button("Undo", "undo", change.undo_id)]])
+
+
+def timers(running: Sequence[Reminder], caller: Caller) -> Message:
+    if not running:
+        return say("No timer is running. Try /timer 5 min, or /timer 10 min pasta.")
+    lines, buttons = [], []
+    for each in running[:MAX_TIMERS_SHOWN]:
+        left = f"{formatting.duration(each.due_at - caller.now)} left" if each.timed else when_it_comes(each, caller)
+        lines.append(compose("⏲ ", bold(clip(each.text, 120)), f": {left}"))
+        buttons.append([button(clip(f"Cancel {' '.join(each.text.split())}", 36), "cancel", each.id)])
+    more = "\nThe others are in /reminders." if len(running) > MAX_TIMERS_SHOWN else ""
+    return say(joined("\n", lines), more, buttons=buttons)
+
+
+def which_one(
+    question: str, matches: Sequence[Reminder], choose: Callable[[Reminder], Button], caller: Caller
+) -> Message:
+    """Ask which of several reminders is meant. `choose` gives the button of each, whose label is replaced."""
+    numbered = list(enumerate(matches[:PAGE], 1))
+    lines = [f"\n{n}. {clip(each.text, 120)} ({when_it_comes(each, caller, brief=True)})" for n, each in numbered]
+    more = "\nOthers match too. More of its words would narrow it down." if len(matches) > PAGE else ""
+    buttons = [[Button(clip(f"{n}. {' '.join(each.text.split())}", 36), choose(each).data)] for n, each in numbered]
+    return say(question, *lines, more, buttons=buttons)
+
+
+def pause_note(reminder: Reminder, caller: Caller) -> str:
+    if not (reminder.resumes_at and reminder.is_paused(caller.now)):
+        return ""
+    return f"paused until {pause_end(reminder.resumes_at, caller)}"
+
+
+def pause_end(until: datetime, caller: Caller) -> str:
+    whole_day = until.astimezone(caller.zone).time() == time(0)
+    return (formatting.brief_day if whole_day else formatting.brief_moment)(until, caller)
 
 
 def when_it_comes(reminder: Reminder, caller: Caller, *, brief: bool = False) -> str:
+    if not (reminder.timed or reminder.place):
+        return "once its last turn is ticked off"
     if trigger := reminder.awaits:
         return f"{trigger}, from {formatting.brief_moment(trigger.after, caller)} on" if trigger.after else str(trigger)
     return (formatting.brief_moment if brief else formatting.moment)(reminder.due_at, caller)
@@ -80,6 +140,8 @@ def _schedule_lines(reminder: Reminder, caller: Caller) -> str:
     if reminder.status != "pending":
         return "\nThat was its last time." if reminder.status == "done" and reminder.repeat else ""
     lines = [f"I'll remind you {when_it_comes(reminder, caller)}.", *_delivery_notes(reminder, caller)]
+    if pause := pause_note(reminder, caller):
+        lines.insert(0, f"⏸ It is {pause}.")
     return "".join(f"\n{line}" for line in lines)
 
 
@@ -98,7 +160,9 @@ def _delivery_notes(reminder: Reminder, caller: Caller) -> list[str]:
 
 def _timing(reminder: Reminder, caller: Caller) -> str:
     repeat = f" · 🔁 {describe(reminder.repeat, caller)}" if reminder.repeat else ""
-    return when_it_comes(reminder, caller, brief=True) + repeat + (" · until Done" if reminder.nag_seconds else "")
+    pause = f"⏸ {note} · " if (note := pause_note(reminder, caller)) else ""
+    nag = " · until Done" if reminder.nag_seconds else ""
+    return pause + when_it_comes(reminder, caller, brief=True) + repeat + nag
 
 
 def _short(reminder: Reminder) -> str:

@@ -2,20 +2,24 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
 from core.errors import Refusal
-from core.schedule import Schedule
+from core.schedule import Schedule, wall_time
 from core.user import Caller
 from language import when
-from language.when.recurrence import rezoned, same_wall_time
+from language.when.recurrence import after_completion, first_from, rezoned, same_wall_time
 from storage import goals, reminders, undo
 from storage.codec import Codec
 from storage.database import Database
-from storage.reminders import Reminder
+from storage.reminders import UNTIMED, Reminder
 
 _BEFORE_AND_AFTER = Codec[list[tuple[Reminder, Reminder]]](list[tuple[Reminder, Reminder]])
+_MORNING = time(9)
+_INSTANT = timedelta(microseconds=1)
+
+Edit = tuple[Reminder | None, Reminder]  # A row before and after. A new row has no before.
 
 
 @dataclass(frozen=True)
@@ -58,6 +62,7 @@ async def follow_to_zone(db: Database, caller: Caller) -> list[Reminder]:
         rule = reminder.repeat
         if rule and rule.unit != "second" and not rule.zone_named and rule.zone != zone.key:
             due_at = max(same_wall_time(reminder.due_at, ZoneInfo(rule.zone), zone), caller.now)
+            due_at = due_at if reminder.timed else UNTIMED
             moved.append(await _save(db, replace(reminder, due_at=due_at, repeat=rezoned(rule, zone))))
     return moved
 
@@ -72,20 +77,60 @@ async def follow_goal(db: Database, caller: Caller, goal: goals.Goal) -> None:
         elif not silent and reminder.status == "silenced":
             due_at: datetime | None = reminder.due_at
             if reminder.due_at <= caller.now:  # What fell due meanwhile was meant to be silent.
-                due_at = when.following(reminder.repeat, caller.now) if reminder.repeat else None
+                due_at = first_from(reminder.repeat, caller.now + _INSTANT) if reminder.repeat else None
             resumed = replace(reminder, status="pending", due_at=due_at) if due_at else None
             await _save(db, resumed or replace(reminder, status="cancelled"))
 
 
 def occurrence(series: Reminder) -> Reminder:
     """Return a series' next occurrence as a reminder of its own, not yet stored."""
-    return replace(series, id=0, version=0, repeat=None, series_id=series.id, delivered_at=None)
+    place = series.place and replace(series.place, every_time=False)
+    turn = replace(series, id=0, version=0, repeat=None, series_id=series.id, delivered_at=None, place=place)
+    return replace(turn, resumes_at=None, was_due_at=None)
 
 
 def advanced(series: Reminder) -> Reminder:
+    """Return a series without its next turn. One that counts from completion then waits for that turn's tick."""
+    if series.repeat is None:
+        return series
+    return _due(series, UNTIMED if series.repeat.after_done else when.following(series.repeat, series.due_at))
+
+
+def counted_from(series: Reminder, moment: datetime) -> Reminder:
+    """Return a series that counts from completion, with its next turn counted from a moment."""
     assert series.repeat
-    due_at = when.following(series.repeat, series.due_at)
+    due_at = after_completion(series.repeat, moment)
+    if due_at and series.resumes_at and due_at < series.resumes_at:
+        return _due(replace(series, was_due_at=due_at), first_from(series.repeat, series.resumes_at))
+    return _due(replace(series, was_due_at=None), due_at)
+
+
+def _due(series: Reminder, due_at: datetime | None) -> Reminder:
     return replace(series, due_at=due_at) if due_at else replace(series, status="done")
+
+
+def paused(reminder: Reminder, until: datetime, caller: Caller) -> Reminder | None:
+    """Return a reminder held until a moment, or None if it would not come before then anyway."""
+    free = resumed(reminder, caller.now) if reminder.is_paused(caller.now) else reminder
+    if not free.timed:
+        return replace(free, resumes_at=until, was_due_at=None)
+    if free.due_at >= until:
+        return None if free == reminder else free
+    if free.repeat:  # One with no turn left stays until then, so that it can be resumed.
+        due_at = first_from(free.repeat, until) or until
+    else:  # Nobody wants it at midnight.
+        local = until.astimezone(caller.zone)
+        due_at = wall_time(local.date(), _MORNING, caller.zone) if local.time() == time(0) else until
+    return replace(free, due_at=due_at, resumes_at=until, was_due_at=free.due_at)
+
+
+def resumed(reminder: Reminder, now: datetime) -> Reminder:
+    """Return a paused reminder as it is without the pause. A single one whose time has passed is due at once."""
+    free = replace(reminder, resumes_at=None, was_due_at=None)
+    if reminder.was_due_at is None or not reminder.timed:
+        return free
+    earliest = max(reminder.was_due_at, now)
+    return _due(free, first_from(free.repeat, earliest) if free.repeat else earliest)
 
 
 def moved_to(reminder: Reminder, schedule: Schedule) -> Reminder:
@@ -99,6 +144,9 @@ def moved_to(reminder: Reminder, schedule: Schedule) -> Reminder:
         alerts=0,
         missed=0,
         place=None,
+        done_at=None,
+        resumes_at=None,
+        was_due_at=None,
     )
 
 
@@ -106,11 +154,8 @@ async def _save(db: Database, reminder: Reminder) -> Reminder:
     return await reminders.save(db, replace(reminder, version=reminder.version + 1))
 
 
-async def save_change(db: Database, caller: Caller, *edits: tuple[Reminder | None, Reminder]) -> Change:
-    """Store some edits as one change. Each is a row before and after; a new row has no before.
-
-    The first is what the change is about.
-    """
+async def save_change(db: Database, caller: Caller, *edits: Edit) -> Change:
+    """Store some edits as one change. The first is what the change is about."""
     async with db.transaction():
         pairs = []
         for before, after in edits:

@@ -3,12 +3,13 @@
 from datetime import time, timedelta
 
 from actions.action import Result
-from actions.reminders import finish_reminder, move_reminder
+from actions.reminders import finish_reminder, move_reminder, move_reminder_to_place
 from agenda.reminders import alerts
 from core.errors import Gone
 from core.schedule import Schedule, wall_time
 from handlers.turn import ButtonHandler, Turn
-from storage import reminders
+from language.en.place_reminders import PlaceRequest
+from storage import places, reminders
 from storage.reminders import Reminder
 
 _MORNING = time(9)
@@ -18,7 +19,8 @@ _MAX_SNOOZE_MINUTES = 24 * 60
 
 async def _done(turn: Turn, reminder_id: int, version: int) -> None:
     if reminder := await _unanswered(turn, reminder_id, version):
-        _show(turn, (await finish_reminder(turn, reminder)).value)
+        turn.rewrite(await finish_reminder(turn, reminder))
+        turn.toast = "Done."
 
 
 async def _snooze(turn: Turn, reminder_id: int, version: int, minutes: int) -> None:
@@ -35,10 +37,19 @@ async def _snooze_day(turn: Turn, reminder_id: int, version: int) -> None:
         _show(turn, (await move_reminder(turn, reminder, morning)).value)
 
 
+async def _snooze_place(turn: Turn, reminder_id: int, version: int, number: int) -> None:
+    if reminder := await _unanswered(turn, reminder_id, version):
+        saved = await places.saved_places(turn.db, turn.user.id)
+        place = next((place for key, place in saved.items() if alerts.place_number(key) == number), None)
+        if place is None:
+            raise Gone("That place is no longer saved.")
+        turn.rewrite(await move_reminder_to_place(turn, reminder, PlaceRequest(reminder.text, place.name)))
+
+
 async def _unanswered(turn: Turn, reminder_id: int, version: int) -> Reminder | None:
     """Return the reminder. If it has changed since the button was sent, show its state and return None."""
     reminder = await reminders.get(turn.db, turn.user.id, reminder_id)
-    if reminder is None or reminder.repeat:
+    if reminder is None or reminder.is_series:
         raise Gone
     if reminder.version == version:
         return reminder
@@ -51,4 +62,9 @@ def _show(turn: Turn, reminder: Reminder) -> None:
     turn.rewrite(Result(reminder, alerts.outcome(reminder, turn.caller), about=reminder.subject))
 
 
-BUTTONS: dict[str, ButtonHandler] = {"done": _done, "snooze": _snooze, "snooze_day": _snooze_day}
+BUTTONS: dict[str, ButtonHandler] = {
+    "done": _done,
+    "snooze": _snooze,
+    "snooze_day": _snooze_day,
+    "snooze_place": _snooze_place,
+}

@@ -5,17 +5,20 @@ from dataclasses import replace
 from datetime import UTC, timedelta
 
 from actions.preferences import set_preference
-from actions.reminders import NewReminder, move_reminder, rename_reminder, set_reminder
+from actions.reminders import NewReminder, move_reminder, move_reminder_to_place, rename_reminder, set_reminder
 from agenda.reminders import drafts, service
 from agenda.reminders.drafts import Draft
 from core.errors import Gone, Refusal, ZoneNeeded
-from core.events import TextMessage
+from core.events import Attachment, TextMessage
 from handlers import timezone
 from handlers.turn import ButtonHandler, Turn
 from language import when
+from language.en.place_reminders import read_place_change
 from storage import questions, reminders
+from storage.reminders import Attached, Reminder
 
 _LISTENS_FOR = timedelta(days=1)
+_MAX_LINKS = 5
 _YES = ("yes", "yep", "yeah", "ok", "okay", "sure", "right", "correct")
 _NEVER_MIND = ("no", "cancel", "never mind", "nevermind", "forget it", "stop", "nothing")
 _FILLERS = {*_YES, "no", "make", "move", "change", "it", "that", "to", "how", "what", "about", "say", "let's", "i"}
@@ -35,7 +38,19 @@ async def proceed(turn: Turn, draft: Draft, reading: when.Reading) -> None:
 
 
 async def ask(turn: Turn, draft: Draft, question: str, *, editable: bool = False) -> None:
+    draft = replace(draft, attached=draft.attached or attached_in(turn))
     turn.reply(await drafts.ask(turn.db, turn.caller, draft, question, editable=editable))
+
+
+def attached_in(turn: Turn) -> Attached | None:
+    """Return the file and links of the message being handled, or of the one that it replies to."""
+    file, said = (turn.event.remote, turn.event.caption) if isinstance(turn.event, Attachment) else (None, turn.event)
+    if not isinstance(said, TextMessage):
+        return None
+    links = said.links
+    if said.quote:
+        file, links = file or said.quote.file, links + said.quote.links
+    return Attached(file, tuple(dict.fromkeys(links))[:_MAX_LINKS]) if file or links else None
 
 
 async def try_answer(turn: Turn, question: questions.Question, said: TextMessage) -> bool:
@@ -54,12 +69,14 @@ async def try_answer(turn: Turn, question: questions.Question, said: TextMessage
         await _complete(turn, replace(draft, task=task or said.text.strip()))
     elif said.forwarded or draft.rewording:
         return False
+    elif draft.reminder_id and (request := read_place_change(said.text, turn.speaker, draft.task)):
+        turn.reply(await move_reminder_to_place(turn, await _changing(turn, draft), request))
     elif word in _YES and len(draft.options) == 1:
         await _choose(turn, draft, draft.options[0])
     elif reading.has_time and is_filler(reading.task):
         await _learn_date_order(turn, next((each for each in draft.options if each.schedule == reading.schedule), None))
         await proceed(turn, further, reading)
-    elif not (draft.task or draft.reminder_id or asks_anew):
+    elif not (draft.task or draft.reminder_id or asks_anew) and draft.kind == "reminder":
         await proceed(turn, replace(further, task=reading.task), reading)
     else:
         return False
@@ -76,7 +93,7 @@ async def read_draft(turn: Turn, draft: Draft, *latest: str) -> when.Reading:
     """Read a draft's messages and then `latest`, each one adding to the time given by those before it."""
     given = None
     if draft.keep_time and (reminder := await reminders.get(turn.db, turn.user.id, draft.reminder_id or 0)):
-        given = None if reminder.awaits else when.slots_at(reminder.due_at, turn.caller)
+        given = when.slots_at(reminder.due_at, turn.caller) if reminder.timed else None
     reading = when.Reading("")
     for text in (*draft.said, *latest):
         reading = when.read(text, turn.speaker, given=given)
@@ -88,17 +105,22 @@ async def _complete(turn: Turn, draft: Draft, reading: when.Reading | None = Non
     if draft.reminder_id:
         return await _change(turn, draft)
     assert draft.schedule
-    if not draft.task:
+    if not draft.task and draft.kind == "reminder":
         return await ask(turn, replace(draft, options=()), "What should I remind you of?")
-    new = NewReminder.at_time(draft.task, draft.schedule, reading or await read_draft(turn, draft))
-    turn.rewrite(await set_reminder(turn, new))
+    new = NewReminder.at_time(draft.task, draft.schedule, reading or await read_draft(turn, draft), draft.kind)
+    turn.rewrite(await set_reminder(turn, replace(new, attached=draft.attached or attached_in(turn))))
     await timezone.ask_once(turn)
 
 
-async def _change(turn: Turn, draft: Draft) -> None:
+async def _changing(turn: Turn, draft: Draft) -> Reminder:
     reminder = await reminders.get(turn.db, turn.user.id, draft.reminder_id or 0)
     if reminder is None or reminder.status == "cancelled":
         raise Refusal("That reminder is gone. /reminders lists those that are waiting.")
+    return reminder
+
+
+async def _change(turn: Turn, draft: Draft) -> None:
+    reminder = await _changing(turn, draft)
     if draft.schedule:
         schedule = draft.schedule
         if draft.keep_time:

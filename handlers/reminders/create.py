@@ -1,30 +1,32 @@
 """Recognises a message that asks for a reminder, or for one to come again."""
 
+from dataclasses import replace
 from datetime import timedelta
 
 from actions.context import LocationsOff
-from actions.reminders import NewReminder, finish_reminder, set_reminder
+from actions.reminders import NewReminder, finish_reminder, move_reminder_to_place, set_reminder
 from agenda.reminders.drafts import Draft
 from core.errors import Refusal
 from core.events import Quote, TextMessage
 from core.message import clip
 from core.subject import Subject, SubjectKind
 from geo.maps.types import MapError
-from geo.place_resolver import PlaceNotFound
+from geo.place_resolver import PlaceNotFound, find_saved
 from handlers.parsing import split_word
 from handlers.reminders import manage
-from handlers.reminders.clarify import ask, is_filler, proceed, read_draft
+from handlers.reminders.clarify import ask, attached_in, is_filler, proceed, read_draft
 from handlers.turn import Command, Turn
 from language import when
 from language.en import cues
-from language.en.place_reminders import read_place_request
-from storage import outbox, reminders
+from language.en.place_reminders import PlaceRequest, read_place_change, read_place_request
+from storage import outbox, places, reminders
 from storage.reminders import Reminder
 
 _POINTING = ("", "this", "that", "it", "this one", "this message", "of this")
 _AGAIN = ("again", "later", "again later")
 _DONE = ("done", "did it", "all done", "stop", "confirm", "confirmed", "taken")
 _MANAGING = ("cancel", "delete", "remove", "stop", "list", "show", "change", "move", "edit", "skip")
+_NOTHING_YET = "I haven't reminded you of anything yet. Try “remind me in 3 hours to call Sam”."
 _SNOOZE_MINUTES = 10
 _JUST_NOW = timedelta(minutes=15)
 _DONE_WITHIN = timedelta(hours=12)
@@ -32,7 +34,7 @@ _DONE_WITHIN = timedelta(hours=12)
 
 async def try_request(turn: Turn, said: TextMessage) -> bool:
     """Handle a message that asks outright for a reminder or a snooze, and return whether it did."""
-    if await _try_place_request(turn, said.text):
+    if await _try_snooze_to_place(turn, said) or await _try_place_request(turn, said):
         return True
     text = _with_snooze_minutes(said.text)
     reading = when.read(text, turn.speaker)
@@ -40,32 +42,60 @@ async def try_request(turn: Turn, said: TextMessage) -> bool:
     pointing = task in _POINTING + _AGAIN
     if reading.intent != "remind" and not (reading.intent == "again" and (pointing or "remind" in text.casefold())):
         return False
-    if reading.unread and turn.context.assistant and not said.text.startswith("/"):
-        return False  # The model may be able to restate its time.
+    if reading.unread and turn.context.assistant and not said.text.startswith("/") and not attached_in(turn):
+        return False  # The model may be able to restate its time, though it can't keep a file.
     if not pointing:
         context = said.quote.text if said.quote and not await _quoted(turn, said.quote) else ""
         task = f"{reading.task}\n“{clip(context, 500)}”" if context else reading.task
         await proceed(turn, Draft((text,), task), reading)
         return True
     again = reading.intent == "again" or task in _AGAIN or reading.slots.nag is not None
-    if target := await (_delivered(turn, said.quote) if again else _quoted(turn, said.quote)):
+    if target := await (delivered(turn, said.quote) if again else _quoted(turn, said.quote)):
         if reading.slots.nag and not reading.has_time:
             reading = when.read(f"{text} every {when.NAG_SECONDS} seconds", turn.speaker)
         await proceed(turn, Draft((text,), target.text, target.id), reading)
     elif said.quote or reading.intent != "again":
-        await proceed(turn, Draft((text,), said.quote.text.strip() if said.quote else ""), reading)
+        await proceed(turn, Draft((text,), _pointed_at(turn, said)), reading)
     else:
-        raise Refusal("I haven't reminded you of anything yet. Try “remind me in 3 hours to call Sam”.")
+        raise Refusal(_NOTHING_YET)
     return True
 
 
-async def _try_place_request(turn: Turn, text: str) -> bool:
-    if (request := read_place_request(text, turn.speaker)) is None:
+def _pointed_at(turn: Turn, said: TextMessage) -> str:
+    """Return the task of a request that names none: the quoted text, or else the name of its file."""
+    attached = attached_in(turn)
+    return (said.quote.text.strip() if said.quote else "") or (
+        attached.file.label if attached and attached.file else ""
+    )
+
+
+async def _try_snooze_to_place(turn: Turn, said: TextMessage) -> bool:
+    """Put off the quoted or last reminder until a place, if the message asks for that. Return whether it did."""
+    reading = when.read(said.text, turn.speaker)
+    if reading.intent not in ("again", "remind") or (reading.intent == "remind" and not said.quote):
         return False
+    request = read_place_change(said.text, turn.speaker, "it")
+    if request is None and reading.intent == "again" and not reading.has_time:  # "/snooze home"
+        place = find_saved(await places.saved_places(turn.db, turn.user.id), reading.task)
+        request = PlaceRequest("it", place.name) if place else None
+    if request is None:
+        return False
+    if target := await delivered(turn, said.quote):
+        turn.reply(await move_reminder_to_place(turn, target, request))
+    elif not said.quote:
+        raise Refusal(_NOTHING_YET)
+    return target is not None
+
+
+async def _try_place_request(turn: Turn, said: TextMessage) -> bool:
+    if (request := read_place_request(said.text, turn.speaker)) is None:
+        return False
+    if request.task.casefold() in _POINTING:
+        request = replace(request, task=_pointed_at(turn, said) or request.task)
     if not request.task:
         raise Refusal("What should I remind you of there? Try: remind me to buy milk when I get home")
     try:
-        turn.reply(await set_reminder(turn, NewReminder.at_place(request)))
+        turn.reply(await set_reminder(turn, replace(NewReminder.at_place(request), attached=attached_in(turn))))
     except (LocationsOff, PlaceNotFound, MapError) as error:
         problem = "Locations are turned off on this bot." if isinstance(error, LocationsOff) else error
         await offer(turn, request.task, f"{problem} Shall I remind you at a time instead?")
@@ -86,7 +116,7 @@ async def try_follow_up(turn: Turn, said: TextMessage) -> bool:
     if target is None:
         return False
     if done and target.alerts:
-        turn.reply((await finish_reminder(turn, target)).receipt)
+        turn.reply(await finish_reminder(turn, target))
         return True
     reading = when.read(said.text, turn.speaker)
     # A bare time is a correction only in a reply; out of the blue it may be anything.
@@ -125,12 +155,12 @@ def _with_snooze_minutes(text: str) -> str:
     return text
 
 
-async def _delivered(turn: Turn, quote: Quote | None) -> Reminder | None:
+async def delivered(turn: Turn, quote: Quote | None) -> Reminder | None:
     """Return the quoted reminder, or else the last one delivered. For a series, return its last occurrence."""
     if quote is None:
         return await reminders.last_delivered(turn.db, turn.user.id)
     target = await _quoted(turn, quote)
-    if target and target.repeat:
+    if target and target.is_series:
         return await reminders.last_delivered(turn.db, turn.user.id, target.id) or target
     return target
 

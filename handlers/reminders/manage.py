@@ -1,11 +1,13 @@
-"""/reminders, and the buttons that change a reminder before it fires."""
+"""/reminders, and the buttons that change a reminder."""
 
 from actions.action import Result
 from actions.reminders import cancel_reminder, list_reminders, move_reminder, skip_reminder
-from agenda.reminders import alerts, messages
+from agenda.reminders import alerts, messages, search
 from agenda.reminders.drafts import Draft
 from core.errors import Gone
 from core.schedule import Schedule
+from handlers.parsing import split_word
+from handlers.reminders import pauses, ticks
 from handlers.reminders.clarify import ask
 from handlers.turn import ButtonHandler, Command, Turn
 from language import when
@@ -13,8 +15,22 @@ from storage import reminders
 from storage.database import instant
 from storage.reminders import Reminder
 
+_VERBS = {
+    "pause": pauses.pause,
+    "resume": pauses.resume,
+    "unpause": pauses.resume,
+    "log": ticks.log,
+    "history": ticks.log,
+    "done": ticks.done,
+}
+
 
 async def _command(turn: Turn, argument: str) -> None:
+    verb, rest = split_word(argument)
+    if verb not in _VERBS and (words := argument.split()) and words[-1].lower() in _VERBS:  # "/reminders pills log"
+        verb, rest = words[-1].lower(), " ".join(words[:-1])
+    if verb in _VERBS:
+        return await _VERBS[verb](turn, rest)
     await show_list(turn, int(argument) - 1 if argument.isdecimal() and len(argument) < 6 else 0)
 
 
@@ -24,14 +40,16 @@ async def show_list(turn: Turn, page: int = 0) -> None:
 
 async def _open(turn: Turn, reminder_id: int, page: int) -> None:
     reminder = await _waiting(turn, reminder_id)
-    turn.rewrite(Result(reminder, messages.detail(reminder, page, turn.caller), about=reminder.subject))
+    to_tick = await search.open_turn(turn.db, turn.caller, reminder)
+    turn.rewrite(Result(reminder, messages.detail(reminder, to_tick, page, turn.caller), about=reminder.subject))
 
 
 async def _reschedule(turn: Turn, reminder_id: int) -> None:
     reminder, question = await _waiting(turn, reminder_id), "When instead?"
     if reminder.repeat:
         question += " A clock time or a new repeat changes the series; anything else moves just the next one."
-    draft = Draft((), reminder.text, reminder.id, keep_time=True, options=when.usual_options(turn.caller))
+    keep_time = reminder.status == "pending"
+    draft = Draft((), reminder.text, reminder.id, keep_time=keep_time, options=when.usual_options(turn.caller))
     await ask(turn, draft, question, editable=True)
 
 
@@ -59,15 +77,16 @@ async def _cancel(turn: Turn, reminder_id: int) -> None:
 
 
 async def _waiting(turn: Turn, reminder_id: int, version: int | None = None) -> Reminder:
+    """Return a reminder that is still to come, or has come and is not ticked off."""
     reminder = await reminders.get(turn.db, turn.user.id, reminder_id)
     if reminder is None or version not in (None, reminder.version):
         raise Gone
-    if reminder.status != "pending":
+    if not reminder.is_open:
         raise Gone(f"It is no longer waiting. {alerts.state(reminder, turn.caller)}")
     return reminder
 
 
-COMMANDS = (Command("reminders", "see and change what is waiting", _command),)
+COMMANDS = (Command("reminders", "see, change or pause what is waiting", _command),)
 BUTTONS: dict[str, ButtonHandler] = {
     "reminders": show_list,
     "reminder": _open,

@@ -33,6 +33,7 @@ _DAY = re.compile(
 _NO_PLACE = re.compile(
     r"(?:it|that|this|them|him|her|you|there|for|bed|sleep|(?:the|a) (?:mood|end|bottom|point|loss|meeting))\b", re.I
 )
+_UNTIL = re.compile(r"\b(?:until|till?)(?=\s+(?:i|we)\b)", re.IGNORECASE)
 _DELAYED = re.compile(r"\b(?:min(?:ute)?s?|hours?)\s*$", re.IGNORECASE)
 _TASK = re.compile(r".*?\bremind(?: me)?\s+(?:to|about|that|of)\s+(.+)", re.IGNORECASE | re.DOTALL)
 
@@ -41,11 +42,11 @@ _TASK = re.compile(r".*?\bremind(?: me)?\s+(?:to|about|that|of)\s+(.+)", re.IGNO
 class PlaceRequest:
     task: str
     place: str
-    leaving: bool
-    after: datetime | None
-    every_time: bool
-    passing: bool
-    goal: ForGoal | None
+    leaving: bool = False
+    after: datetime | None = None
+    every_time: bool = False
+    passing: bool = False
+    goal: ForGoal | None = None
 
 
 def read_place_request(text: str, caller: Caller, task: str = "") -> PlaceRequest | None:
@@ -77,6 +78,15 @@ def read_place_request(text: str, caller: Caller, task: str = "") -> PlaceReques
     return PlaceRequest(
         task or reading.task, name or "here", leaving, _after(timed, caller), every_time, passing, reading.slots.goal
     )
+
+
+def read_place_change(text: str, caller: Caller, task: str) -> PlaceRequest | None:
+    """Read words that put a reminder off until a place and name no other task: "snooze until I get home"."""
+    text = _UNTIL.sub("when", text)
+    if not (clause := _CLAUSE.search(text)):
+        return None
+    named = when.read(text[: clause.start()], caller).task.casefold()
+    return read_place_request(text, caller, task) if named in ("", "it", "this", "that") else None
 
 
 def _after(reading: when.Reading, caller: Caller) -> datetime | None:

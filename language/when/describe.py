@@ -13,11 +13,12 @@ from language.when.parts import MONTHS, WEEKDAYS
 
 def describe(rule: Repeat, caller: Caller) -> str:
     """Return a repeat in words, such as "every 2 weeks on Monday at 09:00, until Fri 30 Apr"."""
+    after = " after it is done" if rule.after_done else ""
     if rule.unit == "second":
-        words = every(rule.every)
+        words = every(rule.every) + after
     else:
         zone = f" {zone_label(rule.zone)} time" if rule.zone != caller.zone.key else ""
-        words = f"{_days(rule)} {_times(rule)}{zone}"
+        words = f"{_days(rule)}{after and f'{after},'} {_times(rule, caller)}{zone}"
     if rule.count:
         return f"{words}, {formatting.count(rule.count, 'time')} in all"
     if rule.until:
@@ -37,6 +38,8 @@ def ordinal(n: int) -> str:
 
 def _days(rule: Repeat) -> str:
     period = f"every {rule.unit}" if rule.every == 1 else f"every {rule.every} {rule.unit}s"
+    if rule.after_done:
+        return period
     if rule.picks:
         month = f" of {MONTHS[rule.month - 1]}" if rule.month else ""
         return f"{period} on the {_listed([_pick(pick) for pick in rule.picks])}{month}"
@@ -57,12 +60,13 @@ def _kind_of_day(weekdays: tuple[int, ...]) -> str:
     return "weekday" if weekdays == WORKDAYS else _listed([WEEKDAYS[day] for day in weekdays])
 
 
-def _times(rule: Repeat) -> str:
+def _times(rule: Repeat, caller: Caller) -> str:
     moments = [datetime.combine(rule.start, clock) for clock in rule.times]
     gaps = {later - earlier for earlier, later in pairwise(moments)}
+    clocks = [formatting.time_of_day(clock, caller) for clock in rule.times]
     if len(moments) > 4 and len(gaps) == 1:
-        return f"from {moments[0]:%H:%M} to {moments[-1]:%H:%M}, {every(gaps.pop().seconds)}"
-    return f"at {_listed([f'{moment:%H:%M}' for moment in moments])}"
+        return f"from {clocks[0]} to {clocks[-1]}, {every(gaps.pop().seconds)}"
+    return f"at {_listed(clocks)}"
 
 
 def _listed(items: Sequence[str]) -> str:

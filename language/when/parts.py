@@ -147,6 +147,11 @@ class Cadence:
 
 
 @dataclass(frozen=True)
+class AfterDone:
+    """A repeat's gap counts from when the task was last done."""
+
+
+@dataclass(frozen=True)
 class OnDays:
     days: tuple[int, ...]
 

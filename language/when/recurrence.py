@@ -7,15 +7,26 @@ from datetime import UTC, date, datetime, time, timedelta
 from itertools import count
 from zoneinfo import ZoneInfo
 
+from dateutil.relativedelta import relativedelta
+
 from core.schedule import EVERY_DAY, Pick, Repeat, Schedule, wall_time
 
 _LAST_YEAR = 9000
 # Longer than any real wait, such as for a fifth Monday in February. Ends a rule that picks no day at all.
 _MAX_EMPTY_PERIODS = 60
+_ONE = {
+    "day": relativedelta(days=1),
+    "week": relativedelta(weeks=1),
+    "month": relativedelta(months=1),
+    "year": relativedelta(years=1),
+}
 
 
 def occurrences(rule: Repeat, after: datetime) -> Iterator[datetime]:
     """Yield every occurrence later than `after`, in UTC and in strictly rising order."""
+    if rule.after_done:
+        yield from [rule.start] if rule.start > after else []
+        return
     last = max(after, rule.start - timedelta(microseconds=1)).astimezone(UTC)
     for moment in _elapsed(rule, last) if rule.unit == "second" else _by_wall_clock(rule, last):
         if rule.until and moment > rule.until:
@@ -28,6 +39,24 @@ def following(rule: Repeat, after: datetime) -> datetime | None:
     return next(occurrences(rule, after), None)
 
 
+def after_completion(rule: Repeat, done_at: datetime) -> datetime | None:
+    """Return the next turn of a repeat that counts from completion, or None if that is past its end."""
+    if rule.unit == "second":
+        moment = done_at + timedelta(seconds=rule.every)
+    else:
+        zone, gap = ZoneInfo(rule.zone), _ONE[rule.unit] * rule.every
+        moment = wall_time(done_at.astimezone(zone).date() + gap, rule.times[0], zone)
+    return None if rule.until and moment > rule.until else moment
+
+
+def first_from(rule: Repeat, moment: datetime) -> datetime | None:
+    """Return the first instant, from `moment` on, at which a repeat can come."""
+    if rule.after_done:
+        daily = replace(rule, unit="day", every=1, weekdays=EVERY_DAY, picks=(), after_done=False)
+        rule = replace(rule, start=moment, after_done=False) if rule.unit == "second" else daily
+    return following(rule, moment - timedelta(microseconds=1))
+
+
 def rezoned(rule: Repeat, zone: ZoneInfo) -> Repeat:
     """Return the rule with the same wall times in another zone."""
     old = ZoneInfo(rule.zone)
@@ -37,10 +66,14 @@ def rezoned(rule: Repeat, zone: ZoneInfo) -> Repeat:
 
 def retimed(rule: Repeat, example: Schedule, now: datetime) -> Schedule | None:
     """Return a schedule with the rule's days and the clock times of `example`, or None if no occurrence is left."""
+    if example.repeat and example.repeat.after_done:
+        return example
     if rule.unit == "second":
         return Schedule(example.first, replace(rule, start=example.first, count=None))
     zone = ZoneInfo(rule.zone)
     times = example.repeat.times if example.repeat else (example.first.astimezone(zone).time(),)
+    if rule.after_done:
+        return Schedule(example.first, replace(rule, times=times[:1], start=example.first))
     # The new time may still come today, unless that would shift "every other day" or an agreed start.
     soon = rule.every == 1 and rule.start - now < timedelta(days=1)
     start = wall_time((min(rule.start, now) if soon else rule.start).astimezone(zone).date(), time.min, zone)

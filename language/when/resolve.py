@@ -3,7 +3,7 @@
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from core.schedule import Schedule, wall_time
+from core.schedule import Repeat, Schedule, wall_time
 from language.when.once import PASSED, resolve_once
 from language.when.parts import Dates, Delay, Length
 from language.when.recurrence import following
@@ -25,7 +25,10 @@ def resolve(slots: Slots, context: ResolveContext) -> Resolved:
         if cadence.every * _SECONDS[cadence.unit] > _MAX_AHEAD.total_seconds():
             raise BeyondLimit(TOO_FAR)
     slots, nag_seconds = _without_nagging(_as_length(slots, context))
-    if slots.ahead:
+    if slots.after_done:
+        rule = _counted_from_completion(slots, context)
+        resolved = Resolved(Schedule(rule.start, rule))
+    elif slots.ahead:
         resolved = Resolved(Schedule(_ahead_of(slots, slots.ahead.length, context)))
     elif _is_series(slots):
         rule = resolve_series(slots, context)
@@ -35,6 +38,15 @@ def resolve(slots: Slots, context: ResolveContext) -> Resolved:
     if resolved.schedule.first > context.now + _MAX_AHEAD:
         raise BeyondLimit(TOO_FAR)
     return replace(resolved, schedule=replace(resolved.schedule, nag_seconds=nag_seconds))
+
+
+def _counted_from_completion(slots: Slots, context: ResolveContext) -> Repeat:
+    if not slots.repeats:
+        raise Unclear("That counts from something I can't pin down.")
+    rule = resolve_series(slots, context)
+    if slots.on_days or slots.except_days or slots.count or len(rule.times) > 1:
+        raise Unclear("A repeat that counts from when you do it takes one gap, as in “every 3 days after I do it”.")
+    return replace(rule, after_done=True)
 
 
 def _ahead_of(slots: Slots, length: Length, context: ResolveContext) -> datetime:

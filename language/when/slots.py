@@ -21,6 +21,7 @@ class Slots:
     zone: parts.Zone | None = None
     cadence: parts.Cadence | None = None
     short_cadence: parts.Cadence | None = None  # Counted in hours or minutes.
+    after_done: parts.AfterDone | None = None
     on_days: parts.OnDays | None = None
     except_days: parts.Except | None = None
     start: parts.Start | None = None

@@ -6,6 +6,7 @@ import time
 from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 
+import telegram
 from aiolimiter import AsyncLimiter
 from cachetools import LRUCache
 from telegram import LinkPreviewOptions
@@ -79,6 +80,9 @@ class TelegramChannel(Channel):
                 return edit_of
             if "chat not found" in problem:  # They have never written to this bot.
                 raise Blocked from None
+            if piece.file:  # The text follows as a piece of its own.
+                log.warning("Telegram rejected a file: %s", clip(error.message, 60))
+                return 0
             if piece.picture:  # Its caption can stand alone.
                 log.warning("Telegram rejected a picture: %s", clip(error.message, 60))
                 return await self._send_with_fallbacks(chat_id, edit_of, replace(piece, picture=None))
@@ -135,7 +139,9 @@ class TelegramChannel(Channel):
     async def _send(self, chat_id: int, edit_of: int | None, piece: Message) -> int:
         api, text = self._api, piece.text.plain
         entities, keyboard = markup.entities(piece.text) or None, markup.keyboard(piece)
-        if piece.picture:  # Always a new message: editing changes only words and buttons.
+        if piece.file:  # Each kind has a method of its own, which takes no other kind's ids.
+            sent: telegram.Message = await getattr(api, f"send_{piece.file.kind}")(chat_id, piece.file.file_id)
+        elif piece.picture:  # Always a new message: editing changes only words and buttons.
             sent = await api.send_photo(
                 chat_id, piece.picture, text, caption_entities=entities, reply_markup=keyboard, filename="picture.png"
             )

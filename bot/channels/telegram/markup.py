@@ -19,7 +19,12 @@ MAX_CAPTION_LENGTH = 1024
 
 
 def split(message: Message) -> list[Message]:
-    """Split a message into pieces that fit. A picture goes with the first piece, the buttons with the last."""
+    """Split a message into pieces that fit. A picture goes with the first piece, the buttons with the last.
+
+    A file that is sent again is a piece of its own, ahead of the text.
+    """
+    if message.file:
+        return [Message(Text(), file=message.file), *split(replace(message, file=None))]
     plain, start = message.text.plain, 0
     pieces: list[Text] = []
     while start < len(plain):

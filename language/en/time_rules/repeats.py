@@ -5,6 +5,7 @@ from language.en.time_rules.day_parts import AFTERNOON, EVENING, MORNING, NIGHT
 from language.en.time_rules.lengths import term
 from language.when.grammar import as_phrase, phrases, rule, same
 from language.when.parts import (
+    AfterDone,
     Cadence,
     Confidence,
     Dates,
@@ -63,6 +64,34 @@ phrases(
         "yearly|annually": YEARLY,
     },
 )
+phrases(
+    "after_done",
+    {
+        "after done|completion|completed $": True,
+        "after i|we last? do|did|complete|completed|finish|finished it|that|them $": True,
+        "after i've|we've done|finished it|that|them $": True,
+        "after i|we have done|finished it|that|them $": True,
+        "after i|we tick it off? $": True,
+        "after doing|completing|finishing it|that|them $": True,
+        "after it's|its done $": True,
+        "after it is|was last? done $": True,
+        "after|from|since the? last time|completion $": True,
+        "counted|counting? from completion $": True,
+        "counted|counting? from when i last? do|did it $": True,
+    },
+)
+
+
+@rule("phrase", "<after_done>")
+def counted_from_completion(_: bool) -> Phrase:
+    return phrase(AfterDone(), sure=Confidence.WEAK)
+
+
+@rule("phrase", "repeat|repeating|repeats? every|each? <length> <after_done>")
+def length_after_done(length: Length, _: bool) -> Phrase | None:
+    return phrase(cadence, AfterDone()) if (cadence := _cadence(length)) else None
+
+
 phrases("times", {"twice": 2, "thrice": 3})
 same("times", "<number> times|x|occurrences|doses|payments|sessions|reminders")
 

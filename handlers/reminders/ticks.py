@@ -1,0 +1,77 @@
+"""/done, and a reminder's record of ticks."""
+
+from actions.reminders import finish_reminder, show_reminder_log
+from agenda.reminders import messages, search
+from core.errors import Gone, Refusal
+from core.events import TextMessage
+from core.message import button, clip
+from handlers.turn import ButtonHandler, Command, Turn
+from storage import outbox, reminders
+from storage.reminders import Reminder
+
+
+async def done(turn: Turn, words: str) -> None:
+    matches = await search.find(turn.db, turn.caller, words) if words else [await _last(turn)]
+    if not matches:
+        raise no_match(words)
+    if len(matches) == 1:
+        return turn.reply(await finish_reminder(turn, await search.turn_to_tick(turn.db, turn.caller, matches[0])))
+    shown = [await search.open_turn(turn.db, turn.caller, each) for each in matches[: messages.PAGE]]
+    shown += matches[messages.PAGE :]
+    turn.reply(
+        messages.which_one(
+            "Which one is done?", shown, lambda each: button("", "reminder_tick", each.id, each.version), turn.caller
+        )
+    )
+
+
+async def log(turn: Turn, words: str) -> None:
+    if not words:
+        raise Refusal("Which reminder's record would you like? Try /reminders log pills")
+    matches = search.distinct(await search.find(turn.db, turn.caller, words, or_done=True))
+    if not matches:
+        raise no_match(words)
+    if len(matches) == 1:
+        return turn.reply(await show_reminder_log(turn, matches[0]))
+    turn.reply(messages.which_one("Which one?", matches, lambda each: button("", "reminder_log", each.id), turn.caller))
+
+
+def no_match(words: str) -> Refusal:
+    return Refusal(f"No open reminder matches “{clip(words, 100)}”. /reminders lists those that are waiting.")
+
+
+async def stored(turn: Turn, reminder_id: int) -> Reminder:
+    if (reminder := await reminders.get(turn.db, turn.user.id, reminder_id)) is None:
+        raise Gone
+    return reminder
+
+
+async def _last(turn: Turn) -> Reminder:
+    """Return the reminder that the message replies to, or else the last one that came."""
+    if isinstance(turn.event, TextMessage) and (quote := turn.event.quote):
+        subject = await outbox.subject_of(turn.db, turn.user.id, turn.channel, quote.message_id)
+        if (quoted := await reminders.get(turn.db, turn.user.id, subject.id)) and quoted.subject == subject:
+            return quoted
+    last = await reminders.last_delivered(turn.db, turn.user.id)
+    if last is None or not last.is_open:
+        problem = (
+            f"The last reminder, “{clip(last.text, 100)}”, is dealt with." if last else "No reminder has come yet."
+        )
+        raise Refusal(f"{problem} To tick off another, name it: /done call the dentist")
+    return last
+
+
+async def _tick(turn: Turn, reminder_id: int, version: int) -> None:
+    reminder = await stored(turn, reminder_id)
+    if reminder.version != version:
+        raise Gone("That reminder has changed since. /reminders shows how it stands.")
+    turn.rewrite(await finish_reminder(turn, reminder))
+    turn.toast = "Done."
+
+
+async def _log(turn: Turn, reminder_id: int) -> None:
+    turn.rewrite(await show_reminder_log(turn, await stored(turn, reminder_id)))
+
+
+COMMANDS = (Command("done", "tick off a reminder, early or late: /done pills", done),)
+BUTTONS: dict[str, ButtonHandler] = {"reminder_tick": _tick, "reminder_log": _log}
