@@ -30,6 +30,8 @@ async def pause_reminders(ctx: ActionContext, until: datetime, only: Reminder | 
     )
     held = [(each, service.paused(each, until, caller)) for each in some if each.status == "pending"]
     edits = [(before, after) for before, after in held if after and after != before and before.kind != "timer"]
+    if not edits and any(each.resumes_at == until for each in some):
+        raise Gone(f"{'It is' if only else 'They are'} paused until {end} already.")
     if not edits:
         raise Refusal(f"{'That reminder does not come' if only else 'No reminder comes'} before {end} as it is.")
     summary = (

@@ -13,7 +13,8 @@ from storage.codec import Codec, from_row
 from storage.database import Database, Row, maybe_instant
 from storage.users import REACHABLE
 
-# Fired: it came and is not ticked. Missed: nor was it when its repeat came again. Silenced: along with its goal or step.
+# Fired: it came and is not ticked off. Missed: it still wasn't when its repeat came again.
+# Silenced: along with its goal or step.
 ReminderStatus = Literal["pending", "fired", "missed", "done", "cancelled", "silenced"]
 ReminderKind = Literal["reminder", "timer", "alarm"]
 ReminderChannel = Literal["chat", "desktop", "brief"]
@@ -82,6 +83,12 @@ class Reminder:
     @property
     def is_open(self) -> bool:
         return self.status in ("pending", "fired", "missed")
+
+    @property
+    def ends_in_pause(self) -> bool:
+        """Whether it is a paused repeat with no turn left after the pause."""
+        rule = self.repeat
+        return bool(self.resumes_at and self.timed and rule and rule.until and self.due_at > rule.until)
 
     def is_paused(self, now: datetime) -> bool:
         return self.status == "pending" and self.resumes_at is not None and self.resumes_at > now

@@ -25,13 +25,8 @@ async def fire_due(db: Database, defaults: Defaults, notify: Notify, now: dateti
             batch = await reminders.due(db, now, _BATCH)
             for reminder in batch:
                 caller = defaults.caller(await users.get(db, reminder.user_id), now, Origin.REMINDER)
-                if (
-                    reminder.repeat
-                    and reminder.repeat.until
-                    and reminder.due_at > reminder.repeat.until
-                    and reminder.resumes_at
-                ):
-                    await reminders.save(db, replace(reminder, status="done"))  # It ended during a pause.
+                if reminder.ends_in_pause:
+                    await reminders.save(db, replace(reminder, status="done"))
                 elif reminder.repeat:
                     await _fire(db, notify, await _next_occurrence(db, reminder, now), caller)
                 # A newer occurrence of the same series, earlier in this batch, may have taken its place.

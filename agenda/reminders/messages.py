@@ -129,6 +129,8 @@ def pause_end(until: datetime, caller: Caller) -> str:
 
 
 def when_it_comes(reminder: Reminder, caller: Caller, *, brief: bool = False) -> str:
+    if reminder.ends_in_pause:
+        return "only if you resume it before its end"
     if not (reminder.timed or reminder.place):
         return "once its last turn is ticked off"
     if trigger := reminder.awaits:

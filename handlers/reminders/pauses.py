@@ -73,10 +73,7 @@ async def _ask_how_long(turn: Turn, reminder_id: int) -> None:
 async def _pause_until(turn: Turn, reminder_id: int, timestamp: int) -> None:
     if timestamp > (turn.now + timedelta(days=MAX_PAUSE_DAYS + 1)).timestamp():
         raise Gone("A pause can last a year at most.")
-    reminder, until = await _one_or_all(turn, reminder_id), instant(timestamp)
-    if reminder and reminder.resumes_at == until:
-        raise Gone("It is paused already.")
-    turn.rewrite(await pause_reminders(turn, until, reminder))
+    turn.rewrite(await pause_reminders(turn, instant(timestamp), await _one_or_all(turn, reminder_id)))
 
 
 async def _resume(turn: Turn, reminder_id: int) -> None:

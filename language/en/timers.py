@@ -21,7 +21,8 @@ def read_timer(words: str, caller: Caller) -> when.Reading | None:
         tokens = _PREPOSITIONS.sub("", text).split()
         for index in range(min(len(tokens), _MAX_TRIES)):
             reading = when.read(" ".join(["remind me", *tokens[:index], "in", *tokens[index:]]), caller)
-            if reading.slots.delay and not reading.slots.repeats and not re.search(r"\bin\b", reading.task):
+            fits = reading.task.split().count("in") <= tokens.count("in")  # The added word went to the length.
+            if reading.slots.delay and not reading.slots.repeats and fits:
                 return replace(reading, task=_PREPOSITIONS.sub("", reading.task))
         reading = when.read(f"remind me {' '.join(tokens)}", caller)
         if reading.slots.delay and not reading.slots.repeats:

@@ -14,6 +14,7 @@ import time
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from http import HTTPStatus
 from typing import Any, Literal, Self, TypeVar
 
@@ -32,6 +33,7 @@ OVERALL_PER_SECOND = 30
 TAP_QUEUE_SECONDS = 150
 TAP_ANSWER_SECONDS = 15
 
+_ONLY_SENT_AGAIN = ("video", "animation", "audio", "voice", "video_note", "sticker")
 _CHAT_ACTIONS = re.compile(r"typing|choose_sticker|find_location|(upload|record)_\w+")
 
 
@@ -73,6 +75,7 @@ class BotApi:
         self.messages: list[Message] = []  # to every chat, in order of arrival
         self.commands: dict[str, str] = {}  # the menu of the default scope
         self.files: dict[str, bytes] = {}  # what users have sent, by id
+        self.file_kinds: dict[str, str] = {}  # such as "photo", by id
         self._changed = threading.Condition()  # guards all state
         self._users: dict[int, User] = {}
         self._known_chats: set[int] = set()
@@ -94,8 +97,9 @@ class BotApi:
             "deletewebhook": self._delete_webhook,
             "getupdates": self._get_updates,
             "sendmessage": lambda params: self._send(params, *rules.formatted_text(params)),
-            "sendphoto": lambda params: self._send(params, *rules.caption(params), rules.photo(params)),
+            "sendphoto": self._send_photo,
             "senddocument": self._send_document,
+            **{f"send{kind.replace('_', '')}": partial(self._send_again, kind) for kind in _ONLY_SENT_AGAIN},
             "getfile": self._get_file,
             "editmessagetext": lambda params: self._edit(params, rules.formatted_text(params)),
             "editmessagereplymarkup": lambda params: self._edit(params, None),
@@ -314,9 +318,28 @@ class BotApi:
             "file_path": f"files/{name}",
         }
 
+    def _send_again(self, kind: str, params: Params) -> Json:
+        """Send a file by its id, which has to be known and of the method's kind."""
+        if not (name := params.get(kind)):
+            raise bad_request(f"there is no {kind} in the request")
+        if name not in self.files:
+            raise bad_request("wrong file identifier/HTTP URL specified")
+        if (actual := self.file_kinds.get(name, kind)) != kind:
+            raise bad_request(f"can't use file of type {actual.title()} as {kind.title()}")
+        sent = self._send(params, *rules.caption(params))
+        self.messages[-1].file = kind, name
+        return sent
+
+    def _send_photo(self, params: Params) -> Json:
+        if not isinstance(params.get("photo"), rules.Upload):
+            return self._send_again("photo", params)
+        return self._send(params, *rules.caption(params), rules.photo(params))
+
     def _send_document(self, params: Params) -> Json:
         upload = params.get("document")
-        if not isinstance(upload, rules.Upload) or not upload.content:
+        if not isinstance(upload, rules.Upload):
+            return self._send_again("document", params)
+        if not upload.content:
             raise bad_request("there is no document in the request")
         sent = self._send(params, *rules.caption(params))
         self.messages[-1].document = upload.content
@@ -347,7 +370,7 @@ class BotApi:
             raise bad_request("message to edit not found")
         if message.markup and not message.buttons:
             raise bad_request("message can't be edited")
-        if message.photo and content:
+        if (message.photo or message.document or message.file) and content:
             raise bad_request("there is no text in the message to edit")
         text, entities = content or (message.text, message.entities)
         if (text, entities, markup) == (message.text, message.entities, message.markup):

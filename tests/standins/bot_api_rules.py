@@ -120,7 +120,7 @@ def caption(params: Params) -> tuple[str, list[Json]]:
 
 
 def photo(params: Params) -> bytes:
-    """An uploaded PNG. Telegram takes other formats, addresses and file ids too, which the bot never sends."""
+    """An uploaded PNG. Telegram takes other formats and addresses too, which the bot never sends."""
     upload = params.get("photo")
     if not upload:
         raise bad_request("there is no photo in the request")

@@ -31,6 +31,7 @@ class Message:
     edits: int = 0
     photo: bytes | None = field(default=None, repr=False)  # `text` is then its caption
     document: bytes | None = field(default=None, repr=False)
+    file: tuple[str, str] | None = None  # the kind and id of a file that was sent again
 
     @property
     def buttons(self) -> dict[str, str]:
@@ -91,14 +92,14 @@ class User:
         text: str,
         *,
         date: When = None,
-        reply_to: Message | None = None,
+        reply_to: Message | Json | None = None,
         forwarded: bool = False,
         group: int | None = None,
     ) -> Json:
         """Send a text. `group` is a negative chat id."""
         content = self._text(text)
         if reply_to:
-            content["reply_to_message"] = reply_to.as_json(self._api.me)
+            content["reply_to_message"] = reply_to if isinstance(reply_to, dict) else reply_to.as_json(self._api.me)
         if group:
             content["chat"] = {"id": group, "type": "group", "title": "A group"}
         return self.send(content, date=date, forwarded=forwarded)
@@ -138,7 +139,7 @@ class User:
     def attach(self, kind: str, content: bytes, caption: str | None = None, **facts: object) -> Json:
         """Send a voice note, a photo or a document."""
         name = f"file-{len(self._api.files)}"
-        self._api.files[name] = content
+        self._api.files[name], self._api.file_kinds[name] = content, kind
         file = {"file_id": name, "file_unique_id": name, "file_size": len(content)} | facts
         body = [file | {"width": 800, "height": 600}] if kind == "photo" else file
         return self.send({kind: body} | ({"caption": caption} if caption else {}))

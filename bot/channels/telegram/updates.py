@@ -73,7 +73,8 @@ def _links(message: Message) -> tuple[str, ...]:
 def _file(message: Message | ExternalReplyInfo) -> RemoteFile | None:
     if message.photo:
         return RemoteFile("photo", max(message.photo, key=lambda each: each.width * each.height).file_id)
-    for kind in ("animation", *get_args(FileKind)):  # An animation is given as a document too.
+    kinds: tuple[FileKind, ...] = ("animation", *get_args(FileKind))  # An animation is given as a document too.
+    for kind in kinds:
         if file := getattr(message, kind):
             return RemoteFile(kind, file.file_id, _clean(getattr(file, "file_name", None) or ""))
     return None
