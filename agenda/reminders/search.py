@@ -53,10 +53,11 @@ def _best(words: str, texts: Mapping[int, str]) -> list[int]:
     if exact := [number for number, text in folded.items() if text == words]:
         return exact
     words = words.replace("reminder", "")
-    # Only a text that has the start of more than half of the words is worth stemming.
-    starts = [word[:3] for word in keywords(words)]
-    likely = (number for number, text in folded.items() if 2 * sum(start in text for start in starts) > len(starts))
-    scores = {number: word_overlap(words, folded[number][:500]) for number in likely}
+    # Only the words that start like one of these are worth stemming, and many reminders share those.
+    alike = re.compile(rf"(?<![^\W_])(?:{'|'.join(word[:3] for word in keywords(words))})[^\W_]*")
+    shared = {number: " ".join(alike.findall(text)) for number, text in folded.items()} if keywords(words) else {}
+    overlaps = {each: word_overlap(words, each) for each in set(shared.values())}
+    scores = {number: overlaps[each] for number, each in shared.items()}
     top = max(scores.values(), default=0)
     return [number for number, score in scores.items() if score == top > 0.5]
 

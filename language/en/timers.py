@@ -33,12 +33,14 @@ def read_timer(words: str, caller: Caller) -> when.Reading | None:
 def read_alarm(words: str, caller: Caller) -> tuple[str, when.Reading] | None:
     """Read a time and perhaps a label. Returns the sentence that was read too. A bare hour is in the morning."""
     words = re.sub(r"(?i)^for\s+", "", words)
-    for text in (f"at {words}", words) if words[:1].isdigit() else (words, _NUMBER.sub(r"at \g<0>", words, count=1)):
-        if (plain := when.read(f"remind me {text}", caller)).has_time:
-            if plain.task.casefold().startswith("at "):
-                continue
-            return (said := f"set an alarm {text}"), replace(when.read(said, caller), task=plain.task)
-    return None
+    texts = (_NUMBER.sub(r"at \g<0>", words, count=1), f"at {words}", words)
+    readings = [(text, when.read(f"remind me {text}", caller)) for text in texts]
+    timed = [(text, reading) for text, reading in readings if reading.has_time]
+    if not timed:
+        return None
+    text, plain = min(timed, key=lambda each: (each[1].schedule is None, len(each[1].task)))
+    said = f"set an alarm {text}"
+    return said, replace(when.read(said, caller), task=plain.task)
 
 
 def split_pause(words: str) -> tuple[str, str]:
