@@ -1,14 +1,18 @@
-"""Tells a user when to leave for a calendar event. The ledger keeps each alert from being sent twice."""
+"""Tells a user when to leave for an event, in a calendar or their own. The ledger keeps each alert from being sent twice."""
 
+import hashlib
 import re
 import zlib
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
+from itertools import islice
 
 from cachetools import LRUCache
 
+from agenda import commitments
 from agenda.calendar.feeds import Feeds
+from agenda.commitments import dates
 from core import formatting
 from core.errors import Refusal
 from core.message import Message, bold, button, compose, say
@@ -24,7 +28,9 @@ from geo.trips import messages
 from geo.trips.progress import BETWEEN_ROUTES
 from language.keywords import word_overlap
 from storage import calendars, ledger, places, users
+from storage import commitments as stored_commitments
 from storage.calendars import CalendarEvent
+from storage.commitments import Commitment
 from storage.database import Database
 
 MARGIN = timedelta(minutes=5)
@@ -32,6 +38,7 @@ NOTICE = timedelta(minutes=10)
 PLAIN_NOTICE = timedelta(minutes=30)
 
 _HORIZON = timedelta(hours=12)
+_SECOND = timedelta(seconds=1)
 _RECHECK = timedelta(minutes=10)  # Between checks of the stored position, which cost no request.
 _MAX_CACHED_PLACES = 2000
 _MAX_METRES = 500_000  # Beyond this, the geocoder has probably found a namesake.
@@ -55,6 +62,37 @@ def physical_place(event: CalendarEvent) -> str:
     words = ", ".join(part for part in parts if part and not _REMOTE.search(part))
     link = _MAP_LINK.search(event.location)
     return words or (link[0] if link else str(event.point) if event.point and not event.location else "")
+
+
+def has_departure(commitment: Commitment) -> bool:
+    """Whether a commitment is an event that the user added, wants notice of, and has to get to by a time."""
+    if not (commitment.place and commitment.asked and commitment.kind == "event") or commitment.notices == ():
+        return False
+    return commitment.day is None and bool(physical_place(_as_event(commitment, commitment.at)))
+
+
+async def events_between(db: Database, caller: Caller, start: datetime, end: datetime) -> list[CalendarEvent]:
+    """Return a period's calendar events, and the user's own events that have a place to get to, in order."""
+    events = await calendars.between(db, caller.user_id, start, end)
+    for each in await commitments.between(db, caller, start, end):
+        if has_departure(each.commitment):
+            own = _as_event(each.commitment, each.at)
+            if not any(other.starts_at == own.starts_at and _is_same_place(own, other) for other in events):
+                events.append(own)
+    return sorted(events, key=lambda event: event.starts_at)
+
+
+def _as_event(commitment: Commitment, at: datetime) -> CalendarEvent:
+    key = int.from_bytes(hashlib.sha256(f"commitment {commitment.id} {at.timestamp()}".encode()).digest()[:6])
+    return CalendarEvent(key, commitment.title, at, at, location=commitment.place)
+
+
+def _is_same_place(one: CalendarEvent, other: CalendarEvent) -> bool:
+    return not other.all_day and _is_alike(physical_place(one), physical_place(other))
+
+
+def _is_alike(one: str, other: str) -> bool:
+    return one.casefold() == other.casefold() or max(word_overlap(one, other), word_overlap(other, one)) > 0.7
 
 
 async def locate(geo: GeoServices, caller: Caller, event: CalendarEvent) -> Place | None:
@@ -83,7 +121,7 @@ class LeaveAlerts:
     feeds: Feeds
     notify: Notify
     # Cached by user and event, since the geocoder's own cache keeps no misses.
-    _places: LRUCache[tuple[int, int], Place | None] = field(default_factory=lambda: LRUCache(_MAX_CACHED_PLACES))
+    _places: LRUCache[tuple[int, int, str], Place | None] = field(default_factory=lambda: LRUCache(_MAX_CACHED_PLACES))
 
     async def run(self, caller: Caller) -> datetime | None:
         """Send the alerts that are due, and return when to check again."""
@@ -91,14 +129,15 @@ class LeaveAlerts:
             return None
         again, now = list[datetime | None](), caller.now
         coming = await calendars.between(self.db, caller.user_id, now, now + 400 * timedelta(days=1))
-        for event in coming:
-            if event.all_day or event.starts_at <= now or not physical_place(event):
-                continue
-            if event.starts_at - now > _HORIZON:
-                again.append(event.starts_at - _HORIZON)
-                break
-            if not await ledger.for_occasion(self.db, caller.user_id, _occasion(event)):
+        for event in await events_between(self.db, caller, now, now + _HORIZON + _SECOND):
+            ahead = not event.all_day and event.starts_at > now and physical_place(event)
+            if ahead and not await self._alerted(caller, event):
                 again.append(await self._check_event(caller, event))
+        beyond = now + _HORIZON + _SECOND
+        starts = [each.starts_at for each in coming if each.starts_at >= beyond and not each.all_day][:1]
+        for own in filter(has_departure, await stored_commitments.current(self.db, caller.user_id, now)):
+            starts += [each.at for each in islice(dates.occurrences(own, caller, beyond), 1)]
+        again += [each - _HORIZON for each in starts]
         # Only so many events are read at once, so one with a place may lie beyond them.
         later = max(coming[-1].starts_at - _HORIZON, now + _HORIZON / 2) if coming else None
         return min(filter(None, [*again, later]), default=None)
@@ -134,7 +173,7 @@ class LeaveAlerts:
         return None
 
     async def _place(self, geo: GeoServices, caller: Caller, event: CalendarEvent) -> Place | None:
-        key = caller.user_id, event.key
+        key = caller.user_id, event.key, event.location
         if key not in self._places:
             with suppress(Refusal):
                 self._places[key] = await locate(geo, caller, event)
@@ -176,15 +215,28 @@ class LeaveAlerts:
         )
 
     async def _send_once(self, caller: Caller, event: CalendarEvent, message: Message) -> None:
-        db, user_id, occasion = self.db, caller.user_id, _occasion(event)
+        db, occasion = self.db, _occasion(event)
         subject = Subject(SubjectKind.EVENT, event.key)
         alert = Notification("requested", message, subject, occasion, event.title, located=True)
         async with db.transaction():
-            still = await calendars.between(db, user_id, event.starts_at, event.starts_at + MARGIN)
-            if event.key in [each.key for each in still] and not await ledger.for_occasion(db, user_id, occasion):
+            still = await events_between(db, caller, event.starts_at, event.starts_at + MARGIN)
+            if event.key in [each.key for each in still] and not await self._alerted(caller, event):
                 await self.notify(caller, alert)
+
+    async def _alerted(self, caller: Caller, event: CalendarEvent) -> bool:
+        """Whether this departure has had its alert, perhaps under another title or from another source."""
+        for entry in await ledger.since(self.db, caller.user_id, event.starts_at - 2 * _HORIZON):
+            if entry.occasion == _occasion(event) or entry.subject == Subject(SubjectKind.EVENT, event.key):
+                return True
+            if entry.occasion.startswith(_start_key(event)) and _is_alike(entry.text, event.title):
+                return True
+        return False
 
 
 def _occasion(event: CalendarEvent) -> str:
     """Return the ledger key of an event's alert. It leaves out the place, so a new room brings no new alert."""
-    return f"event:{event.starts_at.timestamp():.0f}:{zlib.crc32(event.title.encode())}"
+    return f"{_start_key(event)}{zlib.crc32(event.title.encode())}"
+
+
+def _start_key(event: CalendarEvent) -> str:
+    return f"event:{event.starts_at.timestamp():.0f}:"

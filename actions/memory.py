@@ -70,7 +70,7 @@ async def list_memories(ctx: ActionContext, page: int = 0) -> Result[list[Memory
 @action(tool="memory_forget")
 async def find_memories(ctx: ActionContext, words: str) -> Result[list[Memory]]:
     """List the memories that match, or else quote a message that does, with buttons to delete them."""
-    if found := await memories.matching(ctx.db, ctx.user_id, keywords(words), messages.PAGE):
+    if found := await memories.matching(ctx.db, ctx.user_id, keywords(words), messages.PAGE, closed_too=True):
         return Result(found, messages.listing("Here is what matches.", found, ctx.caller))
     for line in await history.matching(ctx.db, ctx.user_id, keywords(words), 20):
         if line.role == "user":

@@ -8,7 +8,6 @@ from agenda.calendar.messages import days_meant
 from core.errors import Gone, Refusal
 from handlers.parsing import split_word
 from handlers.turn import ButtonHandler, Command, Turn
-from storage.calendars import between
 from storage.trips import Trip
 
 
@@ -18,7 +17,7 @@ async def _calendar(turn: Turn, argument: str) -> None:
         return await subscribe(turn, argument if "://" in verb else rest)
     if verb == "export":
         if not (exported := await calendars.export_calendar(turn)).value:
-            raise Refusal("You have no reminders or open steps to export.")
+            raise Refusal("You have no reminders, events or open steps to export.")
         return turn.reply(exported)
     listed = await calendars.list_calendars(turn, refresh=verb == "refresh")
     if verb in ("remove", "delete") and rest.isdecimal() and 0 < int(rest[:9]) <= len(listed.value):
@@ -43,7 +42,9 @@ async def _remove(turn: Turn, calendar_id: int) -> None:
 
 async def _watch(turn: Turn, key: int) -> None:
     geo = turn.require_geo()
-    around = await between(turn.db, turn.user.id, turn.now - timedelta(hours=1), turn.now + timedelta(days=1))
+    around = await leave_alerts.events_between(
+        turn.db, turn.caller, turn.now - timedelta(hours=1), turn.now + timedelta(days=1)
+    )
     if (event := next((each for each in around if each.key == key), None)) is None:
         raise Gone("That event is over, or has changed.")
     async with turn.waiting():

@@ -1,6 +1,150 @@
-"""/event."""
+"""/event and its sister commands, and the buttons on a commitment."""
 
-from handlers.turn import ButtonHandler, Command
+import re
+from dataclasses import replace
+from datetime import timedelta
+from functools import partial
 
-COMMANDS: tuple[Command, ...] = ()
-BUTTONS: dict[str, ButtonHandler] = {}
+from actions import commitments
+from actions.commitment_changes import VERBS, Change, change_commitment
+from actions.commitments import LISTED_KINDS, NoSuchCommitment
+from agenda.commitments import dates, messages, parse, service
+from core.errors import Gone, Refusal
+from core.events import TextMessage
+from core.message import button, say
+from handlers.parsing import split_word
+from handlers.turn import ButtonHandler, Command, Turn, rewriting
+from language import when
+from storage import questions
+from storage.commitments import Kind
+from storage.database import instant
+
+MOVE_QUESTION = "commitment"
+_LISTENS_FOR = timedelta(hours=1)
+_POSTPONEMENTS = {1: "A day later", 7: "A week later"}
+_SEPARATOR = re.compile(r":\s|\s(?:to|as|at)\s|,\s|\n", re.IGNORECASE)
+_LAST_TIMESTAMP = 2**35
+_MAX_TITLE_WORDS = 12
+
+
+async def add_from_words(turn: Turn, argument: str, name: str = "event") -> None:
+    """Add a commitment from words such as "dentist Thursday 10:15". A first word such as "deadline" gives its kind."""
+    first, rest = split_word(argument)
+    if name == "event" and rest and (first := first.rstrip(":")) in (*parse.EXAMPLES, "birthday", "anniversary"):
+        # "Birthday party on Saturday" is an event.
+        name, argument = (name, argument) if rest.casefold().startswith(("party", "dinner")) else (first, rest)
+    kind = parse.KINDS[name]
+    if not argument.strip():
+        raise Refusal(f"What shall I add? Try {parse.EXAMPLES[kind]}")
+    turn.require_zone()
+    request = parse.request(argument, kind, turn.speaker)
+    if name in ("birthday", "anniversary") and name not in request.title.casefold():
+        owned = request.title.endswith(("'s", "’s")) or request.title.casefold() in ("my", "our")
+        suffix = "" if owned or name == "anniversary" else "'s"
+        request = replace(request, title=f"{request.title}{suffix} {name}")
+    turn.reply(await commitments.add_commitment(turn, request))
+
+
+async def _command(name: str, turn: Turn, argument: str) -> None:
+    verb, rest = split_word(argument)
+    if not argument or (verb in ("list", "all", "show", "help") and not rest):
+        kind: Kind | None = None if name == "event" else parse.KINDS[name]
+        turn.reply(await commitments.list_commitments(turn, kind))
+    elif verb not in VERBS or not await _change(turn, VERBS[verb], rest):
+        await add_from_words(turn, rest if verb in ("add", "new") and name == "event" else argument, name)
+
+
+async def _change(turn: Turn, change: Change, words: str) -> bool:
+    """Change the commitment that the words begin with. Return False if they are rather a new one: "move house 3 May"."""
+    if not words:
+        raise Refusal("Which one? Try /event move dentist to Friday 3pm, or pick one from /event.")
+    splits = [(words, "")]
+    if change not in ("finish", "cancel"):
+        gaps = list(_SEPARATOR.finditer(words))[:_MAX_TITLE_WORDS]
+        gaps += reversed(list(re.finditer(r"\s+", words))[:_MAX_TITLE_WORDS])
+        splits += [(words[: gap.start()], words[gap.end() :].strip()) for gap in gaps]
+        splits = splits[1:] + splits[:1] if _SEPARATOR.search(words) else splits
+    known = await service.current(turn.db, turn.caller)
+    for which, value in splits:
+        try:
+            found = commitments.named(known, which, turn.caller)
+        except NoSuchCommitment:
+            continue
+        if change == "move" and not value:
+            await _ask_when(turn, found.id)
+        else:
+            turn.reply(await change_commitment(turn, found, change, value, turn.speaker))
+        return True
+    separated = change not in ("finish", "cancel") and _SEPARATOR.search(words)
+    if (separated and separated[0].strip().casefold() != "at") or not when.read(words, turn.speaker).has_time:
+        raise NoSuchCommitment(words[: separated.start()] if separated else words)
+    return False
+
+
+async def answer_move(turn: Turn, said: TextMessage, question: questions.Question) -> bool:
+    """Take a bare time as the answer to Move, and return whether the message was one."""
+    reading = when.read(said.text, turn.speaker)
+    bare = reading.has_time and not reading.task and reading.intent is None
+    if not bare or said.forwarded or said.text.startswith("/") or turn.sent_at > question.at + _LISTENS_FOR:
+        return False
+    found = await service.get(turn.db, turn.caller, int(question.detail))
+    if found is None or found.status != "open":
+        return False
+    turn.reply(await change_commitment(turn, found, "move", said.text, turn.speaker))
+    await questions.close(turn.db, question.id)
+    return True
+
+
+async def _ask_when(turn: Turn, commitment_id: int) -> None:
+    found = await commitments.open_commitment(turn, commitment_id)
+    current = dates.in_hand(found, turn.caller)
+    ahead = current is not None and current.day >= turn.caller.local.date()
+    labels = _POSTPONEMENTS if ahead else {1: "Tomorrow", 7: "In a week"}
+    row = [button(label, "commitment_later", found.id, found.version, days) for days, label in labels.items()]
+    await questions.ask(turn.db, turn.user.id, MOVE_QUESTION, str(found.id), turn.now)
+    question = ".\nWhen instead? Tap one, or tell me a time such as “Friday 3pm”."
+    turn.reply(say(messages.summary(found, turn.caller), question, buttons=[[] if found.kind == "occasion" else row]))
+
+
+async def _postpone(turn: Turn, commitment_id: int, version: int, days: int) -> None:
+    found, today = await commitments.open_commitment(turn, commitment_id), turn.caller.local.date()
+    if found.version != version or days not in _POSTPONEMENTS:
+        raise Gone("That has changed since.")
+    current = dates.in_hand(found, turn.caller)
+    day = max(current.day if current else today, today) + timedelta(days=days)
+    turn.rewrite(await change_commitment(turn, found, "move", day.isoformat(), turn.caller))
+    await questions.close_all(turn.db, turn.user.id, MOVE_QUESTION)
+
+
+async def _open(turn: Turn, commitment_id: int) -> None:
+    turn.reply(await commitments.show_commitment(turn, commitment_id))
+
+
+async def _done(turn: Turn, commitment_id: int, ends_at: int) -> None:
+    ending_at = instant(min(ends_at, _LAST_TIMESTAMP)) if ends_at else None
+    turn.rewrite(await commitments.finish_commitment(turn, commitment_id, ending_at))
+
+
+async def _list(turn: Turn, kind_number: int, page: int) -> None:
+    if kind_number >= len(LISTED_KINDS):
+        raise Gone
+    turn.rewrite(await commitments.list_commitments(turn, LISTED_KINDS[kind_number], page))
+
+
+_SUMMARIES = {
+    "event": "add, list and change events: /event dentist Thursday 10:15",
+    "deadline": "add a deadline: /deadline tax return 31 January",
+    "birthday": "add a birthday: /birthday Mum 3 March",
+    "anniversary": "add an anniversary: /anniversary wedding 14 June",
+    "promise": "add something that you promised: /promise call Bo by Friday",
+    "owed": "add something that is owed to you: /owed refund by 1 March",
+}
+COMMANDS = tuple(Command(name, summary, partial(_command, name)) for name, summary in _SUMMARIES.items())
+BUTTONS: dict[str, ButtonHandler] = {
+    "commitment": _open,
+    "commitments": _list,
+    "commitment_done": _done,
+    "commitment_move": _ask_when,
+    "commitment_later": _postpone,
+    "commitment_cancel": rewriting(commitments.cancel_commitment, "Cancelled."),
+}

@@ -1,5 +1,7 @@
 """Decides whether a text message is a command, an answer to a question or a request, and hands it on."""
 
+from actions.commitments import cancel_commitment, finish_commitment, undone_by_restoring
+from agenda.commitments import service, wording
 from agenda.reminders import drafts
 from agent.history import CALENDAR_ADDRESS
 from agent.web.urls import urls_in
@@ -8,7 +10,7 @@ from core.errors import Refusal
 from core.events import TextMessage
 from core.message import Message, button, clip, say
 from core.subject import SubjectKind
-from handlers import calendar, commands, conversation, memory, small_talk, timezone
+from handlers import calendar, commands, commitments, conversation, memory, small_talk, timezone
 from handlers.conversation import try_without_model
 from handlers.nudges import mute, replies
 from handlers.parsing import split_command
@@ -17,9 +19,8 @@ from handlers.turn import Turn
 from language.en import cues
 from language.when.reading import MAX_TEXT_LENGTH, declines
 from proactive import mentions
-from proactive.signals import follow_ups
 from storage import questions, reminders, undo
-from storage.memories import Memory
+from storage.commitments import Commitment
 
 _STILL_ASKING = "I still need a time, such as “tomorrow 5pm”."
 
@@ -28,20 +29,26 @@ async def handle(turn: Turn, said: TextMessage) -> None:
     if len(said.text) > MAX_TEXT_LENGTH:
         raise Refusal(f"That is too long for me: I read up to {MAX_TEXT_LENGTH:,} characters at a time.")
     question = await questions.latest(turn.db, turn.user.id, drafts.KIND)
+    moving = await questions.latest(turn.db, turn.user.id, commitments.MOVE_QUESTION)
+    if moving and not (question and question.id > moving.id) and await commitments.answer_move(turn, said, moving):
+        return
     nudge, direct = ([], False) if said.forwarded else await replies.nudge_answered(turn, said)
     if nudge and not question and await replies.try_answer(turn, said, nudge, direct=direct):
         return
     understood = await _act(turn, said, question)
-    # Follow-ups are closed now and not at the next tick, so that a queued nudge about one is dropped.
+    if moving and understood:
+        await questions.close(turn.db, moving.id)
+    # Mentions are closed now and not at the next tick, so that a queued nudge about one is dropped.
     about_reminder = any(each.about.kind == SubjectKind.REMINDER for each in turn.outgoing)
     reminding = about_reminder and "remind" in said.text.casefold()
     declining, has_model = declines(said.text), turn.context.assistant is not None
-    closed = not said.forwarded and await mentions.close_if_done(
+    closed = not said.forwarded and await mentions.find_done(
         turn.db, turn.speaker, said.text, reminding=reminding or declining, can_answer=has_model
     )
-    if closed and not reminding:
-        turn.reply(await _no_longer_watched(turn, closed))
-        await undo.add_barrier(turn.db, turn.user.id, turn.now)
+    if closed and reminding:
+        await service.close(turn.db, turn.caller, closed, "replaced")
+    elif closed:
+        turn.reply(await _stop_watching(turn, closed, declined=declining))
     if understood or closed:
         if question:  # The user has moved on, so later messages are no answers to it.
             await questions.stop_listening(turn.db, turn.user.id, drafts.KIND, up_to=question.id)
@@ -49,35 +56,35 @@ async def handle(turn: Turn, said: TextMessage) -> None:
         await manage.show_list(turn)
     elif noted := await _acknowledgement(turn, said):
         turn.reply(noted, kept=False)
-        await undo.add_barrier(turn.db, turn.user.id, turn.now)
     else:
         turn.reply(f"I didn't follow that. {_STILL_ASKING if question else small_talk.HINT}", kept=False)
     await replies.count(turn, said, nudge, direct=direct)
 
 
-async def _acknowledgement(turn: Turn, said: TextMessage) -> str | None:
+async def _acknowledgement(turn: Turn, said: TextMessage) -> Message | None:
     """Store the dates that a remark mentions, and return a line that says so if a nudge will follow from it."""
     if not turn.user.preferences.proactive:
         return None
-    for mention in await mentions.store_mentions(turn.db, turn.speaker, said.text):
-        assert mention.due_at
-        return f"Noted for {formatting.day(mention.due_at, turn.caller)}. I'll bring it up before then."
+    opened, replaced = await mentions.store_mentions(turn.db, turn.speaker, said.text)
+    if opened and (due_at := opened[0].due_at):
+        undo_id = await undone_by_restoring(turn, replaced, added=opened)
+        noted = f"Noted for {formatting.day(due_at, turn.caller)}. I'll bring it up before then."
+        return say(noted, buttons=[[button("Undo", "undo", undo_id)]])
     if urls_in(said.text) and cues.SHIPPED.search(said.text) and cues.LATER.search(said.text):
-        return "Noted."
+        await undo.add_barrier(turn.db, turn.user.id, turn.now)
+        return say("Noted.")
     return None
 
 
-async def _no_longer_watched(turn: Turn, follow_up: Memory) -> Message:
-    """Confirm that a follow-up is closed. A reminder on the same subject stays, with a button to cancel it."""
-    text, things = (
-        f"✅ I'll stop watching this: “{clip(follow_up.text, 200)}”",
-        follow_ups.things(follow_up, turn.speaker),
-    )
+async def _stop_watching(turn: Turn, mention: Commitment, *, declined: bool) -> Message:
+    """Close a mention, and say so. A reminder on the same subject stays, with a button to cancel it."""
+    closed = await (cancel_commitment(turn, mention.id) if declined else finish_commitment(turn, mention.id))
+    text, rows = f"✅ I'll stop watching this: “{clip(mention.said, 200)}”", closed.receipt.buttons
     for reminder in await reminders.pending(turn.db, turn.user.id):
-        if not reminder.repeat and cues.overlap(things, reminder.text) > 0.7:
+        if not reminder.repeat and cues.overlap(wording.things(mention), reminder.text) > 0.7:
             text += f"\nYou still have a reminder: “{clip(reminder.text, 200)}”"
-            return say(text, buttons=[[button("Cancel the reminder", "cancel", reminder.id)]])
-    return say(text)
+            return say(text, buttons=[[button("Cancel the reminder", "cancel", reminder.id)], *rows])
+    return say(text, buttons=rows)
 
 
 async def _act(turn: Turn, said: TextMessage, question: questions.Question | None) -> bool:

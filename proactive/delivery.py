@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 from datetime import datetime
 
+from actions.commitment_notices import current_notice
 from agenda.reminders import firing
 from agent import history
 from core.message import Message
+from core.subject import SubjectKind
 from core.user import Defaults, Origin, User
 from proactive import nudges
 from proactive.gate.policy import NudgePolicy
@@ -21,6 +23,8 @@ class Delivery:
 
     async def review(self, user: User, outgoing: Outgoing, now: datetime) -> Message | None:
         """Return the message as it should read now, or None if it should no longer be sent."""
+        if outgoing.kind == "reminder" and outgoing.about.kind == SubjectKind.COMMITMENT:
+            return await current_notice(self.db, self.defaults.caller(user, now, Origin.REMINDER), outgoing.about)
         if outgoing.ledger_id is None:
             return outgoing.message
         entry = await ledger.get(self.db, user.id, outgoing.ledger_id)

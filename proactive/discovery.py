@@ -14,7 +14,7 @@ from core.user import Caller
 from geo import position
 from proactive.candidate import Candidate, Offer, Priority
 from proactive.signals import stored
-from storage import goals, memories, planner_state, reminders, tasks
+from storage import commitments, goals, planner_state, reminders, tasks
 from storage.database import Database
 from storage.goals import Goal
 from storage.tasks import Task
@@ -65,8 +65,8 @@ async def _menu(db: Database, caller: Caller, has_model: bool) -> list[Task]:
     known = {task.title for task in earlier if task.at and caller.now - task.at < _NOT_AGAIN_FOR}
     reminded = {each.text for each in await reminders.pending(db, user_id)}
     ideas = [*_for_goals(await goals.active(db, user_id), reminded, caller, has_model)]
-    follow_ups = await memories.follow_ups(db, user_id, 10)
-    ideas += [_look_up(each.text, has_model) for each in follow_ups if each.due_at and each.due_at > caller.now]
+    mentioned = await commitments.mentioned(db, user_id, 10)
+    ideas += [_look_up(each.said, has_model) for each in mentioned if each.due_at and each.due_at > caller.now]
     if ideas and await position.last(db, caller):
         ideas.append(Task("weather", f"Get the weather for {formatting.day(caller.now + _DAY, caller)}", "tomorrow"))
     fresh = list({task.title: task for task in ideas if task.title not in known}.values())[:MAX_TASKS]

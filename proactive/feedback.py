@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from core.subject import SubjectKind
-from storage import goals, ledger, memories, routines, tick_schedule
+from storage import commitments, goals, ledger, routines, tick_schedule
 from storage.database import Database
 from storage.ledger import LedgerEntry, Response
 
@@ -46,4 +46,7 @@ async def _acted_on(db: Database, user_id: int, entry: LedgerEntry) -> bool:
     if kind == SubjectKind.GOAL:
         goal = await goals.get(db, user_id, number)
         return goal is not None and goal.touched_at > entry.at
-    return kind == SubjectKind.FOLLOW_UP and not await memories.by_ids(db, user_id, [number])
+    if kind == SubjectKind.FOLLOW_UP:
+        commitment = await commitments.get(db, user_id, number)
+        return commitment is None or commitment.status != "open"
+    return False

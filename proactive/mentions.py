@@ -4,16 +4,15 @@ import re
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from agent.memory.service import MAX_MEMORIES
-from core.message import clip
+from agenda.commitments import service, wording
 from core.user import Caller
 from language import when
 from language.en import cues
 from proactive.routines import lifecycle
-from proactive.signals import conversation, follow_ups, stored
-from storage import history, memories, planner_state, stored_candidates
+from proactive.signals import conversation, stored
+from storage import history, planner_state, stored_candidates
+from storage.commitments import Commitment
 from storage.database import Database
-from storage.memories import Memory
 
 _MAX_LINES = 200
 _MAX_SENTENCES = 12
@@ -24,10 +23,11 @@ _CLAUSES = re.compile(r"\s*(?:;|\s[-–—]\s|,?\s(?:and|but|so)\s|,\s)\s*")
 
 
 async def scan_history(db: Database, caller: Caller, *, can_answer: bool) -> None:
-    """Store the follow-ups and routines found in new history lines.
+    """Store the commitments and routines found in new history lines.
 
     `can_answer` is whether there is a model, without which a habitual question can't become a routine.
     """
+    await service.describe_new_rows(db, caller)
     state = await planner_state.get(db, caller.user_id)
     if not (lines := await history.after(db, caller.user_id, state.scanned_id, _MAX_LINES)):
         return
@@ -40,24 +40,24 @@ async def scan_history(db: Database, caller: Caller, *, can_answer: bool) -> Non
     await planner_state.save(db, caller.user_id, replace(state, scanned_id=lines[-1].id))
 
 
-async def store_mentions(db: Database, speaker: Caller, text: str, source: range = range(0)) -> list[Memory]:
-    """Store a follow-up for each new dated thing in a message, and return those stored."""
-    kept: list[Memory] = []
+async def store_mentions(
+    db: Database, speaker: Caller, text: str, source: range = range(0)
+) -> tuple[list[Commitment], list[Commitment]]:
+    """Open a commitment for each new dated thing in a message. Return those, and any they replace as they were."""
+    opened, replaced = list[Commitment](), list[Commitment]()
     if not speaker.zone_known or cues.needs_no_nudge(text):
-        return []
+        return opened, replaced
     for sentence in cues.sentences(text)[:_MAX_SENTENCES]:
         for words, due_at in _mentions(sentence, speaker):
-            new = Memory(0, "follow-up", clip(words, 300), speaker.now, due_at, source)
-            known = await memories.follow_ups(db, speaker.user_id, follow_ups.MAX_FOLLOW_UPS)
-            if any(follow_ups.is_same(new, each, speaker) for each in known):
-                continue
-            # The same thing with another date has been moved.
-            moved = [each.id for each in known if cues.overlap(follow_ups.things(each, speaker), words) >= 0.6]
-            if moved and cues.MOVED.search(sentence):
-                await memories.delete(db, speaker.user_id, moved)
-            if await memories.count(db, speaker.user_id) < MAX_MEMORIES:
-                kept.append(await memories.add(db, speaker.user_id, "follow-up", new.text, new.at, due_at, source))
-    return kept
+            known = await service.watched(db, speaker) if cues.MOVED.search(sentence) else []
+            if new := await service.open_mention(db, speaker, wording.mention(words, due_at, speaker, source)):
+                # The same thing with another date has been moved.
+                for old in known:
+                    if old not in opened and cues.overlap(wording.things(old), words) >= 0.6:
+                        await service.close(db, speaker, old, "replaced")
+                        replaced.append(old)
+                opened.append(new)
+    return opened, replaced
 
 
 def _mentions(sentence: str, speaker: Caller) -> list[tuple[str, datetime]]:
@@ -83,12 +83,12 @@ def _due(words: str, speaker: Caller) -> datetime | None:
     return schedule.first if schedule.first - speaker.now >= _SOONEST and cues.subject_words(reading.task) else None
 
 
-async def close_if_done(
+async def find_done(
     db: Database, speaker: Caller, text: str, *, reminding: bool, can_answer: bool
-) -> Memory | None:
-    """Close and return the follow-up that a message says is done, if there is one.
+) -> Commitment | None:
+    """Return the mention that a message says is done, if there is one, and drop the model's ideas about it.
 
-    With `reminding`, the message sets or declines a reminder, which also closes the follow-up that it is about.
+    With `reminding`, the message sets or declines a reminder, which also ends the mention that it is about.
     """
     if not (reminding or cues.is_done(text)):
         return None
@@ -96,21 +96,14 @@ async def close_if_done(
         from_model = not candidate.by_rule and candidate.starts_at < speaker.now
         if from_model and cues.count_done_words(text, cues.subject_words(candidate.gist)):
             await stored_candidates.delete(db, speaker.user_id, candidate.occasion)
+    await service.describe_new_rows(db, speaker)
     scores = {}
-    for memory in await memories.follow_ups(db, speaker.user_id, follow_ups.MAX_FOLLOW_UPS):
-        if memory.at < speaker.now and (memory.due_at or speaker.now) > speaker.now - timedelta(days=3):
-            things = follow_ups.things(memory, speaker)
-            scores[memory.id] = cues.overlap(things, text) if reminding else cues.count_done_words(text, things)
+    for each in await service.watched(db, speaker):
+        if each.at < speaker.now and (each.due_at or speaker.now) > speaker.now - timedelta(days=3):
+            things = wording.things(each)
+            scores[each.id] = cues.overlap(things, text) if reminding else cues.count_done_words(text, things)
     if max(scores.values(), default=0) < 0.5:
         return None
     await scan_history(db, speaker, can_answer=can_answer)  # Or else the next tick might find the mention anew.
-    return await close(db, speaker, max(scores, key=lambda key: scores[key]))
-
-
-async def close(db: Database, caller: Caller, memory_id: int) -> Memory | None:
-    """Delete a follow-up and any duplicates of it, and return it. Return None if it is gone already."""
-    known = await memories.follow_ups(db, caller.user_id, follow_ups.MAX_FOLLOW_UPS)
-    if memory := next((each for each in known if each.id == memory_id), None):
-        duplicates = [each.id for each in known if each == memory or follow_ups.is_same(each, memory, caller)]
-        await memories.delete(db, caller.user_id, duplicates)
-    return memory
+    found = await service.get(db, speaker, max(scores, key=lambda key: scores[key]))
+    return found if found and found.status == "open" else None

@@ -8,6 +8,7 @@ from datetime import datetime
 
 from pydantic import field_validator
 
+from agenda.commitments import service, wording
 from agent.gateway import Gateway
 from agent.history import stamp
 from agent.memory.service import MAX_MEMORIES
@@ -117,7 +118,8 @@ async def _store(
 ) -> None:
     user_id, source = caller.user_id, range(lines[0].id, lines[-1].id + 1)
     by_id = {memory.id: memory for memory in known}
-    gone = [each for each in found.resolved if each in by_id and by_id[each].kind == "follow-up"]
+    gone: list[int] = []
+    resolved = [each for each in await service.watched(db, caller) if each.id in found.resolved and each.id in by_id]
     kept = [memory.text for memory in known]
     full = await memories.count(db, user_id) >= MAX_MEMORIES
 
@@ -133,15 +135,19 @@ async def _store(
                 subject, target = entity_name(fact.subject), entity_name(fact.object)
                 await memories.relate(db, user_id, memory, subject, clip(fact.relation, 60), target)
             old = by_id.get(fact.replaces or 0)
+            if old and old.kind == "follow-up":
+                resolved += [each for each in await service.watched(db, caller) if each.id == old.id]
             # The user's own note gives way only to something that is plainly about the same thing.
-            if old and (old.kind != "note" or word_overlap(old.text, fact.text + " " + line.text) >= 0.5):
+            elif old and (old.kind != "note" or word_overlap(old.text, fact.text + " " + line.text) >= 0.5):
                 gone.append(old.id)
+    for commitment in resolved:
+        await service.close(db, caller, commitment, "done")
     for follow_up in found.follow_ups[:_MAX_OF_A_KIND]:
         stray_word = follow_up.text.isascii() and len(follow_up.text.split()) < 2 and not follow_up.when
         if not stray_word and (line := evidence(follow_up.text)):
             kept.append(follow_up.text)
-            text = clip(follow_up.text, _MAX_MEMORY_LENGTH)
-            await memories.add(db, user_id, "follow-up", text, line.at, _due(follow_up, line, caller), source)
+            new = wording.mention(follow_up.text, _due(follow_up, line, caller), replace(caller, now=line.at), source)
+            await service.open_mention(db, caller, new)
     known_aims = [each.title for each in await goals.listed(db, user_id, ended_too=True)]
     known_aims += [each.title for each in await suggested_goals.list_suggestions(db, user_id)]
     for wish in found.wishes[:2]:

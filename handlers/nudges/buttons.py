@@ -4,6 +4,8 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 
 from actions.attention import add_attention_notes
+from actions.commitments import finish_commitment
+from agenda.commitments import service
 from core.errors import Gone
 from core.events import ButtonTap
 from core.message import button, clip, say
@@ -11,8 +13,8 @@ from core.subject import SubjectKind
 from handlers import goals, habits
 from handlers.nudges import routines, tasks
 from handlers.turn import ButtonHandler, Turn
-from proactive import feedback, mentions
-from storage import attention, ledger, undo
+from proactive import feedback
+from storage import attention, ledger
 from storage.attention import AttentionNote
 from storage.ledger import LedgerEntry, Response
 
@@ -67,10 +69,11 @@ async def _thanks(turn: Turn, entry: LedgerEntry, _: int) -> None:
         turn.reply("👍")
 
 
-async def _dealt_with(turn: Turn, entry: LedgerEntry, memory_id: int) -> None:
-    if memory := await mentions.close(turn.db, turn.caller, memory_id):
-        await undo.add_barrier(turn.db, turn.user.id, turn.now)
-        turn.rewrite(f"✅ Dealt with: “{clip(memory.text, 300)}”")
+async def _dealt_with(turn: Turn, entry: LedgerEntry, commitment_id: int) -> None:
+    await service.describe_new_rows(turn.db, turn.caller)
+    if (mention := await service.get(turn.db, turn.caller, commitment_id)) and mention.status == "open":
+        undo = (await finish_commitment(turn, commitment_id)).receipt.buttons
+        turn.rewrite(say(f"✅ Dealt with: “{clip(mention.said or mention.title, 300)}”", buttons=undo))
     else:
         turn.toast = "That is dealt with already."
 

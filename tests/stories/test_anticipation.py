@@ -105,7 +105,7 @@ async def test_only_the_matter_that_is_named_is_closed(world, ada, said, still_o
     await world.wait(minutes=10)
     await ada.say(said)
     await world.wait(minutes=10)
-    assert await world.column("SELECT count(*) FROM memories") == [still_open]
+    assert await world.column("SELECT count(*) FROM commitments WHERE status = 'open'") == [still_open]
 
 
 @pytest.mark.parametrize(

@@ -32,7 +32,9 @@ async def test_it_keeps_its_rows_and_goes_on_working(world, ada, ben, old, tmp_p
     (folder := tmp_path / "old").mkdir()
     before = counts(path := shutil.copy(old, folder / "betimes.db"))
     schema.migrate(path)
-    assert counts(path).items() >= before.items()
+    after = counts(path)
+    after["memories"] += after["commitments"] - before.get("commitments", 0)  # Follow-ups have become commitments.
+    assert after.items() >= before.items()
     await world.restart(down=timedelta(days=14, hours=1), data_dir=folder)
     expected = {
         "/reminders": "every Monday at 09:00",

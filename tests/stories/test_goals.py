@@ -163,7 +163,7 @@ async def test_a_remark_that_a_model_takes_for_more_is_not_brought_up(world, ada
     model.default = by_job(memory=json.dumps({"summary": "", kind: [{"text": kept}]}))
     await ada.say(said)
     await world.wait(minutes=20)
-    assert await world.column("SELECT title FROM wishes UNION SELECT text FROM memories") == [kept] * proposed
+    assert await world.column("SELECT title FROM wishes UNION SELECT text FROM remembered") == [kept] * proposed
 
 
 async def test_a_wish_is_proposed_once(world, ada, model):

@@ -63,8 +63,10 @@ def test_the_migration_keeps_every_row_and_turns_wording_into_fields(tmp_path):
         ).fetchall():
             names = [row[1] for row in db.execute(f"PRAGMA old.table_info({table})")]
             kept = ", ".join(f'"{name}"' for name in names if name not in converted.get(table, "").split())
+            moved = "remembered" if table == "memories" else table  # Follow-ups have become commitments.
+            kept = kept.replace(', "vector", "vector_model"', "")
             before, after = (
-                sorted(db.execute(f"SELECT {kept} FROM {side}.{table}"), key=repr) for side in ("old", "main")
+                sorted(db.execute(f"SELECT {kept} FROM {source}"), key=repr) for source in (f"old.{table}", moved)
             )
             assert after == before, table
 

@@ -1,0 +1,228 @@
+"""Adds, changes, closes and lists what a user has coming up."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime
+
+from actions.action import Result, action
+from actions.context import ActionContext
+from actions.leave_alerts import has_departure
+from actions.undo import ONLY_FOR_UNDO, CannotUndo, undone_by
+from agenda.commitments import dates, messages, service, wording
+from agenda.commitments.dates import Timing
+from agenda.commitments.parse import Request
+from core.errors import Gone, Refusal
+from core.message import Text, bold, button, clip, compose, joined, say
+from core.subject import Subject, SubjectKind
+from core.user import Caller
+from language.keywords import keywords, word_overlap
+from storage import commitments, users
+from storage.commitments import Commitment, Kind, Notice
+
+MAX_PLACE_LENGTH = 200
+LISTED_KINDS: tuple[Kind | None, ...] = (None, "event", "deadline", "promise", "occasion", "owed")  # Buttons index it.
+
+
+class NoSuchCommitment(Refusal):
+    def __init__(self, words: str) -> None:
+        super().__init__(f"You have nothing called “{clip(words, 60)}” coming up. /event lists what there is.")
+
+
+@action(writes=True, tool="agenda_add")
+async def add_commitment(ctx: ActionContext, request: Request) -> Result[Commitment]:
+    """Add a commitment. It takes the place of a passing mention of the same thing on the same day."""
+    ctx.require_zone()
+    db, caller = ctx.db, ctx.caller
+    new = Commitment("", request.kind, caller.now, place=_place(request.place), notices=request.notices)
+    new = dates.timed(wording.titled(new, _title(request.title)), request.timing)
+    alike = await service.alike(db, caller, new)
+    for each in alike:
+        if each.asked and each.title.casefold() == new.title.casefold() and each.due_at == new.due_at:
+            raise Refusal(f"You have that already. {messages.summary(each, caller).plain}. /event can change it.")
+    await _require_room(ctx)
+    for each in (mentioned := [each for each in alike if not each.asked]):
+        await service.close(db, caller, each, "replaced")
+    stored = await service.add(db, caller, new)
+    return await _receipt(ctx, stored, await undone_by_restoring(ctx, mentioned, added=[stored]))
+
+
+@action(writes=True, tool="agenda_change")
+async def move_commitment(ctx: ActionContext, commitment_id: int, timing: Timing) -> Result[Commitment]:
+    """Give a commitment another date. Of a series, only the next one moves, unless the timing has a repeat."""
+    before = await open_commitment(ctx, commitment_id)
+    if not before.asked and before.kind == "occasion":  # It was mentioned for one year only.
+        timing = replace(timing, repeat=None)
+    current = dates.in_hand(before, ctx.caller)
+    if before.repeat and not timing.repeat and current and (following := dates.after(current, ctx.caller)):
+        if (timing.day is None) != current.all_day:
+            raise Refusal(
+                "That one repeats with no time of day. To give it one, say the repeat too: “every Monday 9am”."
+            )
+        timing = replace(timing, repeat=replace(before.repeat, start=following.at, count=None))
+    moved = replace(dates.timed(before, timing), moves=before.moves + 1, asked=before.asked or bool(timing.repeat))
+    return await _change(ctx, before, moved, "Moved. ")
+
+
+@action(writes=True, tool="agenda_change")
+async def rename_commitment(ctx: ActionContext, commitment_id: int, title: str) -> Result[Commitment]:
+    before = await open_commitment(ctx, commitment_id)
+    return await _change(ctx, before, wording.titled(before, _title(title)), "Renamed. ")
+
+
+@action(writes=True, tool="agenda_change")
+async def set_commitment_place(ctx: ActionContext, commitment_id: int, place: str) -> Result[Commitment]:
+    before = await open_commitment(ctx, commitment_id)
+    return await _change(ctx, before, replace(before, place=_place(place)), "Changed. ")
+
+
+@action(writes=True, tool="agenda_change")
+async def set_commitment_notice(
+    ctx: ActionContext, commitment_id: int, notices: tuple[Notice, ...] | None
+) -> Result[Commitment]:
+    """Set a commitment's notices, or with None the usual ones. A passing mention then counts as asked for."""
+    before = await open_commitment(ctx, commitment_id)
+    if before.due_at is None:
+        raise Refusal(f"“{before.title}” has no date yet, so move it to one first.")
+    if not before.asked:
+        await _require_room(ctx)
+    return await _change(ctx, before, replace(before, notices=notices, asked=True), "Changed. ")
+
+
+@action(writes=True, tool="agenda_change")
+async def finish_commitment(
+    ctx: ActionContext, commitment_id: int, ending_at: datetime | None = None
+) -> Result[Commitment]:
+    """Mark a commitment as done. Of a series, only the occurrence in hand, or the one `ending_at`, is."""
+    before, caller = await open_commitment(ctx, commitment_id), ctx.caller
+    current = dates.in_hand(before, caller)
+    if before.repeat and ending_at:
+        current = next(dates.occurrences(before, caller, ending_at - dates.DAY / 2), None)
+        if current is None or abs(current.ends_at - ending_at) > dates.DAY / 2:
+            raise Gone("That one is done already, or has moved.")
+    done = compose("✅ Done: ", bold(before.title), ".")
+    if current and (following := dates.after(current, caller)):
+        day = following.day if following.all_day else None
+        after = await service.change(ctx.db, caller, replace(before, due_at=following.ends_at, day=day))
+        done = compose(done, f" The next is {messages.when(following, caller)}.")
+    else:
+        after = await service.close(ctx.db, caller, before, "done")
+    return _with_undo(after, done, await undone_by_restoring(ctx, [before]))
+
+
+@action(writes=True, tool="agenda_change")
+async def cancel_commitment(ctx: ActionContext, commitment_id: int) -> Result[Commitment]:
+    before = await open_commitment(ctx, commitment_id)
+    after = await service.close(ctx.db, ctx.caller, before, "cancelled")
+    text = compose("Cancelled: ", bold(after.title), ", and all its repeats." if after.repeat else ".")
+    return _with_undo(after, text, await undone_by_restoring(ctx, [before]))
+
+
+@action(tool="agenda_list")
+async def list_commitments(ctx: ActionContext, kind: Kind | None = None, page: int = 0) -> Result[list[Commitment]]:
+    found = [each for each in await service.current(ctx.db, ctx.caller) if kind in (None, each.kind)]
+    return Result(found, messages.listing(found, ctx.caller, page, LISTED_KINDS.index(kind)))
+
+
+@action(no_tool="It is the card behind a button. `agenda_list` shows the same facts.")
+async def show_commitment(ctx: ActionContext, commitment_id: int) -> Result[Commitment]:
+    found = await open_commitment(ctx, commitment_id)
+    card = say(await _detail(ctx, found), buttons=[messages.buttons(found, ctx.caller)])
+    return Result(found, card, about=_subject(found))
+
+
+@action(writes=True, no_tool=ONLY_FOR_UNDO, no_undo=ONLY_FOR_UNDO)
+async def restore_commitments(ctx: ActionContext, rows: list[Commitment], versions: list[int]) -> Result[None]:
+    """Put commitments back as they were, provided that each is still at its version."""
+    lines = []
+    for row, version in zip(rows, versions, strict=True):
+        stored = await commitments.get(ctx.db, ctx.user_id, row.id)
+        if stored is None or stored.version != version:
+            raise CannotUndo
+        await service.put(ctx.db, ctx.caller, replace(row, source_from=stored.source_from, source_to=stored.source_to))
+        gone = compose(bold(row.title), " is off your agenda.")
+        lines.append(compose(messages.summary(row, ctx.caller), ".") if row.status == "open" else gone)
+    return Result(None, say(joined("\n", lines) if lines else "Nothing had changed."))
+
+
+async def undone_by_restoring(
+    ctx: ActionContext, changed: Sequence[Commitment], *, added: Sequence[Commitment] = ()
+) -> int:
+    """Record how to take back a change, given the `changed` rows as they were, and return its undo id."""
+    dropped = [replace(each, status="cancelled", closed_at=ctx.caller.now) for each in added]
+    versions = [each.version for each in added] + [each.version + 1 for each in changed]
+    rows = [*dropped, *changed]
+    return await undone_by(ctx, "commitments", f"commitment {rows[0].id}", restore_commitments, rows, versions)
+
+
+async def open_commitment(ctx: ActionContext, commitment_id: int) -> Commitment:
+    """Return one of the user's open commitments, or refuse."""
+    if (found := await service.get(ctx.db, ctx.caller, commitment_id)) is None:
+        raise Gone
+    if found.status != "open":
+        raise Gone("That is done already." if found.status == "done" else "That is no longer on your agenda.")
+    return found
+
+
+async def find_commitment(ctx: ActionContext, words: str) -> Commitment:
+    return named(await service.current(ctx.db, ctx.caller), words, ctx.caller)
+
+
+def named(known: Sequence[Commitment], words: str, caller: Caller) -> Commitment:
+    """Return the one commitment that some words name. Refuse if there is none, or if several fit."""
+    words = words.strip(' "“”')
+    found = [each for each in known if each.title.casefold() == words.casefold()]
+    if not found and keywords(words):
+        found = [each for each in known if word_overlap(words, each.title) == 1]
+    if not found:
+        raise NoSuchCommitment(words)
+    if len(found) > 1:
+        listed = "".join(f"\n• {messages.summary(each, caller).plain}" for each in found[:5])
+        raise Refusal(f"Several match. Give more of the title, or pick one from /event:{listed}")
+    return found[0]
+
+
+async def _change(ctx: ActionContext, before: Commitment, after: Commitment, heading: str) -> Result[Commitment]:
+    stored = await service.change(ctx.db, ctx.caller, after)
+    return await _receipt(ctx, stored, await undone_by_restoring(ctx, [before]), heading)
+
+
+async def _receipt(ctx: ActionContext, stored: Commitment, undo_id: int, heading: str = "") -> Result[Commitment]:
+    row = [button("Change", "commitment", stored.id), button("Undo", "undo", undo_id)]
+    receipt = say(await _detail(ctx, stored, heading), buttons=[row])
+    return Result(stored, receipt, undo_id, _subject(stored), offers_undo=True)
+
+
+def _with_undo(stored: Commitment, text: Text, undo_id: int) -> Result[Commitment]:
+    receipt = say(text, buttons=[[button("Undo", "undo", undo_id)]])
+    return Result(stored, receipt, undo_id, _subject(stored), offers_undo=True)
+
+
+async def _detail(ctx: ActionContext, commitment: Commitment, heading: str = "") -> Text:
+    leaving = has_departure(commitment) and (await users.get(ctx.db, ctx.user_id)).preferences.leave_alerts
+    return messages.detail(commitment, ctx.caller, heading, leaving=leaving)
+
+
+async def _require_room(ctx: ActionContext) -> None:
+    if await commitments.count_asked(ctx.db, ctx.user_id, ctx.caller.now) >= service.MAX_COMMITMENTS:
+        raise Refusal(
+            f"You have {service.MAX_COMMITMENTS} things coming up or overdue, which is the limit. "
+            "/event can finish or cancel some."
+        )
+
+
+def _subject(commitment: Commitment) -> Subject:
+    return Subject(SubjectKind.COMMITMENT, commitment.id)
+
+
+def _title(words: str) -> str:
+    if not (title := " ".join(words.split()).strip(' "“”,')):
+        raise Refusal("It needs a title, such as “dentist”.")
+    if len(title) > wording.MAX_TITLE_LENGTH:
+        raise Refusal(f"That is long for a title. I keep up to {wording.MAX_TITLE_LENGTH} characters.")
+    return title
+
+
+def _place(words: str) -> str:
+    if len(place := " ".join(words.split()).strip(" ,")) > MAX_PLACE_LENGTH:
+        raise Refusal(f"That is long for a place. I keep up to {MAX_PLACE_LENGTH} characters.")
+    return place

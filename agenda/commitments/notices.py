@@ -1,0 +1,100 @@
+"""Which notices a commitment gets, when each is due, and how they are named."""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime, time, timedelta
+
+from agenda.commitments import dates
+from agenda.commitments.dates import Occurrence
+from core import formatting
+from core.schedule import wall_time
+from core.user import Caller
+from language.when.parts import Length
+from language.when.which_day import shifted
+from storage.commitments import Commitment, Kind, Notice
+
+MAX_NOTICES = 5
+_MORNING = time(9)
+_LATE = timedelta(minutes=10)
+_OWED_RAISED_WITHIN = timedelta(days=14)
+
+EVENING_BEFORE = Notice(days=1, clock=time(18))
+ON_THE_DAY = Notice(clock=_MORNING)
+AT_THE_TIME = Notice()
+DAY_AFTER = Notice(days=-1, clock=_MORNING)
+_HOUR_BEFORE = Notice(seconds=3600)
+_DAY_BEFORE = Notice(days=1, clock=_MORNING)
+_WEEK_BEFORE = Notice(days=7, clock=_MORNING)
+
+_USUAL: dict[Kind, tuple[Notice, ...]] = {
+    "event": (EVENING_BEFORE, ON_THE_DAY),
+    "deadline": (_WEEK_BEFORE, _DAY_BEFORE, ON_THE_DAY),
+    "promise": (_DAY_BEFORE, ON_THE_DAY),
+    "occasion": (_WEEK_BEFORE, ON_THE_DAY),
+    "owed": (DAY_AFTER,),
+}
+_NAMES = {
+    EVENING_BEFORE: "the evening before",
+    ON_THE_DAY: "on the day",
+    AT_THE_TIME: "at the time",
+    DAY_AFTER: "the day after",
+}
+
+
+def notices_of(commitment: Commitment, *, leaving: bool) -> Sequence[Notice]:
+    """Return a commitment's notices. With `leaving`, a leave-by alert stands in for the usual last one."""
+    if commitment.notices is not None:
+        return commitment.notices
+    if commitment.kind == "event" and commitment.day is None:
+        return (EVENING_BEFORE,) if leaving else (EVENING_BEFORE, _HOUR_BEFORE)
+    return _USUAL[commitment.kind]
+
+
+def to_come(occurrence: Occurrence, caller: Caller, *, leaving: bool) -> list[tuple[datetime, Notice]]:
+    """Return an occurrence's notices that have not been dealt with, each with its time, in order."""
+    commitment = occurrence.commitment
+    noticed_at = commitment.noticed_at or commitment.at
+    # A week's notice of something weekly would be taken for this week's.
+    following = dates.after(occurrence, caller) if commitment.repeat else None
+    earliest = max(noticed_at, occurrence.ends_at - (following.at - occurrence.at)) if following else noticed_at
+    moments = {_moment(each, occurrence, caller): each for each in notices_of(commitment, leaving=leaving)}
+    found = [(moment, moments[moment]) for moment in sorted(moments) if moment > earliest]
+    # One that was added too late for any of its usual notices is still not left unsaid.
+    too_late = commitment.notices is None and not leaving and max(moments) <= commitment.at
+    if too_late and not occurrence.all_day and occurrence.at > noticed_at:
+        return [(occurrence.at, AT_THE_TIME)]
+    return found
+
+
+def near(commitment: Commitment, caller: Caller) -> Iterator[Occurrence]:
+    """Yield the occurrences that may have a notice due now or next: any that are under way, and two more."""
+    ahead, since = 0, caller.now - (_OWED_RAISED_WITHIN if commitment.kind == "owed" else _LATE)
+    for each in dates.occurrences(commitment, caller, since):
+        yield each
+        if (ahead := ahead + (each.at > caller.now)) == 2:
+            return
+
+
+def is_stale(occurrence: Occurrence, now: datetime) -> bool:
+    """Whether it is too late to give notice. Of something owed, it never is."""
+    return occurrence.commitment.kind != "owed" and now > occurrence.ends_at + _LATE
+
+
+def name(notice: Notice) -> str:
+    if notice in _NAMES:
+        return _NAMES[notice]
+    weeks, days = divmod(notice.days, 7) if notice.days % 7 == 0 else (0, notice.days)
+    parts = [formatting.count(n, unit) for n, unit in ((notice.months, "month"), (weeks, "week"), (days, "day")) if n]
+    parts += [formatting.duration(timedelta(seconds=notice.seconds))] if notice.seconds else []
+    return f"{' '.join(parts)} before"
+
+
+def _moment(notice: Notice, occurrence: Occurrence, caller: Caller) -> datetime:
+    own = _MORNING if occurrence.all_day else occurrence.at.astimezone(caller.zone).time()
+    if notice.months or notice.days or notice.clock or occurrence.all_day:
+        day = shifted(occurrence.day, -Length(notice.months, notice.days))
+        moment = wall_time(day, notice.clock or own, caller.zone)
+    else:
+        moment = occurrence.at
+    if notice == ON_THE_DAY and not occurrence.all_day:
+        return min(moment, occurrence.at - timedelta(hours=1))
+    return moment - timedelta(seconds=notice.seconds)

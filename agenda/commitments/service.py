@@ -1,0 +1,127 @@
+"""Opens, changes, closes and finds commitments. Actions, the rules for mentions and reflection all write through it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime, timedelta
+from itertools import takewhile
+
+from agenda.commitments import dates, wording
+from agenda.commitments.dates import SLACK, Occurrence
+from core.user import Caller
+from storage import commitments, scheduled_jobs, tick_schedule
+from storage.commitments import Commitment, Status
+from storage.database import Database
+
+MAX_COMMITMENTS = 300  # That the user added, and that are still to come or overdue.
+MAX_WATCHED = 60  # Of what was mentioned in passing, only so many of the newest are raised.
+MAX_MENTIONS = 5000
+_MENTION_LAPSES = timedelta(days=7)  # The user never asked to track it, so it is not overdue for ever.
+
+
+async def between(db: Database, caller: Caller, start: datetime, end: datetime) -> list[Occurrence]:
+    """Return the occurrences of open commitments from `start` up to `end`, in order."""
+    found: list[Occurrence] = []
+    for each in await commitments.around(db, caller.user_id, start - SLACK, end + SLACK):
+        coming = dates.occurrences(wording.described(each, caller), caller, start)
+        found += takewhile(lambda occurrence: occurrence.at < end, coming)
+    return sorted(found, key=_order)
+
+
+async def overdue(db: Database, caller: Caller) -> list[Occurrence]:
+    """Return the open deadlines, promises and things owed whose date has gone by, oldest first."""
+    late = (dates.missed(each, caller) for each in await _since(db, caller, caller.now - _MENTION_LAPSES))
+    return sorted(filter(None, late), key=_order)
+
+
+async def current(db: Database, caller: Caller) -> list[Commitment]:
+    """Return the open commitments that are overdue, today's or still to come, in order, and then the undated."""
+    found, undated = [], []
+    for each in await _since(db, caller, caller.now - _MENTION_LAPSES):
+        if (occurrence := dates.in_hand(each, caller)) is None:
+            undated.append(each)
+        elif each.kind in dates.TO_DO or occurrence.day >= caller.local.date():
+            found.append(occurrence)
+    return [each.commitment for each in sorted(found, key=_order)] + undated
+
+
+async def watched(db: Database, caller: Caller, limit: int = MAX_WATCHED) -> list[Commitment]:
+    """Return the open commitments that were mentioned in passing, newest first."""
+    return [wording.described(each, caller) for each in await commitments.mentioned(db, caller.user_id, limit)]
+
+
+async def get(db: Database, caller: Caller, commitment_id: int) -> Commitment | None:
+    found = await commitments.get(db, caller.user_id, commitment_id)
+    return found and wording.described(found, caller)
+
+
+async def add(db: Database, caller: Caller, new: Commitment) -> Commitment:
+    stored = await commitments.add(db, caller.user_id, replace(new, noticed_at=caller.now))
+    await _reschedule(db, caller, stored)
+    return stored
+
+
+async def change(db: Database, caller: Caller, changed: Commitment) -> Commitment:
+    return await put(db, caller, replace(changed, version=changed.version + 1))
+
+
+async def put(db: Database, caller: Caller, commitment: Commitment) -> Commitment:
+    """Store a commitment as it is given. Notices whose time has already passed are not made up for."""
+    await commitments.save(db, caller.user_id, stored := replace(commitment, noticed_at=caller.now))
+    await _reschedule(db, caller, stored)
+    return stored
+
+
+async def close(db: Database, caller: Caller, commitment: Commitment, status: Status) -> Commitment:
+    return await change(db, caller, replace(commitment, status=status, closed_at=caller.now))
+
+
+async def open_mention(db: Database, speaker: Caller, new: Commitment) -> Commitment | None:
+    """Store what was mentioned in passing and return it, unless it is known or that message has been dealt with."""
+    for each in await commitments.mentioned_at(db, speaker.user_id, new.at):
+        if wording.is_same(new, each := wording.described(each, speaker)):
+            if not each.source and each.said == new.said:  # It was stored before its message entered the history.
+                sourced = replace(each, source_from=new.source_from, source_to=new.source_to)
+                await commitments.save(db, speaker.user_id, sourced)
+            return None
+    if any(wording.is_same(new, each) for each in await watched(db, speaker)):
+        return None
+    if any(each.asked for each in await alike(db, speaker, new)):
+        return None
+    full = await commitments.count_mentioned(db, speaker.user_id) >= MAX_MENTIONS
+    return None if full else await add(db, speaker, new)
+
+
+async def alike(db: Database, caller: Caller, new: Commitment) -> list[Commitment]:
+    """Return the open commitments on the same day as a new one that seem to be about the same thing."""
+    if (own := dates.first(new, caller)) is None:
+        return []
+    near = await between(db, caller, own.at - dates.DAY, own.ends_at + dates.DAY)
+    return [each.commitment for each in near if each.day == own.day and wording.is_alike(new, each.commitment)]
+
+
+async def describe_new_rows(db: Database, caller: Caller) -> None:
+    """Store the title, kind and key words of mentions that have none, and close those that repeat an earlier one."""
+    kept: list[Commitment] = []
+    for row in reversed(await commitments.without_key_words(db, caller.user_id, MAX_WATCHED)):
+        each = wording.described(row, caller)
+        if any(wording.is_same(each, other) for other in kept):
+            each = replace(each, status="replaced", closed_at=caller.now)
+        else:
+            kept.append(each)
+        await commitments.save(db, caller.user_id, each)
+
+
+async def _since(db: Database, caller: Caller, since: datetime) -> Sequence[Commitment]:
+    return [wording.described(each, caller) for each in await commitments.current(db, caller.user_id, since)]
+
+
+async def _reschedule(db: Database, caller: Caller, commitment: Commitment) -> None:
+    await tick_schedule.soon(db, caller.user_id)
+    if commitment.asked:
+        await scheduled_jobs.no_later_than(db, caller.user_id, "commitments", caller.now)
+    if commitment.asked and commitment.place:
+        await scheduled_jobs.no_later_than(db, caller.user_id, "departures", caller.now)
+
+
+def _order(occurrence: Occurrence) -> tuple[datetime, int]:
+    return occurrence.at, occurrence.commitment.id

@@ -1,0 +1,134 @@
+"""Events, deadlines, promises, occasions and things owed."""
+
+from datetime import timedelta
+
+import pytest
+
+from agenda import commitments
+from agenda.commitments import service
+from core.user import Caller
+from tests.standins.feed import calendar, event
+from tests.stories.world import LONDON, labels, text
+
+
+def times(lines):
+    return [f"{line.at.astimezone(LONDON):%d %b %H:%M}" for line in lines]
+
+
+def caller(world):
+    return Caller(1, LONDON, world.clock.now())
+
+
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [
+        ("/event dentist Thursday 10:15", ["13 Jan 18:00", "14 Jan 09:15"]),
+        ("/event Thursday 10:15 dentist, notice 1 day and 2h", ["13 Jan 10:15", "14 Jan 08:15"]),
+        ("/event dentist Thursday 10:15, no notice", []),
+        ("/event call in 20 minutes", ["12 Jan 10:35"]),
+        ("/event choir every Thursday 7pm", ["13 Jan 18:00", "14 Jan 18:00", "20 Jan 18:00", "21 Jan 18:00"]),
+        ("/deadline give notice on the flat 22 January", ["15 Jan 09:00", "21 Jan 09:00", "22 Jan 09:00"]),
+        ("/deadline finish the report Friday", ["14 Jan 09:00", "15 Jan 09:00"]),
+        ("/birthday Mum 20 January 1960", ["13 Jan 09:00", "20 Jan 09:00"]),
+        ("/owed refund by Friday", ["16 Jan 09:00"]),
+    ],
+)
+async def test_each_notice_comes_once_across_restarts(world, ada, words, expected):
+    print(await ada.say(words))
+    lines = await world.wait(days=2) + await world.restart() + await world.wait(days=10)
+    print(*map(text, lines), sep="\n")
+    assert times(lines) == expected
+
+
+async def test_notices_follow_a_move_and_none_is_stale_after_downtime(world, ada):
+    await ada.say("/event dentist Thursday 10:15, notice 2 days, 1 day and 1 hour")
+    assert any("calendar.google.com" in (span.url or "") for span in ada.last.message.text.spans)
+    assert "Fri 22 Jan at 10:15" in await ada.say("/event move dentist to 22 January")
+    assert await world.wait(days=5) == []
+    [late] = await world.restart(down=timedelta(days=4, hours=5))
+    assert "tomorrow at 10:15" in text(late)
+    assert await world.restart(down=timedelta(days=2)) == []
+
+
+async def test_one_departure_has_one_alert_whatever_its_sources(world, ada, maps):
+    await ada.say("/event tour tomorrow 3pm at the museum")
+    await ada.say("/event Tour of the museum tomorrow 3pm at museum")
+    await ada.send("file", calendar(event("Tour", "20270113T150000Z")), name="a.ics")
+    await world.wait(hours=20)
+    [alert] = await world.wait(hours=8, minutes=35)
+    assert ("Leave by" in text(alert), labels(alert)) == (True, ["Watch the trip"])
+    assert "Museum" in await ada.tap("Watch the trip")
+
+
+async def test_a_leap_day_birthday_comes_every_year_and_is_exported(world, ada):
+    assert "Bo's birthday: Sun 28 Feb" in await ada.say("/birthday Bo 29 February")
+    found = await commitments.between(world.db, caller(world), world.clock.now(), world.clock.now() + timedelta(800))
+    assert [str(each.day) for each in found] == ["2027-02-28", "2028-02-29", "2029-02-28"]
+    await ada.say("/calendar export")
+    exported = ada.last.message.document.content
+    assert (b"DTSTART;VALUE=DATE:20270228" in exported, b"BYMONTHDAY=-1" in exported) == (True, True)
+    await ada.say("/timezone Auckland")
+    assert "Sun 28 Feb" in await ada.say("/birthday")
+
+
+async def test_a_repeating_deadline_is_overdue_once_and_a_double_tap_finishes_one(world, ada, ben):
+    await ada.say("/deadline timesheet every Friday")
+    notice = (await world.wait(days=12))[-1]
+    assert [each.day.day for each in await commitments.overdue(world.db, caller(world))] == [22]
+    assert "Done" not in await ben.tap("Done", on=notice)
+    assert "next is Fri 29 Jan" in await ada.tap("Done", on=notice)
+    await ada.tap("Done", on=notice)
+    assert "Fri 29 Jan" in await ada.say("/deadline")
+    assert await commitments.overdue(world.db, caller(world)) == []
+
+
+async def test_move_takes_a_typed_time_and_undo_refuses_after_another_change(ada):
+    await ada.say("/event dentist Thursday 10:15")
+    added = ada.last
+    await ada.tap("Change")
+    await ada.tap("Move")
+    assert "Thu 14 Jan at 15:00" in await ada.say("3pm")
+    assert "Undone" not in await ada.tap("Undo", on=added)
+    assert "Thu 14 Jan at 10:15" in await ada.say("/undo")
+    assert "off your agenda" in await ada.say("/undo")
+
+
+async def test_a_mention_can_be_undone_and_is_not_found_again(world, ada):
+    await ada.say("By the way, my car insurance expires on the 31st")
+    assert "Undone" in await ada.say("/undo")
+    assert await world.wait(days=20) == []
+
+
+@pytest.mark.parametrize(("words", "label"), [("/memory insurance", "Delete 1"), ("/memory clear", "Yes")])
+async def test_forgetting_reaches_a_closed_mention_and_spares_what_was_added(world, ada, words, label):
+    await ada.say("/event dentist Thursday 10:15")
+    await ada.say("By the way, my car insurance expires on the 31st")
+    await world.wait(minutes=10)
+    assert "stop watching" in await ada.say("insurance is paid")
+    await ada.say(words)
+    await ada.tap(label)
+    assert await world.column("SELECT title FROM commitments") == ["dentist"]
+    assert await world.column("SELECT id FROM undo WHERE detail LIKE '%insurance%'") == []
+
+
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [
+        ("/event dentist", "I need a date"),
+        ("/event tomorrow 3pm", "What is it called"),
+        ("/event dentist Friday, notice purple", "as notice"),
+        ("/event stretch every 2 hours", "once a day"),
+        ("/event cancel dentist", "nothing called"),
+        ("/event move dentist to Friday", "nothing called"),
+        (f"/event {'long ' * 30} Friday", "long for a title"),
+    ],
+)
+async def test_bad_input_is_refused_in_words(world, ada, words, expected):
+    assert expected in await ada.say(words)
+    assert await world.column("SELECT id FROM commitments") == []
+
+
+async def test_the_limit_is_stated(ada, monkeypatch):
+    monkeypatch.setattr(service, "MAX_COMMITMENTS", 1)
+    await ada.say("/event dentist Friday")
+    assert "the limit" in await ada.say("/event party Saturday")
