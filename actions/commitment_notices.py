@@ -21,20 +21,17 @@ async def send_due(db: Database, notify: Notify, caller: Caller) -> datetime | N
     async with db.transaction():
         alerts_on = (await users.get(db, caller.user_id)).preferences.leave_alerts
         for commitment in await commitments.current(db, caller.user_id, caller.now - dates.SLACK):
-            leaving, due = alerts_on and has_departure(commitment), None
-            for occurrence in notices.near(commitment, caller) if commitment.asked else ():
+            if not commitment.asked:
+                continue
+            leaving = alerts_on and has_departure(commitment)
+            for occurrence in notices.near(commitment, caller):
                 coming = notices.to_come(occurrence, caller, leaving=leaving)
-                for moment, notice in coming:
-                    due = (occurrence, notice) if moment <= caller.now else due
-                if later := [moment for moment, _ in coming if moment > caller.now]:
-                    again.append(later[0])
-                    break
-            else:
-                if commitment.repeat and (upcoming := next(dates.occurrences(commitment, caller, caller.now), None)):
-                    again.append(upcoming.ends_at + dates.DAY)
-            if due:
-                await commitments.save(db, caller.user_id, replace(commitment, noticed_at=caller.now))
-                await _send(db, notify, caller, *due)
+                again += [moment for moment, _ in coming if moment > caller.now]
+                if commitment.repeat and occurrence.ends_at > caller.now:  # To look further ahead.
+                    again.append(occurrence.ends_at)
+                if due := [notice for moment, notice in coming if moment <= caller.now]:
+                    await commitments.save(db, caller.user_id, replace(commitment, noticed_at=caller.now))
+                    await _send(db, notify, caller, occurrence, due[-1])
     return min(again, default=None)
 
 

@@ -54,10 +54,10 @@ async def move_commitment(ctx: ActionContext, commitment_id: int, timing: Timing
         timing = replace(timing, repeat=None)
     current = dates.in_hand(before, ctx.caller)
     if before.repeat and not timing.repeat and current and (following := dates.after(current, ctx.caller)):
-        if (timing.day is None) != current.all_day:
-            raise Refusal(
-                "That one repeats with no time of day. To give it one, say the repeat too: “every Monday 9am”."
-            )
+        if (timing.day is not None) != current.all_day:
+            raise Refusal("To change a repeat's time of day, say the repeat too, as in “every Monday 9am”.")
+        if timing.first >= following.at:
+            raise Refusal(f"The one after it is {messages.when(following, ctx.caller)}. Done skips to that one.")
         timing = replace(timing, repeat=replace(before.repeat, start=following.at, count=None))
     moved = replace(dates.timed(before, timing), moves=before.moves + 1, asked=before.asked or bool(timing.repeat))
     return await _change(ctx, before, moved, "Moved. ")

@@ -1,4 +1,4 @@
-"""Tells a user when to leave for an event, in a calendar or their own. The ledger keeps each alert from being sent twice."""
+"""Tells a user when to leave for their own or a calendar's event. The ledger keeps an alert from coming twice."""
 
 import hashlib
 import re
@@ -134,7 +134,8 @@ class LeaveAlerts:
             if ahead and not await self._alerted(caller, event):
                 again.append(await self._check_event(caller, event))
         beyond = now + _HORIZON + _SECOND
-        starts = [each.starts_at for each in coming if each.starts_at >= beyond and not each.all_day][:1]
+        timed = (each for each in coming if each.starts_at >= beyond and not each.all_day)
+        starts = [each.starts_at for each in islice(filter(physical_place, timed), 1)]
         for own in filter(has_departure, await stored_commitments.current(self.db, caller.user_id, now)):
             starts += [each.at for each in islice(dates.occurrences(own, caller, beyond), 1)]
         again += [each - _HORIZON for each in starts]

@@ -55,7 +55,7 @@ async def _command(name: str, turn: Turn, argument: str) -> None:
 
 
 async def _change(turn: Turn, change: Change, words: str) -> bool:
-    """Change the commitment that the words begin with. Return False if they are rather a new one: "move house 3 May"."""
+    """Change the commitment that the words begin with. Return False for a new one: "move house 3 May"."""
     if not words:
         raise Refusal("Which one? Try /event move dentist to Friday 3pm, or pick one from /event.")
     splits = [(words, "")]
@@ -100,6 +100,7 @@ async def _ask_when(turn: Turn, commitment_id: int) -> None:
     current = dates.in_hand(found, turn.caller)
     ahead = current is not None and current.day >= turn.caller.local.date()
     labels = _POSTPONEMENTS if ahead else {1: "Tomorrow", 7: "In a week"}
+    labels = {1: labels[1]} if found.repeat else labels
     row = [button(label, "commitment_later", found.id, found.version, days) for days, label in labels.items()]
     await questions.ask(turn.db, turn.user.id, MOVE_QUESTION, str(found.id), turn.now)
     question = ".\nWhen instead? Tap one, or tell me a time such as “Friday 3pm”."

@@ -23,7 +23,7 @@ class Delivery:
 
     async def review(self, user: User, outgoing: Outgoing, now: datetime) -> Message | None:
         """Return the message as it should read now, or None if it should no longer be sent."""
-        if outgoing.kind == "reminder" and outgoing.about.kind == SubjectKind.COMMITMENT:
+        if outgoing.kind == "reminder" and outgoing.about.kind == SubjectKind.COMMITMENT and outgoing.about.part:
             return await current_notice(self.db, self.defaults.caller(user, now, Origin.REMINDER), outgoing.about)
         if outgoing.ledger_id is None:
             return outgoing.message

@@ -146,8 +146,8 @@ async def _store(
         stray_word = follow_up.text.isascii() and len(follow_up.text.split()) < 2 and not follow_up.when
         if not stray_word and (line := evidence(follow_up.text)):
             kept.append(follow_up.text)
-            new = wording.mention(follow_up.text, _due(follow_up, line, caller), replace(caller, now=line.at), source)
-            await service.open_mention(db, caller, new)
+            due_at, speaker = _due(follow_up, line, caller), replace(caller, now=line.at)
+            await service.open_mention(db, caller, wording.mention(follow_up.text, due_at, speaker, source))
     known_aims = [each.title for each in await goals.listed(db, user_id, ended_too=True)]
     known_aims += [each.title for each in await suggested_goals.list_suggestions(db, user_id)]
     for wish in found.wishes[:2]:

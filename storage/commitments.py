@@ -111,6 +111,12 @@ async def around(db: Database, user_id: int, start: datetime, end: datetime) -> 
     return await _select(db, f"{_OPEN} AND due_at < ? AND (due_at >= ? OR repeat IS NOT NULL)", user_id, end, start)
 
 
+async def to_do_by(db: Database, user_id: int, end: datetime, mentions_from: datetime) -> list[Commitment]:
+    """Return the open deadlines, promises and things owed that are due before `end`, without the older mentions."""
+    clause = f"{_OPEN} AND due_at < ? AND kind NOT IN ('event', 'occasion') AND (asked OR due_at >= ?)"
+    return await _select(db, clause, user_id, end, mentions_from)
+
+
 async def mentioned(db: Database, user_id: int, limit: int) -> list[Commitment]:
     """Return the open commitments that were mentioned in passing, newest first."""
     return await _select(db, f"{_OPEN} AND NOT asked ORDER BY at DESC, id DESC LIMIT ?", user_id, limit)

@@ -59,7 +59,7 @@ def yearly(day: date, caller: Caller) -> Timing:
 
 def first(commitment: Commitment, caller: Caller) -> Occurrence | None:
     """Return the stored occurrence, which may have passed, or None if there is no date."""
-    return commitment.due_at and _occurrence(commitment, commitment.due_at, commitment.day, caller)
+    return _occurrence(commitment, commitment.due_at, commitment.day, caller) if commitment.due_at else None
 
 
 def occurrences(commitment: Commitment, caller: Caller, since: datetime) -> Iterator[Occurrence]:

@@ -15,6 +15,8 @@ from storage.commitments import Commitment, Kind, Notice
 MAX_NOTICES = 5
 _MORNING = time(9)
 _LATE = timedelta(minutes=10)
+_MAX_AHEAD = 8
+_PERIOD_DAYS = {"day": 1, "week": 7, "month": 28, "year": 365}
 _OWED_RAISED_WITHIN = timedelta(days=14)
 
 EVENING_BEFORE = Notice(days=1, clock=time(18))
@@ -53,9 +55,10 @@ def to_come(occurrence: Occurrence, caller: Caller, *, leaving: bool) -> list[tu
     """Return an occurrence's notices that have not been dealt with, each with its time, in order."""
     commitment = occurrence.commitment
     noticed_at = commitment.noticed_at or commitment.at
-    # A week's notice of something weekly would be taken for this week's.
-    following = dates.after(occurrence, caller) if commitment.repeat else None
-    earliest = max(noticed_at, occurrence.ends_at - (following.at - occurrence.at)) if following else noticed_at
+    # The usual week's notice of something weekly would be taken for this week's.
+    rule, earliest = commitment.repeat, noticed_at
+    if rule and commitment.notices is None:
+        earliest = max(noticed_at, occurrence.ends_at - timedelta(days=_PERIOD_DAYS[rule.unit] * rule.every))
     moments = {_moment(each, occurrence, caller): each for each in notices_of(commitment, leaving=leaving)}
     found = [(moment, moments[moment]) for moment in sorted(moments) if moment > earliest]
     # One that was added too late for any of its usual notices is still not left unsaid.
@@ -66,11 +69,13 @@ def to_come(occurrence: Occurrence, caller: Caller, *, leaving: bool) -> list[tu
 
 
 def near(commitment: Commitment, caller: Caller) -> Iterator[Occurrence]:
-    """Yield the occurrences that may have a notice due now or next: any that are under way, and two more."""
+    """Yield the occurrences that may have a notice due now or next: any that are under way, and a few more."""
     ahead, since = 0, caller.now - (_OWED_RAISED_WITHIN if commitment.kind == "owed" else _LATE)
+    leads = (Length(each.months, each.days, each.seconds).about for each in notices_of(commitment, leaving=False))
+    horizon = caller.now + timedelta(seconds=max(leads, default=0)) + dates.SLACK
     for each in dates.occurrences(commitment, caller, since):
         yield each
-        if (ahead := ahead + (each.at > caller.now)) == 2:
+        if each.at > horizon or (ahead := ahead + (each.at > caller.now)) == _MAX_AHEAD:
             return
 
 

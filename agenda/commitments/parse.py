@@ -1,7 +1,9 @@
 """Reads the words in which a commitment's title, time, place and notice are given."""
 
 import re
+from calendar import isleap
 from dataclasses import dataclass
+from itertools import count
 from zoneinfo import ZoneInfo
 
 from agenda.commitments import dates, notices
@@ -11,7 +13,6 @@ from core.message import clip
 from core.schedule import wall_time
 from core.user import Caller
 from language import when
-from language.when.parts import MONTHS
 from storage.commitments import Kind, Notice
 
 EXAMPLES: dict[Kind, str] = {
@@ -43,8 +44,7 @@ _NOTICE = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 _PLACE = re.compile(r"(?<!\blook)(?<!\blooking),?\s+(?:at\s|@|place:)\s*", re.IGNORECASE)
-_YEAR = re.compile(r"(?:,?\s+|[/.])(?:19|20)\d\d\b(?![-:])")
-_ISO_DATE = re.compile(r"\b\d{4}-(0[1-9]|1[0-2])-(\d\d)\b")
+_YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,8 @@ def request(text: str, kind: Kind, speaker: Caller) -> Request:
             if found[0][0] in ",;\n":  # Otherwise the word is part of the title: "give notice on the flat".
                 raise
     reading = _read(" ".join(text.split()), kind, speaker)
-    title, place, *_ = *(_PLACE.split(reading.task, maxsplit=1) if kind == "event" else [reading.task]), ""
+    at = _PLACE.search(reading.task) if kind == "event" else None
+    title, place = (reading.task[: at.start()], reading.task[at.end() :]) if at else (reading.task, "")
     if not title.strip():
         raise Refusal(f"What is it called? Try {EXAMPLES[kind]}")
     return Request(title, _timing(reading, kind, speaker, f"Try {EXAMPLES[kind]}"), kind, place, wanted)
@@ -123,8 +124,8 @@ def _one_notice(words: str, speaker: Caller) -> Notice:
 def _read(text: str, kind: Kind, speaker: Caller) -> when.Reading:
     reading = when.read(text, speaker, deadline=True)
     if kind == "occasion" and reading.ask:  # It may be a date of birth, whose year has long passed.
-        text = _ISO_DATE.sub(lambda found: f"{int(found[2])} {MONTHS[int(found[1]) - 1]}", text)
-        return when.read(_YEAR.sub("", text), speaker, deadline=True)
+        leap_year = next(year for year in count(speaker.local.year + 1) if isleap(year))
+        return when.read(_YEAR.sub(str(leap_year), text), speaker, deadline=True)
     return reading
 
 

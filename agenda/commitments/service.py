@@ -1,6 +1,5 @@
 """Opens, changes, closes and finds commitments. Actions, the rules for mentions and reflection all write through it."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 from itertools import takewhile
@@ -29,14 +28,16 @@ async def between(db: Database, caller: Caller, start: datetime, end: datetime) 
 
 async def overdue(db: Database, caller: Caller) -> list[Occurrence]:
     """Return the open deadlines, promises and things owed whose date has gone by, oldest first."""
-    late = (dates.missed(each, caller) for each in await _since(db, caller, caller.now - _MENTION_LAPSES))
+    begun = await commitments.to_do_by(db, caller.user_id, caller.now + SLACK, caller.now - _MENTION_LAPSES)
+    late = (dates.missed(wording.described(each, caller), caller) for each in begun)
     return sorted(filter(None, late), key=_order)
 
 
 async def current(db: Database, caller: Caller) -> list[Commitment]:
     """Return the open commitments that are overdue, today's or still to come, in order, and then the undated."""
     found, undated = [], []
-    for each in await _since(db, caller, caller.now - _MENTION_LAPSES):
+    for row in await commitments.current(db, caller.user_id, caller.now - _MENTION_LAPSES):
+        each = wording.described(row, caller)
         if (occurrence := dates.in_hand(each, caller)) is None:
             undated.append(each)
         elif each.kind in dates.TO_DO or occurrence.day >= caller.local.date():
@@ -109,10 +110,6 @@ async def describe_new_rows(db: Database, caller: Caller) -> None:
         else:
             kept.append(each)
         await commitments.save(db, caller.user_id, each)
-
-
-async def _since(db: Database, caller: Caller, since: datetime) -> Sequence[Commitment]:
-    return [wording.described(each, caller) for each in await commitments.current(db, caller.user_id, since)]
 
 
 async def _reschedule(db: Database, caller: Caller, commitment: Commitment) -> None:

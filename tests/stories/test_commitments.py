@@ -34,9 +34,8 @@ def caller(world):
     ],
 )
 async def test_each_notice_comes_once_across_restarts(world, ada, words, expected):
-    print(await ada.say(words))
+    await ada.say(words)
     lines = await world.wait(days=2) + await world.restart() + await world.wait(days=10)
-    print(*map(text, lines), sep="\n")
     assert times(lines) == expected
 
 
@@ -91,6 +90,18 @@ async def test_move_takes_a_typed_time_and_undo_refuses_after_another_change(ada
     assert "Undone" not in await ada.tap("Undo", on=added)
     assert "Thu 14 Jan at 10:15" in await ada.say("/undo")
     assert "off your agenda" in await ada.say("/undo")
+
+
+async def test_moving_a_repeat_to_another_day_moves_only_the_next_one(world, ada):
+    await ada.say("/event choir every Wednesday 7pm")
+    assert "Thu 14 Jan at 19:00" in await ada.say("/event move choir to Thursday")
+    found = await commitments.between(world.db, caller(world), world.clock.now(), world.clock.now() + timedelta(16))
+    assert [each.day.day for each in found] == [14, 20, 27]
+
+
+@pytest.mark.parametrize("born", ["3/25/1960", "1960-03-25", "25 March 1960"])
+async def test_a_date_of_birth_gives_the_next_birthday(ada, born):
+    assert "Ann's birthday: Thu 25 Mar" in await ada.say(f"/birthday Ann {born}")
 
 
 async def test_a_mention_can_be_undone_and_is_not_found_again(world, ada):
