@@ -6,12 +6,10 @@ from dataclasses import replace
 from datetime import date, datetime, time, timedelta
 from itertools import groupby
 
-from agenda.commitments import occurrences as commitments
-
 from actions.action import Result, action
 from actions.context import ActionContext
 from actions.reminders import MAX_PENDING
-from agenda import timeline
+from agenda import commitments, timeline
 from agenda.reminders import service
 from agenda.timeline import LONG_AGO, TimelineItem, midnight
 from core import formatting

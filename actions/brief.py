@@ -6,6 +6,7 @@ from datetime import datetime, time, timedelta
 from actions.action import Result, action
 from actions.agenda import PAGE, day_heading, overdue_block
 from actions.context import ActionContext, Services
+from actions.habits import due_today
 from agenda import brief_schedule, timeline
 from agenda.goals import messages
 from agenda.reminders.service import advanced
@@ -18,6 +19,7 @@ from core.user import Caller
 from geo import forecasts
 from storage import goals, reminders, scheduled_jobs
 from storage.database import Database
+from storage.lists import count_open_todos
 from storage.reminders import Reminder
 
 TOP_GOALS = 3

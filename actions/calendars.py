@@ -73,10 +73,10 @@ async def remove_calendar(ctx: ActionContext, calendar_id: int) -> Result[Calend
 
 @action(no_tool=NEEDS_A_FILE)
 async def export_calendar(ctx: ActionContext) -> Result[int]:
-    """Write reminders and step deadlines as an iCalendar file. The value is how many there are."""
+    """Write reminders, commitments and step deadlines as an iCalendar file. The value is how many there are."""
     async with ctx.waiting():
         data, number = await export(ctx.db, ctx.caller)
-    caption = say(f"📅 Your reminders and step deadlines: {number} in all.")
+    caption = say(f"📅 Your reminders, events and step deadlines: {number} in all.")
     return Result(number, replace(caption, document=Document("betimes.ics", data)))
 
 

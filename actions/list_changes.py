@@ -4,25 +4,19 @@ from typing import TypeVar
 
 from actions.action import Result, action
 from actions.context import ActionContext
-from actions.list_updates import refresh_others
+from actions.list_updates import store
 from actions.undo import ONLY_FOR_UNDO, CannotUndo, undone_by
 from agenda.lists import changes, lookup, messages
 from agenda.lists.changes import ListChange
-from core.message import button, say
+from core.message import Text, button, say
 from core.subject import Subject, SubjectKind
 
 T = TypeVar("T")
 
 
-async def store(ctx: ActionContext, change: ListChange, *, except_reminder: int = 0) -> ListChange:
-    """Store a change and show it to the list's other readers."""
-    async with ctx.db.transaction():
-        stored = await changes.apply(ctx.db, change, ctx.caller.now, except_reminder=except_reminder)
-        await refresh_others(ctx, stored.list_ids)
-    return stored
-
-
-async def receipt(ctx: ActionContext, value: T, change: ListChange, text: str, *, can_show: bool = True) -> Result[T]:
+async def receipt(
+    ctx: ActionContext, value: T, change: ListChange, text: str | Text, *, can_show: bool = True
+) -> Result[T]:
     """Record how to undo a stored change, and return its result."""
     item_ids = [item.id for before, after in change.items if (item := before or after)]
     member_ids = [each.user_id for before, after in change.members if (each := before or after)]

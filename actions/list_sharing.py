@@ -5,13 +5,14 @@ from dataclasses import replace
 from actions.action import Result, action
 from actions.consent import ensure_asked, find_person, name_of
 from actions.context import ActionContext
-from actions.list_changes import receipt, store
-from actions.list_updates import send_notice
+from actions.list_changes import receipt
+from actions.list_updates import send_notice, store
 from actions.lists import require_owner
 from agenda.lists import lookup
 from agenda.lists.changes import MAX_MEMBERS, ListChange
 from agenda.lists.lookup import VisibleList
 from core.errors import Refusal
+from core.message import Text
 from storage import lists, users
 from storage.lists import Member
 
@@ -29,11 +30,12 @@ async def share_list(ctx: ActionContext, target: VisibleList, who: str) -> Resul
         raise Refusal(f"A list can be shared with up to {MAX_MEMBERS} people.")
     change = await store(ctx, ListChange(target.id, members=((before, member),)))
     if not await ensure_asked(ctx, person):
-        return await receipt(ctx, member, change, f"I've asked {name}, who will see {target.phrase} after agreeing.")
+        text = f"I've asked {name}, who will see {target.phrase} after agreeing."
+        return await receipt(ctx, member, change, Text(text, untrusted=True))
     theirs, owner = await lookup.list_by_id(ctx.db, person.id, target.id), await users.get(ctx.db, ctx.user_id)
     await send_notice(ctx, person.id, target.id, "shared", f"{name_of(owner)} has shared {theirs.phrase} with you.")
     text = f"Shared {target.phrase} with {name}, who can now add, tick and remove items."
-    return await receipt(ctx, member, change, text)
+    return await receipt(ctx, member, change, Text(text, untrusted=True))
 
 
 @action(writes=True, tool="list_change")
@@ -47,7 +49,8 @@ async def unshare_list(ctx: ActionContext, target: VisibleList, who: str = "") -
     if not members:
         raise Refusal(f"You don't share {target.phrase} with {whom}.")
     change = await store(ctx, ListChange(target.id, members=tuple((each, None) for each in members)))
-    return await receipt(ctx, members, change, f"You no longer share {target.phrase} with {whom}.")
+    text = f"You no longer share {target.phrase} with {whom}."
+    return await receipt(ctx, members, change, Text(text, untrusted=True))
 
 
 @action(writes=True, tool="list_change")

@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from datetime import timedelta
 
 from actions.context import ActionContext
-from agenda.lists import lookup, messages
-from core.message import say
+from agenda.lists import changes, lookup, messages
+from agenda.lists.changes import ListChange
+from core.message import Text, say
 from core.notification import Notification
 from core.subject import Subject, SubjectKind
 from storage import ledger, list_messages, lists, outbox, users
@@ -42,10 +43,18 @@ async def send_notice(ctx: ActionContext, user_id: int, list_id: int, reason: st
     now, occasion = ctx.caller.now, f"list {list_id} {reason}"
     if any(entry.occasion == occasion for entry in await ledger.since(ctx.db, user_id, now - _BETWEEN_NOTICES)):
         return
-    message = say(text, buttons=[[messages.show_button(list_id)]])
+    message = say(Text(text, untrusted=True), buttons=[[messages.show_button(list_id)]])
     caller = ctx.services.defaults.caller(await users.get(ctx.db, user_id), now)
     await ctx.services.notify(caller, Notification("notice", message, Subject(SubjectKind.LIST, list_id), occasion))
 
 
 async def _others(ctx: ActionContext, list_id: int) -> list[int]:
     return [user_id for user_id in await lists.readers(ctx.db, list_id) if user_id != ctx.user_id]
+
+
+async def store(ctx: ActionContext, change: ListChange, *, except_reminder: int = 0) -> ListChange:
+    """Store a change and show it to the list's other readers."""
+    async with ctx.db.transaction():
+        stored = await changes.apply(ctx.db, change, ctx.caller.now, except_reminder=except_reminder)
+        await refresh_others(ctx, stored.list_ids)
+    return stored

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from actions.action import Result, action
 from actions.context import ActionContext
-from actions.list_changes import receipt, store
-from actions.list_updates import refresh_others, tell_of_additions
+from actions.list_changes import receipt
+from actions.list_updates import refresh_others, store, tell_of_additions
 from actions.reminders import NewReminder, move_reminder, set_reminder
 from agenda.lists import changes, lookup, messages, names
 from agenda.lists.changes import ListChange
@@ -167,20 +167,6 @@ async def delete_list(ctx: ActionContext, target: VisibleList) -> Result[ItemLis
     return await receipt(ctx, target.row, change, text, can_show=False)
 
 
-async def tick_item_of_reminder(ctx: ActionContext, reminder: Reminder) -> None:
-    """Tick the item of a reminder that is done, with no receipt or undo record. One turn of a repeat leaves it open."""
-    if (item := await _item_of(ctx, reminder)) and not item.done_at:
-        change = ListChange(item.list_id, ((item, replace(item, done_at=ctx.caller.now)),))
-        await store(ctx, change, except_reminder=reminder.id)
-
-
-async def untick_item_of_reminder(ctx: ActionContext, reminder: Reminder) -> None:
-    """Open the item of a reminder that is no longer done, with no receipt or undo record."""
-    if (item := await _item_of(ctx, reminder)) and item.done_at:
-        change = ListChange(item.list_id, ((item, replace(item, done_at=None)),))
-        await store(ctx, change, except_reminder=reminder.id)
-
-
 async def delete_item_quietly(ctx: ActionContext, item_id: int) -> Item | None:
     """Delete an item and cancel its reminders, with no receipt or undo record. Return it, if the user had it."""
     if item := await lists.get_item(ctx.db, ctx.user_id, item_id):
@@ -227,12 +213,6 @@ async def _find_or_make(ctx: ActionContext, name: str) -> tuple[VisibleList, boo
         return found, False
     changes.require_room_for_list([each.row for each in known], row := _new_row(ctx, name))
     return VisibleList(await lists.save(ctx.db, row), row.name, ""), True
-
-
-async def _item_of(ctx: ActionContext, reminder: Reminder) -> Item | None:
-    if reminder.item_id is None or reminder.series_id or reminder.repeat:
-        return None
-    return await lists.get_item(ctx.db, reminder.user_id, reminder.item_id)
 
 
 def _new_row(ctx: ActionContext, words: str) -> ItemList:

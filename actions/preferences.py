@@ -70,4 +70,5 @@ async def _store(ctx: ActionContext, name: str, value: Any) -> int:
         await brief_schedule.schedule(db, ctx.caller)
     elif name in ("name_visits", "leave_alerts"):
         await scheduled_jobs.no_later_than(db, user.id, "visits" if name == "name_visits" else "departures", now)
+        await scheduled_jobs.no_later_than(db, user.id, "commitments", now)
     return await undone_by(ctx, "settings", name, restore_preference, name, user.preferences)

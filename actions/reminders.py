@@ -6,6 +6,8 @@ from datetime import datetime, timedelta
 from actions import place_reminders
 from actions.action import Result, action
 from actions.context import ActionContext
+from actions.done_reports import report_done
+from actions.item_reminders import tick_item_of_reminder
 from agenda import brief_schedule
 from agenda.reminders import alerts, messages, record, service
 from agenda.reminders.service import Edit
@@ -192,6 +194,8 @@ async def finish_reminder(ctx: ActionContext, reminder: Reminder) -> Result[Remi
         unticked = [each for each in await reminders.open_turns(ctx.db, series.id) if each.status == "fired"]
         edits += [(series, later), *_with_status([each for each in unticked if each.id != reminder.id], "missed")]
     change = await service.save_change(ctx.db, ctx.caller, *edits)
+    await tick_item_of_reminder(ctx, change.reminder)
+    await report_done(ctx, change.reminder)
     receipt = messages.ticked(change, later, ctx.caller)
     return Result(change.reminder, receipt, change.undo_id, change.reminder.subject, offers_undo=True)
 

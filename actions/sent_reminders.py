@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from datetime import datetime, timedelta
-from typing import cast
 
 from actions.action import Result, action
 from actions.consent import caller_for, ensure_asked, name_of, tell
@@ -23,7 +22,6 @@ from storage.sent_reminders import SentReminder
 
 MAX_OPEN = 50  # From one sender, to everyone together.
 MAX_TASK_LENGTH = 500
-_JOB = cast(scheduled_jobs.JobKind, "household")
 _LOOK_AGAIN_AFTER = timedelta(hours=1)  # At a repeat that waits for consent, however often it would come.
 
 
@@ -96,7 +94,7 @@ async def _send(ctx: ActionContext, person: User, sent: SentReminder) -> Result[
         )
     if not await ensure_asked(ctx, person):
         sent = await sent_reminders.save(ctx.db, sent)
-        await scheduled_jobs.no_later_than(ctx.db, ctx.user_id, _JOB, sent.due_at)
+        await scheduled_jobs.no_later_than(ctx.db, ctx.user_id, "household", sent.due_at)
     elif await has_room(ctx, person):
         sent = await deliver(ctx, sent, await users.get(ctx.db, ctx.user_id), person)
     else:

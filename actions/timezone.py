@@ -25,6 +25,7 @@ async def set_timezone(ctx: ActionContext, zone: str, *, channel: str | None = N
     await questions.close_all(db, ctx.user_id, ZONE_QUESTION)
     await brief_schedule.schedule(db, ctx.caller)
     await scheduled_jobs.no_later_than(db, ctx.user_id, "calendars", before.now)
+    await scheduled_jobs.no_later_than(db, ctx.user_id, "commitments", before.now)
     released = await inbox.release(db, ctx.user_id, channel)
     moved = await _carry_reminders(ctx) if before.zone_known and before.zone.key != zone else ""
     undo_id = await undone_by(ctx, "settings", "zone", set_timezone, before.zone.key) if before.zone_known else None

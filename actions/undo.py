@@ -10,6 +10,7 @@ from pydantic_core import to_json
 
 from actions.action import ACTIONS, Action, P, Result, action
 from actions.context import ActionContext
+from actions.item_reminders import untick_item_of_reminder
 from agenda.goals import messages as goal_messages
 from agenda.goals import service as goal_service
 from agenda.reminders import messages as reminder_messages
@@ -73,6 +74,8 @@ async def _reverse(ctx: ActionContext, record: UndoRecord) -> Result[object]:
     if record.kind == "reminders":
         if (reminder := await reminder_service.undo_change(db, caller, record.detail)) is None:
             raise CannotUndo
+        if reminder.status in ("pending", "fired"):
+            await untick_item_of_reminder(ctx, reminder)
         return Result(reminder, reminder_messages.restored(reminder, caller), about=reminder.subject)
     if record.kind == "goals":
         if (goal := await goal_service.undo_change(db, caller, record.detail)) is None:
@@ -84,4 +87,5 @@ async def _reverse(ctx: ActionContext, record: UndoRecord) -> Result[object]:
     types = get_type_hints(opposite.run)
     arguments = {name: TypeAdapter(types[name]).validate_python(value) for name, value in call["arguments"].items()}
     result = await opposite(ctx, **arguments)
-    return Result(result.value, say("Undone. ", result.receipt.text))
+    buttons = result.receipt.buttons if record.kind == "lists" else ()  # A list is shown again, ready to tick.
+    return Result(result.value, say("Undone. ", result.receipt.text, buttons=buttons), about=result.about)

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time, timedelta
 from itertools import islice
 
+from agenda import commitments
 from agenda.calendar.messages import line as event_line
-from agenda.commitments import occurrences as commitments
 from core import formatting
 from core.message import Text, clip
 from core.schedule import Repeat, wall_time
@@ -70,6 +70,10 @@ def _turns(
     """Yield each time at which a reminder comes in a period."""
     at: datetime | None = reminder.due_at
     rule = reminder.repeat
+    if rule and rule.until and reminder.due_at > rule.until:  # Paused until after its last turn.
+        return
+    if rule and rule.after_done:  # Its later turns depend on when this one is ticked.
+        rule, at = None, reminder.due_at if reminder.due_at >= start or start <= caller.now else None
     if rule and reminder.due_at < start and start > caller.now:
         at = when.following(rule, start - timedelta(microseconds=1))
     while at and at < end:

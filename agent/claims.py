@@ -20,8 +20,10 @@ _MADE = "(?:set|added|created|scheduled|saved|made|stored|logged|put)"
 _CHANGED = "(?:cancell?ed|deleted|removed|moved|rescheduled|updated|changed)"
 _REMINDER = rf"(?<!no )\breminders?(?: (?:for|to|about)\b{_NEAR})?"
 
+_ALSO_REMIND = ("agenda_add", "agenda_change", "list_add", "list_change", "habit_add", "overdue_change")
+
 REMINDER = Claim(
-    ("reminder_set", "reminder_change", "undo"),
+    ("reminder_set", "reminder_change", "undo", *_ALSO_REMIND),
     "I haven't set a reminder for that.",
     (
         rf"{_I_WILL} remind you",
@@ -40,7 +42,7 @@ REMINDER = Claim(
 CLAIMS = (
     REMINDER,
     Claim(
-        ("reminder_cancel", "reminder_change", "reminder_done", "undo"),
+        ("reminder_cancel", "reminder_change", "reminder_done", "overdue_change", "undo"),
         "I haven't changed any reminder. /reminders shows them as they stand.",
         (rf"{_I} {_CHANGED}\b{_NEAR}\breminder", rf"{_REMINDER}{_IS} {_CHANGED}\b"),
     ),

@@ -159,7 +159,7 @@ class Settings(BaseSettings):
 
     @property
     def defaults(self) -> Defaults:
-        return Defaults(self.timezone, self.quiet_hours)
+        return Defaults(self.timezone, self.quiet_hours, locations=not self.no_geo)
 
     @property
     def secrets(self) -> list[str]:

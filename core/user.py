@@ -150,6 +150,7 @@ class Defaults:
 
     zone: str | None
     quiet_hours: Hours
+    locations: bool = True
 
     def caller(self, user: User, now: datetime, origin: Origin = Origin.USER) -> Caller:
         zone = user.zone or self.zone

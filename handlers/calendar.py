@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from actions import calendars, leave_alerts
 from actions.trips import watch_trip
-from agenda.calendar.messages import days_meant
+from agenda.periods import days_meant
 from core.errors import Gone, Refusal
 from handlers.parsing import split_word
 from handlers.turn import ButtonHandler, Command, Turn

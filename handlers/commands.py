@@ -34,7 +34,7 @@ TOPICS = (
     ("day", "📆 See my day", "today agenda calendar"),
     ("reminders", "⏰ Be reminded", "remind reminders done snooze timer alarm"),
     ("lists", "🛒 Keep lists", "todo list"),
-    ("dates", "🎂 Keep dates", "event deadline birthday"),
+    ("dates", "🎂 Keep dates", "event deadline birthday anniversary promise owed"),
     ("goals", "🎯 Reach goals, keep habits", "goal goals habits habit"),
     ("notes", "📝 Keep notes", "remember memory"),
     ("places", "📍 Get around", "go weather near where place visits"),

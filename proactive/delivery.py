@@ -31,7 +31,8 @@ class Delivery:
         if entry is None or not user.admitted:
             return None
         if entry.alert:
-            return await firing.current_alert(self.db, self.defaults.caller(user, now, Origin.REMINDER), entry.alert)
+            caller = self.defaults.caller(user, now, Origin.REMINDER)
+            return await firing.current_alert(self.db, caller, entry.alert, locations=self.defaults.locations)
         return await nudges.current_nudge(self.db, self.defaults, user, entry, now)
 
     async def record(self, user: User, outgoing: Outgoing, sent: Message | None, now: datetime) -> None:

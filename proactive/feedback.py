@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from core.subject import SubjectKind
-from storage import commitments, goals, ledger, routines, tick_schedule
+from storage import commitments, goals, habits, ledger, routines, tick_schedule
 from storage.database import Database
 from storage.ledger import LedgerEntry, Response
 
@@ -49,4 +49,7 @@ async def _acted_on(db: Database, user_id: int, entry: LedgerEntry) -> bool:
     if kind == SubjectKind.FOLLOW_UP:
         commitment = await commitments.get(db, user_id, number)
         return commitment is None or commitment.status != "open"
+    if kind == SubjectKind.HABIT:
+        habit = await habits.get(db, user_id, number)
+        return habit is not None and habit.touched_at > entry.at
     return False

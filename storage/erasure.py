@@ -24,7 +24,7 @@ async def erase_locations(db: Database, user_id: int) -> None:
     )
     # Memories drawn from a conversation about where the user was.
     drawn = await db.all(
-        "SELECT id FROM memories WHERE user_id = ? AND kind != 'note' AND EXISTS "
+        "SELECT id FROM remembered AS memories WHERE user_id = ? AND kind != 'note' AND EXISTS "
         "(SELECT 1 FROM history WHERE history.user_id = memories.user_id AND at = memories.at AND located)",
         user_id,
     )

@@ -12,6 +12,7 @@ _LEFT_OUT = ("user_id", "vector", "body")
 _SECRET = ("calendars", "url")
 _INSTANTS = ("at", "deadline", "until")
 _JSON = (
+    "attached",
     "detail",
     "preferences",
     "repeat",

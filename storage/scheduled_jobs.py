@@ -7,7 +7,9 @@ from typing import Literal
 from storage.database import Database, instant, maybe_instant
 from storage.users import REACHABLE
 
-JobKind = Literal["brief", "trips", "arrivals", "visits", "share", "tasks", "calendars", "departures", "commitments"]
+JobKind = Literal[
+    "brief", "trips", "arrivals", "visits", "share", "tasks", "calendars", "departures", "commitments", "household"
+]
 
 _WANTED = f"errands JOIN users ON users.id = user_id WHERE {REACHABLE}"
 

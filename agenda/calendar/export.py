@@ -24,7 +24,7 @@ _LENGTH = timedelta(minutes=15)
 
 async def export(db: Database, caller: Caller) -> tuple[bytes, int]:
     """Return the file, and how many things it has. Place reminders have no time and are left out."""
-    waiting = [each for each in await reminders.pending(db, caller.user_id) if not each.awaits]
+    waiting = [each for each in await reminders.pending(db, caller.user_id) if each.timed]
     steps = [(goal, step) for goal in await goals.active(db, caller.user_id) for step in goal.steps if step.open]
     dated = [each for each in await service.current(db, caller) if each.due_at]
     return await asyncio.to_thread(_as_ical, waiting, steps, dated, caller), len(waiting) + len(steps) + len(dated)
@@ -57,7 +57,8 @@ def _as_ical(
         calendar.add_component(event)
 
     for reminder in waiting:
-        for number, (start, rule) in enumerate(_starts(reminder.due_at, reminder.repeat)):
+        repeat = None if reminder.repeat and reminder.repeat.after_done else reminder.repeat
+        for number, (start, rule) in enumerate(_starts(reminder.due_at, repeat)):
             add(f"reminder-{reminder.id}-{number}", reminder.text, start, rule)
     for goal, step in steps:
         add(f"step-{step.id}", f"{goal.title}: {step.title}", step.due_at)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from core import formatting
-from core.message import Button, Message, bold, button, clip, compose, say
+from core.message import Button, Message, Text, bold, button, clip, compose, say
 from core.place import Place
 from core.user import Caller
 from language.when.describe import every
@@ -19,14 +19,14 @@ _MAX_PLACES = 3
 
 
 def alert(
-    reminder: Reminder, due_at: datetime, goal: Goal | None, caller: Caller, saved: Mapping[str, Place]
+    reminder: Reminder, due_at: datetime, goal: Goal | None, caller: Caller, saved: Mapping[str, Place], sender: str
 ) -> Message:
     """Return the message of a reminder that fires. It can be snoozed until one of the `saved` places."""
     rings = {"timer": "Time is up.", "alarm": f"It is {formatting.clock(caller.now, caller)}."}
     notes = [rings.get(reminder.kind), _place(reminder), goal_line(reminder, goal), *attached_lines(reminder)]
-    notes += [_lateness(reminder, due_at, caller), _nag_note(reminder)]
+    notes += [sender and f"{sender} set this for you.", _lateness(reminder, due_at, caller), _nag_note(reminder)]
     text = compose("⏲ " if reminder.kind == "timer" else "⏰ ", bold(reminder.text), *(f"\n{n}" for n in notes if n))
-    message = say(text, buttons=_buttons(reminder, saved))
+    message = say(text, Text(untrusted=reminder.sender_id is not None), buttons=_buttons(reminder, saved))
     nagging_again = reminder.alerts > 1
     return replace(message, file=reminder.attached.file) if reminder.attached and not nagging_again else message
 

@@ -27,6 +27,8 @@ class Draft:
     rewording: bool = False
     kind: ReminderKind = "reminder"
     attached: Attached | None = None
+    item_id: int | None = None  # The to-do that keeps it until it has a time.
+    item_is_new: bool = False
 
 
 _DRAFT = Codec[Draft](Draft)
@@ -42,8 +44,9 @@ async def ask(db: Database, caller: Caller, draft: Draft, question: str, *, edit
     buttons = [[button(_label(option, caller), "pick", question_id, n)] for n, option in enumerate(draft.options)]
     edit = [button("Edit text", "reword", draft.reminder_id)] if editable else []
     about = f"“{clip(draft.task, 200)}”\n" if draft.task else ""
+    kept = "\nIt is on your to-do list, and stays there if it needs no time: /todo" if draft.item_id else ""
     hint = ("", " Tap to confirm, or tell me another time.", " Pick one, or tell me.")[min(len(draft.options), 2)]
-    return say(about, question, hint, buttons=[*buttons, [*edit, button("Never mind", "drop", question_id)]])
+    return say(about, question, hint, kept, buttons=[*buttons, [*edit, button("Never mind", "drop", question_id)]])
 
 
 def _label(option: when.TimeOption, caller: Caller) -> str:

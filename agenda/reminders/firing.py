@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 
+from agenda.household.names import sender_name
 from agenda.reminders import alerts, service
 from core.message import Message, clip
 from core.notification import Alert, Notification, Notify
@@ -95,4 +96,4 @@ async def _alert(
 ) -> Message:
     goal = await goals.get(db, caller.user_id, reminder.goal_id) if reminder.goal_id else None
     saved = await places.saved_places(db, caller.user_id) if locations and reminder.kind == "reminder" else {}
-    return alerts.alert(reminder, due_at, goal, caller, saved)
+    return alerts.alert(reminder, due_at, goal, caller, saved, await sender_name(db, reminder))

@@ -61,7 +61,8 @@ def listing(page: Sequence[Reminder], number: int, total: int, paused: int, call
     turns += [button("Next page ›", "reminders", number + 1)] if number + 1 < pages else []
     heading += f" ({paused:,} paused)" if paused else ""
     resume = [button("Resume all", "reminder_resume", 0)] if paused else []
-    return say(f"{heading}. Pick one to change it.\n\n", joined("\n", lines), buttons=[*picks, turns, resume])
+    opening = Text(f"{heading}. Pick one to change it.\n\n", untrusted=any(each.sender_id for each in page))
+    return say(opening, joined("\n", lines), buttons=[*picks, turns, resume])
 
 
 def detail(reminder: Reminder, to_tick: Reminder, page: int, caller: Caller) -> Message:

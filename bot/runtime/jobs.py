@@ -6,7 +6,7 @@ from datetime import datetime
 from functools import partial
 from typing import Literal
 
-from actions import brief, commitment_notices, place_reminders
+from actions import brief, commitment_notices, place_reminders, sent_reminders
 from actions.leave_alerts import LeaveAlerts
 from actions.location import LocationTracker
 from agenda.reminders.firing import fire_due
@@ -103,6 +103,7 @@ def _runners(components: Components) -> dict[scheduled_jobs.JobKind, Runner]:
     db, geo = services.db, services.geo
     runners: dict[scheduled_jobs.JobKind, Runner] = {
         "brief": partial(brief.send_daily, services),
+        "household": partial(sent_reminders.drop_expired, services),
         "tasks": components.tasks.run,
         "calendars": services.feeds.refresh,
         "commitments": partial(commitment_notices.send_due, db, services.notify),

@@ -35,7 +35,11 @@ _ACCEPTS: dict[str, str] = {
     SubjectKind.SUGGESTED_GOAL: "wish_yes",
     SubjectKind.URL_TO_CHECK: "run_task",
 }
-_CLOSES: dict[str, str] = {SubjectKind.FOLLOW_UP: "dealt_with", SubjectKind.UNSOLVED_PROBLEM: "thanks"}
+_CLOSES: dict[str, str] = {
+    SubjectKind.FOLLOW_UP: "dealt_with",
+    SubjectKind.UNSOLVED_PROBLEM: "thanks",
+    SubjectKind.HABIT: "habit_done",
+}
 _NUMBER = re.compile(r"\W*(?:(?:do|option|number|no\.?)\s*)?([1-4])\W*(?:please\W*)?", re.IGNORECASE)
 
 

@@ -1,9 +1,11 @@
 """Carries a request through to a stored reminder, asking for whatever is missing on the way."""
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, timedelta
 
+from actions.lists import add_items, delete_item_quietly
 from actions.preferences import set_preference
 from actions.reminders import NewReminder, move_reminder, move_reminder_to_place, rename_reminder, set_reminder
 from agenda.reminders import drafts, service
@@ -14,7 +16,7 @@ from handlers import timezone
 from handlers.turn import ButtonHandler, Turn
 from language import when
 from language.en.place_reminders import read_place_change
-from storage import questions, reminders
+from storage import lists, questions, reminders
 from storage.reminders import Attached, Reminder
 
 _LISTENS_FOR = timedelta(days=1)
@@ -32,9 +34,19 @@ async def proceed(turn: Turn, draft: Draft, reading: when.Reading) -> None:
     if not turn.caller.zone_known and (reading.needs_zone or reading.ask):
         raise ZoneNeeded
     if reading.ask:
+        if draft.task and not (reading.has_time or draft.reminder_id or draft.item_id) and draft.kind == "reminder":
+            draft = await _kept_as_todo(turn, draft)
         await ask(turn, replace(draft, options=reading.ask.options), reading.ask.question)
     else:
         await _complete(turn, replace(draft, schedule=reading.schedule), reading)
+
+
+async def _kept_as_todo(turn: Turn, draft: Draft) -> Draft:
+    """Put a task on the to-do list, so that it isn't lost if its question goes unanswered."""
+    with suppress(Refusal):  # The list is full, or the text too long for it. The question is still asked.
+        added = await add_items(turn, [draft.task])
+        return replace(draft, item_id=added.value[0].id, item_is_new=added.undo_id is not None)
+    return draft
 
 
 async def ask(turn: Turn, draft: Draft, question: str, *, editable: bool = False) -> None:
@@ -63,7 +75,7 @@ async def try_answer(turn: Turn, question: questions.Question, said: TextMessage
     further = replace(draft, said=(*draft.said[-3:], said.text))
     asks_anew = reading.intent in ("remind", "again") and reading.has_time and not said.forwarded
     if word in _NEVER_MIND:
-        turn.reply(_left_alone(draft))
+        turn.reply(await _give_up(turn, draft))
     elif wants_text and not asks_anew and (draft.rewording or said.forwarded or not reading.has_time):
         task = reading.task if reading.intent == "remind" and not said.forwarded else said.text.strip()
         await _complete(turn, replace(draft, task=task or said.text.strip()))
@@ -108,7 +120,12 @@ async def _complete(turn: Turn, draft: Draft, reading: when.Reading | None = Non
     if not draft.task and draft.kind == "reminder":
         return await ask(turn, replace(draft, options=()), "What should I remind you of?")
     new = NewReminder.at_time(draft.task, draft.schedule, reading or await read_draft(turn, draft), draft.kind)
+    item = await lists.get_item(turn.db, turn.user.id, draft.item_id) if draft.item_id else None
+    if item and not item.done_at and not draft.schedule.repeat:
+        new = replace(new, item_id=item.id)
     turn.rewrite(await set_reminder(turn, replace(new, attached=draft.attached or attached_in(turn))))
+    if item and draft.item_is_new and draft.schedule.repeat:  # A repeat is never finished, as a to-do is.
+        await delete_item_quietly(turn, item.id)
     await timezone.ask_once(turn)
 
 
@@ -152,7 +169,7 @@ async def _pick(turn: Turn, question_id: int, index: int) -> None:
 
 
 async def _drop(turn: Turn, question_id: int) -> None:
-    turn.rewrite(_left_alone(await _close_question(turn, question_id)))
+    turn.rewrite(await _give_up(turn, await _close_question(turn, question_id)))
 
 
 async def _close_question(turn: Turn, question_id: int) -> Draft:
@@ -163,7 +180,9 @@ async def _close_question(turn: Turn, question_id: int) -> Draft:
     return drafts.draft_of(question)
 
 
-def _left_alone(draft: Draft) -> str:
+async def _give_up(turn: Turn, draft: Draft) -> str:
+    if draft.item_id and draft.item_is_new and await delete_item_quietly(turn, draft.item_id):
+        return "All right, I haven't set anything, and I've taken it off your to-do list."
     return "All right, I've left it as it was." if draft.reminder_id else "All right, I haven't set anything."
 
 

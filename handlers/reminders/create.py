@@ -12,6 +12,7 @@ from core.message import clip
 from core.subject import Subject, SubjectKind
 from geo.maps.types import MapError
 from geo.place_resolver import PlaceNotFound, find_saved
+from handlers import household
 from handlers.parsing import split_word
 from handlers.reminders import manage
 from handlers.reminders.clarify import ask, attached_in, is_filler, proceed, read_draft
@@ -179,6 +180,8 @@ def _command(name: str, summary: str, example: str) -> Command:
     """Return a command that is read like any other request for a reminder."""
 
     async def run(turn: Turn, argument: str) -> None:
+        if name == "remind" and await household.try_send(turn, argument):
+            return
         quote = turn.event.quote if isinstance(turn.event, TextMessage) else None
         if not await try_request(turn, TextMessage(f"/{name} {argument}", quote)):
             raise Refusal(f"I didn't follow that. Try {example}")

@@ -88,7 +88,7 @@ async def _goals(db: Database, context: PlannerContext) -> list[Fact]:
 
 async def _routines(db: Database, context: PlannerContext) -> list[Fact]:
     known = await routines.list_routines(db, context.caller.user_id)
-    return [Fact("Routines", f"{describe_routine(each)} ({each.state})") for each in known]
+    return [Fact("Routines", f"{describe_routine(each, context.caller)} ({each.state})") for each in known]
 
 
 async def _calendar(db: Database, context: PlannerContext) -> list[Fact]:

@@ -54,7 +54,8 @@ async def learn(db: Database, speaker: Caller, line: HistoryLine, *, can_answer:
 
 
 async def _propose(db: Database, caller: Caller, routine: Routine) -> None:
-    text = f"🔁 You often ask for this around now. Shall I make it a routine, and send {describe_routine(routine)}?"
+    what = describe_routine(routine, caller)
+    text = f"🔁 You often ask for this around now. Shall I make it a routine, and send {what}?"
     proposal = Candidate(
         subject=Subject(SubjectKind.ROUTINE, routine.id),
         topic=f"routine:{routine.id}",

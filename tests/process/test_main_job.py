@@ -23,7 +23,7 @@ def test_a_reminder_is_confirmed_in_local_time_arrives_and_can_be_ticked_off(api
 
     ada.expect_answer(ada.tap(reminder, data=done))
     assert "Done" in ada.expect_edit(reminder).text
-    assert not reminder.buttons
+    assert list(reminder.buttons) == ["Undo"]
 
     ada.expect_answer(ada.tap(reminder, data=done))
     ada.expect_answer(ada.tap(reminder, data=snooze, stale=True))

@@ -239,6 +239,7 @@ def test_only_notify_and_replies_write_to_the_outbox():
     }
     assert writers == {
         "proactive/notify.py",
+        "actions/list_updates.py",  # Only to edit a list that is already in a chat.
         "handlers/router.py",
         "agent/loop.py",
         "bot/runtime/lanes.py",

@@ -5,6 +5,7 @@ from unittest.mock import Mock
 
 import pytest
 
+from actions import item_reminders
 from actions import lists as list_actions
 from actions.context import ActionContext
 from agenda.lists import changes
@@ -208,9 +209,9 @@ async def test_a_finished_reminder_ticks_its_item_quietly(world, ada):
     await ada.say("/todo remind bank tomorrow 9am")
     ctx, reminder = await context(world), await reminders.get(world.db, 1, 1)
     records = await world.column("SELECT id FROM undo")
-    await list_actions.tick_item_of_reminder(ctx, reminder)
+    await item_reminders.tick_item_of_reminder(ctx, reminder)
     assert await stored(world) == {"to-do": ["call the bank*"]}
-    await list_actions.untick_item_of_reminder(ctx, reminder)
+    await item_reminders.untick_item_of_reminder(ctx, reminder)
     assert await stored(world) == {"to-do": ["call the bank"]}
     await list_actions.delete_item_quietly(ctx, reminder.item_id)
     assert (await stored(world), await world.column("SELECT id FROM undo")) == ({"to-do": []}, records)

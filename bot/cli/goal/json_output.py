@@ -54,7 +54,7 @@ def finding(finding: Finding, caller: Caller) -> Record:
 def reminder(reminder: Reminder, caller: Caller) -> Record:
     return {
         "text": reminder.text,
-        "due_at": None if reminder.awaits else _local(reminder.due_at, caller),
+        "due_at": _local(reminder.due_at, caller) if reminder.timed else None,
         "place": str(reminder.awaits) if reminder.awaits else None,
         "repeats": reminder.repeat is not None,
         "channel": reminder.channel,
