@@ -13,7 +13,7 @@ from core import formatting
 from core.errors import Gone
 from core.message import button, say
 from core.user import User
-from storage import consents, sent_reminders, traces, users
+from storage import consents, lists, sent_reminders, traces, users
 from storage.consents import ConsentState
 from storage.sent_reminders import SentReminder
 
@@ -50,6 +50,8 @@ async def allow_sender(ctx: ActionContext, sender_id: int) -> Result[User]:
     await _tell_sender(ctx, sender, before, f"{name_of(user)} has agreed to take lists and reminders from you.", news)
     undo_id = await undone_by(ctx, "household", traces.consent_key(sender.id), refuse_sender, sender.id)
     text = f"{name_of(sender)} can now share lists with you and set reminders for you. /household can stop that."
+    if shared := await lists.lists_shared_with(ctx.db, user.id, sender.id):
+        text += f"\n\nThese lists of theirs are now in /list: {', '.join(each.name for each in shared)}."
     return Result(sender, about_someone(text, [button("Undo", "undo", undo_id)]), undo_id, offers_undo=True)
 
 

@@ -13,6 +13,12 @@ from contextlib import asynccontextmanager
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
+from actions.goals import MAX_GOALS
+from actions.habits import MAX_HABITS
+from actions.reminders import MAX_PENDING
+from agenda.commitments.service import MAX_COMMITMENTS
+from agenda.goals.service import MAX_STEPS
+from agenda.lists.changes import MAX_ITEMS, MAX_LISTS
 from benchmarks.rig import median_reply, megabytes, rig, start
 from benchmarks.speed import CHAT, REMIND
 from bot.channels.replay.simulation import Transcript, simulate
@@ -118,7 +124,44 @@ def month():
         asyncio.run(live(Path(folder), model))
 
 
+def _up_to_the_limits():
+    """Yield the commands that give one user as many things of each kind as they may have."""
+    for n in range(MAX_PENDING):
+        times = (f"every day at {n % 24}:{n % 60:02}", f"every monday at {n % 24}:15", f"in {n + 2} hours")
+        yield f"/remind {times[min(n % 5, 2)]} to see to task {n}"
+    for n in range(MAX_GOALS):
+        yield f"/goal add Goal {n} by in {n + 7} days\n" + "\n".join(f"Step {step}" for step in range(MAX_STEPS))
+    for n in range(MAX_COMMITMENTS):
+        yield f"/event Meeting {chr(65 + n % 26)}{n} " + ("every friday at 10am" if n % 10 == 0 else f"in {n} days")
+    for n in range(MAX_HABITS):
+        yield f"/habit add exercise {chr(97 + n) * 3} three times a week"
+    for n in range(MAX_LISTS):
+        yield f"/list shop{n} " + ", ".join(f"thing{item}" for item in range(MAX_ITEMS))
+
+
+def limits():
+    """Time whole turns, from the message to the stored and sent reply, for a user who is at every limit."""
+
+    async def run(folder):
+        async with _simulated(folder, allowed_users=(1,)) as (simulation, _):
+            await simulation.send_event(1, TextMessage("/settings research off"))
+            for words in _up_to_the_limits():
+                await simulation.send_event(1, TextMessage(words))
+            tables = ("reminders", "steps", "commitments", "habits", "list_items")
+            print({table: await simulation.service.db.value(f"SELECT count(*) FROM {table}") for table in tables})
+            for words in ("/today", "/agenda", "/agenda next month", "/agenda this year", "/list shop7", "/list"):
+                took = []
+                for _ in range(21):
+                    began = time.perf_counter()
+                    await simulation.send_event(1, TextMessage(words))
+                    took.append(time.perf_counter() - began)
+                print(f"{words}: {statistics.median(took) * 1000:.0f} ms")
+
+    with tempfile.TemporaryDirectory() as folder:
+        asyncio.run(run(Path(folder)))
+
+
 if __name__ == "__main__":
-    for run in (month, sizes):
+    for run in (month, sizes, limits):
         if run.__name__ in sys.argv[1:] or not sys.argv[1:]:
             run()
