@@ -68,12 +68,19 @@ async def move_overdue(ctx: ActionContext, to: datetime | date, as_of: datetime 
         moment = wall_time(to, clock if _DAYTIME[0] <= clock <= _DAYTIME[1] else _MORNING, caller.zone)
         return moment if moment > caller.now else caller.now + timedelta(hours=1)
 
-    edits = [(each, service.moved_to(each, Schedule(new_time(each)))) for each in late]
+    async def moved(reminder: Reminder) -> Reminder:
+        series = await reminders.get(ctx.db, ctx.user_id, reminder.series_id) if reminder.series_id else None
+        if series and series.status == "pending" and series.timed and series.due_at <= new_time(reminder):
+            return replace(reminder, status="missed")  # Its next turn comes by then, and takes its place.
+        return service.moved_to(reminder, Schedule(new_time(reminder)))
+
+    def line(after: Reminder) -> str:
+        then = formatting.brief_moment(after.due_at, caller) if after.status == "pending" else "at its next turn"
+        return f"\n• {clip(' '.join(after.text.split()), 80)}: {then}"
+
+    edits = [(each, await moved(each)) for each in late]
     change = await service.save_change(ctx.db, caller, *edits)
-    lines = [
-        f"\n• {clip(' '.join(after.text.split()), 80)}: {formatting.brief_moment(after.due_at, caller)}"
-        for _, after in edits[:_OVERDUE_SHOWN]
-    ]
+    lines = [line(after) for _, after in edits[:_OVERDUE_SHOWN]]
     more = f"\n…and {len(late) - len(lines)} more." if len(late) > len(lines) else ""
     return Result(
         len(late), say(f"I moved {formatting.count(len(late), 'overdue reminder')}.", *lines, more), change.undo_id

@@ -6,7 +6,7 @@ from typing import Any
 
 from actions.action import Result, action
 from actions.context import ActionContext
-from actions.preference_values import PREFERENCES, shown
+from actions.preference_values import PREFERENCES, in_words, shown
 from actions.undo import ONLY_FOR_UNDO, undone_by
 from agenda import brief_schedule
 from core import formatting
@@ -22,7 +22,9 @@ async def show_preferences(ctx: ActionContext, name: str = "") -> Result[dict[st
     """Show one preference, or all of them."""
     user = await users.get(ctx.db, ctx.user_id)
     values = {each: shown(user, ctx.services.defaults, each) for each in ([name] if name else PREFERENCES)}
-    lines = [f"{each}: {value} ({PREFERENCES[each].meaning})" for each, value in values.items()]
+    lines = [
+        f"{each}: {in_words(each, value, ctx.caller)} ({PREFERENCES[each].meaning})" for each, value in values.items()
+    ]
     return Result(values, say("\n".join(lines)))
 
 

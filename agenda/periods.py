@@ -14,6 +14,7 @@ from language.when.past import period_in
 
 _DAY = timedelta(days=1)
 _RANGE = re.compile(r"(?:from |between )?(.+?)(?: (?:to|until|till|through|and|-|–) |(?<=[a-z])[-–](?=[a-z]))(.+)")
+_WEEK = re.compile(r"week of (.+)|(?:week (?:[a-z]+ing|from)|w/[bc]) (?:on )?(.+)")
 _LENGTH = re.compile(r"(?:next |coming )?((?:\d{1,3}|[a-z]+) (?:day|week|month)s|fortnight)")
 
 
@@ -24,9 +25,17 @@ def days_meant(words: str, caller: Caller) -> tuple[datetime, datetime]:
         "",
         " ".join(words.casefold().strip(" ?.!").split()),
     )
-    if (days := _range(key, caller) or _days(key, caller)) is None:
+    if (days := _week_of(key, caller) or _range(key, caller) or _days(key, caller)) is None:
         raise Refusal("I can't read those days. Try “tomorrow”, “friday”, “3 March” or “next week”.")
     return wall_time(min(days), time(0), caller.zone), wall_time(max(days) + _DAY, time(0), caller.zone)
+
+
+def _week_of(key: str, caller: Caller) -> tuple[date, date] | None:
+    """Read "week of 18 january" as the week that has that day, and "week starting …" as seven days from it."""
+    if not (found := _WEEK.fullmatch(key)) or not (day := _days(found[1] or found[2], caller)):
+        return None
+    first = day[0] - _DAY * day[0].weekday() if found[1] else day[0]
+    return first, first + 6 * _DAY
 
 
 def _range(key: str, caller: Caller) -> tuple[date, date] | None:
@@ -54,7 +63,10 @@ def _days(key: str, caller: Caller) -> tuple[date, date] | None:
         ("month", "this month", f"{today:%B}".casefold()): (today, month + relativedelta(months=1) - _DAY),
         ("next month",): (month + relativedelta(months=1), month + relativedelta(months=2) - _DAY),
         ("year", "this year"): (today, today.replace(month=12, day=31)),
+        ("next year",): (date(today.year + 1, 1, 1), date(today.year + 1, 12, 31)),
     }
+    if re.fullmatch(r"20\d\d", key):
+        return today if int(key) == today.year else date(int(key), 1, 1), date(int(key), 12, 31)
     if days := next((days for names, days in named.items() if key in names), None):
         return days
     if (length := _LENGTH.fullmatch(key)) and (
@@ -68,8 +80,9 @@ def _days(key: str, caller: Caller) -> tuple[date, date] | None:
     if readings[0].ask and any(option.date_order for option in readings[0].ask.options):
         raise Refusal("That could have the day or the month first. Name the month, as in “3 April”.")
     past = period_in(words, caller)
-    # A date of the last few weeks means that one, and not next year's.
-    if past and (last is None or (last.first - caller.now > 300 * _DAY and caller.now - past[0] < 45 * _DAY)):
+    # A date of the last few weeks means that one, and not next year's. An earlier one has to be asked for.
+    meant_past = past and (caller.now - past[0] < 45 * _DAY or re.search(r"\b(?:20\d\d|last|ago)\b", key))
+    if past and meant_past and (last is None or last.first - caller.now > 300 * _DAY):
         return past[0].astimezone(caller.zone).date(), (past[1] - _DAY / 2).astimezone(caller.zone).date()
     if last is None:
         return None

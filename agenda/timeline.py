@@ -38,7 +38,11 @@ async def between(db: Database, caller: Caller, start: datetime, end: datetime, 
     past = await agenda.past(db, user_id, start, min(end, today), limit) if start < today else []
     turns = heapq.merge(*(_turns(each, start, end, caller) for each in [*past, *waiting]), key=lambda turn: turn[0])
 
-    items = [_reminder_item(reminder, at, caller) for at, reminder in islice(turns, limit)]
+    items = [
+        _reminder_item(reminder, at, caller)
+        for at, reminder in islice((turn for turn in turns if turn[1]), limit)
+        if reminder
+    ]
     for event in await calendars.between(db, user_id, max(start, caller.now) if start == today else start, end, limit):
         items.append(
             TimelineItem(event.starts_at, Text(f"📅 {event_line(event, caller, dated=False)}", untrusted=True))
@@ -66,8 +70,11 @@ def commitment_line(occurrence: commitments.Occurrence, clock: str = "") -> str:
 
 def _turns(
     reminder: ReminderLine, start: datetime, end: datetime, caller: Caller
-) -> Iterator[tuple[datetime, ReminderLine]]:
-    """Yield each time at which a reminder comes in a period."""
+) -> Iterator[tuple[datetime, ReminderLine | None]]:
+    """Yield each time at which a reminder comes in a period.
+
+    A time with None is one before which it cannot come. It lets a merge put off reckoning the true time.
+    """
     at: datetime | None = reminder.due_at
     rule = reminder.repeat
     if rule and rule.until and reminder.due_at > rule.until:  # Paused until after its last turn.
@@ -75,11 +82,15 @@ def _turns(
     if rule and rule.after_done:  # Its later turns depend on when this one is ticked.
         rule, at = None, reminder.due_at if reminder.due_at >= start or start <= caller.now else None
     if rule and reminder.due_at < start and start > caller.now:
+        if rule.unit != "second" and rule.zone == caller.zone.key:
+            yield start + timedelta(hours=min(rule.times).hour - 1), None  # An hour less, for a change of the clocks.
         at = when.following(rule, start - timedelta(microseconds=1))
     while at and at < end:
         yield at, reminder
         if rule and _is_frequent(rule):
             at = midnight(at.astimezone(caller.zone).date() + timedelta(days=1), caller) - timedelta(microseconds=1)
+        if rule and rule.unit != "second" and len(rule.times) == 1:
+            yield at + timedelta(hours=22), None
         at = when.following(rule, at) if rule else None
 
 

@@ -62,6 +62,8 @@ async def change(turn: Turn, zone: str, preface: str = "") -> None:
 
 
 async def _command(turn: Turn, argument: str) -> None:
+    if argument and turn.caller.zone_known:
+        return turn.reply(await set_timezone(turn, require_zone_in(argument), channel=turn.channel))
     if argument:
         return await change(turn, require_zone_in(argument))
     await _ask(turn, f"{zone_in_use(turn.caller)} Somewhere else now?" if turn.caller.zone_known else "Where are you?")

@@ -31,7 +31,7 @@ def test_a_reminder_is_confirmed_in_local_time_arrives_and_can_be_ticked_off(api
     betimes.wait_until_idle()
     assert betimes.column("SELECT status FROM reminders") == ["done"]
     assert "Done" in reminder.text
-    assert {"help", "goals"} <= api.commands.keys()
+    assert {"help", "agenda"} <= api.commands.keys()
 
 
 def test_a_double_tap_on_snooze_snoozes_once(betimes, ada):

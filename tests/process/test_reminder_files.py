@@ -18,7 +18,7 @@ def test_files_come_back_by_their_ids_and_a_refused_one_leaves_the_text(api, bet
     api.files.clear()
     ada.say("remind me in 1 second to print it", reply_to=photo)
     assert "Done" in ada.expect("⏰ print it").buttons
-    [refused] = [call for call in api.calls if call.status == 400]
+    [refused] = [call for call in api.calls if (call.method, call.status) == ("sendPhoto", 400)]
     api.calls.remove(refused)  # The fixture allows no others.
 
 

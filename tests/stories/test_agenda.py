@@ -35,6 +35,11 @@ async def test_everything_on_a_day_is_shown_together_in_time_order(ada):
         ("20/2", "for Sat 20 Feb"),
         ("5 jan", "for Tue 5 Jan."),
         ("yesterday", "for Mon 11 Jan"),
+        ("week of 20 January", "from Mon 18 Jan to Sun 24 Jan"),
+        ("week commencing 19 January", "from Tue 19 Jan to Mon 25 Jan"),
+        ("2028", "from Sat 1 Jan 2028 to Sun 31 Dec 2028"),
+        ("next year", "from Sat 1 Jan 2028 to Sun 31 Dec 2028"),
+        ("30 February", "can't read those days"),
         ("03/04", "day or the month first"),
         ("blah", "can't read those days"),
     ],
@@ -87,6 +92,27 @@ async def test_one_tap_moves_all_that_were_overdue_and_can_be_undone(world, ada)
     assert came == ["Thu 11:00", "Thu 12:00", "Thu 15:00"]
 
 
+async def test_moving_all_does_not_double_a_repeat(world, ada):
+    await ada.say("remind me every day at 11am to take the pill")
+    await world.wait(hours=2)
+    assert "at its next turn" in await ada.say("/agenda move")
+    assert (await ada.say("/agenda tomorrow")).count("pill") == 1
+
+
+async def test_a_reminder_with_no_time_is_kept_as_a_to_do(world, ada):
+    for task in ("ring the vet", "post the letter", "pay the milkman"):
+        assert "on your to-do list" in await ada.say(f"remind me to {task}")
+    assert "taken it off" in await ada.tap("Never mind")
+    await world.wait(days=2)
+    await ada.say("remind me to ring the vet")
+    await ada.tap("In 1 hour")
+    await world.wait(hours=1)
+    await ada.tap("Done")
+    assert await world.column("SELECT text FROM list_items WHERE done_at IS NULL") == ["post the letter"]
+    await ada.say("/undo")
+    assert await world.column("SELECT count(*) FROM list_items WHERE done_at IS NULL") == [2]
+
+
 async def test_a_reminder_of_a_finished_step_is_not_overdue(world, ada):
     await ada.say("/goal add Paint the door\nBuy paint\nPaint")
     await ada.say("remind me in 5 minutes to shop for goal 1 step 1")
@@ -128,7 +154,14 @@ async def test_the_twelve_hour_clock_is_used_wherever_a_time_is_shown(world, ada
     )
     answers = [
         await ada.say(words)
-        for words in (*said, "/go museum by 6pm", "/timezone London", "/mute 4h", "/visits checkin")
+        for words in (
+            *said,
+            "/go museum by 6pm",
+            "/timezone London",
+            "/mute 4h",
+            "/settings quiet_hours 9pm-7am",
+            "/visits checkin",
+        )
     ]
     assert [each for each in answers if not re.search(r"\d:\d\d [ap]m", each)] == []
     assert re.findall(r"\b\d\d?:\d\d\b(?! [ap]m)", "\n".join(answers).replace("/settings brief 08:00", "")) == []

@@ -15,7 +15,7 @@ async def test_start_gives_three_examples_that_work(ada):
     assert "America/Sao_Paulo, where it is 07:15" in await ada.say("I'm in São Paulo")
     examples = [line[2:] for line in welcome.splitlines() if line.startswith("• ")]
     answers = [await ada.say(example) for example in examples]
-    assert [answer.startswith(("I'll remind you", "🎯")) for answer in answers] == [True] * 3
+    assert [answer.startswith(("I'll remind you", "Added", "🎯")) for answer in answers] == [True] * 3
 
 
 async def test_requests_made_before_the_zone_is_known_are_kept_even_across_a_restart(world, ada):
