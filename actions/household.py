@@ -68,13 +68,20 @@ async def refuse_sender(ctx: ActionContext, sender_id: int) -> Result[User]:
 
 
 async def part_from_everyone(ctx: ActionContext, user_id: int) -> None:
-    """End all consents and reminders between a user who is leaving and the others, who are told without the name."""
+    """End all consents, shared lists and reminders between a user who is leaving and the others.
+
+    They are told without the person's name, or those of the lists, which may have it.
+    """
     for other_id in await traces.contacts_of(ctx.db, user_id):
         received = [each for each in await _end_reminders(ctx, user_id, other_id) if each.state == "set"]
+        news = []
         if ended := len(received) + len(await _end_reminders(ctx, other_id, user_id)):
-            text = (
-                f"Someone has left your household, so I've cancelled {formatting.count(ended, 'reminder')} between you."
-            )
+            news.append(f"I've cancelled {formatting.count(ended, 'reminder')} between you")
+        agreed = await consents.state(ctx.db, other_id, user_id) == "agreed"
+        if agreed and (shared := await lists.lists_shared_with(ctx.db, other_id, user_id)):
+            news.append(f"you no longer have {formatting.count(len(shared), 'list')} that they shared with you")
+        if news:
+            text = f"Someone has left your household, so {', and '.join(news)}."
             await tell(ctx, await users.get(ctx.db, other_id), say(text))
     await consents.delete_all(ctx.db, user_id)
 

@@ -3,13 +3,16 @@
 from typing import TypeVar
 
 from actions.action import Result, action
+from actions.consent import name_of
 from actions.context import ActionContext
-from actions.list_updates import store
+from actions.list_updates import store, tell_of_access
 from actions.undo import ONLY_FOR_UNDO, CannotUndo, undone_by
-from agenda.lists import changes, lookup, messages
+from agenda.lists import changes, lookup, messages, undo_messages
 from agenda.lists.changes import ListChange
+from agenda.lists.lookup import VisibleList
 from core.message import Text, button, say
 from core.subject import Subject, SubjectKind
+from storage import lists, users
 
 T = TypeVar("T")
 
@@ -30,10 +33,21 @@ async def receipt(
 async def restore_list(ctx: ActionContext, change: ListChange) -> Result[None]:
     if (back := await changes.opposite(ctx.db, ctx.caller, change)) is None:
         raise CannotUndo
-    await store(ctx, back)
-    now = next((each for each in await lookup.all_lists(ctx.db, ctx.user_id) if each.id == change.list_id), None)
+    was, readers = await _visible(ctx, change.list_id), await lists.readers(ctx.db, change.list_id)
+    back = await store(ctx, back)
+    now = await _visible(ctx, change.list_id)
+    if (target := now or was) is None:
+        raise CannotUndo
+    await tell_of_access(ctx, target.row, readers)
+    member_ids = {each.user_id for pair in back.members for each in pair if each} - {ctx.user_id}
+    names = {each: name_of(await users.get(ctx.db, each)) for each in member_ids}
+    undone = Text(undo_messages.describe(back, target.phrase, names), untrusted=bool(names))
     if now is None:
-        return Result(None, say("That list is no longer among yours."))
+        return Result(None, say(undone))
     view = await messages.load_view(ctx.db, ctx.caller, now)
     shown = messages.listing(view, ctx.caller)
-    return Result(None, say("The list now reads:\n\n", shown.text, buttons=shown.buttons), about=view.subject)
+    return Result(None, say(undone, "\n\n", shown.text, buttons=shown.buttons), about=view.subject)
+
+
+async def _visible(ctx: ActionContext, list_id: int) -> VisibleList | None:
+    return next((each for each in await lookup.all_lists(ctx.db, ctx.user_id) if each.id == list_id), None)

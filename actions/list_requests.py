@@ -11,9 +11,14 @@ from agenda.lists import lookup, messages
 from agenda.lists.names import list_key
 from agenda.lists.parse import EVERYTHING, ListRequest, Verb
 from core.errors import Refusal
+from core.message import clip
 from core.user import Caller
 from language import when
+from language.en.place_reminders import read_place_request
+from storage.lists import Item
 
+_ME_TO = re.compile(r"^me (?:(?:of|about|to) )?", re.IGNORECASE)
+_WHEN_I = re.compile(r"\s(?:when|whenever|once)\s+(?:i|we)\b.*", re.IGNORECASE | re.DOTALL)
 _EXAMPLES: dict[Verb, str] = {
     "tick": "Which item is done? Try: /list done milk",
     "untick": "Which item isn't done after all? Try: /list untick milk",
@@ -80,11 +85,19 @@ async def _give_time(ctx: ActionContext, request: ListRequest, speaker: Caller) 
     words, time_words = request.items, request.value
     if not time_words and (quoted := re.fullmatch(r'["“](.*?)["”](.*)', words, re.DOTALL)):
         words, time_words = quoted[1], quoted[2].strip() or "later"
+    if time_words:
+        place = read_place_request(time_words, speaker, words)
+    else:
+        place = read_place_request(f"remind me to {_ME_TO.sub('', words)}", speaker)
+    if place:
+        return await list_actions.time_item(ctx, await _item_to_time(ctx, place.task, request.name), place)
     reading = when.read_time(time_words, speaker) if time_words else when.read(words, speaker)
-    words = words if time_words else re.sub(r"^me (?:(?:of|about|to) )?", "", reading.task, flags=re.IGNORECASE)
-    if not words:
-        raise Refusal(_EXAMPLES["remind"])
-    item = await lookup.item_named(ctx.db, ctx.user_id, words, request.name)
+    words = words if time_words else _ME_TO.sub("", reading.task)
+    # With no time, words that name no item may be a to-do themselves: "remind Sam about the keys".
+    if words and not reading.has_time and not _WHEN_I.search(words):
+        item = await lookup.item_named(ctx.db, ctx.user_id, words, request.name)
+    else:
+        item = await _item_to_time(ctx, words if reading.has_time else _WHEN_I.sub("", words), request.name)
     if reading.ask and reading.ask.refusal:
         raise Refusal(reading.ask.problem)
     if reading.ask or reading.needs_zone:
@@ -94,3 +107,15 @@ async def _give_time(ctx: ActionContext, request: ListRequest, speaker: Caller) 
         return Result(reading.ask, messages.time_question(item, reading.ask.problem, options, ctx.caller))
     assert reading.schedule
     return await list_actions.time_item(ctx, item, reading.schedule)
+
+
+async def _item_to_time(ctx: ActionContext, words: str, list_name: str) -> Item:
+    """Return the item that is plainly being given a time or a place, or refuse."""
+    if not words:
+        raise Refusal(_EXAMPLES["remind"])
+    try:
+        return await lookup.item_named(ctx.db, ctx.user_id, words, list_name)
+    except lookup.NoSuchItem:
+        where = "that list" if list_name else "your lists"
+        advice = "Add it first, or use /remind for a reminder with no item."
+        raise Refusal(f"I can't find “{clip(words, 60)}” on {where}, so nothing is set. {advice}") from None

@@ -6,7 +6,7 @@ from actions.action import Result, action
 from actions.consent import ensure_asked, find_person, name_of
 from actions.context import ActionContext
 from actions.list_changes import receipt
-from actions.list_updates import send_notice, store
+from actions.list_updates import send_notice, store, tell_of_access
 from actions.lists import require_owner
 from agenda.lists import lookup
 from agenda.lists.changes import MAX_MEMBERS, ListChange
@@ -48,7 +48,9 @@ async def unshare_list(ctx: ActionContext, target: VisibleList, who: str = "") -
         members, whom = [each for each in members if each.user_id == person.id], name_of(person)
     if not members:
         raise Refusal(f"You don't share {target.phrase} with {whom}.")
+    readers = await lists.readers(ctx.db, target.id)
     change = await store(ctx, ListChange(target.id, members=tuple((each, None) for each in members)))
+    await tell_of_access(ctx, target.row, readers)
     text = f"You no longer share {target.phrase} with {whom}."
     return await receipt(ctx, members, change, Text(text, untrusted=True))
 

@@ -1,8 +1,9 @@
 """Lets the other people on a shared list see a change."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from datetime import timedelta
 
+from actions.consent import tell, told_enough
 from actions.context import ActionContext
 from agenda.lists import changes, lookup, messages
 from agenda.lists.changes import ListChange
@@ -10,7 +11,7 @@ from core.message import Text, say
 from core.notification import Notification
 from core.subject import Subject, SubjectKind
 from storage import ledger, list_messages, lists, outbox, users
-from storage.lists import Item
+from storage.lists import Item, ItemList
 
 _BETWEEN_NOTICES = timedelta(minutes=10)
 
@@ -34,8 +35,32 @@ async def refresh_others(ctx: ActionContext, list_ids: Iterable[int]) -> None:
 async def tell_of_additions(ctx: ActionContext, list_id: int, added: list[Item]) -> None:
     """Tell the others what is new. It names nobody, so that their chats keep nothing of one who is later erased."""
     for user_id in await _others(ctx, list_id):
-        phrase = (await lookup.list_by_id(ctx.db, user_id, list_id)).phrase
+        theirs = await lookup.list_by_id(ctx.db, user_id, list_id)
+        has_owner_s_name = theirs.label != theirs.row.name
+        phrase = f"the shared {theirs.row.name} list" if has_owner_s_name else theirs.phrase
         await send_notice(ctx, user_id, list_id, "added", f"New on {phrase}: {messages.named(added)}.")
+
+
+async def tell_of_access(
+    ctx: ActionContext, row: ItemList, readers_before: Collection[int], lost_reminders: Collection[int] = ()
+) -> None:
+    """Tell those who have just lost a list, or have it back, without naming its owner.
+
+    `lost_reminders` has the users whose reminders went with it. A few such messages a day is all, so it can't pester.
+    """
+    readers, occasion = await lists.readers(ctx.db, row.id), f"list {row.id} access"
+    for user_id in sorted({*readers_before} ^ {*readers}):
+        person = await users.get(ctx.db, user_id)
+        if user_id == ctx.user_id or await told_enough(ctx, person, occasion):
+            continue
+        if user_id in readers:
+            text = f"The {row.name} list is shared with you again."
+        elif readers:
+            text = f"The {row.name} list is no longer shared with you."
+        else:
+            text = f"The {row.name} list that was shared with you has been deleted by its owner."
+        text += " Your reminders of its items are cancelled." if user_id in lost_reminders else ""
+        await tell(ctx, person, say(Text(text, untrusted=True)), occasion=occasion)
 
 
 async def send_notice(ctx: ActionContext, user_id: int, list_id: int, reason: str, text: str) -> None:
@@ -55,6 +80,6 @@ async def _others(ctx: ActionContext, list_id: int) -> list[int]:
 async def store(ctx: ActionContext, change: ListChange, *, except_reminder: int = 0) -> ListChange:
     """Store a change and show it to the list's other readers."""
     async with ctx.db.transaction():
-        stored = await changes.apply(ctx.db, change, ctx.caller.now, except_reminder=except_reminder)
+        stored = await changes.apply(ctx.db, ctx.caller, change, except_reminder=except_reminder)
         await refresh_others(ctx, stored.list_ids)
     return stored

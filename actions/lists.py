@@ -6,19 +6,21 @@ from dataclasses import replace
 from actions.action import Result, action
 from actions.context import ActionContext
 from actions.list_changes import receipt
-from actions.list_updates import refresh_others, store, tell_of_additions
-from actions.reminders import NewReminder, move_reminder, set_reminder
+from actions.list_updates import refresh_others, store, tell_of_access, tell_of_additions
+from actions.reminders import NewReminder, move_reminder, move_reminder_to_place, set_reminder
 from agenda.lists import changes, lookup, messages, names
 from agenda.lists.changes import ListChange
 from agenda.lists.lookup import VisibleList
 from agenda.lists.messages import ListView, named
 from agenda.lists.parse import OPENING_VERBS
+from core import formatting
 from core.errors import Gone, Refusal
 from core.message import button, clip, say
 from core.schedule import Schedule
+from language.en.place_reminders import PlaceRequest
 from storage import lists, reminders
 from storage.lists import TODO, Item, ItemList
-from storage.reminders import Reminder
+from storage.reminders import Attached, Reminder
 
 MAX_ITEM_LENGTH = 500
 MAX_NAME_LENGTH = 40
@@ -46,31 +48,38 @@ async def show_list(ctx: ActionContext, which: str | int = "", page: int = 0) ->
 
 
 @action(writes=True, tool="list_add")
-async def add_items(ctx: ActionContext, items: Sequence[str] | str, list_name: str = "") -> Result[list[Item]]:
+async def add_items(
+    ctx: ActionContext, items: Sequence[str] | str, list_name: str = "", *, attached: Attached | None = None
+) -> Result[list[Item]]:
     """Add items to a list, making it if need be. One string is split into items; a sequence is taken as it is.
 
     The value has each item asked for, including those that were there already. A ticked one is opened again.
+    `attached` is kept for the item's reminder. A full list loses its oldest ticked items.
     """
     wanted = _wanted(items, list_name)
     target, is_new = await _find_or_make(ctx, list_name)
     stored = await lists.items(ctx.db, target.id)
     there = {item.key: item for item in stored}
-    changes.require_room_for_items(len(stored) + len(wanted.keys() - there.keys()))
+    if attached:
+        wanted = dict(_numbered(text, attached, there) for text in wanted.values())
+    evicted = changes.make_room(stored, wanted)
     already = [there[key] for key in wanted if key in there and not there[key].done_at]
     edits = tuple(
-        (old, replace(old, done_at=None) if old else Item(0, target.id, text, key))
+        (old, replace(old, done_at=None) if old else Item(0, target.id, text, key, attached=attached))
         for key, text in wanted.items()
         if (old := there.get(key)) is None or old.done_at
     )
     if not edits and not is_new:
         return _nothing_to_add(target, already)
-    change = await store(ctx, ListChange(target.id, edits, row=(None, target.row) if is_new else None))
+    row = (None, target.row) if is_new else None
+    change = await store(ctx, ListChange(target.id, (*edits, *((item, None) for item in evicted)), row=row))
     added = [after for _, after in change.items if after]
     if not added:
         return await receipt(ctx, added, change, f"Started {target.phrase}. {messages.how_to_add(target)}")
     await tell_of_additions(ctx, target.id, added)
     where = f"a new list, {target.label}" if is_new and target.label != TODO else target.phrase
     note = f" {messages.already_there(already, target)}" if already else ""
+    note += f" To make room I cleared {formatting.count(len(evicted), 'ticked item')}." if evicted else ""
     return await receipt(ctx, added + already, change, f"Added {named(added)} to {where}.{note}")
 
 
@@ -127,16 +136,23 @@ async def rename_item(ctx: ActionContext, item: Item, text: str) -> Result[list[
 
 
 @action(writes=True, tool="list_change")
-async def time_item(ctx: ActionContext, item: Item, schedule: Schedule) -> Result[Reminder]:
-    """Set the user a reminder of an item, or move the one that they have."""
+async def time_item(ctx: ActionContext, item: Item, when: Schedule | PlaceRequest) -> Result[Reminder]:
+    """Set the user a reminder of an item, at a time or a place, or move the one that they have."""
     if item.done_at:
         raise Gone(f"“{clip(item.text, 60)}” is ticked off already.")
     own = [each for each in await lists.reminders_of(ctx.db, [item.id]) if each.user_id == ctx.user_id]
     live = [each for status in ("pending", "fired") for each in own if each.status == status]
     if live and (reminder := await reminders.get(ctx.db, ctx.user_id, live[0].id)):
-        result = await move_reminder(ctx, reminder, schedule)
+        if isinstance(when, PlaceRequest):
+            result = await move_reminder_to_place(ctx, reminder, when)
+        else:
+            result = await move_reminder(ctx, reminder, when)
     else:
-        result = await set_reminder(ctx, NewReminder(item.text, schedule, item_id=item.id))
+        is_member = (await lookup.list_by_id(ctx.db, ctx.user_id, item.list_id)).owner
+        attached = None if is_member else item.attached  # Sharing a list shares its words, not its owner's files.
+        result = await set_reminder(ctx, NewReminder(item.text, when, item_id=item.id, attached=attached))
+    if await lists.get_item(ctx.db, ctx.user_id, item.id) != item:
+        raise Refusal("That item changed while I looked for the place. Please try again.")
     await refresh_others(ctx, [item.list_id])
     buttons = [[button("Undo", "undo", result.undo_id), messages.show_button(item.list_id)]]
     return replace(result, receipt=say(result.receipt.text, buttons=buttons), offers_undo=True)
@@ -157,12 +173,15 @@ async def rename_list(ctx: ActionContext, target: VisibleList, name: str) -> Res
 @action(writes=True, tool="list_change")
 async def delete_list(ctx: ActionContext, target: VisibleList) -> Result[ItemList]:
     require_owner(target, "delete")
-    items, shared = await lists.items(ctx.db, target.id), len(await lists.readers(ctx.db, target.id)) > 1
+    items, readers = await lists.items(ctx.db, target.id), await lists.readers(ctx.db, target.id)
+    of_items = await lists.reminders_of(ctx.db, [item.id for item in items])
     # The items go first, while it can still be told whose reminders go with them.
-    emptied = await changes.apply(ctx.db, ListChange(target.id, tuple((item, None) for item in items)), ctx.caller.now)
+    emptied = await changes.apply(ctx.db, ctx.caller, ListChange(target.id, tuple((item, None) for item in items)))
     members = tuple((member, None) for member in await lists.members(ctx.db, target.id))
     await lists.delete(ctx.db, target.id)
-    text = f"Deleted {target.phrase}{' for everyone' if shared else ''}{f', with {named(items)}' if items else ''}."
+    await tell_of_access(ctx, target.row, readers, {each.user_id for each in of_items if each.id in emptied.cancelled})
+    whom, contents = " for everyone" if len(readers) > 1 else "", f", with {named(items)}" if items else ""
+    text = f"Deleted {target.phrase}{whom}{contents}.{messages.reminders_cancelled(emptied)}"
     change = replace(emptied, members=members, row=(target.row, None))
     return await receipt(ctx, target.row, change, text, can_show=False)
 
@@ -172,6 +191,12 @@ async def delete_item_quietly(ctx: ActionContext, item_id: int) -> Item | None:
     if item := await lists.get_item(ctx.db, ctx.user_id, item_id):
         await store(ctx, ListChange(item.list_id, ((item, None),)))
     return item
+
+
+async def has_repeat(ctx: ActionContext, items: Sequence[Item]) -> bool:
+    """Whether the user has a repeating reminder running for any of these items."""
+    found = await lists.reminders_of(ctx.db, [item.id for item in items])
+    return any(each.is_series and each.status == "pending" and each.user_id == ctx.user_id for each in found)
 
 
 def require_owner(target: VisibleList, verb: str) -> None:
@@ -184,10 +209,11 @@ async def _change_items(
 ) -> Result[list[Item]]:
     """Store edits to items. The receipt is `opening` and then the list's name."""
     target = await lookup.list_by_id(ctx.db, ctx.user_id, edits[0][0].list_id)
+    # A repeat goes on if its item is ticked off, or is removed after that.
+    repeats = await has_repeat(ctx, [before for before, after in edits if (after or before).done_at])
     change = await store(ctx, ListChange(target.id, edits))
     text = f"{opening} {target.phrase if len(change.list_ids) == 1 else 'your lists'}."
-    if change.cancelled:
-        text += " Its reminder is cancelled." if len(edits) == 1 else " Their reminders are cancelled."
+    text += messages.reminders_cancelled(change) + (f" {messages.REPEAT_GOES_ON}" if repeats else "")
     return await receipt(ctx, [after or before for before, after in edits], change, text)
 
 
@@ -199,6 +225,18 @@ def _wanted(items: Sequence[str] | str, list_name: str) -> dict[str, str]:
     for text in filter(None, map(names.item_text, items)):
         wanted.setdefault(names.item_key(text), _checked_text(text))
     return wanted
+
+
+def _numbered(text: str, attached: Attached, there: dict[str, Item]) -> tuple[str, str]:
+    """Return the key and text for an item, numbered if another has its words but not its file or links: "Photo (2)"."""
+    candidate, number = text, 1
+    while (item := there.get(key := names.item_key(candidate))) and item.attached != attached:
+        if not attached.file and all(link in item.text for link in attached.links):
+            break
+        number += 1
+        suffix = f" ({number})"
+        candidate = text[: MAX_ITEM_LENGTH - len(suffix)] + suffix
+    return key, candidate
 
 
 def _nothing_to_add(target: VisibleList, there: list[Item]) -> Result[list[Item]]:

@@ -51,8 +51,8 @@ async def _forget(turn: Turn, argument: str) -> None:
 async def _ask(turn: Turn, index: int) -> None:
     erasures = await conversations.erasures(turn.db, turn.user.id)
     question = (
-        "Erase everything of yours: reminders, goals, memories, locations, calendars, settings and our chat history? "
-        "This can't be undone."
+        "Erase everything of yours: reminders, lists, goals, memories, locations, calendars, settings and our chat "
+        "history? Lists that you share go too, for everyone. This can't be undone."
     )
     everything = ask_to_erase(question, button("Yes, erase everything", "forget_everything", erasures))
     offers = await data.offer_to_forget_locations(turn.db, turn.user.id), memory.offer_to_clear(erasures), everything

@@ -62,6 +62,8 @@ async def _tick(turn: Turn, item_id: int, done: int, page: int) -> None:
         await (list_actions.tick_items if done else list_actions.untick_items)(turn, [item])
     await _show(turn, item.list_id, page)
     turn.toast = "Ticked off. Tap it again to put it back." if done else "It is back on the list."
+    if done and await list_actions.has_repeat(turn, [item]):
+        turn.toast = f"Ticked off. {messages.REPEAT_GOES_ON}"
 
 
 async def _open(turn: Turn, item_id: int, page: int) -> None:

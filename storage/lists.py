@@ -5,12 +5,13 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from storage.codec import from_row
+from storage.codec import Codec, from_row
 from storage.database import Database, Row, instant
-from storage.reminders import UNTIMED
+from storage.reminders import UNTIMED, Attached
 
 TODO = "to-do"  # The name and the key of the list that is meant where none is named.
 
+_ATTACHED = Codec[Attached](Attached)
 _ADMITTED = "IN ('owner', 'listed', 'invited')"
 # The memberships that are in effect.
 _SHARES = (
@@ -45,6 +46,7 @@ class Item:
     text: str
     key: str
     done_at: datetime | None = None
+    attached: Attached | None = None  # The file and links that its owner's reminder brings back.
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,8 @@ class ItemReminder:
     item_id: int
     status: str
     done_at: datetime | None
+    series_id: int | None  # Set on one turn of a repeat.
+    is_series: bool
 
 
 async def visible(db: Database, user_id: int) -> list[tuple[ItemList, str]]:
@@ -104,7 +108,7 @@ async def items(db: Database, list_id: int) -> list[Item]:
 
 async def get_item(db: Database, user_id: int, item_id: int) -> Item | None:
     row = await db.one(f"SELECT * FROM list_items WHERE id = ?2 AND list_id IN ({_VISIBLE})", user_id, item_id)
-    return from_row(Item, row) if row else None
+    return _item(row) if row else None
 
 
 async def search(db: Database, list_ids: Collection[int], key: str, beginnings: Sequence[str]) -> list[Item]:
@@ -120,15 +124,16 @@ async def search(db: Database, list_ids: Collection[int], key: str, beginnings: 
 
 async def save_item(db: Database, item: Item) -> Item:
     [row] = await db.all(
-        "INSERT INTO list_items VALUES (nullif(?1, 0), (SELECT user_id FROM lists WHERE id = ?2), ?2, ?3, ?4, ?5) "
+        "INSERT INTO list_items VALUES (nullif(?1, 0), (SELECT user_id FROM lists WHERE id = ?2), ?2, ?3, ?4, ?5, ?6) "
         "ON CONFLICT (id) DO UPDATE SET text = ?3, key = ?4, done_at = ?5 RETURNING *",
         item.id,
         item.list_id,
         item.text,
         item.key,
         item.done_at,
+        item.attached and _ATTACHED.dump(item.attached),
     )
-    return from_row(Item, row)
+    return _item(row)
 
 
 async def delete_items(db: Database, item_ids: Collection[int]) -> None:
@@ -190,7 +195,8 @@ async def times(db: Database, list_id: int) -> dict[int, datetime]:
 
 
 async def reminders_of(db: Database, item_ids: Collection[int]) -> list[ItemReminder]:
-    sql = f"SELECT r.* FROM {_ITEM_REMINDERS} WHERE i.id {_AMONG} ORDER BY r.id"
+    is_series = "r.repeat IS NOT NULL OR json_extract(r.place, '$.every_time') IS 1"
+    sql = f"SELECT r.*, {is_series} AS is_series FROM {_ITEM_REMINDERS} WHERE i.id {_AMONG} ORDER BY r.id"
     return [from_row(ItemReminder, row) for row in await db.all(sql, json.dumps(list(item_ids)))]
 
 
@@ -204,4 +210,8 @@ async def shared_items(db: Database, user_id: int) -> list[Row]:
 
 
 def _items(rows: list[Row]) -> list[Item]:
-    return [from_row(Item, row) for row in rows]
+    return [_item(row) for row in rows]
+
+
+def _item(row: Row) -> Item:
+    return from_row(Item, row, attached=row["attached"] and _ATTACHED.load(row["attached"]))

@@ -1,10 +1,11 @@
 """Stores a change to a list, keeps its items' reminders in step, and takes it back."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
 from agenda.lists import lookup
+from agenda.reminders import service as reminder_service
 from core.errors import Refusal
 from core.user import Caller
 from storage import lists, reminders
@@ -35,8 +36,12 @@ class ListChange:
         return {self.list_id, *(item.list_id for pair in self.items for item in pair if item)}
 
 
-async def apply(db: Database, change: ListChange, now: datetime, *, except_reminder: int = 0) -> ListChange:
-    """Store a change, and return it with the ids of new items and of the reminders that it cancelled."""
+async def apply(db: Database, caller: Caller, change: ListChange, *, except_reminder: int = 0) -> ListChange:
+    """Store a change, and return it with the ids of new items and of the reminders that it cancelled.
+
+    A repeat outlives a tick. It ends only when the user who set it removes its item while that is open.
+    """
+    now = caller.now
     if change.row and change.row[1]:
         await lists.save(db, change.row[1])
     for old, new in change.members:
@@ -54,12 +59,14 @@ async def apply(db: Database, change: ListChange, now: datetime, *, except_remin
         if before and after and before.text != after.text:
             await _reword(db, reminder, before.text, after.text)
         elif after is None:
-            if live:
+            repeats = reminder.is_series or reminder.series_id
+            if live and (not repeats or (reminder.user_id == caller.user_id and before and not before.done_at)):
                 cancelled.append(reminder.id)
                 await _set_status(db, reminder, "cancelled", now)
         elif after.done_at:
-            if live and before and not before.done_at:
+            if live and before and not before.done_at and not reminder.is_series:
                 await _set_status(db, reminder, "done", after.done_at)
+                await _restart_series(db, reminder, now)
         elif reminder.id in change.cancelled or (before and before.done_at and reminder.done_at == before.done_at):
             await _set_status(db, reminder, "pending", now)
     await lists.delete_items(db, [before.id for before, after in edits if before and not after])
@@ -75,6 +82,13 @@ async def _set_status(db: Database, of_item: ItemReminder, status: ReminderStatu
         status = "fired"  # It has come already.
     done_at = at if status == "done" else None
     await reminders.save(db, replace(reminder, status=status, done_at=done_at, version=reminder.version + 1))
+
+
+async def _restart_series(db: Database, turn: ItemReminder, now: datetime) -> None:
+    """Give its next time to a repeat that was waiting for this turn's tick."""
+    series = await reminders.get(db, turn.user_id, turn.series_id) if turn.series_id else None
+    if series and series.status == "pending" and series.repeat and not series.timed:
+        await reminders.save(db, reminder_service.counted_from(series, now))
 
 
 async def _reword(db: Database, of_item: ItemReminder, old: str, new: str) -> None:
@@ -109,7 +123,8 @@ async def opposite(db: Database, caller: Caller, change: ListChange) -> ListChan
         row = None
     for list_id in change.list_ids:
         returning = sum(1 for before, after in change.items if before and not after and before.list_id == list_id)
-        require_room_for_items(returning + sum(each.list_id == list_id for each in items.values()))
+        leaving = sum(1 for before, after in change.items if after and not before and after.list_id == list_id)
+        require_room_for_items(returning - leaving + sum(each.list_id == list_id for each in items.values()))
     return replace(
         change,
         items=tuple((after, before) for before, after in change.items),
@@ -126,6 +141,14 @@ def require_room_for_list(others: Sequence[ItemList], new: ItemList) -> None:
         raise Refusal(f"You have {MAX_LISTS} lists, which is the limit. “/list delete” and a name deletes one.")
 
 
+def make_room(stored: Sequence[Item], keys: Collection[str]) -> list[Item]:
+    """Return the ticked items that have to go, longest ticked first, for a list to hold items with these keys."""
+    total = len(stored) + len(set(keys) - {item.key for item in stored})
+    spare = sorted((item.done_at, item.id, item) for item in stored if item.done_at and item.key not in keys)
+    require_room_for_items(total - len(spare))
+    return [item for _, _, item in spare[: max(0, total - MAX_ITEMS)]]
+
+
 def require_room_for_items(total: int) -> None:
     if total > MAX_ITEMS:
-        raise Refusal(f"A list holds up to {MAX_ITEMS} items, ticked ones included. Clear or remove some first.")
+        raise Refusal(f"A list holds up to {MAX_ITEMS} items. Clear or remove some first.")

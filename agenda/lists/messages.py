@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
+from agenda.lists.changes import ListChange
 from agenda.lists.lookup import VisibleList
 from core import formatting
 from core.message import Button, Message, Text, bold, button, clip, compose, say
@@ -16,6 +17,7 @@ from storage.lists import TODO, Item
 
 PAGE = 20
 NO_TODOS = "Your to-do list is empty. Add to it like this: /todo call the bank, book the dentist"
+REPEAT_GOES_ON = "Your repeating reminder carries on. /reminders can cancel it."
 _NO_LISTS = "You have no lists yet. Start one like this: /list shopping milk, eggs"
 _SINKS_AFTER = timedelta(hours=1)  # Until then a ticked item keeps its place, so buttons don't move under a thumb.
 _MAX_NAMED = 8
@@ -123,6 +125,13 @@ def already_there(items: Sequence[Item], of: VisibleList) -> str:
     return f"{named(items)} {'is' if len(items) == 1 else 'are'} on {of.phrase} already."
 
 
+def reminders_cancelled(change: ListChange) -> str:
+    """Return a sentence to append about the reminders that went with removed items, or nothing."""
+    if not change.cancelled:
+        return ""
+    return " Its reminder is cancelled." if len(change.items) == 1 else " Their reminders are cancelled."
+
+
 def how_to_add(of: VisibleList) -> str:
     return f"To add items, write them after “{'/todo' if of.label == TODO else f'/list {of.label}'}”."
 
@@ -141,7 +150,7 @@ def _tick_button(item: Item, page: int) -> Button:
 
 def _line(item: Item, view: ListView, caller: Caller) -> str:
     due = view.times.get(item.id)
-    time = f" · ⏰ {formatting.brief_moment(due, caller)}" if due and not item.done_at else ""
+    time = f" · ⏰ {formatting.brief_moment(due, caller)}" if due else ""
     return f"{_box(item)} {clip(item.text, 120)}{time}"
 
 

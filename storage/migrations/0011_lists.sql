@@ -14,7 +14,8 @@ CREATE TABLE list_items (
     list_id INTEGER NOT NULL REFERENCES lists ON DELETE CASCADE,
     text TEXT NOT NULL,
     key TEXT NOT NULL,
-    done_at REAL
+    done_at REAL,
+    attached TEXT
 );
 CREATE INDEX list_items_by_list ON list_items (list_id, done_at);
 CREATE INDEX list_items_by_user ON list_items (user_id);

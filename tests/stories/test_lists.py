@@ -1,6 +1,7 @@
 """Lists and to-dos, alone and shared."""
 
 import json
+import time
 from unittest.mock import Mock
 
 import pytest
@@ -12,7 +13,9 @@ from agenda.lists import changes
 from bot.settings import Settings
 from bot.wiring.components import build_components
 from core.events import ButtonTap
+from core.message import RemoteFile
 from storage import consents, erasure, export, lists, reminders, users
+from storage.reminders import Attached
 from tests.stories.world import labels, text
 
 
@@ -325,3 +328,128 @@ async def test_erasing_a_member_leaves_the_list_whole_and_no_trace_of_them(world
     assert await world.column("SELECT 1 FROM list_members") == []
     assert await world.column("SELECT 1 FROM undo, json_tree(detail) AS node WHERE node.key = 'has_left'") == []
     assert "shared" not in await ada.say("/list")
+
+
+async def test_a_repeat_outlives_a_tick_and_ends_only_by_its_setter_s_hand(world, ada, ben, shared):
+    await ada.say("/list remind milk every month on the 1st at 9am")
+    await ben.say("/list shopping")
+    assert "✅ milk · ⏰" in await ben.tap("milk")
+    await ben.tap("milk")
+    assert "carries on" in await ada.say("/list done milk")
+    assert "carries on" in await ada.say("/list clear shopping")
+    await ada.say("/undo")
+    await ada.say("/undo")
+    await ben.say("/list remove milk")
+    assert await statuses(world) == ["pending"]
+    await ben.say("/undo")
+    assert "cancelled" in await ada.say("/list remove milk")
+    assert await statuses(world) == ["cancelled"]
+
+
+@pytest.mark.parametrize("rule", ["every 3 days at 9am", "every 3 days after done"])
+async def test_a_tick_finishes_the_turn_that_came_and_the_next_still_comes(world, ada, rule):
+    await ada.say("/todo water plants")
+    await ada.say(f"/todo remind plants {rule}")
+    assert await world.wait(days=3, hours=1)
+    await ada.say("/todo done plants")
+    assert set(await statuses(world)) - {"missed"} == {"pending", "done"}
+    assert any("water plants" in text(line) for line in await world.wait(days=4))
+
+
+async def test_a_full_list_gives_up_its_longest_ticked_items(world, ada, monkeypatch):
+    monkeypatch.setattr(changes, "MAX_ITEMS", 4)
+    await ada.say("/todo ant, bee, cat, dog")
+    for each in ("cat", "bee", "ant"):
+        await ada.say(f"/todo done {each}")
+        await world.wait(minutes=1)
+    before = await stored(world)
+    assert "up to 4" in await ada.say("/todo elk, fox, gnu, hen")
+    assert "cleared 1 ticked item" in await ada.say("/todo cat, elk")
+    assert await stored(world) == {"to-do": ["ant*", "cat", "dog", "elk"]}
+    await ada.tap("Undo")
+    assert await stored(world) == before
+
+
+async def test_an_item_keeps_its_file_for_its_owner_s_reminder(world, ada, ben, shared):
+    first, second = (Attached(RemoteFile("photo", each)) for each in ("one", "two"))
+    for each in (first, second, second):
+        await list_actions.add_items(await context(world), ["Photo"], "shopping", attached=each)
+    await ada.say("/list delete shopping")
+    await ada.say("/undo")
+    assert await stored(world) == {"shopping": ["milk", "eggs", "Photo", "Photo (2)"]}
+    for person in (ada, ben):
+        await person.say("/list remind “photo 2” tomorrow 9am")
+    assert [(await reminders.pending(world.db, each))[0].attached for each in (1, shared)] == [second, None]
+
+
+@pytest.mark.parametrize(
+    ("words", "told"), [("/list delete shopping", "deleted"), ("/list unshare shopping", "no longer shared")]
+)
+async def test_members_hear_that_a_list_has_gone_and_come_back(ada, ben, shared, words, told):
+    await ada.say(words)
+    assert told in text(ben.last)
+    await ada.say("/undo")
+    assert "shared with you again" in text(ben.last)
+
+
+@pytest.mark.parametrize("words", ["/forget everything", "/remove 2"])
+async def test_members_hear_that_a_list_left_with_its_owner_but_not_who(world, ada, ben, ben_id, words):
+    await consents.put(world.db, 1, ben_id, "agreed", world.clock.now())
+    await ben.say("/list new Ben's chores")
+    await ben.say("/list share Ben's chores with 1")
+    seen = len(world.lines)
+    if words == "/remove 2":
+        await ada.say(words)
+    else:
+        assert "Lists that you share go too" in await ben.say(words)
+        await ben.tap("Yes")
+    [told] = [text(line) for line in world.lines[seen:] if "1 list" in text(line) and line.user.id == 1]
+    assert "Ben" not in told
+
+
+async def test_undo_says_what_it_took_back(ada, ben, shared):
+    assert "no longer share the shopping list with Ben" in await ada.say("/undo")
+    assert "no longer shared" in text(ben.last)
+    await ada.say("/list share shopping with Ben")
+    for person, words, expected in (
+        (ada, "/todo tax", "Removed “tax” from the to-do list"),
+        (ada, "/list new packing", "Deleted the packing list"),
+        (ada, "/list done milk", "Unticked “milk”"),
+        (ada, "/list remove milk", "Put “milk” back"),
+        (ada, "/list rename milk to tea", "reads “milk” again"),
+        (ada, "/list rename shopping to food", "called shopping again"),
+        (ada, "/list unshare shopping", "with Ben Okri again"),
+        (ada, "/list delete shopping", "have the shopping list again"),
+        (ben, "/list leave shopping", "back on the shopping list"),
+    ):
+        await person.say(words)
+        assert expected in await person.say("/undo"), words
+
+
+async def test_an_item_is_given_a_place_and_a_request_is_never_a_to_do(world, ada, maps):
+    for words in ("stamps when I get to Lidl", "stamps tomorrow 9am"):
+        assert "can't find “stamps”" in await ada.say(f"/todo remind {words}")
+    await ada.say("/todo buy stamps")
+    assert "when you get to Lidl" in await ada.say("/todo remind stamps when I get to Lidl")
+    assert "when you get home" in await ada.say("/todo remind me to buy stamps when I get home")
+    assert "on the map" in await ada.say("/todo remind stamps when I get to chapter five")
+    assert "When should I" in await ada.say("/todo remind stamps when I get paid")
+    await ada.say("/todo remind Sam about the keys")
+    await ada.say("/todo done stamps")
+    assert await stored(world) == {"to-do": ["buy stamps*", "remind Sam about the keys"]}
+    assert await statuses(world) == ["done"]
+
+
+async def test_lists_are_shown_quickly_at_every_limit(world, ada):
+    async with world.db.transaction():
+        for number in range(changes.MAX_LISTS):
+            row = await lists.save(world.db, lists.ItemList(0, 1, f"shop{number}", f"shop{number}"))
+            for item in range(changes.MAX_ITEMS):
+                await lists.save_item(world.db, lists.Item(0, row.id, f"item {item}", f"item {item}"))
+    for words in ("/list shop7", "/list"):
+        spent = []
+        for _ in range(5):
+            start = time.process_time()
+            assert "200" in await ada.say(words)
+            spent.append(time.process_time() - start)
+        assert min(spent) < 0.05, words
