@@ -6,6 +6,7 @@ from datetime import timedelta
 
 from actions import habits
 from actions.action import Result
+from actions.habit_groups import change_together
 from actions.undo import undo
 from agenda.habits import chart, lookup, messages
 from agenda.habits.lookup import Names
@@ -46,12 +47,12 @@ async def _command(turn: Turn, argument: str) -> None:
             await _send_chart(turn, shown.value)
             turn.reply(shown)
         case "add":
-            for name, target in read_new_habits(rest) or [("", Target())]:
-                turn.reply(await habits.add_habit(turn, name, target))
+            new = read_new_habits(rest) or [("", Target())]
+            turn.reply(await change_together(turn, (habits.add_habit(turn, name, target) for name, target in new)))
         case "done" | "untick":
             found, day = lookup.find_habits_and_day(known, rest, turn.speaker)
-            for habit_id in found:
-                await _reply(turn, (habits.tick_habit if verb == "done" else habits.untick_habit)(turn, habit_id, day))
+            mark = habits.tick_habit if verb == "done" else habits.untick_habit
+            turn.reply(await change_together(turn, (mark(turn, each, day) for each in found)))
         case "rename":
             turn.reply(await habits.rename_habit(turn, *_split_new_name(known, rest)))
         case "target":
@@ -60,8 +61,8 @@ async def _command(turn: Turn, argument: str) -> None:
             turn.reply(await habits.set_habit_target(turn, habit_id, read_target(rest)))
         case _:
             everything = known and verb != "remove" and rest.casefold() == "all"
-            for habit_id in list(known) if everything else lookup.find_habits(known, rest):
-                await _reply(turn, _SWITCHES[verb](turn, habit_id))
+            found = list(known) if everything else lookup.find_habits(known, rest)
+            turn.reply(await change_together(turn, (_SWITCHES[verb](turn, each) for each in found)))
 
 
 def _split_verb(known: Names, text: str) -> tuple[Verb, str]:
@@ -93,14 +94,6 @@ def _split_new_name(known: Names, text: str) -> tuple[int, str]:
         raise Refusal("Give the old name and the new one, like this: /habits rename run to jog")
     old, new = next((split for split in splits if lookup.exact(known, split[0])), splits[0])
     return lookup.find_habit(known, old), new
-
-
-async def _reply(turn: Turn, change: Awaitable[Result[Habit]]) -> None:
-    """Reply with a change's receipt. One that is needless does not hold up the others of its command."""
-    try:
-        turn.reply(await change)
-    except habits.Unchanged as unchanged:
-        turn.reply(str(unchanged))
 
 
 async def _send_chart(turn: Turn, habit: Habit) -> None:

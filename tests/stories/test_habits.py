@@ -231,3 +231,24 @@ async def test_habits_are_exported_and_erased(world, ada, ben):
     await ada.say("/forget everything")
     await ada.tap(labels(ada.last)[0])
     assert await world.column("SELECT count(*) FROM habits") == [1]
+
+
+@pytest.mark.parametrize("words", ["pause all", "done run and read", "remove run, read", "add row daily, nap daily"])
+async def test_a_command_for_several_habits_has_one_receipt_and_one_undo(world, ada, words):
+    await ada.say("/habits add run daily, read daily, swim daily")
+    before = await habits.list_habits(world.db, 1)
+    assert len(await ada.do(TextMessage(f"/habits {words}"))) == 1
+    assert await habits.list_habits(world.db, 1) != before
+    assert (await ada.say("/undo")).count("Undone") == 1
+    assert await habits.list_habits(world.db, 1) == before
+    await ada.say("/undo")
+    assert await ticks(world) == {}
+
+
+async def test_undo_of_several_habits_is_refused_once_one_has_changed(world, ada):
+    await ada.say("/habits add run daily, read daily")
+    await ada.say("/habits done run and read")
+    receipt = ada.last
+    await ada.say("/habits rename run to jog")
+    assert "Undone" not in await ada.tap("Undo", on=receipt)
+    assert await ticks(world) == {"Jog": {january(12): 1}, "Read": {january(12): 1}}

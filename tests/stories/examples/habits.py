@@ -23,7 +23,7 @@ BY_TOOL = {
     "remove_habit": ({"which": "swim", "action": "delete"}, "removed"),
 }
 _EARLIER = Habit(1, "Paddle", HabitLog(Target(2, "week"), date(2027, 1, 12)), datetime(2027, 1, 12, tzinfo=UTC))
-DIRECT = {"restore_habit": ([_EARLIER], "Paddle, twice a week: 1 of 2")}
+DIRECT = {"restore_habit": ([_EARLIER], "Paddle, twice a week: 1 of 2"), "undo_habit_changes": ([[]], "Nothing")}
 SHOWING = ("habit_list",)
 
 
