@@ -167,14 +167,20 @@ async def find_commitment(ctx: ActionContext, words: str) -> Commitment:
     return named(await service.current(ctx.db, ctx.caller), words, ctx.caller)
 
 
-def named(known: Sequence[Commitment], words: str, caller: Caller) -> Commitment:
-    """Return the one commitment that some words name. Refuse if there is none, or if several fit."""
+def matching(known: Sequence[Commitment], words: str) -> list[Commitment]:
+    """Return the commitments of exactly that title, or else those that have all of its key words. Refuse if none."""
     words = words.strip(' "“”')
     found = [each for each in known if each.title.casefold() == words.casefold()]
     if not found and keywords(words):
         found = [each for each in known if word_overlap(words, each.title) == 1]
     if not found:
         raise NoSuchCommitment(words)
+    return found
+
+
+def named(known: Sequence[Commitment], words: str, caller: Caller) -> Commitment:
+    """Return the one commitment that some words name. Refuse if there is none, or if several fit."""
+    found = matching(known, words)
     if len(found) > 1:
         listed = "".join(f"\n• {messages.summary(each, caller).plain}" for each in found[:5])
         raise Refusal(f"Several match. Give more of the title, or pick one from /event:{listed}")

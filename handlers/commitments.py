@@ -1,22 +1,25 @@
 """/event and its sister commands, and the buttons on a commitment."""
 
 import re
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from datetime import timedelta
 from functools import partial
 
 from actions import commitments
-from actions.commitment_changes import VERBS, Change, change_commitment
+from actions.commitment_changes import VERBS, Change, change_commitment, change_dated
 from actions.commitments import LISTED_KINDS, NoSuchCommitment
-from agenda.commitments import dates, messages, parse, service
+from agenda.commitments import dates, messages, moves, parse, service
 from core.errors import Gone, Refusal
 from core.events import TextMessage
 from core.message import button, say
 from handlers.parsing import split_word
 from handlers.turn import ButtonHandler, Command, Turn, rewriting
 from language import when
+from language.keywords import keywords
 from storage import questions
-from storage.commitments import Kind
+from storage.commitments import Commitment, Kind
 from storage.database import instant
 
 MOVE_QUESTION = "commitment"
@@ -58,17 +61,15 @@ async def _change(turn: Turn, change: Change, words: str) -> bool:
     """Change the commitment that the words begin with. Return False for a new one: "move house 3 May"."""
     if not words:
         raise Refusal("Which one? Try /event move dentist to Friday 3pm, or pick one from /event.")
-    splits = [(words, "")]
-    if change not in ("finish", "cancel"):
-        gaps = list(_SEPARATOR.finditer(words))[:_MAX_TITLE_WORDS]
-        gaps += reversed(list(re.finditer(r"\s+", words))[:_MAX_TITLE_WORDS])
-        splits += [(words[: gap.start()], words[gap.end() :].strip()) for gap in gaps]
-        splits = splits[1:] + splits[:1] if _SEPARATOR.search(words) else splits
     known = await service.current(turn.db, turn.caller)
-    for which, value in splits:
+    for which, value, may_be_dated in _splits(known, change, words):
         try:
             found = commitments.named(known, which, turn.caller)
         except NoSuchCommitment:
+            if may_be_dated:
+                with suppress(NoSuchCommitment):
+                    turn.reply(await change_dated(turn, known, which, change, value, turn.speaker))
+                    return True
             continue
         if change == "move" and not value:
             await _ask_when(turn, found.id)
@@ -81,10 +82,28 @@ async def _change(turn: Turn, change: Change, words: str) -> bool:
     return False
 
 
+def _splits(known: Sequence[Commitment], change: Change, words: str) -> list[tuple[str, str, bool]]:
+    """Return the ways to cut words into a title and a new value, best first, and whether a time may end the title."""
+    if change in ("finish", "cancel"):
+        return [(words, "", True)]
+    separated = [
+        (words[: gap.start()], words[gap.end() :].strip(), change != "move" or gap[0].strip().casefold() == "to")
+        for gap in list(_SEPARATOR.finditer(words))[:_MAX_TITLE_WORDS]
+    ]
+    spaced, titles = [], {each.title.casefold() for each in known}
+    for gap in reversed(list(re.finditer(r"\s+", words))[:_MAX_TITLE_WORDS]):
+        which = words[: gap.start()]
+        # Matching ignores small words, but the time needs them: "dentist by a week", "dentist in an hour".
+        if change != "move" or which.casefold() in titles or keywords(which.split()[-1]):
+            spaced.append((which, words[gap.end() :].strip(), False))
+    return [*separated, *spaced, (words, "", False)] if separated else [(words, "", False), *spaced]
+
+
 async def answer_move(turn: Turn, said: TextMessage, question: questions.Question) -> bool:
     """Take a bare time as the answer to Move, and return whether the message was one."""
     reading = when.read(said.text, turn.speaker)
     bare = reading.has_time and not reading.task and reading.intent is None
+    bare = bare or moves.shift(said.text, turn.speaker) is not None
     if not bare or said.forwarded or said.text.startswith("/") or turn.sent_at > question.at + _LISTENS_FOR:
         return False
     found = await service.get(turn.db, turn.caller, int(question.detail))
@@ -126,6 +145,14 @@ async def _done(turn: Turn, commitment_id: int, ends_at: int) -> None:
     turn.rewrite(await commitments.finish_commitment(turn, commitment_id, ending_at))
 
 
+async def _seen(turn: Turn, commitment_id: int) -> None:
+    """Acknowledge an early notice. The commitment and its later notices stay as they are."""
+    card = await commitments.show_commitment(turn, commitment_id)
+    turn.rewrite(
+        replace(card, receipt=say(card.receipt.text, buttons=[[button("Change", "commitment", commitment_id)]]))
+    )
+
+
 async def _list(turn: Turn, kind_number: int, page: int) -> None:
     if kind_number >= len(LISTED_KINDS):
         raise Gone
@@ -145,6 +172,7 @@ BUTTONS: dict[str, ButtonHandler] = {
     "commitment": _open,
     "commitments": _list,
     "commitment_done": _done,
+    "commitment_seen": _seen,
     "commitment_move": _ask_when,
     "commitment_later": _postpone,
     "commitment_cancel": rewriting(commitments.cancel_commitment, "Cancelled."),

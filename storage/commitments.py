@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from datetime import date, datetime, time
-from typing import Any, Literal
+from functools import lru_cache
+from typing import Any, Literal, NamedTuple
 
 from core.schedule import Repeat
 from storage.codec import Codec, from_row
-from storage.database import Database, Row, marks
+from storage.database import Database, Row, instant, marks
 
 Kind = Literal["event", "deadline", "promise", "occasion", "owed"]
 Status = Literal["open", "done", "cancelled", "replaced"]  # It is replaced by another row or by a reminder.
@@ -51,6 +52,16 @@ class Commitment:
         return range(self.source_from or 0, self.source_to or 0)
 
 
+class Dated(NamedTuple):
+    """Only the dates of a commitment, which are much cheaper to read than all of it."""
+
+    id: int
+    due_at: datetime
+    day: date | None
+    repeat: Repeat | None
+    described: bool  # Until it is, its kind and day may be wrong.
+
+
 _COLUMNS = [field.name for field in fields(Commitment) if field.name != "id"]
 _JSON: dict[str, Codec[Any]] = {
     "repeat": Codec(Repeat),
@@ -66,8 +77,15 @@ _CURRENT = (
 _WAITING = "asked AND kind NOT IN ('event', 'occasion') AND status = 'open' AND user_id = ?1"
 
 
+@lru_cache(2048)
+def _repeat(stored: str) -> Repeat:
+    repeat: Repeat = _JSON["repeat"].load(stored)
+    return repeat
+
+
 def _commitment(row: Row) -> Commitment:
-    decoded = {name: row[name] and codec.load(row[name]) for name, codec in _JSON.items()}
+    decoded = {name: row[name] and _JSON[name].load(row[name]) for name in ("notices", "key_words")}
+    decoded["repeat"] = row["repeat"] and _repeat(row["repeat"])
     return from_row(Commitment, row, day=row["day"] and date.fromisoformat(row["day"]), **decoded)
 
 
@@ -79,6 +97,14 @@ def _values(commitment: Commitment) -> list[object]:
 
 async def _select(db: Database, clause: str, *values: object) -> list[Commitment]:
     return [_commitment(row) for row in await db.all(f"SELECT * FROM commitments WHERE {clause}", *values)]
+
+
+async def _select_dates(db: Database, clause: str, *values: object) -> list[Dated]:
+    rows = await db.all(f"SELECT id, due_at, day, repeat, key_words NOTNULL FROM commitments WHERE {clause}", *values)
+    return [
+        Dated(row_id, instant(due_at), day and date.fromisoformat(day), repeat and _repeat(repeat), bool(described))
+        for row_id, due_at, day, repeat, described in rows
+    ]
 
 
 async def add(db: Database, user_id: int, commitment: Commitment) -> Commitment:
@@ -101,20 +127,25 @@ async def get(db: Database, user_id: int, commitment_id: int) -> Commitment | No
     return next(iter(await _select(db, "user_id = ? AND id = ?", user_id, commitment_id)), None)
 
 
+async def get_many(db: Database, user_id: int, ids: Sequence[int]) -> list[Commitment]:
+    return await _select(db, f"id IN ({marks(ids)}) AND +user_id = ?", *ids, user_id) if ids else []
+
+
 async def current(db: Database, user_id: int, since: datetime) -> list[Commitment]:
     """Return the open commitments that were not over by `since`, and all that the user added and has yet to do."""
     return await _select(db, f"({_CURRENT}) OR ({_WAITING})", user_id, since)
 
 
-async def around(db: Database, user_id: int, start: datetime, end: datetime) -> list[Commitment]:
+async def around(db: Database, user_id: int, start: datetime, end: datetime) -> list[Dated]:
     """Return the open commitments that are due in a period, and the repeats that have begun by its end."""
-    return await _select(db, f"{_OPEN} AND due_at < ? AND (due_at >= ? OR repeat IS NOT NULL)", user_id, end, start)
+    clause = f"{_OPEN} AND due_at < ? AND (due_at >= ? OR repeat IS NOT NULL)"
+    return await _select_dates(db, clause, user_id, end, start)
 
 
-async def to_do_by(db: Database, user_id: int, end: datetime, mentions_from: datetime) -> list[Commitment]:
+async def to_do_by(db: Database, user_id: int, end: datetime, mentions_from: datetime) -> list[Dated]:
     """Return the open deadlines, promises and things owed that are due before `end`, without the older mentions."""
     clause = f"{_OPEN} AND due_at < ? AND kind NOT IN ('event', 'occasion') AND (asked OR due_at >= ?)"
-    return await _select(db, clause, user_id, end, mentions_from)
+    return await _select_dates(db, clause, user_id, end, mentions_from)
 
 
 async def mentioned(db: Database, user_id: int, limit: int) -> list[Commitment]:

@@ -2,19 +2,24 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from datetime import date, datetime, time, timedelta
+from datetime import UTC, date, datetime, time, timedelta
+from functools import lru_cache
+from itertools import islice
 from zoneinfo import ZoneInfo
 
 from core.schedule import Pick, Repeat, wall_time
 from core.user import Caller
 from language import when
-from storage.commitments import Commitment
+from storage.commitments import Commitment, Dated
 
 DAY = timedelta(days=1)
 END_OF_DAY = time(23, 59)
 SLACK = 2 * DAY  # More than a change of zone can shift a date by.
 TO_DO = ("deadline", "promise", "owed")  # The kinds that stay overdue until they are done.
 
+_SHORTEST_DAY = timedelta(hours=23)
+_CACHED_TURNS = 3
+_TICK = timedelta(microseconds=1)
 _LOOK_BACK = {"day": 7 * DAY, "week": 7 * DAY, "month": 62 * DAY, "year": 366 * DAY}
 
 
@@ -64,30 +69,61 @@ def first(commitment: Commitment, caller: Caller) -> Occurrence | None:
 
 def occurrences(commitment: Commitment, caller: Caller, since: datetime) -> Iterator[Occurrence]:
     """Yield the occurrences that had not gone by at `since`, in order."""
-    if (stored := first(commitment, caller)) is None:
+    if commitment.due_at:
+        for at in starts(_dated(commitment, commitment.due_at), caller, since):
+            yield _starting(commitment, at, caller)
+
+
+def starts(dated: Dated, caller: Caller, since: datetime) -> Iterator[datetime]:
+    """Yield when each turn begins that had not gone by at `since`, in order."""
+    rule = dated.repeat
+    if dated.day is None:
+        if dated.due_at >= since:
+            yield dated.due_at
+        if rule:
+            yield from _turns(rule, max(dated.due_at, since - _TICK))
         return
-    if stored.ends_at >= since:
-        yield stored
-    if rule := commitment.repeat:
-        zone = ZoneInfo(rule.zone)
-        after = wall_time(commitment.day, END_OF_DAY, zone) if commitment.day else stored.at
-        for moment in when.occurrences(rule, max(after, since - SLACK)):
-            each = _occurrence(commitment, moment, commitment.day and moment.astimezone(zone).date(), caller)
-            if each.ends_at >= since:
-                yield each
+    today = since.astimezone(caller.zone).date()
+    if dated.day >= today:
+        yield _midnight(dated.day, caller.zone)
+    if rule:
+        zone, first_day = ZoneInfo(rule.zone), max(dated.day + DAY, today)
+        if _is_plain(rule) and rule.until is None and rule.start < _midnight(first_day, zone):
+            days = _weekdays_from(first_day, rule)
+        else:
+            days = (moment.astimezone(zone).date() for moment in _turns(rule, _midnight(first_day, zone) - _TICK))
+        for day in days:
+            yield _midnight(day, caller.zone)
 
 
 def missed(commitment: Commitment, caller: Caller) -> Occurrence | None:
     """Return the last occurrence that went by undone. A repeat's earlier ones don't pile up."""
-    last = first(commitment, caller) if commitment.kind in TO_DO else None
-    if last is None or last.ends_at >= caller.now:
+    if commitment.kind not in TO_DO or commitment.due_at is None:
         return None
-    if rule := commitment.repeat:
-        for each in occurrences(commitment, caller, caller.now - _LOOK_BACK[rule.unit] * rule.every):
-            if each.ends_at >= caller.now:
+    at = last_start(_dated(commitment, commitment.due_at), caller)
+    return _starting(commitment, at, caller) if at else None
+
+
+def last_start(dated: Dated, caller: Caller) -> datetime | None:
+    """Return when the last turn that has gone by began, if any has."""
+    stored = _midnight(dated.day, caller.zone) if dated.day else dated.due_at
+    gone_before = day_start(caller.now, caller) if dated.day else caller.now
+    if stored >= gone_before:
+        return None
+    if rule := dated.repeat:
+        # A turn comes once a day at most, so one in the last day is the last. Clocks going forward shorten a day.
+        recent = next(starts(dated, caller, gone_before - (_SHORTEST_DAY if dated.day is None else _TICK)), None)
+        if recent and stored < recent < gone_before:
+            return recent
+        for at in starts(dated, caller, caller.now - _LOOK_BACK[rule.unit] * rule.every):
+            if at >= gone_before:
                 break
-            last = each
-    return last
+            stored = at
+    return stored
+
+
+def day_start(moment: datetime, caller: Caller) -> datetime:
+    return _midnight(moment.astimezone(caller.zone).date(), caller.zone)
 
 
 def in_hand(commitment: Commitment, caller: Caller) -> Occurrence | None:
@@ -104,6 +140,57 @@ def in_hand(commitment: Commitment, caller: Caller) -> Occurrence | None:
 def after(occurrence: Occurrence, caller: Caller) -> Occurrence | None:
     """Return the occurrence that follows one, if the commitment repeats."""
     return next(occurrences(occurrence.commitment, caller, occurrence.ends_at + timedelta(seconds=1)), None)
+
+
+def _turns(rule: Repeat, after: datetime) -> Iterator[datetime]:
+    """Yield what `when.occurrences` would. Stepping by the day is much cheaper for a plain daily or weekly rule."""
+    if not _is_plain(rule):
+        known = _first_turns(rule, after.astimezone(UTC).date())
+        yield from (moment for moment in known if moment > after)
+        yield from when.occurrences(rule, max(after, known[-1])) if known else ()
+        return
+    zone, clock = ZoneInfo(rule.zone), rule.times[0]
+    after = after if after >= rule.start else rule.start - _TICK
+    day = after.astimezone(zone).date()
+    if clock.hour == 23:  # A skipped hour can push such a turn past midnight.
+        day -= DAY
+    for each in _weekdays_from(day, rule):
+        if (moment := wall_time(each, clock, zone)) > after:
+            if rule.until and moment > rule.until:
+                return
+            yield moment
+
+
+def _is_plain(rule: Repeat) -> bool:
+    """Whether a rule comes once on each of its weekdays, every week."""
+    once_a_day = len(rule.times) == 1 and not rule.after_done
+    return rule.unit in ("day", "week") and rule.every == 1 and once_a_day and bool(rule.weekdays)
+
+
+def _weekdays_from(day: date, rule: Repeat) -> Iterator[date]:
+    while day < date.max:
+        if day.weekday() in rule.weekdays:
+            yield day
+        day += DAY
+
+
+@lru_cache(2048)
+def _first_turns(rule: Repeat, day: date) -> tuple[datetime, ...]:
+    """Return a rule's first few turns from the start of a day in UTC."""
+    return tuple(islice(when.occurrences(rule, datetime.combine(day, time.min, UTC) - _TICK), _CACHED_TURNS))
+
+
+@lru_cache(1024)
+def _midnight(day: date, zone: ZoneInfo) -> datetime:
+    return wall_time(day, time.min, zone)
+
+
+def _dated(commitment: Commitment, due_at: datetime) -> Dated:
+    return Dated(commitment.id, due_at, commitment.day, commitment.repeat, described=True)
+
+
+def _starting(commitment: Commitment, at: datetime, caller: Caller) -> Occurrence:
+    return _occurrence(commitment, at, commitment.day and at.astimezone(caller.zone).date(), caller)
 
 
 def _occurrence(commitment: Commitment, moment: datetime, day: date | None, caller: Caller) -> Occurrence:

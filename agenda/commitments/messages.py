@@ -72,6 +72,8 @@ def notice(occurrence: Occurrence, caller: Caller) -> Message:
     else:
         rest = f": {'due ' if commitment.kind in dates.TO_DO else ''}{date}{place}."
     row = buttons(commitment, caller, occurrence)
+    if commitment.kind not in dates.TO_DO and left > timedelta(0):  # Done would silence the day itself.
+        row[0] = button("Got it", "commitment_seen", commitment.id)
     shown = row[:1] if commitment.kind == "occasion" else row
     return say(f"{ICONS[commitment.kind]} ", bold(commitment.title), rest, buttons=[shown])
 

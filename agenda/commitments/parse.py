@@ -34,14 +34,31 @@ _NAMED_NOTICES = {
     "on day": notices.ON_THE_DAY,
     "same day": notices.ON_THE_DAY,
     "morning": notices.ON_THE_DAY,
+    "in morning": notices.ON_THE_DAY,
+    "on morning": notices.ON_THE_DAY,
+    "that morning": notices.ON_THE_DAY,
     "at time": notices.AT_THE_TIME,
     "day after": notices.DAY_AFTER,
 }
-_NOTICE_FILLER = re.compile(r"\b(?:the|of|before(?:hand)?|ahead|earlier|early|in advance|notice)\b|['’.]")
+_NOTICE_FILLER = re.compile(
+    r"\b(?:the|of|before(?:hand)?|ahead|earlier|early|in advance|notice|(?:about )?it|please)\b|['’.!]"
+)
 _NOTICE = re.compile(
     r"[,;\s]+(?:with )?(?:(no) notice\W*$|notices?\b:?\s*(?=.*[\w]))(.*)"
     r"|[,;\n]\s*(?:with )?([^,;\n]+) notice\W*$",
     re.IGNORECASE | re.DOTALL,
+)
+# The usual ways to ask for notice without that word. Each is rewritten to its form with "notice".
+_REMIND_ME = (
+    (r"^remind me (.{1,60}? before) (.+)", r"\2, notice \1"),
+    (r"[,;.\s]+(?:(?:and|but) )?(?:(?:don['’]?t|do not) remind me|no reminders?)\W*$", ", no notice"),
+    (r"(?<=\S)[,;.\s]+(?:(?:and|but) )?(?:please )?remind me\W*$", ""),
+    (r"(?<=\S)(?<!\bto)[,;.\s]+(?:(?:and|but) )?(?:please )?remind me\b", ", notice"),
+    (
+        r"(?<=\S)[,;.\s]+(?:(?:and|but|with) )?(?:please )?(?:(?:tell|notify|warn|alert|ping) me|let me know"
+        r"|(?:an? )?(?:reminder|alert)s?:?)(?= .*\b(?:before|beforehand|ahead|earlier|in advance|on the day)\W*$)",
+        ", notice",
+    ),
 )
 _PLACE = re.compile(r"(?<!\blook)(?<!\blooking),?\s+(?:at\s|@|place:)\s*", re.IGNORECASE)
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
@@ -59,6 +76,8 @@ class Request:
 def request(text: str, kind: Kind, speaker: Caller) -> Request:
     """Read a title and a time in either order, with an event's place after "at", and any notice at the end."""
     wanted = None
+    for pattern, replacement in _REMIND_ME:
+        text = re.sub(pattern, replacement, text, count=1, flags=re.IGNORECASE)
     for found in _NOTICE.finditer(text):
         try:
             wanted, text = notice(found[1] or found[2] or found[3], speaker), text[: found.start()]
@@ -110,7 +129,7 @@ def _one_notice(words: str, speaker: Caller) -> Notice:
     if bare in _NAMED_NOTICES:
         return _NAMED_NOTICES[bare]
     reading = when.read(f"in {bare}", speaker)
-    delay = reading.slots.delay
+    delay = None if bare.startswith("in ") else reading.slots.delay  # "In 2 hours" would count from now.
     if delay is None or reading.task or reading.slots.has_clock or delay.length.workdays or delay.length.about < 0:
         raise Refusal(
             f"I don't understand “{clip(words.strip(), 60)}” as notice. "

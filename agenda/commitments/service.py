@@ -1,14 +1,16 @@
 """Opens, changes, closes and finds commitments. Actions, the rules for mentions and reflection all write through it."""
 
+import heapq
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
-from itertools import takewhile
+from itertools import islice, takewhile
 
 from agenda.commitments import dates, wording
 from agenda.commitments.dates import SLACK, Occurrence
 from core.user import Caller
 from storage import commitments, scheduled_jobs, tick_schedule
-from storage.commitments import Commitment, Status
+from storage.commitments import Commitment, Dated, Status
 from storage.database import Database
 
 MAX_COMMITMENTS = 300  # That the user added, and that are still to come or overdue.
@@ -17,20 +19,36 @@ MAX_MENTIONS = 5000
 _MENTION_LAPSES = timedelta(days=7)  # The user never asked to track it, so it is not overdue for ever.
 
 
-async def between(db: Database, caller: Caller, start: datetime, end: datetime) -> list[Occurrence]:
-    """Return the occurrences of open commitments from `start` up to `end`, in order."""
-    found: list[Occurrence] = []
-    for each in await commitments.around(db, caller.user_id, start - SLACK, end + SLACK):
-        coming = dates.occurrences(wording.described(each, caller), caller, start)
-        found += takewhile(lambda occurrence: occurrence.at < end, coming)
-    return sorted(found, key=_order)
+async def between(
+    db: Database, caller: Caller, start: datetime, end: datetime, limit: int | None = None
+) -> list[Occurrence]:
+    """Return the occurrences of open commitments from `start` up to `end` in order, or the first `limit` of them."""
+    rows = await commitments.around(db, caller.user_id, start - SLACK, end + SLACK)
+    found = await _earliest(db, caller, rows, lambda row: next(dates.starts(row, caller, start), None), limit)
+    merged = heapq.merge(*(dates.occurrences(each, caller, start) for each in found), key=_order)
+    return list(islice(takewhile(lambda occurrence: occurrence.at < end, merged), limit))
 
 
-async def overdue(db: Database, caller: Caller) -> list[Occurrence]:
-    """Return the open deadlines, promises and things owed whose date has gone by, oldest first."""
-    begun = await commitments.to_do_by(db, caller.user_id, caller.now + SLACK, caller.now - _MENTION_LAPSES)
-    late = (dates.missed(wording.described(each, caller), caller) for each in begun)
-    return sorted(filter(None, late), key=_order)
+async def overdue(db: Database, caller: Caller, limit: int | None = None) -> list[Occurrence]:
+    """Return the open deadlines, promises and things owed whose date has gone by, oldest first, up to `limit`."""
+    rows = await commitments.to_do_by(db, caller.user_id, caller.now + SLACK, caller.now - _MENTION_LAPSES)
+    found = await _earliest(db, caller, rows, lambda row: dates.last_start(row, caller), limit)
+    return sorted(filter(None, (dates.missed(each, caller) for each in found)), key=_order)[:limit]
+
+
+async def _earliest(
+    db: Database,
+    caller: Caller,
+    rows: Sequence[Dated],
+    start_of: Callable[[Dated], datetime | None],
+    limit: int | None,
+) -> list[Commitment]:
+    """Read in full only the commitments that can be among the first `limit`."""
+    ids = [row.id for row in rows]
+    if limit is not None and len(rows) > limit:
+        ranked = sorted((at, row.id) for row in rows if row.described and (at := start_of(row)))
+        ids = [row_id for _, row_id in ranked[:limit]] + [row.id for row in rows if not row.described]
+    return [wording.described(each, caller) for each in await commitments.get_many(db, caller.user_id, ids)]
 
 
 async def current(db: Database, caller: Caller) -> list[Commitment]:

@@ -1,14 +1,17 @@
 """Events, deadlines, promises, occasions and things owed."""
 
-from datetime import timedelta
+from datetime import time, timedelta
 
 import pytest
 
 from agenda import commitments
-from agenda.commitments import service
+from agenda.commitments import dates, service
+from core.schedule import Repeat
 from core.user import Caller
+from language import when
+from storage.commitments import Dated
 from tests.standins.feed import calendar, event
-from tests.stories.world import LONDON, labels, text
+from tests.stories.world import LONDON, START, labels, text
 
 
 def times(lines):
@@ -143,3 +146,108 @@ async def test_the_limit_is_stated(ada, monkeypatch):
     monkeypatch.setattr(service, "MAX_COMMITMENTS", 1)
     await ada.say("/event dentist Friday")
     assert "the limit" in await ada.say("/event party Saturday")
+
+
+async def coming(world, days=16):
+    found = await commitments.between(world.db, caller(world), world.clock.now(), world.clock.now() + timedelta(days))
+    return times(found)
+
+
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [
+        ("from Thursday to Friday", "15 Jan 15:00"),
+        ("Thursday to Friday", "15 Jan 15:00"),
+        ("from 3pm to 4pm", "14 Jan 16:00"),
+        ("from 3 to 4pm", "14 Jan 16:00"),
+        ("from the 14th to the 20th", "20 Jan 15:00"),
+        ("from Thursday at 3pm to Friday at 9am", "15 Jan 09:00"),
+        ("to Friday from 1pm to 2pm", "15 Jan 13:00"),
+        ("Friday at 4pm", "15 Jan 16:00"),
+        ("on Friday", "15 Jan 15:00"),
+        ("1 hour later", "14 Jan 16:00"),
+        ("half an hour earlier", "14 Jan 14:30"),
+        ("to a day earlier", "13 Jan 15:00"),
+        ("by a week", "21 Jan 15:00"),
+        ("2 days", "16 Jan 15:00"),
+        ("a day later at 9am", "15 Jan 09:00"),
+        ("in an hour", "12 Jan 11:15"),
+        ("a week earlier", "14 Jan 15:00"),
+        ("from Monday to Friday", "14 Jan 15:00"),
+    ],
+)
+async def test_a_move_goes_to_the_new_time_or_counts_from_the_old(world, ada, words, expected):
+    await ada.say("/event dentist Thursday 3pm")
+    reply = await ada.say(f"/event move dentist {words}")
+    assert (await coming(world), "Moved" in reply) == ([expected], expected != "14 Jan 15:00")
+
+
+@pytest.mark.parametrize(
+    ("words", "reply", "left"),
+    [
+        ("cancel dentist Friday", "Cancelled", [13, 18, 20]),
+        ("done dentist on Monday at 9am", "Done", [13, 15, 20]),
+        ("cancel dentist Thursday", "changed nothing", [13, 15, 18, 20]),
+        ("cancel choir tomorrow", "Skipped", [15, 18, 20]),
+        ("cancel choir 20 January", "only its next turn", [13, 15, 18, 20]),
+        ("move choir from 20 January to 21 January", "only its next turn", [13, 15, 18, 20]),
+        ("cancel choir every Wednesday", "all its repeats", [15, 18]),
+    ],
+)
+async def test_a_day_after_the_title_says_which_one_is_meant(world, ada, words, reply, left):
+    for each in ("dentist Friday 3pm", "dentist Monday 9am", "choir every Wednesday 7pm"):
+        await ada.say(f"/event {each}")
+    assert reply in await ada.say(f"/event {words}")
+    assert [int(each[:2]) for each in await coming(world, 10)] == left
+
+
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [
+        ("dentist Thursday 3pm, remind me 2 hours before", ["14 Jan 13:00"]),
+        ("dentist Thursday 3pm and remind me the day before", ["13 Jan 15:00"]),
+        ("dentist Thursday 3pm with a reminder an hour before", ["14 Jan 14:00"]),
+        ("remind me 2 hours before dentist Thursday 3pm", ["14 Jan 13:00"]),
+        ("dentist Thursday 3pm, don't remind me", []),
+    ],
+)
+async def test_remind_me_asks_for_notice(world, ada, words, expected):
+    await ada.say(f"/event {words}")
+    assert (await world.column("SELECT title FROM commitments"), await coming(world)) == (["dentist"], ["14 Jan 15:00"])
+    assert times(await world.wait(days=3)) == expected
+
+
+@pytest.mark.parametrize(
+    ("words", "later"), [("/birthday Mum 20 January", "20 Jan 09:00"), ("/event dentist Thursday 3pm", "14 Jan 14:00")]
+)
+async def test_got_it_on_an_early_notice_keeps_the_day_itself(world, ada, words, later):
+    await ada.say(words)
+    [early] = await world.wait(days=1, hours=9)
+    assert "Done" not in labels(early)
+    await ada.tap("Got it")
+    assert len(await coming(world)) == 1
+    assert times(await world.wait(days=8)) == [later]
+
+
+async def test_a_limit_gives_the_first_of_the_same_list(world, ada):
+    for words in ("pills every day 8am", "log every day", "bins every Thursday 7pm", "form Friday", "tax 25 January"):
+        await ada.say(f"/deadline {words}")
+    await world.restart(down=timedelta(days=9))
+    who, now = caller(world), world.clock.now()
+    every, late = (
+        await commitments.between(world.db, who, now, now + timedelta(9)),
+        await commitments.overdue(world.db, who),
+    )
+    assert times(late) == ["14 Jan 19:00", "15 Jan 00:00", "20 Jan 00:00", "21 Jan 08:00"]
+    for limit in range(1, 7):
+        assert await commitments.between(world.db, who, now, now + timedelta(9), limit) == every[:limit]
+        assert await commitments.overdue(world.db, who, limit) == late[:limit]
+
+
+@pytest.mark.parametrize("zone", ["Europe/London", "America/Nuuk"])
+@pytest.mark.parametrize(("unit", "every"), [("day", 1), ("day", 2), ("week", 1)])
+@pytest.mark.parametrize("clock", [time(1, 30), time(23, 30)])
+def test_turns_agree_with_the_time_grammar_across_a_change_of_clocks(zone, unit, every, clock):
+    rule = Repeat(unit, every, zone, START, (clock,), (0, 5, 6), until=START + timedelta(100))
+    dated, since = Dated(1, START, None, rule, described=True), START + timedelta(60)
+    assert list(dates.starts(dated, Caller(1, LONDON, START), since)) == list(when.occurrences(rule, since))

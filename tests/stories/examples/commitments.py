@@ -31,3 +31,6 @@ async def tap_every_button(world, ada, ben):
     await ada.say("/event")
     for label in ("Later ›", "12. lesson", "Move", "A day later", "Change", "Cancel"):
         await ada.tap(label)
+    await ada.say("/event call in 10 minutes, notice 5 minutes")
+    await world.wait(minutes=6)
+    await ada.tap("Got it")
