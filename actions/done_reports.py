@@ -1,16 +1,47 @@
-"""Tells whoever set a reminder for someone else that it is done."""
+"""Tells whoever set a reminder for someone else that it is done or cancelled, or is so no longer.
 
-from actions.consent import name_of, note_contact, tell
+They get their own words, even if it was reworded.
+"""
+
+from actions.consent import name_of, note_contact, tell, told_enough
 from actions.context import ActionContext
 from agenda.household.messages import about_someone
 from storage import sent_reminders, users
 from storage.reminders import Reminder
+from storage.sent_reminders import SentReminder
 
 
 async def report_done(ctx: ActionContext, reminder: Reminder) -> None:
-    """Tell a finished reminder's sender, once, if it has one. They get their own words, even if it was reworded."""
+    """Tell a finished reminder's sender, once, if it has one."""
     sent = await sent_reminders.behind(ctx.db, reminder) if reminder.sender_id else None
     if sent and await sent_reminders.add_report(ctx.db, sent, reminder):
-        sender, recipient = await users.get(ctx.db, sent.user_id), await users.get(ctx.db, sent.recipient_id)
-        await note_contact(ctx, sender, recipient)
-        await tell(ctx, sender, about_someone(f"✅ {name_of(recipient)} has marked this done: {sent.text}"))
+        await _report(ctx, sent, "✅", "has marked this done")
+
+
+async def report_change(ctx: ActionContext, before: Reminder, after: Reminder) -> None:
+    """Tell a reminder's sender, if it has one, that it was ticked, unticked, cancelled or brought back."""
+    if before.status == after.status or not after.sender_id or not (sent := await sent_reminders.behind(ctx.db, after)):
+        return
+    what = "one turn of this" if after.series_id else "this"
+    if after.status == "done" and not after.is_series:
+        await report_done(ctx, after)
+    elif before.status == "done" and not before.is_series:
+        occasion = await _occasion(ctx, sent, "unticked")
+        if occasion and await sent_reminders.remove_report(ctx.db, sent, before):
+            await _report(ctx, sent, "↩️", f"hasn't done {what} after all", occasion)
+    elif after.status == "cancelled" and (occasion := await _occasion(ctx, sent, "cancelled")):
+        await _report(ctx, sent, "✖️", f"has cancelled {what}", occasion)
+    elif before.status == "cancelled" and after.is_open and (occasion := await _occasion(ctx, sent, "restored")):
+        await _report(ctx, sent, "↩️", f"has brought {what} back", occasion)
+
+
+async def _occasion(ctx: ActionContext, sent: SentReminder, change: str) -> str | None:
+    """Return the occasion of a report, or None if the sender has had enough of those, so that Undo can't pester."""
+    occasion = f"sent {sent.id} {change}"
+    return None if await told_enough(ctx, await users.get(ctx.db, sent.user_id), occasion) else occasion
+
+
+async def _report(ctx: ActionContext, sent: SentReminder, sign: str, news: str, occasion: str = "") -> None:
+    sender, recipient = await users.get(ctx.db, sent.user_id), await users.get(ctx.db, sent.recipient_id)
+    await note_contact(ctx, sender, recipient)
+    await tell(ctx, sender, about_someone(f"{sign} {name_of(recipient)} {news}: {sent.text}"), occasion=occasion)

@@ -48,7 +48,7 @@ async def resume_reminders(ctx: ActionContext, only: Reminder | None = None) -> 
     some = (
         [only, *await reminders.open_turns(ctx.db, only.id)] if only else await reminders.pending(ctx.db, ctx.user_id)
     )
-    edits = [(each, service.resumed(each, now)) for each in some if each.is_paused(now)]
+    edits = [(each, service.resumed(each, ctx.caller)) for each in some if each.is_paused(now)]
     if not edits:
         raise Gone("That reminder isn't paused." if only else "No reminder is paused.")
     summary = f"▶️ I've resumed {formatting.count(len(edits), 'reminder')}."

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from actions import place_reminders
 from actions.action import Result, action
 from actions.context import ActionContext
-from actions.done_reports import report_done
+from actions.done_reports import report_change, report_done
 from actions.item_reminders import tick_item_of_reminder
 from agenda import brief_schedule
 from agenda.reminders import alerts, messages, record, service
@@ -20,6 +20,7 @@ from language.when import Reading
 from language.when.parts import ForGoal
 from language.when.reading import MAX_TEXT_LENGTH
 from storage import goals, reminders
+from storage.agenda import count_overdue
 from storage.goals import Goal
 from storage.reminders import UNTIMED, Attached, Reminder, ReminderChannel, ReminderKind, ReminderStatus
 
@@ -97,13 +98,14 @@ async def list_reminders(ctx: ActionContext, page: int = 0, size: int = messages
     page = max(0, min(page, (total - 1) // size))
     shown = await reminders.pending(ctx.db, ctx.user_id, size, page * size)
     paused = await reminders.count_paused(ctx.db, ctx.user_id, ctx.caller.now)
-    return Result(ReminderPage(shown, total), messages.listing(shown, page, total, paused, ctx.caller))
+    overdue = await count_overdue(ctx.db, ctx.user_id, ctx.caller.now)
+    return Result(ReminderPage(shown, total), messages.listing(shown, page, total, paused, overdue, ctx.caller))
 
 
-@action(no_tool="`reminder_list` has the timers too.")
-async def list_timers(ctx: ActionContext) -> Result[list[Reminder]]:
-    running = await reminders.of_kind(ctx.db, ctx.user_id, "timer", messages.MAX_TIMERS_SHOWN + 1)
-    return Result(running, messages.timers(running, ctx.caller))
+@action(no_tool="`reminder_list` has the timers and alarms too.")
+async def list_timers(ctx: ActionContext, kind: ReminderKind = "timer") -> Result[list[Reminder]]:
+    running = await reminders.of_kind(ctx.db, ctx.user_id, kind, messages.MAX_TIMERS_SHOWN + 1)
+    return Result(running, messages.timers(running, kind, ctx.caller))
 
 
 @action(tool="reminder_log")
@@ -141,7 +143,7 @@ async def move_reminder_to_place(ctx: ActionContext, reminder: Reminder, request
     edits: list[Edit] = [(reminder, replace(waiting, series_id=None) if trigger.every_time else waiting)]
     if reminder.repeat and not trigger.every_time:
         edits = [(None, service.occurrence(waiting)), (reminder, service.advanced(reminder))]
-    change = await service.save_change(ctx.db, ctx.caller, *edits)
+    change = await _save(ctx, *edits)
     notes = await place_reminders.start_watching(ctx.db, ctx.caller, change.reminder)
     receipt = messages.changed("Moved", change, ctx.caller, notes)
     return Result(change.reminder, receipt, change.undo_id, change.reminder.subject, offers_undo=True)
@@ -215,8 +217,16 @@ def _with_status(some: list[Reminder], status: ReminderStatus) -> list[Edit]:
     return [(each, replace(each, status=status)) for each in some]
 
 
-async def _change(ctx: ActionContext, verb: str, *edits: Edit) -> Result[Reminder]:
+async def _save(ctx: ActionContext, *edits: Edit) -> service.Change:
+    """Store a change, and tell the reminder's sender if it concerns them."""
     change = await service.save_change(ctx.db, ctx.caller, *edits)
+    if before := edits[0][0]:
+        await report_change(ctx, before, change.reminder)
+    return change
+
+
+async def _change(ctx: ActionContext, verb: str, *edits: Edit) -> Result[Reminder]:
+    change = await _save(ctx, *edits)
     receipt = messages.changed(verb, change, ctx.caller)
     return Result(change.reminder, receipt, change.undo_id, change.reminder.subject, offers_undo=True)
 

@@ -10,6 +10,7 @@ from pydantic_core import to_json
 
 from actions.action import ACTIONS, Action, P, Result, action
 from actions.context import ActionContext
+from actions.done_reports import report_change
 from actions.item_reminders import untick_item_of_reminder
 from agenda.goals import messages as goal_messages
 from agenda.goals import service as goal_service
@@ -67,16 +68,27 @@ async def last_change(ctx: ActionContext) -> UndoRecord:
     return last
 
 
+async def _reverse_reminders(ctx: ActionContext, record: UndoRecord) -> Result[object]:
+    if (undone := await reminder_service.undo_change(ctx.db, ctx.caller, record.detail)) is None:
+        raise CannotUndo
+    only_added = undone.was.is_open and undone.rows[0].status == "cancelled"  # Such as one moved turn of a repeat.
+    if not only_added:
+        await report_change(ctx, undone.was, undone.rows[0])
+    shown = undone.shown
+    receipt = reminder_messages.restored(shown, ctx.caller)
+    if len(shown) > 1:
+        return Result(shown, receipt)
+    if shown[0].status in ("pending", "fired"):
+        await untick_item_of_reminder(ctx, shown[0])
+    return Result(shown[0], receipt, about=shown[0].subject)
+
+
 async def _reverse(ctx: ActionContext, record: UndoRecord) -> Result[object]:
     db, caller = ctx.db, ctx.caller
     if record.kind == "barrier":
         raise CannotUndo
     if record.kind == "reminders":
-        if (reminder := await reminder_service.undo_change(db, caller, record.detail)) is None:
-            raise CannotUndo
-        if reminder.status in ("pending", "fired"):
-            await untick_item_of_reminder(ctx, reminder)
-        return Result(reminder, reminder_messages.restored(reminder, caller), about=reminder.subject)
+        return await _reverse_reminders(ctx, record)
     if record.kind == "goals":
         if (goal := await goal_service.undo_change(db, caller, record.detail)) is None:
             raise CannotUndo

@@ -6,10 +6,10 @@ from actions.calendars import import_calendar
 from agenda.calendar.parse import MAX_MEGABYTES
 from agent import speech
 from core.errors import Refusal
-from core.events import Attachment
+from core.events import Attachment, TextMessage
 from core.message import clip
 from core.model import Picture
-from handlers import conversation
+from handlers import conversation, household
 from handlers.reminders import create
 from handlers.turn import Turn
 
@@ -27,7 +27,7 @@ NO_VISION_MODEL = "I can't look at photos: that needs a language model that can 
 
 async def handle(turn: Turn, file: Attachment) -> None:
     caption = file.caption
-    if caption.text and not caption.forwarded and await create.try_request(turn, caption):
+    if caption.text and not caption.forwarded and await _try_reminder(turn, caption):
         turn.said = replace(caption, text=f"(A {file.kind}.) {caption.text}")
     elif file.kind == "voice":
         await _transcribe(turn, file)
@@ -38,6 +38,10 @@ async def handle(turn: Turn, file: Attachment) -> None:
         turn.reply(await import_calendar(turn, await _download(turn, file)))
     else:
         turn.reply(f"{UNREADABLE} {_CAN_BRING_BACK}")
+
+
+async def _try_reminder(turn: Turn, caption: TextMessage) -> bool:
+    return await household.try_caption(turn, caption.text) or await create.try_request(turn, caption)
 
 
 async def _transcribe(turn: Turn, file: Attachment) -> None:

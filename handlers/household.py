@@ -1,16 +1,21 @@
 """/household: consent, and reminders for someone else."""
 
+from dataclasses import replace
+
 from actions.consent import called, find_person, others
 from actions.household import allow_sender, refuse_sender, show_household
 from actions.sent_reminders import schedule_of, send_reminder, unsend_reminder
 from agenda.household.messages import EXAMPLE
 from core.errors import Gone, Refusal
+from core.events import Attachment, TextMessage
+from core.message import say
 from core.user import User
-from handlers.parsing import split_word
+from handlers.parsing import split_command, split_word
 from handlers.turn import ButtonHandler, Command, Turn, rewriting
 from language import when
 
 _MAX_NAME_WORDS = 4
+_FILE_STAYS = "\n📎 The file doesn't go with it: a reminder for someone else is only words. Send it to them yourself."
 _USAGE = f"/household shows who can send you things, and what you have sent. To set a reminder for someone:\n{EXAMPLE}"
 
 
@@ -46,6 +51,15 @@ async def try_send(turn: Turn, argument: str) -> bool:
     return True
 
 
+async def try_caption(turn: Turn, caption: str) -> bool:
+    """Handle a file's caption that is /household, or /remind for someone else. Return whether it was."""
+    name, argument = split_command(caption) or ("", "")
+    if name == "household":
+        await _command(turn, argument)
+        return True
+    return name == "remind" and await try_send(turn, argument)
+
+
 def _split_name(text: str, everyone: list[User]) -> tuple[str, str]:
     """Return the longest opening that is someone's name, or else the first word, and then the rest."""
     for length in range(_MAX_NAME_WORDS, 0, -1):
@@ -58,7 +72,16 @@ def _split_name(text: str, everyone: list[User]) -> tuple[str, str]:
 
 async def _send(turn: Turn, name: str, words: str) -> None:
     person, reading = await find_person(turn, name), when.read(f"remind me {words}", turn.speaker)
-    turn.reply(await send_reminder(turn, person, reading.task, schedule_of(turn, reading, f"Try: {EXAMPLE}")))
+    result = await send_reminder(turn, person, reading.task, schedule_of(turn, reading, f"Try: {EXAMPLE}"))
+    if _has_file(turn):
+        result = replace(result, receipt=say(result.receipt.text, _FILE_STAYS, buttons=result.receipt.buttons))
+    turn.reply(result)
+
+
+def _has_file(turn: Turn) -> bool:
+    """Whether the message being handled is a file, or replies to one."""
+    quote = turn.event.quote if isinstance(turn.event, TextMessage) else None
+    return isinstance(turn.event, Attachment) or bool(quote and quote.file)
 
 
 async def _show(turn: Turn, page: int) -> None:

@@ -107,3 +107,9 @@ async def add_report(db: Database, sent: SentReminder, done: Reminder) -> bool:
         return False
     await db.run("INSERT INTO done_reports VALUES (?, ?, ?, ?)", done.id, done.user_id, sent.id, done.due_at)
     return True
+
+
+async def remove_report(db: Database, sent: SentReminder, done: Reminder) -> bool:
+    """Forget that a reminder was reported as done, and return whether it was."""
+    sql = "DELETE FROM done_reports WHERE sent_id = ? AND (? OR reminder_id = ? OR due_at = ?) RETURNING 1"
+    return bool(await db.all(sql, sent.id, sent.repeat is None, done.id, done.due_at))

@@ -26,12 +26,12 @@ def alert(
     notes = [rings.get(reminder.kind), _place(reminder), goal_line(reminder, goal), *attached_lines(reminder)]
     notes += [sender and f"{sender} set this for you.", _lateness(reminder, due_at, caller), _nag_note(reminder)]
     text = compose("⏲ " if reminder.kind == "timer" else "⏰ ", bold(reminder.text), *(f"\n{n}" for n in notes if n))
-    message = say(text, Text(untrusted=reminder.sender_id is not None), buttons=_buttons(reminder, saved))
+    message = say(text, Text(untrusted=reminder.sender_id is not None), buttons=answer_buttons(reminder, saved))
     nagging_again = reminder.alerts > 1
     return replace(message, file=reminder.attached.file) if reminder.attached and not nagging_again else message
 
 
-def _buttons(reminder: Reminder, saved: Mapping[str, Place]) -> list[list[Button]]:
+def answer_buttons(reminder: Reminder, saved: Mapping[str, Place]) -> list[list[Button]]:
     key = reminder.id, reminder.version
     done, ten_minutes = button("Done", "done", *key), button("Snooze 10 minutes", "snooze", *key, 10)
     if reminder.kind == "timer":

@@ -38,7 +38,9 @@ def draft_of(question: questions.Question) -> Draft:
     return _DRAFT.load(question.detail)
 
 
-async def ask(db: Database, caller: Caller, draft: Draft, question: str, *, editable: bool = False) -> Message:
+async def ask(
+    db: Database, caller: Caller, draft: Draft, question: str, *, editable: bool = False, note: str = ""
+) -> Message:
     """Store a question, so that a tap or the next message can answer it, and return the message that asks it."""
     question_id = await questions.ask(db, caller.user_id, KIND, _DRAFT.dump(draft), caller.now)
     buttons = [[button(_label(option, caller), "pick", question_id, n)] for n, option in enumerate(draft.options)]
@@ -46,7 +48,8 @@ async def ask(db: Database, caller: Caller, draft: Draft, question: str, *, edit
     about = f"“{clip(draft.task, 200)}”\n" if draft.task else ""
     kept = "\nIt is on your to-do list, and stays there if it needs no time: /todo" if draft.item_id else ""
     hint = ("", " Tap to confirm, or tell me another time.", " Pick one, or tell me.")[min(len(draft.options), 2)]
-    return say(about, question, hint, kept, buttons=[*buttons, [*edit, button("Never mind", "drop", question_id)]])
+    buttons.append([*edit, button("Never mind", "drop", question_id)])
+    return say(about, question, hint, kept, f"\n{note}" if note else "", buttons=buttons)
 
 
 def _label(option: when.TimeOption, caller: Caller) -> str:

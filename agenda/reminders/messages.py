@@ -3,14 +3,14 @@
 from collections.abc import Callable, Sequence
 from datetime import datetime, time
 
-from agenda.reminders.alerts import LATE_AFTER, MAX_ALERTS, attached_lines, goal_line, outcome, state
+from agenda.reminders.alerts import LATE_AFTER, MAX_ALERTS, answer_buttons, attached_lines, goal_line, outcome, state
 from agenda.reminders.service import Change
 from core import formatting
 from core.message import Button, Message, Text, bold, button, clip, compose, joined, say
 from core.user import Caller
 from language.when.describe import describe, every
 from storage.goals import Goal
-from storage.reminders import Reminder
+from storage.reminders import Reminder, ReminderKind
 
 PAGE = 8
 MAX_TIMERS_SHOWN = 20
@@ -41,15 +41,33 @@ def changed(verb: str, change: Change, caller: Caller, *notes: str | Text) -> Me
     return say(f"{verb}: ", _short(change.reminder), _schedule_lines(change.reminder, caller), *notes, buttons=undo)
 
 
-def restored(reminder: Reminder, caller: Caller) -> Message:
+def restored(some: Sequence[Reminder], caller: Caller) -> Message:
+    """Return the receipt for an undo, from the reminders as they now stand."""
+    if len(some) > 1:
+        lines = [f"\n• {clip(each.text, 120)}: {_standing(each, caller)}" for each in some[:PAGE]]
+        more = "\nThe others are in /reminders." if len(some) > PAGE else ""
+        opening = Text(f"Undone for {len(some):,} reminders:", untrusted=any(each.sender_id for each in some))
+        return say(opening, *lines, more)
+    [reminder] = some
     if reminder.status in ("fired", "missed", "done"):
-        return say("Undone. ", outcome(reminder, caller).text)
+        buttons = answer_buttons(reminder, {}) if reminder.is_open else []
+        return say("Undone. ", outcome(reminder, caller).text, buttons=buttons)
+    if reminder.status == "pending" and reminder.due_at <= caller.now:
+        return say("Undone: ", _short(reminder), "\nIts time has passed, so here it comes.")
     return say("Undone: ", _short(reminder), _schedule_lines(reminder, caller) or "\nIt is no longer set.")
 
 
-def listing(page: Sequence[Reminder], number: int, total: int, paused: int, caller: Caller) -> Message:
+def _standing(reminder: Reminder, caller: Caller) -> str:
+    if reminder.status != "pending":
+        return "its last time has passed"
+    return "due now" if reminder.due_at <= caller.now else _timing(reminder, caller)
+
+
+def listing(page: Sequence[Reminder], number: int, total: int, paused: int, overdue: int, caller: Caller) -> Message:
+    late = f"{formatting.count(overdue, 'reminder')} {'is' if overdue == 1 else 'are'} overdue: /agenda overdue"
     if not total:
-        return say("No reminders are waiting. Try “remind me tomorrow at 9 to call the dentist”.")
+        hint = late if overdue else "Try “remind me tomorrow at 9 to call the dentist”."
+        return say(f"No reminders are waiting. {hint}")
     numbered = list(enumerate(page, number * PAGE + 1))
     pages = (total - 1) // PAGE + 1
     heading = formatting.count(total, "reminder") + (f", page {number + 1} of {pages}" if pages > 1 else "")
@@ -62,7 +80,7 @@ def listing(page: Sequence[Reminder], number: int, total: int, paused: int, call
     heading += f" ({paused:,} paused)" if paused else ""
     resume = [button("Resume all", "reminder_resume", 0)] if paused else []
     opening = Text(f"{heading}. Pick one to change it.\n\n", untrusted=any(each.sender_id for each in page))
-    return say(opening, joined("\n", lines), buttons=[*picks, turns, resume])
+    return say(opening, joined("\n", lines), f"\n\n{late}" if overdue else "", buttons=[*picks, turns, resume])
 
 
 def detail(reminder: Reminder, to_tick: Reminder, page: int, caller: Caller) -> Message:
@@ -95,14 +113,21 @@ def ticked(change: Change, series: Reminder | None, caller: Caller) -> Message:
     return say(outcome(change.reminder, caller).text, lines, buttons=[[button("Undo", "undo", change.undo_id)]])
 
 
-def timers(running: Sequence[Reminder], caller: Caller) -> Message:
+def timers(running: Sequence[Reminder], kind: ReminderKind, caller: Caller) -> Message:
+    """List timers or alarms, each with a button that cancels it."""
+    if not running and kind == "alarm":
+        return say("No alarm is set. Try /alarm 6:30am, or /alarm weekdays at 7.")
     if not running:
         return say("No timer is running. Try /timer 5 min, or /timer 10 min pasta.")
     lines, buttons = [], []
     for each in running[:MAX_TIMERS_SHOWN]:
-        left = f"{formatting.duration(each.due_at - caller.now)} left" if each.timed else when_it_comes(each, caller)
-        lines.append(compose("⏲ ", bold(clip(each.text, 120)), f": {left}"))
-        buttons.append([button(clip(f"Cancel {' '.join(each.text.split())}", 36), "cancel", each.id)])
+        sign, name, timing = "⏲ ", " ".join(each.text.split()), _timing(each, caller)
+        if each.timed and kind == "alarm":
+            sign, name = "⏰ ", f"{formatting.clock(each.due_at, caller)} {name}"
+        elif each.timed:
+            timing = f"{formatting.duration(each.due_at - caller.now)} left"
+        lines.append(compose(sign, bold(clip(each.text, 120)), f": {timing}"))
+        buttons.append([button(clip(f"Cancel {name}", 36), "cancel", each.id)])
     more = "\nThe others are in /reminders." if len(running) > MAX_TIMERS_SHOWN else ""
     return say(joined("\n", lines), more, buttons=buttons)
 

@@ -32,6 +32,12 @@ async def find(db: Database, caller: Caller, words: str, *, or_done: bool = Fals
     return [each for each in found if each.series_id not in ids]
 
 
+def among(some: list[Reminder], words: str) -> list[Reminder]:
+    """Return those of some reminders that best match some words."""
+    best = set(_best(words, {each.id: each.text for each in some}))
+    return [each for each in some if each.id in best]
+
+
 def means_all(words: str) -> bool:
     return set(words.casefold().split()) <= {"all", "everything", "my", "reminders"}
 

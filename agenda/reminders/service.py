@@ -28,6 +28,23 @@ class Change:
     undo_id: int
 
 
+@dataclass(frozen=True)
+class Undone:
+    """A change that was taken back."""
+
+    was: Reminder  # The row that the change was about, as the change left it.
+    rows: list[Reminder]  # Every row of the change as it now stands, that one first.
+
+    @property
+    def shown(self) -> list[Reminder]:
+        """One row for each reminder, counting a series and its turns as one."""
+        live = [each for each in self.rows if each.status != "cancelled"] or self.rows[:1]
+        first: dict[int, Reminder] = {}
+        for each in live:
+            first.setdefault(each.series_id or each.id, each)
+        return list(first.values())
+
+
 def retimed(reminder: Reminder, said: Sequence[str], schedule: Schedule, caller: Caller) -> Schedule:
     """Return the schedule for an edit. If the user gave only a clock time, a series keeps its days."""
     rule = reminder.repeat
@@ -38,18 +55,25 @@ def retimed(reminder: Reminder, said: Sequence[str], schedule: Schedule, caller:
     return when.retimed(rule, schedule, caller.now) or schedule
 
 
-async def undo_change(db: Database, caller: Caller, detail: str) -> Reminder | None:
+async def undo_change(db: Database, caller: Caller, detail: str) -> Undone | None:
     """Put back the rows of an undo record. Returns None if any has changed or fired since."""
-    earlier = []
-    for before, after in _BEFORE_AND_AFTER.load(detail):
+    pairs, earlier = _BEFORE_AND_AFTER.load(detail), []
+    for before, after in pairs:
         current = await reminders.get(db, caller.user_id, after.id)
         if current is None or replace(current, version=after.version) != after:
             return None
-        earlier.append(replace(before, version=current.version))
+        earlier.append(replace(_caught_up(before, after, caller), version=current.version))
     restored = [await _save(db, each) for each in earlier]
-    await follow_to_zone(db, caller)  # The user may have moved since.
-    shown = next((each for each in restored if each.status != "cancelled"), restored[0])
-    return await reminders.get(db, caller.user_id, shown.id)
+    moved = {each.id: each for each in await follow_to_zone(db, caller)}  # The user may have moved since.
+    return Undone(pairs[0][1], [moved.get(each.id, each) for each in restored])
+
+
+def _caught_up(before: Reminder, after: Reminder, caller: Caller) -> Reminder:
+    """Return the row to put back. What fell due while it was paused, or its repeat cancelled, is as on resuming."""
+    silent = after.resumes_at or (after.status == "cancelled" and before.repeat)
+    if silent and before.status == "pending" and before.due_at < caller.now:
+        return resumed(replace(before, was_due_at=before.due_at), caller)
+    return before
 
 
 async def follow_to_zone(db: Database, caller: Caller) -> list[Reminder]:
@@ -111,26 +135,41 @@ def _due(series: Reminder, due_at: datetime | None) -> Reminder:
 
 def paused(reminder: Reminder, until: datetime, caller: Caller) -> Reminder | None:
     """Return a reminder held until a moment, or None if it would not come before then anyway."""
-    free = resumed(reminder, caller.now) if reminder.is_paused(caller.now) else reminder
+    free = resumed(reminder, caller) if reminder.is_paused(caller.now) else reminder
     if not free.timed:
         return replace(free, resumes_at=until, was_due_at=None)
     if free.due_at >= until:
         return None if free == reminder else free
     if free.repeat:  # One with no turn left stays until then, so that it can be resumed.
         due_at = first_from(free.repeat, until) or until
+    elif free.kind == "alarm":
+        due_at = _same_clock_time(free.due_at, until, caller)
     else:  # Nobody wants it at midnight.
         local = until.astimezone(caller.zone)
         due_at = wall_time(local.date(), _MORNING, caller.zone) if local.time() == time(0) else until
     return replace(free, due_at=due_at, resumes_at=until, was_due_at=free.due_at)
 
 
-def resumed(reminder: Reminder, now: datetime) -> Reminder:
-    """Return a paused reminder as it is without the pause. A single one whose time has passed is due at once."""
+def resumed(reminder: Reminder, caller: Caller) -> Reminder:
+    """Return a paused reminder as it is without the pause.
+
+    A single one whose time has passed is due at once, or if it is an alarm, when its clock time next comes.
+    """
     free = replace(reminder, resumes_at=None, was_due_at=None)
     if reminder.was_due_at is None or not reminder.timed:
         return free
-    earliest = max(reminder.was_due_at, now)
-    return _due(free, first_from(free.repeat, earliest) if free.repeat else earliest)
+    earliest = max(reminder.was_due_at, caller.now)
+    if free.repeat:
+        return _due(free, first_from(free.repeat, earliest))
+    missed_alarm = free.kind == "alarm" and reminder.was_due_at < caller.now
+    return _due(free, _same_clock_time(reminder.was_due_at, earliest, caller) if missed_alarm else earliest)
+
+
+def _same_clock_time(moment: datetime, earliest: datetime, caller: Caller) -> datetime:
+    """Return the first time from `earliest` on at which the user's clock reads as it does at a moment."""
+    day, clock = earliest.astimezone(caller.zone).date(), moment.astimezone(caller.zone).time()
+    that_day = wall_time(day, clock, caller.zone)
+    return that_day if that_day >= earliest else wall_time(day + timedelta(days=1), clock, caller.zone)
 
 
 def moved_to(reminder: Reminder, schedule: Schedule) -> Reminder:

@@ -1,11 +1,12 @@
 """The buttons on a reminder that has arrived."""
 
-from datetime import time, timedelta
+from datetime import datetime, time, timedelta
 
 from actions.action import Result
 from actions.reminders import finish_reminder, move_reminder, move_reminder_to_place
 from agenda.reminders import alerts
 from core.errors import Gone
+from core.message import Button, button, say
 from core.schedule import Schedule, wall_time
 from handlers.turn import ButtonHandler, Turn
 from language.en.place_reminders import PlaceRequest
@@ -26,15 +27,19 @@ async def _done(turn: Turn, reminder_id: int, version: int) -> None:
 async def _snooze(turn: Turn, reminder_id: int, version: int, minutes: int) -> None:
     if reminder := await _unanswered(turn, reminder_id, version):
         until = turn.now + timedelta(minutes=min(minutes, _MAX_SNOOZE_MINUTES))
-        _show(turn, (await move_reminder(turn, reminder, Schedule(until))).value)
+        await _snooze_until(turn, reminder, until)
 
 
 async def _snooze_day(turn: Turn, reminder_id: int, version: int) -> None:
     if reminder := await _unanswered(turn, reminder_id, version):
         # Someone still up at one in the morning means the morning that is coming.
         day = (turn.caller.local - _SMALL_HOURS).date() + timedelta(days=1)
-        morning = Schedule(wall_time(day, _MORNING, turn.caller.zone))
-        _show(turn, (await move_reminder(turn, reminder, morning)).value)
+        await _snooze_until(turn, reminder, wall_time(day, _MORNING, turn.caller.zone))
+
+
+async def _snooze_until(turn: Turn, reminder: Reminder, until: datetime) -> None:
+    moved = await move_reminder(turn, reminder, Schedule(until))
+    _show(turn, moved.value, button("Undo", "undo", moved.undo_id))
 
 
 async def _snooze_place(turn: Turn, reminder_id: int, version: int, number: int) -> None:
@@ -57,9 +62,10 @@ async def _unanswered(turn: Turn, reminder_id: int, version: int) -> Reminder | 
     return None
 
 
-def _show(turn: Turn, reminder: Reminder) -> None:
+def _show(turn: Turn, reminder: Reminder, *buttons: Button) -> None:
     turn.toast = alerts.state(reminder, turn.caller)
-    turn.rewrite(Result(reminder, alerts.outcome(reminder, turn.caller), about=reminder.subject))
+    receipt = say(alerts.outcome(reminder, turn.caller).text, buttons=[buttons])
+    turn.rewrite(Result(reminder, receipt, about=reminder.subject))
 
 
 BUTTONS: dict[str, ButtonHandler] = {

@@ -1,7 +1,6 @@
 """Carries a request through to a stored reminder, asking for whatever is missing on the way."""
 
 import re
-from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, timedelta
 
@@ -12,15 +11,18 @@ from agenda.reminders import drafts, service
 from agenda.reminders.drafts import Draft
 from core.errors import Gone, Refusal, ZoneNeeded
 from core.events import Attachment, TextMessage
+from core.user import Caller
 from handlers import timezone
 from handlers.turn import ButtonHandler, Turn
 from language import when
-from language.en.place_reminders import read_place_change
+from language.en.place_reminders import PlaceRequest, read_place_change, read_place_request
 from storage import lists, questions, reminders
 from storage.reminders import Attached, Reminder
 
 _LISTENS_FOR = timedelta(days=1)
 _MAX_LINKS = 5
+POINTING = ("", "this", "that", "it", "this one", "this message", "of this")  # Tasks that name nothing.
+_NOT_KEPT = "It is not kept anywhere until it has a time, as I couldn't put it on your to-do list."
 _YES = ("yes", "yep", "yeah", "ok", "okay", "sure", "right", "correct")
 _NEVER_MIND = ("no", "cancel", "never mind", "nevermind", "forget it", "stop", "nothing")
 _FILLERS = {*_YES, "no", "make", "move", "change", "it", "that", "to", "how", "what", "about", "say", "let's", "i"}
@@ -34,24 +36,26 @@ async def proceed(turn: Turn, draft: Draft, reading: when.Reading) -> None:
     if not turn.caller.zone_known and (reading.needs_zone or reading.ask):
         raise ZoneNeeded
     if reading.ask:
+        note = ""
         if draft.task and not (reading.has_time or draft.reminder_id or draft.item_id) and draft.kind == "reminder":
-            draft = await _kept_as_todo(turn, draft)
-        await ask(turn, replace(draft, options=reading.ask.options), reading.ask.question)
+            draft, note = await _kept_as_todo(turn, draft)
+        await ask(turn, replace(draft, options=reading.ask.options), reading.ask.question, note=note)
     else:
         await _complete(turn, replace(draft, schedule=reading.schedule), reading)
 
 
-async def _kept_as_todo(turn: Turn, draft: Draft) -> Draft:
-    """Put a task on the to-do list, so that it isn't lost if its question goes unanswered."""
-    with suppress(Refusal):  # The list is full, or the text too long for it. The question is still asked.
+async def _kept_as_todo(turn: Turn, draft: Draft) -> tuple[Draft, str]:
+    """Put a task on the to-do list, in case its question goes unanswered. If it can't go there, a note says why."""
+    try:
         added = await add_items(turn, [draft.task])
-        return replace(draft, item_id=added.value[0].id, item_is_new=added.undo_id is not None)
-    return draft
+    except Refusal as refusal:  # The list is full, or the text too long for it.
+        return draft, f"{_NOT_KEPT} {refusal}"
+    return replace(draft, item_id=added.value[0].id, item_is_new=added.undo_id is not None), ""
 
 
-async def ask(turn: Turn, draft: Draft, question: str, *, editable: bool = False) -> None:
+async def ask(turn: Turn, draft: Draft, question: str, *, editable: bool = False, note: str = "") -> None:
     draft = replace(draft, attached=draft.attached or attached_in(turn))
-    turn.reply(await drafts.ask(turn.db, turn.caller, draft, question, editable=editable))
+    turn.reply(await drafts.ask(turn.db, turn.caller, draft, question, editable=editable, note=note))
 
 
 def attached_in(turn: Turn) -> Attached | None:
@@ -81,8 +85,8 @@ async def try_answer(turn: Turn, question: questions.Question, said: TextMessage
         await _complete(turn, replace(draft, task=task or said.text.strip()))
     elif said.forwarded or draft.rewording:
         return False
-    elif draft.reminder_id and (request := read_place_change(said.text, turn.speaker, draft.task)):
-        turn.reply(await move_reminder_to_place(turn, await _changing(turn, draft), request))
+    elif request := _place_answer(turn, draft, said.text):
+        await _complete_at_place(turn, draft, request)
     elif word in _YES and len(draft.options) == 1:
         await _choose(turn, draft, draft.options[0])
     elif reading.has_time and is_filler(reading.task):
@@ -96,6 +100,14 @@ async def try_answer(turn: Turn, question: questions.Question, said: TextMessage
     return True
 
 
+def _place_answer(turn: Turn, draft: Draft, text: str) -> PlaceRequest | None:
+    """Read an answer that gives a place instead of a time. One with a task of its own is a new request."""
+    anew = read_place_request(text, turn.speaker)
+    if not draft.task or (anew and anew.task.casefold() not in POINTING):
+        return None
+    return read_place_change(text, turn.speaker, draft.task)
+
+
 def is_filler(task: str) -> bool:
     """Whether the words beside a time name no task, as in "no, make it 10"."""
     return set(re.findall(r"[\w']+", task.casefold())) <= _FILLERS
@@ -103,14 +115,21 @@ def is_filler(task: str) -> bool:
 
 async def read_draft(turn: Turn, draft: Draft, *latest: str) -> when.Reading:
     """Read a draft's messages and then `latest`, each one adding to the time given by those before it."""
-    given = None
-    if draft.keep_time and (reminder := await reminders.get(turn.db, turn.user.id, draft.reminder_id or 0)):
-        given = when.slots_at(reminder.due_at, turn.caller) if reminder.timed else None
+    reminder = await reminders.get(turn.db, turn.user.id, draft.reminder_id) if draft.reminder_id else None
+    given = when.slots_at(reminder.due_at, turn.caller) if draft.keep_time and reminder and reminder.timed else None
+    read = _read_for_alarm if (reminder or draft).kind == "alarm" else when.read
     reading = when.Reading("")
     for text in (*draft.said, *latest):
-        reading = when.read(text, turn.speaker, given=given)
+        reading = read(text, turn.speaker, given=given)
         given = reading.slots
     return reading
+
+
+def _read_for_alarm(text: str, caller: Caller, *, given: when.Slots | None) -> when.Reading:
+    """Read a message as /alarm would, where an hour without am or pm is in the morning."""
+    plain, alarm = when.read(text, caller, given=given), when.read(f"set an alarm {text}", caller, given=given)
+    same_time = plain.has_time and alarm.slots.times == plain.slots.times and plain.intent != "again"
+    return replace(alarm, task=plain.task, intent=plain.intent) if same_time else plain
 
 
 async def _complete(turn: Turn, draft: Draft, reading: when.Reading | None = None) -> None:
@@ -120,13 +139,25 @@ async def _complete(turn: Turn, draft: Draft, reading: when.Reading | None = Non
     if not draft.task and draft.kind == "reminder":
         return await ask(turn, replace(draft, options=()), "What should I remind you of?")
     new = NewReminder.at_time(draft.task, draft.schedule, reading or await read_draft(turn, draft), draft.kind)
+    await _store(turn, draft, new, repeats=draft.schedule.repeat is not None)
+    await timezone.ask_once(turn)
+
+
+async def _complete_at_place(turn: Turn, draft: Draft, request: PlaceRequest) -> None:
+    if draft.reminder_id:
+        return turn.reply(await move_reminder_to_place(turn, await _changing(turn, draft), request))
+    goal = request.goal or (await read_draft(turn, draft)).slots.goal
+    await _store(turn, draft, NewReminder.at_place(replace(request, goal=goal)), repeats=request.every_time)
+
+
+async def _store(turn: Turn, draft: Draft, new: NewReminder, *, repeats: bool) -> None:
+    """Set a new reminder, with its draft's file and to-do."""
     item = await lists.get_item(turn.db, turn.user.id, draft.item_id) if draft.item_id else None
-    if item and not item.done_at and not draft.schedule.repeat:
+    if item and not item.done_at and not repeats:
         new = replace(new, item_id=item.id)
     turn.rewrite(await set_reminder(turn, replace(new, attached=draft.attached or attached_in(turn))))
-    if item and draft.item_is_new and draft.schedule.repeat:  # A repeat is never finished, as a to-do is.
+    if item and draft.item_is_new and repeats:  # A repeat is never finished, as a to-do is.
         await delete_item_quietly(turn, item.id)
-    await timezone.ask_once(turn)
 
 
 async def _changing(turn: Turn, draft: Draft) -> Reminder:

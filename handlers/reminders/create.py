@@ -1,5 +1,6 @@
 """Recognises a message that asks for a reminder, or for one to come again."""
 
+import re
 from dataclasses import replace
 from datetime import timedelta
 
@@ -15,7 +16,7 @@ from geo.place_resolver import PlaceNotFound, find_saved
 from handlers import household
 from handlers.parsing import split_word
 from handlers.reminders import manage
-from handlers.reminders.clarify import ask, attached_in, is_filler, proceed, read_draft
+from handlers.reminders.clarify import POINTING, ask, attached_in, is_filler, proceed, read_draft
 from handlers.turn import Command, Turn
 from language import when
 from language.en import cues
@@ -23,11 +24,13 @@ from language.en.place_reminders import PlaceRequest, read_place_change, read_pl
 from storage import outbox, places, reminders
 from storage.reminders import Reminder
 
-_POINTING = ("", "this", "that", "it", "this one", "this message", "of this")
 _AGAIN = ("again", "later", "again later")
 _DONE = ("done", "did it", "all done", "stop", "confirm", "confirmed", "taken")
 _MANAGING = ("cancel", "delete", "remove", "stop", "list", "show", "change", "move", "edit", "skip")
 _NOTHING_YET = "I haven't reminded you of anything yet. Try “remind me in 3 hours to call Sam”."
+_SOME_TIME = r"(?:later(?: on)?|some ?time(?: later)?|at some point|in a (?:bit|while))\b"
+_ASKS_FOR_SOME_TIME = re.compile(rf"\bremind(?: me)?[\s,]+{_SOME_TIME}", re.IGNORECASE)
+_OPENS_WITH_SOME_TIME = re.compile(rf"^{_SOME_TIME}[\s,:]*(?:(?:to|about|that|of)\s+)?", re.IGNORECASE)
 _SNOOZE_MINUTES = 10
 _JUST_NOW = timedelta(minutes=15)
 _DONE_WITHIN = timedelta(hours=12)
@@ -39,8 +42,10 @@ async def try_request(turn: Turn, said: TextMessage) -> bool:
         return True
     text = _with_snooze_minutes(said.text)
     reading = when.read(text, turn.speaker)
+    if _ASKS_FOR_SOME_TIME.search(text):  # "Later" is no time, and no part of the task either.
+        reading = replace(reading, task=_OPENS_WITH_SOME_TIME.sub("", reading.task) or "later")
     task = reading.task.casefold()
-    pointing = task in _POINTING + _AGAIN
+    pointing = task in POINTING + _AGAIN
     if reading.intent != "remind" and not (reading.intent == "again" and (pointing or "remind" in text.casefold())):
         return False
     if reading.unread and turn.context.assistant and not said.text.startswith("/") and not attached_in(turn):
@@ -91,7 +96,7 @@ async def _try_snooze_to_place(turn: Turn, said: TextMessage) -> bool:
 async def _try_place_request(turn: Turn, said: TextMessage) -> bool:
     if (request := read_place_request(said.text, turn.speaker)) is None:
         return False
-    if request.task.casefold() in _POINTING:
+    if request.task.casefold() in POINTING:
         request = replace(request, task=_pointed_at(turn, said) or request.task)
     if not request.task:
         raise Refusal("What should I remind you of there? Try: remind me to buy milk when I get home")

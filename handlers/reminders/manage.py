@@ -5,6 +5,7 @@ from actions.reminders import cancel_reminder, list_reminders, move_reminder, sk
 from agenda.reminders import alerts, messages, search
 from agenda.reminders.drafts import Draft
 from core.errors import Gone
+from core.message import button
 from core.schedule import Schedule
 from handlers.parsing import split_word
 from handlers.reminders import pauses, ticks
@@ -15,7 +16,22 @@ from storage import reminders
 from storage.database import instant
 from storage.reminders import Reminder
 
+
+async def _cancel_named(turn: Turn, words: str) -> None:
+    """Cancel the waiting or overdue reminder that some words name."""
+    if search.means_all(words):
+        return await show_list(turn)
+    matches = await search.find(turn.db, turn.caller, words)
+    if not matches:
+        raise ticks.no_match(words)
+    if len(matches) == 1:
+        return turn.reply(await cancel_reminder(turn, matches[0]))
+    question = "Which one shall I cancel?"
+    turn.reply(messages.which_one(question, matches, lambda each: button("", "cancel", each.id), turn.caller))
+
+
 _VERBS = {
+    **dict.fromkeys(("cancel", "delete", "remove", "drop"), _cancel_named),
     "pause": pauses.pause,
     "resume": pauses.resume,
     "unpause": pauses.resume,

@@ -1,19 +1,29 @@
 """/done, and a reminder's record of ticks."""
 
+from contextlib import suppress
+from typing import Any
+
+from actions.action import Result
+from actions.commitments import NoSuchCommitment, finish_commitment, named
+from actions.habits import tick_habit
+from actions.lists import tick_items
 from actions.reminders import finish_reminder, show_reminder_log
+from agenda.commitments import service as commitments
+from agenda.habits import lookup as habit_lookup
+from agenda.lists.lookup import NoSuchItem, item_named
 from agenda.reminders import messages, search
 from core.errors import Gone, Refusal
 from core.events import TextMessage
 from core.message import button, clip
 from handlers.turn import ButtonHandler, Command, Turn
-from storage import outbox, reminders
+from storage import habits, outbox, reminders
 from storage.reminders import Reminder
 
 
 async def done(turn: Turn, words: str) -> None:
     matches = await search.find(turn.db, turn.caller, words) if words else [await _last(turn)]
     if not matches:
-        raise no_match(words)
+        return turn.reply(await _finish_other(turn, words))
     if len(matches) == 1:
         return turn.reply(await finish_reminder(turn, await search.turn_to_tick(turn.db, turn.caller, matches[0])))
     shown = [await search.open_turn(turn.db, turn.caller, each) for each in matches[: messages.PAGE]]
@@ -22,6 +32,25 @@ async def done(turn: Turn, words: str) -> None:
         messages.which_one(
             "Which one is done?", shown, lambda each: button("", "reminder_tick", each.id, each.version), turn.caller
         )
+    )
+
+
+async def _finish_other(turn: Turn, words: str) -> Result[Any]:
+    """Tick off the list item, commitment or habit that some words name. A whole name goes before part of one."""
+    habit_names, today = await habits.names(turn.db, turn.user.id), turn.speaker.local.date()
+    current = await commitments.current(turn.db, turn.caller)
+    if habit_id := habit_lookup.exact(habit_names, words):
+        return await tick_habit(turn, habit_id, today)
+    if not any(each.title.casefold() == words.casefold() for each in current):
+        with suppress(NoSuchItem):
+            if not (item := await item_named(turn.db, turn.user.id, words)).done_at:
+                return await tick_items(turn, [item])
+    with suppress(NoSuchCommitment):
+        return await finish_commitment(turn, named(current, words, turn.caller).id)
+    if habit_lookup.matches(habit_names, words):
+        return await tick_habit(turn, habit_lookup.find_habit(habit_names, words), today)
+    raise Refusal(
+        f"No open reminder, to-do, deadline or habit matches “{clip(words, 100)}”. /agenda shows what is coming."
     )
 
 

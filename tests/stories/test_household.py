@@ -11,7 +11,8 @@ from agenda.household.names import sender_name
 from bot.channels.replay.play import play
 from bot.channels.replay.script import ScriptEvent
 from bot.settings import Settings
-from core.events import ButtonTap
+from core.events import ButtonTap, Quote, TextMessage
+from core.message import RemoteFile
 from handlers import household
 from storage import export, reminders, users
 from tests.stories.world import START, labels, text
@@ -258,3 +259,45 @@ async def test_a_replay_s_users_have_their_names(world):
     lines = []
     await play(Settings(**world.options), script, lambda line, user: lines.append((user, text(line))))
     assert any(user == "ben" and said.startswith("ada has set a reminder") for user, said in lines)
+
+
+async def test_the_sender_hears_of_an_untick_and_of_the_real_tick(world, ada, ben, agreed):
+    await world.wait(days=1)
+    for label, news in (("Done", "marked this done"), ("Undo", "hasn't done this"), ("Done", "marked this done")):
+        await ben.tap(label)
+        assert news in text(ada.last)
+    for _ in range(5):
+        await ben.tap("Undo")
+        await ben.tap("Done")
+    assert heard(world, ada).count("hasn't done this") == 3
+
+
+async def test_the_sender_hears_of_a_cancellation_and_of_its_undoing(ada, ben, agreed):
+    await ben.say("/reminders cancel bins")
+    assert "Ben has cancelled this: take the bins out" in text(ada.last)
+    await ben.tap("Undo")
+    assert "Ben has brought this back" in text(ada.last)
+
+
+async def test_undoing_a_turn_s_early_tick_is_reported_and_undoing_its_move_is_not(world, ada, ben, agreed):
+    await ada.say("/remind Ben every day at 6pm to stretch")
+    await ben.say("/done stretch")
+    await ben.tap("Undo")
+    assert "hasn't done one turn" in text(ada.last)
+    await ben.say("/reminders")
+    for label in ("stretch", "Reschedule", "In 1 hour", "Undo"):
+        await ben.tap(label)
+    assert "cancelled" not in heard(world, ada)
+
+
+@pytest.mark.parametrize("command", ["/remind", "/household remind"])
+@pytest.mark.parametrize("as_caption", [True, False])
+async def test_a_reminder_on_a_file_is_sent_and_the_file_is_said_to_stay(world, ada, ben, agreed, command, as_caption):
+    words = f"{command} Ben in 5 minutes to sign this form"
+    if as_caption:
+        await ada.send("file", b"PDF", words, name="form.pdf")
+    else:
+        await ada.do(TextMessage(words, Quote(900, "", RemoteFile("document", "id", "form.pdf"))))
+    assert "The file doesn't go with it" in text(ada.last)
+    [alert] = await world.wait(minutes=5)
+    assert (alert.user.telegram_id, "sign this form" in text(alert)) == (2, True)

@@ -199,3 +199,107 @@ async def test_one_that_came_has_a_page_and_can_be_moved_or_dropped(world, ada):
     assert "Dropped" in await ada.tap("Drop")
     await ada.tap("Undo")
     assert "at 17:00" in await tool(world, "reminder_change", which="Jo", when="5pm")
+
+
+@pytest.mark.parametrize("alarm", ["weekdays at 7", "7am"])
+@pytest.mark.parametrize(("answer", "clock"), [("6:30", "06:30"), ("make it 5:45", "05:45"), ("6:30pm", "18:30")])
+async def test_an_alarm_s_new_hour_is_in_the_morning(ada, alarm, answer, clock):
+    await ada.say(f"/alarm {alarm}")
+    await ada.tap("Change")
+    assert f"Jan, at {clock}" in await ada.say(answer)
+
+
+@pytest.mark.parametrize("how", ["/undo", "/reminders resume"])
+async def test_undoing_a_pause_is_resuming(world, ada, how):
+    await ada.say("remind me every day at 8am to take my pills")
+    await ada.say("/alarm 6:30am")
+    await ada.say("/reminders pause until Monday")
+    assert "Mon 18 Jan at 06:30" in await ada.say("/alarm list")
+    await world.wait(hours=23)
+    assert "2 reminders" in await ada.say(how)
+    assert [f"{line.at:%d %H:%M}" for line in await world.wait(days=1)] == ["14 06:30", "14 08:00"]
+
+
+async def test_a_cancelled_repeat_comes_back_from_its_next_turn(world, ada):
+    await ada.say("remind me every day at 8am to take my pills")
+    await ada.say("/reminders cancel pills")
+    await world.wait(hours=23)
+    assert "Thu 14 Jan, at 08:00" in await ada.say("/undo")
+
+
+async def test_done_finds_to_dos_deadlines_and_habits(world, ada):
+    for said in ("/todo book dentist", "/todo run the dishwasher", "/deadline tax return 31 Jan", "/habits add run"):
+        await ada.say(said)
+    assert "book dentist" in await ada.say("/done book dentist")
+    assert "Done: tax return" in await ada.say("/done tax")
+    await ada.say("/done run")
+    assert "already" in await ada.say("/habits done run")
+    assert await world.column("SELECT text FROM list_items WHERE done_at IS NULL") == ["run the dishwasher"]
+    assert "No open reminder, to-do" in await ada.say("/done book dentist")
+
+
+async def test_an_overdue_reminder_is_counted_and_can_be_cancelled_by_name(world, ada):
+    await ada.say("remind me in 5 minutes to book vet")
+    await world.wait(days=1)
+    assert "1 reminder is overdue: /agenda overdue" in await ada.say("/reminders")
+    await ada.say("remind me on Friday to pay the vet")
+    assert "1 reminder is overdue" in await ada.say("/reminders")
+    assert "Which one" in await ada.say("/reminders cancel vet")
+    assert "Dropped: book vet" in await ada.say("/reminders cancel book vet")
+    assert "overdue" not in await ada.say("/reminders")
+
+
+@pytest.mark.parametrize(
+    ("said", "cancelled"),
+    [
+        ("/alarm cancel 7am", ["Alarm"]),
+        ("/alarm 7am off", ["Alarm"]),
+        ("/alarm delete the 8 alarm", ["gym"]),
+        ("/alarm stop gym", ["gym"]),
+        ("/alarm cancel 9am", []),
+        ("/alarm cancel tomorrow 7am", []),
+        ("/alarm cancel", []),
+        ("/timer cancel 5 min", ["Timer for 5 minutes"]),
+        ("/timer stop pasta", ["pasta"]),
+        ("/timer cancel 20", []),
+    ],
+)
+async def test_alarms_and_timers_are_cancelled_or_else_shown(world, ada, said, cancelled):
+    for each in ("/alarm weekdays at 7", "/alarm 8 gym", "/timer 5", "/timer 10 pasta", said):
+        await ada.say(each)
+    assert await world.column("SELECT text FROM reminders WHERE status = 'cancelled'") == cancelled
+    assert await world.column("SELECT count(*) FROM reminders") == [4]
+    assert [label.split()[0] for label in labels(ada.last)] == (["Undo"] if cancelled else ["Cancel", "Cancel"])
+
+
+async def test_a_snooze_can_be_undone_and_the_reminder_answered_anew(world, ada):
+    await ada.say("remind me in 1 minute to stretch")
+    await world.wait(minutes=1)
+    await ada.tap("1 hour")
+    await ada.tap("Undo")
+    assert await world.wait(hours=2) == []
+    assert await ada.tap("Done") == "✅ stretch\nDone."
+
+
+async def test_a_task_that_the_to_do_list_refuses_is_said_not_to_be_kept(ada, monkeypatch):
+    monkeypatch.setattr("agenda.lists.changes.MAX_ITEMS", 1)
+    assert "on your to-do list, and stays" in await ada.say("remind me to call Jo")
+    assert "not kept" in await ada.say("remind me to buy milk")
+
+
+async def test_a_place_answers_the_question_when(world, ada, maps):
+    await ada.say("remind me to buy milk")
+    assert "when you get to Lidl: buy milk" in await ada.say("when I get to Lidl")
+    assert "9000" not in await ada.say("/todo")
+    [alert] = await ada.travel(HOME, LIDL, 8) + await world.wait(minutes=5)
+    await ada.tap("Done", on=alert)
+    assert await world.column("SELECT text FROM list_items WHERE done_at") == ["buy milk"]
+    await ada.say("remind me to call Jo")
+    assert ": buy eggs" in await ada.say("remind me when I get to Lidl to buy eggs")
+
+
+@pytest.mark.parametrize("opening", ["remind me later to", "remind me later on to", "/remind later"])
+async def test_later_is_no_part_of_the_task(world, ada, opening):
+    await ada.say(f"{opening} defrost chicken")
+    await ada.say("6pm")
+    assert await world.column("SELECT text FROM reminders") == ["defrost chicken"]

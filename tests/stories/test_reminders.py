@@ -20,7 +20,7 @@ async def test_a_snooze_brings_it_back_once_however_often_it_is_tapped(world, ad
     await ada.say("remind me in 1 minute to stretch")
     [alert] = await world.wait(minutes=1)
     assert "Snoozed until" in await ada.tap(label, on=alert)
-    assert (ada.last.kind, ada.last.message_id, labels(ada.last)) == ("edit", alert.message_id, [])
+    assert (ada.last.kind, ada.last.message_id, labels(ada.last)) == ("edit", alert.message_id, ["Undo"])
     await world.wait(seconds=30)
     await ada.tap(label, on=alert)
     await ada.tap("Done", on=alert)
