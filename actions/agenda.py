@@ -107,7 +107,7 @@ async def overdue_block(db: Database, caller: Caller) -> Message | None:
     ]
     if len(late) == _OVERDUE_SHOWN and (more := await agenda.count_overdue(db, caller.user_id, caller.now) - len(late)):
         lines.append(f"…and {formatting.count(more, 'older reminder')}.")
-    for each in (await commitments.overdue(db, caller))[:_OVERDUE_SHOWN]:
+    for each in await commitments.overdue(db, caller, _OVERDUE_SHOWN):
         lines.append(f"{timeline.commitment_line(each)} ({formatting.brief_day(each.at, caller)})")
     for step in await agenda.steps(db, caller.user_id, LONG_AGO, midnight(caller.local.date(), caller), 3):
         lines.append(f"🎯 {clip(step.title, 100)} ({clip(step.goal, 60)}, {formatting.brief_day(step.due_at, caller)})")

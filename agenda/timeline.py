@@ -47,7 +47,7 @@ async def between(db: Database, caller: Caller, start: datetime, end: datetime, 
         items.append(
             TimelineItem(event.starts_at, Text(f"📅 {event_line(event, caller, dated=False)}", untrusted=True))
         )
-    for each in (await commitments.between(db, caller, start, end))[:limit]:
+    for each in await commitments.between(db, caller, start, end, limit):
         day = each.at.astimezone(caller.zone).date()
         clock = "" if each.all_day else f"{_clock(each.at, caller)} "
         items.append(

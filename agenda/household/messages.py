@@ -37,7 +37,7 @@ def receipt(sent: SentReminder, name: str, caller: Caller, undo_id: int) -> Mess
 
 def announcement(sent: SentReminder, name: str, recipient: Caller) -> Message:
     what = f"{formatting.moment(sent.due_at, recipient)}: {sent.text}{_repeat_lines(sent, recipient)}"
-    text = f"{name} has set a reminder for you, for {what}\nThey will hear when you mark it done."
+    text = f"{name} has set a reminder for you, for {what}\nThey will hear when you mark it done or cancel it."
     return about_someone(text, [button("Cancel it", "cancel", sent.reminder_id)])
 
 

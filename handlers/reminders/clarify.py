@@ -47,7 +47,7 @@ async def proceed(turn: Turn, draft: Draft, reading: when.Reading) -> None:
 async def _kept_as_todo(turn: Turn, draft: Draft) -> tuple[Draft, str]:
     """Put a task on the to-do list, in case its question goes unanswered. If it can't go there, a note says why."""
     try:
-        added = await add_items(turn, [draft.task])
+        added = await add_items(turn, [draft.task], attached=draft.attached or attached_in(turn))
     except Refusal as refusal:  # The list is full, or the text too long for it.
         return draft, f"{_NOT_KEPT} {refusal}"
     return replace(draft, item_id=added.value[0].id, item_is_new=added.undo_id is not None), ""
