@@ -80,6 +80,8 @@ async def _set(ctx: ActionContext, arguments: SetOrRingArguments) -> Result[Remi
         )
     reading = _read(arguments.when, ctx.caller, when.Slots(goal=link) if link else None)
     kind: ReminderKind = "reminder" if task else "alarm" if reading.needs_zone else "timer"
+    if reminder_actions.UNTITLED.get(task.strip().casefold(), kind) == "alarm":
+        reading = _as_alarm(arguments.when, reading, ctx.caller, None)
     if asked := await _ask_if_unsure(ctx, drafts.Draft(tuple(said), task, kind=kind), reading):
         return asked
     assert reading.schedule
@@ -130,6 +132,8 @@ async def _change(ctx: ActionContext, arguments: ChangeArguments) -> Result[Remi
         return await reminder_actions.move_reminder_to_place(ctx, turn, request)
     given = when.slots_at(reminder.due_at, ctx.caller) if reminder.timed and reminder.status == "pending" else None
     reading = _read(arguments.when, ctx.caller, given)
+    if reminder.kind == "alarm":
+        reading = _as_alarm(arguments.when, reading, ctx.caller, given)
     if asked := await _ask_if_unsure(ctx, drafts.Draft((arguments.when,), reminder.text, reminder.id), reading, given):
         return asked
     assert reading.schedule
@@ -218,6 +222,11 @@ def _read(words: str, caller: Caller, given: when.Slots | None = None) -> when.R
             "I can't read that time. Restate it in plain English, like 'friday at 5pm', or ask the user when."
         )
     return reading
+
+
+def _as_alarm(words: str, reading: when.Reading, caller: Caller, given: when.Slots | None) -> when.Reading:
+    alarm = drafts.read_for_alarm(words, caller, given=given)
+    return alarm if alarm.schedule else reading
 
 
 def _times_to_confirm(

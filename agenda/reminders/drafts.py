@@ -1,6 +1,6 @@
 """A request that is not complete yet, and the question that goes with it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
 
 from core import formatting
@@ -50,6 +50,13 @@ async def ask(
     hint = ("", " Tap to confirm, or tell me another time.", " Pick one, or tell me.")[min(len(draft.options), 2)]
     buttons.append([*edit, button("Never mind", "drop", question_id)])
     return say(about, question, hint, kept, f"\n{note}" if note else "", buttons=buttons)
+
+
+def read_for_alarm(text: str, caller: Caller, *, given: when.Slots | None) -> when.Reading:
+    """Read a message as /alarm would, where an hour without am or pm is in the morning."""
+    plain, alarm = when.read(text, caller, given=given), when.read(f"set an alarm {text}", caller, given=given)
+    same_time = plain.has_time and alarm.slots.times == plain.slots.times and plain.intent != "again"
+    return replace(alarm, task=plain.task, intent=plain.intent) if same_time else plain
 
 
 def _label(option: when.TimeOption, caller: Caller) -> str:

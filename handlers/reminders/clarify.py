@@ -11,7 +11,6 @@ from agenda.reminders import drafts, service
 from agenda.reminders.drafts import Draft
 from core.errors import Gone, Refusal, ZoneNeeded
 from core.events import Attachment, TextMessage
-from core.user import Caller
 from handlers import timezone
 from handlers.turn import ButtonHandler, Turn
 from language import when
@@ -117,19 +116,12 @@ async def read_draft(turn: Turn, draft: Draft, *latest: str) -> when.Reading:
     """Read a draft's messages and then `latest`, each one adding to the time given by those before it."""
     reminder = await reminders.get(turn.db, turn.user.id, draft.reminder_id) if draft.reminder_id else None
     given = when.slots_at(reminder.due_at, turn.caller) if draft.keep_time and reminder and reminder.timed else None
-    read = _read_for_alarm if (reminder or draft).kind == "alarm" else when.read
+    read = drafts.read_for_alarm if (reminder or draft).kind == "alarm" else when.read
     reading = when.Reading("")
     for text in (*draft.said, *latest):
         reading = read(text, turn.speaker, given=given)
         given = reading.slots
     return reading
-
-
-def _read_for_alarm(text: str, caller: Caller, *, given: when.Slots | None) -> when.Reading:
-    """Read a message as /alarm would, where an hour without am or pm is in the morning."""
-    plain, alarm = when.read(text, caller, given=given), when.read(f"set an alarm {text}", caller, given=given)
-    same_time = plain.has_time and alarm.slots.times == plain.slots.times and plain.intent != "again"
-    return replace(alarm, task=plain.task, intent=plain.intent) if same_time else plain
 
 
 async def _complete(turn: Turn, draft: Draft, reading: when.Reading | None = None) -> None:

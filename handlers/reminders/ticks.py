@@ -102,5 +102,5 @@ async def _log(turn: Turn, reminder_id: int) -> None:
     turn.rewrite(await show_reminder_log(turn, await stored(turn, reminder_id)))
 
 
-COMMANDS = (Command("done", "tick off a reminder, early or late: /done pills", done),)
+COMMANDS = (Command("done", "tick off a reminder, to-do, deadline or habit: /done pills", done),)
 BUTTONS: dict[str, ButtonHandler] = {"reminder_tick": _tick, "reminder_log": _log}

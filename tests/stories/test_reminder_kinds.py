@@ -64,6 +64,12 @@ async def test_the_tool_sets_timers_and_alarms_without_a_task(world, ada):
     assert await world.column("SELECT kind FROM reminders") == ["timer", "alarm", "timer"]
 
 
+async def test_the_tools_read_an_alarm_s_hour_as_the_morning(world, ada):
+    await ada.say("/start")
+    assert "07:00" in await tool(world, "reminder_set", when="weekdays at 7")
+    assert "06:30" in await tool(world, "reminder_change", which="alarm", when="6:30")
+
+
 @pytest.mark.parametrize(
     ("said", "expected"),
     [
