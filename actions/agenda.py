@@ -11,7 +11,7 @@ from actions.context import ActionContext
 from actions.reminders import MAX_PENDING
 from agenda import commitments, timeline
 from agenda.reminders import service
-from agenda.timeline import LONG_AGO, TimelineItem, midnight
+from agenda.timeline import LONG_AGO, TimelineItem
 from core import formatting
 from core.errors import Gone, Refusal
 from core.message import Button, Message, Text, bold, button, clip, joined, say
@@ -109,7 +109,7 @@ async def overdue_block(db: Database, caller: Caller) -> Message | None:
         lines.append(f"…and {formatting.count(more, 'older reminder')}.")
     for each in await commitments.overdue(db, caller, _OVERDUE_SHOWN):
         lines.append(f"{timeline.commitment_line(each)} ({formatting.brief_day(each.at, caller)})")
-    for step in await agenda.steps(db, caller.user_id, LONG_AGO, midnight(caller.local.date(), caller), 3):
+    for step in await agenda.steps(db, caller.user_id, LONG_AGO, caller.midnight(caller.local.date()), 3):
         lines.append(f"🎯 {clip(step.title, 100)} ({clip(step.goal, 60)}, {formatting.brief_day(step.due_at, caller)})")
     buttons = [
         [

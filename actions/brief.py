@@ -1,7 +1,7 @@
 """The daily brief. It needs no model."""
 
 from dataclasses import replace
-from datetime import datetime, time, timedelta
+from datetime import datetime, timedelta
 
 from actions.action import Result, action
 from actions.agenda import PAGE, day_heading, overdue_block
@@ -14,7 +14,6 @@ from core import formatting
 from core.errors import Refusal
 from core.message import Message, Text, button, clip, compose, joined, say
 from core.notification import Notification
-from core.schedule import wall_time
 from core.user import Caller
 from geo import forecasts
 from storage import goals, reminders, scheduled_jobs
@@ -36,7 +35,7 @@ async def show_brief(ctx: ActionContext) -> Result[bool]:
 async def _compose_brief(db: Database, caller: Caller, weather: Text | None) -> Message | None:
     """Return today's agenda with the weather and the top goals, or None if there is nothing to put in it."""
     day = caller.local.date()
-    items = await timeline.between(db, caller, timeline.midnight(day, caller), _midnight(caller), PAGE + 1)
+    items = await timeline.between(db, caller, caller.midnight(day), _end_of_today(caller), PAGE + 1)
     late, top = await overdue_block(db, caller), await goals.most_urgent(db, caller.user_id, TOP_GOALS)
     habits = await due_today(db, caller)
     if not (items or late or top or habits):
@@ -93,7 +92,7 @@ async def send_daily(services: Services, caller: Caller) -> datetime | None:
 
 
 def _after_delivery(reminder: Reminder, caller: Caller) -> Reminder:
-    while reminder.repeat and reminder.status == "pending" and reminder.due_at < _midnight(caller):
+    while reminder.repeat and reminder.status == "pending" and reminder.due_at < _end_of_today(caller):
         reminder = advanced(reminder)
     return reminder if reminder.repeat else replace(reminder, status="fired", delivered_at=caller.now)
 
@@ -102,10 +101,10 @@ async def _carried(db: Database, caller: Caller) -> list[Reminder]:
     """Return the reminders that come only in today's brief."""
     return [
         each
-        for each in await reminders.pending_before(db, caller.user_id, _midnight(caller))
+        for each in await reminders.pending_before(db, caller.user_id, _end_of_today(caller))
         if each.channel == "brief"
     ]
 
 
-def _midnight(caller: Caller) -> datetime:
-    return wall_time(caller.local.date() + timedelta(days=1), time(0), caller.zone)
+def _end_of_today(caller: Caller) -> datetime:
+    return caller.midnight(caller.local.date() + timedelta(days=1))

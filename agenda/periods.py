@@ -27,7 +27,7 @@ def days_meant(words: str, caller: Caller) -> tuple[datetime, datetime]:
     )
     if (days := _week_of(key, caller) or _range(key, caller) or _days(key, caller)) is None:
         raise Refusal("I can't read those days. Try “tomorrow”, “friday”, “3 March” or “next week”.")
-    return wall_time(min(days), time(0), caller.zone), wall_time(max(days) + _DAY, time(0), caller.zone)
+    return caller.midnight(min(days)), caller.midnight(max(days) + _DAY)
 
 
 def _week_of(key: str, caller: Caller) -> tuple[date, date] | None:

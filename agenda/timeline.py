@@ -3,14 +3,14 @@
 import heapq
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import UTC, datetime, timedelta
 from itertools import islice
 
 from agenda import commitments
 from agenda.calendar.messages import line as event_line
 from core import formatting
 from core.message import Text, clip
-from core.schedule import Repeat, wall_time
+from core.schedule import Repeat
 from core.user import Caller
 from language import when
 from storage import agenda, calendars
@@ -31,18 +31,15 @@ class TimelineItem:
 
 async def between(db: Database, caller: Caller, start: datetime, end: datetime, limit: int) -> list[TimelineItem]:
     """Return the first `limit` things of a period in time order. Today's reminders that have come are left out."""
-    user_id, today = caller.user_id, midnight(caller.local.date(), caller)
+    user_id, today = caller.user_id, caller.midnight(caller.local.date())
     # A reminder that waits for the brief may be from an earlier day.
     waiting = await agenda.waiting(db, user_id, LONG_AGO if start == today else start, end, limit)
     waiting += await agenda.repeats_before(db, user_id, start) if start > today else []
     past = await agenda.past(db, user_id, start, min(end, today), limit) if start < today else []
     turns = heapq.merge(*(_turns(each, start, end, caller) for each in [*past, *waiting]), key=lambda turn: turn[0])
 
-    items = [
-        _reminder_item(reminder, at, caller)
-        for at, reminder in islice((turn for turn in turns if turn[1]), limit)
-        if reminder
-    ]
+    coming = ((at, reminder) for at, reminder in turns if reminder)
+    items = [_reminder_item(reminder, at, caller) for at, reminder in islice(coming, limit)]
     for event in await calendars.between(db, user_id, max(start, caller.now) if start == today else start, end, limit):
         items.append(
             TimelineItem(event.starts_at, Text(f"📅 {event_line(event, caller, dated=False)}", untrusted=True))
@@ -51,15 +48,11 @@ async def between(db: Database, caller: Caller, start: datetime, end: datetime, 
         day = each.at.astimezone(caller.zone).date()
         clock = "" if each.all_day else f"{_clock(each.at, caller)} "
         items.append(
-            TimelineItem(midnight(day, caller) if each.all_day else each.at, Text(commitment_line(each, clock)))
+            TimelineItem(caller.midnight(day) if each.all_day else each.at, Text(commitment_line(each, clock)))
         )
     for step in await agenda.steps(db, user_id, start, end, limit):
         items.append(TimelineItem(step.due_at, Text(f"🎯 {clip(step.title, 100)} ({clip(step.goal, 60)})")))
     return [replace(each, at=max(each.at, start)) for each in sorted(items, key=lambda each: each.at)[:limit]]
-
-
-def midnight(day: date, caller: Caller) -> datetime:
-    return wall_time(day, time(0), caller.zone)
 
 
 def commitment_line(occurrence: commitments.Occurrence, clock: str = "") -> str:
@@ -88,7 +81,7 @@ def _turns(
     while at and at < end:
         yield at, reminder
         if rule and _is_frequent(rule):
-            at = midnight(at.astimezone(caller.zone).date() + timedelta(days=1), caller) - timedelta(microseconds=1)
+            at = caller.midnight(at.astimezone(caller.zone).date() + timedelta(days=1)) - timedelta(microseconds=1)
         if rule and rule.unit != "second" and len(rule.times) == 1:
             yield at + timedelta(hours=22), None
         at = when.following(rule, at) if rule else None
@@ -100,7 +93,7 @@ def _is_frequent(rule: Repeat) -> bool:
 
 def _reminder_item(reminder: ReminderLine, at: datetime, caller: Caller) -> TimelineItem:
     if reminder.channel == "brief" and reminder.status == "pending":
-        earlier = at < midnight(caller.local.date(), caller)
+        earlier = at < caller.midnight(caller.local.date())
         moment = formatting.brief_day(at, caller) if earlier else _clock(at, caller)
         return TimelineItem(at, Text(f"📋 {reminder.text} ({moment})"), reminder.id)
     sign = "✅" if reminder.status == "done" else "⏲" if reminder.kind == "timer" else "⏰"

@@ -8,7 +8,7 @@ from typing import Literal
 from zoneinfo import ZoneInfo
 
 from core.place import TravelMode
-from core.schedule import EVERY_DAY, WEEKEND, WORKDAYS
+from core.schedule import EVERY_DAY, WEEKEND, WORKDAYS, wall_time
 
 Access = Literal["owner", "listed", "invited", "removed", "stranger"]
 DateOrder = Literal["day-first", "month-first"]
@@ -142,6 +142,10 @@ class Caller:
     @property
     def local(self) -> datetime:
         return self.now.astimezone(self.zone)
+
+    def midnight(self, day: date) -> datetime:
+        """Return the instant at which a day begins in the caller's zone."""
+        return wall_time(day, time(0), self.zone)
 
 
 @dataclass(frozen=True)

@@ -30,7 +30,7 @@ _NOT_AGAIN_FOR = timedelta(days=7)
 async def offer(db: Database, caller: Caller, *, has_model: bool) -> datetime:
     """Store today's menu as a candidate if it is time, and return when to run again."""
     today, state = caller.local.date(), await planner_state.get(db, caller.user_id)
-    opens_at, midnight = wall_time(today, _EARLIEST, caller.zone), wall_time(today + _DAY, time(0), caller.zone)
+    opens_at, midnight = wall_time(today, _EARLIEST, caller.zone), caller.midnight(today + _DAY)
     if caller.now < opens_at:
         return opens_at
     if state.offered_on != today:

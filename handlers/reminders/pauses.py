@@ -1,12 +1,11 @@
 """Pausing and resuming reminders in the chat. In a button, the id 0 means all of them."""
 
-from datetime import time, timedelta
+from datetime import timedelta
 
 from actions.reminder_pauses import MAX_PAUSE_DAYS, pause_reminders, resume_reminders
 from agenda.reminders import messages, search
 from core.errors import Gone, Refusal
 from core.message import Button, button, clip, say
-from core.schedule import wall_time
 from handlers.reminders.ticks import no_match, stored
 from handlers.turn import ButtonHandler, Turn
 from language import when
@@ -61,7 +60,7 @@ async def _matches(turn: Turn, words: str) -> list[Reminder]:
 async def _ask_how_long(turn: Turn, reminder_id: int) -> None:
     turn.require_zone()
     reminder, today = await _one_or_all(turn, reminder_id), turn.caller.local.date()
-    ends = {label: wall_time(today + timedelta(days), time(0), turn.caller.zone) for label, days in _USUAL_DAYS.items()}
+    ends = {label: turn.caller.midnight(today + timedelta(days)) for label, days in _USUAL_DAYS.items()}
     choices = [button(label, "reminder_pause_until", reminder_id, int(end.timestamp())) for label, end in ends.items()]
     words = clip(" ".join(reminder.text.split()), 60) if reminder else "all"
     question = f"For how long shall I pause {f'“{words}”' if reminder else 'all your reminders'}?"

@@ -90,7 +90,7 @@ def _step(goal: Goal, step: Step, caller: Caller) -> Iterator[Candidate]:
     day = step.due_at.astimezone(caller.zone).date()
     morning = min(wall_time(day, WAKING[0], caller.zone), step.due_at)
     text = _about("🎯", goal, f"\nDue today: {step.title}")
-    ends_at = wall_time(day + DAY, datetime.min.time(), caller.zone)
+    ends_at = caller.midnight(day + DAY)
     yield _candidate(goal, "step", f"{step.id}:{day}", max(morning, rested), ends_at, text, _done(step))
     if not any(each.changed_at for each in goal.steps):
         first = f"A first move: {goal.first_action}" if goal.first_action else f"The first step: {step.title}"
