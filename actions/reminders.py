@@ -38,12 +38,14 @@ class NewReminder:
     item_id: int | None = None
     kind: ReminderKind = "reminder"
     attached: Attached | None = None
+    also: tuple[Schedule, ...] = ()  # Later reminders of the same event: "the day before and an hour before".
 
     @classmethod
     def at_time(cls, task: str, schedule: Schedule, reading: Reading, kind: ReminderKind = "reminder") -> "NewReminder":
         """Build a timed reminder, with whatever else the words asked for, such as "in my brief" or "for goal 2".
 
-        A timer or an alarm needs no task, and a task of just "timer" or "alarm" makes one.
+        A timer or an alarm needs no task, and a task of just "timer" or "alarm" makes one. One that comes
+        ahead of an event names the event's time in its text.
         """
         if named := UNTITLED.get(task.strip().casefold()):
             task, kind = "", named
@@ -56,7 +58,11 @@ class NewReminder:
         if schedule.repeat and schedule.repeat.after_done and channel == "brief":  # It needs a Done button.
             channel = "chat"
         other = reading.other if reading.schedule == schedule else None
-        return cls(task, schedule, channel, reading.slots.goal, other, kind=kind)
+        notice = reading.notice_for(schedule)
+        if notice and notice.event and task.strip():
+            task = f"{task} ({notice.event})"
+        also = notice.schedules[1:] if notice else ()
+        return cls(task, schedule, channel, reading.slots.goal, other, kind=kind, also=also)
 
     @classmethod
     def at_place(cls, request: PlaceRequest) -> "NewReminder":
@@ -77,18 +83,22 @@ async def set_reminder(ctx: ActionContext, new: NewReminder) -> Result[Reminder]
     if isinstance(new.when, PlaceRequest):
         reminder = replace(reminder, place=await place_reminders.locate(ctx, new.when))
     else:
-        reminder = replace(reminder, due_at=new.when.first, repeat=new.when.repeat, nag_seconds=new.when.nag_seconds)
-    if await reminders.count_pending(db, ctx.user_id) >= MAX_PENDING:
+        reminder = _scheduled(reminder, new.when)
+    if await reminders.count_pending(db, ctx.user_id) + len(new.also) >= MAX_PENDING:
         raise Refusal(f"You have {MAX_PENDING:,} reminders waiting, which is the limit. /reminders can cancel some.")
     goal, step_id = await _goal_and_step(ctx, new.goal) if new.goal else (None, None)
     if new.channel == "brief":
         await brief_schedule.ensure(db, caller)
     reminder = replace(reminder, goal_id=goal.id if goal else None, step_id=step_id)
-    change = await service.save_change(db, caller, (None, reminder))
+    later = [replace(_scheduled(reminder, each), item_id=None) for each in new.also]
+    change = await service.save_change(db, caller, *((None, each) for each in [reminder, *later]))
     reminder, notes = change.reminder, Text()
     if isinstance(new.when, PlaceRequest):
         notes = await place_reminders.start_watching(db, caller, reminder)
-    receipt = messages.confirmation(reminder, goal, caller, new.other_time, notes)
+    if later:
+        receipt = messages.confirmation_of_several([reminder, *later], change.undo_id, goal, caller)
+    else:
+        receipt = messages.confirmation(reminder, goal, caller, new.other_time, notes)
     return Result(reminder, receipt, change.undo_id, reminder.subject, offers_undo=True)
 
 
@@ -211,6 +221,10 @@ async def _series_of(ctx: ActionContext, turn: Reminder) -> Reminder | None:
 async def _awaited_turn(ctx: ActionContext, series: Reminder) -> Reminder:
     """Return the turn whose tick a series is waiting for, or the series if that turn is gone."""
     return next(reversed(await reminders.open_turns(ctx.db, series.id)), series)
+
+
+def _scheduled(reminder: Reminder, schedule: Schedule) -> Reminder:
+    return replace(reminder, due_at=schedule.first, repeat=schedule.repeat, nag_seconds=schedule.nag_seconds)
 
 
 def _with_status(some: list[Reminder], status: ReminderStatus) -> list[Edit]:

@@ -35,6 +35,14 @@ def confirmation(
     return say(opening, _short(reminder), *(f"\n{line}" for line in lines), *notes, buttons=buttons)
 
 
+def confirmation_of_several(some: Sequence[Reminder], undo_id: int, goal: Goal | None, caller: Caller) -> Message:
+    """Confirm new reminders of one event, with one Undo for all."""
+    first, times = some[0], [f"\n• {_timing(each, caller)}" for each in some]
+    lines = [f"\n{line}" for line in (goal_line(first, goal), *attached_lines(first)) if line]
+    opening = f"I'll remind you {'twice' if len(some) == 2 else f'{len(some)} times'}: "
+    return say(opening, _short(first), *times, *lines, buttons=[[button("Undo", "undo", undo_id)]])
+
+
 def changed(verb: str, change: Change, caller: Caller, *notes: str | Text) -> Message:
     """Return the receipt for a change, with Undo. `verb` says what was done, such as "Moved"."""
     undo = [[button("Undo", "undo", change.undo_id)]]
@@ -59,7 +67,7 @@ def restored(some: Sequence[Reminder], caller: Caller) -> Message:
 
 def _standing(reminder: Reminder, caller: Caller) -> str:
     if reminder.status != "pending":
-        return "its last time has passed"
+        return "no longer set" if reminder.status == "cancelled" else "its last time has passed"
     return "due now" if reminder.due_at <= caller.now else _timing(reminder, caller)
 
 

@@ -66,3 +66,25 @@ TIME_LIKE = (
     | (MONTH_NAMES - {"may", "march"})
     | _set("every next last until till upto except rest times day nights mornings evenings weekend weekends late early")
 )
+# The name of a person may follow: "call Mon", "ask June".
+CONTACT_VERBS = _set("call ring phone text email message ask tell meet see visit thank")
+
+# What time phrases are made of, by how much a word says when it is left over.
+PERIODS = UNITS | _set("day year fortnight fortnights weekend weekends weekday weekdays quarter quarters decade")
+SHORT_DAY_NAMES = _set("mon tue tues wed weds thu thur thurs fri sat sun")
+SHORT_MONTH_NAMES = _set("jan feb mar apr jun jul aug sep sept oct nov dec")
+ALSO_PEOPLE = _set("jan mar march april may jun june august")
+UNKNOWN_DAYS = _set("easter thanksgiving payday eid diwali hanukkah passover midweek")
+SELECTORS = _set("every each other alternate next last following previous coming upcoming this")
+EDGES = _set("start beginning middle mid end")
+QUALIFIERS = (
+    (SELECTORS - {"this"})
+    | EDGES
+    | _set("before after past until till except early late later earlier ago half once twice times than within")
+    | _set("between through nearest closest not zero hundred dozen several few couple thing noon midnight")
+    | _set("morning afternoon evening night mornings afternoons evenings nights daily weekly monthly yearly lunch")
+)
+LINKS = _set(
+    "the a an of on in at and or to for from by this st nd rd th am pm o'clock more less all starting , - / . + &"
+)
+BEFORE_AN_EVENT = _set("about of for before have got catch")  # As in "about the 8am meeting".

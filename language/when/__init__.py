@@ -1,6 +1,6 @@
 """The time grammar: splits a message into a task and a time, or asks.
 
-tokens -> rules (run by grammar) -> scan -> select_phrases -> slots -> resolve (once, series) -> reading
+tokens -> rules (run by grammar) -> scan -> select_phrases -> slots -> resolve (once, series), notice -> reading
 """
 
 from language.when.describe import describe

@@ -37,15 +37,11 @@ def _suspects(scan: Scan, chosen: Sequence[PhraseMatch], slots: Slots) -> Iterat
             yield from _before_the_task(scan, after, taken, sure=run[-1].sure > Confidence.EDGE)
     # "weekly review Friday 4pm" may or may not be meant to repeat.
     for found in scan.found:
-        if found.start == 0 and 0 not in taken and not slots.repeats and _has_part(found, Cadence):
+        if found.start == 0 and 0 not in taken and not slots.repeats and found.has(Cadence):
             yield 0
     if _is_reference(scan, chosen):
         yield chosen[0].start - 1
     yield from (index for index in scan.unread if scan.key(index) in _UNMISTAKABLE)
-
-
-def _has_part(found: PhraseMatch, kind: type) -> bool:
-    return any(isinstance(part, kind) for part in found.parts)
 
 
 def _dangles_before(scan: Scan, run: Run, slots: Slots) -> bool:
@@ -55,9 +51,18 @@ def _dangles_before(scan: Scan, run: Run, slots: Slots) -> bool:
     if key in words.UNITS:  # "walk for 20 minutes tomorrow" is fine.
         return not ending_there and scan.key(before - 1) == NUMBER
     if key == NUMBER and not slots.has_clock:  # "lunch 12.30 tomorrow"
-        return any(found.end - found.start == 3 and _has_part(found, Times) for found in ending_there)
+        return any(found.end - found.start == 3 and found.has(Times) for found in ending_there) or _is_military(
+            scan, before
+        )
     ordinary_too = key in ("half", "quarter", "other") or (key in ("late", "early") and slots.has_clock)
     return key in words.DANGLING_BEFORE and not (ordinary_too and run[0].sure >= Confidence.LIKELY)
+
+
+def _is_military(scan: Scan, index: int) -> bool:
+    """Whether a number looks more like a time, such as 1430 or 0900, than a room or an amount."""
+    digits = scan.tokens[index].text
+    shaped = len(digits) == 4 and digits[:2] < "24" and (digits[2:] in ("15", "30", "45") or digits[0] == "0")
+    return shaped and not scan.tokens[index].glued and scan.key(index - 1) != NUMBER
 
 
 def _dangles_after(scan: Scan, after: int, slots: Slots) -> bool:
@@ -90,12 +95,7 @@ def _before_the_task(scan: Scan, after: int, taken: set[int], *, sure: bool) -> 
 
 def _is_reference(scan: Scan, chosen: Sequence[PhraseMatch]) -> bool:
     """Whether the only time is really a reference, as in "read John 3:16": it follows a name and is not round."""
-    if (
-        len(chosen) != 1
-        or chosen[0].sure != Confidence.EDGE
-        or not _has_part(chosen[0], Times)
-        or scan.opens(tuple(chosen))
-    ):
+    if len(chosen) != 1 or chosen[0].sure != Confidence.EDGE or not chosen[0].has(Times) or scan.opens(tuple(chosen)):
         return False
     start, last = chosen[0].start, scan.tokens[chosen[0].end - 1]
     return start > 1 and scan.tokens[start - 1].text.istitle() and not last.text.endswith(("0", "5"))

@@ -1,7 +1,7 @@
 """What phrases mean, before the calendar is consulted. Rules make these; the resolver reads them."""
 
 from dataclasses import dataclass
-from datetime import time
+from datetime import date, time
 from enum import IntEnum
 from typing import Literal
 
@@ -12,6 +12,7 @@ MONTHS = (
     *("January", "February", "March", "April", "May", "June"),
     *("July", "August", "September", "October", "November", "December"),
 )
+NO_ANCHOR = "That counts from something I can't pin down."
 
 
 @dataclass(frozen=True)
@@ -100,6 +101,8 @@ class Month:
     year: int | None = None
     months_ahead: int | None = None
     years_ahead: int | None = None
+    of_quarter: int | None = None  # 0 is a quarter's first month, and 2 its last.
+    quarters_ahead: int = 0
 
 
 @dataclass(frozen=True)
@@ -109,6 +112,10 @@ class Dates:
     picks: tuple[Pick, ...]
     month: Month = Month()
     weekday: int | None = None  # Said along with the date, and checked against it.
+
+
+def exactly(day: date) -> Dates:
+    return Dates((Pick(day.day),), Month(day.month, day.year))
 
 
 @dataclass(frozen=True)
@@ -125,12 +132,22 @@ class Shifted:
     by: Length
 
 
-Day = DaysAhead | Weekday | Week | Dates | EitherOrder | Shifted
+@dataclass(frozen=True)
+class Beside:
+    """The `n`th such weekday after another day. A negative `n` counts back, and 0 is the nearest."""
+
+    base: "Day"
+    weekday: int
+    n: int
+
+
+Day = DaysAhead | Weekday | Week | Dates | EitherOrder | Shifted | Beside
 
 
 @dataclass(frozen=True)
 class Delay:
     length: Length
+    stretch: bool = False  # "over the next 3 days": how long a repeat lasts, or else a wait until its end.
 
 
 @dataclass(frozen=True)
@@ -188,10 +205,33 @@ class PastTheHour:
 
 
 @dataclass(frozen=True)
-class Ahead:
-    """Advance notice, such as "an hour before", of a time that the message names elsewhere."""
+class Lead:
+    """How long before an event a reminder comes: "2 hours before", "the evening before", "that morning"."""
 
     length: Length
+    names_a_day: bool = False  # "the day before" is some time on that day; "a day before" keeps the clock time.
+    part: DayPart | None = None
+    clock: ClockTime | None = None
+
+
+@dataclass(frozen=True)
+class Ahead:
+    """Advance notice of a time that the message names elsewhere."""
+
+    leads: tuple[Lead, ...]
+
+
+@dataclass(frozen=True)
+class Limit:
+    """One end of a stretch of the day: "before nine", "after 10pm"."""
+
+    side: Literal["before", "until", "after"]
+    clock: ClockTime
+
+
+@dataclass(frozen=True)
+class OneOff:
+    """Words that show a stretch of time to come only once: "today", "for 2 hours", "until Monday"."""
 
 
 @dataclass(frozen=True)

@@ -1,23 +1,34 @@
 """Reads a message: a task and a schedule, or a question."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from datetime import date, datetime, time, timedelta
+from datetime import datetime, time, timedelta
 from functools import lru_cache
+from itertools import product
 from typing import Literal, get_args
 
-from core.schedule import Pick, Schedule, wall_time
+from core.schedule import Schedule, wall_time
 from core.user import Caller, DateOrder
 from language.en import words
-from language.when.parts import ClockTime, Dates, Month, Times
+from language.when.notice import in_time_for, resolve_notice
+from language.when.parts import NO_ANCHOR, ClockTime, Times, exactly
 from language.when.resolve import resolve
 from language.when.scan import Scan
 from language.when.select_phrases import Selection, Selections, select_phrases
 from language.when.slots import Slots
 from language.when.task_text import task_of
-from language.when.types import BeyondLimit, InThePast, OrderUnknown, ResolveContext, TimeOption, Unclear
+from language.when.types import (
+    MAX_TIMES,
+    BeyondLimit,
+    InThePast,
+    Notice,
+    OrderUnknown,
+    ResolveContext,
+    TimeOption,
+    Unclear,
+)
 
 MAX_TEXT_LENGTH = 4096
 ASK_WHEN = "When should I remind you?"
@@ -61,6 +72,10 @@ class Reading:
     unread: bool = False  # It seems to speak of a time, in words that no rule knows.
     intent: Intent | None = None
     slots: Slots = field(default_factory=Slots)
+    notices: tuple[Notice, ...] = ()  # Where it comes ahead of an event: that of the schedule, or of each option.
+
+    def notice_for(self, schedule: Schedule) -> Notice | None:
+        return next((each for each in self.notices if each.schedules[0].first == schedule.first), None)
 
     @property
     def has_time(self) -> bool:
@@ -96,25 +111,59 @@ def read(text: str, caller: Caller, *, deadline: bool = False, given: Slots | No
         "am" if keys & words.MORNING_TASKS else "pm" if keys & words.EVENING_TASKS else None
     )
     context = ResolveContext(caller.now, caller.zone, caller.date_order, deadline, leaning, waiting=intent == "again")
-    reading = Reading(task_of(scan, choice.found), intent=intent, slots=choice.slots)
+    slots = _with_event_clock(scan, choice, context)
+    reading = Reading(task_of(scan, choice.found), intent=intent, slots=slots)
 
+    if slots.ahead and not (slots.has_time or (given and given.has_time and not reading.task)):
+        ask = Clarification(NO_ANCHOR, usual_options(caller), ASK_WHEN)  # "the night before my flight"
+        return Reading(task_of(scan, ()), ask=ask, unread=True, intent=intent, slots=replace(slots, ahead=None))
     if verdict.doubt:
-        readings = [(_merged(given, each.slots) if given else each.slots, each.found) for each in verdict.choices]
-        options = tuple(
-            option for slots, found in readings for option in _options(slots, context, task_of(scan, found))
-        )
-        every_time = [found for each in verdict.choices for found in each.found]
-        task = task_of(scan, every_time) if len(verdict.choices) > 1 else reading.task
-        return replace(reading, task=task, ask=Clarification(verdict.doubt, options or usual_options(caller), ASK_WHEN))
+        return _doubted(reading, text, given, context, caller)
     if not (reading.has_time or (choice.slots.nag and choice.slots.short_cadence)):
         opening = scan.key(scan.next_word(scan.opener_end))
         unread = scan.opener is not None and opening in words.TIME_OPENERS - {"later", "sometime", "this"}
         return replace(reading, ask=Clarification("", usual_options(caller), ASK_WHEN), unread=unread)
-    if given and (merged := _merged(given, choice.slots)) != choice.slots:
+    if given and (merged := _merged(given, slots)) != slots:
         combined = _resolve_reading(replace(reading, slots=merged), context, caller)
         if not (combined.ask and combined.ask.passed):  # Otherwise what was said before no longer applies.
             return combined
     return _resolve_reading(reading, context, caller)
+
+
+def _with_event_clock(scan: Scan, choice: Selection, context: ResolveContext) -> Slots:
+    """Return the chosen slots, allowing for a clock time that only describes the event: "my 8am meeting"."""
+    slots = choice.slots
+    if slots.times or slots.delay or context.deadline or not (clock := scan.described_clock(choice.found)):
+        return slots
+    if slots.ahead:
+        return replace(slots, times=Times((clock,)))
+    if (slots.has_day or slots.repeats) and not slots.short_cadence:
+        with suppress(Unclear, OrderUnknown, BeyondLimit):
+            return in_time_for(clock, slots, context)
+    return slots
+
+
+def _doubted(reading: Reading, text: str, given: Slots | None, context: ResolveContext, caller: Caller) -> Reading:
+    """Return a reading that asks, with an option for each way in which the text can be read."""
+    scan, verdict, _ = _scanned(text)
+    readings = [(_merged(given, each.slots) if given else each.slots, each.found) for each in verdict.choices]
+    for slots, _found in readings:
+        if slots.count and slots.count.times > MAX_TIMES:
+            return _resolve_reading(replace(reading, slots=slots), context, caller)
+    options = [option for slots, found in readings for option in _options(slots, context, caller, task_of(scan, found))]
+    every_time = [found for each in verdict.choices for found in each.found]
+    task = task_of(scan, every_time) if len(verdict.choices) > 1 else reading.task
+    ask = Clarification(verdict.doubt or "", tuple(dict.fromkeys(options)) or usual_options(caller), ASK_WHEN)
+    return replace(reading, task=task, ask=ask, notices=_notices([slots for slots, _ in readings], context, caller))
+
+
+def _notices(readings: Sequence[Slots], context: ResolveContext, caller: Caller) -> tuple[Notice, ...]:
+    """Return the notice of each unclear reading that asks for some, in each order that its date may have."""
+    notices = []
+    for slots, order in product(readings, [context.date_order] if context.date_order else get_args(DateOrder)):
+        with suppress(Unclear, BeyondLimit):
+            notices += [resolve_notice(slots, replace(context, date_order=order), caller)] if slots.ahead else []
+    return tuple(notices)
 
 
 @lru_cache(8)
@@ -138,15 +187,19 @@ def read_time(text: str, caller: Caller, *, deadline: bool = False, given: Slots
 
 def _resolve_reading(reading: Reading, context: ResolveContext, caller: Caller) -> Reading:
     try:
+        if reading.slots.ahead:
+            notice = resolve_notice(reading.slots, context, caller)
+            return replace(reading, schedule=notice.schedules[0], notices=(notice,))
         resolved = resolve(reading.slots, context)
         return replace(reading, schedule=resolved.schedule, other=resolved.other, loose=resolved.loose)
     except BeyondLimit as limit:
         ask = Clarification(str(limit), refusal=True)
     except OrderUnknown:
-        options = tuple(_options(reading.slots, context))
+        options = tuple(_options(reading.slots, context, caller))
+        reading = replace(reading, notices=_notices([reading.slots], context, caller))
         ask = Clarification("Which date do you mean?", options, "I'll remember the order.")
     except Unclear as unclear:
-        options = tuple(_options(reading.slots, context)) or usual_options(caller)
+        options = tuple(_options(reading.slots, context, caller)) or usual_options(caller)
         ask = Clarification(str(unclear), options, ASK_WHEN, passed=isinstance(unclear, InThePast))
     return replace(reading, ask=ask)
 
@@ -161,7 +214,7 @@ def is_whole_time(phrase: str, message: str) -> bool:
 def slots_at(moment: datetime, caller: Caller) -> Slots:
     """Return the slots that name an instant, to be `given` to a reading that changes a part of it."""
     local = moment.astimezone(caller.zone)
-    return Slots(day=_exactly(local.date()), times=Times((ClockTime(local.hour, local.minute),)))
+    return Slots(day=exactly(local.date()), times=Times((ClockTime(local.hour, local.minute),)))
 
 
 def usual_options(caller: Caller) -> tuple[TimeOption, ...]:
@@ -184,6 +237,8 @@ def _intent(scan: Scan) -> Intent | None:
 
 def _merged(given: Slots, new: Slots) -> Slots:
     kept = replace(new, nag=new.nag or given.nag, via=new.via or given.via, goal=new.goal or given.goal)
+    if new.ahead and not new.has_time:
+        return replace(given, ahead=new.ahead, vague=None)
     if (new.delay and not new.delay.length.dated) or new.short_cadence or (new.times and new.times.clocks[0].or_length):
         return kept
     if not new.has_clock:
@@ -194,22 +249,22 @@ def _merged(given: Slots, new: Slots) -> Slots:
     return replace(given, vague=None, **changed)
 
 
-def _options(slots: Slots, context: ResolveContext, task: str = "") -> Iterator[TimeOption]:
+def _options(slots: Slots, context: ResolveContext, caller: Caller, task: str = "") -> Iterator[TimeOption]:
     """Yield a time to offer for each way in which unclear slots can be read."""
     try:
-        yield TimeOption(resolve(slots, context).schedule, task)
+        yield TimeOption(_first_schedule(slots, context, caller), task)
     except OrderUnknown:
         for order in get_args(DateOrder):
-            for option in _options(slots, replace(context, date_order=order), task):
+            for option in _options(slots, replace(context, date_order=order), caller, task):
                 yield replace(option, date_order=order)
     except Unclear as unclear:
         yield from (TimeOption(Schedule(moment), task) for moment in unclear.moments if moment > context.now)
         for day in unclear.days:
             with suppress(Unclear, OrderUnknown, BeyondLimit):
-                yield TimeOption(resolve(replace(slots, day=_exactly(day), weekday=None), context).schedule, task)
+                yield TimeOption(_first_schedule(replace(slots, day=exactly(day), weekday=None), context, caller), task)
     except BeyondLimit:
         return
 
 
-def _exactly(day: date) -> Dates:
-    return Dates((Pick(day.day),), Month(day.month, day.year))
+def _first_schedule(slots: Slots, context: ResolveContext, caller: Caller) -> Schedule:
+    return resolve_notice(slots, context, caller).schedules[0] if slots.ahead else resolve(slots, context).schedule

@@ -1,16 +1,16 @@
 """Turns a message's slots into a schedule."""
 
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import timedelta
 
-from core.schedule import Repeat, Schedule, wall_time
-from language.when.once import PASSED, resolve_once
-from language.when.parts import Dates, Delay, Length
+from core.schedule import Repeat, Schedule
+from language.when.once import resolve_once
+from language.when.parts import NO_ANCHOR, Dates, Delay, Length
 from language.when.recurrence import following
 from language.when.series import check_gap, resolve_series
 from language.when.slots import Slots
-from language.when.types import MAX_YEARS_AHEAD, BeyondLimit, InThePast, ResolveContext, Resolved, Unclear
-from language.when.which_day import TOO_FAR, shifted
+from language.when.types import MAX_YEARS_AHEAD, BeyondLimit, ResolveContext, Resolved, Unclear
+from language.when.which_day import TOO_FAR
 
 NAG_SECONDS = 600
 _MAX_AHEAD = timedelta(days=365.25 * MAX_YEARS_AHEAD)
@@ -18,7 +18,7 @@ _SECONDS = {"second": 1, "day": 86400, "week": 7 * 86400, "month": 30 * 86400, "
 
 
 def resolve(slots: Slots, context: ResolveContext) -> Resolved:
-    """Turn slots into a schedule. Raises Unclear, OrderUnknown or BeyondLimit."""
+    """Turn slots into a schedule. Raises Unclear, OrderUnknown or BeyondLimit. For notice, see `notice`."""
     if slots.vague:
         raise Unclear(slots.vague.question)
     for cadence in filter(None, (slots.cadence, slots.short_cadence)):
@@ -28,8 +28,6 @@ def resolve(slots: Slots, context: ResolveContext) -> Resolved:
     if slots.after_done:
         rule = _counted_from_completion(slots, context)
         resolved = Resolved(Schedule(rule.start, rule))
-    elif slots.ahead:
-        resolved = Resolved(Schedule(_ahead_of(slots, slots.ahead.length, context)))
     elif _is_series(slots):
         rule = resolve_series(slots, context)
         resolved = Resolved(Schedule(rule.start, rule if following(rule, rule.start) else None))
@@ -42,22 +40,11 @@ def resolve(slots: Slots, context: ResolveContext) -> Resolved:
 
 def _counted_from_completion(slots: Slots, context: ResolveContext) -> Repeat:
     if not slots.repeats:
-        raise Unclear("That counts from something I can't pin down.")
+        raise Unclear(NO_ANCHOR)
     rule = resolve_series(slots, context)
     if slots.on_days or slots.except_days or slots.count or len(rule.times) > 1:
         raise Unclear("A repeat that counts from when you do it takes one gap, as in “every 3 days after I do it”.")
     return replace(rule, after_done=True)
-
-
-def _ahead_of(slots: Slots, length: Length, context: ResolveContext) -> datetime:
-    if _is_series(slots) or not (slots.has_day if length.dated else slots.times):
-        raise Unclear("That counts from something I can't pin down.")
-    event = resolve_once(slots, context).schedule.first.astimezone(context.zone)
-    moment = wall_time(shifted(event.date(), -length), event.time(), context.zone)
-    moment -= timedelta(seconds=min(length.seconds, 1e9))
-    if moment <= context.now:
-        raise InThePast(PASSED)
-    return moment
 
 
 def _as_length(slots: Slots, context: ResolveContext) -> Slots:

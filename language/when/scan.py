@@ -7,7 +7,7 @@ from functools import cached_property
 from core.zones import find_zone
 from language.en import time_rules, words
 from language.when.grammar import Parser, first_words
-from language.when.parts import Confidence, Opener, Phrase, Times, Zone
+from language.when.parts import ClockTime, Confidence, Dates, Opener, Phrase, Times, Zone
 from language.when.tokens import NUMBER, OPAQUE, tokenize
 
 assert time_rules  # Importing them declares them.
@@ -22,6 +22,9 @@ class PhraseMatch:
     end: int
     parts: tuple[object, ...]
     sure: Confidence
+
+    def has(self, *kinds: type) -> bool:
+        return any(isinstance(part, kinds) for part in self.parts)
 
 
 Run = tuple[PhraseMatch, ...]  # Phrases with nothing but punctuation between them.
@@ -194,8 +197,13 @@ class Scan:
 
     def _is_a_name(self, run: Run) -> bool:
         """Whether a run begins as part of a name: "Mr Sun", "Saturday Night Live", "14 May Street"."""
-        if not run or self.opens(run):
-            return False
+        return bool(run) and not self.opens(run) and self._reads_as_a_name(run)
+
+    def is_in_a_name(self, found: PhraseMatch) -> bool:
+        """Whether a phrase is part of a name, such as "the Sunday Times" or "Black Friday"."""
+        return self.key(found.start - 1) in ("black", "cyber", "good", "happy") or self._reads_as_a_name((found,))
+
+    def _reads_as_a_name(self, run: Run) -> bool:
         if self.key(run[0].start - 1) in words.TITLES:
             return self.key(run[0].start) not in words.PREPOSITIONS and run[0].end - run[0].start == 1
         after = run[-1].end
@@ -204,8 +212,26 @@ class Scan:
         return self.key(after) in words.STREETS or self.key(run[0].start) not in words.PREPOSITIONS
 
     def _reads_as_time_anyway(self, run: Run) -> bool:
-        """Whether a weak first phrase has "at" and more time after it, as in "at 730 in the evening"."""
-        return len(run) > 1 and self.key(run[0].start) in ("at", "@")
+        """Whether a weak first phrase is made plain by the next: "at 730 in the evening", "the 25th at 11"."""
+        if len(run) == 1:
+            return False
+        first, before = run[0], self.key(run[0].start - 1)
+        if first.has(Dates) and run[1].has(Times) and run[1].sure >= Confidence.EDGE:
+            owned = before.endswith("'s") or before in words.DETERMINERS
+            in_digits = self.key(first.end - 2) == NUMBER
+            with_the = self.key(first.start) == "the" and self.key(first.end - 1) not in ("first", "second", "third")
+            return not owned and (in_digits or with_the)
+        return self.key(first.start) in ("at", "@")
+
+    def described_clock(self, chosen: Sequence[PhraseMatch]) -> ClockTime | None:
+        """Return the clock time of an event that the task is about: "my 8am meeting", "about the 8:15 train"."""
+        for found in self.found:
+            part = next(iter(found.parts), None)
+            if isinstance(part, Times) and found not in chosen and found.sure >= Confidence.EDGE:
+                owned = self.key(found.start - 1) in ("my", "our") or self.key(found.start - 2) in words.BEFORE_AN_EVENT
+                if owned and self._describes(found):
+                    return part.clocks[0]
+        return None
 
     def _describes(self, found: PhraseMatch) -> bool:
         """Whether a phrase describes a noun, as in "the 3pm meeting" or "the Daily Mail"."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import get_args
 
@@ -12,6 +12,7 @@ from language.when.leftovers import left_over
 from language.when.parts import Confidence, DayParts, Times
 from language.when.scan import PhraseMatch, Run, Scan
 from language.when.slots import Conflict, Slots, gather
+from language.when.stray_words import StrayWords
 
 _BOUNDS = (parts.Until, parts.For, parts.Count, parts.Except, parts.Start)
 
@@ -31,8 +32,13 @@ class Selections:
 
 
 def select_phrases(scan: Scan) -> Selections:
-    runs, withdrawn = _without_corrected(scan, _without_idle_parts(scan, scan.times))
+    runs, withdrawn = _without_corrected(scan, _without_idle_parts(scan, _without_idle_notice(scan, scan.times)))
     free = [run for run in runs if not _tied_to_task(scan, run)]
+    if _has(_flat(free), parts.Ahead):  # "Mum's birthday is 2 Feb, remind me a week before" counts from the task's.
+        if len(free) == 1 and all(found.has(parts.Ahead) for found in free[0]):
+            free = runs
+        elif not _has(_flat(free), Times):
+            free = [run for run in runs if run in free or all(found.has(Times) for found in run)]
     if runs and not any(choice.slots.has_time for run in free for choice in _choices(scan, [run])):
         tied = [run for run in runs if run not in free]
         if tied:
@@ -48,14 +54,61 @@ def select_phrases(scan: Scan) -> Selections:
     if choice is None:
         return Selections(_alternatives(scan, _flat(free)), "I see more than one time there.")
     choice = Selection(tuple(sorted((*choice.found, *withdrawn), key=lambda each: each.start)), choice.slots)
-    if leftover := left_over(scan, choice.found, choice.slots):
+    stray = StrayWords(scan, choice.found, choice.slots)
+    if leftover := left_over(scan, choice.found, choice.slots) or stray.first():
         return Selections((choice,), f"I'm not sure what to make of “{leftover}”.")
     undecided = [run for run in runs if _describes_next_word(scan, run)]
     if undecided and not (choice.slots.has_day or choice.slots.repeats or any(map(scan.opens, free))):
         return Selections((choice, *_choices(scan, [[*choice.found, *undecided[0]]])), "I can read that in two ways.")
     if apart := _maybe_part_of_task(scan, free, choice):
         return Selections((choice, *apart), "I can read that in two ways.")
+    if choice.slots.has_time and (other := stray.other_day() or stray.trailing_count()):
+        doubt = f"I can't tell if “{scan.quote(other.start, other.end)}” is part of the time."
+        return Selections((choice, *_with_part_of_task(scan, choice, other)), doubt)
+    if stray.may_hide_a_day():
+        tomorrow = Selection(choice.found, replace(choice.slots, day=parts.DaysAhead(1)))
+        return Selections((choice, tomorrow), "I only read English, so I can't tell which day that is.")
+    if choice.slots.ahead and _counts_from_the_task(scan, choice):
+        return Selections((choice,), parts.NO_ANCHOR)
     return Selections((choice,))
+
+
+def _with_part_of_task(scan: Scan, choice: Selection, other: PhraseMatch) -> Iterator[Selection]:
+    """Yield the reading with one more phrase. One that describes a noun stays in the task as well."""
+    for each in _choices(scan, [[*choice.found, other]]):
+        yield each if scan.is_edge(other.end) else Selection(choice.found, each.slots)
+
+
+def _is_asked_for(scan: Scan, run: Run) -> bool:
+    return scan.opens(run) or scan.key(run[0].start - 1) == ","
+
+
+def _without_idle_notice(scan: Scan, runs: Sequence[Run]) -> list[Run]:
+    """Drop words of notice that belong to the task: "remind me at 9 to tell Jo to come an hour early"."""
+    if not _has(everything := _flat(runs), parts.Ahead):
+        return list(runs)
+    timed = [run for run in runs if not all(found.has(parts.Ahead) for found in run)]
+    complete = scan.opener and any(scan.opens(run) and scan.closes(run) for run in timed)
+
+    def idle(found: PhraseMatch) -> bool:
+        ahead = next((part for part in found.parts if isinstance(part, parts.Ahead)), None)
+        run = next(run for run in runs if found in run)
+        if ahead is None or (scan.opener and scan.opens(run)):
+            return False
+        worded = all(lead.names_a_day for lead in ahead.leads)  # "the night before", in a story.
+        describes = not scan.is_edge(found.end) or scan.key(found.start - 1) in words.TIES_TO_TASK
+        return bool(complete and not _is_asked_for(scan, run)) or (worded and (describes or not timed))
+
+    return scan.runs([found for found in everything if not idle(found)])
+
+
+def _counts_from_the_task(scan: Scan, choice: Selection) -> bool:
+    """Whether notice counts from a noun in mid-task, as in "take it 30 minutes before food at 8"."""
+    return any(
+        found.has(parts.Ahead) and not scan.is_edge(found.end) and not scan.opens(run)
+        for run in scan.runs(choice.found)
+        for found in run
+    )
 
 
 def _flat(runs: Iterable[Run]) -> list[PhraseMatch]:
@@ -63,7 +116,7 @@ def _flat(runs: Iterable[Run]) -> list[PhraseMatch]:
 
 
 def _has(found: Iterable[PhraseMatch], *kinds: type) -> bool:
-    return any(isinstance(part, kinds) for each in found for part in each.parts)
+    return any(each.has(*kinds) for each in found)
 
 
 def _choices(scan: Scan, readings: Iterable[Sequence[PhraseMatch]]) -> Iterator[Selection]:
@@ -134,7 +187,10 @@ def _tied_to_task(scan: Scan, run: Run) -> bool:
 def _describes_next_word(scan: Scan, run: Run) -> bool:
     """Whether a run is a lone weekday that may belong to the next word: "order Sunday lunch", "if Friday works"."""
     lone_weekday = run[-1].end - run[0].start == 1 and _has(run, parts.Weekday)
-    return lone_weekday and not scan.opens(run) and not scan.is_edge(run[0].end)
+    lone_weekday |= [scan.key(at) for at in range(run[0].start, run[-1].end)] == ["the", "weekend"]
+    called = scan.key(run[0].start - 1) in words.CONTACT_VERBS and scan.key(run[0].end) in ("about", "re", "to", "that")
+    a_person = called and scan.key(run[0].start) in words.SHORT_DAY_NAMES  # "call Mon about the van"
+    return lone_weekday and not scan.opens(run) and (a_person or not scan.is_edge(run[0].end))
 
 
 def _readings(scan: Scan, runs: Sequence[Run]) -> Iterator[Sequence[PhraseMatch]]:

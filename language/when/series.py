@@ -49,6 +49,8 @@ def _as_window(slots: Slots) -> Slots:
         first, last = Week(day.ahead, day.days[:1] or (0,)), Week(day.ahead, (6,))
         return replace(slots, day=None, start=Start(first), until=slots.until or Until(last, None))
     if isinstance(day, Dates) and not day.picks:
+        if slots.cadence and slots.cadence.unit == "year":
+            raise Unclear("I need a day in that month.")
         end = Dates((Pick(-1),), day.month)
         start = Shifted(Shifted(end, Length(days=1)), Length(months=-1))  # Also where the month has begun.
         return replace(slots, day=None, start=Start(start), until=slots.until or Until(end, None))
@@ -91,14 +93,18 @@ def _pattern(slots: Slots, context: ResolveContext, zone: ZoneInfo) -> tuple[Rep
         weekdays = (slots.weekday.day,)
     monthly = dates and cadence.unit == "month" and dates.month == Month()
     yearly = dates and cadence.unit == "year" and dates.month.number and not dates.month.year
-    if dates and (monthly or yearly):
+    if dates and dates.month == Month() and (weekdays or (monthly and dates.weekday is not None)):
+        raise Unclear(_MIXED)  # "every Friday the 13th"
+    if dates and dates.month.of_quarter is not None and slots.cadence:
+        rule = replace(rule, picks=dates.picks)
+    elif dates and (monthly or yearly):
         number = dates.month.number or 1
         possible = (picked(pick, _LEAP_YEAR, number, clamp=False) or pick.among != EVERY_DAY for pick in dates.picks)
         if number > 12 or not any(possible):
             raise Unclear("That date doesn't exist.")
         slots = replace(slots, day=None)
         rule = replace(rule, picks=dates.picks, month=dates.month.number)
-    elif dates and len(dates.picks) > 1:
+    elif dates and (len(dates.picks) > 1 or (cadence.unit == "year" and dates.month == Month())):
         raise Unclear(_MIXED)
     named = days_of(replace(slots, weekday=None) if weekdays else slots, context)
     today = context.now.astimezone(zone).date()

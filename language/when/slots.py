@@ -72,8 +72,10 @@ def gather(found: Iterable[object]) -> Slots:
         return replace(slots, day=parts.Week(slots.day.ahead, (slots.weekday.day,)), weekday=None)
     if slots.weekday and isinstance(slots.day, parts.Dates) and slots.day.picks:
         return replace(slots, day=replace(slots.day, weekday=slots.weekday.day), weekday=None)
+    if slots.delay and slots.delay.stretch and (slots.repeats or slots.times) and not slots.lasting:
+        return replace(slots, delay=None, lasting=parts.For(slots.delay.length))
     if slots.delay and not slots.repeats:
         exact = not slots.delay.length.dated
-        if slots.day not in (None, parts.DaysAhead(0)) or (exact and (slots.has_clock or slots.weekday)):
+        if slots.start or slots.day not in (None, parts.DaysAhead(0)) or (exact and (slots.has_clock or slots.weekday)):
             raise Conflict
     return slots

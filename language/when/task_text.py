@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from language.en import words
+from language.when.parts import Ahead
 from language.when.scan import PhraseMatch, Scan
 
 _LOOSE = frozenset(",-:;") | words.COURTESIES
@@ -17,6 +18,8 @@ def task_of(scan: Scan, found: Sequence[PhraseMatch]) -> str:
     position, after_opener = 0, False
     for start, end in [*gaps, (len(scan.tokens), len(scan.tokens))]:
         if piece := _piece(scan, position, start, opening=after_opener or not pieces):
+            if pieces and after_opener and scan.key(position) == "to" and any(each.has(Ahead) for each in found):
+                pieces[-1] = f"{pieces[-1].rstrip('.')}:"  # The event, and then what to do ahead of it.
             pieces.append(piece)
             after_opener = False
         after_opener |= (start, end) in scan.opener_spans

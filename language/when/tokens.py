@@ -46,6 +46,6 @@ def tokenize(text: str) -> list[Token]:
         else:
             key = unicodedata.normalize("NFKC", word.translate(_PLAIN)).casefold()
         start, end = found.span()
-        tokens.append(Token(corrected(key) if 4 < len(key) < 11 else key, word, start, end, start == last_end))
+        tokens.append(Token(corrected(key) if 1 < len(key) < 12 else key, word, start, end, start == last_end))
         last_end = end
     return tokens

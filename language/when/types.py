@@ -36,6 +36,14 @@ class ResolveContext:
 
 
 @dataclass(frozen=True)
+class Notice:
+    """The reminders that come ahead of an event, earliest first."""
+
+    schedules: tuple[Schedule, ...]
+    event: str  # When the event is, for the reminders' text: "Thu 14 Jan 10:15".
+
+
+@dataclass(frozen=True)
 class Resolved:
     schedule: Schedule
     other: datetime | None = None  # The second most likely reading, offered as a button.

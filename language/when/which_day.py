@@ -11,6 +11,7 @@ from core.schedule import Pick
 from language.when.parts import (
     MONTHS,
     WEEKDAYS,
+    Beside,
     Dates,
     Day,
     DaysAhead,
@@ -47,10 +48,20 @@ def candidates(day: Day, context: ResolveContext, *, timed: bool) -> list[date]:
             return [monday + timedelta(days=weekday) for weekday in weekdays or (usual,)]
         case Shifted(base, length):
             return [shifted(each, length) for each in candidates(base, context, timed=False)]
+        case Beside():
+            return [_beside(each, day) for each in candidates(day.base, context, timed=False)]
         case EitherOrder():
             return candidates(in_order(day, context), context, timed=timed)
         case Dates():
             return _dates(day, context)
+
+
+def _beside(base: date, day: Beside) -> date:
+    ahead = day.weekday - base.weekday()
+    if day.n == 0:
+        return shifted(base, Length(days=(ahead + 3) % 7 - 3))
+    first = (ahead - 1) % 7 + 1 if day.n > 0 else ahead % 7 - 7
+    return shifted(base, Length(days=first + 7 * (day.n - 1 if day.n > 0 else day.n + 1)))
 
 
 def shifted(day: date, length: Length) -> date:
@@ -101,7 +112,8 @@ def _dates(dates: Dates, context: ResolveContext) -> list[date]:
         if (first := found[0]).weekday() != dates.weekday:
             nearest = first + timedelta(days=(dates.weekday - first.weekday() + 3) % 7 - 3)
             problem = f"{first.day} {first:%B} is a {first:%A}, not a {WEEKDAYS[dates.weekday]}."
-            raise Unclear(problem, days=(first, nearest))
+            fitting = [day for day in found[1:] if day.weekday() == dates.weekday and not dates.month.number]
+            raise Unclear(problem, days=(first, nearest, *fitting))
         return found[:1]
     # Today's date at an hour that has gone is a slip, not a plan for next year.
     return found[:1] if dates.month.number and found[0] == context.today else found
@@ -109,7 +121,10 @@ def _dates(dates: Dates, context: ResolveContext) -> list[date]:
 
 def _months(month: Month, today: date) -> Iterator[tuple[int, int]]:
     if month.number is None:
-        aheads = range(13) if month.months_ahead is None else [month.months_ahead]
+        aheads = list(range(13)) if month.months_ahead is None else [month.months_ahead]
+        if month.of_quarter is not None:
+            first = 3 * month.quarters_ahead + month.of_quarter - (today.month - 1) % 3
+            aheads = [first, first + 3]
         indexes = (today.year * 12 + today.month - 1 + ahead for ahead in aheads)
         return ((index // 12, index % 12 + 1) for index in indexes)
     year = month.year if month.years_ahead is None else today.year + month.years_ahead

@@ -11,10 +11,25 @@ from language.en.time_rules import (
     days,
     frame,
     lengths,
+    notice,
     numbers,
     repeats,
     starts_and_ends,
+    windows,
     zones,
 )
 
-__all__ = ["clocks", "dates", "day_parts", "days", "frame", "lengths", "numbers", "repeats", "starts_and_ends", "zones"]
+__all__ = [
+    "clocks",
+    "dates",
+    "day_parts",
+    "days",
+    "frame",
+    "lengths",
+    "notice",
+    "numbers",
+    "repeats",
+    "starts_and_ends",
+    "windows",
+    "zones",
+]

@@ -14,10 +14,13 @@ phrases("short_half", {"~a": "am", "~p": "pm"})
 phrases("o'clock", {"o'clock|oclock": True, "o '? clock": True})
 phrases("at", {"at|@|by|around": True, "at|@|by <roughly>": True})
 phrases("or_so", {"-? ish": True, "sharp|approximately|exactly": True, "or so": True, "on the dot": True})
+phrases("or_so", {"at the latest": True})
+phrases("at", {"no|not later than": True, "approx|approximately|circa|roughly": True})
 phrases(
     "named_clock",
     {"the? noon|midday": ClockTime(12), "mid -? day": ClockTime(12), "12|twelve? midnight": ClockTime(24)},
 )
+phrases("named_clock", {"mid -? night": ClockTime(24), "noonish|noontime": ClockTime(12), "high noon": ClockTime(12)})
 
 
 @rule("named_clock", "<number> {noon|midday|midnight}")
@@ -60,7 +63,17 @@ def spoken(hour: ClockTime, minute: int) -> ClockTime:
     return replace(hour, minute=minute)
 
 
-same("spoken_minute", "oh|o <ones>")
+@rule("loose_clock", "<number_word> <spoken_minute>")
+def spoken_on_the_24_hour_clock(hour: int, minute: int) -> ClockTime | None:
+    return ClockTime(hour, minute) if 12 < hour < 24 else None
+
+
+@rule("short_clock", "oh|o|zero? <number_word> hundred hours?")
+def hundred_hours(hour: int) -> ClockTime | None:
+    return ClockTime(hour) if hour < 24 else None
+
+
+same("spoken_minute", "oh|o|zero -? <ones>")
 same("loose_clock", "<hour>")
 same("digit_clock", "<colon_clock>", "<loose_clock>", "<run-together_clock>")
 same("spoken_minute", "<minute_in_words>")
@@ -72,6 +85,16 @@ def minute_of_ten_or_more(minute: int) -> int | None:
     return minute if 10 <= minute < 60 else None
 
 
+@rule("full_clock", "<colon_clock> pm")
+def needless_pm(clock: ClockTime) -> ClockTime | None:
+    return clock if clock.hour > 12 else None
+
+
+@rule("full_clock", "<digit_clock> in the morning")
+def after_midnight(clock: ClockTime) -> ClockTime | None:
+    return replace(clock, hour=0, exact=True) if clock.hour == 12 else None
+
+
 @rule("full_clock", "<digit_clock> ~.|ish? <half>", "<hour> <hour_mark> <half>", "<colon_clock> <short_half>")
 def with_half(clock: ClockTime, *marks: object) -> ClockTime:
     evening = marks[-1] == "pm"
@@ -80,9 +103,9 @@ def with_half(clock: ClockTime, *marks: object) -> ClockTime:
     return replace(clock, hour=clock.hour % 12 + (12 if evening else 0), exact=True)
 
 
-@rule("full_clock", "<hour> <digits> <half>")
+@rule("full_clock", "<hour> <digits> <half>", "<hour> ~h|;|,|- ~<digits> <half>")
 def spaced(hour: ClockTime, minute: Token, half: str) -> ClockTime | None:
-    valid = len(minute.text) == 2 and int(minute.text) > 12
+    valid = len(minute.text) == 2 and (int(minute.text) > 12 or minute.text.startswith("0"))
     return with_half(replace(hour, minute=int(minute.text)), half) if valid else None
 
 
@@ -128,7 +151,17 @@ def told(minutes: int, direction: str, hour: ClockTime) -> ClockTime | None:
     return replace(hour, shift=minutes * (60 if direction in ("past", "after") else -60)) if minutes < 60 else None
 
 
-@rule("told_clock", "half <whole_hour> $")
+@rule("told_clock", "<number> past <whole_hour>")
+def any_minutes_past(minutes: int, hour: ClockTime) -> ClockTime | None:
+    return told(minutes, "past", hour)
+
+
+@rule("told_clock", "a? quarter of <whole_hour> $")
+def quarter_of(hour: ClockTime) -> ClockTime:
+    return replace(hour, shift=-900)
+
+
+@rule("told_clock", "half <whole_hour> $", "<hour> and a half $")
 def half_past_in_britain(hour: ClockTime) -> ClockTime:
     return replace(hour, shift=1800)
 
@@ -142,11 +175,13 @@ same("marked_clock", "<full_clock>", "<colon_clock>")
 same("clock", "<full_clock>", "<colon_clock>", "<told_clock>", "<short_clock>", "<loose_clock>")
 
 
-@rule("clocks", "<clock> ,|&|/|and at? <clocks>", "<clock> , and at? <clocks>")
+@rule("clocks", "<clock> ,|&|and at? <clocks>", "<clock> , and at? <clocks>", "<marked_clock> / <clocks>")
+@rule("clocks", "<clock> / <marked_clocks>")
 def more_clocks(first: ClockTime, rest: tuple[ClockTime, ...]) -> tuple[ClockTime, ...] | None:
     return (first, *rest) if len(rest) < 12 else None
 
 
+@rule("marked_clocks", "<marked_clock>")
 @rule("clocks", "<full_clock>", "<colon_clock>", "<clock> $")
 def last_clock(clock: ClockTime) -> tuple[ClockTime, ...]:
     return (clock,)
@@ -182,7 +217,7 @@ def bare_short_time(clock: ClockTime) -> Phrase:
     return phrase(Times((clock,)), sure=Confidence.EDGE if clock.hour > 12 and not clock.or_length else Confidence.WEAK)
 
 
-@rule("phrase", "<loose_clock>", "<run-together_clock>")
+@rule("phrase", "<loose_clock>")
 def bare_number(clock: ClockTime) -> Phrase | None:
     whole_and_large = clock.hour > 12 and not clock.minute
     if whole_and_large or clock.hour > 23 or clock.minute > 59:
@@ -190,11 +225,27 @@ def bare_number(clock: ClockTime) -> Phrase | None:
     return phrase(Times((clock,)), sure=Confidence.NUMBER)
 
 
+@rule("phrase", "<run-together_clock>")
+def bare_digits(clock: ClockTime) -> Phrase | None:
+    is_a_year = clock.hour == 20 and clock.minute % 15
+    return None if is_a_year else bare_number(clock)
+
+
+@rule("phrase", "<hour> ~. ~<digits>")
+def dotted_full_hour(hour: ClockTime, minute: Token) -> Phrase | None:
+    return phrase(Times((hour,)), sure=Confidence.NUMBER) if minute.text == "00" else None
+
+
 @rule("phrase", "<at>? <clocks>")
 def several_times(at: bool | None, clocks: tuple[ClockTime, ...]) -> Phrase | None:
     if len(clocks) < 2 or not (at or clocks[0].exact):
         return None
     return phrase(Times(clocks), sure=Confidence.FULLY if any(clock.exact for clock in clocks) else Confidence.LIKELY)
+
+
+@rule("phrase", "from|between <digit_clock> to|until|till|til|through|and|- <digit_clock>")
+def stretch_on_the_24_hour_clock(start: ClockTime, end: ClockTime) -> Phrase | None:
+    return stretch(replace(start, exact=True), end) if end.hour > 12 else None
 
 
 @rule("phrase", "from <clock> to|until|till|til|through|- <clock>", "between <clock> and|to|-|& <clock>")

@@ -4,7 +4,18 @@ from dataclasses import replace
 from datetime import time
 
 from language.when.grammar import phrases, rule, same
-from language.when.parts import Confidence, Day, DayPart, DayParts, DaysAhead, PastTheHour, Phrase, SameTime, phrase
+from language.when.parts import (
+    Confidence,
+    Day,
+    DayPart,
+    DayParts,
+    DaysAhead,
+    PastTheHour,
+    Phrase,
+    SameTime,
+    Weekday,
+    phrase,
+)
 from language.when.tokens import Token
 
 MORNING = DayPart("morning", time(9), time(11))
@@ -46,6 +57,8 @@ phrases(
         "at|after|before|with breakfast": replace(MORNING, usual=time(8), personal=True),
         "before work|school": replace(MORNING, usual=time(7, 30), personal=True),
         "after school": replace(AFTERNOON, usual=time(16), personal=True),
+        "at|before|around|by dawn|sunrise|daybreak": replace(MORNING, usual=time(6), personal=True),
+        "at|before|after|around|by dusk|sunset|sundown|nightfall": replace(EVENING, personal=True),
         "after work": replace(EVENING, personal=True),
         "at|before|with dinner|supper|dinnertime|teatime time?": replace(EVENING, personal=True),
         "after dinner|supper": replace(EVENING, usual=time(20), personal=True),
@@ -80,9 +93,23 @@ def part_of_today(part: DayPart) -> Phrase:
 
 @rule("phrase", "{late|early} this {morning|afternoon|evening}", "{late|early} {tonight}")
 def end_of_a_part_of_today(end: str, name: str) -> Phrase:
+    return end_of_a_part(end, DaysAhead(0), name)
+
+
+@rule("phrase", "{late|early} on? <day> {morning|afternoon|evening|night}")
+def end_of_a_part(end: str, day: Day, name: str) -> Phrase:
     part = {"morning": MORNING, "afternoon": AFTERNOON, "evening": EVENING}.get(name, NIGHT)
     hour = part.latest.hour if end == "late" else part.usual.hour - (2 if part in (MORNING, AFTERNOON) else 0)
-    return part_of_today(replace(part, usual=time(hour)))
+    return part_of_a_day(replace(part, usual=time(hour)), day)
+
+
+@rule("phrase", "at|by? the? end of <near_day>", "at|by? the? end of <named_weekday>")
+def end_of_a_day(day: Day) -> Phrase:
+    return part_of_a_day(END_OF_DAY, day)
+
+
+rule("named_weekday", "this? <long_weekday>")(Weekday)
+phrases("phrase", {"this am": part_of_today(MORNING), "this pm": part_of_today(AFTERNOON)})
 
 
 @rule("phrase", "on|in? the <day_part> of <any_day>")
@@ -100,7 +127,7 @@ phrases(
         "at the top of the hour": phrase(PastTheHour(0)),
     },
 )
-phrases("phrase", {"later|by? tonight|tonite|tn": phrase(DaysAhead(0), DayParts((NIGHT,)))})
+phrases("phrase", {"later|by? tonight|tn": phrase(DaysAhead(0), DayParts((NIGHT,)))})
 phrases("phrase", {"last night": phrase(DaysAhead(-1), DayParts((NIGHT,)), sure=Confidence.EDGE)})
 
 

@@ -7,10 +7,12 @@ from core.schedule import WEEKEND, Pick
 from language.when.grammar import as_phrase, phrases, rule, same
 from language.when.parts import (
     WEEKDAYS,
+    Beside,
     Confidence,
     Dates,
     Day,
     DaysAhead,
+    Delay,
     EitherOrder,
     Length,
     Month,
@@ -39,7 +41,9 @@ phrases(
         "yesterday": DaysAhead(-1),
     },
 )
-phrases("week_ahead", {"this week": 0, "the? current week": 0, "the? next|following|coming week": 1})
+phrases(
+    "week_ahead", {"this week": 0, "the? current week": 0, "this coming week": 1, "the? next|following|coming week": 1}
+)
 phrases("week_ahead", {"the? week after next": 2})
 phrases(
     "day",
@@ -50,6 +54,10 @@ phrases(
         "eow": Week(0, (4, 6)),
         "the? start|beginning of the week": Weekday(0),
         "early next week": Week(1, (0,)),
+        "mid -? next week": Week(1, (2,)),
+        "late next week": Week(1, (3, 4)),
+        "the? weekend after next": Week(2, WEEKEND),
+        "the? day after next": DaysAhead(2),
         "next month": Shifted(DaysAhead(0), Length(months=1)),
         "next year": Shifted(DaysAhead(0), Length(months=12)),
         "the? next business|working day": Shifted(DaysAhead(0), Length(workdays=1)),
@@ -64,7 +72,18 @@ def shorthand(two: Token, rest: str) -> DaysAhead | None:
     return DaysAhead(int(rest != "day")) if two.text == "2" else None
 
 
-rule("day", "<long_weekday>", "this? coming|upcoming <weekday>", "the coming <weekday>")(Weekday)
+rule("day", "<long_weekday>", "this? coming|upcoming <weekday>", "the coming|upcoming|following <weekday>")(Weekday)
+rule("day", "following <long_weekday> $", "<long_weekday> coming $", "on the <long_weekday> $")(Weekday)
+
+
+@rule("day", "<long_weekday> next $", "the next <long_weekday> $")
+def next_weekday(day: int) -> Weekday:
+    return Weekday(day, "next")
+
+
+@rule("day", "{this|next} week's <weekday> $")
+def weeks_weekday(which: str, day: int) -> Week:
+    return Week(int(which == "next"), (day,))
 
 
 @rule("day", "{this|next} <weekday>")
@@ -97,12 +116,19 @@ def week_after_weekday(day: int) -> Shifted:
     return Shifted(Weekday(day), Length(days=7))
 
 
-@rule("day", "<number> <weekdays> from now|today", "in <number> <weekdays>")
+@rule("day", "<long_weekday> fortnight $")
+def fortnight_after_weekday(day: int) -> Shifted:
+    return Shifted(Weekday(day), Length(days=14))
+
+
+@rule("day", "<number> <weekdays> from now|today", "in <number> <weekdays>", "<number> <weekdays> later|hence")
+@rule("day", "the? <ordinal> <weekday> from now|today", "<number> <long_weekday> from now|today")
 def counted_weekdays(number: int, day: int) -> Shifted:
     return Shifted(Weekday(day), Length(days=7 * (number - 1)))
 
 
 @rule("day", "<weekday> ,? <date>", "<weekday> ,? <short_date>", "<weekday> ,? <day_of_month>")
+@rule("day", "<weekday> ,? <loose_date>")
 def weekday_and_date(weekday: int, date: Dates | EitherOrder) -> Day:
     if isinstance(date, EitherOrder):
         return EitherOrder(replace(date.day_first, weekday=weekday), replace(date.month_first, weekday=weekday))
@@ -131,17 +157,58 @@ def shifted(length: Length, direction: str, base: Day) -> Shifted | None:
     return None if length.seconds else Shifted(base, -length if direction == "before" else length)
 
 
+@rule("day", "<any_base> +|plus <length>")
+def plus(base: Day, length: Length) -> Shifted | None:
+    return shifted(length, "after", base)
+
+
+same("any_base", "<near_day>", "<date>")
+
+
+@rule("day", "the? <ordinal> {day|week} after|from <any_day>")
+def nth_after(n: int, unit: str, base: Day) -> Shifted:
+    return Shifted(base, Length(days=n * (7 if unit == "week" else 1)))
+
+
+same("dated_day", "<date>", "<holiday>", "<near_day>", "<day_of_month> $", "<short_date>")
+
+
+@rule("day", "the? <place>? <weekday> {after|following|before} <dated_day>")
+def weekday_beside(place: int | None, weekday: int, direction: str, base: Day) -> Beside:
+    n = abs(place or 1)
+    return Beside(base, weekday, -n if direction == "before" else n)
+
+
+@rule("day", "the? nearest|closest <weekday> to <dated_day>", "the? <weekday> nearest|closest to? <dated_day>")
+def nearest_weekday(weekday: int, base: Day) -> Beside:
+    return Beside(base, weekday, 0)
+
+
+@rule("phrase", "on? <weekday> ,? <length> from today")
+def weekday_weeks_away(weekday: int, length: Length) -> Phrase | None:
+    return phrase(Weekday(weekday), Delay(length)) if length.days and not length.days % 7 else None
+
+
 @rule("day", "a week on <long_weekday>", "a week <near_day>", "<near_day> week $")
 def a_week_on(base: int | DaysAhead) -> Shifted:
     return Shifted(Weekday(base) if isinstance(base, int) else base, Length(days=7))
 
 
-as_phrase(Confidence.FULLY, "on|by|at|over|around? <day>", "on|by <holiday>", "due on|by? <day>")
+as_phrase(Confidence.FULLY, "on|by|at|over|around? <day>", "later <near_day>", "on|by <holiday>", "due on|by? <day>")
 as_phrase(Confidence.FULLY, "on|by <short_weekday>", part=Weekday)
 as_phrase(Confidence.EDGE, "<short_weekday>", part=Weekday)
 as_phrase(Confidence.LIKELY, "on|by <short_date>")
 as_phrase(Confidence.EDGE, "<short_date>", "on|by <day_of_month>")
-as_phrase(Confidence.WEAK, "<day_of_month>", "<holiday>")
+as_phrase(Confidence.WEAK, "<day_of_month>", "this|next? <holiday>")
+as_phrase(Confidence.NUMBER, "<loose_date>")
+phrases("phrase", {"on? the? next|following day $": phrase(DaysAhead(1), sure=Confidence.WEAK)})
+phrases("phrase", {"tomorrow's|tomorrows $": phrase(DaysAhead(1), sure=Confidence.WEAK)})
+
+
+@rule("phrase", "on the <digits> $")
+def number_as_a_day(number: Token) -> Phrase | None:
+    day = int(number.text)
+    return phrase(Dates((Pick(day),)), sure=Confidence.WEAK) if 0 < day <= 31 else None
 
 
 @rule("phrase", "in|by|during <named_month>", "next <named_month>")

@@ -1,7 +1,7 @@
 """Lengths of time, and waits."""
 
 from language.when.grammar import as_phrase, phrases, rule, same
-from language.when.parts import Ahead, Confidence, Delay, Length, Phrase, Vague, phrase
+from language.when.parts import NO_ANCHOR, Confidence, Delay, Length, Phrase, Vague, phrase
 from language.when.tokens import Token
 
 HOUR = Length(seconds=3600)
@@ -13,10 +13,11 @@ phrases(
         "m|mn|min|mins|minute|minutes": Length(seconds=60),
         "h|hr|hrs|hour|hours": HOUR,
         "d|day|days": Length(days=1),
-        "w|wk|wks|week|weeks": Length(days=7),
+        "w|week|weeks": Length(days=7),
         "fortnight|fortnights": Length(days=14),
-        "mo|mos|mth|mths|month|months": Length(months=1),
-        "y|yr|yrs|year|years": Length(months=12),
+        "mo|mos|month|months": Length(months=1),
+        "y|yrs|year|years": Length(months=12),
+        "decade|decades": Length(months=120),
         "business|working|work days|day": Length(workdays=1),
         "workday|workdays|weekdays": Length(workdays=1),
     },
@@ -52,20 +53,25 @@ def hours_and_minutes(hours: Token, minutes: Token) -> Length | None:
     return Length(seconds=int(hours.text) * 3600 + int(minutes.text) * 60) if valid else None
 
 
+@rule("term", "<amount> hour|hours|hr|hrs and <number> $")
+def hours_and_some(hours: float, minutes: int) -> Length | None:
+    return Length(seconds=round(hours * 3600) + minutes * 60) if minutes < 60 and hours < 100 else None
+
+
 same("length", "<term>")
 
 
 @rule("length", "<term> ,|and|&|+? <term>")
-@rule("length", "<term> ,? <term> ,? and? <term>")
+@rule("length", "<term> ,? and? <term> ,? and? <term>", "<term> ,? <term> ,? <term> ,? and? <term>")
 def falling_terms(*terms: Length) -> Length | None:
     sizes = [each.about for each in terms]
     return sum(terms, Length()) if sizes == sorted(set(sizes), reverse=True) else None
 
 
-phrases("from_now", {"from now": True, "hence": True, "time|'s|s": True, "' time": True, "or so": True})
+phrases("from_now", {"from right? now": True, "hence": True, "time|'s|s": True, "' time": True, "or so": True})
 
 
-@rule("phrase", "in|within <roughly>? <length> <from_now>?", "<roughly>? <length> from now")
+@rule("phrase", "in|within <roughly>? <length> <from_now>?", "<roughly>? <length> from|after right? now")
 @rule("phrase", "in <roughly>? <length> ~' time")
 def wait(_: bool | None, length: Length, __: bool | None = None) -> Phrase:
     return phrase(Delay(length))
@@ -79,11 +85,26 @@ def wait_in_possessive(amount: float, word: str) -> Phrase | None:
     return phrase(Delay(length)) if length else None
 
 
-as_phrase(Confidence.LIKELY, "after <length>", "<length> hence", "+ <length>", part=Delay)
-as_phrase(Confidence.WEAK, "<length> later?", part=Delay)
+as_phrase(Confidence.LIKELY, "after <length>", "<length> hence", "now? + <length>", "now plus <length>", part=Delay)
+as_phrase(Confidence.FULLY, "after <length> from now", part=Delay)
+as_phrase(Confidence.WEAK, "<length> later?", "<length> out|on $", part=Delay)
+same("coming_length", "next|coming|upcoming|following <length>")
 
 
-@rule("phrase", "in <number> $")
+@rule("phrase", "in|within|over|during the <coming_length>", "in|within next <length>", "in|within the next <unit>")
+def within(length: Length) -> Phrase:
+    return phrase(Delay(length, stretch=True), sure=Confidence.LIKELY)
+
+
+@rule("phrase", "the? coming|upcoming <length>")
+def coming_stretch(length: Length) -> Phrase:
+    return phrase(Delay(length, stretch=True), sure=Confidence.WEAK)
+
+
+phrases("phrase", {"within the hour": phrase(Delay(HOUR))})
+
+
+@rule("phrase", "in about|around? <number> $")
 def minutes_understood(minutes: int) -> Phrase | None:
     is_round = minutes % 5 == 0 and minutes <= 90
     return phrase(Delay(Length(seconds=minutes * 60)), sure=Confidence.WEAK) if is_round else None
@@ -94,14 +115,9 @@ def gone_by(length: Length) -> Phrase:
     return phrase(Delay(-length), sure=Confidence.LIKELY)
 
 
-as_phrase(
-    Confidence.LIKELY, "<length> before|earlier|early|beforehand|prior|ahead it? $", "<length> in advance", part=Ahead
-)
-
-
-@rule("phrase", "<length> before|after")
+@rule("phrase", "<length> after")
 def beside_something_else(_: Length) -> Phrase:
-    return phrase(Vague("That counts from something I can't pin down."), sure=Confidence.LIKELY)
+    return phrase(Vague(NO_ANCHOR), sure=Confidence.LIKELY)
 
 
 @rule("phrase", "in <number> to|or|- <length>", "in <number> to|or|- <number> $")

@@ -31,14 +31,14 @@ def compound(tens: int, ones: int) -> int:
     return tens + ones
 
 
-@rule("number", "a|one hundred and? <number_word>?")
-def hundred(rest: int | None) -> int:
-    return 100 + (rest or 0)
+@rule("number", "a? <ones>? hundred and? <number_word>?")
+def hundred(hundreds: int | None, rest: int | None) -> int:
+    return 100 * (hundreds or 1) + (rest or 0)
 
 
 phrases("fraction", {"a|one? half": 0.5, "a|one? quarter": 0.25, "three -? quarters": 0.75})
 phrases("fraction", {"1⁄2": 0.5, "1⁄4": 0.25, "3⁄4": 0.75})
-phrases("amount", {"a|an|another": 1, "a? couple|pair of?": 2, "a? few": 3})
+phrases("amount", {"a|an|another": 1, "a? couple|pair of?": 2, "a? few": 3, "a dozen": 12})
 same("amount", "<number> more?", "another <number>", "<fraction> of? a|an?")
 
 

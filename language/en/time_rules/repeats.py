@@ -1,12 +1,14 @@
 """Repeats, and the days that narrow them."""
 
 from core.schedule import WEEKEND, WORKDAYS, Pick
+from language.en.time_rules.dates import picks_of_a_quarter, picks_of_a_year
 from language.en.time_rules.day_parts import AFTERNOON, EVENING, MORNING, NIGHT
 from language.en.time_rules.lengths import term
 from language.when.grammar import as_phrase, phrases, rule, same
 from language.when.parts import (
     AfterDone,
     Cadence,
+    ClockTime,
     Confidence,
     Dates,
     DayPart,
@@ -17,6 +19,7 @@ from language.when.parts import (
     OnDays,
     PastTheHour,
     Phrase,
+    Times,
     Vague,
     phrase,
 )
@@ -24,7 +27,9 @@ from language.when.tokens import Token
 
 DAILY, WEEKLY, MONTHLY, YEARLY = Cadence("day"), Cadence("week"), Cadence("month"), Cadence("year")
 
-phrases("every", {"every|each|ev|evry|evey single?": 1, "every other|alternate|second": 2, "on? alternate": 2})
+phrases(
+    "every", {"every|each|ev single?": 1, "each and every": 1, "every other|alternate|second": 2, "on? alternate": 2}
+)
 
 
 def _cadence(length: Length | None) -> Cadence | None:
@@ -49,6 +54,11 @@ def every_length(length: Length) -> Cadence | None:
     return _cadence(length)
 
 
+@rule("cadence", "every|each <unit> and a half")
+def every_unit_and_a_half(unit: Length) -> Cadence | None:
+    return _cadence(term(1.5, unit))
+
+
 phrases("cadence", {"everyday": DAILY, "every|each quarter": Cadence("month", 3)})
 phrases(
     "cadence_word",
@@ -61,6 +71,9 @@ phrases(
         "bi - weekly": Cadence("week", 2),
         "monthly": MONTHLY,
         "quarterly": Cadence("month", 3),
+        "half -? yearly": Cadence("month", 6),
+        "semiannually": Cadence("month", 6),
+        "semi -? annually": Cadence("month", 6),
         "yearly|annually": YEARLY,
     },
 )
@@ -136,14 +149,21 @@ def more_days(first: tuple[int, ...], rest: tuple[int, ...]) -> tuple[int, ...] 
 
 
 same("any_days", "<day_list>", "<one_of_a_group>")
+same("plural_days", "<day_group>")
+rule("plural_days", "<weekdays>")(one_day)
+phrases("weekend", {"weekend": WEEKEND})
 
 
-@rule("phrase", "<every> <any_days>")
-def every_weekday(number: int, days: tuple[int, ...]) -> Phrase:
+@rule("phrase", "<every> <any_days>", "every <number> <plural_days>", "every <ordinal> <weekend>")
+def every_weekday(number: int, days: tuple[int, ...]) -> Phrase | None:
+    if number > 1 and days == WORKDAYS:
+        return phrase(Vague("I can't count in working days. Name the days, as in “every Monday and Thursday”."))
+    if number < 1:
+        return None
     return phrase(Cadence("week", number), OnDays(days))
 
 
-@rule("phrase", "{on|at}? <day_list>")
+@rule("phrase", "{on|at}? all? <day_list>")
 def several_days(on: str | None, days: tuple[int, ...]) -> Phrase | None:
     return phrase(OnDays(days), sure=Confidence.LIKELY if on else Confidence.EDGE) if len(days) > 1 else None
 
@@ -157,8 +177,19 @@ phrases("day_parts", {"mornings": MORNING, "afternoons": AFTERNOON, "evenings": 
 
 
 @rule("phrase", "<every> <day_part>", "<every> <day_part> and|& every? <day_part>")
-def every_day_part(number: int, *parts: DayPart) -> Phrase:
-    return phrase(Cadence("day", number), DayParts(parts))
+@rule("phrase", "every <number> <day_parts>", "every <ordinal> <day_part>")
+def every_day_part(number: int, *parts: DayPart) -> Phrase | None:
+    return phrase(Cadence("day", number), DayParts(parts)) if number else None
+
+
+@rule("phrase", "in? the? <day_parts>")
+def plural_day_part(part: DayPart) -> Phrase:
+    return phrase(DAILY, DayParts((part,)), sure=Confidence.WEAK)
+
+
+@rule("phrase", "every|each <full_clock> $")
+def every_clock(clock: ClockTime) -> Phrase:
+    return phrase(DAILY, Times((clock,)))
 
 
 @rule("phrase", "on? <any_days> <day_parts>", "on? <any_days> in the <day_parts>")
@@ -176,14 +207,38 @@ def except_days(days: tuple[int, ...]) -> Phrase:
     return phrase(Except(days), sure=Confidence.LIKELY)
 
 
+@rule("phrase", "on|at? <picks> of|in every|each quarter")
+def picks_of_every_quarter(picks: tuple[Pick, ...]) -> Phrase | None:
+    return phrase(Cadence("month", 3), date) if (date := picks_of_a_quarter(picks)) else None
+
+
 @rule("phrase", "on|at? <picks> of|in? <cadence>")
 def picks_of_every_month(picks: tuple[Pick, ...], cadence: Cadence) -> Phrase | None:
+    if cadence.unit == "year":
+        return phrase(cadence, date) if (date := picks_of_a_year(picks)) else None
+    if cadence.unit == "week" and picks in ((Pick(1),), (Pick(-1),)):
+        return phrase(cadence, OnDays((0 if picks[0].n == 1 else 4,)))
     return phrase(cadence, Dates(picks)) if cadence.unit == "month" else None
+
+
+@rule("day_numbers", "the|day|days? <day_number>", "the|day|days? <day_number> ,|and|& <day_numbers>")
+def day_numbers(first: int, rest: tuple[Pick, ...] = ()) -> tuple[Pick, ...]:
+    return (Pick(first), *rest)
+
+
+@rule("phrase", "on? <day_numbers> of <cadence>")
+def numbers_of_every_month(picks: tuple[Pick, ...], cadence: Cadence) -> Phrase | None:
+    return phrase(cadence, Dates(picks)) if cadence.unit == "month" else None
+
+
+@rule("phrase", "<cadence> on <day_numbers> $", "<cadence_word> on <day_numbers> $")
+def every_month_on_numbers(cadence: Cadence, picks: tuple[Pick, ...]) -> Phrase | None:
+    return numbers_of_every_month(picks, cadence)
 
 
 @rule("phrase", "<cadence> on|at <picks>", "<cadence_word> on|at <picks>")
 def every_month_on(cadence: Cadence, picks: tuple[Pick, ...]) -> Phrase | None:
-    return picks_of_every_month(picks, cadence)
+    return picks_of_every_month(picks, cadence) if cadence.unit == "month" else None
 
 
 @rule("phrase", "every|each <picks> of the|each|every? month")
@@ -209,7 +264,7 @@ def several_days_of_a_month(month: int, places: tuple[int, ...]) -> Phrase | Non
     return phrase(Dates(tuple(map(Pick, places)), Month(month))) if len(places) > 1 else None
 
 
-@rule("phrase", "every|each <date>", "every|each <holiday>")
+@rule("phrase", "every|each <date>", "every|each <holiday>", "every|each <short_date>")
 def every_date(date: object) -> Phrase | None:
     return phrase(YEARLY if date.month.number else MONTHLY, date) if isinstance(date, Dates) else None
 

@@ -11,6 +11,7 @@ from language.when.parts import (
     DayPart,
     DayParts,
     DaysAhead,
+    Delay,
     For,
     Length,
     Month,
@@ -26,7 +27,21 @@ from language.when.parts import (
 phrases("starting", {"starting|beginning|starts|commencing on|from|at?": True, "as of|from": True})
 
 
-@rule("phrase", "<starting> <any_day>", "{from} <any_day> on|onwards?")
+phrases("next_period", {"next month": Dates((Pick(1),), Month(months_ahead=1))})
+phrases("next_period", {"next year": Dates((Pick(1),), Month(1, years_ahead=1))})
+
+
+@rule("next_period", "<year>")
+def start_of_a_year(year: int) -> Dates:
+    return Dates((Pick(1),), Month(1, year))
+
+
+@rule("phrase", "<starting> in <length>", "<starting> <length> from now")
+def starting_after(_: bool, length: Length) -> Phrase:
+    return phrase(Delay(length), sure=Confidence.LIKELY)
+
+
+@rule("phrase", "<starting> in? <next_period>", "<starting> <any_day>", "{from} <any_day> on|onwards?")
 def starting_on(_: object, day: Day) -> Phrase:
     return phrase(Start(day), sure=Confidence.LIKELY)
 
@@ -45,7 +60,8 @@ phrases("phrase", {"starting now": phrase(sure=Confidence.WEAK), "from now on": 
 phrases(
     "until",
     {
-        "until|till|til|untill|upto|through|thru": True,
+        "until|till|til|upto|through|thru": True,
+        "from now until|till|to|through": True,
         "last time|one on?": True,
         "up to|until": True,
         "ending|ends|stopping|stop on?": True,
@@ -53,7 +69,17 @@ phrases(
 )
 
 
-@rule("phrase", "<until> <any_day> inclusive?", "<until> <any_day> at? <marked_clock>")
+@rule("phrase", "through|thru <named_month>", "until|till <named_month> inclusive")
+def through_month(month: Month) -> Phrase:
+    return phrase(Until(Dates((Pick(-1),), month), None), sure=Confidence.LIKELY)
+
+
+@rule("phrase", "from <named_month> to|through|thru|- <named_month>", "between <named_month> and <named_month>")
+def between_months(first: Month, last: Month) -> Phrase:
+    return between_days(Dates((Pick(1),), first), Dates((Pick(-1),), last))
+
+
+@rule("phrase", "<until> <next_period>", "<until> <any_day> inclusive?", "<until> <any_day> at? <marked_clock>")
 def until_day(_: bool, day: Day, clock: ClockTime | None = None) -> Phrase:
     return phrase(Until(day, clock), sure=Confidence.LIKELY)
 
@@ -103,7 +129,8 @@ def next_few_nights(_: bool, times: int, part: DayPart) -> Phrase:
 as_phrase(Confidence.LIKELY, "for? the? next <length>", "for the? next? <length>", "for the next <unit>", part=For)
 
 
-@rule("phrase", "{for}? <times>", "{stop|stopping} after <times>", "{stop|stopping} after <number>")
-@rule("phrase", "{x|×} <number>")
+@rule("phrase", "{for}? <times>", "{for}? <times> in total|all", "up {to} <times>", "{for}? a total of <times>")
+@rule("phrase", "{stop|stopping} after <times>", "{stop|stopping} after <number>")
+@rule("phrase", "{x|×} <number> $")
 def for_times(word: str | None, times: int) -> Phrase:
     return phrase(Count(times), sure=Confidence.LIKELY if word else Confidence.WEAK)
