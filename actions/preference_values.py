@@ -10,8 +10,9 @@ from agenda import brief_schedule
 from core import formatting
 from core.errors import Refusal
 from core.message import clip
-from core.user import MAX_NUDGES_A_DAY, Caller, Defaults, Hours, User
+from core.user import MAX_NUDGES_A_DAY, Caller, Defaults, User
 from language.en import quiet_requests
+from language.when.hours import read_clock, read_hours
 
 
 @dataclass(frozen=True)
@@ -61,10 +62,9 @@ def _parse_clock(text: str) -> int:
 def _parse_time(text: str) -> time | None:
     if text.lower() in ("off", "on"):
         return brief_schedule.USUAL_TIME if text.lower() == "on" else None
-    found = re.fullmatch(r"(?:at\s+)?([01]?\d|2[0-3])(?:[:.]([0-5]\d))?\s*([ap]m)?", text.lower())
-    if not found or (found[3] and int(found[1]) > 12):
+    if (clock := read_clock(text)) is None:
         raise ValueError("should be a time such as 07:30, or off")
-    return time(int(found[1]) % 12 + 12 * (found[3] == "pm") if found[3] else int(found[1]), int(found[2] or 0))
+    return clock
 
 
 # Buttons that were sent name a preference and a choice by position, so add new ones only at the ends.
@@ -76,7 +76,7 @@ PREFERENCES = {
     "quiet_hours": Preference(
         "Quiet hours",
         "no nudges then; reminders still come",
-        Hours.parse,
+        read_hours,
         ("21:00-07:00", "22:00-08:00", "23:00-07:00", "00:00-09:00", "off"),
     ),
     "daily_nudges": Preference(

@@ -12,6 +12,7 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 from core.errors import OperatorError
 from core.user import Defaults, Hours
 from core.zones import find_zone
+from language.when.hours import read_hours
 
 PREFIX = "BETIMES_"
 
@@ -59,7 +60,7 @@ def check_zone(text: str) -> str:
 
 
 def _hours(value: object) -> object:
-    return Hours.parse(value) if isinstance(value, str) else value
+    return read_hours(value) if isinstance(value, str) else value
 
 
 def _words(value: object) -> object:

@@ -1,8 +1,7 @@
 """Users, their preferences, and the `Caller` for whom a piece of work is done."""
 
-import re
 from dataclasses import dataclass
-from datetime import date, datetime, time
+from datetime import date, datetime, time, timedelta
 from enum import StrEnum
 from typing import Literal
 from zoneinfo import ZoneInfo
@@ -36,16 +35,9 @@ class Hours:
 
     @classmethod
     def parse(cls, text: str) -> "Hours":
-        if text.strip().lower() == "off":
-            return cls(time(0), time(0))
-        clock = r"\s*([01]?\d|2[0-4])(?:[:.]([0-5]\d))?\s*([ap]m)?\s*"
-        if not (found := re.fullmatch(f"{clock}(?:-|–|to){clock}", text.lower())):
-            raise ValueError("should look like 23:00-07:00 or 11pm-7am, or be off")
-        start, end = (
-            time(int(hour) % 12 + (12 if half == "pm" else 0) if half else int(hour) % 24, int(minute or 0))
-            for hour, minute, half in (found.group(1, 2, 3), found.group(4, 5, 6))
-        )
-        return cls(start, end)
+        """Return the hours that `str` wrote, such as "23:00-07:00". What people type goes through the time grammar."""
+        start, _, end = ("00:00-00:00" if text == "off" else text).partition("-")
+        return cls(time.fromisoformat(start), time.fromisoformat(end))
 
     def __contains__(self, moment: time) -> bool:
         if self.start <= self.end:
@@ -65,11 +57,17 @@ class Window:
     last_day: date | None = None  # Set where it holds just once.
 
     def __contains__(self, local: datetime) -> bool:
-        if self.last_day and local.date() > self.last_day:
+        if self.is_over(local) or (self.hours and local.time() not in self.hours):
             return False
-        if self.hours is None:
-            return local.weekday() in self.weekdays
-        return local.time() in self.hours and (local.weekday() - (local.time() < self.hours.start)) % 7 in self.weekdays
+        began_yesterday = self.hours is not None and local.time() < self.hours.start
+        return (local.weekday() - began_yesterday) % 7 in self.weekdays
+
+    def is_over(self, local: datetime) -> bool:
+        """Whether a window that holds just once has ended, which for one that crosses midnight is the next day."""
+        if self.last_day is None:
+            return False
+        end = self.hours.end if self.hours and self.hours.end < self.hours.start else time(0)
+        return (local.date(), local.time()) >= (self.last_day + timedelta(days=1), end)
 
     def __str__(self) -> str:
         named: dict[tuple[int, ...], str] = {EVERY_DAY: "", WORKDAYS: "weekdays", WEEKEND: "weekends"}

@@ -21,7 +21,7 @@ async def try_request(turn: Turn, text: str) -> bool:
         return False
     before, rest = turn.user.preferences, quiet_requests.rest_of_request(text)
     about = re.search(r"(?i)\babout\s+(.+?)(?:\s+(?:again|any ?more|please))*$", rest or "")
-    if after := quiet_requests.stricter_preferences(text, before, turn.speaker.local.date()):
+    if after := quiet_requests.stricter_preferences(text, before, turn.speaker):
         if after.daily_nudges == before.daily_nudges and (after.dnd != before.dnd or rest):
             await set_preference(turn, "dnd", after.dnd)
             windows = "; ".join(map(str, after.dnd))

@@ -1,20 +1,26 @@
 """Reads requests for quiet, such as "don't message me before ten". They can only make the gate stricter."""
 
 import re
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from datetime import date, datetime, time, timedelta
+from datetime import datetime, time, timedelta
 
 from core.errors import Refusal, ZoneNeeded
 from core.schedule import EVERY_DAY, wall_time
-from core.user import WEEKDAYS, Caller, Hours, Preferences, Window
+from core.user import Caller, Hours, Preferences, Window
 from language import when
+from language.en.time_rules.windows import AFTERNOON, MORNING, NIGHT
+from language.when import parts
+from language.when.hours import as_written, is_possible, window_parts
+from language.when.types import ResolveContext, Unclear
+from language.when.which_hour import stretch, time_of
 
 MAX_WINDOWS = 20
 
-_NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
-_HOUR = "|".join([r"\d\d?", *_NUMBERS])
-_CLOCK = rf"(?:noon|midday|midnight|(?:{_HOUR})\b(?:[:.]\d\d)?|\d\d?(?=[ap]m))(?:\s*[ap]\.?m)?"
-_DAY = r"(?:mon|tue|wed|thu|fri|sat|sun)(?:s|r|rs|[a-z]*days?)?\b"
+_USUAL_MUTE = "2h"
+_SOME_TIME = re.compile(r"(?:an? )?(?:little |short )?(?:while|bit|moment|spell)|awhile|now|some time")
+_WINDOWS_LOOK_LIKE = "should look like “weekdays 09:00-12:00; sun”, or be off"
+_DAYS = (parts.Weekday, parts.OnDays)
 # At the start of a clause, so that talk about such requests is not taken for one.
 _OPENING = r"(?:^|[.!,;]\s)\W*(?:(?:please|pls|hey|ok|also|and|just|btw|can you|could you)\W+)*"
 _NO_MESSAGES = re.compile(
@@ -31,7 +37,6 @@ _FEWER = re.compile(
     r"|(?:at most|no more than|max|only) (?P<most>[1-6]|one|two|three) (?:message|nudge|ping)s? (?:a|per|each) day)",
     re.IGNORECASE,
 )
-_ONCE = re.compile(r"\b(?:today|tonight|tomorrow|this|about)\b|^(?:until|till|for)\b(?!.*\b(?:every|mornings?|days)\b)")
 
 
 def rest_of_request(text: str) -> str | None:
@@ -44,20 +49,22 @@ def read_mute(words: str, caller: Caller) -> datetime | None:
     """Read the argument of a mute command: its end, by default in two hours, or None for "off"."""
     if words.casefold() in ("off", "stop", "end", "0"):
         return None
-    if (until := mute_end(words or "2h", caller)) is None:
+    if (until := mute_end(words or _USUAL_MUTE, caller)) is None:
         raise Refusal("For how long? Try /mute 2h, /mute until Monday, or /mute off.")
     return until
 
 
 def mute_end(words: str, caller: Caller) -> datetime | None:
-    """Read how long to keep quiet, such as "2h", "today" or "until Monday"."""
+    """Read how long to keep quiet. "Tomorrow" is all of that day, and "until tomorrow" ends in its morning."""
     words = re.sub(
-        r"(?i)^(?:for\s+)?(?:the\s+)?(?:next\s+(?=\d|few|two|three|hour))?|\W*\bplease\W*$", "", words.strip()
+        r"^(?:(?:for|over|during)\s+)?(?:the\s+)?(?:next\s+(?=\d|few|couple|two|three|hour))?|\W*\bplease\W*$",
+        "",
+        words.strip(" .!").casefold(),
     )
-    if re.fullmatch(r"(?i)today|tonight|(?:rest of the|all) day|this (?:week(?:end)?|evening)", words):
-        days = 7 - caller.local.weekday() if "week" in words else 1
-        return wall_time(caller.local.date() + timedelta(days=days), time(0), caller.zone)
-    end = re.sub(r"(?i)^(?:until|till|before)\s+", "", words)
+    words = _USUAL_MUTE if _SOME_TIME.fullmatch(words) else "an hour" if words == "hour" else words
+    end = re.sub(r"^(?:until|till|til|before)\s+", "", words)
+    if end == words and (whole := _end_of_period(words, caller)):
+        return whole
     lengths = [f"in {words}", f"in {words} hours"] if words.isdecimal() else [f"in {words}"] if end == words else []
     for phrase in (*lengths, end, f"at {end}"):
         reading = when.read_time(phrase, caller)
@@ -68,21 +75,62 @@ def mute_end(words: str, caller: Caller) -> datetime | None:
     return None
 
 
-def stricter_preferences(text: str, preferences: Preferences, today: date) -> Preferences | None:
+def _end_of_period(words: str, caller: Caller) -> datetime | None:
+    """Return the end of a day, a part of a day, a week or a month that the words name as a whole."""
+    words = re.sub(r"^(?:rest of|remainder of|all of|all|whole) (?:the )?", "", words)
+    words = re.sub(r"^(morning|afternoon|evening|week|weekend|month)$", r"this \1", words.removeprefix("day "))
+    words = {"day": "today", "night": "tonight"}.get(words, words)
+    reading, today = when.read(words, caller), caller.local.date()
+    slots = reading.slots
+    if reading.task or slots.times or slots.repeats:
+        return None
+    match slots.day:
+        case parts.DaysAhead(days) if days >= 0:
+            last = today + timedelta(days=days)
+        case parts.Week(ahead, () | (5, 6)):
+            last = today + timedelta(days=7 * ahead + 6 - today.weekday())
+        case parts.Dates((), parts.Month(months_ahead=0)):
+            last = (today.replace(day=1) + timedelta(days=31)).replace(day=1) - timedelta(days=1)
+        case _:
+            return None
+    part = slots.day_parts.parts[-1].name if slots.day_parts else None
+    hours = {"morning": MORNING, "afternoon": AFTERNOON}.get(part or "")
+    end = wall_time(last, hours.end, caller.zone) if hours else caller.midnight(last + timedelta(days=1))
+    return end if end > caller.now else None
+
+
+def quiet_windows(words: str, caller: Caller) -> list[Window]:
+    """Return the standing windows that some words name, such as "after 10pm or before 8" or "on weekends".
+
+    There are none for a single stretch that starts now, such as "for 2 hours" or "until Monday": see `mute_end`.
+    """
+    found = list(window_parts(words))
+    only_until = all(isinstance(part, parts.Limit) and part.side == "until" for part in found)
+    if only_until or parts.OneOff() in found:
+        return []
+    try:
+        windows = [window for group in _groups(found) for window in _windows(group, caller)]
+    except Unclear:
+        return []
+    return list(dict.fromkeys(windows))
+
+
+def with_windows(preferences: Preferences, new: Sequence[Window], caller: Caller) -> tuple[Window, ...]:
+    """Return a user's do-not-disturb windows with some more, and without those that are over."""
+    kept = [each for each in preferences.dnd if not each.is_over(caller.local)]
+    return tuple(dict.fromkeys([*kept, *new]))[:MAX_WINDOWS]
+
+
+def stricter_preferences(text: str, preferences: Preferences, caller: Caller) -> Preferences | None:
     """Return the preferences with the quiet window or lower quota that a text asks for, or None if it asks neither."""
     if found := _FEWER.search(text):
-        most = _number(found["most"].lower()) if found["most"] else max(1, preferences.daily_nudges // 2)
+        said = (found["most"] or "").lower()
+        most = int({"one": "1", "two": "2", "three": "3"}.get(said, said) or max(1, preferences.daily_nudges // 2))
         return replace(preferences, daily_nudges=min(most, preferences.daily_nudges))
     # What comes after a comma is the reason, unless it goes on with the request.
     rest = re.split(r"[,.;]\s(?!(?:and|or|nor|never|not)\b)", (rest_of_request(text) or "").lower())[0]
-    days, hours = _days(rest), _hours(rest)
-    if _ONCE.search(rest) or not (days or hours):
-        return None
-    once = len(days) == 1 and not re.search(r"days\b|every|each", rest)
-    last_day = today + timedelta(days=(days[0] - today.weekday()) % 7) if once else None
-    new = [Window(days or EVERY_DAY, each, last_day) for each in hours or [None]]
-    kept = [each for each in preferences.dnd if (each.last_day or today) >= today]
-    return replace(preferences, dnd=tuple(dict.fromkeys([*kept, *new]))[:MAX_WINDOWS])
+    new = [] if re.search(r"\babout\b", rest) else quiet_windows(rest, caller)
+    return replace(preferences, dnd=with_windows(preferences, new, caller)) if new else None
 
 
 def parse_windows(text: str) -> tuple[Window, ...]:
@@ -90,64 +138,67 @@ def parse_windows(text: str) -> tuple[Window, ...]:
     if text.lower() in ("off", "none"):
         return ()
     found = []
-    for part in re.split(r";|(?<=\d),", text.lower()):
-        days, clocks = _days(part), re.sub(r"^\D*", "", part)
-        if not (days or clocks) or (hours := Hours.parse(clocks) if clocks else None) == Hours.parse("off"):
-            raise ValueError("should look like “weekdays 09:00-12:00; sun”, or be off")
-        found.append(Window(days or EVERY_DAY, hours))
+    for piece in re.split(r";|(?<=\d),", text.lower()):
+        named = list(window_parts(piece))
+        days, hours = _days(named), _setting_hours(piece, named)
+        if not (days or hours) or Hours(time(0), time(0)) in hours:
+            raise ValueError(_WINDOWS_LOOK_LIKE)
+        found += [Window(days or EVERY_DAY, each) for each in hours] or [Window(days)]
     if len(found) > MAX_WINDOWS:
         raise ValueError(f"can have {MAX_WINDOWS} windows at most")
     return tuple(found)
 
 
-def _days(text: str) -> tuple[int, ...]:
-    def index(word: str) -> int:
-        return [name[:3] for name in WEEKDAYS].index(word[:3])
+def _setting_hours(piece: str, named: Sequence[object]) -> list[Hours]:
+    """Return the hours in one piece of the setting, where a span is on the 24-hour clock unless it has am or pm."""
+    spans = [part for part in named if isinstance(part, parts.Times)]
+    if spans and all(span.end and is_possible(span.clocks[0]) and is_possible(span.end) for span in spans):
+        return [Hours(as_written(span.clocks[0]), as_written(span.end)) for span in spans if span.end]
+    hours = _limits(named) if not spans else []
+    if not hours and re.search(r"\d", piece):
+        raise ValueError(_WINDOWS_LOOK_LIKE)
+    return hours or [part for part in named if isinstance(part, Hours)]
 
-    days = {index(word) for word in re.findall(rf"\b{_DAY}", text)}
-    for first, last in re.findall(rf"\b({_DAY})\s*(?:-|–|to|through)\s*({_DAY})", text):
-        days |= {(index(first) + step) % 7 for step in range((index(last) - index(first)) % 7)}
-    days |= {5, 6} if "weekend" in text else set()
-    days |= {0, 1, 2, 3, 4} if re.search(r"weekday|work ?day", text) else set()
+
+def _groups(found: Sequence[object]) -> Iterator[list[object]]:
+    """Split "before 8 on weekdays and before 10 on Sundays" into its windows, each with its days and hours."""
+    group: list[object] = []
+    for part in found:
+        kinds = [isinstance(each, _DAYS) for each in group if not isinstance(each, parts.Except)]
+        if len(set(kinds)) == 2 and isinstance(part, _DAYS) == kinds[0] and not isinstance(part, Hours | parts.Except):
+            yield group
+            group = []
+        group.append(part)
+    yield group
+
+
+def _windows(group: Sequence[object], caller: Caller) -> list[Window]:
+    context = ResolveContext(caller.now, caller.zone)
+    spans = [Hours(*map(time_of, stretch(part, None, context))) for part in group if isinstance(part, parts.Times)]
+    hours = spans + _limits(group) or [part for part in group if isinstance(part, Hours)]
+    if any(isinstance(part, parts.Limit) and not is_possible(part.clock) for part in group):
+        return []
+    days, today = _days(group), caller.local.date()
+    once = len(days) == 1 and not any(isinstance(part, parts.OnDays | parts.Except) for part in group)
+    last_day = today + timedelta(days=(days[0] - today.weekday()) % 7) if once else None
+    return [Window(days or EVERY_DAY, each, last_day) for each in hours] or (
+        [Window(days, None, last_day)] if days else []
+    )
+
+
+def _limits(group: Sequence[object]) -> list[Hours]:
+    """Return the hours before and after some clock times, the early ones first."""
+    limits = [part for part in group if isinstance(part, parts.Limit) and is_possible(part.clock)]
+    early = [Hours(time(0), as_written(part.clock, pm_below=5)) for part in limits if part.side != "after"]
+    starts = [as_written(part.clock, pm_below=12) for part in limits if part.side == "after"]
+    # "After midnight" and "after 1am" last for the night, and not for the whole day.
+    late = [Hours(start, NIGHT.end if start < time(5) else time(0)) for start in starts]
+    return early + late
+
+
+def _days(group: Sequence[object]) -> tuple[int, ...]:
+    days = {part.day for part in group if isinstance(part, parts.Weekday)}
+    days |= {day for part in group if isinstance(part, parts.OnDays) for day in part.days}
+    if excepted := {day for part in group if isinstance(part, parts.Except) for day in part.days}:
+        days = (days or set(EVERY_DAY)) - excepted
     return tuple(sorted(days))
-
-
-def _hours(text: str) -> list[Hours | None]:
-    if span := re.search(rf"\b({_CLOCK})\s*(?:-|–|to|and|until|till)\s*({_CLOCK})", text):
-        start, end = _clock(span[1], pm_below=7), _clock(span[2], pm_below=7)
-        if end <= start and end.hour < 12 and start.hour < 12 and not re.search("[ap]\\.?m|:", span[2]):
-            end = end.replace(hour=end.hour + 12)
-        return [Hours(start, end)]
-    found: list[Hours | None] = []
-    if early := re.search(rf"\b(?:before|until|till|earlier than) ({_CLOCK})", text):
-        found.append(Hours(time(0), _clock(early[1], pm_below=5)))
-    if late := re.search(rf"\b(?:after|past|later than) ({_CLOCK})", text):
-        found.append(Hours(_clock(late[1], pm_below=12), time(0)))
-    parts = {
-        "morning": "00:00-12:00",
-        "afternoon": "12:00-18:00",
-        "evening": "18:00-00:00",
-        "night": "21:00-08:00",
-        "work": "09:00-17:00",
-    }
-    return found or [
-        Hours.parse(hours) for word, hours in parts.items() if re.search(rf"\b{word}(?:s|ing)?\b(?! ?day)", text)
-    ]
-
-
-def _clock(words: str, *, pm_below: int) -> time:
-    """Parse a clock time. An hour with no am or pm is in the afternoon if it is below `pm_below`."""
-    if words in ("noon", "midday", "midnight"):
-        return time(0 if words == "midnight" else 12)
-    found = re.match(r"(\d+|[a-z]+)(?:[:.](\d\d))?\s*([ap])?", words)
-    assert found
-    hour = _number(found[1])
-    if found[3]:
-        hour = hour % 12 + (12 if found[3] == "p" else 0)
-    elif hour < pm_below and not words.startswith("0"):
-        hour += 12
-    return time(hour % 24, min(int(found[2] or 0), 59))
-
-
-def _number(word: str) -> int:
-    return int(word) if word.isdecimal() else _NUMBERS.index(word) + 1

@@ -59,7 +59,7 @@ def test_phrases_give_a_time_to_come_or_a_question(text):
     assert reading.schedule is None or reading.schedule.first >= CALLER.now
     place_reminders.read_place_request(f"remind me when I get to {text}", CALLER)
     moment_or_period_in(text, CALLER)
-    quiet_requests.stricter_preferences(f"don't message me {text}", Preferences(), CALLER.now.date())
+    quiet_requests.stricter_preferences(f"don't message me {text}", Preferences(), CALLER)
     with suppress(Refusal):
         split_arrival(f"home {text}", CALLER)
 
