@@ -21,6 +21,7 @@ class Result(Generic[T]):
     about: Subject = NO_SUBJECT
     offers_undo: bool = False  # The receipt has a button that takes it back. Otherwise one is added.
     changed: bool = False  # Set for every action that writes.
+    summary: str = ""  # Names what was changed, where the receipt must not. It is kept out of the history.
 
     @property
     def text(self) -> str:

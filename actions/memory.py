@@ -45,7 +45,7 @@ async def remove_note(ctx: ActionContext, memory_id: int, after_line: int) -> Re
     await history.erase(ctx.db, ctx.user_id, [each for each in lines if each > after_line])
     await memories.delete(ctx.db, ctx.user_id, [note.id])
     await erasure.erase_memory_traces(ctx.db, ctx.user_id, f"memory {note.id}")
-    return Result(None, say(_FORGOTTEN))
+    return Result(None, say(_FORGOTTEN), summary=f"The note “{clip(note.text, 80)}” is gone.")
 
 
 @action(writes=True, tool="memory_edit")

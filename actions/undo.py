@@ -2,6 +2,7 @@
 
 import inspect
 import json
+from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any, get_type_hints
 
@@ -17,18 +18,28 @@ from agenda.goals import service as goal_service
 from agenda.reminders import messages as reminder_messages
 from agenda.reminders import service as reminder_service
 from core.errors import Gone, Refusal
-from core.message import say
+from core.message import Text, clip, say
+from storage import reminders
 from storage import undo as records
 from storage.undo import UndoKind, UndoRecord
 
 ONLY_FOR_UNDO = "It only takes another action back, and is reached through `undo`."
 _LAST_CHANGE_WITHIN = timedelta(days=1)
+_MAX_SUMMARY_LENGTH = 200
 _PASSED_OVER = "Nothing was undone: the last change can't be taken back. Undo again to take back the one before it."
 
 
 class CannotUndo(Gone):
     def __init__(self) -> None:
         super().__init__("That can't be undone any more: it has changed since.")
+
+
+@dataclass(frozen=True)
+class Reversal:
+    """A change that was taken back."""
+
+    result: Result[object]
+    summary: Text  # Names it in a sentence or two, where the receipt would be too long.
 
 
 async def undone_by(
@@ -51,7 +62,7 @@ async def undo(ctx: ActionContext, undo_id: int | None = None) -> Result[object]
     if record is None or (last := await records.latest(ctx.db, ctx.user_id)) is None:
         raise CannotUndo
     try:
-        result = await _reverse(ctx, record)
+        result = (await _reverse(ctx, record)).result
     except Gone:
         if undo_id is not None:
             raise
@@ -61,6 +72,18 @@ async def undo(ctx: ActionContext, undo_id: int | None = None) -> Result[object]
     return result
 
 
+async def take_back(ctx: ActionContext, undo_id: int) -> Reversal:
+    """Take back one change as a part of the caller's transaction. Refuse if anything later depends on it."""
+    record = await records.usable(ctx.db, ctx.user_id, undo_id)
+    if record is None or (last := await records.latest(ctx.db, ctx.user_id)) is None:
+        raise CannotUndo
+    if record.kind == "new goal" and await reminders.of_goal(ctx.db, json.loads(record.detail)["arguments"]["goal_id"]):
+        raise CannotUndo
+    reversal = await _reverse(ctx, record)
+    await records.discard(ctx.db, ctx.user_id, record.id, and_after=last.id)
+    return reversal
+
+
 async def last_change(ctx: ActionContext) -> UndoRecord:
     last = await records.latest(ctx.db, ctx.user_id)
     if last is None or ctx.caller.now - last.at > _LAST_CHANGE_WITHIN:
@@ -68,7 +91,7 @@ async def last_change(ctx: ActionContext) -> UndoRecord:
     return last
 
 
-async def _reverse_reminders(ctx: ActionContext, record: UndoRecord) -> Result[object]:
+async def _reverse_reminders(ctx: ActionContext, record: UndoRecord) -> Reversal:
     if (undone := await reminder_service.undo_change(ctx.db, ctx.caller, record.detail)) is None:
         raise CannotUndo
     only_added = undone.was.is_open and undone.rows[0].status == "cancelled"  # Such as one moved turn of a repeat.
@@ -77,27 +100,42 @@ async def _reverse_reminders(ctx: ActionContext, record: UndoRecord) -> Result[o
     shown = undone.shown
     receipt = reminder_messages.restored(shown, ctx.caller)
     if len(shown) > 1:
-        return Result(shown, receipt)
-    if shown[0].status in ("pending", "fired"):
-        await untick_item_of_reminder(ctx, shown[0])
-    return Result(shown[0], receipt, about=shown[0].subject)
+        return Reversal(Result(shown, receipt), Text(f"{len(shown):,} reminders are as they were."))
+    [reminder] = shown
+    if reminder.status in ("pending", "fired"):
+        await untick_item_of_reminder(ctx, reminder)
+    standing = "is no longer set" if reminder.status == "cancelled" else "is as it was"
+    summary = Text(f"The {reminder.kind} {_quoted(reminder.text)} {standing}.")
+    return Reversal(Result(reminder, receipt, about=reminder.subject), summary)
 
 
-async def _reverse(ctx: ActionContext, record: UndoRecord) -> Result[object]:
-    db, caller = ctx.db, ctx.caller
+async def _reverse_goal(ctx: ActionContext, record: UndoRecord) -> Reversal:
+    if (undone := await goal_service.undo_change(ctx.db, ctx.caller, record.detail)) is None:
+        raise CannotUndo
+    goal, what = undone
+    plan = goal_messages.plan(goal, ctx.caller)
+    receipt = say(f"Undone. I took back this change: {what}.\n", plan.text, buttons=plan.buttons)
+    return Reversal(Result(goal, receipt), Text(f"The goal {_quoted(goal.title)} is as it was."))
+
+
+async def _reverse(ctx: ActionContext, record: UndoRecord) -> Reversal:
     if record.kind == "barrier":
         raise CannotUndo
     if record.kind == "reminders":
         return await _reverse_reminders(ctx, record)
     if record.kind == "goals":
-        if (goal := await goal_service.undo_change(db, caller, record.detail)) is None:
-            raise CannotUndo
-        plan = goal_messages.plan(goal, caller)
-        return Result(goal, say("Undone.\n", plan.text, buttons=plan.buttons))
+        return await _reverse_goal(ctx, record)
     call = json.loads(record.detail)
     opposite = ACTIONS[call["action"]]
     types = get_type_hints(opposite.run)
     arguments = {name: TypeAdapter(types[name]).validate_python(value) for name, value in call["arguments"].items()}
     result = await opposite(ctx, **arguments)
     buttons = result.receipt.buttons if record.kind == "lists" else ()  # A list is shown again, ready to tick.
-    return Result(result.value, say("Undone. ", result.receipt.text, buttons=buttons), about=result.about)
+    receipt = say("Undone. ", result.receipt.text, buttons=buttons)
+    opening = " ".join(result.text.partition("\n\n")[0].split())
+    summary = Text(result.summary or clip(opening, _MAX_SUMMARY_LENGTH))
+    return Reversal(Result(result.value, receipt, about=result.about), summary)
+
+
+def _quoted(title: str) -> str:
+    return f"“{clip(' '.join(title.split()), 80)}”"

@@ -24,6 +24,8 @@ class TextMessage:
     forwarded: bool = False
     type: Literal["said"] = "said"
     links: tuple[str, ...] = ()  # Web addresses, including those behind words.
+    message_id: int | None = None  # Given by a channel on which messages can be edited.
+    edited: bool = False  # This is the new text of the message with that id.
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from agent import history
 from core.errors import Gone, PositionNeeded, Refusal, ZoneNeeded
 from core.events import Attachment, BlockStatus, ButtonTap, LocationUpdate, SharedPlace, TextMessage, UnsupportedMessage
 from core.message import Message, compose
-from handlers import access, attachments, buttons, text, timezone
+from handlers import access, attachments, buttons, edits, text, timezone
 from handlers.places import positions
 from handlers.turn import HandlerContext, NeedsSlowLane, Progress, Turn
 from proactive import nudges
@@ -68,9 +68,10 @@ async def _commit(
         user = await users.get(db, item.user_id)
         caller = context.services.defaults.caller(user, now)
         turn = Turn(context.services, caller, context, user, item.channel, item.event, min(item.at, now), now, item.id)
-        await (_watch_for_erasure(turn, item, handler) if item.lane == "slow" else handler(turn))
+        recorded = partial(edits.run_and_record, handler=handler)
+        await (_watch_for_erasure(turn, item, recorded) if item.lane == "slow" else recorded(turn))
         await _update_blocked(turn)
-        if isinstance(item.event, TextMessage) and turn.user.admitted and not wait_for_zone:
+        if isinstance(item.event, TextMessage) and turn.user.admitted and not (wait_for_zone or item.event.edited):
             await _join_nudge(turn)
             await tick_schedule.soon(db, turn.user.id)
         for outgoing in turn.outgoing:
@@ -79,7 +80,7 @@ async def _commit(
             await inbox.wait_for_zone(db, item.id)
             return turn.toast
         if turn.becomes:
-            await inbox.rewrite(db, item, turn.becomes)
+            await inbox.rewrite(db, item, turn.becomes, turn.sent_at)
             return turn.toast
         if turn.user.admitted and not turn.keep_out_of_history:
             said = item.event if isinstance(item.event, TextMessage) else turn.said
@@ -123,6 +124,10 @@ async def _update_blocked(turn: Turn) -> None:
 
 
 async def _dispatch(turn: Turn, item: inbox.InboxRow) -> None:
+    if isinstance(turn.event, TextMessage) and turn.event.edited:
+        if turn.user.admitted:
+            await edits.handle(turn, turn.event)
+        return
     if not turn.user.admitted and not await access.admit(turn):
         return
     match turn.event:

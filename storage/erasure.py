@@ -61,8 +61,8 @@ async def erase_memory_traces(db: Database, user_id: int, undo_key: str | None =
 
 
 async def erase_routines_and_questions(db: Database, user_id: int) -> None:
-    await db.run("DELETE FROM routines WHERE user_id = ?", user_id)
-    await db.run("DELETE FROM questions WHERE user_id = ?", user_id)
+    for table in ("routines", "questions", "handled_messages"):
+        await db.run(f"DELETE FROM {table} WHERE user_id = ?", user_id)
     db.scrub(whole_file=True)
 
 

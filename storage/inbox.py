@@ -106,13 +106,17 @@ async def move_to_slow_lane(db: Database, item: InboxRow) -> None:
     db.notify("slow inbox", item.user_id)
 
 
-async def rewrite(db: Database, item: InboxRow, event: Event) -> None:
-    """Replace a row's event, keeping its time and its place in the lane."""
-    await db.run("UPDATE inbox SET event = ? WHERE id = ?", _EVENT.dump(event), item.id)
+async def rewrite(db: Database, item: InboxRow, event: Event, at: datetime) -> None:
+    """Replace a row's event and its time, keeping its place in the lane."""
+    await db.run("UPDATE inbox SET event = ?, at = ? WHERE id = ?", _EVENT.dump(event), at, item.id)
 
 
 async def wait_for_zone(db: Database, item_id: int) -> None:
     await db.run("UPDATE inbox SET state = 'held' WHERE id = ?", item_id)
+
+
+async def drop_if_held(db: Database, item_id: int) -> None:
+    await db.run("UPDATE inbox SET state = 'done', event = NULL WHERE id = ? AND state = 'held'", item_id)
 
 
 async def release(db: Database, user_id: int, channel: str | None) -> bool:

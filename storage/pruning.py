@@ -17,6 +17,7 @@ _KEPT_DAYS = {
     "DELETE FROM addresses WHERE at < ?": 2,
     "DELETE FROM usage WHERE day < date(?, 'unixepoch')": 400,
     "DELETE FROM undo WHERE at < ?": 30,
+    "DELETE FROM handled_messages WHERE at < ?": 30,
     "DELETE FROM reminders WHERE series_id IS NOT NULL AND status NOT IN ('pending', 'fired') AND due_at < ?": 90,
     "DELETE FROM knocks WHERE at < ?": 30,
     "DELETE FROM invitations WHERE expires_at < ?": 0,

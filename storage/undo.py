@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
+from storage import current_message
 from storage.codec import from_row
 from storage.database import Database
 
@@ -34,12 +35,13 @@ class UndoRecord:
 
 async def add(db: Database, user_id: int, kind: UndoKind, detail: str, now: datetime, key: str | None = None) -> int:
     """Store a record. While a later one has the same `key`, this one can't be used."""
-    sql = "INSERT INTO undo (user_id, kind, detail, at, key) VALUES (?, ?, ?, ?, ?) RETURNING id"
-    return int(await db.value(sql, user_id, kind, detail, now, key))
+    sql = "INSERT INTO undo (user_id, kind, detail, at, key, inbox_id) VALUES (?, ?, ?, ?, ?, ?) RETURNING id"
+    return int(await db.value(sql, user_id, kind, detail, now, key, current_message.inbox_id()))
 
 
 async def add_barrier(db: Database, user_id: int, now: datetime) -> None:
     """Keep "undo the last change" from silently reaching past one that can't be undone."""
+    current_message.note_change_for_good()
     if await latest(db, user_id):
         await add(db, user_id, "barrier", "{}", now)
 
@@ -56,5 +58,12 @@ async def usable(db: Database, user_id: int, undo_id: int) -> UndoRecord | None:
     return from_row(UndoRecord, row) if row else None
 
 
+async def made_by(db: Database, inbox_id: int) -> list[UndoRecord]:
+    """Return the records that are left of those that one message made, oldest first."""
+    rows = await db.all("SELECT * FROM undo WHERE inbox_id = ? ORDER BY id", inbox_id)
+    return [from_row(UndoRecord, row) for row in rows]
+
+
 async def discard(db: Database, user_id: int, undo_id: int, *, and_after: int) -> None:
+    current_message.note_change_for_good()  # There is no redo.
     await db.run("DELETE FROM undo WHERE user_id = ? AND (id = ? OR id > ?)", user_id, undo_id, and_after)

@@ -17,7 +17,9 @@ MAX_TITLE_LENGTH = 300
 MAX_DETAIL_LENGTH = 1000
 MAX_STEPS = 30
 
-_BEFORE_AND_AFTER = Codec[tuple[Goal, Goal]](tuple[Goal, Goal])
+# A goal before and after, and the change in words, which older records lack.
+_UndoDetail = tuple[Goal, Goal, str] | tuple[Goal, Goal]
+_BEFORE_AND_AFTER = Codec[_UndoDetail](_UndoDetail)
 
 
 @dataclass(frozen=True)
@@ -68,17 +70,18 @@ async def save_change(db: Database, caller: Caller, before: Goal, after: Goal, w
         raise Refusal(f"Goal {before.number} is {before.status}. Resume it first.")
     async with db.transaction():
         stored = await _save(db, caller, after, what)
-        detail = _BEFORE_AND_AFTER.dump((before, stored))
+        detail = _BEFORE_AND_AFTER.dump((before, stored, what))
         undo_id = await undo.add(db, caller.user_id, "goals", detail, caller.now, key=f"goal {stored.id}")
     return GoalChange(stored, what, undo_id)
 
 
-async def undo_change(db: Database, caller: Caller, detail: str) -> Goal | None:
-    """Put back the goal of an undo record. Returns None if it has changed since."""
-    before, after = _BEFORE_AND_AFTER.load(detail)
+async def undo_change(db: Database, caller: Caller, detail: str) -> tuple[Goal, str] | None:
+    """Put back the goal of an undo record, and return it with the change in words, or None if it has changed since."""
+    stored = _BEFORE_AND_AFTER.load(detail)
+    before, after, what = stored[0], stored[1], stored[2] if len(stored) == 3 else "the last one"
     current = await goals.get(db, caller.user_id, after.id)
     if current and replace(current, touched_at=after.touched_at) == after:
-        return await _save(db, caller, before, "Undid the last change")
+        return await _save(db, caller, before, f"Undid a change: {what}"), what
     return None
 
 

@@ -71,12 +71,16 @@ def test_five_hundred_live_fixes_are_stored_in_silence(betimes, ada):
     assert len(ada.messages) <= 1
 
 
-def test_an_edited_text_is_not_a_new_request(betimes, ada):
+def test_an_edited_text_corrects_its_request_and_a_reaction_does_nothing(betimes, ada):
     betimes.run()
-    ada.edit(ada.say("remind me in 2 hours to call Mum"), "remind me in 2 hours to call Dad")
+    said = ada.say("remind me in 2 hours to call Mum")
+    for words in (said["text"], "remind me in 2 hours to call Dad", "remind me in 2 hours to call Dad"):
+        ada.edit(said, words)
+    ada.expect("took back.*call Mum")
+    ada.expect("call Dad")
     betimes.wait_until_idle()
-    assert betimes.column("SELECT text FROM reminders") == ["call Mum"]
-    assert len(ada.messages) == 1
+    assert betimes.column("SELECT text FROM reminders WHERE status = 'pending'") == ["call Dad"]
+    assert len(ada.messages) == 3
 
 
 def test_a_goal_gets_dated_steps_and_shows_its_progress(betimes, ada):

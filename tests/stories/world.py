@@ -1,7 +1,9 @@
 """The whole service in virtual time, as the people in a story see it."""
 
 from contextlib import AsyncExitStack
+from dataclasses import replace
 from datetime import datetime, timedelta
+from itertools import count
 from zoneinfo import ZoneInfo
 
 from bot.channels.replay.simulation import Transcript, simulate
@@ -32,6 +34,8 @@ class World:
         self.clock = VirtualClock(START)
         self.lines = []
         self.names = {}
+        self.message_ids = count(1)
+        self.last_said = {}
         self.transcript = Transcript(self.clock, self.lines.append)
         self._stack = AsyncExitStack()
 
@@ -83,7 +87,16 @@ class Person:
     async def say(self, words, reply_to=None):
         """Returns the text of the answer."""
         quote = Quote(reply_to.message_id, text(reply_to)) if reply_to else None
-        return "\n".join(map(text, await self.do(TextMessage(words, quote))))
+        said = self.world.last_said[self.id] = TextMessage(words, quote, message_id=next(self.world.message_ids))
+        return "\n".join(map(text, await self.do(said)))
+
+    async def edit(self, words, message=None):
+        """Edits the last message, or one that `said` gave earlier. Returns the text of the answer."""
+        return "\n".join(map(text, await self.do(replace(message or self.said, text=words, edited=True))))
+
+    @property
+    def said(self):
+        return self.world.last_said[self.id]
 
     async def tap(self, label, on=None):
         """Taps a button that is showing or, with `on`, one of that message even if it is gone."""

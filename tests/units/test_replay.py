@@ -58,3 +58,19 @@ async def test_a_bad_line_is_named_before_anything_is_played(play, capsys, line,
     with pytest.raises(Refusal, match=f"line 2: .*{cause}"):
         await play(f'{{{AT}, "say": "/help"}}', line)
     assert capsys.readouterr().out == ""
+
+
+async def test_a_message_can_be_edited_or_forwarded(play, capsys):
+    await play(
+        f'{{{AT}, "say": "too early", "edit": true}}',
+        f'{{{AT}, "say": "remind me in 1 hour to call Mum"}}',
+        f'{{{AT}, "user": 7, "say": "/help us move", "forwarded": true}}',
+        f'{{{AT}, "say": "remind me in 1 hour to call Dad", "edit": true}}',
+        '{"at": "2027-01-12T11:00:00Z"}',
+    )
+    out, err = capsys.readouterr()
+    lines = [json.loads(line) for line in out.splitlines()]
+    [reminder] = [line["text"] for line in lines if line["kind"] == "reminder"]
+    assert "call Dad" in reminder
+    assert "Shall I remind you" in lines[1]["text"]
+    assert "line 1: there is no message to edit" in err

@@ -70,6 +70,7 @@ async def play(
     sent: deque[SentMessage] = deque()
     transcript = Transcript(clock, sent.append)
     sharing: set[int] = set()
+    last_said: dict[int, int] = {}  # The line of each user's last message, which serves as its id.
 
     def write_sent() -> None:
         """Write the queued messages. Doing so in the sender would make a closed pipe look like an outage."""
@@ -87,16 +88,20 @@ async def play(
                 write_sent()
                 announce(entry)
                 user = users.ids[entry.user]
-                if incoming := _to_event(entry, user, transcript, sharing):
+                if entry.say and not entry.edit:
+                    last_said[user] = number
+                elif entry.edit and user not in last_said:
+                    print(f"Warning: line {number}: there is no message to edit.", file=sys.stderr)
+                if incoming := _to_event(entry, user, transcript, sharing, last_said.get(user, number)):
                     await simulation.send_event(user, incoming, name=users.names.get(user, ""))
                 elif entry.tap:
                     print(f"Warning: line {number}: no button's label contains {entry.tap!r}.", file=sys.stderr)
                 write_sent()
 
 
-def _to_event(entry: ScriptEvent, user: int, transcript: Transcript, sharing: set[int]) -> Event | None:
+def _to_event(entry: ScriptEvent, user: int, transcript: Transcript, sharing: set[int], message_id: int) -> Event | None:
     if entry.say:
-        return TextMessage(entry.say)
+        return TextMessage(entry.say, forwarded=entry.forwarded, message_id=message_id, edited=entry.edit)
     if entry.tap:
         return transcript.find(user, entry.tap)
     if entry.location and entry.live:

@@ -20,6 +20,8 @@ class ScriptEvent(Schema):
     at: AwareDatetime
     user: StrictInt | str | None = None
     say: str | None = None
+    edit: bool = False
+    forwarded: bool = False
     tap: Annotated[str, Field(min_length=1)] | None = None
     location: tuple[Annotated[float, Field(ge=-90, le=90)], Annotated[float, Field(ge=-180, le=180)]] | None = None
     live: bool = False
@@ -30,6 +32,8 @@ class ScriptEvent(Schema):
             raise ValueError("a line has at most one of say, tap and location")
         if self.say is not None and not self.say.strip():
             raise ValueError("say is empty")
+        if (self.edit or self.forwarded) and self.say is None:
+            raise ValueError("edit and forwarded need a say")
         if self.live and self.location is None:
             raise ValueError("live needs a location")
         if not 1971 <= self.at.year <= 2999:

@@ -1,5 +1,6 @@
 """Turns Telegram's updates into events."""
 
+from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import get_args
 
@@ -27,7 +28,7 @@ _PICTURES = ("image/jpeg", "image/png", "image/webp")
 
 
 def to_incoming_event(update: Update, bot_id: int, now: datetime) -> IncomingEvent | None:
-    """Convert an update to an event, or to None for groups, channels, edited texts and service messages."""
+    """Convert an update to an event, or to None for groups, channels, edited captions and service messages."""
     chat, sender = update.effective_chat, update.effective_user
     if sender is None or (chat and chat.type != Chat.PRIVATE):
         return None
@@ -41,6 +42,8 @@ def to_incoming_event(update: Update, bot_id: int, now: datetime) -> IncomingEve
         event, at = _new_message(message), message.date
     elif (message := update.edited_message) and _is_own_position(message):
         event, at = _position(message, edited=True), message.edit_date or now
+    elif message and message.text is not None:
+        event, at = replace(_words(message), message_id=message.message_id, edited=True), message.edit_date or now
     account = Account(sender.id, _clean(sender.full_name))
     return IncomingEvent(f"telegram:{bot_id}:{update.update_id}", account, at, event) if event else None
 
@@ -49,7 +52,7 @@ def _new_message(message: Message) -> Event | None:
     if message.location:
         return _position(message, edited=False) if _is_own_position(message) else SharedPlace()
     if message.text is not None:
-        return _words(message)
+        return replace(_words(message), message_id=message.message_id)
     unreadable = message.effective_attachment or message.checklist
     return _attachment(message) or (UnsupportedMessage() if unreadable else None)
 
