@@ -2,10 +2,10 @@
 
 import difflib
 
-from actions.context import LocationsOff
+from actions.help import TOPICS, explanation, find_topic, summary
 from actions.undo import undo
 from core.errors import Gone, Refusal
-from core.message import bold, button, clip, compose, say
+from core.message import Text, bold, button, clip, compose, say
 from handlers import (
     access,
     agenda,
@@ -29,19 +29,6 @@ _EXAMPLES = """\
 • remind me tomorrow at 9 to call the dentist
 • /list shopping milk, eggs, bread
 • /goal add Write the report by {year}-03-01"""
-# What people want to do, with the word for it after /help, and its commands. Sent buttons count by position.
-TOPICS = (
-    ("day", "📆 See my day", "today agenda calendar"),
-    ("reminders", "⏰ Be reminded", "remind reminders done snooze timer alarm"),
-    ("lists", "🛒 Keep lists", "todo list"),
-    ("dates", "🎂 Keep dates", "event deadline birthday anniversary promise owed"),
-    ("goals", "🎯 Reach goals, keep habits", "goal goals habits habit"),
-    ("notes", "📝 Keep notes", "remember memory"),
-    ("places", "📍 Get around", "go weather near where place visits"),
-    ("people", "👪 Share with others", "household invite people remove"),
-    ("nudges", "🔕 Tune my nudges", "mute attention why routines diary"),
-    ("settings", "⚙️ Settings and my data", "settings undo timezone usage export forget help"),
-)
 MENU = ("today", "agenda", "remind", "reminders", "todo", "list", "timer", "undo", "settings", "help")  # Telegram's.
 
 
@@ -72,32 +59,30 @@ async def _start(turn: Turn) -> None:
     await timezone.ask_or_confirm(turn)
 
 
-async def _help(turn: Turn, argument: str) -> None:
-    wanted = argument.casefold().strip("/ ")
-    for number, (word, _, names) in enumerate(TOPICS):
-        if wanted == word or wanted in names.split():
-            return await _topic(turn, number)
-    await _overview(turn)
+async def show_topic(turn: Turn, words: str) -> None:
+    """Reply with the help on the topic that some words name, or with the overview if none fits."""
+    topic = find_topic(words)
+    await (_topic(turn, TOPICS.index(topic)) if topic else _overview(turn))
 
 
 async def _overview(turn: Turn) -> None:
-    topics = [
-        (number, title, found) for number, (_, title, names) in enumerate(TOPICS) if (found := _named(turn, names))
-    ]
-    lines = [
-        compose("\n", bold(title), ": ", " ".join(f"/{each.name}" for each in found)) for _, title, found in topics
-    ]
-    buttons = [button(title, "help_topic", number) for number, title, _ in topics]
-    opening = f"Just write to me:\n{_examples(turn)}\n\nWhat would you like to do?"
+    lines: list[Text] = []
+    buttons = []
+    for number, topic in enumerate(TOPICS):
+        if found := _named(turn, topic.commands):
+            lines.append(compose("\n\n", summary(topic), "\n", " ".join(f"/{each.name}" for each in found)))
+            buttons.append(button(topic.title, "help_topic", number))
+    opening = "Just write to me, or use a command. What would you like to do?"
     turn.rewrite(say(opening, *lines, buttons=[buttons[at : at + 2] for at in range(0, len(buttons), 2)]))
 
 
 async def _topic(turn: Turn, number: int) -> None:
     if number >= len(TOPICS):
         raise Gone
-    _, title, names = TOPICS[number]
-    lines = [f"\n/{each.name} – {each.summary}" for each in _named(turn, names)] or [f"\n{LocationsOff()}"]
-    turn.rewrite(say(bold(title), *lines, buttons=[[button("‹ All topics", "help")]]))
+    topic = TOPICS[number]
+    lines = "".join(f"\n/{each.name} – {each.summary}" for each in _named(turn, topic.commands))
+    commands = f"\n{lines}" if lines else ""
+    turn.rewrite(say(explanation(turn, topic), commands, buttons=[[button("‹ All topics", "help")]]))
 
 
 def _named(turn: Turn, names: str) -> list[Command]:
@@ -131,7 +116,7 @@ COMMANDS = (
     *settings.COMMANDS,
     *data.COMMANDS,
     *access.COMMANDS,
-    Command("help", "what I can do", _help),
+    Command("help", "what I can do", show_topic),
 )
 
 

@@ -6,6 +6,7 @@ from actions.context import Services
 from actions.tools import (
     agenda,
     calendar,
+    clock_and_help,
     commitments,
     goals,
     habits,
@@ -27,4 +28,4 @@ def build_tools(services: Services, web: Sequence[AnyTool]) -> list[AnyTool]:
         for tool in module.TOOLS.bind(services)
     ]
     geo = [*maps.TOOLS.bind(services), *location.TOOLS.bind(services)] if services.geo else []
-    return [*own, *web, *geo, *settings.TOOLS.bind(services)]
+    return [*own, *web, *geo, *settings.TOOLS.bind(services), *clock_and_help.TOOLS.bind(services)]

@@ -4,7 +4,8 @@ import re
 
 import pytest
 
-from handlers.commands import COMMANDS, MENU, TOPICS
+from actions.help import TOPICS
+from handlers.commands import COMMANDS, MENU
 from tests.standins.feed import calendar, event
 from tests.stories.world import labels, text
 
@@ -123,7 +124,7 @@ async def test_a_reminder_of_a_finished_step_is_not_overdue(world, ada):
 
 async def test_help_has_every_command_under_one_topic_and_the_menu_is_short(ada, ben):
     names = sorted(each.name for each in COMMANDS)
-    assert sorted(name for _, _, some in TOPICS for name in some.split()) == names
+    assert sorted(name for topic in TOPICS for name in topic.commands.split()) == names
     assert (len(MENU) <= 10, set(MENU) <= set(names)) == (True, True)
     assert "/invite" in await ada.say("/help")
     assert "/todo – " in await ada.tap("Keep lists")

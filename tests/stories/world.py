@@ -1,6 +1,7 @@
 """The whole service in virtual time, as the people in a story see it."""
 
-from contextlib import AsyncExitStack
+import json
+from contextlib import AsyncExitStack, aclosing
 from dataclasses import replace
 from datetime import datetime, timedelta
 from itertools import count
@@ -8,8 +9,11 @@ from zoneinfo import ZoneInfo
 
 from bot.channels.replay.simulation import Transcript, simulate
 from bot.settings import Settings
+from bot.wiring.components import build_components
 from core.clock import VirtualClock
 from core.events import Attachment, ButtonTap, LocationUpdate, Quote, TextMessage
+from core.http import Http
+from storage import users
 
 LONDON = ZoneInfo("Europe/London")
 START = datetime(2027, 1, 12, 10, 15, tzinfo=LONDON)  # A Tuesday.
@@ -62,6 +66,14 @@ class World:
         seen = len(self.lines)
         await self.simulation.run_until(self.clock.now() + timedelta(**length))
         return self.lines[seen:]
+
+    async def call_tool(self, name, arguments):
+        """Calls a tool as the owner's script would, and returns its text."""
+        settings = Settings(**self.options)
+        caller = settings.defaults.caller(await users.owner(self.db), self.clock.now())
+        async with aclosing(Http()) as http:
+            toolbox = build_components(settings, self.db, http, self.clock).toolbox
+            return (await toolbox.call(name, json.dumps(arguments), caller)).text
 
     async def column(self, sql, *values):
         return [row[0] for row in await self.db.all(sql, *values)]

@@ -12,6 +12,8 @@ BY_TOOL = {
     "show_agenda": ({"when": "friday"}, "Choir"),
     "move_overdue": ({"action": "move", "when": "6pm"}, "ring the vet: today at 18:00"),
     "drop_overdue": ({"action": "drop"}, "dropped 1"),
+    "tell_time": ({"place": "Tokyo", "when": "3pm"}, "00:00 on Wednesday 13 January 2027 in Tokyo"),
+    "show_help": ({"topic": "lists"}, "add milk"),
 }
 DIRECT = {}
 SHOWING = ("agenda_show",)
