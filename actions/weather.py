@@ -1,32 +1,29 @@
-"""Reports the weather."""
+"""Reports the weather at an hour, on a day or over several days."""
 
-import re
 from dataclasses import dataclass
-from datetime import datetime, time
+from datetime import date, time, timedelta
 
 from actions.action import Result, action
 from actions.context import ActionContext
+from actions.weather_queries import WeatherQuery, read_weather_query, weather_query
 from core import formatting
+from core.errors import Refusal
 from core.message import Text, bold, compose, joined, say
 from core.place import Place
 from core.schedule import wall_time
 from core.user import Caller
 from geo import forecasts
-from geo.maps.types import OSM_CREDIT, Weather
+from geo.maps.client import MapClient
+from geo.maps.types import OSM_CREDIT, WEATHER_CREDIT, DayWeather, Weather
 from geo.place_resolver import HERE
 from geo.trips import messages
-from language import when
 
+__all__ = ["WeatherQuery", "WeatherReport", "read_weather_query", "report_weather", "weather_query"]
+
+MAX_DAYS_SHOWN = 7
 _DAY_STARTS = time(6)
-_NOW = re.compile(r"(?i)\b(?:right now|now|today|this morning|please)\b")
-
-
-@dataclass(frozen=True)
-class WeatherQuery:
-    place: str
-    at: datetime | None = None  # None is now.
-    for_hour: bool = True
-    for_day: bool = True
+_DAY = timedelta(days=1)
+_MOMENT = timedelta(seconds=1)
 
 
 @dataclass(frozen=True)
@@ -35,18 +32,11 @@ class WeatherReport:
     weather: Weather | None  # At the hour that was asked for, if one was.
 
 
-def read_weather_query(words: str, caller: Caller) -> WeatherQuery:
-    """Split words such as "Oslo tomorrow" into a place and a time."""
-    words = _NOW.sub("", words).strip(" ,?")
-    reading = when.read(words, caller)
-    place = re.sub(r"(?i)^(?:in|at|for)\b\s*", "", (reading.task if reading.schedule else words).strip())
-    at, delay = reading.schedule.first if reading.schedule else None, reading.slots.delay
-    return WeatherQuery(place, at, at is None or reading.slots.has_clock or bool(delay and not delay.length.dated))
-
-
 @action(tool="geo_weather")
 async def report_weather(ctx: ActionContext, query: WeatherQuery, chosen: Place | None = None) -> Result[WeatherReport]:
+    """Report the forecast, and end with a sentence of advice. Refuse for the past, and beyond the forecast."""
     geo, caller, at, weather = ctx.require_geo(), ctx.caller, query.at, None
+    _check_in_reach(query, caller)
     async with ctx.waiting():
         found = [chosen] if chosen else await geo.resolver.candidates(caller, query.place, roughly=True)
         place = found[0]
@@ -56,12 +46,55 @@ async def report_weather(ctx: ActionContext, query: WeatherQuery, chosen: Place 
             moment = _capital(formatting.brief_moment(at, caller)) if at else "Now"
             lines.append(f"{moment}: {messages.forecast(weather)}")
         if query.for_day:
-            day = (at or caller.now).astimezone(caller.zone).date()
-            start = max(caller.now, wall_time(day, _DAY_STARTS, caller.zone))
-            forecast = await forecasts.day(geo.maps, place, caller, start)
-            lines.append(compose(f"{_capital(formatting.brief_day(start, caller))}: ", forecast))
+            day_lines, spans = await _days(geo.maps, place, query, caller)
+            lines += day_lines
+        else:
+            spans = [await geo.maps.day(place.point, at or caller.now, (at or caller.now) + _MOMENT)]
+    lines[-1] = compose(lines[-1], " (", WEATHER_CREDIT, ")")
+    if query.last_day and query.last_day > _days_shown(query, caller)[-1]:
+        full = len(spans) == MAX_DAYS_SHOWN
+        lines.append(f"I show {MAX_DAYS_SHOWN} days at a time." if full else "The forecast reaches no further.")
     credits = messages.credit_line([OSM_CREDIT] if place.address else [])
-    return Result(WeatherReport(found, weather), say(joined("\n", lines), credits))
+    return Result(WeatherReport(found, weather), say(joined("\n", [*lines, forecasts.advice(spans)]), credits))
+
+
+def _check_in_reach(query: WeatherQuery, caller: Caller) -> None:
+    if query.at is None:
+        return
+    day, last = query.at.astimezone(caller.zone).date(), forecasts.last_day(caller)
+    end = query.until or (caller.midnight((query.last_day or day) + _DAY) if query.for_day else query.at)
+    if end < caller.now or (query.for_day and end == caller.now):
+        raise Refusal("That is in the past, and I only have the forecast.")
+    if (day > last and query.for_day) or (not query.last_day and not forecasts.reaches(caller, end)):
+        reach = formatting.day(caller.midnight(last), caller)
+        raise Refusal(f"That is too far ahead: the forecast reaches only to {reach}.")
+
+
+def _days_shown(query: WeatherQuery, caller: Caller) -> list[date]:
+    first = max(query.at or caller.now, caller.now).astimezone(caller.zone).date()
+    last = min(query.last_day or first, forecasts.last_day(caller))
+    return [first + number * _DAY for number in range(min((last - first).days + 1, MAX_DAYS_SHOWN))]
+
+
+async def _days(
+    maps: MapClient, place: Place, query: WeatherQuery, caller: Caller
+) -> tuple[list[str], list[DayWeather]]:
+    """Return a line and the figures for each day that is asked for, or for one part of a day."""
+    if query.at and query.until:
+        spans = [(max(query.at, caller.now), query.until)]
+    else:
+        spans = [
+            (max(caller.now, wall_time(day, _DAY_STARTS, caller.zone)), caller.midnight(day + _DAY))
+            for day in _days_shown(query, caller)
+        ]
+    found, lines = await maps.days(place.point, spans), []
+    for (start, end), each in zip(spans, found, strict=True):
+        label = _capital(formatting.brief_day(start, caller))
+        if query.until:
+            since, until = (formatting.time_of_day(edge.astimezone(caller.zone), caller) for edge in (start, end))
+            label += f", {since} to {until}"
+        lines.append(f"{label}: {forecasts.describe(each, start, caller)}")
+    return lines, found
 
 
 def _capital(text: str) -> str:

@@ -53,10 +53,11 @@ async def record_spoken(db: Database, caller: Caller, message: Message, *, locat
 
 async def schedule_reflection(db: Database, caller: Caller) -> None:
     """Schedule reflection for when the chat pauses, or for now if unread lines are about to leave the prompt."""
-    state = await conversations.get(db, caller.user_id)
-    overflowing = state.reflect_at and await history.count_after(db, caller.user_id, state.reflected_id, SHOWN) == SHOWN
-    reflect_at = caller.now if overflowing else caller.now + REFLECT_AFTER
-    await conversations.save(db, caller.user_id, replace(state, reflect_at=reflect_at))
+    async with db.apart():  # If the model has failed, the turn may go on to wait for another service.
+        state = await conversations.get(db, caller.user_id)
+        unread = await history.count_after(db, caller.user_id, state.reflected_id, SHOWN) if state.reflect_at else 0
+        reflect_at = caller.now if unread == SHOWN else caller.now + REFLECT_AFTER
+        await conversations.save(db, caller.user_id, replace(state, reflect_at=reflect_at))
 
 
 def as_prompt(lines: Iterable[HistoryLine], caller: Caller) -> tuple[PromptMessage, ...]:

@@ -3,7 +3,7 @@
 import asyncio
 import sqlite3
 from collections.abc import AsyncIterator, Callable, Sized
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager, nullcontext, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -81,6 +81,13 @@ class Database:
             await self._begin()  # The caller may catch this and carry on.
             raise
         await self._begin()
+
+    @asynccontextmanager
+    async def apart(self) -> AsyncIterator[None]:
+        """Commit a block on its own, so that the transaction around it can still pause, unless that has written."""
+        has_written = self._connection.total_changes != self._changes_at_begin
+        async with nullcontext() if has_written else self.paused(), self.transaction():
+            yield
 
     async def all(self, sql: str, *values: object) -> list[Row]:
         if self._in_own_transaction:

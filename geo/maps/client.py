@@ -99,6 +99,11 @@ class MapClient:
     async def day(self, point: Point, start: datetime, end: datetime) -> DayWeather:
         return (await self._forecast(point, days_needed(self._clock.now(), end))).between(start, end)
 
+    async def days(self, point: Point, spans: Sequence[tuple[datetime, datetime]]) -> list[DayWeather]:
+        """Return the weather between each start and end, which are in order, from one forecast."""
+        forecast = await self._forecast(point, days_needed(self._clock.now(), spans[-1][1]))
+        return [forecast.between(start, end) for start, end in spans]
+
     def forget(self) -> None:
         """Empty the caches in memory, and keep look-ups that are under way from being stored."""
         self._times_forgotten += 1

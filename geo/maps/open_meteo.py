@@ -25,6 +25,7 @@ _CONDITIONS = {  # WMO codes, which rise with how bad the weather is.
     **{95: "thunderstorm", 96: "thunderstorm with hail", 99: "thunderstorm with hail"},
 }
 _FIRST_WET_CODE = 51  # From this code up, something is falling.
+_SNOW_CODES = (71, 73, 75, 77, 85, 86)
 
 
 class _Current(MapResponse):
@@ -38,6 +39,8 @@ class _Hourly(MapResponse):
     weather_code: list[int | None]
     precipitation: list[float | None]
     precipitation_probability: list[float | None]
+    wind_speed_10m: list[float | None] = Field(default_factory=list)
+    uv_index: list[float | None] = Field(default_factory=list)
 
 
 class _Answer(MapResponse):
@@ -51,6 +54,8 @@ class _Hour:
 
     weather: Weather
     code: int | None
+    wind_kmh: float | None
+    uv_index: float | None
 
 
 @dataclass(frozen=True)
@@ -83,7 +88,22 @@ class Forecast:
         wet_codes = [code for code in codes if code >= _FIRST_WET_CODE]
         code = max(wet_codes) if wet_codes else max(codes, key=lambda code: codes[code], default=-1)
         rain_from = next((max(start, hour.weather.at - HOUR) for hour in hours if hour.weather.wet), None)
-        return DayWeather(min(degrees), max(degrees), _CONDITIONS.get(code, ""), rain_from)
+        return DayWeather(
+            min(degrees),
+            max(degrees),
+            _CONDITIONS.get(code, ""),
+            rain_from,
+            rain=any(hour.weather.wet and hour.code not in _SNOW_CODES for hour in hours),
+            snow=any(code in _SNOW_CODES for code in codes),
+            wind_kmh=max(hour.wind_kmh or 0 for hour in hours),
+            uv_index=max((hour.uv_index for hour in hours if hour.uv_index is not None), default=None),
+        )
+
+
+def forecast_end(now: datetime) -> datetime:
+    """Return the first instant for which there is no forecast."""
+    midnight = now.astimezone(UTC).replace(hour=0, minute=0, second=0, microsecond=0)
+    return midnight + timedelta(days=MAX_DAYS) - HOUR
 
 
 def days_needed(now: datetime, until: datetime) -> int:
@@ -103,7 +123,7 @@ class OpenMeteo:
             "latitude": f"{point.lat:.2f}",
             "longitude": f"{point.lon:.2f}",
             "current": "temperature_2m,weather_code",
-            "hourly": "temperature_2m,weather_code,precipitation,precipitation_probability",
+            "hourly": "temperature_2m,weather_code,precipitation,precipitation_probability,wind_speed_10m,uv_index",
             "timeformat": "unixtime",  # Its local times keep today's offset across a clock change.
             "past_days": 1,  # Its days are UTC's, and the user's may have begun earlier.
             "forecast_days": days,
@@ -116,11 +136,14 @@ class OpenMeteo:
 
 def _hours(hourly: _Hourly) -> list[_Hour]:
     columns = (hourly.temperature_2m, hourly.weather_code, hourly.precipitation, hourly.precipitation_probability)
+    winds, uv = (dict(zip(hourly.time, each, strict=False)) for each in (hourly.wind_speed_10m, hourly.uv_index))
     hours = []
     for time, celsius, code, rain, chance in zip(hourly.time, *columns, strict=True):
         if celsius is not None:
             condition = "" if code is None else _CONDITIONS.get(code, "")
             percent = None if chance is None else round(chance)
             at, falling = datetime.fromtimestamp(time, UTC), (code or 0) >= _FIRST_WET_CODE
-            hours.append(_Hour(Weather(at, celsius, condition, rain or 0, percent, falling), code))
+            hours.append(
+                _Hour(Weather(at, celsius, condition, rain or 0, percent, falling), code, winds.get(time), uv.get(time))
+            )
     return hours

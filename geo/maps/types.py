@@ -64,7 +64,11 @@ class DayWeather:
     low: float
     high: float
     condition: str
-    rain_from: datetime | None
+    rain_from: datetime | None  # When anything begins to fall.
+    rain: bool = False  # Something other than snow falls.
+    snow: bool = False
+    wind_kmh: float = 0  # The highest of the hours' speeds.
+    uv_index: float | None = None  # The highest.
 
 
 def compass(degrees: float) -> str:

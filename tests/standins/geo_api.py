@@ -61,6 +61,8 @@ class GeoApi:
         self.celsius = 12.0
         self.weather_code = 2
         self.rain_mm = 0.0
+        self.wind_kmh = 10.0
+        self.uv_index: float | None = 1.0
         self.rain_from: datetime | None = None  # Until then it is dry and partly cloudy.
         self.now: Callable[[], datetime] = lambda: datetime.now(UTC)
         self.key = "a-tomtom-key-0123456789"
@@ -212,6 +214,8 @@ class GeoApi:
                 "weather_code": self.weather_code if begun else 2,
                 "precipitation": self.rain_mm if begun else 0,
                 "precipitation_probability": 90 if begun and self.rain_mm else 0,
+                "wind_speed_10m": self.wind_kmh,
+                "uv_index": self.uv_index,
             }
 
         now = int(self.now().timestamp())
