@@ -5,15 +5,17 @@ from dataclasses import replace
 from datetime import timedelta
 from itertools import takewhile
 
+from actions.action import Result
 from actions.timezone import ZONE_QUESTION
 from actions.undo import Reversal, take_back
 from core.errors import Refusal
 from core.events import TextMessage
-from core.message import joined, say
+from core.message import Text, clip, joined, say
 from core.subject import NO_SUBJECT
 from core.user import Origin
 from handlers.turn import Turn
-from storage import current_message, handled_messages, history, inbox, questions, undo
+from storage import commitments, current_message, handled_messages, history, inbox, questions, undo
+from storage.commitments import Commitment
 from storage.handled_messages import HandledMessage
 from storage.outbox import Outgoing
 from storage.reminders import Reminder
@@ -57,15 +59,16 @@ async def handle(turn: Turn, edit: TextMessage) -> None:
     asked = await questions.asked_by(db, user_id, original.inbox_id, but_not=ZONE_QUESTION)
     if not all(asked.values()):
         raise Refusal(_CHANGED_SINCE)
-    await _erase_exchange(turn, original)
+    mentions = await _erase_exchange(turn, original)
     reversals = await _take_back_changes(turn, original)
+    summaries = [each.summary for each in reversals] + await _delete_mentions(turn, mentions)
     for question_id in asked:
         await questions.close(db, question_id)
     was_answer = await questions.reopen_answered_by(db, user_id, original.inbox_id)
     await inbox.drop_if_held(db, original.inbox_id)
-    if reversals:
-        _report(turn, reversals)
-    if reversals or was_answer:
+    if summaries:
+        _report(turn, summaries, reversals[-1].result if reversals else None)
+    if summaries or was_answer:
         turn.sent_at = original.at
     turn.becomes = replace(edit, edited=False)
 
@@ -87,22 +90,41 @@ async def _take_back_changes(turn: Turn, original: HandledMessage) -> list[Rever
     return reversals
 
 
-async def _erase_exchange(turn: Turn, original: HandledMessage) -> None:
-    """Erase the old text and its replies from the history, so that neither a model nor a signal acts on them."""
+async def _erase_exchange(turn: Turn, original: HandledMessage) -> list[Commitment]:
+    """Erase the old text and its replies from the history, and return the dates that it mentioned in passing.
+
+    Left there, a model or a signal would still act on them.
+    """
     db, user_id = turn.db, turn.user.id
     then = await history.said_between(db, user_id, original.at, original.at + timedelta(seconds=1), _MAX_LINES)
-    if line := next((each for each in reversed(then) if original.said(each.text)), None):
-        later = await history.after(db, user_id, line.id, _MAX_LINES)
-        replies = takewhile(lambda each: each.role == "assistant" and each.origin == Origin.USER, later)
-        await history.erase(db, user_id, [line.id, *(each.id for each in replies)])
+    if (line := next((each for each in reversed(then) if original.said(each.text)), None)) is None:
+        return []
+    later = await history.after(db, user_id, line.id, _MAX_LINES)
+    replies = takewhile(lambda each: each.role == "assistant" and each.origin == Origin.USER, later)
+    await history.erase(db, user_id, [line.id, *(each.id for each in replies)])
+    mentioned = await commitments.mentioned_at(db, user_id, line.at)
+    return [each for each in mentioned if line.id in each.source or each.said in line.text]
 
 
-def _report(turn: Turn, reversals: list[Reversal]) -> None:
+async def _delete_mentions(turn: Turn, mentions: list[Commitment]) -> list[Text]:
+    """Delete what a message mentioned, and name those that no undo record covered.
+
+    One that was only closed would keep the new text from opening it again.
+    """
+    summaries = []
+    for each in mentions:
+        if each.status != "open" or each.asked or each.moves:
+            raise Refusal(_CHANGED_SINCE)
+        if await commitments.get(turn.db, turn.user.id, each.id) == each:
+            summaries.append(Text(f"I've stopped watching “{clip(each.said, 80)}”."))
+        await commitments.delete(turn.db, turn.user.id, each.id)
+    return summaries
+
+
+def _report(turn: Turn, summaries: list[Text], last: Result[object] | None) -> None:
     """Say in one line what was taken back."""
-    named = joined(" ", [each.summary for each in reversals[:_MAX_NAMED]])
-    more = " I took back the rest too." if len(reversals) > _MAX_NAMED else ""
-    last = reversals[-1].result
+    more = " I took back the rest too." if len(summaries) > _MAX_NAMED else ""
     # A correction such as "no, 10am" applies to the reminder that the bot last spoke of.
-    about = last.about if isinstance(last.value, Reminder) and last.value.is_open else NO_SUBJECT
-    message = say("✏️ I took back what you wrote before. ", named, more)
+    about = last.about if last and isinstance(last.value, Reminder) and last.value.is_open else NO_SUBJECT
+    message = say("✏️ I took back what you wrote before. ", joined(" ", summaries[:_MAX_NAMED]), more)
     turn.outgoing.append(Outgoing("reply", message, turn.channel, about))

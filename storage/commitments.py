@@ -158,6 +158,10 @@ async def mentioned_at(db: Database, user_id: int, at: datetime) -> list[Commitm
     return await _select(db, "user_id = ? AND at = ? AND said != ''", user_id, at)
 
 
+async def delete(db: Database, user_id: int, commitment_id: int) -> None:
+    await db.run("DELETE FROM commitments WHERE user_id = ? AND id = ?", user_id, commitment_id)
+
+
 async def without_key_words(db: Database, user_id: int, limit: int) -> list[Commitment]:
     return await _select(db, f"{_OPEN} AND key_words IS NULL ORDER BY at DESC, id DESC LIMIT ?", user_id, limit)
 

@@ -52,7 +52,7 @@ def detail(
 
 def changed(change: GoalChange, caller: Caller) -> Message:
     goal = change.goal
-    buttons = [*goal_buttons(goal), [button("Undo", "goal_undo", change.undo_id)]]
+    buttons = [*goal_buttons(goal), [button("Undo", "undo", change.undo_id)]]
     body = _plan(goal, caller, full=False) if goal.status == "active" else heading(goal, caller)
     return say(f"{change.what}.\n", body, buttons=buttons)
 

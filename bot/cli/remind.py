@@ -43,11 +43,14 @@ async def remind(
 
 
 def _read(ctx: ActionContext, text: str, time_words: str) -> NewReminder:
-    """Read the command's words. With `time_words` the text is the task, whatever it says."""
+    """Read the command's words. With `time_words` the text is the task, whatever time it names."""
     task, caller = text.strip() if time_words else "", ctx.caller
+    in_task = when.read(task, caller)
+    if link := None if in_task.has_time else in_task.slots.goal:  # "Draft the intro for goal 1".
+        task = in_task.task
     words = time_words or (text if when.read(text, caller).intent else f"remind me {text}")
     if request := read_place_request(words, caller, task):
-        return NewReminder.at_place(request)
+        return NewReminder.at_place(replace(request, goal=request.goal or link))
     reading = (when.read_time if time_words else when.read)(words, caller)
     if reading.needs_zone:
         ctx.require_zone()
@@ -55,7 +58,8 @@ def _read(ctx: ActionContext, text: str, time_words: str) -> NewReminder:
         likely = ", or ".join(formatting.brief_moment(each.schedule.first, caller) for each in reading.ask.options)
         raise Refusal(reading.ask.question + (f" Say it with --at: perhaps {likely}." if likely else ""))
     assert reading.schedule
-    return NewReminder.at_time(task or reading.task, reading.schedule, reading)
+    new = NewReminder.at_time(task or reading.task, reading.schedule, reading)
+    return replace(new, goal=new.goal or link)
 
 
 def _rule(every: str | None, caller: Caller) -> str | None:

@@ -93,6 +93,16 @@ def test_the_command_line_edits_goals_and_reads_reminders_as_the_chat_does(betim
     assert "no longer set" in cli("tool", "call", "undo").stdout
 
 
+def test_a_reminder_at_a_place_keeps_its_goal_on_the_command_line(betimes, cli):
+    cli("goal", "add", "Write the report")
+    cli("remind", "draft when I get home for goal 1")
+    cli("remind", "draft for goal 1", "--at", "when I get home")
+    cli("remind", "draft for goal 1", "--at", "tomorrow 9am")
+    cli("remind", "draft", "--at", "when I leave work", "--goal", "1")
+    assert betimes.column("SELECT text FROM reminders WHERE goal_id = 1") == ["draft"] * 4
+    assert len(betimes.column("SELECT id FROM reminders WHERE place IS NOT NULL")) == 3
+
+
 def test_a_title_is_shown_as_text(cli):
     assert "general" in cli("goal", "add", "Fix [/bold] :smile: \x1b[2J").stdout
     for command in (("goal", "list"), ("goal", "show", "1"), ("daily",)):

@@ -7,7 +7,7 @@ from datetime import timedelta
 import pytest
 
 from core.events import Account, IncomingEvent, TextMessage
-from storage import inbox, meta
+from storage import meta
 from tests.standins.model_api import Call
 from tests.stories.world import START, text
 
@@ -187,8 +187,7 @@ async def test_a_tap_made_while_the_model_thought_is_not_taken_back(world, ada, 
     await asyncio.to_thread(asked.wait, 10)
     tap = IncomingEvent("tap", Account(1), world.clock.now(), world.transcript.find(1, "Done"))
     await world.service.lanes.accept([tap])
-    while await inbox.first(world.db, world.transcript.name, 1, "pending"):
-        await asyncio.sleep(0)
+    await world.service.lanes.workers.idle()
     tapped.set()
     await saying
     assert TOOK_BACK in await ada.edit("Jo is fond of nothing")
@@ -204,3 +203,15 @@ async def test_the_record_is_pruned_and_erased(world, ada):
     await ada.tap("Yes")
     assert "erased" in text(ada.last)
     assert await world.column("SELECT count(*) FROM handled_messages") == [0]
+
+
+@pytest.mark.parametrize("with_model", [False, True])
+@pytest.mark.parametrize("edited", ["my passport expires in April", "my passport expires in March!"])
+async def test_a_date_mentioned_in_passing_is_neither_doubled_nor_lost(world, ada, model, with_model, edited):
+    if not with_model:
+        await world.restart(llm_url=None, llm_model=None)
+    await ada.say("my passport expires in March")
+    await world.wait(minutes=30)
+    assert "assport" in (await ada.edit(edited)).splitlines()[0]
+    await world.wait(minutes=30)
+    assert await world.column("SELECT said FROM commitments WHERE status = 'open'") in ([edited], [edited.rstrip("!")])

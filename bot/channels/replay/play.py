@@ -99,7 +99,9 @@ async def play(
                 write_sent()
 
 
-def _to_event(entry: ScriptEvent, user: int, transcript: Transcript, sharing: set[int], message_id: int) -> Event | None:
+def _to_event(
+    entry: ScriptEvent, user: int, transcript: Transcript, sharing: set[int], message_id: int
+) -> Event | None:
     if entry.say:
         return TextMessage(entry.say, forwarded=entry.forwarded, message_id=message_id, edited=entry.edit)
     if entry.tap:
