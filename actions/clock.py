@@ -38,6 +38,7 @@ async def tell_time(ctx: ActionContext, place: str = "", when_words: str = "") -
     """
     place, words = (" ".join(each[:_MAX_LENGTH].split()).strip(" ,.?!") for each in (place, when_words))
     place = _PREPOSITION.sub("", place)
+    words = re.sub(r"^(\d\d?/\d\d?)$", r"on \1", words)  # Alone, "20/2" would be two hours.
     caller, present = ctx.caller, _PRESENT.fullmatch(words)
     if _HERE.fullmatch(place):
         ctx.require_zone()

@@ -17,8 +17,10 @@ from geo.maps.types import OSM_CREDIT
 from geo.place_resolver import HERE, PlaceNotFound, find_saved, how_to_save, is_personal, name_key
 from geo.services import GeoServices
 from geo.trips.messages import credit_line
+from language import when
 from language.en.place_reminders import PlaceRequest
 from language.keywords import word_overlap
+from language.when.parts import ForGoal
 from storage import fixes, places, reminders, scheduled_jobs
 from storage.database import Database
 from storage.fixes import Fix
@@ -29,6 +31,14 @@ _ANY_METRES = 5000
 _ANY_PLACES = 20
 _LOCAL_METRES = 50_000
 _MAX_NAMED = 3
+
+
+def with_goal(request: PlaceRequest, link: ForGoal | None, caller: Caller) -> PlaceRequest:
+    """Return a request with its own goal, one that follows its place as in "home for goal 1", or else `link`."""
+    reading = when.read(request.place, caller)
+    if reading.slots.goal and not reading.has_time:
+        return replace(request, place=reading.task or "here", goal=reading.slots.goal)
+    return replace(request, goal=request.goal or link)
 
 
 async def locate(ctx: ActionContext, request: PlaceRequest) -> PlaceTrigger:

@@ -32,6 +32,7 @@ _REWORDINGS = (
     (r"^rest of this week$", "rest of the week"),
     (r"^(?:(?:at|on) the|(?:this )?coming) weekend$", "this weekend"),
     (r"^(?:overnight|later tonight)$", "tonight"),
+    (r"^(\d\d?/\d\d?)$", r"on \1"),  # Alone, "20/2" would be two hours.
 )
 
 

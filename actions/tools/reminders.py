@@ -9,6 +9,7 @@ from actions import reminder_pauses
 from actions import reminders as reminder_actions
 from actions.action import Result
 from actions.context import ActionContext
+from actions.place_reminders import with_goal
 from actions.reminders import NewReminder
 from actions.tools.declare import AWAITS_A_TAP, ToolList, ask_for_tap, ask_with_button, outcome_of
 from agenda.reminders import drafts, messages, search, service
@@ -75,9 +76,7 @@ async def _set(ctx: ActionContext, arguments: SetOrRingArguments) -> Result[Remi
     if link := None if in_task.has_time else in_task.slots.goal:  # "Draft the intro for goal 1".
         task, said = in_task.task, [arguments.task, arguments.when]
     if task and (request := read_place_request(arguments.when, ctx.caller, task)):
-        return await reminder_actions.set_reminder(
-            ctx, NewReminder.at_place(replace(request, goal=request.goal or link))
-        )
+        return await reminder_actions.set_reminder(ctx, NewReminder.at_place(with_goal(request, link, ctx.caller)))
     reading = _read(arguments.when, ctx.caller, when.Slots(goal=link) if link else None)
     kind: ReminderKind = "reminder" if task else "alarm" if reading.needs_zone else "timer"
     if reminder_actions.UNTITLED.get(task.strip().casefold(), kind) == "alarm":

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from actions.context import ActionContext
+from actions.place_reminders import with_goal
 from actions.reminders import NewReminder, set_reminder
 from bot.channels.terminal.channel import printable
 from bot.cli.goal import json_output
@@ -50,7 +51,7 @@ def _read(ctx: ActionContext, text: str, time_words: str) -> NewReminder:
         task = in_task.task
     words = time_words or (text if when.read(text, caller).intent else f"remind me {text}")
     if request := read_place_request(words, caller, task):
-        return NewReminder.at_place(replace(request, goal=request.goal or link))
+        return NewReminder.at_place(with_goal(request, link, caller))
     reading = (when.read_time if time_words else when.read)(words, caller)
     if reading.needs_zone:
         ctx.require_zone()

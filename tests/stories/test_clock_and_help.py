@@ -36,6 +36,7 @@ def call(world):
         ("", "in 10 days", "Friday 22 January 2027"),
         ("", "10 days ago", "That was Saturday 2 January 2027, 10 days ago."),
         ("", "on 14 March", "Sunday 14 March 2027"),
+        ("", "20/2", "Saturday 20 February 2027"),
         ("", "14 March 1990", "Wednesday 14 March 1990"),
         ("", "next week", "Monday 18 January 2027 to Sunday 24 January 2027"),
         ("", "banana", "ERROR: I can't read"),

@@ -34,6 +34,7 @@ def headings(answer):
         ("in the next few days", ["Today", "Tomorrow", "Thu 14 Jan"]),
         ("museum thursday to friday", ["Thu 14 Jan", "Fri 15 Jan"]),
         ("51.5, 10.30", ["Now", "Today"]),
+        ("20/1", ["Wed 20 Jan"]),
         ("26 January", ["Tue 26 Jan"]),
         ("25 January to 30 January", ["Mon 25 Jan", "Tue 26 Jan"]),
     ],
