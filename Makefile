@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: run test test-real test-real-maps test-real-speech test-real-model bench bench-when bench-nudges docs lint format clean
+.PHONY: run test test-real test-real-maps test-real-speech test-real-model bench bench-when bench-nudges bench-reader train docs lint format clean
 
 run: $(VENV)/.installed
 	@$(BIN)/betimes
@@ -31,6 +31,13 @@ bench: bench-nudges
 
 docs: $(VENV)/.installed
 	$(BIN)/python -m tests.reference
+
+train: $(VENV)/.installed
+	@$(INSTALL) --editable '.[train]'
+	$(BIN)/python -m language.train
+
+bench-reader: $(VENV)/.installed
+	$(BIN)/python -m benchmarks.reader benchmarks/requests/*.jsonl $(FILES)
 
 bench-when: $(VENV)/.installed
 	@$(INSTALL) --editable '.[bench]'

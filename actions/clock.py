@@ -10,7 +10,6 @@ from dateutil.relativedelta import relativedelta
 from actions.action import Result, action
 from actions.context import ActionContext
 from actions.timezone import unknown_zone
-from agenda.periods import days_meant
 from core import formatting
 from core.errors import Refusal
 from core.message import Text, clip, say
@@ -22,6 +21,7 @@ from language import when
 from language.en.zones import zone_in
 from language.when.parts import DaysAhead
 from language.when.past import period_in
+from language.when.periods import days_meant
 
 _HERE = re.compile(r"(?i)(?:(?:right |over |around )?here|local(?:ly)?|my time(?: ?zone)?|where i am)?")
 _PRESENT = re.compile(r"(?i)(?:(?:for |as of )?(?:(?:right |just )?now|today)|here|currently|at the moment)?")

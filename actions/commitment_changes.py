@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import datetime
 from typing import Literal
 
 from actions import commitments
@@ -82,12 +83,21 @@ async def change_dated(
                 f"“{found.title}” repeats, and I can move, finish or skip only its next turn, "
                 f"{messages.when(current, speaker)}. To end them all: /event cancel {found.title}"
             )
-        if change == "cancel" and (following := dates.after(current, speaker)):
-            skipped = await commitments.finish_commitment(ctx, found.id)
-            rest = f", {messages.when(current, speaker)}. The next is {messages.when(following, speaker)}."
-            text = compose("Skipped: ", bold(found.title), rest)
-            return replace(skipped, receipt=replace(skipped.receipt, text=text))
+        if change == "cancel":
+            return await skip_commitment(ctx, found)
     return await change_commitment(ctx, found, change, words, speaker)
+
+
+async def skip_commitment(ctx: ActionContext, found: Commitment, turn: datetime | None = None) -> Result[Commitment]:
+    """Leave out the next turn of a repeat, which has to be the `turn` if one is given. The last one is cancelled."""
+    current, caller = dates.in_hand(found, ctx.caller), ctx.caller
+    if current and turn and turn.astimezone(caller.zone).date() != current.day:
+        raise Refusal(f"“{found.title}” repeats, and I can skip only its next turn, {messages.when(current, caller)}.")
+    if not (current and (following := dates.after(current, caller))):
+        return await commitments.cancel_commitment(ctx, found.id)
+    skipped = await commitments.finish_commitment(ctx, found.id)
+    rest = f", {messages.when(current, caller)}. The next is {messages.when(following, caller)}."
+    return replace(skipped, receipt=replace(skipped.receipt, text=compose("Skipped: ", bold(found.title), rest)))
 
 
 def _falls_on(commitment: Commitment, reading: when.Reading, speaker: Caller) -> bool:

@@ -165,11 +165,13 @@ async def rename_reminder(ctx: ActionContext, reminder: Reminder, task: str) -> 
 
 
 @action(writes=True, tool="reminder_change")
-async def skip_reminder(ctx: ActionContext, series: Reminder) -> Result[Reminder]:
-    """Leave out the next turn of a repeat."""
+async def skip_reminder(ctx: ActionContext, series: Reminder, turn: datetime | None = None) -> Result[Reminder]:
+    """Leave out the next turn of a repeat, or all of its turns on the day of a given `turn`."""
     if not series.repeat:
         problem = "waits for a place" if series.is_series else "comes only once"
         raise Refusal(f"That reminder {problem}, so it has no turn to skip. It can be cancelled or moved.")
+    if turn and not series.repeat.after_done:
+        return await _change(ctx, "Skipped once", (series, service.without_day(series, turn, ctx.caller.now)))
     if not series.repeat.after_done:
         return await _change(ctx, "Skipped once", (series, service.advanced(series)))
     later = service.counted_from(series, series.due_at if series.timed else ctx.caller.now)

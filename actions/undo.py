@@ -18,7 +18,7 @@ from agenda.goals import service as goal_service
 from agenda.reminders import messages as reminder_messages
 from agenda.reminders import service as reminder_service
 from core.errors import Gone, Refusal
-from core.message import Text, clip, say
+from core.message import Text, clip, joined, say
 from storage import reminders
 from storage import undo as records
 from storage.undo import UndoKind, UndoRecord
@@ -82,6 +82,14 @@ async def take_back(ctx: ActionContext, undo_id: int) -> Reversal:
     reversal = await _reverse(ctx, record)
     await records.discard(ctx.db, ctx.user_id, record.id, and_after=last.id)
     return reversal
+
+
+@action(writes=True, no_tool=ONLY_FOR_UNDO, no_undo=ONLY_FOR_UNDO)
+async def undo_changes(ctx: ActionContext, undo_ids: list[int]) -> Result[None]:
+    """Take back several changes, last first: all of them, or none."""
+    async with ctx.db.savepoint():
+        lines = [(await take_back(ctx, each)).summary for each in reversed(undo_ids)]
+    return Result(None, say(joined("\n", reversed(lines))))
 
 
 async def last_change(ctx: ActionContext) -> UndoRecord:

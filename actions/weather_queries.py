@@ -4,7 +4,6 @@ import re
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 
-from agenda.periods import days_meant
 from core.errors import Refusal
 from core.schedule import wall_time
 from core.user import Caller
@@ -12,6 +11,7 @@ from geo.place_resolver import coordinates_in
 from language import when
 from language.when.parts import DaysAhead
 from language.when.past import period_in
+from language.when.periods import days_meant
 
 _DAY = timedelta(days=1)
 _MAX_TIME_WORDS = 8

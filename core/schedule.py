@@ -34,6 +34,7 @@ class Repeat:
     until: datetime | None = None  # The last instant that can be an occurrence.
     count: int | None = None  # The number of occurrences, if the user gave the end as a count.
     zone_named: bool = False  # The user named the zone, so the rule stays in it when they move.
+    skipped: tuple[date, ...] = ()  # Days in `zone` on which it is left out.
     after_done: bool = False  # Only the first occurrence is known. Each other counts from when the last was done.
 
 

@@ -4,13 +4,13 @@ from dataclasses import replace
 
 from actions import agenda, brief
 from actions.reminders import finish_reminder
-from agenda.periods import days_meant
 from core.errors import Gone
 from core.message import compose
 from handlers import commitments
 from handlers.parsing import split_word
 from handlers.reminders import manage
 from handlers.turn import ButtonHandler, Command, Turn
+from language.when.periods import days_meant
 from storage import reminders
 from storage.database import instant
 

@@ -9,9 +9,13 @@ from core.errors import Refusal
 from core.events import Attachment, TextMessage
 from core.message import clip
 from core.model import Picture
-from handlers import conversation, household
+from handlers import commands, conversation
+from handlers.parsing import split_command
 from handlers.reminders import create
 from handlers.turn import Turn
+from language.arguments import as_reminder_request
+from language.intents import ChatState, IntentKind
+from language.requests import read_request
 
 UNREADABLE = "I can read text, voice notes, photos, locations and calendar files (.ics), but not that."
 _CAN_BRING_BACK = "I can bring it back later, though: reply to it with “remind me tomorrow”."
@@ -27,7 +31,8 @@ NO_VISION_MODEL = "I can't look at photos: that needs a language model that can 
 
 async def handle(turn: Turn, file: Attachment) -> None:
     caption = file.caption
-    if caption.text and not caption.forwarded and await _try_reminder(turn, caption):
+    if caption.text and not caption.forwarded and _asks_for_reminder(turn, caption.text):
+        await _remind(turn, caption)
         turn.said = replace(caption, text=f"(A {file.kind}.) {caption.text}")
     elif file.kind == "voice":
         await _transcribe(turn, file)
@@ -40,8 +45,17 @@ async def handle(turn: Turn, file: Attachment) -> None:
         turn.reply(f"{UNREADABLE} {_CAN_BRING_BACK}")
 
 
-async def _try_reminder(turn: Turn, caption: TextMessage) -> bool:
-    return await household.try_caption(turn, caption.text) or await create.try_request(turn, caption)
+def _asks_for_reminder(turn: Turn, caption: str) -> bool:
+    if command := split_command(caption):
+        return command[0] in ("remind", "household")
+    intent = read_request(caption, ChatState(turn.speaker))
+    return intent.kind == IntentKind.REMINDER_SET and intent.doubt != "kind"
+
+
+async def _remind(turn: Turn, caption: TextMessage) -> None:
+    if command := split_command(caption.text):
+        return await commands.run(turn, *command)
+    await create.request(turn, replace(caption, text=as_reminder_request(caption.text)))
 
 
 async def _transcribe(turn: Turn, file: Attachment) -> None:
@@ -65,7 +79,8 @@ async def _show_to_model(turn: Turn, file: Attachment) -> None:
     if turn.context.assistant is None:
         raise Refusal(NO_VISION_MODEL)
     picture = Picture(file.media_type, await _download(turn, file))
-    await conversation.converse(turn, turn.context.assistant, turn.said, picture)
+    if failure := await conversation.converse(turn, turn.context.assistant, turn.said, picture):
+        turn.reply(failure, kept=False)
 
 
 async def _download(turn: Turn, file: Attachment) -> bytes:

@@ -22,6 +22,7 @@ from handlers import (
     reminders,
     settings,
 )
+from handlers.intents import carry_out
 from handlers.parsing import split_button
 from handlers.turn import ButtonHandler, Turn, rewriting
 
@@ -42,6 +43,7 @@ for module in (
     lists,
     settings,
     commands,
+    carry_out,
 ):
     BUTTONS |= module.BUTTONS
 

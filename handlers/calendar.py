@@ -4,10 +4,10 @@ from datetime import timedelta
 
 from actions import calendars, leave_alerts
 from actions.trips import watch_trip
-from agenda.periods import days_meant
 from core.errors import Gone, Refusal
 from handlers.parsing import split_word
 from handlers.turn import ButtonHandler, Command, Turn
+from language.when.periods import days_meant
 from storage.trips import Trip
 
 

@@ -10,20 +10,21 @@ from functools import partial
 from actions import commitments
 from actions.commitment_changes import VERBS, Change, change_commitment, change_dated
 from actions.commitments import LISTED_KINDS, NoSuchCommitment
-from agenda.commitments import dates, messages, moves, parse, service
+from agenda.commitments import dates, messages, parse, service
 from core.errors import Gone, Refusal
-from core.events import TextMessage
 from core.message import button, say
 from handlers.parsing import split_word
 from handlers.turn import ButtonHandler, Command, Turn, rewriting
 from language import when
+from language.arguments import with_arguments
+from language.en.shifts import move_words
+from language.intents import Intent, IntentKind
 from language.keywords import keywords
 from storage import questions
 from storage.commitments import Commitment, Kind
 from storage.database import instant
 
 MOVE_QUESTION = "commitment"
-_LISTENS_FOR = timedelta(hours=1)
 _POSTPONEMENTS = {1: "A day later", 7: "A week later"}
 _SEPARATOR = re.compile(r":\s|\s(?:to|as|at)\s|,\s|\n", re.IGNORECASE)
 _LAST_TIMESTAMP = 2**35
@@ -99,19 +100,15 @@ def _splits(known: Sequence[Commitment], change: Change, words: str) -> list[tup
     return [*separated, *spaced, (words, "", False)] if separated else [(words, "", False), *spaced]
 
 
-async def answer_move(turn: Turn, said: TextMessage, question: questions.Question) -> bool:
-    """Take a bare time as the answer to Move, and return whether the message was one."""
-    reading = when.read(said.text, turn.speaker)
-    bare = reading.has_time and not reading.task and reading.intent is None
-    bare = bare or moves.shift(said.text, turn.speaker) is not None
-    if not bare or said.forwarded or said.text.startswith("/") or turn.sent_at > question.at + _LISTENS_FOR:
-        return False
-    found = await service.get(turn.db, turn.caller, int(question.detail))
-    if found is None or found.status != "open":
-        return False
-    turn.reply(await change_commitment(turn, found, "move", said.text, turn.speaker))
+async def take_answer(turn: Turn, question: questions.Question, answer: Intent) -> None:
+    """Move a commitment to the time that answers its Move button."""
+    if answer.kind == IntentKind.ANSWER:
+        found = await commitments.open_commitment(turn, int(question.detail))
+        words = move_words(with_arguments(IntentKind.MOVE, answer.text).when or answer.text, answer.text, turn.speaker)
+        turn.reply(await change_commitment(turn, found, "move", words, turn.speaker))
+    else:
+        turn.reply("All right, I've left it as it was.")
     await questions.close(turn.db, question.id)
-    return True
 
 
 async def _ask_when(turn: Turn, commitment_id: int) -> None:

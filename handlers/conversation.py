@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from actions.data import offer_to_forget_locations
 from agenda.reminders import drafts
 from agent import claims, history
 from agent.assistant import Assistant, reply_text
@@ -13,21 +12,19 @@ from core.events import TextMessage
 from core.message import compose
 from core.model import CannotSee, Picture
 from geo.trips.messages import credit_line
-from handlers.goals.commands import try_wish
-from handlers.places import lookup, positions, trips
-from handlers.reminders import create
+from handlers.places import positions
 from handlers.turn import NeedsSlowLane, Turn
 from language import when
-from language.en import cues
 from language.keywords import word_overlap
 from language.when.past import period_in
 from storage import reminders
 
-_STILL_WORKS = "Reminders still work: try “remind me in 20 minutes to stretch”."
+_STILL_WORKS = "Reminders, lists and the agenda still work."
 _MIN_REPLY_LENGTH = 80  # Once a false claim is cut out, anything shorter is only pleasantries.
 
 
-async def converse(turn: Turn, assistant: Assistant, said: TextMessage, picture: Picture | None = None) -> None:
+async def converse(turn: Turn, assistant: Assistant, said: TextMessage, picture: Picture | None = None) -> str | None:
+    """Let the model answer. If it gives no answer and has done nothing, return the sentence that says why."""
     if turn.progress is None:
         raise NeedsSlowLane
     caller = turn.speaker
@@ -49,21 +46,9 @@ async def converse(turn: Turn, assistant: Assistant, said: TextMessage, picture:
             turn.reply("Your message was too long for my model, so it saw only the start and the end.", kept=False)
     elif receipts and result.error:
         turn.reply("My language model stopped there, so anything else in your message is unanswered.", kept=False)
-    elif not (receipts or (not (said.forwarded or picture) and await try_without_model(turn, said))):
-        turn.reply(_failure_message(result), kept=False)
-
-
-async def try_without_model(turn: Turn, said: TextMessage) -> bool:
-    """Handle by rules a message that makes no outright request, and return whether any rule applied."""
-    if await trips.try_heading(turn, said.text) or await lookup.try_question(turn, said.text):
-        return True
-    if cues.FORGET_LOCATIONS.fullmatch(said.text):
-        turn.reply(await offer_to_forget_locations(turn.db, turn.user.id))
-        return True
-    reading = when.read(said.text, turn.speaker)
-    if reading.intent == "stop":
-        return False
-    return (not reading.slots.has_clock and await try_wish(turn, said.text)) or await create.try_implied(turn, said)
+    elif not receipts:
+        return _failure_message(result)
+    return None
 
 
 async def _reply(turn: Turn, said: TextMessage, result: TurnResult) -> None:

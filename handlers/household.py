@@ -10,7 +10,7 @@ from core.errors import Gone, Refusal
 from core.events import Attachment, TextMessage
 from core.message import say
 from core.user import User
-from handlers.parsing import split_command, split_word
+from handlers.parsing import split_word
 from handlers.turn import ButtonHandler, Command, Turn, rewriting
 from language import when
 
@@ -33,11 +33,11 @@ async def _command(turn: Turn, argument: str) -> None:
     elif verb in ("allow", "accept", "stop", "refuse", "block") and rest:
         answer = allow_sender if verb in ("allow", "accept") else refuse_sender
         turn.reply(await answer(turn, (await find_person(turn, rest)).id))
-    elif not await try_send(turn, argument):
+    elif not await send_if_named(turn, argument):
         raise Refusal(_USAGE)
 
 
-async def try_send(turn: Turn, argument: str) -> bool:
+async def send_if_named(turn: Turn, argument: str) -> bool:
     """Set a reminder for the user whose name the words begin with, and return whether they begin with one."""
     everyone = await others(turn)
     name, words = _split_name(argument, everyone)
@@ -49,15 +49,6 @@ async def try_send(turn: Turn, argument: str) -> bool:
         return False
     await _send(turn, name, words)
     return True
-
-
-async def try_caption(turn: Turn, caption: str) -> bool:
-    """Handle a file's caption that is /household, or /remind for someone else. Return whether it was."""
-    name, argument = split_command(caption) or ("", "")
-    if name == "household":
-        await _command(turn, argument)
-        return True
-    return name == "remind" and await try_send(turn, argument)
 
 
 def _split_name(text: str, everyone: list[User]) -> tuple[str, str]:

@@ -1,4 +1,4 @@
-"""Dictating a note, and /memory. None of it needs a model."""
+"""Keeping and finding notes, and /memory. None of it needs a model."""
 
 import re
 
@@ -6,7 +6,6 @@ from actions import memory
 from agenda.reminders import drafts
 from agent.memory import messages
 from core.errors import Gone, Refusal
-from core.events import TextMessage
 from core.message import Message, ask_to_erase, button
 from handlers.parsing import split_word
 from handlers.turn import ButtonHandler, Command, Turn, rewriting
@@ -14,29 +13,9 @@ from language import when
 from language.keywords import keywords, word_overlap
 from storage import conversations, memories
 
-_DICTATION = re.compile(
-    r"\s*(?:please\s+)?(?:(?:remember|note)\s*[:,]|remember\s+that\b(?!\s+time\b)|remember\s+(?=(?:my|our|i|i'm)\b))(.*)",
-    re.IGNORECASE | re.DOTALL,
-)
-_FORGETTING = re.compile(
-    r"\s*(?:please\s+)?forget\s+(?:that|what i (?:said|told you) about)\s+(\S.*)", re.IGNORECASE | re.DOTALL
-)
 
-
-async def try_dictation(turn: Turn, said: TextMessage) -> bool:
-    if (found := _DICTATION.fullmatch(said.text)) and not said.text.rstrip().endswith("?"):
-        await _remember(turn, found[1])
-    elif (found := _FORGETTING.fullmatch(said.text)) and keywords(found[1]) and "remind" not in found[1].casefold():
-        await find(turn, found[1])
-    else:
-        return False
-    return True
-
-
-async def try_question(turn: Turn, text: str) -> bool:
-    """Answer a question without a model, from the notes that have most of its words. Return whether any did."""
-    if when.read(text, turn.speaker).intent != "question":
-        return False
+async def answer_from_notes(turn: Turn, text: str) -> bool:
+    """Show the notes that have most of a question's words. Return whether any do."""
     found = await memories.matching(turn.db, turn.user.id, keywords(text), messages.PAGE)
     if fitting := [each for each in found if word_overlap(text, each.text) > 0.5]:
         turn.keep_out_of_history = True
@@ -44,7 +23,7 @@ async def try_question(turn: Turn, text: str) -> bool:
     return bool(fitting)
 
 
-async def _remember(turn: Turn, text: str) -> None:
+async def remember(turn: Turn, text: str) -> None:
     turn.reply(await memory.save_note(turn, text))
     reading = when.read(text, turn.speaker)
     if reading.schedule and reading.slots.has_clock and reading.slots.has_day and turn.caller.zone_known:
@@ -63,7 +42,7 @@ async def _memory(turn: Turn, argument: str) -> None:
     elif argument:
         await find(turn, rest if verb in ("forget", "delete") and rest else argument)
     else:
-        await _list(turn, 0)
+        await show_notes(turn, 0)
 
 
 def offer_to_clear(erasures: int) -> Message:
@@ -77,7 +56,7 @@ async def check_nothing_erased_since(turn: Turn, erasures: int) -> None:
         raise Gone
 
 
-async def _list(turn: Turn, page: int) -> None:
+async def show_notes(turn: Turn, page: int) -> None:
     turn.keep_out_of_history = True
     turn.rewrite(await memory.list_memories(turn, page))
 
@@ -93,11 +72,11 @@ async def _forget_all(turn: Turn, erasures: int) -> None:
 
 
 COMMANDS = (
-    Command("remember", "keep a note: /remember the spare key is with Ana", _remember),
+    Command("remember", "keep a note: /remember the spare key is with Ana", remember),
     Command("memory", "see and delete what I remember", _memory),
 )
 BUTTONS: dict[str, ButtonHandler] = {
-    "memories": _list,
+    "memories": show_notes,
     "forget": rewriting(memory.forget_memory, "Forgotten."),
     "forget_said": rewriting(memory.forget_message),
     "forget_all": _forget_all,

@@ -5,7 +5,6 @@ from datetime import timedelta
 from actions.timezone import ZONE_QUESTION, require_zone_in, set_timezone, unknown_zone, zone_in_use
 from core.message import Message, Text
 from handlers.turn import Command, Turn
-from language.en.zones import zone_in
 from storage import questions
 
 _ANSWER_WITHIN = timedelta(minutes=15)
@@ -37,21 +36,11 @@ async def is_wanted(turn: Turn) -> bool:
     return question is not None and turn.sent_at < question.at + _ANSWER_WITHIN
 
 
-async def try_answer(turn: Turn, text: str) -> bool:
-    zone = zone_in(text) if len(text) <= 80 and await is_wanted(turn) else None
-    if zone:
-        await change(turn, zone)
-    return zone is not None
-
-
-async def try_ask_again(turn: Turn, text: str) -> bool:
-    """Answer a message that was not understood by asking for the zone, if it is unknown. Return whether it was."""
-    if turn.caller.zone_known:
-        return False
+async def ask_again(turn: Turn, text: str) -> None:
+    """Answer a message that was not understood by asking for the zone, which is still unknown."""
     asked = await questions.latest(turn.db, turn.user.id, ZONE_QUESTION)
     a_place = asked and len(text.split()) <= 4 and "?" not in text
     await _ask(turn, unknown_zone(text) if a_place else "First, where are you? I need your time zone.")
-    return True
 
 
 async def change(turn: Turn, zone: str, preface: str = "") -> None:

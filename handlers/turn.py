@@ -93,6 +93,14 @@ class Turn(ActionContext):
         else:
             self.reply(answer)
 
+    def replace_tapped_message(self) -> None:
+        """Have the first reply take the place of the message whose button was tapped, and no other message do so."""
+        tapped = self.event.message_id if isinstance(self.event, ButtonTap) else None
+        for at, each in enumerate(self.outgoing):
+            message = each.message
+            edits = at == 0 and tapped is not None and not (message.picture or message.document or message.location_key)
+            self.outgoing[at] = replace(each, kind="edit" if edits else "reply", edit_of=tapped if edits else None)
+
 
 def _message_of(answer: Answer) -> tuple[Message, Subject]:
     if isinstance(answer, Result):

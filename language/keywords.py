@@ -20,12 +20,12 @@ def keywords(text: str, most: int | None = MAX_KEYWORDS) -> list[str]:
 
 def word_overlap(text: str, other: str) -> float:
     """Return the share of `text`'s keywords that `other` has too, ignoring word endings."""
-    mine, theirs = ({_stem(term) for term in keywords(each, None)} for each in (text, other))
+    mine, theirs = ({stem(term) for term in keywords(each, None)} for each in (text, other))
     return len(mine & theirs) / len(mine) if mine else 0
 
 
 @lru_cache(8192)
-def _stem(word: str) -> str:
+def stem(word: str) -> str:
     """Return a word's English stem, cut to six letters so that long words in other languages match too."""
     import snowballstemmer  # Loads all of its languages.
 

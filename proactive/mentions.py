@@ -8,6 +8,7 @@ from agenda.commitments import service, wording
 from core.user import Caller
 from language import when
 from language.en import cues
+from language.requests import asks_or_cancels
 from proactive.routines import lifecycle
 from proactive.signals import conversation, stored
 from storage import history, planner_state, stored_candidates
@@ -62,7 +63,7 @@ async def store_mentions(
 
 def _mentions(sentence: str, speaker: Caller) -> list[tuple[str, datetime]]:
     """Return a sentence with its date if it has one clear date, or else each of its clauses that has one."""
-    if cues.mention_kind(sentence) is None:
+    if cues.mention_kind(sentence) is None or asks_or_cancels(sentence):
         return []
     if due_at := _due(sentence, speaker):
         return [(sentence, due_at)]

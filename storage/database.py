@@ -10,7 +10,7 @@ from typing import Any
 
 import aiosqlite
 
-from core.errors import OperatorError, StorageBusy
+from core.errors import OperatorError, Refusal, StorageBusy
 from storage.schema import migrate
 
 Row = sqlite3.Row
@@ -67,12 +67,27 @@ class Database:
             await self._end()
 
     @asynccontextmanager
+    async def savepoint(self) -> AsyncIterator[None]:
+        """Run a block inside a transaction, and take back only its own writes if it is refused. It can't pause."""
+        await self._run("SAVEPOINT part")
+        try:
+            yield
+        except Refusal:
+            await self._run("ROLLBACK TO part")
+            raise
+        await self._run("RELEASE part")
+
+    @property
+    def has_written(self) -> bool:
+        return self._connection.total_changes != self._changes_at_begin
+
+    @asynccontextmanager
     async def paused(self) -> AsyncIterator[None]:
         """Step out of a transaction that has written nothing yet, to wait for something slow."""
         if not self._in_own_transaction:
             yield
             return
-        if self._connection.total_changes != self._changes_at_begin:
+        if self.has_written:
             raise RuntimeError("a transaction can't pause once it has written")
         await self._end()
         try:

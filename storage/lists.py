@@ -106,6 +106,12 @@ async def items(db: Database, list_id: int) -> list[Item]:
     return _items(await db.all("SELECT * FROM list_items WHERE list_id = ? ORDER BY id", list_id))
 
 
+async def open_items(db: Database, user_id: int) -> list[tuple[int, int, str]]:
+    """Return the id, list id and text of every unticked item that a user can see, oldest first."""
+    sql = f"SELECT id, list_id, text FROM list_items WHERE list_id IN ({_VISIBLE}) AND done_at IS NULL ORDER BY id"
+    return [(row[0], row[1], row[2]) for row in await db.all(sql, user_id)]
+
+
 async def get_item(db: Database, user_id: int, item_id: int) -> Item | None:
     row = await db.one(f"SELECT * FROM list_items WHERE id = ?2 AND list_id IN ({_VISIBLE})", user_id, item_id)
     return _item(row) if row else None

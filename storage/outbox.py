@@ -93,6 +93,13 @@ async def latest_subject(db: Database, user_id: int, since: datetime) -> Subject
     return _subject(row["about"]) if row and row["at"] >= since.timestamp() else NO_SUBJECT
 
 
+async def recent_subject(db: Database, user_id: int, since: datetime) -> Subject:
+    """Return what the latest of the bot's last few messages that had a subject was about."""
+    last_few = "SELECT id, about, at FROM outbox WHERE user_id = ? ORDER BY id DESC LIMIT 3"
+    sql = f"SELECT about FROM ({last_few}) WHERE about IS NOT NULL AND at >= ? ORDER BY id DESC LIMIT 1"
+    return _subject(await db.value(sql, user_id, since))
+
+
 async def entry_of(db: Database, user_id: int, channel: str, message_id: int) -> int | None:
     """Return the id of a sent message's ledger entry."""
     sql = "SELECT max(ledger_id) FROM outbox WHERE user_id = ? AND message_id = ? AND channel = ?"

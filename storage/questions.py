@@ -1,11 +1,12 @@
 """What the bot has asked its users and not yet heard back on."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
 from storage import current_message
 from storage.codec import from_row
-from storage.database import Database
+from storage.database import Database, marks
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,12 @@ async def latest(db: Database, user_id: int, kind: str) -> Question | None:
     """Return the question that the user's next message may answer."""
     sql = "SELECT * FROM questions WHERE user_id = ? AND kind = ? AND open AND listening ORDER BY id DESC LIMIT 1"
     row = await db.one(sql, user_id, kind)
+    return from_row(Question, row) if row else None
+
+
+async def latest_among(db: Database, user_id: int, kinds: Sequence[str]) -> Question | None:
+    sql = f"SELECT * FROM questions WHERE user_id = ? AND kind IN ({marks(kinds)}) AND open AND listening"
+    row = await db.one(f"{sql} ORDER BY id DESC LIMIT 1", user_id, *kinds)
     return from_row(Question, row) if row else None
 
 

@@ -232,6 +232,15 @@ async def last_delivered(db: Database, user_id: int, series_id: int | None = Non
     return next(iter(await _select(db, clause, user_id, series_id is None, series_id)), None)
 
 
+async def last_unticked(db: Database, user_id: int, since: datetime) -> Reminder | None:
+    """Return the reminder that came last and is not ticked off. One that is snoozed has been answered."""
+    clause = (
+        "reminders WHERE user_id = ? AND delivered_at >= ? AND (status = 'fired' OR (status = 'pending' AND alerts)) "
+        "ORDER BY delivered_at DESC, id DESC LIMIT 1"
+    )
+    return next(iter(await _select(db, clause, user_id, since)), None)
+
+
 async def mark_delivered(db: Database, reminder_id: int, now: datetime) -> None:
     await db.run("UPDATE reminders SET delivered_at = ? WHERE id = ?", now, reminder_id)
 

@@ -22,6 +22,7 @@ UndoKind = Literal[
     "commitments",
     "habits",
     "household",
+    "several",
 ]
 
 
@@ -49,6 +50,12 @@ async def add_barrier(db: Database, user_id: int, now: datetime) -> None:
 async def latest(db: Database, user_id: int) -> UndoRecord | None:
     row = await db.one("SELECT * FROM undo WHERE user_id = ? ORDER BY id DESC LIMIT 1", user_id)
     return from_row(UndoRecord, row) if row else None
+
+
+async def ids_after(db: Database, user_id: int, undo_id: int) -> list[int]:
+    """Return the ids of the later records that take something back."""
+    sql = "SELECT id FROM undo WHERE user_id = ? AND id > ? AND kind != 'barrier' ORDER BY id"
+    return [row[0] for row in await db.all(sql, user_id, undo_id)]
 
 
 async def usable(db: Database, user_id: int, undo_id: int) -> UndoRecord | None:

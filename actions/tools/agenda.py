@@ -6,8 +6,8 @@ from actions import agenda
 from actions.action import Result
 from actions.context import ActionContext
 from actions.tools.declare import ToolList
-from agenda.periods import days_meant
 from core.base_model import Schema
+from language.when.periods import days_meant
 
 TOOLS = ToolList()
 

@@ -8,10 +8,10 @@ from actions import brief, calendars
 from actions.action import Result
 from actions.context import ActionContext
 from actions.tools.declare import ToolList, ask_with_button
-from agenda.periods import days_meant
 from core.base_model import Schema
 from core.errors import Refusal
 from core.tool import Outcome, Words
+from language.when.periods import days_meant
 
 TOOLS = ToolList()
 

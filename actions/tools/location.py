@@ -12,7 +12,6 @@ from actions.tools.declare import ToolList, outcome_of
 from core.errors import Refusal
 from core.tool import Nothing, Outcome
 from geo import routing
-from language.en import cues
 from language.when.arrival import arrival_time
 from language.when.past import moment_or_period_in
 from storage.trips import Trip
@@ -65,7 +64,7 @@ async def _visit_log(ctx: ActionContext, arguments: geo_arguments.VisitLogArgume
         none = "Nothing is on record for that time." if period else "No visits are on record."
         return Outcome("\n".join((await visits.list_visits(ctx, period)).value) or none)
     # It can't be undone, so a model's say-so is not enough.
-    if ctx.caller.scene and not cues.FORGET_LOCATIONS.fullmatch(ctx.caller.scene.message):
+    if ctx.caller.scene:
         offer = await data.offer_to_forget_locations(ctx.db, ctx.user_id)
         return Outcome("Nothing is deleted yet. The user has been given a button to confirm.", offer)
     return replace(outcome_of(await data.forget_locations(ctx)), private=True)

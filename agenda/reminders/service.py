@@ -120,6 +120,17 @@ def advanced(series: Reminder) -> Reminder:
     return _due(series, UNTIMED if series.repeat.after_done else when.following(series.repeat, series.due_at))
 
 
+def without_day(series: Reminder, turn: datetime, now: datetime) -> Reminder:
+    """Return a series that leaves out the day of one of its turns."""
+    assert series.repeat
+    zone = ZoneInfo(series.repeat.zone)
+    days = {each for each in series.repeat.skipped if each >= now.astimezone(zone).date()} | {
+        turn.astimezone(zone).date()
+    }
+    rule = replace(series.repeat, skipped=tuple(sorted(days)))
+    return _due(replace(series, repeat=rule), first_from(rule, series.due_at))
+
+
 def counted_from(series: Reminder, moment: datetime) -> Reminder:
     """Return a series that counts from completion, with its next turn counted from a moment."""
     assert series.repeat

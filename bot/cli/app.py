@@ -117,6 +117,23 @@ def when(
 
 
 @app.command()
+def understand(
+    text: Annotated[list[str] | None, typer.Argument(help="A message.")] = None,
+    batch: Annotated[bool, typer.Option("--batch", help="Read JSON Lines of text, now and tz.")] = False,
+) -> None:
+    """Show how a message is read with no model. Nothing is done."""
+    from bot.cli import understand
+
+    if batch == bool(text):
+        raise typer.BadParameter("give a message, or --batch")
+    if batch:
+        gc.enable()
+        return understand.batch()
+
+    execute(lambda settings: understand.explain(settings, " ".join(text or ())))
+
+
+@app.command()
 def visits(
     file: Annotated[Path, typer.Argument(help="A GPX or CSV track.")],
     zone: Annotated[

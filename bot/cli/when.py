@@ -2,6 +2,7 @@
 
 import json
 import sys
+from collections.abc import Callable
 from datetime import UTC, datetime
 from itertools import islice
 from typing import Annotated
@@ -54,6 +55,12 @@ def answer(text: str, now: datetime, zone: ZoneInfo) -> dict[str, object]:
 
 
 def batch() -> None:
+    answer_each_line(answer, lambda problem: {"task": "", "times": [], "ask": problem})
+
+
+def answer_each_line(
+    respond: Callable[[str, datetime, ZoneInfo], dict[str, object]], failure: Callable[[str], dict[str, object]]
+) -> None:
     """Print one JSON line for each line of stdin, even a bad one. Fail at the end if any was bad."""
     bad = 0
     for number, raw in enumerate(sys.stdin.buffer, 1):
@@ -61,11 +68,11 @@ def batch() -> None:
             continue
         try:
             case = _Case.model_validate_json(line)
-            result = answer(case.text, case.now, ZoneInfo(case.tz))
+            result = respond(case.text, case.now, ZoneInfo(case.tz))
         except ValidationError as error:
             bad += 1
-            result = {"task": "", "times": [], "ask": f"Line {number}: {first_problem(error)}"}
-            print(result["ask"], file=sys.stderr)
+            result = failure(problem := f"Line {number}: {first_problem(error)}")
+            print(problem, file=sys.stderr)
         print(json.dumps(result), flush=True)
     if bad:
         raise Refusal(f"{formatting.count(bad, 'line')} could not be read.")

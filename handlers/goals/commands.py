@@ -7,8 +7,8 @@ from functools import partial
 from actions import goals, preference_values, preferences
 from actions.goal_verbs import GOAL_STATUSES, STEP_EDITS, STEP_STATUSES, change_goal, change_step
 from agenda.goals import chart
-from agenda.goals.parse import deadline_from, parse_goal, wish_in
-from agenda.goals.service import MAX_TITLE_LENGTH, find_goal
+from agenda.goals.parse import deadline_from, parse_goal
+from agenda.goals.service import MAX_TITLE_LENGTH, checked_text, find_goal
 from core.errors import Refusal
 from core.message import Message, Text, button, say
 from handlers.parsing import split_word
@@ -57,15 +57,13 @@ async def _add(turn: Turn, text: str) -> None:
     turn.reply(await goals.add_goal(turn, parse_goal(text, turn.speaker)))
 
 
-async def try_wish(turn: Turn, text: str) -> bool:
-    """Offer "I'd like to …" as a goal, where there is no model to judge it."""
-    if not (wish_in(text) and turn.caller.zone_known and len(text) <= MAX_TITLE_LENGTH):
-        return False
-    new = parse_goal(text, turn.speaker)
+async def offer_goal(turn: Turn, text: str) -> None:
+    """Offer to plan a wish as a goal."""
+    text = checked_text(text)
+    new = parse_goal(text[:1].upper() + text[1:], turn.speaker)
     suggestion_id = await suggested_goals.add(turn.db, turn.user.id, new.title, new.deadline, "offered", turn.now)
     buttons = [[button("Make it a goal", "wish_yes", suggestion_id), button("No thanks", "wish_no", suggestion_id)]]
     turn.reply(say(f"Shall I plan “{new.title}” as a goal?", buttons=buttons))
-    return True
 
 
 async def _list(turn: Turn, argument: str) -> None:

@@ -1,51 +1,75 @@
-"""/mute, and requests such as "don't message me before ten"."""
+"""/mute, and the plain words that say when the bot may speak first."""
 
-import re
+from dataclasses import replace
 from datetime import timedelta
+from typing import Any
 
+from actions.action import Result
 from actions.attention import add_attention_notes
 from actions.preferences import REMINDERS_STILL_COME, mute, set_preference
+from agenda.brief_schedule import USUAL_TIME
 from core import formatting
+from core.errors import Refusal
+from core.message import button, say
 from handlers.nudges import buttons
 from handlers.turn import Command, Turn
 from language.en import quiet_requests
+from language.en.timers import read_alarm
+from language.intents import Intent, IntentKind
 from language.keywords import keywords
 from storage import ledger
 from storage.attention import AttentionNote
 
-_MAX_REQUEST_LENGTH = 200
+_NUMBERS = ("one", "two", "three", "four", "five", "six")
 
 
-async def try_request(turn: Turn, text: str) -> bool:
-    if len(text) > _MAX_REQUEST_LENGTH or re.search(r"(?i)\bremind me\b", text):
-        return False
-    before, rest = turn.user.preferences, quiet_requests.rest_of_request(text)
-    about = re.search(r"(?i)\babout\s+(.+?)(?:\s+(?:again|any ?more|please))*$", rest or "")
-    if after := quiet_requests.stricter_preferences(text, before, turn.speaker):
-        if after.daily_nudges == before.daily_nudges and (after.dnd != before.dnd or rest):
-            await set_preference(turn, "dnd", after.dnd)
-            windows = "; ".join(map(str, after.dnd))
-            turn.reply(f"All right: no nudges {windows}. {REMINDERS_STILL_COME} “/settings dnd off” undoes it.")
-        else:
-            await set_preference(turn, "daily_nudges", after.daily_nudges)
-            most = formatting.count(after.daily_nudges, "nudge")
-            turn.reply(f"All right: {most} a day at most, unless something is urgent. /settings can change it.")
-    elif about and keywords(about[1]):
-        await add_attention_notes(turn, [AttentionNote("leave", about[1])])
-        turn.reply(f"All right, I'll leave “{about[1]}” alone. /attention can lift this.")
-    elif rest and re.match(r"(?i)about (?:this|that|it)\b", rest) and (last := await _last_nudge(turn)):
-        await buttons.answer("never", turn, last[0].id, 0)
-    elif rest is not None and (
-        until := quiet_requests.mute_end(re.split(r"[,.;]\s", rest)[0] or "24 hours", turn.speaker)
-    ):
-        turn.reply(await mute(turn, max(until, before.muted_until or until)))
-    else:
-        return False
-    return True
+async def keep_quiet(turn: Turn, intent: Intent) -> None:
+    """Add the quiet window that some words name, or else mute. Neither can shorten a quiet time."""
+    before = turn.user.preferences
+    if new := quiet_requests.quiet_windows(intent.when, turn.speaker):
+        windows = quiet_requests.with_windows(before, new, turn.speaker)
+        text = f"All right: no nudges {'; '.join(map(str, windows))}. {REMINDERS_STILL_COME}"
+        return _reply(turn, await set_preference(turn, "dnd", windows), f"{text} “/settings dnd off” undoes it.")
+    if (until := quiet_requests.mute_end(intent.when or "24 hours", turn.speaker)) is None:
+        raise Refusal("I can't read that time. Try “be quiet for 2 hours”, or “no nudges before 9”.")
+    turn.reply(await mute(turn, max(until, before.muted_until or until)))
 
 
-async def _last_nudge(turn: Turn) -> list[ledger.LedgerEntry]:
-    return await ledger.last_nudge(turn.db, turn.user.id, turn.now - timedelta(days=2))
+async def unmute(turn: Turn, _: Intent) -> None:
+    turn.reply(await mute(turn, None))
+
+
+async def send_fewer(turn: Turn, intent: Intent) -> None:
+    """Lower the daily quota to the number that was given, or to half."""
+    now, word = turn.user.preferences.daily_nudges, intent.what.casefold()
+    named = int(word[:3]) if word.isdecimal() else _NUMBERS.index(word) + 1 if word in _NUMBERS else now // 2
+    most = max(1, min(named, now))
+    text = f"All right: {formatting.count(most, 'nudge')} a day at most, unless something is urgent."
+    _reply(turn, await set_preference(turn, "daily_nudges", most), f"{text} /settings can change it.")
+
+
+async def drop_subject(turn: Turn, intent: Intent) -> None:
+    """Leave a subject alone: the one that is named, or else that of the last nudge."""
+    if keywords(intent.what):
+        added = await add_attention_notes(turn, [AttentionNote("leave", intent.what)])
+        return _reply(turn, added, f"All right, I'll leave “{intent.what}” alone. /attention can lift this.")
+    if not (last := await ledger.last_nudge(turn.db, turn.user.id, turn.now - timedelta(days=2))):
+        raise Refusal("Which subject shall I leave alone? Tell me as in “don't nudge me about the gym”.")
+    await buttons.answer("never", turn, last[0].id, 0)
+
+
+async def set_brief(turn: Turn, intent: Intent) -> None:
+    if intent.kind == IntentKind.BRIEF_STOP:
+        return _reply(turn, await set_preference(turn, "brief", None), "I've stopped the daily brief.")
+    at, found = turn.user.preferences.brief or USUAL_TIME, read_alarm(intent.when.removeprefix("to "), turn.speaker)
+    if found and found[1].schedule and found[1].slots.times:
+        at = found[1].schedule.first.astimezone(turn.caller.zone).time()
+    text = f"I'll send your brief every day at {formatting.time_of_day(at, turn.caller)}. /today shows it now."
+    _reply(turn, await set_preference(turn, "brief", at), text)
+
+
+def _reply(turn: Turn, result: Result[Any], text: str) -> None:
+    turn.reply(replace(result, receipt=say(text, buttons=[[button("Undo", "undo", result.undo_id)]])))
 
 
 async def _mute(turn: Turn, argument: str) -> None:

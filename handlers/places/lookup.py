@@ -7,7 +7,7 @@ from typing import Any
 
 from actions import maps
 from actions.action import Result
-from actions.weather import read_weather_query, report_weather
+from actions.weather import read_weather_query, report_weather, weather_query
 from core.errors import Refusal
 from core.message import Text, compose, say
 from core.place import Place
@@ -18,22 +18,6 @@ from handlers.places import disambiguate
 from handlers.places.disambiguate import PlaceChoice
 from handlers.turn import Command, Turn
 
-_ASKS_WEATHER = re.compile(
-    r"\s*(?:(?:what|how)(?:['’]?s| is| will)\s+)?(?:(?:the|today['’]s)\s+)?(?:weather(?:\s+forecast)?|forecast)"
-    r"(?:\s+(?:be|like|looking|going to be|please))*"
-    r"(?P<rest>(?:\s+(?:in|at|for|on|this|here|now|today|tonight|tomorrow)\b[^?!.\n]*)?)[\s?!.]*",
-    re.IGNORECASE,
-)
-
-
-async def try_question(turn: Turn, text: str) -> bool:
-    if turn.services.geo and text.casefold().strip(" ?") == "where am i":
-        await _where(turn, "")
-        return True
-    if found := _ASKS_WEATHER.fullmatch(text) if turn.services.geo and len(text) < 200 else None:
-        await weather(turn, found["rest"].strip())
-    return found is not None
-
 
 async def weather(turn: Turn, argument: str, chosen: Place | None = None) -> None:
     result = await report_weather(turn, query := read_weather_query(argument, turn.caller), chosen)
@@ -41,13 +25,19 @@ async def weather(turn: Turn, argument: str, chosen: Place | None = None) -> Non
     await _reply_offering_others(turn, result, choice, query.place)
 
 
+async def weather_at(turn: Turn, place: str, when_words: str) -> None:
+    result = await report_weather(turn, query := weather_query(place, when_words, turn.speaker))
+    choice = PlaceChoice("weather", f"{place} {when_words}", tuple(result.value.places))
+    await _reply_offering_others(turn, result, choice, query.place)
+
+
 async def near(turn: Turn, argument: str, chosen: Place | None = None) -> None:
     if not argument:
         raise Refusal("What shall I look for? Try: /near pharmacy, or /near cafe near the station")
-    what, where, *_ = *re.split(r"(?i)\s+(?:near|at|in|around|by|close to)\s+", argument, maxsplit=1), "here"
+    what, centre, *_ = *re.split(r"(?i)\s+(?:near|at|in|around|by|close to)\s+", argument, maxsplit=1), "here"
     what = re.sub(r"(?i)^(?:an?|the|some)\s+(?:nearest\s+|closest\s+)?", "", what)
-    result = await maps.find_nearby(turn, what, chosen or where, what.split() if "=" in what else ())
-    await _reply_offering_others(turn, result, PlaceChoice("near", argument, tuple(result.value.centres)), where)
+    result = await maps.find_nearby(turn, what, chosen or centre, what.split() if "=" in what else ())
+    await _reply_offering_others(turn, result, PlaceChoice("near", argument, tuple(result.value.centres)), centre)
 
 
 async def _reply_offering_others(turn: Turn, result: Result[Any], choice: PlaceChoice, words: str) -> None:
@@ -55,7 +45,7 @@ async def _reply_offering_others(turn: Turn, result: Result[Any], choice: PlaceC
     turn.reply(say(result.receipt.text, buttons=await disambiguate.buttons(turn, replace(choice, places=others))))
 
 
-async def _where(turn: Turn, argument: str) -> None:
+async def where(turn: Turn, argument: str) -> None:
     if argument and argument.casefold().strip(" ?") != "am i":
         return turn.reply(await maps.find_place(turn, re.sub(r"(?i)^is\s+", "", argument).strip(" ?")))
     text = Text((last := await maps.last_position(turn)).text)
@@ -69,5 +59,5 @@ async def _where(turn: Turn, argument: str) -> None:
 COMMANDS = (
     Command("weather", "here, or elsewhere: /weather Oslo tomorrow", weather, needs_geo=True),
     Command("near", "what is around: /near pharmacy", near, needs_geo=True),
-    Command("where", "your last position", _where, needs_geo=True),
+    Command("where", "your last position", where, needs_geo=True),
 )

@@ -1,4 +1,4 @@
-"""/go, and "I'm heading to X" where there is no model to compose the tools."""
+"""/go."""
 
 import re
 
@@ -13,6 +13,7 @@ from handlers.turn import ButtonHandler, Command, Turn
 from language.when.arrival import split_arrival
 
 _USAGE = "Where to? Try: /go the central station by 15:30, or add “on foot”, “by bike” or “by car”."
+_NO_TIMETABLES = "I know no timetables. I can plan a trip on foot, by bike or by car."
 _MODES: dict[TravelMode, str] = {
     "walk": r"on foot|by foot|walking|(?-i:walk)$",
     "bike": r"by (?:bike|bicycle)|on (?:my|the) bike|cycling|biking|(?-i:bike)$",
@@ -24,21 +25,6 @@ _ASIDES = re.compile(
     r"(?:(?:need|have|want|got) to|must|should) (?:be there|get there|arrive)",
     re.IGNORECASE,
 )
-_HEADING = re.compile(
-    r"\s*(?:(?:i|we)(?:['’]?m| am|['’]re| are)\s+)?"
-    r"(?P<how>heading|headed|off|on (?:my|our|the) way|driving|walking|cycling|biking)\s+"
-    r"(?:over\s+|back\s+)?(?:to\s+|for\s+|(?=home\b))(?P<where>[^?\n]+?)(?:\s+now)?[\s.!]*",
-    re.IGNORECASE,
-)
-
-
-async def try_heading(turn: Turn, text: str) -> bool:
-    found = _HEADING.fullmatch(text) if turn.services.geo and len(text) < MAX_NAME_LENGTH else None
-    if found is None or found["where"].casefold() in ("bed", "sleep"):
-        return False
-    names_mode = found["how"].lower() in ("driving", "walking", "cycling", "biking")
-    await go(turn, f"{found['where']} {found['how']}" if names_mode else found["where"])
-    return True
 
 
 async def go(turn: Turn, argument: str, chosen: Place | None = None) -> None:
@@ -52,13 +38,23 @@ async def go(turn: Turn, argument: str, chosen: Place | None = None) -> None:
     if not argument or len(argument) > 2 * MAX_NAME_LENGTH:
         raise Refusal(_USAGE)
     if _TRANSIT.search(argument):
-        raise Refusal("I know no timetables. I can plan a trip on foot, by bike or by car.")
+        raise Refusal(_NO_TIMETABLES)
     words, mode = _split_mode(_ASIDES.sub("", argument))
     words, arrive_by = split_arrival(words, turn.speaker)
     try:
         turn.reply(await trips.plan_trip(turn, words, mode, arrive_by, chosen))
     except SeveralPlaces as several:
         await disambiguate.ask(turn, disambiguate.PlaceChoice("go", argument, several.places))
+
+
+def mode_in(request: str) -> TravelMode | None:
+    """Return the way of travelling that a request names anywhere. Refuse public transport."""
+    if _TRANSIT.search(request):
+        raise Refusal(_NO_TIMETABLES)
+    patterns = {mode: pattern.replace("$", "") for mode, pattern in _MODES.items()}
+    return next(
+        (mode for mode, each in patterns.items() if re.search(rf"\b(?:{each})\b", request, re.IGNORECASE)), None
+    )
 
 
 def _split_mode(text: str) -> tuple[str, TravelMode | None]:

@@ -1,8 +1,7 @@
 """Carries a request through to a stored reminder, asking for whatever is missing on the way."""
 
-import re
 from dataclasses import replace
-from datetime import UTC, timedelta
+from datetime import UTC
 
 from actions.lists import add_items, delete_item_quietly
 from actions.preferences import set_preference
@@ -14,18 +13,16 @@ from core.events import Attachment, TextMessage
 from handlers import timezone
 from handlers.turn import ButtonHandler, Turn
 from language import when
+from language.en.grammar_words import POINTING
 from language.en.place_reminders import PlaceRequest, read_place_change, read_place_request
+from language.en.shifts import move_words
+from language.intents import IntentKind
+from language.requests import names_no_task
 from storage import lists, questions, reminders
 from storage.reminders import Attached, Reminder
 
-_LISTENS_FOR = timedelta(days=1)
 _MAX_LINKS = 5
-POINTING = ("", "this", "that", "it", "this one", "this message", "of this")  # Tasks that name nothing.
 _NOT_KEPT = "It is not kept anywhere until it has a time, as I couldn't put it on your to-do list."
-_YES = ("yes", "yep", "yeah", "ok", "okay", "sure", "right", "correct")
-_NEVER_MIND = ("no", "cancel", "never mind", "nevermind", "forget it", "stop", "nothing")
-_FILLERS = {*_YES, "no", "make", "move", "change", "it", "that", "to", "how", "what", "about", "say", "let's", "i"}
-_FILLERS |= {"mean", "meant", "sorry", "oops", "wait", "maybe", "instead", "actually", "then", "try"}
 
 
 async def proceed(turn: Turn, draft: Draft, reading: when.Reading) -> None:
@@ -68,35 +65,35 @@ def attached_in(turn: Turn) -> Attached | None:
     return Attached(file, tuple(dict.fromkeys(links))[:_MAX_LINKS]) if file or links else None
 
 
-async def try_answer(turn: Turn, question: questions.Question, said: TextMessage) -> bool:
-    """Take a message as the answer to a question, unless it is plainly about something else. Return whether it was."""
-    if turn.sent_at > question.at + _LISTENS_FOR:
-        return False
-    draft, word = drafts.draft_of(question), said.text.strip(" .!").casefold()
-    wants_text = draft.rewording or draft.schedule is not None
+def wants_text(draft: Draft) -> bool:
+    """Whether all that a draft lacks is its words."""
+    return draft.rewording or draft.schedule is not None
+
+
+async def take_answer(turn: Turn, question: questions.Question, said: TextMessage, kind: IntentKind) -> None:
+    """Carry on with a draft, given a message that the reader has found to answer its question."""
+    draft, text = drafts.draft_of(question), said.text.strip()
     reading = await read_draft(turn, draft, said.text)
     further = replace(draft, said=(*draft.said[-3:], said.text))
-    asks_anew = reading.intent in ("remind", "again") and reading.has_time and not said.forwarded
-    if word in _NEVER_MIND:
+    if kind == IntentKind.NO:
         turn.reply(await _give_up(turn, draft))
-    elif wants_text and not asks_anew and (draft.rewording or said.forwarded or not reading.has_time):
-        task = reading.task if reading.intent == "remind" and not said.forwarded else said.text.strip()
-        await _complete(turn, replace(draft, task=task or said.text.strip()))
-    elif said.forwarded or draft.rewording:
-        return False
+    elif kind == IntentKind.YES:
+        await _choose(turn, draft, draft.options[0])
+    elif wants_text(draft) and (draft.rewording or said.forwarded or not reading.has_time):
+        task = reading.task if reading.intent == "remind" and not said.forwarded else text
+        await _complete(turn, replace(draft, task=task or text))
     elif request := _place_answer(turn, draft, said.text):
         await _complete_at_place(turn, draft, request)
-    elif word in _YES and len(draft.options) == 1:
-        await _choose(turn, draft, draft.options[0])
-    elif reading.has_time and is_filler(reading.task):
+    elif draft.task or draft.reminder_id or draft.kind != "reminder" or names_no_task(reading.task):
+        further = replace(
+            draft, said=(*draft.said[-3:], text if reading.has_time else move_words(text, "", turn.speaker))
+        )
+        reading = await read_draft(turn, further)
         await _learn_date_order(turn, next((each for each in draft.options if each.schedule == reading.schedule), None))
         await proceed(turn, further, reading)
-    elif not (draft.task or draft.reminder_id or asks_anew) and draft.kind == "reminder":
-        await proceed(turn, replace(further, task=reading.task), reading)
     else:
-        return False
+        await proceed(turn, replace(further, task=reading.task), reading)
     await questions.close(turn.db, question.id)
-    return True
 
 
 def _place_answer(turn: Turn, draft: Draft, text: str) -> PlaceRequest | None:
@@ -105,11 +102,6 @@ def _place_answer(turn: Turn, draft: Draft, text: str) -> PlaceRequest | None:
     if not draft.task or (anew and anew.task.casefold() not in POINTING):
         return None
     return read_place_change(text, turn.speaker, draft.task)
-
-
-def is_filler(task: str) -> bool:
-    """Whether the words beside a time name no task, as in "no, make it 10"."""
-    return set(re.findall(r"[\w']+", task.casefold())) <= _FILLERS
 
 
 async def read_draft(turn: Turn, draft: Draft, *latest: str) -> when.Reading:

@@ -1,60 +1,53 @@
-"""Recognises a message that asks for a reminder, or for one to come again."""
+"""Carries out a request for a reminder, or for one to come again."""
 
 import re
 from dataclasses import replace
-from datetime import timedelta
 
 from actions.context import LocationsOff
-from actions.reminders import NewReminder, finish_reminder, move_reminder_to_place, set_reminder
+from actions.reminders import NewReminder, move_reminder_to_place, set_reminder
 from agenda.reminders.drafts import Draft
 from core.errors import Refusal
-from core.events import Quote, TextMessage
+from core.events import Attachment, Quote, TextMessage
 from core.message import clip
 from core.subject import Subject, SubjectKind
 from geo.maps.types import MapError
 from geo.place_resolver import PlaceNotFound, find_saved
 from handlers import household
-from handlers.parsing import split_word
-from handlers.reminders import manage
-from handlers.reminders.clarify import POINTING, ask, attached_in, is_filler, proceed, read_draft
+from handlers.reminders.clarify import ask, attached_in, proceed, read_draft
 from handlers.turn import Command, Turn
 from language import when
-from language.en import cues
+from language.en.grammar_words import POINTING
 from language.en.place_reminders import PlaceRequest, read_place_change, read_place_request
 from storage import outbox, places, reminders
 from storage.reminders import Reminder
 
 _AGAIN = ("again", "later", "again later")
-_DONE = ("done", "did it", "all done", "stop", "confirm", "confirmed", "taken")
-_MANAGING = ("cancel", "delete", "remove", "stop", "list", "show", "change", "move", "edit", "skip")
 _NOTHING_YET = "I haven't reminded you of anything yet. Try “remind me in 3 hours to call Sam”."
 _SOME_TIME = r"(?:later(?: on)?|some ?time(?: later)?|at some point|in a (?:bit|while))\b"
 _ASKS_FOR_SOME_TIME = re.compile(rf"\bremind(?: me)?[\s,]+{_SOME_TIME}", re.IGNORECASE)
 _OPENS_WITH_SOME_TIME = re.compile(rf"^{_SOME_TIME}[\s,:]*(?:(?:to|about|that|of)\s+)?", re.IGNORECASE)
 _SNOOZE_MINUTES = 10
-_JUST_NOW = timedelta(minutes=15)
-_DONE_WITHIN = timedelta(hours=12)
 
 
-async def try_request(turn: Turn, said: TextMessage) -> bool:
-    """Handle a message that asks outright for a reminder or a snooze, and return whether it did."""
-    if await _try_snooze_to_place(turn, said) or await _try_place_request(turn, said):
-        return True
+async def request(turn: Turn, said: TextMessage, *, earlier: str = "") -> None:
+    """Set a reminder or snooze one. It shares the day of an `earlier` request in the same message."""
+    if await _snoozed_to_place(turn, said):
+        return None
+    if place := read_place_request(said.text, turn.speaker):
+        return await _set_at_place(turn, said, place)
     text = _with_snooze_minutes(said.text)
     reading = when.read(text, turn.speaker)
     if _ASKS_FOR_SOME_TIME.search(text):  # "Later" is no time, and no part of the task either.
         reading = replace(reading, task=_OPENS_WITH_SOME_TIME.sub("", reading.task) or "later")
     task = reading.task.casefold()
     pointing = task in POINTING + _AGAIN
-    if reading.intent != "remind" and not (reading.intent == "again" and (pointing or "remind" in text.casefold())):
-        return False
-    if reading.unread and turn.context.assistant and not said.text.startswith("/") and not attached_in(turn):
-        return False  # The model may be able to restate its time, though it can't keep a file.
+    if earlier and reading.has_time and not pointing:
+        draft = Draft((earlier, text), reading.task)
+        return await proceed(turn, draft, await read_draft(turn, draft))
     if not pointing:
         context = said.quote.text if said.quote and not await _quoted(turn, said.quote) else ""
         task = f"{reading.task}\n“{clip(context, 500)}”" if context else reading.task
-        await proceed(turn, Draft((text,), task), reading)
-        return True
+        return await proceed(turn, Draft((text,), task), reading)
     again = reading.intent == "again" or task in _AGAIN or reading.slots.nag is not None
     if target := await (delivered(turn, said.quote) if again else _quoted(turn, said.quote)):
         if reading.slots.nag and not reading.has_time:
@@ -64,7 +57,6 @@ async def try_request(turn: Turn, said: TextMessage) -> bool:
         await proceed(turn, Draft((text,), _pointed_at(turn, said)), reading)
     else:
         raise Refusal(_NOTHING_YET)
-    return True
 
 
 def _pointed_at(turn: Turn, said: TextMessage) -> str:
@@ -75,7 +67,7 @@ def _pointed_at(turn: Turn, said: TextMessage) -> str:
     )
 
 
-async def _try_snooze_to_place(turn: Turn, said: TextMessage) -> bool:
+async def _snoozed_to_place(turn: Turn, said: TextMessage) -> bool:
     """Put off the quoted or last reminder until a place, if the message asks for that. Return whether it did."""
     reading = when.read(said.text, turn.speaker)
     if reading.intent not in ("again", "remind") or (reading.intent == "remind" and not said.quote):
@@ -93,9 +85,7 @@ async def _try_snooze_to_place(turn: Turn, said: TextMessage) -> bool:
     return target is not None
 
 
-async def _try_place_request(turn: Turn, said: TextMessage) -> bool:
-    if (request := read_place_request(said.text, turn.speaker)) is None:
-        return False
+async def _set_at_place(turn: Turn, said: TextMessage, request: PlaceRequest) -> None:
     if request.task.casefold() in POINTING:
         request = replace(request, task=_pointed_at(turn, said) or request.task)
     if not request.task:
@@ -105,50 +95,12 @@ async def _try_place_request(turn: Turn, said: TextMessage) -> bool:
     except (LocationsOff, PlaceNotFound, MapError) as error:
         problem = "Locations are turned off on this bot." if isinstance(error, LocationsOff) else error
         await offer(turn, request.task, f"{problem} Shall I remind you at a time instead?")
-    return True
 
 
 async def offer(turn: Turn, task: str, question: str = "Shall I remind you of this?") -> None:
     """Offer a reminder of a task, with the usual times as buttons."""
     turn.require_zone()
     await ask(turn, Draft(task=task, options=when.usual_options(turn.caller)), question)
-
-
-async def try_follow_up(turn: Turn, said: TextMessage) -> bool:
-    """Apply "done" or "no, 10am" to the reminder that was quoted or just mentioned. Return whether that was done."""
-    done = said.text.strip(" .!").casefold() in _DONE
-    subject = await outbox.latest_subject(turn.db, turn.user.id, turn.sent_at - (_DONE_WITHIN if done else _JUST_NOW))
-    target = await (_quoted(turn, said.quote) if said.quote else _reminder(turn, subject))
-    if target is None:
-        return False
-    if done and target.alerts:
-        turn.reply(await finish_reminder(turn, target))
-        return True
-    reading = when.read(said.text, turn.speaker)
-    # A bare time is a correction only in a reply; out of the blue it may be anything.
-    if not (reading.has_time and is_filler(reading.task) and (reading.task or said.quote)):
-        return False
-    draft = Draft((said.text,), target.text, target.id, keep_time=not target.alerts)
-    await proceed(turn, draft, await read_draft(turn, draft))
-    return True
-
-
-async def try_implied(turn: Turn, said: TextMessage) -> bool:
-    """Treat a task with a clear time, such as "dentist Monday 14:30", as a request. Return whether it was handled."""
-    verb, rest = split_word(said.text)
-    if verb in _MANAGING and "reminder" in rest.casefold():
-        await manage.show_list(turn)
-        return True
-    reading = when.read(said.text, turn.speaker)
-    vague = reading.intent == "question" or reading.loose or not reading.has_time
-    exact = reading.schedule and (reading.slots.times or reading.slots.repeats or reading.slots.delay)
-    remark = len(said.text.split()) > 5 or (reading.ask is not None and reading.slots.has_day)
-    expires = cues.mention_kind(said.text) == "expiry" and remark and turn.user.preferences.proactive
-    vague |= not exact and (cues.is_chatter(said.text) or expires)  # What is worth a nudge is noticed by other rules.
-    if is_filler(reading.task) or (vague and reading.intent not in ("hint", "remind")):
-        return False
-    await proceed(turn, Draft((said.text,), reading.task), reading)
-    return True
 
 
 def _with_snooze_minutes(text: str) -> str:
@@ -185,10 +137,14 @@ def _command(name: str, summary: str, example: str) -> Command:
     """Return a command that is read like any other request for a reminder."""
 
     async def run(turn: Turn, argument: str) -> None:
-        if name == "remind" and await household.try_send(turn, argument):
+        if name == "remind" and await household.send_if_named(turn, argument):
             return
-        quote = turn.event.quote if isinstance(turn.event, TextMessage) else None
-        if not await try_request(turn, TextMessage(f"/{name} {argument}", quote)):
+        said = turn.event.caption if isinstance(turn.event, Attachment) else turn.event
+        message = TextMessage(f"/{name} {argument}", said.quote if isinstance(said, TextMessage) else None)
+        task = when.read(_with_snooze_minutes(message.text), turn.speaker).task.casefold()
+        if name == "remind" or task in POINTING + _AGAIN:
+            await request(turn, message)
+        elif not await _snoozed_to_place(turn, message):
             raise Refusal(f"I didn't follow that. Try {example}")
 
     return Command(name, f"{summary}: {example}", run)

@@ -34,7 +34,7 @@ async def pause(turn: Turn, argument: str) -> None:
     elif until:
         turn.reply(await pause_reminders(turn, until, next(iter(matches), None)))
     else:
-        await _ask_how_long(turn, matches[0].id if matches else 0)
+        await ask_how_long(turn, matches[0].id if matches else 0)
 
 
 async def resume(turn: Turn, words: str) -> None:
@@ -57,7 +57,7 @@ async def _matches(turn: Turn, words: str) -> list[Reminder]:
     raise no_match(words)
 
 
-async def _ask_how_long(turn: Turn, reminder_id: int) -> None:
+async def ask_how_long(turn: Turn, reminder_id: int) -> None:
     turn.require_zone()
     reminder, today = await _one_or_all(turn, reminder_id), turn.caller.local.date()
     ends = {label: turn.caller.midnight(today + timedelta(days)) for label, days in _USUAL_DAYS.items()}
@@ -84,7 +84,7 @@ async def _one_or_all(turn: Turn, reminder_id: int) -> Reminder | None:
 
 
 BUTTONS: dict[str, ButtonHandler] = {
-    "reminder_pause": _ask_how_long,
+    "reminder_pause": ask_how_long,
     "reminder_pause_until": _pause_until,
     "reminder_resume": _resume,
 }

@@ -115,13 +115,6 @@ _PASSING = Cue(r"later(?! (?:this|in)\b)|in a (?:bit|while)|tonight")
 UNFINISHED = Cue(r"later|tomorrow|next week|waiting|(?:need|have|going|meaning) to|worried|nervous|not sure|hear back")
 
 
-FORGET_LOCATIONS = re.compile(
-    r"\W*(?:(?:please|can you|could you)\s+)*(?:forget|delete|erase|wipe|clear)\s+(?:(?:all|of|my|the)\s+)*"
-    r"(?:locations?(?: history| data)?|where i(?:['’]ve| have) been)(?:\W+please)?\W*",
-    re.IGNORECASE,
-)
-
-
 def sentences(text: str) -> list[str]:
     pieces = re.split(r"(?<=[.!?])(?<!\b(?:[DM]r|Ms|St)\.)(?<!\bMrs\.)(?<!\bProf\.)\s+|\n+", text)
     return [each.strip() for each in pieces if each.strip()]
@@ -146,12 +139,6 @@ def needs_no_nudge(message: str) -> bool:
 def may_be_a_wish(title: str, said: str) -> bool:
     """Whether the user's words could state a wish, as any that are not English may. Small models see too many."""
     return not looks_english(said) or bool(_ASPIRING.search(said) and not _PASSING.search(title))
-
-
-def is_chatter(text: str) -> bool:
-    """Whether the text is a remark that happens to have a time in it, rather than a note to self."""
-    reports = bool(_PAST.search(text)) or is_done(text)
-    return reports or len(sentences(text)) > 1 or ", " in text or len(text.split()) > 12
 
 
 def is_closing(text: str) -> bool:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from datetime import datetime, time, timedelta
 
 from core.errors import Refusal, ZoneNeeded
@@ -21,28 +20,6 @@ _USUAL_MUTE = "2h"
 _SOME_TIME = re.compile(r"(?:an? )?(?:little |short )?(?:while|bit|moment|spell)|awhile|now|some time")
 _WINDOWS_LOOK_LIKE = "should look like “weekdays 09:00-12:00; sun”, or be off"
 _DAYS = (parts.Weekday, parts.OnDays)
-# At the start of a clause, so that talk about such requests is not taken for one.
-_OPENING = r"(?:^|[.!,;]\s)\W*(?:(?:please|pls|hey|ok|also|and|just|btw|can you|could you)\W+)*"
-_NO_MESSAGES = re.compile(
-    _OPENING + r"(?:(?:don['’]?t|do not|never|stop|not)\s+(?:ever\s+)?(?:messag|text|ping|nudg|bother|disturb|contact"
-    r"|interrupt|notify|wak|writ|nag|bug)\w*\s+(?:to\s+)?me|no\s+(?:more\s+)?(?:messages|nudges|pings|texts|notifications)"
-    r"(?! from| yet)|leave me alone|do not disturb|(?:keep|be|stay) quiet|stop reminding me(?= about (?:this"
-    r"|that|it)\b))"
-    r"\b(?P<rest>[^\n!?]*)",
-    re.IGNORECASE,
-)
-_FEWER = re.compile(
-    _OPENING + r"(?:(?:message|nudge|ping|text) me less|(?:send (?:me )?)?(?:fewer|less) (?:messages|nudges|pings)"
-    r"|(?:you send |that['’]?s )?too many (?:messages|nudges|pings)\b(?! (?:from|in|on|at))"
-    r"|(?:at most|no more than|max|only) (?P<most>[1-6]|one|two|three) (?:message|nudge|ping)s? (?:a|per|each) day)",
-    re.IGNORECASE,
-)
-
-
-def rest_of_request(text: str) -> str | None:
-    """Return what follows "don't message me" or the like, or None if the text has no such request."""
-    found = _NO_MESSAGES.search(text)
-    return found["rest"].strip(" ,.") if found else None
 
 
 def read_mute(words: str, caller: Caller) -> datetime | None:
@@ -119,18 +96,6 @@ def with_windows(preferences: Preferences, new: Sequence[Window], caller: Caller
     """Return a user's do-not-disturb windows with some more, and without those that are over."""
     kept = [each for each in preferences.dnd if not each.is_over(caller.local)]
     return tuple(dict.fromkeys([*kept, *new]))[:MAX_WINDOWS]
-
-
-def stricter_preferences(text: str, preferences: Preferences, caller: Caller) -> Preferences | None:
-    """Return the preferences with the quiet window or lower quota that a text asks for, or None if it asks neither."""
-    if found := _FEWER.search(text):
-        said = (found["most"] or "").lower()
-        most = int({"one": "1", "two": "2", "three": "3"}.get(said, said) or max(1, preferences.daily_nudges // 2))
-        return replace(preferences, daily_nudges=min(most, preferences.daily_nudges))
-    # What comes after a comma is the reason, unless it goes on with the request.
-    rest = re.split(r"[,.;]\s(?!(?:and|or|nor|never|not)\b)", (rest_of_request(text) or "").lower())[0]
-    new = [] if re.search(r"\babout\b", rest) else quiet_windows(rest, caller)
-    return replace(preferences, dnd=with_windows(preferences, new, caller)) if new else None
 
 
 def parse_windows(text: str) -> tuple[Window, ...]:

@@ -19,6 +19,8 @@ def describe(rule: Repeat, caller: Caller) -> str:
     else:
         zone = f" {zone_label(rule.zone)} time" if rule.zone != caller.zone.key else ""
         words = f"{_days(rule)}{after and f'{after},'} {_times(rule, caller)}{zone}"
+    if skipped := [each for each in rule.skipped if each >= caller.local.date()]:
+        words += f", but not on {_listed([formatting.day(caller.midnight(each), caller) for each in skipped])}"
     if rule.count:
         return f"{words}, {formatting.count(rule.count, 'time')} in all"
     if rule.until:

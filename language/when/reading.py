@@ -172,6 +172,10 @@ def _scanned(text: str) -> tuple[Scan, Selections, Intent | None]:
     return (scan := Scan(text)), select_phrases(scan), _intent(scan)
 
 
+def scanned(text: str) -> Scan:
+    return _scanned(text)[0]
+
+
 def declines(text: str) -> bool:
     """Whether the text asks not to be reminded."""
     return bool(_STOP.match(text)) and not text.lstrip().startswith("/")

@@ -31,7 +31,7 @@ def occurrences(rule: Repeat, after: datetime) -> Iterator[datetime]:
     for moment in _elapsed(rule, last) if rule.unit == "second" else _by_wall_clock(rule, last):
         if rule.until and moment > rule.until:
             return
-        if moment > last:
+        if moment > last and not (rule.skipped and moment.astimezone(ZoneInfo(rule.zone)).date() in rule.skipped):
             yield (last := moment)
 
 

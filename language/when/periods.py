@@ -9,7 +9,7 @@ from dateutil.relativedelta import relativedelta
 from core.errors import Refusal
 from core.schedule import wall_time
 from core.user import Caller
-from language import when
+from language.when import reading as when
 from language.when.parts import Confidence, DayParts, Times
 from language.when.past import period_in
 from language.when.scan import Scan

@@ -1,0 +1,106 @@
+"""Answers the questions about what a user has stored."""
+
+from datetime import timedelta
+
+from actions import agenda, goals, habits, lists, reminders
+from actions.action import Result
+from actions.commitments import show_commitment
+from agenda.habits import lookup as habit_lookup
+from agenda.lists import lookup
+from core.message import Text, clip, say
+from core.subject import NO_SUBJECT, Subject, SubjectKind
+from handlers import memory
+from handlers.intents import labels
+from handlers.intents.additions import list_meant
+from handlers.reminders import ticks
+from handlers.turn import Turn
+from language.intents import Intent, Thing
+from language.keywords import keywords
+from language.matching import by_name, named_kinds, period_named, terms
+from language.when.periods import days_meant
+from storage import calendars
+from storage import goals as stored_goals
+from storage import habits as stored_habits
+
+_MAX_EVENTS = 500
+
+
+async def show_reminders(turn: Turn, intent: Intent) -> None:
+    if period := period_named(intent.when, turn.speaker):
+        return turn.reply(await agenda.show_agenda(turn, *period))
+    turn.reply(await reminders.list_reminders(turn))
+
+
+async def show_alarms(turn: Turn, intent: Intent) -> None:
+    kinds = named_kinds(intent)
+    if "alarm" in kinds or "timer" not in kinds:
+        turn.reply(await reminders.list_timers(turn, "alarm"))
+    if "timer" in kinds or "alarm" not in kinds:
+        turn.reply(await reminders.list_timers(turn))
+
+
+async def show_agenda(turn: Turn, intent: Intent) -> None:
+    """Show the days that were named, or the coming week."""
+    turn.require_zone()
+    period = period_named(intent.when, turn.speaker)
+    turn.reply(await agenda.show_agenda(turn, *(period or days_meant("", turn.speaker))))
+
+
+async def find_in_agenda(turn: Turn, intent: Intent) -> None:
+    """Say when the things that fit a name are, calendar feeds included. With no name, show the agenda."""
+    if not terms(intent.what):
+        return await show_agenda(turn, intent)
+    events = await calendars.between(turn.db, turn.user.id, turn.now, turn.now + timedelta(days=366), _MAX_EVENTS)
+    feeds, whole = by_name(intent.what, [Thing("commitment", 0, each.title, each.starts_at) for each in events])
+    found = [*intent.things, *(sorted(feeds, key=lambda each: each.at or turn.now)[:3] if whole else [])]
+    if len(found) == 1 and intent.sure and found[0].kind == "commitment":
+        return turn.reply(await show_commitment(turn, found[0].id))
+    if found:
+        opening = "Here is what I have." if intent.sure or whole else "These come closest."
+        lines = "".join(f"\n• {labels.thing_line(each, turn.caller)}" for each in found)
+        only = found[0] if len(found) == 1 and found[0].id and found[0].kind in ("reminder", "alarm", "timer") else None
+        about = Subject(SubjectKind.REMINDER, only.id) if only else NO_SUBJECT
+        return turn.reply(Result(None, say(Text(opening + lines, untrusted=True)), about=about))
+    if not await memory.answer_from_notes(turn, intent.what):
+        turn.reply(f"I have nothing called “{clip(intent.what, 60)}” in your agenda. /agenda shows what is coming.")
+
+
+async def check_done(turn: Turn, intent: Intent) -> None:
+    if intent.sure and intent.things[0].kind == "habit":
+        return turn.reply(await habits.show_habit(turn, intent.things[0].id))
+    await ticks.log(turn, intent.things[0].title if intent.sure else intent.what)
+
+
+async def show_list(turn: Turn, intent: Intent) -> None:
+    """Show the list that was named, or the only one, or else them all."""
+    known = await lookup.all_lists(turn.db, turn.user.id)
+    name = await list_meant(turn, intent.list)
+    if not name and "lists" not in intent.text.casefold():
+        for_shopping = {"buy", "shop", "shopping", "store"} & set(keywords(intent.text))
+        shopping = [each for each in known if for_shopping and each.row.name == await list_meant(turn, "shopping")]
+        if len(only := shopping or known) == 1:
+            return turn.reply(await lists.show_list(turn, only[0].id))
+    turn.reply(await (lists.show_list(turn, name) if name else lists.show_lists(turn)))
+
+
+async def show_goals(turn: Turn, intent: Intent) -> None:
+    known = await stored_goals.listed(turn.db, turn.user.id)
+    found, _ = by_name(intent.what, [Thing("goal", at, each.title) for at, each in enumerate(known)])
+    turn.reply(await (goals.show_goal(turn, known[found[0].id]) if len(found) == 1 else goals.list_goals(turn)))
+
+
+async def show_habits(turn: Turn, intent: Intent) -> None:
+    found = habit_lookup.matches(await stored_habits.names(turn.db, turn.user.id), intent.what)
+    turn.reply(await (habits.show_habit(turn, found[0]) if len(found) == 1 else habits.list_habits(turn)))
+
+
+async def find_notes(turn: Turn, intent: Intent) -> None:
+    if not terms(intent.what):
+        await memory.show_notes(turn, 0)
+    elif not await memory.answer_from_notes(turn, intent.what):
+        turn.reply(f"I have no note on “{clip(intent.what, 60)}”. /memory lists all that I keep.")
+
+
+async def forget_notes(turn: Turn, intent: Intent) -> None:
+    """Show the notes that fit, each with its button. Nothing is forgotten without a tap."""
+    await (memory.find(turn, intent.what) if terms(intent.what) else memory.show_notes(turn, 0))

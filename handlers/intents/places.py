@@ -1,0 +1,65 @@
+"""Carries out the intents about weather, places and the time."""
+
+from actions import clock, maps, visits
+from actions.timezone import require_zone_in, set_timezone, zone_in_use
+from handlers import timezone
+from handlers.places import lookup, saved_places, trips
+from handlers.turn import Turn
+from language import when
+from language.intents import Intent
+from language.when.arrival import split_arrival
+from language.when.past import moment_or_period_in
+
+
+async def weather(turn: Turn, intent: Intent) -> None:
+    await lookup.weather_at(turn, intent.place, intent.when)
+
+
+async def nearby(turn: Turn, intent: Intent) -> None:
+    turn.require_geo()
+    await lookup.near(turn, f"{intent.what} near {intent.place}" if intent.place else intent.what)
+
+
+async def route(turn: Turn, intent: Intent) -> None:
+    """Say how far a place is and how long it takes, with a link to directions. No trip is watched."""
+    turn.require_geo()
+    _, arrive_by = (
+        split_arrival(f"there {intent.when}", turn.speaker) if intent.when.casefold().startswith("by ") else ("", None)
+    )
+    turn.reply(
+        await maps.find_route(
+            turn, intent.origin or "here", intent.place, trips.mode_in(intent.text.replace(intent.place, "")), arrive_by
+        )
+    )
+
+
+async def heading(turn: Turn, intent: Intent) -> None:
+    turn.require_geo()
+    mode = trips.mode_in(intent.text.replace(intent.place, ""))
+    timed = when.read(intent.when, turn.speaker).slots.times is not None
+    await trips.go(turn, " ".join(filter(None, [intent.place, intent.when if timed else "", mode])))
+
+
+async def where_am_i(turn: Turn, _: Intent) -> None:
+    await lookup.where(turn, "")
+
+
+async def where_was_i(turn: Turn, intent: Intent) -> None:
+    turn.reply(await visits.list_visits(turn, moment_or_period_in(intent.when, turn.speaker)))
+
+
+async def save_place(turn: Turn, intent: Intent) -> None:
+    await saved_places.place(turn, f"save {intent.what} at {intent.place}" if intent.place else f"save {intent.what}")
+
+
+async def tell_time(turn: Turn, intent: Intent) -> None:
+    turn.reply(await clock.tell_time(turn, intent.place, intent.when))
+
+
+async def set_zone(turn: Turn, intent: Intent) -> None:
+    zone = require_zone_in(intent.place)
+    if await timezone.is_wanted(turn):
+        return await timezone.change(turn, zone)
+    if zone == turn.caller.zone.key:
+        return turn.reply(zone_in_use(turn.caller))
+    turn.reply(await set_timezone(turn, zone, channel=turn.channel))

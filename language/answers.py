@@ -1,0 +1,56 @@
+"""Decides whether a message answers the bot's open question. Whatever is plainly something else does not."""
+
+from language import when
+from language.classifier import classify
+from language.en.place_reminders import read_place_change
+from language.en.zones import zone_in
+from language.intents import CHANGES_THING, CHATTER, ChatState, Intent
+from language.intents import IntentKind as Kind
+from language.requests import SURE_TO_WRITE, UNMISTAKABLE, asks_outright, is_bare_time, is_question, read_request
+
+_MAX_ZONE_LENGTH = 80
+_MAX_ANSWER_WORDS = 40
+# Said to the bot, and so never the name of a task.
+_SOCIAL = CHATTER - {Kind.UPCOMING, Kind.REMARK, Kind.CONFUSED}
+# A task or a title, read on its own, looks like one of these.
+_MAY_BE_A_TITLE = {Kind.NOTE_TO_SELF, Kind.SHOPPING_ADD, Kind.OTHER_REQUEST, Kind.GOAL_ADD, Kind.EVENT_ADD}
+_MAY_BE_A_TITLE |= {Kind.UPCOMING, Kind.REMARK, Kind.CONFUSED, Kind.OCCASION_ADD, Kind.HEADING}
+
+
+def read_zone(text: str, state: ChatState) -> Intent | None:
+    """Read a message as the zone that the bot has asked for. "Wat" is a zone's short name, but not an answer."""
+    if not state.wants_zone or len(text) > _MAX_ZONE_LENGTH or not (zone := zone_in(text)):
+        return None
+    kind, odds = next(iter(classify(text).items()))
+    if kind in _SOCIAL | {Kind.CONFUSED} and odds >= UNMISTAKABLE and not text.isupper():
+        return None
+    return Intent(Kind.ZONE_SET, text, place=zone, unmistakable=True)
+
+
+def read_answer(text: str, state: ChatState) -> Intent | None:
+    """Return an ANSWER, YES or NO if that is what a message says to the open question."""
+    if (question := state.question) is None:
+        return None
+    intent, answer = read_request(text, state), Intent(Kind.ANSWER, text, unmistakable=True)
+    odds, reading = classify(text).get(intent.kind, 1), when.read(text, state.caller)
+    withdrawn = intent.kind in (Kind.CANCEL, Kind.UNWANTED, Kind.UNDO) and len(text.split()) < 3 and not intent.what
+    if not reading.has_time and (withdrawn or (intent.kind == Kind.NO and odds >= SURE_TO_WRITE)):
+        return Intent(Kind.NO, text, unmistakable=True)
+    if intent.kind == Kind.YES and question.options == 1 and not reading.has_time:
+        return Intent(Kind.YES, text, unmistakable=True)
+    if question.wants == "choice":
+        return answer if text.strip(" .").isdecimal() and 0 < int(text.strip(" .")[:4]) <= question.options else None
+    if question.wants == "task" and is_bare_time(text, state):
+        return answer
+    if question.wants == "time":
+        shifts = intent.kind in (Kind.MOVE, Kind.SNOOZE) and intent.when and not intent.what
+        place = not asks_outright(text) or not intent.what
+        timed = any(is_bare_time(f"{opening}{text.removeprefix('for ')}", state) for opening in ("", "in ", "at "))
+        return answer if timed or shifts or (place and read_place_change(text, state.caller, "it")) else None
+    if asks_outright(text):
+        return answer if question.wants == "task" and not reading.has_time else None
+    if is_question(text) or len(text.split()) > _MAX_ANSWER_WORDS or (intent.kind in _SOCIAL and odds >= SURE_TO_WRITE):
+        return None
+    if intent.kind in _MAY_BE_A_TITLE or odds < UNMISTAKABLE or (intent.kind in CHANGES_THING and not intent.sure):
+        return answer
+    return answer if intent.missing else None

@@ -1,0 +1,113 @@
+"""Picks a message's intent and marks its arguments, with two linear models that `language.train` has made."""
+
+import json
+import math
+import zlib
+from array import array
+from bisect import bisect_left
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import get_args
+from zipfile import ZipFile
+
+from language.features import Word, message_features, word_features, words_of
+from language.intents import IntentKind, Role
+
+WEIGHTS = Path(__file__).parent / "en" / "weights.zip"
+BEFORE, AFTER = "before", "after"  # The tags of words that are no argument, before and after the first `what`.
+TAGS: tuple[str, ...] = (BEFORE, AFTER, *get_args(Role))
+
+
+def feature_id(feature: str) -> int:
+    return zlib.crc32(feature.encode(errors="replace"))
+
+
+def move_features(kind: str, previous: str) -> list[str]:
+    """Return the features that weigh which tag follows another."""
+    return [f"follows {previous}", f"{kind} follows {previous}"]
+
+
+@dataclass(frozen=True)
+class WeightTable:
+    """One row of signed bytes for each feature, in the order of the features' ids."""
+
+    ids: "array[int]"
+    rows: "array[int]"
+
+    def total(self, features: Iterable[str]) -> list[int]:
+        """Add up the rows of those features that are known."""
+        ids, width = self.ids, len(self.rows) // len(self.ids)
+        found = [array("b", bytes(width))]
+        for wanted in map(feature_id, features):
+            if (at := bisect_left(ids, wanted)) < len(ids) and ids[at] == wanted:
+                found.append(self.rows[at * width : (at + 1) * width])
+        return list(map(sum, zip(*found, strict=True)))
+
+
+@dataclass(frozen=True)
+class Model:
+    kinds: Sequence[IntentKind]
+    biases: Sequence[float]
+    scale: float  # What one step of an intent weight is worth.
+    intents: WeightTable
+    tags: WeightTable
+    frames: Mapping[str, frozenset[str]]  # For each kind, the words that its examples have outside their arguments.
+    common: frozenset[str]  # All of those words.
+    fingerprint: str
+
+    def classify(self, words: Sequence[Word]) -> dict[IntentKind, float]:
+        """Return the probability of each kind of intent, likeliest first."""
+        scores = list(self.biases)
+        for group in filter(None, message_features(words)):
+            weight = self.scale / math.sqrt(len(group))
+            scores = [score + weight * total for score, total in zip(scores, self.intents.total(group), strict=True)]
+        top = max(scores)
+        odds = [math.exp(score - top) for score in scores]
+        whole = sum(odds)
+        return {kind: each / whole for each, kind in sorted(zip(odds, self.kinds, strict=True), reverse=True)}
+
+    def tag(self, words: Sequence[Word], kind: str) -> list[str]:
+        """Return for each word its role in a request of some kind, or BEFORE or AFTER."""
+        scores = [self.tags.total(each) for each in word_features(words, kind, self.frames[kind], self.common)]
+        moves = [self.tags.total(move_features(kind, previous)) for previous in (*TAGS, "^")]
+        return [TAGS[each] for each in best_path(scores, moves)]
+
+
+def best_path(scores: Sequence[Sequence[float]], moves: Sequence[Sequence[float]]) -> list[int]:
+    """Return the tags with the highest total score (Viterbi). The last row of `moves` is for the first word."""
+    paths: list[tuple[float, list[int]]] = [(0, [len(moves) - 1])]
+    for row in scores:
+        longer = []
+        for tag, score in enumerate(row):
+            total, path = max((total + moves[path[-1]][tag], path) for total, path in paths)
+            longer.append((total + score, [*path, tag]))
+        paths = longer
+    return max(paths)[1][1:]
+
+
+@cache
+def model() -> Model:
+    with ZipFile(WEIGHTS) as file:
+        about = json.loads(file.read("about.json"))
+        intents, tags = (
+            WeightTable(array("I", file.read(f"{name}.ids")), array("b", file.read(f"{name}.rows")))
+            for name in ("intents", "tags")
+        )
+    frames = {kind: frozenset(words.split()) for kind, words in about["frames"].items()}
+    kinds, common = [IntentKind(each) for each in frames], frozenset().union(*frames.values())
+    return Model(kinds, about["biases"], about["scale"], intents, tags, frames, common, about["fingerprint"])
+
+
+@lru_cache(64)
+def classify(text: str) -> dict[IntentKind, float]:
+    """Return the probability of each kind of intent for a text, likeliest first."""
+    return model().classify(words_of(text))
+
+
+@lru_cache(16)
+def tag(text: str, kind: IntentKind) -> list[tuple[Word, str]]:
+    """Return each word of a text with its tag."""
+    words = words_of(text)
+    return list(zip(words, model().tag(words, kind), strict=True))

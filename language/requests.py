@@ -1,0 +1,177 @@
+"""Reads one request or remark: its kind, its arguments, the things it names, and how sure all that is."""
+
+from dataclasses import replace
+
+from language import when
+from language.arguments import as_reminder_request, asking_for_missing, explains_every_word, with_arguments
+from language.classifier import classify
+from language.en import words as time_words
+from language.en.grammar_words import BESIDE_A_TIME, POINTING, QUESTION_OPENERS
+from language.en.place_reminders import read_place_request
+from language.en.zones import zone_in
+from language.features import words_of
+from language.intents import (
+    CHANGES_THING,
+    NAMES_THING,
+    NO_REQUEST,
+    ONLY_READS,
+    SETS_REMINDER,
+    ChatState,
+    Intent,
+)
+from language.intents import IntentKind as Kind
+from language.matching import terms, with_things
+from language.when.reading import declines, scanned
+
+# The least probability at which the reader answers, changes something, and goes ahead of a model.
+SURE_TO_READ, SURE_TO_WRITE, UNMISTAKABLE = 0.4, 0.7, 0.9
+WORTH_OFFERING = 0.04
+_MAX_OTHERS = 2
+# Kinds that do much the same, so that doubt between them is no reason to ask.
+_ALIKE = (
+    SETS_REMINDER | {Kind.EVENT_ADD},
+    {Kind.LIST_ADD, Kind.SHOPPING_ADD, Kind.LIST_CREATE},
+    {Kind.CANCEL, Kind.LIST_REMOVE, Kind.SKIP},
+    {Kind.FINISH, Kind.LIST_TICK},
+    {Kind.MUTE, Kind.QUIET_HOURS},
+    {Kind.AGENDA_SHOW, Kind.AGENDA_FIND, Kind.REMINDER_LIST},
+)
+# A model can do more with these than the reader can, or they lean on the conversation.
+_BETTER_WITH_MODEL = NO_REQUEST | {
+    *(Kind.NOTE_TO_SELF, Kind.SHOPPING_ADD, Kind.AGENDA_FIND, Kind.EVENT_ADD, Kind.OCCASION_ADD, Kind.DONE_CHECK),
+    *(Kind.GOAL_ADD, Kind.GOAL_SHOW, Kind.STEP_ADD, Kind.NOTE_FIND, Kind.HELP, Kind.PLACE_SAVE),
+    *(Kind.WEATHER, Kind.NEARBY, Kind.ROUTE, Kind.HEADING, Kind.WHERE_AM_I, Kind.WHERE_WAS_I),
+}
+
+
+def read_request(text: str, state: ChatState) -> Intent:
+    """Read a text as one intent."""
+    odds = _odds(text, state)
+    kind, *rest = odds
+    likely = sum(odds.get(each, 0) for each in next((group for group in _ALIKE if kind in group), {kind}))
+    others = [each for each in rest[:4] if each not in NO_REQUEST and odds[each] >= WORTH_OFFERING]
+    intent = read_as(kind, text, state)
+    if intent.kind in NO_REQUEST or (intent.kind in NAMES_THING and not intent.things):
+        # A stored title can tip the balance: "when is the rent due" is a question for Betimes if it has the rent.
+        for other in (each for each in others if each in NAMES_THING):
+            if (named := read_as(other, text, state)).sure and terms(named.what):
+                return replace(named, doubt=None if other in ONLY_READS else "kind")
+    if intent.kind in NO_REQUEST:
+        others = [each for each in others if kind == Kind.OTHER_REQUEST or odds[each] >= 1 - SURE_TO_WRITE]
+    elif likely < (SURE_TO_READ if kind in ONLY_READS else SURE_TO_WRITE):
+        intent = replace(intent, doubt="kind")
+    if kind in CHANGES_THING and not intent.things and terms(intent.what) and _is_timed_task(text, state):
+        others = [Kind.NOTE_TO_SELF, *others] if kind != Kind.FINISH and not declines(text) else others
+    intent = replace(intent, others=tuple(dict.fromkeys(others))[:_MAX_OTHERS])
+    return replace(intent, unmistakable=likely >= UNMISTAKABLE and _is_unmistakable(intent, state))
+
+
+def read_as(kind: Kind, text: str, state: ChatState) -> Intent:
+    """Read a text as an intent of a given kind, with any doubt about its arguments."""
+    if kind in NO_REQUEST:
+        return Intent(kind, text)
+    if kind in (Kind.REMINDER_SET, Kind.NOTE_TO_SELF):
+        return _reminder(kind, text, state)
+    intent = with_arguments(kind, text)
+    if kind == Kind.ZONE_SET and not zone_in(intent.place) and (zone := zone_in(text)):
+        intent = replace(intent, place=zone)
+    if kind == Kind.LIST_ADD and not intent.list:
+        intent = replace(intent, list=state.last_list)
+    return asking_for_missing(with_things(intent, state) if kind in NAMES_THING else intent)
+
+
+def _odds(text: str, state: ChatState) -> dict[Kind, float]:
+    """Return the classifier's probabilities, corrected by what the grammar and the chat make certain."""
+    scan, odds = scanned(text), classify(text)
+    if state.last and is_bare_time(text, state) and (state.quoting or when.read(text, state.caller).task):
+        return {Kind.MOVE: 1}  # "No, 5pm". Out of the blue, a time alone may be anything.
+    if state.rang and state.last == state.rang and next(iter(odds)) == Kind.UNWANTED:
+        return {Kind.FINISH: 1}  # "Stop", to one that keeps ringing.
+    if scan.opener and scan.opener.kind == "again" and when.read(text, state.caller).task.casefold() in POINTING:
+        moves = state.last and not state.rang and not state.quoting and next(iter(odds)) == Kind.MOVE
+        return {Kind.MOVE if moves else Kind.SNOOZE: 1}
+    if asks_outright(text):
+        return {Kind.ALARM_SET if odds[Kind.ALARM_SET] > odds[Kind.REMINDER_SET] else Kind.REMINDER_SET: 1}
+    ruled_out = SETS_REMINDER if declines(text) else {Kind.NOTE_TO_SELF, Kind.FINISH} if is_question(text) else set()
+    left = sum(each for kind, each in odds.items() if kind not in ruled_out)
+    return {kind: each / max(left, 0.2) for kind, each in odds.items() if kind not in ruled_out}
+
+
+def asks_outright(text: str) -> bool:
+    """Whether a clause opens with "remind me" and goes on with a task or a time. Whatever the task is, it is one."""
+    scan = scanned(text)
+    if scan.opener is None or scan.opener.kind == "hint" or declines(text):
+        return False
+    if scan.opener.kind == "again" and "remind" not in scan.quote(scan.opener_start, scan.opener_end).casefold():
+        return False
+    start, following = scan.opener_start, scan.next_word(scan.opener_end)
+    opens_clause = start == 0 or scan.key(start - 1) in (*",.;!?", "no") or scan.key(start) in time_words.POLITE
+    opens_clause |= any(run[-1].end == start and scan.opens(run) for run in scan.times)
+    timed = any(run[0].start == following for run in scan.times)
+    if not (timed or scan.key(following) in ("to", "that", "when", "whenever")) or not opens_clause:
+        return False
+    head = text[: scan.tokens[start].start]
+    if scan.key(following) == "when" and next(iter(classify(text))) in ONLY_READS:  # "Remind me when the party is".
+        return False
+    return not (head and classify(head)[Kind.EVENT_ADD] >= UNMISTAKABLE)
+
+
+def asks_or_cancels(text: str) -> bool:
+    """Whether a text is probably a question or a cancellation, so that a date in it is nothing coming up."""
+    kinds = ONLY_READS | {Kind.OTHER_REQUEST, Kind.CANCEL, Kind.SKIP, Kind.LIST_REMOVE, Kind.PAUSE}
+    return sum(classify(text)[kind] for kind in kinds) >= 0.5
+
+
+def is_question(text: str) -> bool:
+    keys = [word.key for word in words_of(text)]
+    asks = bool(keys) and keys[0] in QUESTION_OPENERS and (keys[0] != "did" or keys[1:2] in (["i"], ["we"], ["you"]))
+    return asks or (text.rstrip().endswith("?") and "you" not in keys[:3] and "u" not in keys[:3])
+
+
+def is_bare_time(text: str, state: ChatState) -> bool:
+    """Whether a text is a time and names no task, as in "no, make it 10"."""
+    reading = when.read(text, state.caller)
+    return reading.has_time and reading.intent is None and names_no_task(reading.task)
+
+
+def names_no_task(task: str) -> bool:
+    return {word.key for word in words_of(task) if word.key.isalnum()} <= BESIDE_A_TIME
+
+
+def _is_timed_task(text: str, state: ChatState) -> bool:
+    reading = when.read(text, state.caller)
+    return reading.has_time and not reading.loose and not names_no_task(reading.task)
+
+
+def _reminder(kind: Kind, text: str, state: ChatState) -> Intent:
+    """Read a request for a reminder, whose task and time the grammar tells apart."""
+    request = as_reminder_request(text) if kind == Kind.REMINDER_SET else text
+    if place := read_place_request(request, state.caller):
+        return Intent(kind, text, place.task, place=place.place)
+    reading = when.read(request, state.caller)
+    scan = scanned(request)
+    said = " ".join(scan.quote(run[0].start, run[-1].end) for run in scan.times)
+    intent = Intent(kind, text, reading.task, said if reading.has_time else "")
+    if kind == Kind.NOTE_TO_SELF and names_no_task(reading.task):
+        return Intent(Kind.CONFUSED, text)
+    if kind == Kind.NOTE_TO_SELF and (not reading.has_time or reading.loose or (reading.ask and reading.ask.passed)):
+        return replace(intent, doubt="kind")
+    if reading.ask and not reading.ask.refusal:
+        return replace(intent, doubt="time")
+    return intent if reading.task else replace(intent, doubt="time")
+
+
+def _is_unmistakable(intent: Intent, state: ChatState) -> bool:
+    """Whether nothing is left that a model could read better."""
+    if intent.kind in _BETTER_WITH_MODEL or intent.doubt == "kind":
+        return False
+    if intent.kind == Kind.REMINDER_SET:
+        reading, opener = when.read(intent.text, state.caller), scanned(intent.text).opener
+        asked = reading.intent == "remind" and (reading.has_time or intent.place != "" or asks_outright(intent.text))
+        asked |= opener is not None and asks_outright(intent.text)
+        return asked and (bool(intent.place) or not reading.unread)
+    if intent.kind == Kind.SNOOZE:
+        return when.read(intent.text, state.caller).intent == "again"
+    if intent.kind == Kind.NOTE_ADD:
+        return intent.sure and not is_question(intent.text) and explains_every_word(intent.kind, intent.text)
+    return intent.doubt in (None, "many") and explains_every_word(intent.kind, intent.text)
