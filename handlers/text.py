@@ -11,6 +11,7 @@ from handlers.nudges import replies
 from handlers.parsing import split_command
 from handlers.reminders import clarify, create
 from handlers.turn import Turn
+from language.arguments import explains_every_word
 from language.intents import CHANGES_THING, NO_REQUEST, ChatState, Intent
 from language.intents import IntentKind as Kind
 from language.reader import read
@@ -64,7 +65,8 @@ async def _plain_words(turn: Turn, said: TextMessage, intents: list[Intent], sta
     )
     if (unplaced or not requested) and await mentions.close(turn, said.text):
         return True
-    if (not requested or (unplaced and not intents[0].things)) and await mentions.note(turn, said.text):
+    in_passing = intents[0].kind == Kind.OCCASION_ADD and not explains_every_word(Kind.OCCASION_ADD, said.text)
+    if (not requested or in_passing or (unplaced and not intents[0].things)) and await mentions.note(turn, said.text):
         return False
     await carry_out.carry_out(turn, intents, state)
     return requested

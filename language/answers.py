@@ -36,7 +36,7 @@ def read_answer(text: str, state: ChatState) -> Intent | None:
     withdrawn = intent.kind in (Kind.CANCEL, Kind.UNWANTED, Kind.UNDO) and len(text.split()) < 3 and not intent.what
     if not reading.has_time and (withdrawn or (intent.kind == Kind.NO and odds >= SURE_TO_WRITE)):
         return Intent(Kind.NO, text, unmistakable=True)
-    if intent.kind == Kind.YES and question.options == 1 and not reading.has_time:
+    if intent.kind == Kind.YES and odds >= UNMISTAKABLE and question.options == 1 and not reading.has_time:
         return Intent(Kind.YES, text, unmistakable=True)
     if question.wants == "choice":
         return answer if text.strip(" .").isdecimal() and 0 < int(text.strip(" .")[:4]) <= question.options else None

@@ -1,5 +1,6 @@
 """Turns a tagged message into an intent's arguments, in the user's own spelling."""
 
+import re
 from dataclasses import replace
 from itertools import groupby
 
@@ -9,6 +10,8 @@ from language.features import Word
 from language.intents import Intent, IntentKind, Role
 from language.when.reading import scanned
 
+# The documented way to keep a note, which holds whatever words follow.
+DICTATION = re.compile(r"(?:please\s+)?(?:(?:remember|note)\s*[:,]|remember\s+that\b(?!\s+time\b))\s*", re.IGNORECASE)
 _OF_ITEMS = (IntentKind.LIST_ADD, IntentKind.SHOPPING_ADD, IntentKind.LIST_CREATE, IntentKind.LIST_REMOVE)
 _NEEDS: dict[IntentKind, tuple[Role, ...]] = {
     IntentKind.ALARM_SET: ("when",),
@@ -34,6 +37,8 @@ _NEEDS: dict[IntentKind, tuple[Role, ...]] = {
 
 def with_arguments(kind: IntentKind, text: str) -> Intent:
     """Return the intent that a text has if it is of a given kind. No time phrase is left out of the arguments."""
+    if kind == IntentKind.NOTE_ADD and (opening := DICTATION.match(text)):
+        return Intent(kind, text, text[opening.end() :])
     tagged = [(word, "when" if word.time and role in (BEFORE, AFTER) else role) for word, role in tag(text, kind)]
     pieces: dict[str, list[str]] = {}
     for role, some in groupby(_whole_words(tagged), lambda each: each[1]):

@@ -3,7 +3,6 @@
 import json
 import math
 import zlib
-from array import array
 from bisect import bisect_left
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -33,13 +32,17 @@ def move_features(kind: str, previous: str) -> list[str]:
 class WeightTable:
     """One row of signed bytes for each feature, in the order of the features' ids."""
 
-    ids: "array[int]"
-    rows: "array[int]"
+    ids: memoryview
+    rows: memoryview
+
+    @classmethod
+    def from_bytes(cls, ids: bytes, rows: bytes) -> "WeightTable":
+        return cls(memoryview(ids).cast("I"), memoryview(rows).cast("b"))
 
     def total(self, features: Iterable[str]) -> list[int]:
         """Add up the rows of those features that are known."""
         ids, width = self.ids, len(self.rows) // len(self.ids)
-        found = [array("b", bytes(width))]
+        found = [memoryview(bytes(width))]
         for wanted in map(feature_id, features):
             if (at := bisect_left(ids, wanted)) < len(ids) and ids[at] == wanted:
                 found.append(self.rows[at * width : (at + 1) * width])
@@ -68,6 +71,10 @@ class Model:
         whole = sum(odds)
         return {kind: each / whole for each, kind in sorted(zip(odds, self.kinds, strict=True), reverse=True)}
 
+    def knows(self, word: str) -> bool:
+        """Whether a word is in enough of the examples to have a weight."""
+        return any(self.intents.total([word]))
+
     def tag(self, words: Sequence[Word], kind: str) -> list[str]:
         """Return for each word its role in a request of some kind, or BEFORE or AFTER."""
         scores = [self.tags.total(each) for each in word_features(words, kind, self.frames[kind], self.common)]
@@ -92,8 +99,7 @@ def model() -> Model:
     with ZipFile(WEIGHTS) as file:
         about = json.loads(file.read("about.json"))
         intents, tags = (
-            WeightTable(array("I", file.read(f"{name}.ids")), array("b", file.read(f"{name}.rows")))
-            for name in ("intents", "tags")
+            WeightTable.from_bytes(file.read(f"{name}.ids"), file.read(f"{name}.rows")) for name in ("intents", "tags")
         )
     frames = {kind: frozenset(words.split()) for kind, words in about["frames"].items()}
     kinds, common = [IntentKind(each) for each in frames], frozenset().union(*frames.values())

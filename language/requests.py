@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from language import when
-from language.arguments import as_reminder_request, asking_for_missing, explains_every_word, with_arguments
-from language.classifier import classify
+from language.arguments import DICTATION, as_reminder_request, asking_for_missing, explains_every_word, with_arguments
+from language.classifier import classify, model
 from language.en import words as time_words
 from language.en.grammar_words import BESIDE_A_TIME, POINTING, QUESTION_OPENERS
 from language.en.place_reminders import read_place_request
@@ -90,8 +90,12 @@ def _odds(text: str, state: ChatState) -> dict[Kind, float]:
     if scan.opener and scan.opener.kind == "again" and when.read(text, state.caller).task.casefold() in POINTING:
         moves = state.last and not state.rang and not state.quoting and next(iter(odds)) == Kind.MOVE
         return {Kind.MOVE if moves else Kind.SNOOZE: 1}
+    if DICTATION.match(text) and not is_question(text):
+        return {Kind.NOTE_ADD: 1}
     if asks_outright(text):
         return {Kind.ALARM_SET if odds[Kind.ALARM_SET] > odds[Kind.REMINDER_SET] else Kind.REMINDER_SET: 1}
+    if not any(model().knows(word.key) or word.time for word in words_of(text)) and len(text.split()) < 3:
+        return odds if max(odds.values()) >= UNMISTAKABLE else {Kind.CONFUSED: 1}
     ruled_out = SETS_REMINDER if declines(text) else {Kind.NOTE_TO_SELF, Kind.FINISH} if is_question(text) else set()
     left = sum(each for kind, each in odds.items() if kind not in ruled_out)
     return {kind: each / max(left, 0.2) for kind, each in odds.items() if kind not in ruled_out}
@@ -107,7 +111,7 @@ def asks_outright(text: str) -> bool:
     start, following = scan.opener_start, scan.next_word(scan.opener_end)
     opens_clause = start == 0 or scan.key(start - 1) in (*",.;!?", "no") or scan.key(start) in time_words.POLITE
     opens_clause |= any(run[-1].end == start and scan.opens(run) for run in scan.times)
-    timed = any(run[0].start == following for run in scan.times)
+    timed = bool(scan.opener.parts) or any(run[0].start == following for run in scan.times)  # Or it asks for nagging.
     if not (timed or scan.key(following) in ("to", "that", "when", "whenever")) or not opens_clause:
         return False
     head = text[: scan.tokens[start].start]
@@ -163,6 +167,8 @@ def _reminder(kind: Kind, text: str, state: ChatState) -> Intent:
 
 def _is_unmistakable(intent: Intent, state: ChatState) -> bool:
     """Whether nothing is left that a model could read better."""
+    if intent.kind == Kind.NOTE_FORGET:  # Only the reader can find a message that never became a note.
+        return explains_every_word(intent.kind, intent.text)
     if intent.kind in _BETTER_WITH_MODEL or intent.doubt == "kind":
         return False
     if intent.kind == Kind.REMINDER_SET:
@@ -173,5 +179,5 @@ def _is_unmistakable(intent: Intent, state: ChatState) -> bool:
     if intent.kind == Kind.SNOOZE:
         return when.read(intent.text, state.caller).intent == "again"
     if intent.kind == Kind.NOTE_ADD:
-        return intent.sure and not is_question(intent.text) and explains_every_word(intent.kind, intent.text)
+        return intent.sure and (bool(DICTATION.match(intent.text)) or explains_every_word(intent.kind, intent.text))
     return intent.doubt in (None, "many") and explains_every_word(intent.kind, intent.text)

@@ -4,8 +4,10 @@ import re
 from dataclasses import dataclass
 
 from language import when
+from language.arguments import DICTATION
 from language.classifier import BEFORE, classify, tag
 from language.en.grammar_words import JOINING, POINTING
+from language.en.place_reminders import read_place_request
 from language.intents import CHANGES_THING, NO_REQUEST, SETS_REMINDER, ChatState
 from language.intents import IntentKind as Kind
 from language.matching import named_kinds
@@ -18,7 +20,7 @@ _JOINER = f"(?:{'|'.join(sorted(JOINING))})"
 _GAP = re.compile(
     rf"""(?P<quoted>"[^"\n]*"|“[^”\n]*”)
     | (?: (?P<hard>\n\s*(?:[-*•]\s+|\d\d?[.)]\s+)? | ;\s+ | (?<=[?!])\s+
-          | (?<!\b[DM]r|\bMs|\bSt|\b\w\.m)(?<!\bMrs)\.\s+)
+          | (?<!\b[DM]r|\bMs|\bSt)(?<!\b\w\.m|\bMrs)\.\s+)
         | ,\s+ | \s(?=(?:and|then|also)\s) ) (?:{_JOINER},?\s+)*""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -32,6 +34,8 @@ class Part:
 
 def split_requests(text: str, state: ChatState) -> list[Part]:
     """Cut a message wherever what comes before is complete and what follows is a request of its own."""
+    if DICTATION.match(text):
+        return [Part(text)]
     gaps = [each for each in _GAP.finditer(text) if not each["quoted"] and each.start() > 0 and each.end() < len(text)]
     parts, start, continues = [], 0, False
     for at, gap in enumerate(gaps if len(gaps) <= _MAX_GAPS else []):
@@ -80,6 +84,8 @@ def _is_another_request(before: str, after: str, state: ChatState, *, hard: bool
     outright = asks_outright(after)
     if not outright and (odds < SURE_TO_WRITE or kind == Kind.NOTE_TO_SELF):
         return False
+    if outright and read_place_request(f"{before}, {after}", state.caller) and not scanned(before).opener:
+        return False  # "When I get home, remind me to …".
     first, second = read_request(before, state), read_request(after, state)
     if second.kind in NO_REQUEST:  # A question that can't be answered is still not part of the request before it.
         return (

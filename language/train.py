@@ -3,7 +3,6 @@
 import json
 import math
 import random
-from array import array
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -19,7 +18,7 @@ from language.examples import Example, fingerprint, load_examples
 from language.features import message_features, word_features, words_of
 from language.intents import NO_REQUEST, IntentKind
 
-_MIN_EXAMPLES = 2  # A feature or a framing word has to be in this many.
+_MIN_EXAMPLES = 3  # A feature or a framing word has to be in this many.
 _SHARPNESS = 6  # Turns the classifier's margins into probabilities that fit its errors on held-out examples.
 _SMALLEST_WEIGHT = 2  # Of 127. Dropping smaller ones keeps the file small.
 _TAGGER_ROUNDS = 8
@@ -41,7 +40,7 @@ def _train_intents(examples: list[Example]) -> tuple[list[IntentKind], list[floa
     vectorizer = DictVectorizer()
     matrix = vectorizer.fit_transform([{k: v for k, v in row.items() if counts[k] >= _MIN_EXAMPLES} for row in rows])
     matrix.indices, matrix.indptr = matrix.indices.astype(np.int32), matrix.indptr.astype(np.int32)
-    fitted = LinearSVC(C=1, random_state=0).fit(matrix, [each.kind.value for each in examples])
+    fitted = LinearSVC(C=1, tol=0.01, random_state=0).fit(matrix, [each.kind.value for each in examples])
     table, step = _weight_table(vectorizer.feature_names_, fitted.coef_.T, _SMALLEST_WEIGHT)
     biases = [round(each * _SHARPNESS, 4) for each in fitted.intercept_.tolist()]
     return [IntentKind(each) for each in fitted.classes_], biases, step * _SHARPNESS, table
@@ -90,7 +89,7 @@ def _weight_table(ids: Sequence[int], weights: Any, smallest: int) -> tuple[Weig
     rounded = np.rint(weights / step).astype(np.int8)
     rounded[np.abs(rounded) < smallest] = 0
     kept = [at for at in np.argsort(ids) if rounded[at].any()]
-    return WeightTable(array("I", [ids[at] for at in kept]), array("b", rounded[kept].tobytes())), step
+    return WeightTable.from_bytes(np.array(ids, np.uint32)[kept].tobytes(), rounded[kept].tobytes()), step
 
 
 def save(model: Model) -> None:

@@ -21,8 +21,8 @@ _LENGTH = re.compile(
     r"(?:next |coming |upcoming )?((?:\d{1,3}|[a-z]+|couple of) (?:day|week|month|hour)s|fortnight|hour)(?: ahead)?"
 )
 _LEADING = re.compile(
-    r"^(?:(?:for|on|in(?! (?:\w+|a couple of|a few) (?:day|week|month|hour))|the|over|during|within|throughout|at|all day(?= )|all"
-    r"|of|whole|later(?= (?!on$))|some ?time)(?: |$))+"
+    r"^(?:(?:for|on|in(?! (?:\w+|a couple of|a few) (?:day|week|month|hour))|the|over|during|within"
+    r"|throughout|at|all day(?= )|all|of|whole|later(?= (?!on$))|some ?time)(?: |$))+"
 )
 _UNTIL = re.compile(r"(?:(?:from|between) now )?(until|till|through|by|before|up to|to|and) (.+)")
 _DAYS_OF_A_MONTH = re.compile(
