@@ -27,6 +27,7 @@ AFTER_A_TIME = (
     _set("to that about at on in by and or for from until till every each this next starting except with remind")
     | _set("re regarding if before after when because as so but then while")
     | _set("tmrw tmr daily sharp am pm utc gmt morning afternoon evening night i")
+    | _set("mon tue tues thu thur thurs fri")
     | COURTESIES
     | DAY_NAMES
 )
@@ -81,10 +82,13 @@ QUALIFIERS = (
     (SELECTORS - {"this"})
     | EDGES
     | _set("before after past until till except early late later earlier ago half once twice times than within")
-    | _set("between through nearest closest not zero hundred dozen several few couple thing noon midnight")
+    | _set(
+        "between through nearest closest not zero hundred dozen several few couple thing noon midnight now same daytime"
+    )
     | _set("morning afternoon evening night mornings afternoons evenings nights daily weekly monthly yearly lunch")
 )
 LINKS = _set(
     "the a an of on in at and or to for from by this st nd rd th am pm o'clock more less all starting , - / . + &"
 )
 BEFORE_AN_EVENT = _set("about of for before have got catch")  # As in "about the 8am meeting".
+NUMBERED = _set("room flight extension ext number no order invoice ticket code pin bus train gate pay call dial")

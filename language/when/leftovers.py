@@ -62,7 +62,7 @@ def _is_military(scan: Scan, index: int) -> bool:
     """Whether a number looks more like a time, such as 1430 or 0900, than a room or an amount."""
     digits = scan.tokens[index].text
     shaped = len(digits) == 4 and digits[:2] < "24" and (digits[2:] in ("15", "30", "45") or digits[0] == "0")
-    return shaped and not scan.tokens[index].glued and scan.key(index - 1) != NUMBER
+    return shaped and not scan.tokens[index].glued and scan.key(index - 1) not in words.NUMBERED | {NUMBER}
 
 
 def _dangles_after(scan: Scan, after: int, slots: Slots) -> bool:

@@ -112,6 +112,7 @@ class Dates:
     picks: tuple[Pick, ...]
     month: Month = Month()
     weekday: int | None = None  # Said along with the date, and checked against it.
+    days_ahead: int | None = None  # Likewise: "tomorrow, the 12th".
 
 
 def exactly(day: date) -> Dates:

@@ -9,7 +9,7 @@ from dateutil.relativedelta import relativedelta
 from core.errors import Refusal
 from core.schedule import wall_time
 from core.user import Caller
-from language.when import reading as when
+from language import when
 from language.when.parts import Confidence, DayParts, Times
 from language.when.past import period_in
 from language.when.scan import Scan
@@ -21,8 +21,8 @@ _LENGTH = re.compile(
     r"(?:next |coming |upcoming )?((?:\d{1,3}|[a-z]+|couple of) (?:day|week|month|hour)s|fortnight|hour)(?: ahead)?"
 )
 _LEADING = re.compile(
-    r"^(?:(?:for|on|in(?! (?:\w+|a couple of|a few) (?:day|week|month|hour))|the|over|during|within"
-    r"|throughout|at|all day(?= )|all|of|whole|later(?= (?!on$))|some ?time)(?: |$))+"
+    r"^(?:(?:for|on|in(?! (?:\w+|a couple of|a few) (?:day|week|month|hour))|the|over|during|within|throughout"
+    r"|at|all day(?= )|all|of|whole|later(?= (?!on$))|some ?time)(?: |$))+"
 )
 _UNTIL = re.compile(r"(?:(?:from|between) now )?(until|till|through|by|before|up to|to|and) (.+)")
 _DAYS_OF_A_MONTH = re.compile(

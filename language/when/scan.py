@@ -197,19 +197,20 @@ class Scan:
 
     def _is_a_name(self, run: Run) -> bool:
         """Whether a run begins as part of a name: "Mr Sun", "Saturday Night Live", "14 May Street"."""
-        return bool(run) and not self.opens(run) and self._reads_as_a_name(run)
-
-    def is_in_a_name(self, found: PhraseMatch) -> bool:
-        """Whether a phrase is part of a name, such as "the Sunday Times" or "Black Friday"."""
-        return self.key(found.start - 1) in ("black", "cyber", "good", "happy") or self._reads_as_a_name((found,))
-
-    def _reads_as_a_name(self, run: Run) -> bool:
+        if not run or self.opens(run):
+            return False
         if self.key(run[0].start - 1) in words.TITLES:
             return self.key(run[0].start) not in words.PREPOSITIONS and run[0].end - run[0].start == 1
         after = run[-1].end
         if self.is_edge(after) or not self.tokens[after - 1].text.istitle() or not self.tokens[after].text.istitle():
             return False
         return self.key(after) in words.STREETS or self.key(run[0].start) not in words.PREPOSITIONS
+
+    def is_in_a_name(self, found: PhraseMatch) -> bool:
+        """Whether a phrase is part of a name, such as "the Sunday Times" or "Black Friday"."""
+        last = self.tokens[found.end - 1 : found.end + 1]
+        in_a_title = len(last) == 2 and all(token.text.istitle() for token in last)
+        return in_a_title or self.key(found.start - 1) in words.TITLES | {"black", "cyber", "good", "happy"}
 
     def _reads_as_time_anyway(self, run: Run) -> bool:
         """Whether a weak first phrase is made plain by the next: "at 730 in the evening", "the 25th at 11"."""
@@ -229,7 +230,8 @@ class Scan:
             part = next(iter(found.parts), None)
             if isinstance(part, Times) and found not in chosen and found.sure >= Confidence.EDGE:
                 owned = self.key(found.start - 1) in ("my", "our") or self.key(found.start - 2) in words.BEFORE_AN_EVENT
-                if owned and self._describes(found):
+                stated = self.key(found.start - 1) in ("is", "starts", "leaves", "begins") and part.clocks[0].exact
+                if stated or (owned and self._describes(found)):
                     return part.clocks[0]
         return None
 
@@ -248,6 +250,8 @@ class Scan:
         if last.sure == Confidence.LIKELY:
             ahead = (self.key(last.end + step) for step in range(3))
             return self.key(last.end - 1) == NUMBER and any(key in words.STREETS for key in ahead)
+        if last.has(Dates) and self.key(last.end) in ("floor", "street", "avenue", "ave"):
+            return True  # "on the 2nd floor"
         return last.sure == Confidence.NUMBER and self.next_word(last.end) != self.opener_start
 
     def _counts_as_time(self, run: Run) -> bool:

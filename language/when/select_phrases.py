@@ -67,7 +67,7 @@ def select_phrases(scan: Scan) -> Selections:
         return Selections((choice, *_with_part_of_task(scan, choice, other)), doubt)
     if stray.may_hide_a_day():
         tomorrow = Selection(choice.found, replace(choice.slots, day=parts.DaysAhead(1)))
-        return Selections((choice, tomorrow), "I only read English, so I can't tell which day that is.")
+        return Selections((choice, tomorrow), "I can't tell if that names a day, as I only read English.")
     if choice.slots.ahead and _counts_from_the_task(scan, choice):
         return Selections((choice,), parts.NO_ANCHOR)
     return Selections((choice,))
@@ -93,7 +93,9 @@ def _without_idle_notice(scan: Scan, runs: Sequence[Run]) -> list[Run]:
     def idle(found: PhraseMatch) -> bool:
         ahead = next((part for part in found.parts if isinstance(part, parts.Ahead)), None)
         run = next(run for run in runs if found in run)
-        if ahead is None or (scan.opener and scan.opens(run)):
+        if ahead is None or (scan.opener and scan.opens(run) and (found == run[0] or scan.is_edge(found.end))):
+            return False
+        if len(found.parts) > 1:  # It names its own day: "the night before Christmas".
             return False
         worded = all(lead.names_a_day for lead in ahead.leads)  # "the night before", in a story.
         describes = not scan.is_edge(found.end) or scan.key(found.start - 1) in words.TIES_TO_TASK
@@ -142,6 +144,8 @@ def _without_idle_parts(scan: Scan, runs: Sequence[Run]) -> list[Run]:
             and not (repeats and part.length.about == period)
         ):
             return True
+        if isinstance(part, parts.Delay) and part.stretch:  # "at 5 to see what is due in the next 2 weeks"
+            return len(everything) > 1 and not (repeats or scan.opens(run))
         if isinstance(part, parts.Start) and not repeats and len(found.parts) == 1:
             return scan.key(found.start) == "from" and not scan.opens(run)
         if isinstance(part, _BOUNDS):  # "at 8am for five days" can only mean daily.

@@ -192,7 +192,8 @@ def _until(slots: Slots, rule: Repeat, context: ResolveContext) -> datetime:
     if clock and not day and rule.unit != "second":
         raise Unclear(_MIXED)
     yearless = isinstance(day, Dates) and day.month.number and not day.month.year and not day.month.years_ahead
-    if yearless and rule.unit in ("second", "day", "week") and (days[0] - context.today).days > 335:
+    year_end = day == Dates((Pick(-1),), Month(12))
+    if yearless and not year_end and rule.unit in ("second", "day", "week") and (days[0] - context.today).days > 335:
         raise Unclear("That end date has just passed. If you mean next year's, add the year.")
     floor = rule.start if day or slots.has_day or slots.has_clock else context.now
     return next((moment for moment in moments if moment >= floor), moments[-1])

@@ -31,7 +31,7 @@ _OTHER_SPELLINGS = {
     "tonight": "tonite tnite tonght",
     "thursday": "thrs thurday",
     "saturday": "saterday satday",
-    "weekend": "wknd wkend wkd weeknd",
+    "weekend": "wknd wkend weeknd",
     "weekends": "wknds wkends",
     "weekday": "wkday",
     "weekdays": "wkdays",

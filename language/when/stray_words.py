@@ -26,6 +26,7 @@ _CALENDAR_WORDS = (
     | {f"{word}{ending}" for word in (*words.DAY_NAMES, "week", "month", "year") for ending in ("s", "'s")}
     | {f"{word}'s" for word in words.MONTH_NAMES}
 )
+_COUNTABLE = {"weekends", "weekdays", *(f"{name.lower()}s" for name in parts.WEEKDAYS)}  # "in 2 weekends"
 # With nothing to qualify, these are part of the task: "walk for 20 minutes".
 _MAY_BE_IDLE = (parts.For, parts.Until, parts.Count, parts.Except, parts.Zone, parts.DayParts, parts.Ahead)
 
@@ -50,7 +51,9 @@ class StrayWords:
         self._unchosen = [found for found in scan.found if found.start not in self._taken]
         self._needs_day = not (slots.has_day or slots.repeats)
         # In "remind me at 7 to plan Friday's lunch" the time is complete, and what follows is all task.
-        self._set_apart = any(scan.opens(run) and scan.closes(run) for run in self._runs)
+        self._set_apart = any(
+            scan.opens(run) and (scan.closes(run) or scan.key(run[0].start) in words.PREPOSITIONS) for run in self._runs
+        )
 
     def first(self) -> str | None:
         """Return the first stretch that may change the time, as the user wrote it."""
@@ -76,7 +79,7 @@ class StrayWords:
         scan, own = self._scan, {self._scan.key(at) for run in self._runs for at in range(run[0].start, run[-1].end)}
         if not (self._needs_day and self._slots.times) or own & words.PREPOSITIONS or self._slots.day_parts:
             return False
-        said = [token.key for at, token in enumerate(scan.tokens) if token.key[0].isalpha() and at not in self._taken]
+        said = [token.text for at, token in enumerate(scan.tokens) if token.key[0].isalpha() and at not in self._taken]
         written_in_english = any(key.isalpha() and key != "h" for key in own)  # "5pm", "noon"
         if written_in_english and all(word.isascii() for word in said):
             return False
@@ -139,6 +142,7 @@ class StrayWords:
             (keys[-1] == "of" and (counted or last in _CALENDAR_WORDS | words.EDGES))
             or (keys[-1] in ("and", "or", "&") and last in _numbers() and self._scan.key(end) in _numbers())
             or (last in _numbers() and bool(said & {"every", "each"}))
+            or (keys[-1] in _numbers() and self._scan.key(end) in _COUNTABLE)
             or (keys[-1] in ("after", "before") and bool(said & words.PERIODS) and self._needs_day)
             or (last == keys[-1] and self._changes_the_day(telling[-1], run))
             or (self._needs_day and self._is_a_numeric_date(stretch))
@@ -150,10 +154,13 @@ class StrayWords:
         key, before = self._scan.key(index), self._scan.key(index - 1)
         if key in words.UNKNOWN_DAYS or key in ("following", "previous", "nearest", "closest", "alternate"):
             return self._needs_day or run[0].has(parts.Weekday)
+        if key in ("mornings", "afternoons", "evenings", "nights"):
+            return self._needs_day and before not in _numbers()
         if not self._needs_day or key not in _CALENDAR_WORDS - words.ALSO_PEOPLE:
             return False
         if key in words.PERIODS:
-            return before in words.SELECTORS or (key in ("day", "weekend") and before not in words.DETERMINERS)
+            named = key == "day" and (before.endswith("'s") or self._scan.key(index - 2) == "on")
+            return named or before in words.SELECTORS or (key == "weekend" and before not in words.DETERMINERS)
         return before not in words.DETERMINERS | words.TITLES | words.CONTACT_VERBS
 
     def _is_a_numeric_date(self, stretch: range) -> bool:

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from typing import NamedTuple
 
+from language.en.words import CONTACT_VERBS
 from language.when.spelling import corrected
 
 NUMBER = "<digits>"
@@ -46,6 +47,9 @@ def tokenize(text: str) -> list[Token]:
         else:
             key = unicodedata.normalize("NFKC", word.translate(_PLAIN)).casefold()
         start, end = found.span()
-        tokens.append(Token(corrected(key) if 1 < len(key) < 12 else key, word, start, end, start == last_end))
+        a_name = len(key) < 5 and word.istitle() and tokens and tokens[-1].key in CONTACT_VERBS  # "call Evey"
+        tokens.append(
+            Token(corrected(key) if 1 < len(key) < 12 and not a_name else key, word, start, end, start == last_end)
+        )
         last_end = end
     return tokens

@@ -108,6 +108,8 @@ def _dates(dates: Dates, context: ResolveContext) -> list[date]:
         problem = f"{name} has no such day." if dates.month != Month() else "No month has such a day."
         raise Unclear(problem, days=(nearest, nearest + timedelta(days=1)))
     found = [day for day in found if day >= context.today][:2] or found[-1:]
+    if dates.days_ahead is not None and found[0] != (near := context.today + timedelta(days=dates.days_ahead)):
+        raise Unclear("Those are two different days.", days=(near, found[0]))
     if dates.weekday is not None:
         if (first := found[0]).weekday() != dates.weekday:
             nearest = first + timedelta(days=(dates.weekday - first.weekday() + 3) % 7 - 3)

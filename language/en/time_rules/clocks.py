@@ -9,7 +9,7 @@ from language.when.tokens import Token
 _IMPOSSIBLE_HOUR = 99
 
 phrases("half", {"am": "am", "pm": "pm", "a .? m ~.?": "am", "p .? m ~.?": "pm", "a . m .": "am", "p . m .": "pm"})
-phrases("half", {"in the am": "am", "in the pm": "pm"})
+same("half", "in the <half>")
 phrases("short_half", {"~a": "am", "~p": "pm"})
 phrases("o'clock", {"o'clock|oclock": True, "o '? clock": True})
 phrases("at", {"at|@|by|around": True, "at|@|by <roughly>": True})
@@ -23,9 +23,9 @@ phrases(
 phrases("named_clock", {"mid -? night": ClockTime(24), "noonish|noontime": ClockTime(12), "high noon": ClockTime(12)})
 
 
-@rule("named_clock", "<number> {noon|midday|midnight}")
-def twelve(hour: int, name: str) -> ClockTime | None:
-    return ClockTime(24 if name == "midnight" else 12) if hour == 12 else None
+@rule("named_clock", "<digit_clock> o'clock|oclock? {noon|midday|midnight}")
+def twelve(clock: ClockTime, name: str) -> ClockTime | None:
+    return ClockTime(24 if name == "midnight" else 12, shift=clock.minute * 60) if clock.hour == 12 else None
 
 
 def _written(hour: Token, minute: Token | None = None, second: Token | None = None) -> ClockTime:
@@ -113,7 +113,7 @@ same("hour_mark", "<o'clock>")
 same("full_clock", "<named_clock>", "<digit_clock> -? ish")
 
 
-@rule("full_clock", "<hour> <o'clock>")
+@rule("full_clock", "<hour> <o'clock>", "<colon_clock> <o'clock>")
 def on_the_hour(hour: ClockTime, _: bool) -> ClockTime:
     return hour
 
@@ -200,6 +200,11 @@ def time_after_at(_: bool, clock: ClockTime, __: bool | None) -> Phrase:
 @rule("phrase", "<at> <loose_clock> <or_so>?")
 def hour_after_at(_: bool, clock: ClockTime, __: bool | None) -> Phrase:
     return phrase(Times((clock,)), sure=Confidence.LIKELY)
+
+
+@rule("phrase", "<loose_clock> sharp")
+def hour_with_a_hint(clock: ClockTime) -> Phrase | None:
+    return phrase(Times((clock,)), sure=Confidence.NUMBER) if clock.hour <= 12 else None
 
 
 @rule("phrase", "<at> <run-together_clock>")

@@ -28,7 +28,7 @@ def short_or_long_year(token: Token) -> int | None:
     return 2000 + int(token.text) if len(token.text) == 2 else int(token.text) if len(token.text) == 4 else None
 
 
-@rule("of_year", ",|of|in? <year>", "' ~<any_year>")
+@rule("of_year", ",|of|in? <year>", ",? ' ~<any_year>")
 def in_year(year: int) -> Month:
     return Month(year=year)
 

@@ -120,6 +120,9 @@ def part_of_a_day(part: DayPart, day: Day) -> Phrase:
 phrases(
     "phrase",
     {
+        "a . m ~.?": phrase(DayParts((MORNING,)), sure=Confidence.NUMBER),
+        "p . m ~.?": phrase(DayParts((AFTERNOON,)), sure=Confidence.NUMBER),
+        "to - night": phrase(DaysAhead(0), DayParts((NIGHT,))),
         "am": phrase(DayParts((MORNING,)), sure=Confidence.NUMBER),
         "pm": phrase(DayParts((AFTERNOON,)), sure=Confidence.NUMBER),
         "at? this time": phrase(SameTime(), sure=Confidence.EDGE),

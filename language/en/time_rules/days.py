@@ -37,6 +37,7 @@ phrases(
     {
         "later? today|tdy": DaysAhead(0),
         "tomorrow|tmrw|tmr|tmw|tmrrw|tomo|tomoz|tmoro": DaysAhead(1),
+        "to -? morrow": DaysAhead(1),
         "overmorrow": DaysAhead(2),
         "yesterday": DaysAhead(-1),
     },
@@ -54,6 +55,10 @@ phrases(
         "eow": Week(0, (4, 6)),
         "the? start|beginning of the week": Weekday(0),
         "early next week": Week(1, (0,)),
+        "today next week": DaysAhead(7),
+        "next week today": DaysAhead(7),
+        "this day next week": DaysAhead(7),
+        "the? same day next week": DaysAhead(7),
         "mid -? next week": Week(1, (2,)),
         "late next week": Week(1, (3, 4)),
         "the? weekend after next": Week(2, WEEKEND),
@@ -76,7 +81,7 @@ rule("day", "<long_weekday>", "this? coming|upcoming <weekday>", "the coming|upc
 rule("day", "following <long_weekday> $", "<long_weekday> coming $", "on the <long_weekday> $")(Weekday)
 
 
-@rule("day", "<long_weekday> next $", "the next <long_weekday> $")
+@rule("day", "<weekday> next $", "the next <long_weekday> $")
 def next_weekday(day: int) -> Weekday:
     return Weekday(day, "next")
 
@@ -96,7 +101,7 @@ def some_week(ahead: int) -> Week | None:
     return Week(ahead) if ahead else None
 
 
-@rule("day", "<weekday> ,|of|in? <week_ahead>")
+@rule("day", "the? <weekday> ,|of|in? <week_ahead>")
 def day_of_week(day: int, ahead: int) -> Week:
     return Week(ahead, (day,))
 
@@ -140,6 +145,11 @@ def date_and_weekday(date: Dates | EitherOrder, weekday: int) -> Day:
     return weekday_and_date(weekday, date)
 
 
+@rule("day", "<near_day> ,? <date>", "<near_day> ,? <the_day_of_month> $")
+def near_day_and_date(near: DaysAhead, date: Dates | EitherOrder) -> Dates | None:
+    return replace(date, days_ahead=near.days) if isinstance(date, Dates) else None
+
+
 @rule("day", "<weekday> the? <digits> $")
 def weekday_and_number(weekday: int, number: Token) -> Dates | None:
     """Read "Friday 15" as a date. A number up to 12 is more likely an hour."""
@@ -152,9 +162,9 @@ same("distance", "in? <length>")
 phrases("distance", {"the? day": Length(days=1), "the? week": Length(days=7)})
 
 
-@rule("day", "<distance> {from|after|before} <any_day>")
+@rule("day", "<distance> {from|after|following|before} <any_day>", "<length> {earlier|later} than <any_day>")
 def shifted(length: Length, direction: str, base: Day) -> Shifted | None:
-    return None if length.seconds else Shifted(base, -length if direction == "before" else length)
+    return None if length.seconds else Shifted(base, -length if direction in ("before", "earlier") else length)
 
 
 @rule("day", "<any_base> +|plus <length>")
@@ -162,6 +172,7 @@ def plus(base: Day, length: Length) -> Shifted | None:
     return shifted(length, "after", base)
 
 
+same("the_day_of_month", "the <day_of_month>")
 same("any_base", "<near_day>", "<date>")
 
 

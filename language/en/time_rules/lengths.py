@@ -47,7 +47,7 @@ def term_and_a_half(amount: float, unit: Length) -> Length | None:
 
 @rule("term", "<digits> h|hr|hrs ~<digits>", "<digits> h|hr|hrs|hour|hours <digits> $")
 @rule("term", "<digits> ~h|hr|hrs <digits>")
-@rule("term", "<digits> ~: ~<digits> h|hr|hrs|hours?")
+@rule("length", "<digits> ~: ~<digits> h|hr|hrs|hours?")
 def hours_and_minutes(hours: Token, minutes: Token) -> Length | None:
     valid = len(minutes.text) == 2 and int(minutes.text) < 60
     return Length(seconds=int(hours.text) * 3600 + int(minutes.text) * 60) if valid else None
@@ -58,11 +58,12 @@ def hours_and_some(hours: float, minutes: int) -> Length | None:
     return Length(seconds=round(hours * 3600) + minutes * 60) if minutes < 60 and hours < 100 else None
 
 
-same("length", "<term>")
+same("units", "<term>")  # Unlike "1:30", these are never a clock time.
+same("length", "<units>")
 
 
-@rule("length", "<term> ,|and|&|+? <term>")
-@rule("length", "<term> ,? and? <term> ,? and? <term>", "<term> ,? <term> ,? <term> ,? and? <term>")
+@rule("units", "<term> ,|and|&|+? <term>")
+@rule("units", "<term> ,? and? <term> ,? and? <term>", "<term> ,? <term> ,? <term> ,? and? <term>")
 def falling_terms(*terms: Length) -> Length | None:
     sizes = [each.about for each in terms]
     return sum(terms, Length()) if sizes == sorted(set(sizes), reverse=True) else None
@@ -87,7 +88,7 @@ def wait_in_possessive(amount: float, word: str) -> Phrase | None:
 
 as_phrase(Confidence.LIKELY, "after <length>", "<length> hence", "now? + <length>", "now plus <length>", part=Delay)
 as_phrase(Confidence.FULLY, "after <length> from now", part=Delay)
-as_phrase(Confidence.WEAK, "<length> later?", "<length> out|on $", part=Delay)
+as_phrase(Confidence.WEAK, "<length> later?", "<units> out|time $", part=Delay)
 same("coming_length", "next|coming|upcoming|following <length>")
 
 

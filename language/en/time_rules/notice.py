@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from language.when.grammar import phrases, rule, same
-from language.when.parts import Ahead, ClockTime, Confidence, DayPart, Lead, Length, Phrase, phrase
+from language.when.parts import Ahead, ClockTime, Confidence, Dates, DayPart, Lead, Length, Phrase, phrase
 
 _MAX_LEADS = 4
 _A_DAY = Length(days=1)
@@ -36,7 +36,7 @@ def part_of_the_day_itself(part: DayPart) -> Lead:
     return Lead(Length(), names_a_day=True, part=part)
 
 
-@rule("lead", "<length> <before>")
+@rule("lead", "<units> <before>")
 def length_before(length: Length, _: bool) -> Lead:
     return Lead(length)
 
@@ -54,7 +54,7 @@ def at_on_day(clock: ClockTime, lead: Lead) -> Lead:
     return day_at(lead, clock)
 
 
-@rule("lead", "<length> <before> at <clock>")
+@rule("lead", "<units> <before> at <clock>")
 def days_before_at(length: Length, _: bool, clock: ClockTime) -> Lead | None:
     return None if length.seconds else Lead(length, names_a_day=True, clock=clock)
 
@@ -90,3 +90,8 @@ def and_in_the_morning(part: DayPart) -> tuple[Lead, ...]:
 @rule("phrase", "<leads>")
 def notice(leads: tuple[Lead, ...]) -> Phrase:
     return phrase(Ahead(leads), sure=Confidence.LIKELY)
+
+
+@rule("phrase", "<lead_day> <holiday>", "<lead_day> <day_of_month> $")
+def notice_of_a_day(lead: Lead, day: Dates) -> Phrase | None:
+    return phrase(Ahead((lead,)), day) if lead.length.dated else None

@@ -100,7 +100,7 @@ def counted_from_completion(_: bool) -> Phrase:
     return phrase(AfterDone(), sure=Confidence.WEAK)
 
 
-@rule("phrase", "repeat|repeating|repeats? every|each? <length> <after_done>")
+@rule("phrase", "repeat|repeating|repeats|recurring? every|each? <length> <after_done>")
 def length_after_done(length: Length, _: bool) -> Phrase | None:
     return phrase(cadence, AfterDone()) if (cadence := _cadence(length)) else None
 
@@ -119,8 +119,8 @@ def times_a_period(_: int) -> Phrase:
     return phrase(Vague("I need the days or times for that, as in “every Monday and Thursday”."), sure=Confidence.EDGE)
 
 
-as_phrase(Confidence.FULLY, "repeat|repeating|repeats? <cadence>")
-as_phrase(Confidence.EDGE, "repeat|repeating|repeats? <cadence_word>")
+as_phrase(Confidence.FULLY, "repeat|repeating|repeats|recurring? <cadence>")
+as_phrase(Confidence.EDGE, "repeat|repeating|repeats|recurring? <cadence_word>")
 phrases("phrase", {"nightly": phrase(DAILY, DayParts((NIGHT,)), sure=Confidence.EDGE)})
 phrases("day_group", {"weekdays|workdays": WORKDAYS, "week|work|working|business days": WORKDAYS, "weekends": WEEKEND})
 phrases("one_of_a_group", {"weekday|workday": WORKDAYS, "week|work|working|business day": WORKDAYS})
@@ -212,7 +212,7 @@ def picks_of_every_quarter(picks: tuple[Pick, ...]) -> Phrase | None:
     return phrase(Cadence("month", 3), date) if (date := picks_of_a_quarter(picks)) else None
 
 
-@rule("phrase", "on|at? <picks> of|in? <cadence>")
+@rule("phrase", "on|at|every|each? <picks> of|in? <cadence>")
 def picks_of_every_month(picks: tuple[Pick, ...], cadence: Cadence) -> Phrase | None:
     if cadence.unit == "year":
         return phrase(cadence, date) if (date := picks_of_a_year(picks)) else None
@@ -237,6 +237,7 @@ def every_month_on_numbers(cadence: Cadence, picks: tuple[Pick, ...]) -> Phrase 
 
 
 @rule("phrase", "<cadence> on|at <picks>", "<cadence_word> on|at <picks>")
+@rule("phrase", "<cadence> ,? <picks> $", "<cadence_word> ,? <picks> $")
 def every_month_on(cadence: Cadence, picks: tuple[Pick, ...]) -> Phrase | None:
     return picks_of_every_month(picks, cadence) if cadence.unit == "month" else None
 
@@ -252,6 +253,16 @@ def every_pick(picks: tuple[Pick, ...]) -> Phrase:
         problem = "That could count weeks, or days of the month. Add “of the month”, or say “every 3 weeks”."
         return phrase(Vague(problem))
     return phrase(MONTHLY, Dates(picks), sure=Confidence.EDGE)
+
+
+@rule("phrase", "on? <places> <weekdays>")
+def picks_in_the_plural(places: tuple[int, ...], day: int) -> Phrase:
+    return phrase(MONTHLY, Dates(tuple(Pick(place, (day,)) for place in places)), sure=Confidence.EDGE)
+
+
+@rule("phrase", "every|each <month_word> on <picks>")
+def every_year_in(month: int, picks: tuple[Pick, ...]) -> Phrase:
+    return phrase(YEARLY, Dates(picks, Month(month)))
 
 
 @rule("phrase", "on <places>")

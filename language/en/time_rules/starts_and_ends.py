@@ -17,6 +17,7 @@ from language.when.parts import (
     Month,
     OnDays,
     Phrase,
+    Shifted,
     Start,
     Times,
     Until,
@@ -124,6 +125,16 @@ def next_few_weekdays(_: bool, times: int, day: int) -> Phrase:
 @rule("phrase", "<for_the_next> <number> <day_parts>")
 def next_few_nights(_: bool, times: int, part: DayPart) -> Phrase:
     return phrase(For(Length(days=times)), DayParts((part,)), sure=Confidence.LIKELY)
+
+
+@rule("phrase", "<number> <day_parts>")
+def some_nights(times: int, _: DayPart) -> Phrase:
+    return phrase(For(Length(days=times)), sure=Confidence.WEAK)
+
+
+@rule("phrase", "<number> <day_parts> from now", "in <number> <day_parts>")
+def nights_from_now(days: int, part: DayPart) -> Phrase:
+    return phrase(Shifted(DaysAhead(0), Length(days=days)), DayParts((part,)))
 
 
 as_phrase(Confidence.LIKELY, "for? the? next <length>", "for the? next? <length>", "for the next <unit>", part=For)

@@ -50,7 +50,7 @@ def iso_timestamp_with_fraction(day: Day, clock: ClockTime, _: Token, zone: Zone
     return iso_timestamp(day, clock, zone)
 
 
-@rule("phrase", "us? <zone> us|standard|daylight? time?", "( <zone> )")
+@rule("phrase", "in? us? <zone> us|standard|daylight? time?", "( <zone> )")
 def in_zone(zone: Zone) -> Phrase:
     ordinary_word = zone.abbreviation in ("pacific", "eastern", "central")
     return phrase(zone, sure=Confidence.NUMBER if ordinary_word else Confidence.WEAK)
