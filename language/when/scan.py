@@ -220,7 +220,7 @@ class Scan:
         if first.has(Dates) and run[1].has(Times) and run[1].sure >= Confidence.EDGE:
             owned = before.endswith("'s") or before in words.DETERMINERS
             in_digits = self.key(first.end - 2) == NUMBER
-            with_the = self.key(first.start) == "the" and self.key(first.end - 1) not in ("first", "second", "third")
+            with_the = self.key(first.start) == "the" and self.key(first.start + 1) not in ("first", "second", "third")
             return not owned and (in_digits or with_the)
         return self.key(first.start) in ("at", "@")
 

@@ -150,7 +150,7 @@ class StrayWords:
         return stretch if suspect else None
 
     def _changes_the_day(self, index: int, run: Run) -> bool:
-        """Whether the word straight before a run says which day is meant: "next week's", "feb", "mother's day"."""
+        """Whether the word straight before a run says which day is meant: "next week's", "feb", "on sports day"."""
         key, before = self._scan.key(index), self._scan.key(index - 1)
         if key in words.UNKNOWN_DAYS or key in ("following", "previous", "nearest", "closest", "alternate"):
             return self._needs_day or run[0].has(parts.Weekday)
@@ -159,7 +159,7 @@ class StrayWords:
         if not self._needs_day or key not in _CALENDAR_WORDS - words.ALSO_PEOPLE:
             return False
         if key in words.PERIODS:
-            named = key == "day" and (before.endswith("'s") or self._scan.key(index - 2) == "on")
+            named = key == "day" and self._scan.key(index - 2) == "on"
             return named or before in words.SELECTORS or (key == "weekend" and before not in words.DETERMINERS)
         return before not in words.DETERMINERS | words.TITLES | words.CONTACT_VERBS
 
@@ -167,7 +167,7 @@ class StrayWords:
         """Whether a stretch ends in "20.2" or "20-2", and not in "pages 3-25" or "£20.10"."""
         scan, start = self._scan, stretch.stop - 3
         found = start in stretch and re.fullmatch(r"(\d\d?)([-.])(\d\d?)", scan.quote(start, stretch.stop))
-        if not found or scan.key(start - 1).endswith("s") or scan.key(start - 1) in words.SIGNS:
+        if not found or scan.key(start - 1) in words.SIGNS:
             return False
         return 0 < int(found[3]) <= 12 < int(found[1]) <= 31
 
@@ -180,7 +180,7 @@ class StrayWords:
         while self._is_time_word(end) and end - start < _MAX_STRETCH and not self._starts_the_task(end):
             end += 1
         telling = [index for index in range(start, end) if scan.key(index) not in words.LINKS]
-        describes_a_noun = telling and telling[-1] == end - 1 and end not in self._taken and not scan.is_edge(end)
+        describes_a_noun = telling and telling[-1] == end - 1 and not self._ends_at(end)
         if not telling or describes_a_noun or self._is_idle(telling):
             return None
         keys = {scan.key(index) for index in telling}
@@ -191,6 +191,10 @@ class StrayWords:
         says_when = keys & (_CALENDAR_WORDS - words.ALSO_PEOPLE) or keys & {"half", "next"} or scan.key(start) == "and"
         before_a_clock = scan.key(start) in ("after", "before") and keys & _numbers()
         return range(start, end) if (says_when or before_a_clock) and telling[-1] == end - 1 else None
+
+    def _ends_at(self, index: int) -> bool:
+        """Whether the words before this index describe no noun."""
+        return index in self._taken or self._scan.is_edge(index)
 
     def _starts_the_task(self, index: int) -> bool:
         """Whether this is the "to" of "at 5 to book next week", or a full stop."""
@@ -205,10 +209,12 @@ class StrayWords:
         return None
 
     def _unknown_day(self) -> range | None:
-        """Return a day that only the user can date: "on payday", "on my birthday"."""
+        """Return a day that only the user can date: "on payday", "on my birthday", "Mother's Day"."""
         scan = self._scan
         for index, token in enumerate(scan.tokens):
             owned = token.key in ("birthday", "anniversary") and scan.key(index - 2) == "on"
+            if token.key == "day" and scan.key(index - 1).endswith("'s") and self._ends_at(index + 1):
+                return range(index - 1, index + 1)
             if owned or (token.key in words.UNKNOWN_DAYS and scan.key(index - 1) in ("on", "at")):
                 return range(index - 1 - owned, index + 1)
         return None

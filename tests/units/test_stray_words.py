@@ -97,6 +97,7 @@ def test_a_number_in_an_ordinary_task_needs_no_question(frame, task, n, time):
         ("call Siobhán 16:00", "call Siobhán", ["01-12 16:00"]),
         ("Zahnarzt friday 14:30", "Zahnarzt", ["01-15 14:30"]),
         ("check the oven 10:30 on friday", "check the oven", ["01-15 10:30"]),
+        ("dentist in 3 days 17:30", "dentist", ["01-15 17:30"]),
         ("mow every 3 weekends", "mow", ["01-16 09:00", "01-17 09:00", "02-06 09:00"]),
         ("file the second to last Friday of each month", "file", ["01-22 09:00", "02-19 09:00"]),
         ("file the last but one Friday of each month", "file", ["01-22 09:00", "02-19 09:00"]),

@@ -227,6 +227,11 @@ def whole_month(month: Month) -> Phrase:
     return phrase(Dates((), month), sure=Confidence.EDGE)
 
 
+@rule("phrase", "on|in? the? <ordinal> to last week|fortnight|month|quarter|year")
+def period_from_the_end(_: int) -> Phrase:
+    return phrase(Vague("I need a day for that."))
+
+
 @rule("phrase", "last <long_weekday>")
 def last_weekday(day: int) -> Phrase:
     return phrase(PastPhrase("That has already passed.", weekday=day), sure=Confidence.EDGE)

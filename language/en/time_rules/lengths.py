@@ -86,7 +86,7 @@ def wait_in_possessive(amount: float, word: str) -> Phrase | None:
     return phrase(Delay(length)) if length else None
 
 
-as_phrase(Confidence.LIKELY, "after <length>", "<length> hence", "now? + <length>", "now plus <length>", part=Delay)
+as_phrase(Confidence.LIKELY, "after <units>", "<length> hence", "now? + <length>", "now plus <length>", part=Delay)
 as_phrase(Confidence.FULLY, "after <length> from now", part=Delay)
 as_phrase(Confidence.WEAK, "<length> later?", "<units> out|time $", part=Delay)
 same("coming_length", "next|coming|upcoming|following <length>")
