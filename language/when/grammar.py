@@ -21,7 +21,7 @@ of a category match the same words, the one declared first wins.
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from itertools import product
 from typing import Any, NamedTuple, TypeVar
 
@@ -46,7 +46,7 @@ class _Ending(NamedTuple):
     present: tuple[bool, ...]  # For each capture of the pattern, whether this path has it.
 
 
-@dataclass
+@dataclass(eq=False)
 class _Node:
     """A node in the trie of a category's patterns. Patterns that begin alike share nodes, so each word is read once."""
 
@@ -125,12 +125,40 @@ def _branches(node: _Node) -> dict[str, list[tuple[_Element, _Node]]]:
     return node.by_first_word
 
 
+class _Viable(NamedTuple):
+    branches: tuple[tuple[_Element, _Node], ...]
+    can_end: bool  # A match may be complete after the first word.
+    can_go_on: bool  # A match may take the second word too.
+
+
+@lru_cache(20_000)
+def _viable(node: _Node, first: str, second: str) -> _Viable:
+    """Return the branches of a node that two words could take. Looking ahead spares most of the matching."""
+    kept, can_end, can_go_on = [], False, False
+    for element, child in _branches(node).get(first, ()):
+        _, one_word, longer = _viable(_root(element.category), first, second) if element.category else ((), True, False)
+        ends = one_word and bool(child.endings or child.at_edge)
+        goes_on = longer or (one_word and second in _branches(child))
+        if ends or goes_on:
+            kept.append((element, child))
+        can_end, can_go_on = can_end or ends, can_go_on or goes_on
+    return _Viable(tuple(kept), can_end, can_go_on)
+
+
+@cache
+def _vocabulary() -> frozenset[str]:
+    texts = {text for rules in _RULES.values() for pattern, _ in rules for text in pattern.split()}
+    return frozenset(word for text in texts for word in _element(text)[0].words)
+
+
 class Parser:
     """Matches categories against one message, remembering every result."""
 
     def __init__(self, tokens: Sequence[Token], is_edge: Callable[[int], bool]) -> None:
         """Prepare to parse. `is_edge` says whether `$` matches before the token with a given index."""
         self.tokens = tokens
+        known = _vocabulary()
+        self._keys = [*(token.key if token.key in known else "" for token in tokens), "", ""]
         self._is_edge = is_edge
         self._depth = 0
         self._known: dict[tuple[str, int], dict[int, Any]] = {}
@@ -155,10 +183,10 @@ class Parser:
                     best[at] = rank, value
         if node.at_edge and self._is_edge(at):
             self._walk(node.at_edge, at, captures, best)
-        if at == len(self.tokens):
+        if not (node.children and self._keys[at]):
             return
         token = self.tokens[at]
-        for element, child in _branches(node).get(token.key, ()):
+        for element, child in _viable(node, self._keys[at], self._keys[at + 1]).branches:
             if element.glued and not token.glued:
                 continue
             if element.category:
