@@ -7,14 +7,7 @@ from importlib.resources import files
 
 from language.en import words
 
-# Common in reminders, and missing from the list of common words.
-_EVERYDAY = """
-yoga pilates gym physio appt standup sync retro demo webinar meetup barber hairdresser laundry dishwasher groceries
-grocery pickup dropoff daycare nursery playdate babysitter dad nan gran grandma grandpa granny bday meds vitamin
-antibiotic insulin inhaler optician checkup jab vaccine massage therapist workout jog padel badminton soccer rugby
-netball karate judo rehearsal brunch supper oven pasta takeaway bbq plumber electrician uber ferry nap bedtime
-homework email invoice timesheet payroll kickoff podcast meditate meditation hoover mow defrost marinate
-"""
+
 _ONLY_ENGLISH = frozenset(("the", "to", "with", "my", "our", "and", "about", "from", "up", "out", "off", "at", "on"))
 # English words that other languages use as their own.
 _BORROWED = ("meeting", "call", "training", "party", "lunch", "yoga", "tennis", "fitness", "test", "demo", "sport")
@@ -42,5 +35,6 @@ def _is_common(word: str) -> bool:
 
 @cache
 def _common() -> frozenset[str]:
-    lines = files("language.en").joinpath("common_words.txt").read_text("utf-8").splitlines()
-    return frozenset(word for line in [*lines, _EVERYDAY] if not line.startswith("#") for word in line.split())
+    """Return the words of the reader's example sentences, which stand in for a dictionary."""
+    texts = (each.read_text("utf-8").casefold() for each in files("language.en").joinpath("examples").iterdir())
+    return frozenset(word for text in texts for word in re.findall("[a-z]+", text))
