@@ -62,7 +62,7 @@ TOPICS = (
         "notes",
         "📝 Keep notes",
         "remember memory",
-        ("remember that the spare key is with Ana", "where is the spare key?"),
+        ("remember that the spare key is with Ana", "what did I tell you about the spare key?"),
         "memories fact",
     ),
     Topic(

@@ -1,7 +1,7 @@
 """Decides whether a message answers the bot's open question. Whatever is plainly something else does not."""
 
 from language import when
-from language.classifier import classify
+from language.classifier import classify, model
 from language.en.place_reminders import read_place_change
 from language.en.zones import zone_in
 from language.intents import CHANGES_THING, CHATTER, ChatState, Intent
@@ -21,8 +21,9 @@ def read_zone(text: str, state: ChatState) -> Intent | None:
     """Read a message as the zone that the bot has asked for. "Wat" is a zone's short name, but not an answer."""
     if not state.wants_zone or len(text) > _MAX_ZONE_LENGTH or not (zone := zone_in(text)):
         return None
-    kind, odds = next(iter(classify(text).items()))
-    if kind in _SOCIAL | {Kind.CONFUSED} and odds >= UNMISTAKABLE and not text.isupper():
+    word = text.strip(" ?!.").casefold()
+    is_chatter = model().knows(word) and next(iter(classify(text))) in _SOCIAL | {Kind.CONFUSED}
+    if is_chatter and word not in zone.casefold() and not text.isupper():
         return None
     return Intent(Kind.ZONE_SET, text, place=zone, unmistakable=True)
 

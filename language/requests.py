@@ -27,6 +27,8 @@ from language.when.reading import declines, scanned
 SURE_TO_READ, SURE_TO_WRITE, UNMISTAKABLE = 0.4, 0.7, 0.9
 WORTH_OFFERING = 0.04
 _MAX_OTHERS = 2
+_OBJECTS = ("it", "the meeting", "everything")  # By what it does to these, a verb shows whether it cancels.
+_EVIDENCE = 5  # How much likelier a reading is if what it names exists.
 # Kinds that do much the same, so that doubt between them is no reason to ask.
 _ALIKE = (
     SETS_REMINDER | {Kind.EVENT_ADD},
@@ -46,7 +48,7 @@ _BETTER_WITH_MODEL = NO_REQUEST | {
 
 def read_request(text: str, state: ChatState) -> Intent:
     """Read a text as one intent."""
-    odds = _odds(text, state)
+    odds = _with_evidence(_odds(text, state), text, state)
     kind, *rest = odds
     likely = sum(odds.get(each, 0) for each in next((group for group in _ALIKE if kind in group), {kind}))
     others = [each for each in rest[:4] if each not in NO_REQUEST and odds[each] >= WORTH_OFFERING]
@@ -99,6 +101,18 @@ def _odds(text: str, state: ChatState) -> dict[Kind, float]:
     ruled_out = SETS_REMINDER if declines(text) else {Kind.NOTE_TO_SELF, Kind.FINISH} if is_question(text) else set()
     left = sum(each for kind, each in odds.items() if kind not in ruled_out)
     return {kind: each / max(left, 0.2) for kind, each in odds.items() if kind not in ruled_out}
+
+
+def _with_evidence(odds: dict[Kind, float], text: str, state: ChatState) -> dict[Kind, float]:
+    """Favour a likely reading that names something real. "Cancel the dentist" is for Betimes if it has the dentist."""
+    weighed = dict(odds)
+    for kind in (each for each in list(odds)[:2] if WORTH_OFFERING <= odds[each] < UNMISTAKABLE):
+        if kind == Kind.ZONE_SET and zone_in(with_arguments(kind, text).place):
+            weighed[kind] *= _EVIDENCE / 2  # People name cities in remarks too.
+        elif kind in NAMES_THING and state.things and (named := read_as(kind, text, state)).sure and terms(named.what):
+            weighed[kind] *= _EVIDENCE
+    scale = sum(odds.values()) / sum(weighed.values())
+    return {kind: weighed[kind] * scale for kind in sorted(weighed, key=lambda each: -weighed[each])}
 
 
 def asks_outright(text: str) -> bool:
@@ -160,9 +174,17 @@ def _reminder(kind: Kind, text: str, state: ChatState) -> Intent:
         return Intent(Kind.CONFUSED, text)
     if kind == Kind.NOTE_TO_SELF and (not reading.has_time or reading.loose or (reading.ask and reading.ask.passed)):
         return replace(intent, doubt="kind")
+    if kind == Kind.NOTE_TO_SELF and _may_cancel(text, reading.task):
+        return replace(intent, doubt="kind")
     if reading.ask and not reading.ask.refusal:
         return replace(intent, doubt="time")
     return intent if reading.task else replace(intent, doubt="time")
+
+
+def _may_cancel(text: str, task: str) -> bool:
+    """Whether a note to self could as well call something off: "cancel Netflix on Friday"."""
+    verb = task.split()[0]
+    return text.startswith(verb) and all(classify(f"{verb} {each}")[Kind.CANCEL] >= SURE_TO_WRITE for each in _OBJECTS)
 
 
 def _is_unmistakable(intent: Intent, state: ChatState) -> bool:

@@ -8,7 +8,7 @@ from language.arguments import DICTATION
 from language.classifier import BEFORE, classify, tag
 from language.en.grammar_words import JOINING, POINTING
 from language.en.place_reminders import read_place_request
-from language.intents import CHANGES_THING, NO_REQUEST, SETS_REMINDER, ChatState
+from language.intents import CHANGES_THING, NO_REQUEST, SETS_REMINDER, ChatState, Intent
 from language.intents import IntentKind as Kind
 from language.matching import named_kinds
 from language.requests import SURE_TO_WRITE, asks_outright, is_question, names_no_task, read_request
@@ -95,8 +95,8 @@ def _is_another_request(before: str, after: str, state: ChatState, *, hard: bool
             and first.sure
             and first.kind not in NO_REQUEST
         )
-    if second.kind == Kind.REMINDER_SET and (names_no_task(second.what) or second.what.casefold() in POINTING):
-        return False  # "Dentist at 10, remind me the day before".
+    if second.kind == Kind.REMINDER_SET and _leans_on(before, after, second, state):
+        return False
     if first.kind in NO_REQUEST:  # A remark, and then a request that does not lean on it.
         stands_alone = bool(second.what or second.place or second.kind not in CHANGES_THING) and not second.missing
         return stands_alone and (hard or (outright and bool(second.when))) and not before.rstrip().endswith(":")
@@ -115,6 +115,14 @@ def _is_another_request(before: str, after: str, state: ChatState, *, hard: bool
         addressed = is_question(after) or re.match(r"(?i)\w+ (?:me|you)\b", after) is not None
         return addressed or bool(named_kinds(second)) or (second.kind in CHANGES_THING and second.sure)
     return tag(after, second.kind)[0][1] == BEFORE or bool(first.list and second.list)
+
+
+def _leans_on(before: str, after: str, request: Intent, state: ChatState) -> bool:
+    """Whether a request for a reminder is about what came before: "Dentist at 10, remind me the day before"."""
+    if names_no_task(request.what) or request.what.casefold() in POINTING:
+        return True
+    together = when.read(f"{before}, {after}", state.caller)
+    return together.slots.ahead is not None and not when.read(after, state.caller).schedule
 
 
 def clauses(text: str) -> list[str]:

@@ -98,12 +98,20 @@ async def event(turn: Turn, intent: Intent) -> None:
         else ""
     )
     words = _PREPOSITION.sub("", intent.when.replace(notice, "") if notice else intent.when)
+    if _may_name_the_day(turn, title, words):
+        return await ask.for_missing(turn, replace(intent, missing="when"), "I can't be sure of the day.")
     try:
         timing = parse.timing(words.strip(), kind, turn.speaker)
     except Refusal:
         return await ask.for_missing(turn, replace(intent, missing="when"), f"I can't be sure of “{clip(words, 60)}”.")
     notices = parse.notice(notice, turn.speaker) if notice else None
     turn.reply(await commitments.add_commitment(turn, parse.Request(title, timing, kind, intent.place, notices)))
+
+
+def _may_name_the_day(turn: Turn, title: str, words: str) -> bool:
+    """Whether the time has no day, and the title may hold it: "a Friday meeting" "at 5pm"."""
+    alone, together = when.read(words, turn.speaker), when.read(f"{title} {words}", turn.speaker)
+    return not (alone.slots.has_day or alone.slots.repeats) and together.schedule != alone.schedule
 
 
 async def goal(turn: Turn, intent: Intent) -> None:

@@ -7,7 +7,6 @@ from importlib.resources import files
 
 from language.en import words
 
-
 _ONLY_ENGLISH = frozenset(("the", "to", "with", "my", "our", "and", "about", "from", "up", "out", "off", "at", "on"))
 # English words that other languages use as their own.
 _BORROWED = ("meeting", "call", "training", "party", "lunch", "yoga", "tennis", "fitness", "test", "demo", "sport")
@@ -35,6 +34,10 @@ def _is_common(word: str) -> bool:
 
 @cache
 def _common() -> frozenset[str]:
-    """Return the words of the reader's example sentences, which stand in for a dictionary."""
-    texts = (each.read_text("utf-8").casefold() for each in files("language.en").joinpath("examples").iterdir())
+    """Return the words of the reader's example sentences, which stand in for a dictionary.
+
+    Those of `other_request` are left out, since some are in other languages.
+    """
+    paths = files("language.en").joinpath("examples").iterdir()
+    texts = (each.read_text("utf-8").casefold() for each in paths if each.name != "other_request.txt")
     return frozenset(word for text in texts for word in re.findall("[a-z]+", text))

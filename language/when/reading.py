@@ -153,7 +153,10 @@ def _doubted(reading: Reading, text: str, given: Slots | None, context: ResolveC
     options = [option for slots, found in readings for option in _options(slots, context, caller, task_of(scan, found))]
     every_time = [found for each in verdict.choices for found in each.found]
     task = task_of(scan, every_time) if len(verdict.choices) > 1 else reading.task
-    ask = Clarification(verdict.doubt or "", tuple(dict.fromkeys(options)) or usual_options(caller), ASK_WHEN)
+    # Of two readings with the same time, the one that keeps more of the task is offered.
+    fullest = {each.schedule: each for each in sorted(options, key=lambda each: len(each.task))}
+    offered = tuple(dict.fromkeys(fullest[each.schedule] for each in options))
+    ask = Clarification(verdict.doubt or "", offered or usual_options(caller), ASK_WHEN)
     return replace(reading, task=task, ask=ask, notices=_notices([slots for slots, _ in readings], context, caller))
 
 

@@ -34,3 +34,19 @@ def test_when_explains_a_phrase_and_answers_a_batch_line_for_line(betimes):
     good, bad, unclear = map(json.loads, process.stdout.splitlines())
     assert good == {"task": "tea", "times": ["2027-01-13T18:00"], "ask": None}
     assert (status, bad["ask"][:10], unclear["times"]) == (1, "Line 2: tz", [])
+
+
+def test_understand_shows_a_reading_and_answers_a_batch_line_for_line(betimes):
+    assert (
+        'list_add {"items": ["milk"], "list": "shopping"}'
+        in run(betimes, "understand", "add milk to my shopping list")[1].stdout
+    )
+    case = {"now": "2027-01-12T10:15:00", "tz": "Europe/London"}
+    texts = ["will it snow tomorrow", "Leo was sick at 3am", "cancel the dentist reminder"]
+    lines = [*(json.dumps(case | {"text": each}) for each in texts), "not JSON"]
+    status, process = run(betimes, "understand", "--batch", lines=lines)
+    weather, remark, cancel, bad = map(json.loads, process.stdout.splitlines())
+    assert weather == {"actions": [{"name": "geo_weather", "arguments": {"when": "tomorrow"}}], "sure": True}
+    assert remark["actions"] == []
+    assert (cancel["actions"][0]["name"], cancel["sure"]) == ("reminder_cancel", False)
+    assert (status, bad["actions"], bad["error"][:6]) == (1, [], "Line 4")

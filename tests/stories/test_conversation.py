@@ -228,9 +228,9 @@ async def test_a_change_is_checked_against_the_user_s_words_and_a_near_name_canc
     model.script(
         Call("reminder_change", {"which": "rent", "when": "3pm"}), "", Call("reminder_cancel", {"which": "pay gas"})
     )
-    await ada.say("push the rent one to friday 3pm")
+    await ada.say("payday slipped, so the rent one had better be friday 3pm, no?")
     assert labels(ada.last)[0] == "Fri 15 Jan at 15:00"
-    await ada.say("drop my pay gas reminder")
+    await ada.say("drop my pay gas reminder, as the landlord sees to that")
     assert results(model)[0].startswith("ERROR: No reminder matches")
 
 

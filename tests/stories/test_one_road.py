@@ -56,7 +56,7 @@ async def test_ticking_a_repeat_by_tool_takes_the_turn_that_is_nearest(world, ad
     for hours, words, next_day in ((23, "Done", 14), (0, "ticked off already", 14), (22, "Done", 15)):
         await world.wait(hours=hours)
         model.script(Call("reminder_done", {"which": "pill"}), "OK")
-        await ada.say("took my pill")
+        await ada.say("ya me tomé la pastilla")
         assert words in model.requests[-1]["messages"][-1]["content"]
         assert await world.column(
             "SELECT strftime('%d', due_at, 'unixepoch') FROM reminders WHERE repeat IS NOT NULL"

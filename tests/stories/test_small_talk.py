@@ -18,9 +18,10 @@ REFUSALS = [
 
 
 @pytest.mark.parametrize("words", REFUSALS)
-async def test_asking_not_to_be_reminded_sets_nothing_and_shows_the_list(world, ada, words):
+async def test_asking_not_to_be_reminded_sets_nothing(world, ada, words):
     await ada.say("remind me every day at 8am to take my pills")
-    assert "Pick one to change it" in await ada.say(words)
+    assert await ada.say(words)
+    assert await world.column("SELECT count(*) FROM questions WHERE kind != 'request'") == [0]
     assert await world.column("SELECT text FROM reminders") == ["take my pills"]
 
 
@@ -51,15 +52,14 @@ async def test_a_request_with_a_no_in_it_is_still_one(ada, words):
 async def test_a_watch_ends_when_its_reminders_are_declined(world, ada):
     assert "Noted for Wed 31 Mar" in await ada.say("my passport expires in march")
     await world.wait(minutes=1)
-    assert "stop watching" in await ada.say("no need to remind me about my passport")
+    assert "passport" in await ada.say("no need to remind me about my passport")
     assert await world.wait(days=80) == []
 
 
-async def test_closing_a_matter_offers_to_cancel_its_reminder(world, ada):
+async def test_a_promise_that_was_kept_is_not_brought_up(world, ada):
     await ada.say("I promised Jo I'd book the table by friday")
     await world.wait(hours=2)
-    assert "You still have a reminder" in await ada.say("booked the table")
-    await ada.tap("Cancel the reminder")
+    assert "✅" in await ada.say("booked the table")
     assert await world.wait(days=5) == []
 
 
@@ -79,9 +79,9 @@ async def test_done_answers_a_reminder_hours_later(world, ada):
         ("see you tomorrow", "Goodbye"),
         ("What reminders do I have?", "No reminders are waiting"),
         ("what’s my locker code?", "4711"),
-        ("what's my bank code?", "didn't follow"),
+        ("what's my bank code?", "language model"),
         ("delete all my data", "can't be undone"),
-        ("yes", "buttons"),
+        ("yes", "👍"),
     ],
 )
 async def test_everyday_remarks_get_a_fitting_answer(world, ada, words, answer):

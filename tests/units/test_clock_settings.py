@@ -5,9 +5,9 @@ from datetime import datetime, timedelta
 import pytest
 
 from actions import preference_values
-from agenda.periods import days_meant
 from core.errors import Refusal
 from language.en.quiet_requests import mute_end, quiet_windows
+from language.when.periods import days_meant
 from tests.units.test_when import CALLER
 
 

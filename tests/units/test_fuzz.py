@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from bot.channels.replay.script import read_script
 from core.errors import Refusal
 from core.events import TextMessage
-from core.user import Caller, Preferences
+from core.user import Caller
 from geo import tracks
 from geo.stays import detect
 from handlers import buttons
@@ -59,7 +59,8 @@ def test_phrases_give_a_time_to_come_or_a_question(text):
     assert reading.schedule is None or reading.schedule.first >= CALLER.now
     place_reminders.read_place_request(f"remind me when I get to {text}", CALLER)
     moment_or_period_in(text, CALLER)
-    quiet_requests.stricter_preferences(f"don't message me {text}", Preferences(), CALLER)
+    with suppress(Refusal):
+        quiet_requests.quiet_windows(text, CALLER)
     with suppress(Refusal):
         split_arrival(f"home {text}", CALLER)
 

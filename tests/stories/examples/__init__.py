@@ -1,3 +1,3 @@
-from tests.stories.examples import agenda, commitments, habits, household, lists, reminders
+from tests.stories.examples import agenda, commitments, habits, household, lists, plain_words, reminders
 
-FEATURES = (household, lists, commitments, habits, reminders, agenda)
+FEATURES = (household, lists, commitments, habits, reminders, agenda, plain_words)

@@ -1,0 +1,14 @@
+"""Examples of the buttons with which plain words are asked about. `test_actions.py` and the fuzzer walk them."""
+
+SAID = ()
+BY_TOOL = {}
+DIRECT = {"undo_changes": ([[1]], "stretch")}
+SHOWING = ()
+
+
+async def tap_every_button(world, ada, ben):
+    """Taps each button in earnest."""
+    await ada.say("remind me on Friday to pay the gas bill and on Monday to pay the water bill")
+    for label in ("Never mind", "gas"):
+        await ada.say("cancel the bill reminder")
+        await ada.tap(label, on=ada.last)
