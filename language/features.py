@@ -24,7 +24,8 @@ class Word(NamedTuple):
 def words_of(text: str) -> list[Word]:
     """Cut a message into words and marks, noting which of them the time grammar reads as a time."""
     scan = scanned(text)
-    times = {at: _time_kind(found) for run in scan.times for found in run for at in range(found.start, found.end)}
+    runs = [run for run in scan.times if not _is_only_a_zone(run)]  # "Wat" is a zone only beside a time.
+    times = {at: _time_kind(found) for run in runs for found in run for at in range(found.start, found.end)}
     words = [
         Word(
             token.key.replace("'", "")[:_MAX_WORD_LENGTH],
@@ -36,6 +37,10 @@ def words_of(text: str) -> list[Word]:
         for at, token in enumerate(scan.tokens)
     ]
     return words[:_FIRST_WORDS] + words[_FIRST_WORDS:][-_LAST_WORDS:]
+
+
+def _is_only_a_zone(run: Sequence[PhraseMatch]) -> bool:
+    return {type(part) for found in run for part in found.parts} == {parts.Zone}
 
 
 def _time_kind(found: PhraseMatch) -> str:

@@ -2,7 +2,7 @@
 
 SAID = ()
 BY_TOOL = {}
-DIRECT = {"undo_changes": ([[1]], "stretch")}
+DIRECT = {"undo_changes": ([[1]], "Removed home")}
 SHOWING = ()
 
 
