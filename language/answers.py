@@ -2,8 +2,10 @@
 
 from language import when
 from language.classifier import classify, model
+from language.en.grammar_words import SENTENCE_OPENERS
 from language.en.place_reminders import read_place_change
 from language.en.zones import zone_in
+from language.features import words_of
 from language.intents import CHANGES_THING, CHATTER, ChatState, Intent
 from language.intents import IntentKind as Kind
 from language.requests import SURE_TO_WRITE, UNMISTAKABLE, asks_outright, is_bare_time, is_question, read_request
@@ -52,6 +54,16 @@ def read_answer(text: str, state: ChatState) -> Intent | None:
         return answer if question.wants == "task" and not reading.has_time else None
     if is_question(text) or len(text.split()) > _MAX_ANSWER_WORDS or (intent.kind in _SOCIAL and odds >= SURE_TO_WRITE):
         return None
+    if question.wants == "task" and intent.kind in (Kind.REMARK, Kind.CONFUSED) and _is_an_aside(text):
+        return None
     if intent.kind in _MAY_BE_A_TITLE or odds < UNMISTAKABLE or (intent.kind in CHANGES_THING and not intent.sure):
         return answer
     return answer if intent.missing else None
+
+
+def _is_an_aside(text: str) -> bool:
+    """Whether a text is a sentence about something, or a "hang on", and so not the name of a task."""
+    odds, keys = classify(text), [word.key for word in words_of(text)]
+    if odds[Kind.CONFUSED] >= SURE_TO_WRITE:
+        return all(map(model().knows, keys))
+    return odds[Kind.REMARK] >= SURE_TO_WRITE and len(keys) > 2 and keys[0] in SENTENCE_OPENERS

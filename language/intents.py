@@ -76,6 +76,7 @@ class IntentKind(StrEnum):
     GOODBYE = auto()
     CONFUSED = auto()
     FEELING_LOW = auto()
+    CRISIS = auto()  # The user may be about to harm themselves.
     UPCOMING = auto()  # Something with a date is mentioned in passing.
     REMARK = auto()
     OTHER_REQUEST = auto()  # Something that only a model can help with.
@@ -160,7 +161,7 @@ CHANGES_THING = _kinds(
     "cancel move rename finish skip pause resume list_remove list_tick list_clear list_delete step_add"
 )
 NAMES_THING = CHANGES_THING | _kinds("agenda_find done_check")
-CHATTER = _kinds("yes no unwanted greeting thanks goodbye confused feeling_low upcoming remark")
+CHATTER = _kinds("yes no unwanted greeting thanks goodbye confused feeling_low crisis upcoming remark")
 NO_REQUEST = CHATTER | _kinds("other_request")
 ONLY_READS = _kinds(
     "reminder_list alarm_list done_check list_show agenda_show agenda_find goal_show habit_show note_find note_forget "

@@ -14,6 +14,7 @@ from core import formatting
 from core.errors import Refusal
 from core.user import Caller
 from language import when
+from language.classifier import model
 from language.en.grammar_words import EVERYTHING, IRREGULAR_VERBS, THING_NOUNS, VAGUE_NOUNS
 from language.intents import ChatState, Intent, IntentKind, Thing, ThingKind
 from language.keywords import keywords, stem
@@ -41,6 +42,7 @@ _TIME_SAYS_WHICH = (IntentKind.CANCEL, IntentKind.SKIP, IntentKind.RENAME, Inten
 _WHOLE_LIST = (IntentKind.LIST_CLEAR, IntentKind.LIST_DELETE)
 _WEAKEST = 0.25  # Of a name's weight. With less in common, a thing is not even offered.
 _SEVERAL = re.compile(r",\s*(?:and\s+)?|\s+(?:and|&)\s+", re.IGNORECASE)
+_EXCEPT = re.compile(r"\s(?:except(?: for)?|apart from|but not|other than|(?<=all )but|(?<=ing )but)\s+(.+)", re.I)
 _NUMBERED = re.compile(r"\b(goal|step)\s*#?(\d{1,3})\b", re.IGNORECASE)
 
 
@@ -51,6 +53,10 @@ def with_things(intent: Intent, state: ChatState) -> Intent:
         return _with_list(intent, [each for each in state.things if each.kind == "list"], state)
     if numbered := _by_number(intent, state):
         return _decided(intent, numbered, sure=True)
+    if exception := _EXCEPT.search(intent.text):
+        return _all_but(intent, intent.text[: exception.start()], exception[1], state)
+    if not terms(intent.what) and (name := _name_outside_arguments(intent, pool)):
+        intent = replace(intent, what=name)
     name, moment = intent.what, intent.when if intent.kind in _TIME_SAYS_WHICH else ""
     found, whole = by_name(name, pool)
     if not whole and (reading := _read_time(name, state.caller)).has_time:  # "The 3pm meeting".
@@ -72,6 +78,24 @@ def with_things(intent: Intent, state: ChatState) -> Intent:
     if whole and len(found) > 1 and _means_all(intent):
         return replace(intent, things=tuple(found), doubt="many")
     return _decided(intent, found, sure=whole)
+
+
+def _all_but(intent: Intent, request: str, spared: str, state: ChatState) -> Intent:
+    """Read "cancel everything except the dentist". Whatever it comes to takes a tap."""
+    when_words = intent.when if intent.when in request else ""
+    rest = with_things(replace(intent, text=request, what="", when=when_words), state).things
+    kept = {each for name in _SEVERAL.split(spared) for each in by_name(name, rest)[0]}
+    things = tuple(each for each in rest if each not in kept)
+    return replace(intent, things=things, doubt="many" if things else "which")
+
+
+def _name_outside_arguments(intent: Intent, pool: Sequence[Thing]) -> str:
+    """Return the words of a stored title that the tagger has missed, so that "it" is not assumed in their place."""
+    rest = intent.text
+    for argument in filter(None, (intent.when, intent.new, intent.list)):
+        rest = rest.replace(argument, " ")
+    frame = model().frames[intent.kind]
+    return " ".join(word for word in keywords(rest) if word not in frame and by_name(word, pool)[1])
 
 
 def by_name(name: str, things: Sequence[Thing]) -> tuple[list[Thing], bool]:
@@ -155,6 +179,8 @@ def _read_time(words: str, caller: Caller) -> when.Reading:
 def _pool(intent: Intent, state: ChatState) -> list[Thing]:
     """Return the things that a request could apply to, narrowed to the kind or the list that it names."""
     pool = [each for each in state.things if each.kind in _APPLIES_TO[intent.kind]]
+    if intent.kind == IntentKind.STEP_ADD:
+        return pool
     if intent.kind == IntentKind.RESUME:
         pool = [each for each in pool if each.paused]
     if intent.kind == IntentKind.FINISH:  # What closes a passing mention is decided where it was noticed.
@@ -190,7 +216,8 @@ def _unnamed(intent: Intent, pool: list[Thing], moment: str, state: ChatState) -
         fits = each.kind in _APPLIES_TO[intent.kind] and (not kinds or each.kind in kinds)
         if fits and not everything and (meant := _due_then([each], moment, state.caller) if moment else [each]):
             return replace(intent, things=tuple(meant))
-    return _decided(intent, pool, sure=bool(kinds or moment or everything or intent.kind == IntentKind.RESUME))
+    implied = intent.kind in (IntentKind.RESUME, IntentKind.STEP_ADD)
+    return _decided(intent, pool, sure=bool(kinds or moment or everything or implied))
 
 
 def _with_list(intent: Intent, lists: list[Thing], state: ChatState) -> Intent:

@@ -7,7 +7,7 @@ from language import when
 from language.answers import read_answer, read_zone
 from language.classifier import classify
 from language.intents import NAMES_THING, ChatState, Intent, IntentKind
-from language.requests import WORTH_OFFERING, asks_outright, is_bare_time, read_as, read_request
+from language.requests import WORTH_OFFERING, asks_outright, is_bare_time, notice_alone, read_as, read_request
 from language.splitting import MAX_REQUESTS, clauses, split_requests
 from language.when.reading import MAX_TEXT_LENGTH
 
@@ -44,6 +44,7 @@ def needs_things(text: str, state: ChatState) -> bool:
         max(odds, default=0) >= WORTH_OFFERING
         or when.read(text, state.caller).intent == "again"
         or is_bare_time(text, state)
+        or bool(notice_alone(text))
     )
 
 

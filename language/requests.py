@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from language import when
+from language import guards, when
 from language.arguments import DICTATION, as_reminder_request, asking_for_missing, explains_every_word, with_arguments
 from language.classifier import classify, model
 from language.en import words as time_words
@@ -20,12 +20,15 @@ from language.intents import (
     Intent,
 )
 from language.intents import IntentKind as Kind
-from language.matching import terms, with_things
+from language.matching import by_name, terms, with_things
+from language.when.parts import Ahead, DaysAhead
 from language.when.reading import declines, scanned
+from language.when.task_text import task_of
 
 # The least probability at which the reader answers, changes something, and goes ahead of a model.
 SURE_TO_READ, SURE_TO_WRITE, UNMISTAKABLE = 0.4, 0.7, 0.9
 WORTH_OFFERING = 0.04
+_MAY_BE_A_CRISIS = 0.3  # Better said once too often.
 _MAX_OTHERS = 2
 _OBJECTS = ("it", "the meeting", "everything")  # By what it does to these, a verb shows whether it cancels.
 _EVIDENCE = 5  # How much likelier a reading is if what it names exists.
@@ -52,6 +55,9 @@ def read_request(text: str, state: ChatState) -> Intent:
     kind, *rest = odds
     likely = sum(odds.get(each, 0) for each in next((group for group in _ALIKE if kind in group), {kind}))
     others = [each for each in rest[:4] if each not in NO_REQUEST and odds[each] >= WORTH_OFFERING]
+    writes = kind not in NO_REQUEST | ONLY_READS
+    if writes and guards.forbids(kind, text):
+        return Intent(Kind.NO, text)
     intent = read_as(kind, text, state)
     if intent.kind in NO_REQUEST or (intent.kind in NAMES_THING and not intent.things):
         # A stored title can tip the balance: "when is the rent due" is a question for Betimes if it has the rent.
@@ -60,7 +66,7 @@ def read_request(text: str, state: ChatState) -> Intent:
                 return replace(named, doubt=None if other in ONLY_READS else "kind")
     if intent.kind in NO_REQUEST:
         others = [each for each in others if kind == Kind.OTHER_REQUEST or odds[each] >= 1 - SURE_TO_WRITE]
-    elif likely < (SURE_TO_READ if kind in ONLY_READS else SURE_TO_WRITE):
+    elif likely < (SURE_TO_WRITE if writes else SURE_TO_READ) or (writes and guards.only_wonders(kind, text)):
         intent = replace(intent, doubt="kind")
     if kind in CHANGES_THING and not intent.things and terms(intent.what) and _is_timed_task(text, state):
         others = [Kind.NOTE_TO_SELF, *others] if kind != Kind.FINISH and not declines(text) else others
@@ -77,6 +83,10 @@ def read_as(kind: Kind, text: str, state: ChatState) -> Intent:
     intent = with_arguments(kind, text)
     if kind == Kind.ZONE_SET and not zone_in(intent.place) and (zone := zone_in(text)):
         intent = replace(intent, place=zone)
+    if kind == Kind.ZONE_SET and when.read(text, state.caller).slots.day not in (None, DaysAhead(0)):
+        return replace(intent, doubt="kind")  # "I'm in New York next week".
+    if kind == Kind.STEP_ADD and not intent.new and not by_name(intent.what, state.things)[1]:
+        intent = replace(intent, what="", new=intent.what)
     if kind == Kind.LIST_ADD and not intent.list:
         intent = replace(intent, list=state.last_list)
     return asking_for_missing(with_things(intent, state) if kind in NAMES_THING else intent)
@@ -85,6 +95,8 @@ def read_as(kind: Kind, text: str, state: ChatState) -> Intent:
 def _odds(text: str, state: ChatState) -> dict[Kind, float]:
     """Return the classifier's probabilities, corrected by what the grammar and the chat make certain."""
     scan, odds = scanned(text), classify(text)
+    if odds[Kind.CRISIS] >= _MAY_BE_A_CRISIS and not asks_outright(text):
+        return {Kind.CRISIS: 1}
     if state.last and is_bare_time(text, state) and (state.quoting or when.read(text, state.caller).task):
         return {Kind.MOVE: 1}  # "No, 5pm". Out of the blue, a time alone may be anything.
     if state.rang and state.last == state.rang and next(iter(odds)) == Kind.UNWANTED:
@@ -150,6 +162,15 @@ def is_bare_time(text: str, state: ChatState) -> bool:
     """Whether a text is a time and names no task, as in "no, make it 10"."""
     reading = when.read(text, state.caller)
     return reading.has_time and reading.intent is None and names_no_task(reading.task)
+
+
+def notice_alone(text: str) -> str:
+    """Return the notice in "remind me the day before", or nothing if the text says more than that."""
+    scan = scanned(text)
+    leads = [each for each in scan.found if each.has(Ahead)]
+    if not (scan.opener and leads) or not names_no_task(task_of(scan, leads)):
+        return ""
+    return scan.quote(leads[0].start, leads[-1].end)
 
 
 def names_no_task(task: str) -> bool:

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from language import when
-from language.arguments import DICTATION
+from language.arguments import DICTATION, with_arguments
 from language.classifier import BEFORE, classify, tag
 from language.en.grammar_words import JOINING, POINTING
 from language.en.place_reminders import read_place_request
@@ -114,6 +114,8 @@ def _is_another_request(before: str, after: str, state: ChatState, *, hard: bool
         # "… to pack and check the weather" goes on with the task, unless it speaks to the bot or of its things.
         addressed = is_question(after) or re.match(r"(?i)\w+ (?:me|you)\b", after) is not None
         return addressed or bool(named_kinds(second)) or (second.kind in CHANGES_THING and second.sure)
+    if first.kind == second.kind and not with_arguments(first.kind, before).list and second.list:
+        return False  # "Add milk, eggs and bread to the shopping list".
     return tag(after, second.kind)[0][1] == BEFORE or bool(first.list and second.list)
 
 

@@ -71,10 +71,13 @@ async def offer(turn: Turn, text: str, intent: Intent, kinds: Sequence[IntentKin
     await _with_buttons(turn, Text(text), [*options.items()])
 
 
+async def listen_for(turn: Turn, intent: Intent) -> int:
+    """Have the next message fill an intent's missing piece, and return the question's id."""
+    return await questions.ask(turn.db, turn.user.id, KIND, _PENDING.dump(Pending(incomplete=intent)), turn.sent_at)
+
+
 async def for_missing(turn: Turn, intent: Intent, problem: str = "") -> None:
-    question_id = await questions.ask(
-        turn.db, turn.user.id, KIND, _PENDING.dump(Pending(incomplete=intent)), turn.sent_at
-    )
+    question_id = await listen_for(turn, intent)
     question = f"{problem} {labels.missing_question(intent)}".strip()
     turn.reply(say(question, buttons=[[button("Never mind", "request_drop", question_id)]]))
 

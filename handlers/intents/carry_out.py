@@ -5,6 +5,8 @@ from dataclasses import replace
 from datetime import timedelta
 from functools import partial
 
+from actions.commitment_changes import change_commitment
+from actions.commitments import open_commitment
 from actions.reminder_pauses import resume_reminders
 from core.errors import Gone, PositionNeeded
 from core.events import IncomingEvent, TextMessage
@@ -17,6 +19,7 @@ from language.arguments import asking_for_missing
 from language.intents import CHANGES_THING, CHATTER, NO_REQUEST, ChatState, Intent, Thing
 from language.intents import IntentKind as Kind
 from language.matching import named_kinds, terms
+from language.requests import notice_alone
 from storage import inbox, questions
 from storage.questions import Question
 
@@ -38,6 +41,9 @@ async def carry_out(turn: Turn, intents: list[Intent], state: ChatState) -> None
 async def _one(turn: Turn, intent: Intent, state: ChatState) -> None:
     if intent.kind in NO_REQUEST:
         await chatter.answer(turn, intent, state)
+    elif intent.kind == Kind.REMINDER_SET and (notice := _notice_of_the_last(intent, state)) and state.last:
+        found = await open_commitment(turn, state.last.id)
+        turn.reply(await change_commitment(turn, found, "notice", notice, turn.speaker))
     elif intent.doubt in ("kind", "missing") or (intent.doubt and intent.kind in CHANGES_THING):
         await ask.about(turn, intent, state)
     elif intent.kind not in CHANGES_THING:
@@ -48,6 +54,12 @@ async def _one(turn: Turn, intent: Intent, state: ChatState) -> None:
         await do_each(turn, [partial(_change_alone, turn, intent, each) for each in intent.things])
     elif result := await (changes.pause(turn, intent, None) if intent.kind == Kind.PAUSE else resume_reminders(turn)):
         turn.reply(result)
+
+
+def _notice_of_the_last(intent: Intent, state: ChatState) -> str:
+    """Return the words of "remind me an hour before", if it follows a commitment."""
+    about_a_commitment = state.last is not None and state.last.kind == "commitment"
+    return notice_alone(intent.text) if about_a_commitment else ""
 
 
 async def _change_alone(turn: Turn, intent: Intent, thing: Thing) -> None:

@@ -1,6 +1,7 @@
 """Carries out a change to one stored thing, by calling the action for its kind."""
 
 from collections.abc import Awaitable, Callable
+from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -14,7 +15,9 @@ from agenda.lists import lookup
 from agenda.reminders import search
 from agenda.reminders.drafts import Draft
 from core.errors import Gone, Refusal
+from core.events import TextMessage
 from core.schedule import Schedule, wall_time
+from handlers.intents import ask
 from handlers.reminders import clarify, pauses
 from handlers.turn import Turn
 from language import when
@@ -46,11 +49,21 @@ async def change(turn: Turn, intent: Intent, thing: Thing) -> None:
 
 async def pause(turn: Turn, intent: Intent, reminder: Reminder | None) -> Result[int] | None:
     """Pause one reminder or all, or ask for how long if the words give no end."""
-    if not (end := split_pause(intent.when)[1]):
+    if not (end := _pause_end(turn, intent.when)):
         await pauses.ask_how_long(turn, reminder.id if reminder else 0)
+        await ask.listen_for(turn, replace(intent, missing="when"))
         return None
     turn.require_zone()
     return await pause_reminders(turn, read_pause_end(end, turn.speaker), reminder)
+
+
+def _pause_end(turn: Turn, words: str) -> str:
+    """Return the words for a pause's end, which may have been given as just "Friday" or "3 weeks"."""
+    if end := split_pause(words)[1]:
+        return end
+    if words and when.read_time(f"in {words}", turn.speaker).slots.delay:
+        return f"for {words}"
+    return f"until {words}" if words and isinstance(turn.event, TextMessage) and turn.event.text == words else ""
 
 
 async def _reminder(turn: Turn, intent: Intent, thing: Thing) -> Result[Any] | None:

@@ -18,6 +18,11 @@ _REPLIES = {
     Kind.UNWANTED: "All right. If I speak up too often, tell me to be quiet for a while.",
     Kind.CONFUSED: "I'm not sure what you mean. /help shows what I can do.",
     Kind.FEELING_LOW: "I'm sorry, that sounds hard. If it weighs on you, it may help to talk to someone you trust.",
+    Kind.CRISIS: (
+        "I'm so sorry that you feel this way. Please don't stay alone with it: tell someone near you now, or call a "
+        "crisis line. findahelpline.com lists free ones for your country. If you may act on it, call your emergency "
+        "number, such as 112, 999 or 911."
+    ),
     Kind.UPCOMING: "Thanks for telling me.",
     Kind.REMARK: "Thanks for telling me.",
 }

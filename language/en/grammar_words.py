@@ -23,6 +23,7 @@ VAGUE_NOUNS = _set("thing stuff task entry plan appt")  # They name no kind, and
 EVERYTHING = _set("all everything every both whole entire")
 POINTING = ("", "this", "that", "it", "this one", "that one", "this message", "of this", "something")
 QUESTION_OPENERS = _set("what whats who whos how hows why where wheres which when whens is are am does did was were")
+SENTENCE_OPENERS = _set("i im ive my our we the it its he hes she shes they theyre this")
 JOINING = _set("and then also plus oh")
 
 # Beside a time, these name no task: "no, make it 10".

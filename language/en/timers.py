@@ -55,6 +55,8 @@ def read_pause_end(words: str, caller: Caller) -> datetime:
     if found := _PAUSE_END.match(words):
         words = ("in " if found[1].casefold() == "for" else "") + words[found.end() :]
     reading = when.read_time(words, caller)
+    if not reading.has_time:  # "Until March".
+        reading = when.read_time(f"1 {words}", caller)
     if reading.schedule is None or reading.schedule.repeat:
         problem = reading.ask.problem if reading.ask else ""
         raise Refusal(f"{problem} Tell me when the pause ends, as in “until Friday” or “for 2 weeks”.".strip())

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from language.en import words
+from language.en.grammar_words import BESIDE_A_TIME
 from language.when.parts import Cadence, Confidence, Times
 from language.when.scan import PhraseMatch, Run, Scan
 from language.when.slots import Slots
@@ -33,6 +34,8 @@ def _suspects(scan: Scan, chosen: Sequence[PhraseMatch], slots: Slots) -> Iterat
             yield before
         if after not in taken and _dangles_after(scan, after, slots):
             yield after
+        if (number := _corrected_to(scan, after)) and number not in taken:
+            yield number
         if after not in taken and scan.opener and scan.opens(run) and scan.opener_end <= after:
             yield from _before_the_task(scan, after, taken, sure=run[-1].sure > Confidence.EDGE)
     # "weekly review Friday 4pm" may or may not be meant to repeat.
@@ -56,6 +59,14 @@ def _dangles_before(scan: Scan, run: Run, slots: Slots) -> bool:
         )
     ordinary_too = key in ("half", "quarter", "other") or (key in ("late", "early") and slots.has_clock)
     return key in words.DANGLING_BEFORE and not (ordinary_too and run[0].sure >= Confidence.LIKELY)
+
+
+def _corrected_to(scan: Scan, after: int) -> int | None:
+    """Return where a number stands that takes back the time before it: "at 5, no wait, 6"."""
+    index = after
+    while index < after + _MAX_TOKENS_BEFORE_TASK and scan.key(index) in BESIDE_A_TIME - {"to", "about"} | {","}:
+        index += 1
+    return index if index > after and scan.key(index) == NUMBER and scan.is_edge(index + 1) else None
 
 
 def _is_military(scan: Scan, index: int) -> bool:

@@ -162,7 +162,9 @@ def _bounded(rule: Repeat, slots: Slots, context: ResolveContext) -> Repeat:
         last_day = wall_time(end, time(0) if whole_days else first.time(), zone)
         ends.append(last_day + timedelta(seconds=min(slots.lasting.length.seconds, 1e9)) - _SECOND)
     elif not rule.picks and _is_about_one_day(slots):
-        ends.append(wall_time(first.date(), LAST_MINUTE, zone))
+        # With no day, each clock time comes once, and one that has passed today does so tomorrow.
+        each_once = rule.start + DAY - _SECOND if not slots.has_day and rule.unit == "day" else None
+        ends.append(each_once or wall_time(first.date(), LAST_MINUTE, zone))
     if slots.count:
         if not 0 < slots.count.times <= MAX_TIMES:
             raise BeyondLimit(f"A repeat can be counted from 1 to {MAX_TIMES:,} times. Or leave the count out.")

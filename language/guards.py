@@ -1,0 +1,36 @@
+"""Spots the sentences that name a change without asking for it: negations, conditions and questions about it."""
+
+import re
+
+from language.classifier import classify
+from language.features import words_of
+from language.intents import CHANGES_THING, IntentKind
+from language.when.reading import scanned
+
+_NEGATION = re.compile(r"(?:(?:no|but|oh|wait|please|pls|actually)\W+)*(?:don['’]?t|do not|never)\s+(.+)", re.I | re.S)
+_CONDITIONS = ("if", "unless")
+_ASKS_ABOUT_IT = ("was", "were", "why", "whose", "who", "did", "have", "has", "should", "shall")
+_SUBJECTS = ("i", "we", "you", "u")
+
+
+def forbids(kind: IntentKind, text: str) -> bool:
+    """Whether a text is "don't" and then a request of this kind. "Don't remind me" is a request of another."""
+    negated = _NEGATION.match(text)
+    if negated is None or (kind == IntentKind.REMINDER_SET and scanned(text).opener):  # "Don't let me forget".
+        return False
+    if negated[1].casefold().split()[1:2] == ["me"]:  # "Don't message me before ten".
+        return False
+    return classify(negated[1]).get(kind, 0) >= 0.3
+
+
+def only_wonders(kind: IntentKind, text: str) -> bool:
+    """Whether a text asks about a change, makes it depend on something, or is only a time, so that it needs a tap."""
+    words = words_of(text)
+    if kind in (IntentKind.MUTE, IntentKind.QUIET_HOURS) and all(word.time for word in words):  # "For 3 weeks".
+        return True
+    first, second, *_ = *(word.key for word in words), "", ""
+    if first in _CONDITIONS:
+        return kind in CHANGES_THING and second not in ("you", "u", "possible")
+    if first in ("did", "have", "has", "should", "shall"):  # "Did the bins" is a report.
+        return second in _SUBJECTS
+    return first in _ASKS_ABOUT_IT and second not in ("dont", "not")
