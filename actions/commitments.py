@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import datetime
 
 from actions.action import Result, action
+from actions.commitment_reminders import with_reminders
 from actions.context import ActionContext
 from actions.leave_alerts import has_departure
 from actions.undo import ONLY_FOR_UNDO, CannotUndo, undone_by
@@ -50,7 +51,7 @@ async def add_commitment(ctx: ActionContext, request: Request) -> Result[Commitm
 async def move_commitment(ctx: ActionContext, commitment_id: int, timing: Timing) -> Result[Commitment]:
     """Give a commitment another date. Of a series, only the next one moves, unless the timing has a repeat."""
     before = await open_commitment(ctx, commitment_id)
-    if not before.asked and before.kind == "occasion":  # It was mentioned for one year only.
+    if not before.asked and before.kind == "occasion" and not before.repeat:  # A wedding comes only once.
         timing = replace(timing, repeat=None)
     current = dates.in_hand(before, ctx.caller)
     if before.repeat and not timing.repeat and current and (following := dates.after(current, ctx.caller)):
@@ -59,8 +60,9 @@ async def move_commitment(ctx: ActionContext, commitment_id: int, timing: Timing
         if timing.first >= following.at:
             raise Refusal(f"The one after it is {messages.when(following, ctx.caller)}. Done skips to that one.")
         timing = replace(timing, repeat=replace(before.repeat, start=following.at, count=None))
-    moved = replace(dates.timed(before, timing), moves=before.moves + 1, asked=before.asked or bool(timing.repeat))
-    return await _change(ctx, before, moved, "Moved. ")
+    is_series = timing.repeat is not None and before.kind != "occasion"
+    moved = replace(dates.timed(before, timing), moves=before.moves + 1, asked=before.asked or is_series)
+    return await with_reminders(ctx, before, await _change(ctx, before, moved, "Moved. "))
 
 
 @action(writes=True, tool="agenda_change")
@@ -106,7 +108,7 @@ async def finish_commitment(
         done = compose(done, f" The next is {messages.when(following, caller)}.")
     else:
         after = await service.close(ctx.db, caller, before, "done")
-    return _with_undo(after, done, await undone_by_restoring(ctx, [before]))
+    return await with_reminders(ctx, before, _with_undo(after, done, await undone_by_restoring(ctx, [before])))
 
 
 @action(writes=True, tool="agenda_change")
@@ -114,7 +116,7 @@ async def cancel_commitment(ctx: ActionContext, commitment_id: int) -> Result[Co
     before = await open_commitment(ctx, commitment_id)
     after = await service.close(ctx.db, ctx.caller, before, "cancelled")
     text = compose("Cancelled: ", bold(after.title), ", and all its repeats." if after.repeat else ".")
-    return _with_undo(after, text, await undone_by_restoring(ctx, [before]))
+    return await with_reminders(ctx, before, _with_undo(after, text, await undone_by_restoring(ctx, [before])))
 
 
 @action(tool="agenda_list")

@@ -1,58 +1,88 @@
-"""Notes a date that a remark mentions in passing, and stops watching one that is done or declined."""
+"""Acts on what a remark tells: notes what is coming up, and moves or closes what has changed, or asks first."""
 
-from actions.commitments import cancel_commitment, finish_commitment, undone_by_restoring
-from agenda.commitments import service, wording
+from dataclasses import replace
+from datetime import timedelta
+from functools import partial
+
+from actions.mentions import AlreadyKnown, hold_nudges, note_mention
+from agenda.commitments import wording
 from agent.web.urls import urls_in
-from core import formatting
-from core.message import Message, button, clip, say
-from core.subject import SubjectKind
+from core.message import Text
+from handlers.intents import ask, changes, labels
+from handlers.intents.one_receipt import do_each
 from handlers.turn import Turn
 from language.en import cues
-from language.when.reading import declines
-from proactive import mentions
-from storage import reminders, undo
-from storage.commitments import Commitment
+from language.intents import ChatState, Intent, IntentKind
+from language.mentions.reader import read_news
+from language.mentions.types import Change, Mention, News, Update
+from storage import undo
+
+_KINDS: dict[Change, IntentKind] = {"move": IntentKind.MOVE, "finish": IntentKind.FINISH, "cancel": IntentKind.CANCEL}
+_ABOUT_ONE: dict[Change, str] = {
+    "move": "Has {thing} moved to {date}?",
+    "finish": "Does that mean that {thing} is done?",
+    "cancel": "Does that mean that {thing} is off?",
+}
+_ABOUT_SEVERAL: dict[Change, str] = {
+    "move": "Has one of these moved to {date}?",
+    "finish": "Does that mean that one of these is done?",
+    "cancel": "Does that mean that one of these is off?",
+}
+_HOLDING = "Unless you answer, I won't bring it up for a week."
+_TOO_SOON = timedelta(hours=3)  # What is closer than this, the user needs no telling of.
 
 
-async def close(turn: Turn, text: str) -> bool:
-    """Stop watching the mention that a message reports as done or declines. Return whether there was one."""
-    declined, has_model = declines(text), turn.context.assistant is not None
-    if found := await mentions.find_done(turn.db, turn.speaker, text, reminding=declined, can_answer=has_model):
-        turn.reply(await _stop_watching(turn, found, declined=declined))
-    return found is not None
-
-
-async def replace_by_reminder(turn: Turn, text: str) -> None:
-    """Close the mention that a new reminder is about, now and not at the next tick, so that no nudge doubles it."""
-    if "remind" in text.casefold() and any(each.about.kind == SubjectKind.REMINDER for each in turn.outgoing):
-        has_model = turn.context.assistant is not None
-        if found := await mentions.find_done(turn.db, turn.speaker, text, reminding=True, can_answer=has_model):
-            await service.close(turn.db, turn.caller, found, "replaced")
-
-
-async def note(turn: Turn, text: str) -> bool:
-    """Store the dates that a remark mentions, and say so if a nudge will follow. Return whether one will."""
-    if not turn.user.preferences.proactive:
+async def follow(turn: Turn, text: str, state: ChatState, *, forwarded: bool = False) -> bool:
+    """Act on a remark, and return whether it told anything. A forward changes nothing without a tap."""
+    if not (text and turn.caller.zone_known):
         return False
-    opened, replaced = await mentions.store_mentions(turn.db, turn.speaker, text)
-    if opened and (due_at := opened[0].due_at):
-        undo_id = await undone_by_restoring(turn, replaced, added=opened)
-        noted = f"Noted for {formatting.day(due_at, turn.caller)}. I'll bring it up before then."
-        turn.reply(say(noted, buttons=[[button("Undo", "undo", undo_id)]]), kept=False)
-    elif urls_in(text) and cues.SHIPPED.search(text) and cues.LATER.search(text):
+    news = [each for each in read_news(text, state) if _is_wanted(turn, each)]
+    jobs = [partial(_act, turn, each, forwarded=forwarded) for each in news]
+    if len(jobs) > 1:
+        await do_each(turn, jobs)
+    elif jobs:
+        await jobs[0]()
+    return bool(news)
+
+
+async def note_address(turn: Turn, text: str) -> bool:
+    """Acknowledge a web address that the user means to look at later. A signal finds it in the history."""
+    if meant := bool(urls_in(text) and cues.SHIPPED.search(text) and cues.LATER.search(text)):
         await undo.add_barrier(turn.db, turn.user.id, turn.now)
         turn.reply("Noted.", kept=False)
-    else:
-        return False
-    return True
+    return meant
 
 
-async def _stop_watching(turn: Turn, mention: Commitment, *, declined: bool) -> Message:
-    """Close a mention, and say so. A reminder on the same subject stays, with a button to cancel it."""
-    closed = await (cancel_commitment(turn, mention.id) if declined else finish_commitment(turn, mention.id))
-    text, rows = f"✅ I'll stop watching this: “{clip(mention.said, 200)}”", closed.receipt.buttons
-    for reminder in await reminders.pending(turn.db, turn.user.id):
-        if not reminder.repeat and cues.overlap(wording.things(mention), reminder.text) > 0.7:
-            text += f"\nYou still have a reminder: “{clip(reminder.text, 200)}”"
-            return say(text, buttons=[[button("Cancel the reminder", "cancel", reminder.id)], *rows])
-    return say(text, buttons=rows)
+def _is_wanted(turn: Turn, news: News) -> bool:
+    if isinstance(news, Update):
+        return True
+    far_enough = news.when is None or wording.timing(news.when, turn.speaker).first - turn.sent_at >= _TOO_SOON
+    return turn.user.preferences.proactive and far_enough
+
+
+async def _act(turn: Turn, news: News, *, forwarded: bool) -> None:
+    if isinstance(news, Mention):
+        try:
+            turn.reply(await note_mention(turn, replace(wording.from_mention(news, turn.speaker), forwarded=forwarded)))
+        except AlreadyKnown as known:
+            if not turn.outgoing:
+                turn.reply(str(known), kept=False)
+        return
+    words = news.when.words if news.when else ""
+    intents = [Intent(_KINDS[news.change], words, when=words, things=(each,)) for each in news.things]
+    if news.sure and not forwarded:
+        return await changes.change(turn, intents[0], news.things[0])
+    held = [] if forwarded else [each.id for each in news.things if each.mentioned]
+    await hold_nudges(turn, held)
+    await ask.whether(turn, _question(turn, news, holding=bool(held)), intents, held)
+
+
+def _question(turn: Turn, update: Update, *, holding: bool) -> Text:
+    date = ""
+    if update.when:
+        date = labels.day_or_moment(
+            wording.timing(update.when, turn.speaker).first, turn.caller, update.when.clock is None
+        )
+    wordings = _ABOUT_ONE if len(update.things) == 1 else _ABOUT_SEVERAL
+    question = wordings[update.change].format(thing=labels.thing_line(update.things[0], turn.caller), date=date)
+    return Text(f"{question} {_HOLDING}" if holding else question, untrusted=True)

@@ -13,7 +13,7 @@ from handlers import access, attachments, buttons, edits, text, timezone
 from handlers.places import positions
 from handlers.turn import HandlerContext, NeedsSlowLane, Progress, Turn
 from proactive import nudges
-from storage import conversations, inbox, outbox, tick_schedule, users
+from storage import commitments, conversations, inbox, outbox, tick_schedule, users
 from storage.database import Database
 
 
@@ -85,6 +85,7 @@ async def _commit(
         if turn.user.admitted and not turn.keep_out_of_history:
             said = item.event if isinstance(item.event, TextMessage) else turn.said
             await history.record_exchange(db, turn.caller, said, turn.sent_at, turn.spoken, located=turn.located)
+            await commitments.link_to_message(db, turn.user.id, turn.sent_at)
         await inbox.finish(db, item)
     return turn.toast
 

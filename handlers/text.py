@@ -1,5 +1,7 @@
 """Handles a text message: a command, a forward, or plain words, which are read once and then acted on."""
 
+from dataclasses import replace
+
 from agenda.reminders import drafts
 from agent.history import CALENDAR_ADDRESS
 from core.errors import Refusal
@@ -11,12 +13,12 @@ from handlers.nudges import replies
 from handlers.parsing import split_command
 from handlers.reminders import clarify, create
 from handlers.turn import Turn
-from language.arguments import explains_every_word
-from language.intents import CHANGES_THING, NO_REQUEST, ChatState, Intent
+from language.intents import NO_REQUEST, ChatState, Intent
 from language.intents import IntentKind as Kind
+from language.mentions.reader import remark_in
 from language.reader import read
 from language.when.reading import MAX_TEXT_LENGTH
-from storage import questions
+from storage import questions, undo
 from storage.questions import Question
 
 
@@ -42,7 +44,6 @@ async def handle(turn: Turn, said: TextMessage) -> None:
     if question and moved_on:  # Later messages are no answers to it, though its buttons still work.
         for kind in QUESTION_KINDS:
             await questions.stop_listening(turn.db, turn.user.id, kind, up_to=question.id)
-    await mentions.replace_by_reminder(turn, said.text)
     await replies.count(turn, said, nudge, direct=direct)
 
 
@@ -51,25 +52,31 @@ async def _plain_words(turn: Turn, said: TextMessage, intents: list[Intent], sta
     requested = any(each.kind not in NO_REQUEST for each in intents)
     assistant = turn.context.assistant
     if assistant and not (all(each.unmistakable for each in intents) or _keeps_a_file(turn, intents[0])):
+        before = await undo.latest(turn.db, turn.user.id)
         failure = await conversation.converse(turn, assistant, said)
         if failure is None:
-            await mentions.close(turn, said.text)
+            if await undo.latest(turn.db, turn.user.id) == before:  # Otherwise the model has seen to it.
+                await _follow_remark(turn, said, intents, state)
             return True
         if not requested:
-            if not await mentions.close(turn, said.text):
+            if not await _follow_remark(turn, said, intents, state):
                 turn.reply(failure, kept=False)
             return False
         intents = read(said.text, state := await chat_state(turn, said, None))  # Things may have changed meanwhile.
-    unplaced = len(intents) == 1 and (
-        intents[0].doubt == "kind" or (intents[0].kind in CHANGES_THING and not intents[0].sure)
-    )
-    if (unplaced or not requested) and await mentions.close(turn, said.text):
+    if len(intents) > 1 and requested:
+        await carry_out.carry_out(turn, intents, state)
+        await _follow_remark(turn, said, intents, state)
+    elif await _follow_remark(turn, said, intents, state):
         return True
-    in_passing = intents[0].kind == Kind.OCCASION_ADD and not explains_every_word(Kind.OCCASION_ADD, said.text)
-    if (not requested or in_passing or (unplaced and not intents[0].things)) and await mentions.note(turn, said.text):
-        return False
-    await carry_out.carry_out(turn, intents, state)
+    elif requested or not await mentions.note_address(turn, said.text):
+        await carry_out.carry_out(turn, intents, state)
     return requested
+
+
+async def _follow_remark(turn: Turn, said: TextMessage, intents: list[Intent], state: ChatState) -> bool:
+    """Act on what the message tells in passing, and return whether it told anything."""
+    remark = remark_in(intents, state)
+    return bool(remark) and await mentions.follow(turn, remark, await chat_state(turn, said, None, whole=True))
 
 
 async def _answer(turn: Turn, question: Question, said: TextMessage, answer: Intent, state: ChatState) -> None:
@@ -86,10 +93,18 @@ async def _forward(turn: Turn, said: TextMessage, question: Question | None) -> 
     if question and question.kind == drafts.KIND and clarify.wants_text(drafts.draft_of(question)):
         await clarify.take_answer(turn, question, said, Kind.ANSWER)
     elif assistant := turn.context.assistant:
-        if failure := await conversation.converse(turn, assistant, said):
+        before = await undo.latest(turn.db, turn.user.id)
+        failure = await conversation.converse(turn, assistant, said)
+        seen_to = await undo.latest(turn.db, turn.user.id) != before
+        if not seen_to and not await _follow_forward(turn, said) and failure:
             turn.reply(failure, kept=False)
-    else:
+    elif not await _follow_forward(turn, said):
         await create.offer(turn, said.text.strip())
+
+
+async def _follow_forward(turn: Turn, said: TextMessage) -> bool:
+    state = replace(await chat_state(turn, said, None, whole=True), previous="")
+    return await mentions.follow(turn, said.text.strip(), state, forwarded=True)
 
 
 def _keeps_a_file(turn: Turn, intent: Intent) -> bool:

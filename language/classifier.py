@@ -1,22 +1,44 @@
-"""Picks a message's intent and marks its arguments, with two linear models that `language.train` has made."""
+"""Picks a message's kind and marks its arguments, with two linear models that `language.train` has made."""
 
 import json
 import math
 import zlib
 from bisect import bisect_left
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import get_args
+from typing import Generic, TypeVar, get_args
 from zipfile import ZipFile
 
 from language.features import Word, message_features, word_features, words_of
-from language.intents import IntentKind, Role
+from language.intents import NO_REQUEST, IntentKind, Role
 
-WEIGHTS = Path(__file__).parent / "en" / "weights.zip"
 BEFORE, AFTER = "before", "after"  # The tags of words that are no argument, before and after the first `what`.
-TAGS: tuple[str, ...] = (BEFORE, AFTER, *get_args(Role))
+K = TypeVar("K", bound=StrEnum)
+
+
+@dataclass(frozen=True)
+class Task(Generic[K]):
+    """One thing to learn from example sentences."""
+
+    folder: Path  # It has a file of examples for each kind.
+    weights: Path
+    kind: type[K]
+    roles: tuple[str, ...]
+    untagged: frozenset[K]  # The kinds that have no arguments.
+    features: Callable[[Sequence[Word]], list[set[str]]]
+    fit: float = 1  # How closely the classifier follows its examples (an SVM's C).
+    sharpness: float = 6  # Turns its margins into probabilities that suit its errors on held-out examples.
+
+    @property
+    def tags(self) -> tuple[str, ...]:
+        return (BEFORE, AFTER, *self.roles)
+
+
+ENGLISH = Path(__file__).parent / "en"
+REQUESTS = Task(ENGLISH / "examples", ENGLISH / "weights.zip", IntentKind, get_args(Role), NO_REQUEST, message_features)
 
 
 def feature_id(feature: str) -> int:
@@ -50,8 +72,9 @@ class WeightTable:
 
 
 @dataclass(frozen=True)
-class Model:
-    kinds: Sequence[IntentKind]
+class Model(Generic[K]):
+    task: Task[K]
+    kinds: Sequence[K]
     biases: Sequence[float]
     scale: float  # What one step of an intent weight is worth.
     intents: WeightTable
@@ -60,10 +83,10 @@ class Model:
     common: frozenset[str]  # All of those words.
     fingerprint: str
 
-    def classify(self, words: Sequence[Word]) -> dict[IntentKind, float]:
-        """Return the probability of each kind of intent, likeliest first."""
+    def classify(self, words: Sequence[Word]) -> dict[K, float]:
+        """Return the probability of each kind, likeliest first."""
         scores = list(self.biases)
-        for group in filter(None, message_features(words)):
+        for group in filter(None, self.task.features(words)):
             weight = self.scale / math.sqrt(len(group))
             scores = [score + weight * total for score, total in zip(scores, self.intents.total(group), strict=True)]
         top = max(scores)
@@ -78,8 +101,8 @@ class Model:
     def tag(self, words: Sequence[Word], kind: str) -> list[str]:
         """Return for each word its role in a request of some kind, or BEFORE or AFTER."""
         scores = [self.tags.total(each) for each in word_features(words, kind, self.frames[kind], self.common)]
-        moves = [self.tags.total(move_features(kind, previous)) for previous in (*TAGS, "^")]
-        return [TAGS[each] for each in best_path(scores, moves)]
+        moves = [self.tags.total(move_features(kind, previous)) for previous in (*self.task.tags, "^")]
+        return [self.task.tags[each] for each in best_path(scores, moves)]
 
 
 def best_path(scores: Sequence[Sequence[float]], moves: Sequence[Sequence[float]]) -> list[int]:
@@ -94,16 +117,20 @@ def best_path(scores: Sequence[Sequence[float]], moves: Sequence[Sequence[float]
     return max(paths)[1][1:]
 
 
-@cache
-def model() -> Model:
-    with ZipFile(WEIGHTS) as file:
+def load(task: Task[K]) -> Model[K]:
+    with ZipFile(task.weights) as file:
         about = json.loads(file.read("about.json"))
         intents, tags = (
             WeightTable.from_bytes(file.read(f"{name}.ids"), file.read(f"{name}.rows")) for name in ("intents", "tags")
         )
     frames = {kind: frozenset(words.split()) for kind, words in about["frames"].items()}
-    kinds, common = [IntentKind(each) for each in frames], frozenset().union(*frames.values())
-    return Model(kinds, about["biases"], about["scale"], intents, tags, frames, common, about["fingerprint"])
+    kinds, common = [task.kind(each) for each in frames], frozenset().union(*frames.values())
+    return Model(task, kinds, about["biases"], about["scale"], intents, tags, frames, common, about["fingerprint"])
+
+
+@cache
+def model() -> Model[IntentKind]:
+    return load(REQUESTS)
 
 
 @lru_cache(64)

@@ -1,22 +1,23 @@
-"""Loads the example sentences: a file for each intent, a line for each message, with arguments as {role: words}."""
+"""Loads the example sentences: a file for each kind, a line for each message, with arguments as {role: words}."""
 
 import re
 from dataclasses import dataclass
 from hashlib import sha256
-from pathlib import Path
-from typing import get_args
+from typing import Any
 
-from language.classifier import AFTER, BEFORE
-from language.features import Word, message_features, word_features, words_of
-from language.intents import IntentKind, Role
+from language.classifier import AFTER, BEFORE, REQUESTS, Task
+from language.features import Word, word_features, words_of
+from language.intents import IntentKind
+from language.mentions.classifier import COMING_UP, MENTIONS, RemarkKind
 
-FOLDER = Path(__file__).parent / "en" / "examples"
+_EVERY_NTH_REMARK = 2
+_MIN_REMARK_WORDS = 8  # A shorter one may well be a request too: "paid the rent".
 _ARGUMENT = re.compile(r"\{(\w+): ([^{}]+)\}")
 
 
 @dataclass(frozen=True)
 class Example:
-    kind: IntentKind
+    kind: str
     text: str
     arguments: tuple[tuple[str, int, int], ...]  # Each role, and where its words start and end.
 
@@ -28,33 +29,44 @@ class Example:
         return tags
 
 
-def parse_example(kind: IntentKind, line: str) -> Example:
+def parse_example(task: Task[Any], kind: str, line: str) -> Example:
     """Read one line. Raises ValueError if its marks are wrong."""
     opening, *pieces = _ARGUMENT.split(line.strip())
     text, arguments = opening, []
     for role, words, following in zip(pieces[::3], pieces[1::3], pieces[2::3], strict=True):
         arguments.append((role, len(text), len(text) + len(words)))
         text += words + following
-    if {"{", "}"} & set(text) or any(role not in get_args(Role) for role, _, _ in arguments):
-        roles = ", ".join(get_args(Role))
+    if {"{", "}"} & set(text) or any(role not in task.roles for role, _, _ in arguments):
+        roles = ", ".join(task.roles)
         raise ValueError(f"{kind}.txt: write an argument as {{role: words}}, with one of {roles}: {line.strip()}")
     return Example(kind, text, tuple(arguments))
 
 
-def load_examples() -> list[Example]:
+def load_examples(task: Task[Any]) -> list[Example]:
     return [
-        parse_example(IntentKind(path.stem), line)
-        for path in sorted(FOLDER.glob("*.txt"))
+        parse_example(task, task.kind(path.stem).value, line)
+        for path in sorted(task.folder.glob("*.txt"))
         for line in path.read_text("utf-8").splitlines()
         if line.strip()
     ]
 
 
-def fingerprint(examples: list[Example]) -> str:
+def training_examples(task: Task[Any]) -> list[Example]:
+    """Return a task's own examples. The reader of requests also gets some longer remarks, which it must leave alone."""
+    examples = load_examples(task)
+    for each in load_examples(MENTIONS)[::_EVERY_NTH_REMARK] if task is REQUESTS else ():
+        if len(each.text.split()) >= _MIN_REMARK_WORDS and each.kind != RemarkKind.CHAT:
+            examples.append(
+                Example(IntentKind.UPCOMING if each.kind in COMING_UP else IntentKind.REMARK, each.text, ())
+            )
+    return examples
+
+
+def fingerprint(task: Task[Any], examples: list[Example]) -> str:
     """Return a digest of the examples, and of the features of a sample, which shows when the weights are stale."""
     digest = sha256(repr(examples).encode())
     for example in examples[::10]:
         words = words_of(example.text)
-        features = [*map(sorted, message_features(words)), *word_features(words, example.kind, (), ())]
+        features = [*map(sorted, task.features(words)), *word_features(words, example.kind, (), ())]
         digest.update(repr(features).encode())
     return digest.hexdigest()

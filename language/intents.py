@@ -101,6 +101,8 @@ class Thing:
     paused: bool = False
     has_reminder: bool = False  # An item that is among the things as a reminder too.
     mentioned: bool = False  # A commitment that came up in passing.
+    said: str = ""  # The words in which it did.
+    happens: bool = False  # A commitment that takes place, and can't be done ahead of its day.
 
 
 @dataclass(frozen=True)
@@ -150,6 +152,7 @@ class ChatState:
     last_list: str = ""  # The list that was just shown or changed.
     rang: Thing | None = None  # The latest reminder that came within hours and is not ticked off.
     things: tuple[Thing, ...] = ()
+    previous: str = ""  # What the user wrote a moment ago.
 
 
 def _kinds(names: str) -> frozenset[IntentKind]:

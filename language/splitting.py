@@ -11,6 +11,8 @@ from language.en.place_reminders import read_place_request
 from language.intents import CHANGES_THING, NO_REQUEST, SETS_REMINDER, ChatState, Intent
 from language.intents import IntentKind as Kind
 from language.matching import named_kinds
+from language.mentions import classifier as remarks
+from language.mentions.classifier import RemarkKind
 from language.requests import SURE_TO_WRITE, asks_outright, is_question, names_no_task, read_request
 from language.when.reading import scanned
 
@@ -36,6 +38,8 @@ def split_requests(text: str, state: ChatState) -> list[Part]:
     """Cut a message wherever what comes before is complete and what follows is a request of its own."""
     if DICTATION.match(text):
         return [Part(text)]
+    if _GAP.search(text) and not scanned(text).opener and _is_pasted(text):
+        return [Part(text)]  # "Reply NO to cancel" is not said to the bot.
     gaps = [each for each in _GAP.finditer(text) if not each["quoted"] and each.start() > 0 and each.end() < len(text)]
     parts, start, continues = [], 0, False
     for at, gap in enumerate(gaps if len(gaps) <= _MAX_GAPS else []):
@@ -51,6 +55,13 @@ def split_requests(text: str, state: ChatState) -> list[Part]:
             parts.append(Part(text[start : gap.start()], continues))
             start, continues = gap.end(), False
     return [*parts, Part(text[start:], continues)]
+
+
+def _is_pasted(text: str) -> bool:
+    if classify(text)[Kind.UPCOMING] < 0.5:
+        return False
+    odds = remarks.classify(text)
+    return odds[RemarkKind.NOTICE] + odds[RemarkKind.BILL_NOTICE] + odds[RemarkKind.MOVED] >= SURE_TO_WRITE
 
 
 def _is_whole_reminder(text: str, state: ChatState) -> bool:

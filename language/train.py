@@ -1,4 +1,4 @@
-"""Trains the reader's two models on the example sentences. `make train` runs it; it needs scikit-learn."""
+"""Trains the reader's models on the example sentences. `make train` runs it; it needs scikit-learn."""
 
 import json
 import math
@@ -13,63 +13,65 @@ from sklearn.feature_extraction import DictVectorizer
 from sklearn.svm import LinearSVC
 
 from language import classifier
-from language.classifier import AFTER, BEFORE, TAGS, Model, WeightTable, feature_id
-from language.examples import Example, fingerprint, load_examples
-from language.features import message_features, word_features, words_of
-from language.intents import NO_REQUEST, IntentKind
+from language.classifier import AFTER, BEFORE, REQUESTS, K, Model, Task, WeightTable, feature_id
+from language.examples import Example, fingerprint, training_examples
+from language.features import word_features, words_of
+from language.mentions.classifier import MENTIONS
 
 _MIN_EXAMPLES = 3  # A feature or a framing word has to be in this many.
-_SHARPNESS = 6  # Turns the classifier's margins into probabilities that fit its errors on held-out examples.
 _SMALLEST_WEIGHT = 2  # Of 127. Dropping smaller ones keeps the file small.
 _TAGGER_ROUNDS = 8
 _FORGETFULNESS = 0.15  # The share of features that the tagger is denied in training, so that it leans on no one word.
 
 
-def train(examples: list[Example]) -> Model:
-    kinds, biases, scale, intents = _train_intents(examples)
-    frames = {kind.value: _framing_words([each for each in examples if each.kind == kind]) for kind in kinds}
+def train(task: Task[K], examples: list[Example]) -> Model[K]:
+    kinds, biases, scale, intents = _train_classifier(task, examples)
+    tagged = [each for each in examples if each.kind not in task.untagged]
+    frames = {kind.value: _framing_words([each for each in tagged if each.kind == kind]) for kind in kinds}
     common = frozenset().union(*frames.values())
-    tags = _train_tagger([each for each in examples if each.kind not in NO_REQUEST], frames, common)
-    return Model(kinds, biases, scale, intents, tags, frames, common, fingerprint(examples))
+    tags = _train_tagger(task.tags, tagged, frames, common)
+    return Model(task, kinds, biases, scale, intents, tags, frames, common, fingerprint(task, examples))
 
 
-def _train_intents(examples: list[Example]) -> tuple[list[IntentKind], list[float], float, WeightTable]:
-    groups = [message_features(words_of(each.text)) for each in examples]
+def _train_classifier(task: Task[K], examples: list[Example]) -> tuple[list[K], list[float], float, WeightTable]:
+    groups = [task.features(words_of(each.text)) for each in examples]
     rows = [{feature_id(name): 1 / math.sqrt(len(group)) for group in each for name in group} for each in groups]
     counts = Counter(feature for row in rows for feature in row)
     vectorizer = DictVectorizer()
     matrix = vectorizer.fit_transform([{k: v for k, v in row.items() if counts[k] >= _MIN_EXAMPLES} for row in rows])
     matrix.indices, matrix.indptr = matrix.indices.astype(np.int32), matrix.indptr.astype(np.int32)
-    fitted = LinearSVC(C=1, tol=0.01, random_state=0).fit(matrix, [each.kind.value for each in examples])
+    fitted = LinearSVC(C=task.fit, tol=0.01, random_state=0).fit(matrix, [each.kind for each in examples])
     table, step = _weight_table(vectorizer.feature_names_, fitted.coef_.T, _SMALLEST_WEIGHT)
-    biases = [round(each * _SHARPNESS, 4) for each in fitted.intercept_.tolist()]
-    return [IntentKind(each) for each in fitted.classes_], biases, step * _SHARPNESS, table
+    biases = [round(each * task.sharpness, 4) for each in fitted.intercept_.tolist()]
+    return [task.kind(each) for each in fitted.classes_], biases, step * task.sharpness, table
 
 
 def _framing_words(examples: list[Example]) -> frozenset[str]:
     """Return the words that stand outside the arguments, and do so at least a fifth of the time."""
     outside, anywhere = Counter[str](), Counter[str]()
-    for each in examples if examples[0].kind not in NO_REQUEST else []:
+    for each in examples:
         words = words_of(each.text)
         anywhere.update({word.key for word in words})
         outside.update({word.key for word, tag in zip(words, each.tags(words), strict=True) if tag in (BEFORE, AFTER)})
     return frozenset(key for key, count in outside.items() if count >= max(_MIN_EXAMPLES, anywhere[key] / 5))
 
 
-def _train_tagger(examples: list[Example], frames: Mapping[str, frozenset[str]], common: frozenset[str]) -> WeightTable:
+def _train_tagger(
+    tags: Sequence[str], examples: list[Example], frames: Mapping[str, frozenset[str]], common: frozenset[str]
+) -> WeightTable:
     """Train an averaged structured perceptron."""
     row_of: dict[int, int] = {}
 
     def rows(features: list[list[str]]) -> Any:
         return np.array([[row_of.setdefault(feature_id(name), len(row_of)) for name in each] for each in features])
 
-    moves = {kind: rows([classifier.move_features(kind, each) for each in (*TAGS, "^")]) for kind in frames}
+    moves = {kind: rows([classifier.move_features(kind, each) for each in (*tags, "^")]) for kind in frames}
     cases = []
     for each in examples:
         words = words_of(each.text)
         features = rows(word_features(words, each.kind, frames[each.kind], common))
-        cases.append((features, moves[each.kind], [TAGS.index(tag) for tag in each.tags(words)]))
-    weights, drift = np.zeros((len(row_of), len(TAGS))), np.zeros((len(row_of), len(TAGS)))
+        cases.append((features, moves[each.kind], [tags.index(tag) for tag in each.tags(words)]))
+    weights, drift = np.zeros((len(row_of), len(tags))), np.zeros((len(row_of), len(tags)))
     order, chance, step = random.Random(0), np.random.default_rng(0), 0
     for _ in range(_TAGGER_ROUNDS):
         for features, move_rows, right in order.sample(cases, len(cases)):
@@ -92,17 +94,19 @@ def _weight_table(ids: Sequence[int], weights: Any, smallest: int) -> tuple[Weig
     return WeightTable.from_bytes(np.array(ids, np.uint32)[kept].tobytes(), rounded[kept].tobytes()), step
 
 
-def save(model: Model) -> None:
+def save(model: Model[Any]) -> None:
     frames = {kind: " ".join(sorted(words)) for kind, words in model.frames.items()}
     about = {"fingerprint": model.fingerprint, "scale": model.scale, "biases": model.biases, "frames": frames}
     members = {"about.json": json.dumps(about).encode()}
     for name, table in (("intents", model.intents), ("tags", model.tags)):
         members |= {f"{name}.ids": table.ids.tobytes(), f"{name}.rows": table.rows.tobytes()}
-    with ZipFile(classifier.WEIGHTS, "w") as file:
+    with ZipFile(model.task.weights, "w") as file:
         for name, content in members.items():
             file.writestr(ZipInfo(name), content, ZIP_DEFLATED, 9)
 
 
 if __name__ == "__main__":
-    save(train(sentences := load_examples()))
-    print(f"Trained on {len(sentences):,} examples. The weights take {classifier.WEIGHTS.stat().st_size // 1024} KB.")
+    tasks: tuple[Task[Any], ...] = REQUESTS, MENTIONS
+    for each in tasks:
+        save(train(each, sentences := training_examples(each)))
+        print(f"{each.weights.name}: {len(sentences):,} examples, {each.weights.stat().st_size // 1024} KB.")

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from agenda.reminders.firing import subject_of
 from core.errors import StorageBusy
-from core.subject import Subject
+from core.subject import Subject, SubjectKind
 from core.user import Caller, Defaults, Origin, User
 from language.keywords import word_overlap
 from proactive import signals
@@ -78,6 +78,7 @@ async def assemble(
         return not (judging and entry.kind == "nudge" and entry.state == "queued" and entry.message >= judging)
 
     found = [each for signal in signals.SIGNALS for each in await or_empty(signal(db, caller)) if each.ends_at > now]
+    found = await _one_for_each_subject(db, caller, found)
     held = await held_candidates.by_occasion(db, user.id) if found else {}
     notes = await attention.list_notes(db, user.id)
     unraised, postponed = [], set()
@@ -107,6 +108,29 @@ async def assemble(
     )
     current = [each for each in current if not _would_crowd_out(each, coming, policy)]
     return PlannerContext(caller, tuple(current), tuple(coming), policy, await history.last_heard(db, user.id))
+
+
+async def _one_for_each_subject(db: Database, caller: Caller, found: list[Candidate]) -> list[Candidate]:
+    """Leave out what a model thought of where a rule, or the model before, has found the same subject."""
+    ideas = [each for each in found if not each.by_rule and not each.wanted and not each.is_result]
+    undated = [each for each in found if each.subject.kind == SubjectKind.FOLLOW_UP and each.priority == Priority.LOW]
+    if not (ideas or undated):
+        return found
+    # The gate compares a candidate only with the nudges of its own subject, and these have no subject in common.
+    sent = await ledger.since(db, caller.user_id, caller.now - WEEK)
+    taken = [(each.subject, each.gist) for each in found if each not in ideas and each not in undated]
+    taken += [(each.subject, each.gist) for each in sent if each.kind == "nudge"]
+    doubles = []
+    for each in (*undated, *ideas):
+        if any(subject != each.subject and _is_about(each.gist, gist) for subject, gist in taken):
+            doubles.append(each)
+        else:
+            taken.append((each.subject, each.gist))
+    return [each for each in found if each not in doubles]
+
+
+def _is_about(gist: str, other: str) -> bool:
+    return max(word_overlap(gist, other), word_overlap(other, gist)) > 0.5
 
 
 async def _busy(db: Database, caller: Caller) -> list[tuple[datetime, datetime]]:

@@ -65,7 +65,7 @@ async def _menu(db: Database, caller: Caller, has_model: bool) -> list[Task]:
     known = {task.title for task in earlier if task.at and caller.now - task.at < _NOT_AGAIN_FOR}
     reminded = {each.text for each in await reminders.pending(db, user_id)}
     ideas = [*_for_goals(await goals.active(db, user_id), reminded, caller, has_model)]
-    mentioned = await commitments.mentioned(db, user_id, 10)
+    mentioned = await commitments.mentioned(db, user_id, caller.now, 10)
     ideas += [_look_up(each.said, has_model) for each in mentioned if each.due_at and each.due_at > caller.now]
     if ideas and await position.last(db, caller):
         ideas.append(Task("weather", f"Get the weather for {formatting.day(caller.now + _DAY, caller)}", "tomorrow"))

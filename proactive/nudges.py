@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from core.message import Button, Message, Text, button, clip, compose, joined, say
+from core.message import Button, Message, Text, button, clip, joined, say
 from core.notification import Notification
 from core.user import Defaults, Origin, User
 from proactive.candidate import Candidate, Offer
@@ -129,16 +129,18 @@ async def _send(
 
 
 def _message(parts: Sequence[tuple[LedgerEntry, Candidate]]) -> Message:
-    """Build a nudge's message. Where it has several parts, each has a label that its buttons repeat."""
-    wording = parts[0][0].wording
-    texts, rows = [], list[list[Button]]()
-    for letter, (entry, candidate) in zip("ABCD", parts, strict=False):
-        mark = "" if len(parts) == 1 else f"{clip(candidate.gist, 16) if wording else letter}: "
-        texts.append(compose(mark, candidate.text))
-        offers, answers = (
-            [button(mark + each.label, f"nudge_{each.action}", entry.id, each.target) for each in some]
-            for some in (candidate.offers, _ANSWERS)
-        )
-        rows += [offers + answers] if len(offers) == 1 else [offers[:2], offers[2:], answers]
-    text = joined("\n\n", texts)
+    """Build a nudge's message. Several parts make a short list, with one button for each."""
+    wording, first = parts[0][0].wording, parts[0][1]
+    if len(parts) == 1:
+        offers, answers = ([_button(parts[0][0], each) for each in some] for some in (first.offers, _ANSWERS))
+        text, rows = first.text, [offers + answers] if len(offers) == 1 else [offers[:2], offers[2:], answers]
+    else:
+        texts = [candidate.text for _, candidate in parts]
+        text = joined("\n\n" if any("\n" in each.plain for each in texts) else "\n", texts)
+        rows = [[_button(entry, offer, each.gist)] for entry, each in parts for offer in each.offers[:1]]
     return say(Text(wording, untrusted=text.untrusted) if wording else text, buttons=rows)
+
+
+def _button(entry: LedgerEntry, offer: Offer, about: str = "") -> Button:
+    label = f"{clip(about, 28)}: {offer.label}" if about else offer.label
+    return button(label, f"nudge_{offer.action}", entry.id, offer.target)

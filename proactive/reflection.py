@@ -8,7 +8,7 @@ from datetime import datetime
 
 from pydantic import field_validator
 
-from agenda.commitments import service, wording
+from actions.context import ActionContext
 from agent.gateway import Gateway
 from agent.history import stamp
 from agent.memory.service import MAX_MEMORIES
@@ -20,8 +20,8 @@ from core.user import Caller
 from language import when
 from language.en import cues
 from language.keywords import entity_name, keywords, word_overlap
+from proactive import model_mentions
 from storage import conversations, goals, history, memories, suggested_goals, tick_schedule
-from storage.database import Database
 from storage.history import HistoryLine
 from storage.memories import Memory
 
@@ -60,12 +60,12 @@ class Reflection(Schema):
         return value or []
 
 
-async def reflect(db: Database, gateway: Gateway, caller: Caller) -> None:
+async def reflect(ctx: ActionContext, gateway: Gateway) -> None:
     """Store what the model draws from the unread history, if that is due.
 
     A failure is not retried: the same lines are read again after the next conversation.
     """
-    user_id = caller.user_id
+    db, caller, user_id = ctx.db, ctx.caller, ctx.user_id
     async with db.transaction():
         before = await conversations.get(db, user_id)
         if before.reflect_at is None or before.reflect_at > caller.now:
@@ -87,7 +87,7 @@ async def reflect(db: Database, gateway: Gateway, caller: Caller) -> None:
         state = await conversations.get(db, user_id)
         if state.erasures != before.erasures:  # It may have written down what the user has just deleted.
             return await conversations.save(db, user_id, replace(state, reflect_at=state.reflect_at or caller.now))
-        await _store(db, caller, found, known, lines)
+        await _store(ctx, found, known, lines)
         await tick_schedule.soon(db, user_id)
         summary = clip(found.summary.strip(), _MAX_SUMMARY_LENGTH) or state.summary
         reflect_at = state.reflect_at or (caller.now if len(lines) < len(unread) else None)
@@ -113,13 +113,12 @@ def _prompt(summary: str, known: Sequence[Memory], lines: Sequence[HistoryLine],
     return Prompt(prompt_text("reflection"), "\n".join(["Conversation:", *talk]), recalled=recalled)
 
 
-async def _store(
-    db: Database, caller: Caller, found: Reflection, known: Sequence[Memory], lines: Sequence[HistoryLine]
-) -> None:
+async def _store(ctx: ActionContext, found: Reflection, known: Sequence[Memory], lines: Sequence[HistoryLine]) -> None:
+    db, caller = ctx.db, ctx.caller
     user_id, source = caller.user_id, range(lines[0].id, lines[-1].id + 1)
     by_id = {memory.id: memory for memory in known}
     gone: list[int] = []
-    resolved = [each for each in await service.watched(db, caller) if each.id in found.resolved and each.id in by_id]
+    resolved = [each for each in found.resolved if each in by_id]
     kept = [memory.text for memory in known]
     full = await memories.count(db, user_id) >= MAX_MEMORIES
 
@@ -136,18 +135,16 @@ async def _store(
                 await memories.relate(db, user_id, memory, subject, clip(fact.relation, 60), target)
             old = by_id.get(fact.replaces or 0)
             if old and old.kind == "follow-up":
-                resolved += [each for each in await service.watched(db, caller) if each.id == old.id]
+                resolved.append(old.id)
             # The user's own note gives way only to something that is plainly about the same thing.
             elif old and (old.kind != "note" or word_overlap(old.text, fact.text + " " + line.text) >= 0.5):
                 gone.append(old.id)
-    for commitment in resolved:
-        await service.close(db, caller, commitment, "done")
+    await model_mentions.finish(ctx, resolved, lines)
     for follow_up in found.follow_ups[:_MAX_OF_A_KIND]:
         stray_word = follow_up.text.isascii() and len(follow_up.text.split()) < 2 and not follow_up.when
         if not stray_word and (line := evidence(follow_up.text)):
             kept.append(follow_up.text)
-            due_at, speaker = _due(follow_up, line, caller), replace(caller, now=line.at)
-            await service.open_mention(db, caller, wording.mention(follow_up.text, due_at, speaker, source))
+            await model_mentions.note(ctx, follow_up.text, _due(follow_up, line, caller), line, source)
     known_aims = [each.title for each in await goals.listed(db, user_id, ended_too=True)]
     known_aims += [each.title for each in await suggested_goals.list_suggestions(db, user_id)]
     for wish in found.wishes[:2]:

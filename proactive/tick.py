@@ -3,10 +3,11 @@
 from dataclasses import dataclass, replace
 from datetime import datetime
 
+from agenda.commitments import service as commitments
 from agent.gateway import Gateway
 from core.clock import Clock
 from core.user import Defaults, Origin, User
-from proactive import diary, discovery, feedback, mentions, nudges
+from proactive import diary, discovery, feedback, nudges
 from proactive.context import PlannerContext, assemble
 from proactive.planner import budget, decide, facts
 from proactive.planner.budget import BETWEEN_CALLS, CALLS_A_DAY
@@ -45,7 +46,8 @@ class Ticker:
         """Do all that needs no model, and schedule the next tick. Return a context if the model is to be asked."""
         db, now, user = self.db, self.clock.now(), await users.get(self.db, user_id)
         caller = self.defaults.caller(user, now, Origin.PLANNER)
-        await mentions.scan_history(db, caller, can_answer=self.diary_model is not None)
+        await commitments.describe_new_rows(db, caller)
+        await lifecycle.learn_from_history(db, caller, can_answer=self.diary_model is not None)
         again = [
             await feedback.judge_unanswered(db, user_id, now),
             await nudges.send_deferred(db, self.defaults, user, now),

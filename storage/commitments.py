@@ -42,6 +42,12 @@ class Commitment:
     key_words: tuple[str, ...] | None = None  # None until they have been worked out.
     source_from: int | None = None
     source_to: int | None = None
+    expires: bool = False  # A deadline on which something runs out.
+    matters: bool = False  # An event after which a friend would ask how it went.
+    lead_days: int = 0  # How long it takes to see to.
+    whole_month: bool = False  # Only its month is known, and `day` is the first of that.
+    forwarded: bool = False  # Its words are someone else's.
+    held_until: datetime | None = None  # The user may have said that it has changed, so it is not raised till then.
     moves: int = 0
     version: int = 0
     id: int = 0
@@ -148,14 +154,26 @@ async def to_do_by(db: Database, user_id: int, end: datetime, mentions_from: dat
     return await _select_dates(db, clause, user_id, end, mentions_from)
 
 
-async def mentioned(db: Database, user_id: int, limit: int) -> list[Commitment]:
-    """Return the open commitments that were mentioned in passing, newest first."""
-    return await _select(db, f"{_OPEN} AND NOT asked ORDER BY at DESC, id DESC LIMIT ?", user_id, limit)
+async def mentioned(db: Database, user_id: int, since: datetime, limit: int) -> list[Commitment]:
+    """Return the open commitments that were mentioned in passing and not over by `since`, newest first."""
+    clause = f"{_OPEN} AND NOT asked AND (repeat NOTNULL OR coalesce(due_at, at) >= ?)"
+    return await _select(db, f"{clause} ORDER BY at DESC, id DESC LIMIT ?", user_id, since, limit)
 
 
 async def mentioned_at(db: Database, user_id: int, at: datetime) -> list[Commitment]:
     """Return the commitments, open or closed, that one message mentioned."""
     return await _select(db, "user_id = ? AND at = ? AND said != ''", user_id, at)
+
+
+async def link_to_message(db: Database, user_id: int, at: datetime) -> None:
+    """Record the history row that a message's mentions came from. It is written after them."""
+    line = "SELECT max(id) FROM history WHERE user_id = ?1 AND at = ?2 AND role = 'user'"
+    changes = f"source_from = ({line}), source_to = ({line}) + 1"
+    await db.run(
+        f"UPDATE commitments SET {changes} WHERE user_id = ?1 AND at = ?2 AND source_from ISNULL AND said != ''",
+        user_id,
+        at,
+    )
 
 
 async def delete(db: Database, user_id: int, commitment_id: int) -> None:

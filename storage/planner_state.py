@@ -16,7 +16,7 @@ class LastDecision:
 
 @dataclass(frozen=True)
 class PlannerState:
-    scanned_id: int = 0  # The last history row that was scanned for mentions and routines.
+    scanned_id: int = 0  # The last history row that was scanned for routines.
     reviewed_id: int = 0  # The last history row that the Planner's model was asked about.
     asked_at: tuple[datetime, ...] = ()  # The Planner's latest model calls.
     diary_at: tuple[datetime, ...] = ()  # The latest diary entries.

@@ -47,7 +47,7 @@ class Timing:
 
 
 def timed(commitment: Commitment, timing: Timing) -> Commitment:
-    return replace(commitment, due_at=timing.first, day=timing.day, repeat=timing.repeat)
+    return replace(commitment, due_at=timing.first, day=timing.day, repeat=timing.repeat, whole_month=False)
 
 
 def on_day(day: date, caller: Caller, repeat: Repeat | None = None) -> Timing:

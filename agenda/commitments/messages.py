@@ -6,7 +6,7 @@ from datetime import UTC, timedelta
 from urllib.parse import urlencode
 
 from agenda.calendar.rules import rule_of
-from agenda.commitments import dates, notices
+from agenda.commitments import dates, notices, sentences
 from agenda.commitments.dates import Occurrence
 from agenda.commitments.parse import EXAMPLES
 from core import formatting
@@ -37,8 +37,9 @@ def detail(commitment: Commitment, caller: Caller, heading: str = "", *, leaving
     occurrence = dates.in_hand(commitment, caller)
     text = compose(heading or f"{ICONS[commitment.kind]} ", summary(commitment, caller), ".")
     if not commitment.asked:
-        text = compose(text, f"\nYou mentioned it on {formatting.day(commitment.at, caller)}.")
-    elif occurrence and not notices.is_stale(occurrence, caller.now):
+        source = f"\nYou mentioned it on {formatting.day(commitment.at, caller)}."
+        return compose(text, Text("" if heading else source, untrusted=commitment.forwarded))
+    if occurrence and not notices.is_stale(occurrence, caller.now):
         names = [notices.name(each) for _, each in notices.to_come(occurrence, caller, leaving=leaving)]
         names += ["when it is time to leave"] if leaving else []
         told = " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
@@ -112,6 +113,8 @@ def google_link(occurrence: Occurrence) -> str:
 
 
 def when(occurrence: Occurrence, caller: Caller) -> str:
+    if occurrence.commitment.whole_month:
+        return f"in {sentences.month(occurrence, caller)}"
     return (formatting.brief_day if occurrence.all_day else formatting.brief_moment)(occurrence.at, caller)
 
 

@@ -1,4 +1,4 @@
-"""Opens, changes, closes and finds commitments. Actions, the rules for mentions and reflection all write through it."""
+"""Opens, changes, closes and finds commitments. Every action on one writes through it."""
 
 import heapq
 from collections.abc import Callable, Sequence
@@ -16,6 +16,7 @@ from storage.database import Database
 MAX_COMMITMENTS = 300  # That the user added, and that are still to come or overdue.
 MAX_WATCHED = 60  # Of what was mentioned in passing, only so many of the newest are raised.
 MAX_MENTIONS = 5000
+_WATCHED_AFTER = timedelta(days=40)  # Something owed "in June" is late a month after its day.
 _MENTION_LAPSES = timedelta(days=7)  # The user never asked to track it, so it is not overdue for ever.
 
 
@@ -64,8 +65,9 @@ async def current(db: Database, caller: Caller) -> list[Commitment]:
 
 
 async def watched(db: Database, caller: Caller, limit: int = MAX_WATCHED) -> list[Commitment]:
-    """Return the open commitments that were mentioned in passing, newest first."""
-    return [wording.described(each, caller) for each in await commitments.mentioned(db, caller.user_id, limit)]
+    """Return the open commitments that were mentioned in passing and are not long past, newest first."""
+    found = await commitments.mentioned(db, caller.user_id, caller.now - _WATCHED_AFTER, limit)
+    return [wording.described(each, caller) for each in found]
 
 
 async def get(db: Database, caller: Caller, commitment_id: int) -> Commitment | None:
@@ -80,7 +82,7 @@ async def add(db: Database, caller: Caller, new: Commitment) -> Commitment:
 
 
 async def change(db: Database, caller: Caller, changed: Commitment) -> Commitment:
-    return await put(db, caller, replace(changed, version=changed.version + 1))
+    return await put(db, caller, replace(changed, version=changed.version + 1, held_until=None))
 
 
 async def put(db: Database, caller: Caller, commitment: Commitment) -> Commitment:
@@ -96,18 +98,14 @@ async def close(db: Database, caller: Caller, commitment: Commitment, status: St
 
 async def open_mention(db: Database, speaker: Caller, new: Commitment) -> Commitment | None:
     """Store what was mentioned in passing and return it, unless it is known or that message has been dealt with."""
-    for each in await commitments.mentioned_at(db, speaker.user_id, new.at):
-        if wording.is_same(new, each := wording.described(each, speaker)):
-            if not each.source and each.said == new.said:  # It was stored before its message entered the history.
-                sourced = replace(each, source_from=new.source_from, source_to=new.source_to)
-                await commitments.save(db, speaker.user_id, sourced)
-            return None
+    earlier = await commitments.mentioned_at(db, speaker.user_id, new.at)
+    if any(wording.is_same(new, wording.described(each, speaker)) for each in earlier):
+        return None
     if any(wording.is_same(new, each) for each in await watched(db, speaker)):
         return None
     if any(each.asked for each in await alike(db, speaker, new)):
         return None
-    full = await commitments.count_mentioned(db, speaker.user_id) >= MAX_MENTIONS
-    return None if full else await add(db, speaker, new)
+    return await add(db, speaker, new)
 
 
 async def alike(db: Database, caller: Caller, new: Commitment) -> list[Commitment]:

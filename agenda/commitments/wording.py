@@ -1,25 +1,54 @@
-"""Works out a commitment's title, kind and key words from what was said, and whether two are about one thing."""
+"""Turns what was said into a commitment's title, kind and key words, and tells whether two are about one thing."""
 
 from dataclasses import replace
 from datetime import datetime
 
-from agenda.commitments.dates import DAY, END_OF_DAY
+from agenda.commitments import dates
+from agenda.commitments.dates import DAY, END_OF_DAY, Timing
 from core.message import clip
+from core.schedule import wall_time
 from core.user import Caller
-from language import when
-from language.en import cues
+from language.intents import Thing
 from language.keywords import keywords
+from language.matching import terms
+from language.mentions import coming_up
+from language.mentions.classifier import RemarkKind
+from language.mentions.dates import When
+from language.mentions.matching import is_another
+from language.mentions.types import Mention
 from storage.commitments import Commitment, Kind
 
 MAX_TITLE_LENGTH = 120
 _MAX_SAID_LENGTH = 300
-_KINDS: dict[str | None, Kind] = {"expiry": "deadline", "celebration": "occasion", "event": "event"}
+_DOCUMENT_LEAD_DAYS = 70
+_KINDS: dict[RemarkKind, Kind] = {
+    **dict.fromkeys((RemarkKind.EVENT, RemarkKind.BIG_EVENT, RemarkKind.NOTICE), "event"),
+    **dict.fromkeys((RemarkKind.BILL_NOTICE, RemarkKind.DEADLINE, RemarkKind.EXPIRY, RemarkKind.DOCUMENT), "deadline"),
+    **dict.fromkeys((RemarkKind.BIRTHDAY, RemarkKind.OCCASION), "occasion"),
+    RemarkKind.PROMISE: "promise",
+    RemarkKind.OWED: "owed",
+}
+
+
+def from_mention(mention: Mention, speaker: Caller) -> Commitment:
+    """Return the commitment for something that was said in passing."""
+    bare = Commitment("", "promise", speaker.now, asked=False, said=clip(mention.said, _MAX_SAID_LENGTH))
+    new = _as_read(bare, mention)
+    if (due := mention.when) is None:
+        return new
+    # "Dad's 60th" comes only once.
+    yearly = mention.kind == RemarkKind.BIRTHDAY and not (due.whole_month or any(map(str.isdigit, mention.title)))
+    timed = dates.timed(new, dates.yearly(due.day, speaker) if yearly else timing(due, speaker))
+    return replace(timed, whole_month=due.whole_month)
+
+
+def timing(due: When, speaker: Caller) -> Timing:
+    return Timing(wall_time(due.day, due.clock, speaker.zone)) if due.clock else dates.on_day(due.day, speaker)
 
 
 def mention(said: str, due_at: datetime | None, speaker: Caller, source: range) -> Commitment:
-    """Return the commitment for words that were said in passing."""
-    said = clip(said, _MAX_SAID_LENGTH)
-    bare = Commitment("", "promise", speaker.now, due_at, asked=False, said=said)
+    """Return the commitment for a model's words about something that the user mentioned."""
+    bare = Commitment("", "promise", speaker.now, due_at, asked=False, said=clip(said, _MAX_SAID_LENGTH))
     return described(replace(bare, source_from=source.start, source_to=source.stop), speaker)
 
 
@@ -27,43 +56,41 @@ def described(commitment: Commitment, caller: Caller) -> Commitment:
     """Return a commitment with its title, kind and key words, which a migrated or reworded mention lacks at first."""
     if commitment.key_words is not None:
         return commitment
-    said, cue = commitment.said, cues.mention_kind(commitment.said)
-    task = when.read(said, replace(caller, now=commitment.at)).task or said
-    words = (cues.expiring_thing(said) if cue == "expiry" else []) or cues.subject_words(task)
+    speaker = replace(caller, now=commitment.at)
+    found = coming_up.as_mention(commitment.said, speaker)
+    found = replace(found, title=found.title or coming_up.plain_title(commitment.said, speaker))
     local = commitment.due_at and commitment.due_at.astimezone(caller.zone)
-    return replace(
-        commitment,
-        title=clip(_subject_clause(task, words), MAX_TITLE_LENGTH),
-        kind=_KINDS.get(cue, "promise"),
-        key_words=tuple(words),
-        day=commitment.day or (local.date() if local and local.time() == END_OF_DAY else None),
-    )
+    day = commitment.day or (local.date() if local and local.time() == END_OF_DAY else None)
+    return replace(_as_read(commitment, found), day=day)
 
 
 def titled(commitment: Commitment, title: str) -> Commitment:
     return replace(commitment, title=title, key_words=tuple(keywords(title)))
 
 
-def things(commitment: Commitment) -> list[str]:
-    return list(commitment.key_words or ())
-
-
 def is_same(one: Commitment, other: Commitment) -> bool:
-    """Whether two mentions are about one thing. A rule and reflection may each have found it in their own words."""
+    """Whether two mentions are of one thing. The reader and a model may each have found it in their own words."""
     if one.due_at and other.due_at and abs(one.due_at - other.due_at) >= DAY:
         return False
-    if one.at == other.at:
-        overlap = cues.overlap(things(one), other.said)
-        return one.said == other.said or overlap >= (0.5 if one.source != other.source else 1)
-    return min(cues.overlap(things(one), other.said), cues.overlap(things(other), one.said)) > 0.7
+    if one.at == other.at and (one.said == other.said or one.source != other.source):
+        return one.said == other.said or bool(terms(one.title) & terms(other.said))
+    return is_alike(one, other)
 
 
 def is_alike(one: Commitment, other: Commitment) -> bool:
     """Whether either commitment's words name most of what the other is about."""
-    return any(cues.overlap(things(a), b.said or b.title) > 0.7 for a, b in ((one, other), (other, one)))
+    if is_another(one.title, one.said or one.title, Thing("commitment", other.id, other.title, said=other.said)):
+        return False
+    pairs = ((terms(a.title), terms(f"{b.title} {b.said}")) for a, b in ((one, other), (other, one)))
+    return any(len(title & words) > 0.6 * len(title) for title, words in pairs)
 
 
-def _subject_clause(task: str, words: list[str]) -> str:
-    """Return the clause that says what a remark is about, without an aside such as "by the way"."""
-    clauses = task.split(", ")
-    return max(clauses, key=lambda each: (cues.mention_kind(each) is not None, cues.overlap(words, each)))
+def _as_read(commitment: Commitment, found: Mention) -> Commitment:
+    is_document = found.kind == RemarkKind.DOCUMENT
+    return replace(
+        titled(commitment, found.title),
+        kind=_KINDS[found.kind],
+        expires=is_document or found.kind == RemarkKind.EXPIRY,
+        matters=found.kind == RemarkKind.BIG_EVENT,
+        lead_days=found.lead_days or (_DOCUMENT_LEAD_DAYS if is_document else 0),
+    )

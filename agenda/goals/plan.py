@@ -20,6 +20,7 @@ _GENERAL = (
     ("Check it over and finish", "It leaves room for surprises."),
 )
 _DAYS_WITH_NO_DEADLINE = 7
+_SLACK, _MAX_SLACK = 0.1, timedelta(days=7)
 
 
 @dataclass(frozen=True)
@@ -52,14 +53,25 @@ def schedule_steps(steps: Sequence[Step], deadline: datetime | None, caller: Cal
     start = _waking_time(caller.now, caller)
     if deadline is None or deadline <= caller.now:
         moments = [_moment(start + _WAKING_DAY * effort, caller) for effort in efforts]
-    elif (room := _waking_time(deadline, caller) - start) >= timedelta(minutes=30):
+    elif (room := _waking_time(_with_slack(deadline, caller), caller) - start) >= timedelta(minutes=30):
         moments = [_moment(start + room * (effort / (efforts[-1] or 1)), caller) for effort in efforts]
     else:  # Hardly any waking time is left, so use the night too.
-        moments = [caller.now + (deadline - caller.now) * (effort / (efforts[-1] or 1)) for effort in efforts]
+        moments = [
+            caller.now + (deadline - caller.now) * (1 - _SLACK) * (effort / (efforts[-1] or 1)) for effort in efforts
+        ]
     return tuple(
         replace(step, due_at=_whole_minute(at, caller)) if step.open else step
         for step, at in zip(steps, moments, strict=True)
     )
+
+
+def _with_slack(deadline: datetime, caller: Caller) -> datetime:
+    """Return when the last step is due: a tenth of the time early, and on an earlier day if there is one to spare."""
+    early = deadline - min((deadline - caller.now) * _SLACK, _MAX_SLACK)
+    eve = wall_time(deadline.astimezone(caller.zone).date() - timedelta(days=1), WAKING[1], caller.zone)
+    if eve - caller.now >= timedelta(hours=3):
+        return min(early, eve)
+    return min(early, wall_time(deadline.astimezone(caller.zone).date(), WAKING[1], caller.zone))
 
 
 def _waking_time(moment: datetime, caller: Caller) -> timedelta:

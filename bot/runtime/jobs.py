@@ -7,6 +7,7 @@ from functools import partial
 from typing import Literal
 
 from actions import brief, commitment_notices, place_reminders, sent_reminders
+from actions.context import ActionContext
 from actions.leave_alerts import LeaveAlerts
 from actions.location import LocationTracker
 from agenda.reminders.firing import fire_due
@@ -35,6 +36,7 @@ class Jobs:
         self._defaults = settings.defaults
         self._keep_days = settings.geo_keep_days
         self._clock = clock
+        self._services = components.services
         self._notify = components.services.notify
         self.scheduled = ScheduledJobs(db, self._defaults, clock, _runners(components))
         self._set_alarm: Callable[[datetime | None], None] = lambda _: None
@@ -90,7 +92,8 @@ class Jobs:
         """Run a user's reflection. It is separate from the tick, which must not wait for a model."""
         assert self._gateway
         user = await users.get(self._db, user_id)
-        await reflect(self._db, self._gateway, self._defaults.caller(user, self._clock.now(), Origin.MEMORY))
+        caller = self._defaults.caller(user, self._clock.now(), Origin.MEMORY)
+        await reflect(ActionContext(self._services, caller), self._gateway)
         return False
 
     async def _research(self, user_id: int) -> bool:

@@ -24,6 +24,7 @@ class Pending:
 
     options: tuple[Intent, ...] = ()  # One for each button.
     incomplete: Intent | None = None  # It lacks a piece, which the next message may give.
+    held: tuple[int, ...] = ()  # The mentions that are not raised until it is answered.
 
 
 _PENDING = Codec[Pending](Pending)
@@ -71,6 +72,12 @@ async def offer(turn: Turn, text: str, intent: Intent, kinds: Sequence[IntentKin
     await _with_buttons(turn, Text(text), [*options.items()])
 
 
+async def whether(turn: Turn, question: Text, intents: Sequence[Intent], held: Sequence[int]) -> None:
+    """Ask whether a remark means one of some changes."""
+    choices = [(labels.label(each), each) for each in intents]
+    await _with_buttons(turn, question, choices, no="No, leave it", held=tuple(held))
+
+
 async def listen_for(turn: Turn, intent: Intent) -> int:
     """Have the next message fill an intent's missing piece, and return the question's id."""
     return await questions.ask(turn.db, turn.user.id, KIND, _PENDING.dump(Pending(incomplete=intent)), turn.sent_at)
@@ -111,10 +118,12 @@ async def _confirm(turn: Turn, intent: Intent) -> None:
     await _with_buttons(turn, question, [("Yes, do it", replace(intent, doubt=None))])
 
 
-async def _with_buttons(turn: Turn, text: Text, choices: Sequence[tuple[str, Intent]]) -> None:
+async def _with_buttons(
+    turn: Turn, text: Text, choices: Sequence[tuple[str, Intent]], no: str = "Never mind", held: tuple[int, ...] = ()
+) -> None:
     if not choices:
         return turn.reply(text)
-    detail = _PENDING.dump(Pending(tuple(intent for _, intent in choices)))
+    detail = _PENDING.dump(Pending(tuple(intent for _, intent in choices), held=held))
     question_id = await questions.ask(turn.db, turn.user.id, KIND, detail, turn.sent_at)
     rows = [[button(clip(label, 60), "request_pick", question_id, n)] for n, (label, _) in enumerate(choices)]
-    turn.reply(say(text, buttons=[*rows, [button("Never mind", "request_drop", question_id)]]))
+    turn.reply(say(text, buttons=[*rows, [button(no, "request_drop", question_id)]]))

@@ -7,6 +7,7 @@ from functools import partial
 
 from actions.commitment_changes import change_commitment
 from actions.commitments import open_commitment
+from actions.mentions import HELD_FOR, hold_nudges
 from actions.reminder_pauses import resume_reminders
 from core.errors import Gone, PositionNeeded
 from core.events import IncomingEvent, TextMessage
@@ -93,6 +94,7 @@ def _is_for_all_reminders(intent: Intent) -> bool:
 async def take_answer(turn: Turn, question: Question, answer: Intent, state: ChatState) -> None:
     """Carry on with a request, given a typed answer to the question about it."""
     pending = ask.pending_of(question)
+    await hold_nudges(turn, pending.held, held=False)
     if answer.kind == Kind.NO:
         turn.reply("All right, I've left it.")
     elif (intent := pending.incomplete) and intent.missing:
@@ -113,19 +115,21 @@ async def _pick(turn: Turn, question_id: int, index: int) -> None:
     question = await _open(turn, question_id)
     if index >= len(ask.pending_of(question).options):
         raise Gone
+    await hold_nudges(turn, ask.pending_of(question).held, held=False)
     await _choose(turn, question, index)
     await questions.close(turn.db, question_id)
     turn.replace_tapped_message()
 
 
 async def _drop(turn: Turn, question_id: int) -> None:
-    await questions.close(turn.db, (await _open(turn, question_id)).id)
+    await hold_nudges(turn, ask.pending_of(await _open(turn, question_id)).held, held=False)
+    await questions.close(turn.db, question_id)
     turn.rewrite("All right, I've left it.")
 
 
 async def _open(turn: Turn, question_id: int) -> Question:
     question = await questions.get(turn.db, turn.user.id, ask.KIND, question_id)
-    if question is None or turn.now > question.at + _GOOD_FOR:
+    if question is None or turn.now > question.at + (HELD_FOR if ask.pending_of(question).held else _GOOD_FOR):
         raise Gone
     return question
 

@@ -1,5 +1,7 @@
 """Says what an intent would do, in the words of a button or a question."""
 
+from datetime import datetime
+
 from core import formatting
 from core.message import clip
 from core.user import Caller
@@ -127,10 +129,14 @@ def thing_line(thing: Thing, caller: Caller, length: int = 100) -> str:
     """Describe a thing so that it can be told from others with the same title."""
     if due := (thing.turn or thing.at) if thing.kind != "step" else None:
         whole_day = thing.kind == "goal" or due == caller.midnight(due.astimezone(caller.zone).date())
-        detail = (formatting.brief_day if whole_day else formatting.brief_moment)(due, caller)
+        detail = day_or_moment(due, caller, whole_day)
     else:
         detail = clip(thing.within, 30) or thing.kind
     return f"{_title(thing, length)} ({detail})"
+
+
+def day_or_moment(due: datetime, caller: Caller, whole_day: bool) -> str:
+    return (formatting.brief_day if whole_day else formatting.brief_moment)(due, caller)
 
 
 def _title(thing: Thing, length: int) -> str:

@@ -14,7 +14,7 @@ from handlers.intents import ask
 from handlers.turn import Turn
 from language.intents import ChatState, OpenQuestion, Thing
 from language.reader import needs_things
-from storage import goals, habits, lists, outbox, questions, reminders
+from storage import goals, habits, history, lists, outbox, questions, reminders
 from storage.questions import Question
 from storage.reminders import Reminder
 
@@ -27,6 +27,8 @@ _LISTENS_FOR = {
     "choice": timedelta(hours=1),
 }
 _JUST_NOW = timedelta(hours=1)
+_GOES_ON_WITHIN = timedelta(minutes=15)
+_SECOND = timedelta(seconds=1)
 _DONE_WITHIN = timedelta(hours=12)
 _RANG_WITHIN = timedelta(hours=1)
 
@@ -39,14 +41,17 @@ async def open_question(turn: Turn, said: TextMessage) -> Question | None:
     return None if said.quote and (await _subject(turn, said)).kind else question
 
 
-async def chat_state(turn: Turn, said: TextMessage, question: Question | None) -> ChatState:
+async def chat_state(turn: Turn, said: TextMessage, question: Question | None, *, whole: bool = False) -> ChatState:
+    """Fetch the reader's state. Unless it is wanted `whole`, the stored things are left out where they can't matter."""
     wanted = _wanted(question) if question else None
     state = ChatState(turn.speaker, wanted, await timezone.is_wanted(turn), quoting=said.quote is not None)
-    if not needs_things(said.text.strip(), state):
+    state = replace(state, previous=await _previous(turn))
+    if not (whole or needs_things(said.text.strip(), state)):
         return state
     things, subject = await stored_things(turn), await _subject(turn, said)
     rang = await reminders.last_unticked(turn.db, turn.user.id, turn.now - _DONE_WITHIN)
-    last = next((each for each in things if (each.kind, each.id) == (subject.kind, subject.id)), None)
+    kind = SubjectKind.COMMITMENT if subject.kind == SubjectKind.FOLLOW_UP else subject.kind
+    last = next((each for each in things if (each.kind, each.id) == (kind, subject.id)), None)
     state = replace(state, things=tuple(things), rang=_reminder_thing(turn, rang) if rang else None)
     if subject.kind == SubjectKind.REMINDER:
         reminder = await reminders.get(turn.db, turn.user.id, subject.id)
@@ -65,9 +70,8 @@ async def stored_things(turn: Turn) -> list[Thing]:
     things = [_reminder_thing(turn, each) for each in rows]
     for each in await commitments.current(db, caller):
         due = dates.in_hand(each, caller)
-        things.append(
-            Thing("commitment", each.id, each.title, due.at if due else None, each.repeat, mentioned=not each.asked)
-        )
+        thing = Thing("commitment", each.id, each.title, due.at if due else None, each.repeat, said=each.said)
+        things.append(replace(thing, mentioned=not each.asked, happens=each.kind not in dates.TO_DO))
     things.sort(key=lambda each: (each.at is None or each.at < turn.now, each.at or turn.now))
     names = {each.id: each.name for each, _ in await lists.visible(db, user_id)}
     timed = {each.item_id for each in rows}
@@ -86,6 +90,13 @@ async def stored_things(turn: Turn) -> list[Thing]:
             Thing("step", step.id or 0, step.title, step.due_at, within=goal.title, number=n) for n, step in steps
         ]
     return things
+
+
+async def _previous(turn: Turn) -> str:
+    """Return the user's last message, if it is their own words and only minutes old."""
+    lines = await history.said_between(turn.db, turn.user.id, turn.sent_at - _GOES_ON_WITHIN, turn.now + _SECOND, 50)
+    own = lines and not lines[-1].forwarded and not lines[-1].text.startswith("/")
+    return lines[-1].text if own else ""
 
 
 def _reminder_thing(turn: Turn, reminder: Reminder) -> Thing:

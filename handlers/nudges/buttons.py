@@ -26,6 +26,7 @@ _OUTCOMES: dict[str, Response] = {
     "useless": "dismissed",
     "never": "dismissed",
     "routine_off": "dismissed",
+    "wish_no": "dismissed",
 }
 _REPEATABLE = ("goal", "step", "pick_task", "never", "dealt_with")
 
@@ -72,8 +73,7 @@ async def _thanks(turn: Turn, entry: LedgerEntry, _: int) -> None:
 async def _dealt_with(turn: Turn, entry: LedgerEntry, commitment_id: int) -> None:
     await service.describe_new_rows(turn.db, turn.caller)
     if (mention := await service.get(turn.db, turn.caller, commitment_id)) and mention.status == "open":
-        undo = (await finish_commitment(turn, commitment_id)).receipt.buttons
-        turn.rewrite(say(f"✅ Dealt with: “{clip(mention.said or mention.title, 300)}”", buttons=undo))
+        turn.rewrite(await finish_commitment(turn, commitment_id))
     else:
         turn.toast = "That is dealt with already."
 

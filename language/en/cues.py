@@ -1,12 +1,9 @@
-"""English phrases that show what a message is doing, such as reporting trouble or saying that a thing is done."""
+"""English phrases that show what a message is doing, for the signals about a conversation with a model."""
 
 import re
 from functools import cached_property
-from typing import Literal
 
-from language.keywords import keywords, looks_english, word_overlap
-
-MentionKind = Literal["expiry", "celebration", "event", "promise"]
+from language.keywords import looks_english
 
 
 class Cue:
@@ -26,55 +23,6 @@ class Cue:
         return self._pattern.sub(" ", text)
 
 
-_MENTION_CUES: dict[MentionKind, Cue] = {
-    "expiry": Cue(
-        r"expir(?:es?|ing|y|ation)|(?:runs?|running) out|laps(?:es?|ing)|(?:auto-?)?renew(?:s|al)|needs? renewing"
-        r"|(?:valid|good|covered|paid) (?:until|till?|through|up to)|due(?! to\b)|deadline|cut-?off|last (?:day"
-        r"|date|chance)"
-        r"|(?P<thing>visa|pass|cert|certificate|licen[cs]e|domain|insurance|card|passport|trial|lease|"
-        r"contract|subscription|warranty|offer|policy|cover|membership|permit|plan|deal|rate) "
-        r"(?:ends|dies|finishes|is up|is ending)|(?:registrations?|applications?|entry|entries|enrol+ment"
-        r"|window|sign-?ups?|"
-        r"bookings?|submissions?) (?:closes?|ends?)"
-    ),
-    "celebration": Cue(
-        r"birthday|b-?day|anniversary|wedding|(?:turns|turning|will be) (?:\d+|\w+(?:ty|teen)|one|two|three"
-        r"|four|five|six|seven|eight|nine|ten)"
-    ),
-    "promise": Cue(
-        r"(?:needs?|ha(?:ve|s)|got|supposed|meant|ought|agreed) to|gotta|must|promised?|owe|expects?|expecting"
-        r"|wants? (?:my|the|it|them)"
-        r"|(?:said|told [\w ]{2,20}) (?:that )?(?:i|we)(?:'d|'ll| would| will)|mustn't forget"
-        r"|by (?:the \d\w+|\d+(?:st|nd|rd|th)|\d+ [a-z]+|[a-z]+ \d+|\w+day|tomorrow|next \w+|the end)"
-    ),
-    "event": Cue(
-        r"interview|exam|test|quiz|viva|flight|fly(?:ing)?|ferry|trip|appointment|appt|check-?up|see me|dentist"
-        r"|doctor|vet|scan"
-        r"|surgery|operation|meeting|review|presentation|presenting|talk|pitch|demo|launch|conference|workshop|party"
-        r"|concert|recital|gig|play|match|race|tournament|audition|inspection|hearing|funeral|graduation|dinner|lunch"
-        r"|moving|visit(?:s|ing)?|arriv(?:es|ing)|lands|coming (?:over|round|to)|booked|tickets"
-    ),
-}
-_PAST = Cue(r"was|were|went|had|expired|ran out|lapsed|ago|yesterday|last (?:night|week|month|year|\w+day)")
-_NOT_HAPPENING = Cue(
-    r"if only|i wish|imagine|not (?:my|our) problem|(?:don't|doesn't|no) (?:need|have) to|no need|not going"
-    r"|translate|(?:don't|doesn't) have|isn't|cancel+ed"
-)
-_NO_NUDGE = Cue(
-    r"automatically|auto-?pay|direct debit|standing order|(?:sees?|seeing) to|takes? care of|all (?:planned|arranged)"
-    r"|(?:don't|didn't|not to|never) (?:mention|bring|raise|remind)|my late|would have been|passed away|no worries"
-)
-_OWN = Cue(r"i|my|me|we|our|us|got|moved|postponed|rescheduled")
-_OTHERS = Cue(
-    r"neighbou?r|roommate|flatmate|housemate|colleague|co-?worker|someone|somebody|patients?|customers?"
-    r"|(?:his|her|their) \w+(?: \w+)? (?:is|expires|runs)"
-)
-_DONE = Cue(
-    r"done|did|sorted|handled|dealt|taken care|took care|finished|completed|renewed|extended|replaced|paid|sent|emailed"
-    r"|posted|mailed|submitted|filed|handed|booked|bought|ordered|got (?:\w+ )?new|returned|called|rang|phoned"
-    r"|signed|registered"
-    r"|applied|cancel+ed|called off|fixed|rotated|checked|picked up|dropped off|delivered|transferred|is off|is in"
-)
 _NOT_YET = Cue(r"not|\w+n't|never|yet|still|(?:need|have|has|got|going|want) to|will|'ll|gotta|must|should|if|once")
 _CLOSING = Cue(
     r"(?:that|it|this) (?:fixed|solved|did|was) it|(?:that|it|this) (?:worked|works|helped)|work(?:s|ing) (?:now|again)"
@@ -91,7 +39,6 @@ TROUBLE = Cue(
     r"charge|sync|drain|log ?in|get)"
 )
 NO_TROUBLE = Cue(r"(?:i|we|he|she) (?:just )?(?:failed|broke up)|what (?:does|is) .* mean|what is an?")
-MOVED = Cue(r"actually|moved|now|changed|postponed|instead|extended|pushed|rescheduled|correction")
 REPROACH = Cue(
     r"you (?:still )?(?:there|around|alive)|miss(?:ed|ing)? (?:you|our)|heard? from you|just checking in"
     r"|long time|lonely"
@@ -120,22 +67,6 @@ def sentences(text: str) -> list[str]:
     return [each.strip() for each in pieces if each.strip()]
 
 
-def mention_kind(sentence: str) -> MentionKind | None:
-    return next((kind for kind, cue in _MENTION_CUES.items() if cue.search(sentence)), None)
-
-
-def is_own_future(clause: str) -> bool:
-    """Whether the clause is about the user's own future."""
-    kind = mention_kind(clause)
-    others = (_OTHERS.search(clause) and kind in ("expiry", "event")) or (kind == "event" and not _OWN.search(clause))
-    return not (_PAST.search(clause) or _NOT_HAPPENING.search(clause) or others)
-
-
-def needs_no_nudge(message: str) -> bool:
-    """Whether the message says that nothing needs doing, or that the subject is not to be raised."""
-    return bool(_NO_NUDGE.search(message))
-
-
 def may_be_a_wish(title: str, said: str) -> bool:
     """Whether the user's words could state a wish, as any that are not English may. Small models see too many."""
     return not looks_english(said) or bool(_ASPIRING.search(said) and not _PASSING.search(title))
@@ -145,48 +76,5 @@ def is_closing(text: str) -> bool:
     return any(_CLOSING.search(each) and not _NOT_YET.search(each) for each in _clauses(text))
 
 
-def is_done(text: str) -> bool:
-    return any(_DONE.search(each) and not _NOT_YET.search(each) for each in _clauses(text))
-
-
-def count_done_words(text: str, things: list[str]) -> int:
-    """Count the subject words in `things` that a message reports as done. One alone counts only if unmistakable."""
-    best = 0
-    for clause in _clauses(text) if things else ():
-        if not is_done(clause) or clause.rstrip().endswith("?"):
-            continue
-        rest = subject_words(clause)
-        named = [thing for thing in things if overlap([thing], " ".join(rest))]
-        if len(named) > 1 or things[-1] in named or len(named) == len(rest):
-            best = max(best, len(named))
-    return best
-
-
-def overlap(things: list[str], text: str) -> float:
-    """Return the share of `things` that a text names, also in short form: "cert" for "certificate"."""
-    words = [word for word in keywords(text, None) if len(word) > 3]
-    named = [thing for thing in things if word_overlap(thing, text) or any(thing.startswith(word) for word in words)]
-    return len(named) / len(things) if things else 0
-
-
-def expiring_thing(text: str) -> list[str]:
-    """Return the words for what expires. The last says what kind of thing it is."""
-    expiry = _MENTION_CUES["expiry"].search(text)
-    return subject_words(_clauses(text[: max(expiry.start(), expiry.end("thing"))])[-1]) if expiry else []
-
-
-def subject_words(task: str) -> list[str]:
-    """Return the keywords that tell one follow-up from another."""
-    for cue in (_MENTION_CUES["expiry"], _MENTION_CUES["promise"], _DONE, _ASIDES):
-        task = cue.without(task)
-    return [word for word in keywords(task) if len(word) > 2]
-
-
 def _clauses(text: str) -> list[str]:
     return re.split(r"[,.;!]\s|\n|\bbut\b", text)
-
-
-_ASIDES = Cue(
-    r"btw|by the way|fyi|ugh|apparently|anyway|realis?z?ed|noticed|remembered|really|only|actually|new|today"
-    r"|morning|out|off"
-)

@@ -24,6 +24,12 @@ EVERYTHING = _set("all everything every both whole entire")
 POINTING = ("", "this", "that", "it", "this one", "that one", "this message", "of this", "something")
 QUESTION_OPENERS = _set("what whats who whos how hows why where wheres which when whens is are am does did was were")
 SENTENCE_OPENERS = _set("i im ive my our we the it its he hes she shes they theyre this")
+SMALL_WORDS = _set(
+    "a about after again all already an and any are as at be been before but by can cant could did didnt do does dont "
+    "due for from get going gonna got had has have havent he her hes him his i id if ill im in is isnt it its ive just "
+    "me my need no not now of off on one only or our out over said says she shes should so still that thats the their "
+    "them there they theyre this till to until up us was we were weve what when which who will with wont would you your"
+)
 JOINING = _set("and then also plus oh")
 
 # Beside a time, these name no task: "no, make it 10".

@@ -145,4 +145,4 @@ def _covers(candidate: Candidate, subject: Subject, text: str) -> bool:
         return False
     if candidate.subject.kind == SubjectKind.GOAL:
         return subject == candidate.subject
-    return max(word_overlap(text, candidate.gist), word_overlap(candidate.gist, text)) >= 0.5
+    return max(word_overlap(text, candidate.gist), word_overlap(candidate.gist, text)) > 0.5

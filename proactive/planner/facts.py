@@ -12,19 +12,31 @@ from core import formatting
 from core.message import clip
 from geo import position
 from geo.place_resolver import name_at
-from language.keywords import keywords
+from language.keywords import keywords, word_overlap
 from proactive.candidate import Evidence
 from proactive.context import Fact, PlannerContext, or_empty
 from proactive.gate.reception import WEEK
-from storage import calendars, conversations, diary, goals, history, memories, places, planner_state, routines
+from storage import (
+    calendars,
+    conversations,
+    diary,
+    goals,
+    history,
+    memories,
+    places,
+    planner_state,
+    reminders,
+    routines,
+)
 from storage.database import Database
 
 _LINE_CHARS = 200
 _PER_SOURCE = 6
+_REMINDERS_READ = 50
 
 
 async def with_facts(db: Database, context: PlannerContext) -> PlannerContext:
-    sources = _notes, _state, _memory, _goals, _routines, _calendar, _place, _diary, _conversation
+    sources = _notes, _state, _memory, _goals, _reminders, _routines, _calendar, _place, _diary, _conversation
     facts = [fact for source in sources for fact in (await or_empty(source(db, context)))[: _PER_SOURCE + 2]]
     tidy = (replace(fact, text=clip(" ".join(fact.text.split()), _LINE_CHARS)) for fact in facts)
     return replace(context, facts=tuple(tidy))
@@ -84,6 +96,16 @@ async def _goals(db: Database, context: PlannerContext) -> list[Fact]:
         text = f"{goal.title}, {messages.due(goal, context.caller)}, {goal.progress:.0%} done"
         facts.append(Fact("Goals", text, Evidence("goal", goal.id)))
     return facts
+
+
+async def _reminders(db: Database, context: PlannerContext) -> list[Fact]:
+    """Return the next reminders, those about a candidate first, so that the model does not say the same again."""
+    caller, gists = context.caller, " ".join(each.gist for each in context.candidates)
+    soon = [each for each in await reminders.pending(db, caller.user_id, _REMINDERS_READ) if each.timed]
+    soon.sort(key=lambda each: word_overlap(each.text, gists) < 0.5)
+    return [
+        Fact("Reminders that are set", f"{formatting.brief_moment(each.due_at, caller)}: {each.text}") for each in soon
+    ]
 
 
 async def _routines(db: Database, context: PlannerContext) -> list[Fact]:

@@ -11,7 +11,7 @@ from core.user import Caller
 from proactive.candidate import Candidate, Evidence, Offer, Priority
 from proactive.routines import patterns
 from proactive.signals import stored
-from storage import history, routines, tasks
+from storage import history, planner_state, routines, tasks
 from storage.database import Database
 from storage.history import HistoryLine
 from storage.routines import Routine
@@ -22,12 +22,25 @@ RETIRED_AFTER = timedelta(days=60)
 USEFUL_FOR = timedelta(hours=4)  # After its time.
 
 _DAY = timedelta(days=1)
+_MAX_LINES = 200
 _KINDS: dict[routines.RoutineKind, tasks.TaskKind] = {
     "weather": "weather",
     "brief": "brief",
     "reminder": "say",
     "question": "agent",
 }
+
+
+async def learn_from_history(db: Database, caller: Caller, *, can_answer: bool) -> None:
+    """Look for routines in what the user has said since the last tick.
+
+    `can_answer` is whether there is a model, without which a habitual question can't become a routine.
+    """
+    state = await planner_state.get(db, caller.user_id)
+    if lines := await history.after(db, caller.user_id, state.scanned_id, _MAX_LINES):
+        for line in (each for each in lines if each.role == "user" and not each.forwarded):
+            await learn(db, replace(caller, now=line.at), line, can_answer=can_answer)
+        await planner_state.save(db, caller.user_id, replace(state, scanned_id=lines[-1].id))
 
 
 async def learn(db: Database, speaker: Caller, line: HistoryLine, *, can_answer: bool) -> None:

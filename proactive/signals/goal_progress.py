@@ -21,7 +21,6 @@ LEFT_ALONE_FOR = 3 * HOUR  # After a goal was created or touched.
 DEADLINE_WITHIN = 2 * DAY
 STALLED_AFTER = 3 * DAY
 RESEARCH_KEEPS = 5 * DAY
-_STALE_AFTER = 30 * DAY
 _WHY = {
     "step": "a step of the goal was due",
     "deadline": "the deadline was under two days away, with less than half done",
@@ -112,19 +111,31 @@ def _deadline(goal: Goal, step: Step, caller: Caller) -> Iterator[Candidate]:
 
 
 def _stall(goal: Goal, step: Step, caller: Caller) -> Iterator[Candidate]:
+    """Yield the nudge for an overdue step, which comes back each week with one offer, and that for an idle goal."""
     smaller, pause = Offer("Make it smaller", "goal_smaller", goal.id), Offer("Pause", "goal_pause", goal.id)
-    offers = _done(step), smaller, _replan(goal), pause
     morning_after = wall_time(step.due_at.astimezone(caller.zone).date() + DAY, WAKING[0], caller.zone)
     overdue = max(morning_after, goal.touched_at + DAY)
-    text = _about("🐢", goal, f"\n“{step.title}” was due {formatting.brief_day(step.due_at, caller)}. What would help?")
-    occasion = f"{step.id}:{step.due_at.timestamp():.0f}"
-    yield _candidate(goal, "stall", occasion, overdue, overdue + _STALE_AFTER, text, *offers)
+    this_week = max(0, (caller.now - overdue) // WEEK)
+    for week in (this_week, this_week + 1):
+        starts_at = overdue + week * WEEK
+        behind = sum(each.open and each.due_at < starts_at for each in goal.steps)
+        if behind > 1 and week % 2 and (goal.deadline is None or goal.deadline > starts_at):
+            offer, rest = (
+                _replan(goal),
+                f"\n{behind} steps are overdue. Shall I spread them over the time that is left?",
+            )
+        else:
+            late = f"“{step.title}” was due {formatting.brief_day(step.due_at, caller)}."
+            offer, rest = smaller, f"\n{late} Shall I find you a ten-minute start?"
+        occasion = f"{step.id}:{step.due_at.timestamp():.0f}" + (f":{week}" if week else "")
+        text = _about("🐢", goal, rest)
+        yield _candidate(goal, "stall", occasion, starts_at, starts_at + WEEK, text, offer, _done(step), pause)
     if timedelta(days=step.effort_days) <= STALLED_AFTER:  # A long step that is on schedule is no stall.
         idle = formatting.count(max((caller.now - goal.touched_at).days, STALLED_AFTER.days), "day")
         text = _about("🐢", goal, f" hasn't moved for {idle}.\nNext step: {messages.step_line(step, caller)}")
         # It ends a day before the step is due, since that day has a nudge of its own.
         starts_at, ends_at = goal.touched_at + STALLED_AFTER, step.due_at - DAY
-        yield _candidate(goal, "stall", goal.touched_at, starts_at, ends_at, text, *offers)
+        yield _candidate(goal, "stall", goal.touched_at, starts_at, ends_at, text, smaller, _done(step), pause)
 
 
 def _lapsed(goal: Goal, caller: Caller) -> Iterator[Candidate]:
@@ -132,7 +143,7 @@ def _lapsed(goal: Goal, caller: Caller) -> Iterator[Candidate]:
         starts_at = max(goal.deadline, goal.touched_at) + WEEK
         text = _about("🍂", goal, f" {messages.due(goal, caller)}, and has not moved for a week. Is it still on?")
         offers = Offer("Reschedule", "goal_replan", goal.id), Offer("Mark failed", "goal_fail", goal.id)
-        yield _candidate(goal, "lapsed", goal.deadline, starts_at, starts_at + _STALE_AFTER, text, *offers)
+        yield _candidate(goal, "lapsed", goal.deadline, starts_at, starts_at + WEEK, text, *offers)
 
 
 def _look_ahead(goal: Goal, findings: Sequence[Finding], caller: Caller) -> Iterator[Candidate]:

@@ -15,8 +15,8 @@ from core.user import Caller
 from handlers.intents import labels
 from handlers.intents.table import HANDLERS
 from language import when
-from language.classifier import model
-from language.examples import FOLDER, fingerprint, load_examples, parse_example
+from language.classifier import REQUESTS, load
+from language.examples import fingerprint, parse_example, training_examples
 from language.intents import (
     CHANGES_THING,
     NO_REQUEST,
@@ -27,6 +27,7 @@ from language.intents import (
     OpenQuestion,
     Thing,
 )
+from language.mentions.classifier import MENTIONS
 from language.reader import needs_things, read
 
 CALLER = Caller(1, ZoneInfo("Europe/London"), datetime(2027, 1, 11, 10, tzinfo=UTC))
@@ -238,13 +239,14 @@ def test_any_words_have_a_reading(words, state):
     assert all(each.things for each in intents if each.sure and each.kind in CHANGES_THING)
 
 
-def test_the_weights_were_trained_on_the_examples_as_they_stand():
-    assert model().fingerprint == fingerprint(load_examples()), "Run `make train`."
+@pytest.mark.parametrize("task", [REQUESTS, MENTIONS], ids=["requests", "mentions"])
+def test_the_weights_were_trained_on_the_examples_as_they_stand(task):
+    assert load(task).fingerprint == fingerprint(task, training_examples(task)), "Run `make train`."
 
 
 def test_every_intent_has_examples_a_handler_a_label_and_a_tool():
     requests = set(IntentKind) - NO_REQUEST - {IntentKind.ANSWER}
-    assert {path.stem for path in FOLDER.iterdir()} == set(IntentKind) - {IntentKind.ANSWER}
+    assert {path.stem for path in REQUESTS.folder.iterdir()} == set(IntentKind) - {IntentKind.ANSWER}
     assert set(HANDLERS) == requests - CHANGES_THING
     assert all(labels.label(Intent(kind, "")) for kind in requests)
     assert {kind for kind in requests if not tool_call(Intent(kind, ""))} == {"data_export", "data_erase"}
@@ -252,4 +254,4 @@ def test_every_intent_has_examples_a_handler_a_label_and_a_tool():
 
 def test_a_badly_marked_example_names_its_file():
     with pytest.raises(ValueError, match=r"cancel\.txt"):
-        parse_example(IntentKind.CANCEL, "drop {thing: it}")
+        parse_example(REQUESTS, IntentKind.CANCEL, "drop {thing: it}")

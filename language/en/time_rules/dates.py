@@ -300,6 +300,13 @@ def picks_of_a_quarter(picks: tuple[Pick, ...], which: str | None = None) -> Dat
     return Dates(picks, Month(of_quarter=0 if picks[0].n > 0 else 2, quarters_ahead=int(which == "next")))
 
 
+@rule("phrase", "in|by? the? <place> week of|in <month>")
+def week_of_month(place: int, month: Month) -> Phrase | None:
+    """Read "the first week of June" as its first day. It is weak, since a reminder should ask which day."""
+    day = Pick(7 * place - 6 if place > 0 else 7 * place)
+    return phrase(Dates((day,), month), sure=Confidence.WEAK) if abs(place) <= 4 else None
+
+
 @rule("date", "mid -? <month>")
 def middle_of_month(month: Month) -> Dates:
     return Dates((Pick(15),), month)

@@ -59,6 +59,8 @@ phrases(
         "next week today": DaysAhead(7),
         "this day next week": DaysAhead(7),
         "the? same day next week": DaysAhead(7),
+        "mid -? week": Weekday(2),
+        "midweek": Weekday(2),
         "mid -? next week": Week(1, (2,)),
         "late next week": Week(1, (3, 4)),
         "the? weekend after next": Week(2, WEEKEND),
@@ -116,7 +118,7 @@ def edge_of_week(place: int, ahead: int) -> Week:
     return Week(ahead, {1: (0,), -1: (4, 6)}.get(place, (2,)))
 
 
-@rule("day", "the? <weekday> after next", "<long_weekday> week $")
+@rule("day", "the? <weekday> after next", "<weekday> week $")
 def week_after_weekday(day: int) -> Shifted:
     return Shifted(Weekday(day), Length(days=7))
 
@@ -200,7 +202,7 @@ def weekday_weeks_away(weekday: int, length: Length) -> Phrase | None:
     return phrase(Weekday(weekday), Delay(length)) if length.days and not length.days % 7 else None
 
 
-@rule("day", "a week on <long_weekday>", "a week <near_day>", "<near_day> week $")
+@rule("day", "a? week on <weekday>", "a week <near_day>", "<near_day> week $")
 def a_week_on(base: int | DaysAhead) -> Shifted:
     return Shifted(Weekday(base) if isinstance(base, int) else base, Length(days=7))
 

@@ -1,0 +1,68 @@
+"""Reads a remark as something that the user has coming up: its kind, title, date and lead time."""
+
+import re
+from datetime import timedelta
+
+from core.message import clip
+from core.user import Caller
+from language import when
+from language.keywords import keywords
+from language.matching import terms
+from language.mentions import dates
+from language.mentions.classifier import COMING_UP, RemarkKind, classify, marked
+from language.mentions.types import Mention
+
+_MAX_TITLE_LENGTH = 70
+_FURTHEST = timedelta(days=400)
+_ARTICLE = re.compile(r"^(?:(?:my|our|the|an?|your|that|this)\s+)+", re.IGNORECASE)
+
+
+def chance(text: str) -> float:
+    """Return the probability that a remark is about something that the user has coming up."""
+    odds = classify(text)
+    return sum(odds[kind] for kind in COMING_UP)
+
+
+def likeliest_kind(text: str) -> RemarkKind:
+    return next(kind for kind in classify(text) if kind in COMING_UP)
+
+
+def as_mention(text: str, speaker: Caller) -> Mention:
+    """Read a text as a mention, whatever its chance of being one. The title is empty if it names no subject."""
+    kind = likeliest_kind(text)
+    roles = marked(text, kind)
+    due = date_of(text, kind, speaker)
+    if due and due.day - speaker.local.date() > _FURTHEST and kind != RemarkKind.DOCUMENT:
+        due = None
+    return Mention(kind, title_of(text, kind), text, due, dates.days_in(roles["lead"]))
+
+
+def date_of(text: str, kind: RemarkKind, speaker: Caller) -> dates.When | None:
+    """Return the marked date. Where the tagger has marked no day, the text's only one serves."""
+    roles = marked(text, kind)
+    if found := dates.date_in(roles["when"], text, speaker):
+        return found
+    others = " ".join([*roles["lead"], *roles["old"]])
+    days = [each for each in dates.day_phrases(text) if each.split()[-1] not in others]
+    ahead = [found for each in days if (found := dates.date_in([each, *roles["when"]], text, speaker))]
+    later = {each for each in ahead if each.day > speaker.local.date()}
+    return later.pop() if len(later) == 1 else None
+
+
+def title_of(text: str, kind: RemarkKind) -> str:
+    """Return a remark's subject in its own words, with whom it is with."""
+    roles = marked(text, kind)
+    what, who = (_ARTICLE.sub("", " ".join(roles[role][:2])) for role in ("what", "who"))
+    who = who if terms(who) - terms(what) else ""
+    title = f"{what} ({who})" if keywords(what) and who else what if keywords(what) else who
+    return _capitalised(title)
+
+
+def plain_title(text: str, speaker: Caller) -> str:
+    """Return a title for a remark in which no subject could be marked: its start, without the time."""
+    return _capitalised(_ARTICLE.sub("", when.read(text, speaker, deadline=True).task or text))
+
+
+def _capitalised(title: str) -> str:
+    title = clip(" ".join(title.split()), _MAX_TITLE_LENGTH)
+    return title[:1].upper() + title[1:] if title[1:2].islower() or title[1:2] == " " else title

@@ -1,0 +1,102 @@
+"""Weighs which stored thing a remark is news of, also where it uses other words than the title does."""
+
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from datetime import date
+from functools import cache, lru_cache
+from itertools import pairwise
+
+from core.user import Caller
+from language.classifier import ENGLISH
+from language.intents import Thing
+from language.keywords import keywords
+from language.matching import terms
+from language.mentions.classifier import model
+
+# What one word of a remark is worth, by where the thing has it. A word that is not marked as the subject counts less.
+_IN_TITLE, _LIKE_TITLE, _IN_SOURCE, _LIKE_SOURCE = 1, 0.7, 0.6, 0.25
+_UNMARKED = 0.7
+_SAME_DAY, _OTHER_DAY = 0.7, -0.3
+
+
+@dataclass(frozen=True)
+class Match:
+    thing: Thing
+    score: float  # About 1 for each telling word in common.
+    named: bool  # The remark has a word of the title itself.
+
+
+def matches(text: str, subject: str, day: date | None, things: Sequence[Thing], caller: Caller) -> list[Match]:
+    """Return how well each thing fits a remark, best first, leaving out those that it tells apart from its subject.
+
+    `subject` is the remark's own name for the thing, and `day` the day that it says the thing was on.
+    """
+    marked = terms(subject)
+    weights = {word: weight * (1 if word in marked else _UNMARKED) for word, weight in _weighed(text).items()}
+    found = []
+    for thing in things:
+        title, source = terms(thing.title), _weighed(thing.said).keys()
+        scores = sorted((weight * _worth(word, title, source) for word, weight in weights.items()), reverse=True)
+        score = sum(each / rank for rank, each in enumerate(scores[:4], 1))
+        if day and thing.at:
+            score += _SAME_DAY if thing.at.astimezone(caller.zone).date() == day else _OTHER_DAY
+        if not (score > 0 and is_another(subject, text, thing)):
+            found.append(Match(thing, score, bool(title & weights.keys())))
+    return sorted(found, key=lambda each: -each.score)
+
+
+def is_another(subject: str, text: str, thing: Thing) -> bool:
+    """Whether a name is that of another thing of the same kind: "home insurance" or "car wash" to "car insurance"."""
+    said, known = _weighed(text).keys(), _weighed(f"{thing.title} {thing.said}").keys()
+    for ours in _pairs(subject):
+        for theirs in _pairs(thing.title):
+            for shared, other in ((0, 1), (1, 0)):
+                one, another = ours[other], theirs[other]
+                differ = one not in known and another not in said and not _topics(one) & _topics(another)
+                if ours[shared] == theirs[shared] and differ:
+                    return True
+    return False
+
+
+def _worth(word: str, title: Collection[str], source: Collection[str]) -> float:
+    if word in title:
+        return _IN_TITLE
+    topics = _topics(word)
+    if topics and any(topics & _topics(each) for each in title):
+        return _LIKE_TITLE
+    if word in source:
+        return _IN_SOURCE
+    return _LIKE_SOURCE if topics and any(topics & _topics(each) for each in source) else 0
+
+
+@lru_cache(1024)
+def _pairs(name: str) -> list[tuple[str, str]]:
+    """Return the telling words of a name that stand side by side."""
+    words = [next(iter(terms(each)), "") for each in re.findall(r"[^\W_]+", re.sub(r"['’]s\b", "", name))]
+    return [pair for pair in pairwise(words) if all(pair)]
+
+
+@lru_cache(1024)
+def _weighed(text: str) -> dict[str, float]:
+    """Return the stems of a text's words, each with how much it tells. One that frames many remarks tells little."""
+    frames = model().frames.values()
+    weights = {}
+    for word in keywords(text, 60):
+        for stem in terms(word) if len(word) > 1 else ():
+            weights[stem] = min(1, 2 / (1 + sum(word in frame for frame in frames)))
+    return weights
+
+
+def _topics(stem: str) -> frozenset[int]:
+    return _related().get(stem, frozenset())
+
+
+@cache
+def _related() -> dict[str, frozenset[int]]:
+    """Return for each stem the lines of `related_words.txt` that have it. A line is the words for one matter."""
+    lines: dict[str, set[int]] = {}
+    for number, line in enumerate((ENGLISH / "related_words.txt").read_text("utf-8").splitlines()):
+        for stem in terms(line):
+            lines.setdefault(stem, set()).add(number)
+    return {stem: frozenset(numbers) for stem, numbers in lines.items()}

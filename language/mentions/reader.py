@@ -1,0 +1,158 @@
+"""Reads what a remark tells, with no side effects. It follows `language.reader`, for what is no request."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+from language.arguments import explains_every_word
+from language.en.grammar_words import SENTENCE_OPENERS
+from language.features import words_of
+from language.intents import CHANGES_THING, NO_REQUEST, ChatState, Intent, IntentKind
+from language.matching import terms
+from language.mentions import coming_up, dates, updates
+from language.mentions.classifier import RemarkKind, classify
+from language.mentions.matching import is_another
+from language.mentions.types import Mention, News, Update
+from language.requests import is_question
+
+# The least chance at which a remark is taken for something coming up.
+_WITH_A_DATE, _WITH_NO_DATE, _AS_A_PART = 0.45, 0.9, 0.6
+_MAX_WORDS_AT_ONCE = 55
+_MAX_PARTS = 16
+_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\b(?:[DM]r|Ms|St)\.)(?<!\bMrs\.)\s+|\n+")
+_JOINT = re.compile(r"(?:[,;]\s+|\s(?=(?:and|but|also|oh|plus|anyway|then)\s))", re.IGNORECASE)
+_PASTED = (RemarkKind.NOTICE, RemarkKind.BILL_NOTICE)
+_NEVER_A_NOTE = (RemarkKind.EXPIRY, RemarkKind.DOCUMENT, RemarkKind.OWED, RemarkKind.DEADLINE)
+
+
+def read_news(text: str, state: ChatState) -> list[News]:
+    """Return what a remark tells of things coming up, and of those that are stored. Most remarks tell nothing."""
+    if continued := _continuation(text, state):
+        return [continued]
+    is_long = len(text.split()) > _MAX_WORDS_AT_ONCE
+    whole = _read_one(text, state, _WITH_A_DATE)
+    is_one_matter = next(iter(classify(text))) in (*_PASTED, RemarkKind.MOVED)
+    if whole and is_one_matter:
+        return [whole]
+    parts = _read_parts(text, state)
+    return parts if len(parts) > 1 or (parts and (is_long or not whole)) else [whole] if whole else []
+
+
+def remark_in(intents: Sequence[Intent], state: ChatState) -> str:
+    """Return the part of a message that may be a remark, and not a request that is to be carried out as it stands."""
+    if len(intents) > 1:
+        return "\n".join(each.text for each in intents if each.kind in NO_REQUEST)
+    intent = intents[0]
+    if intent.kind == IntentKind.CRISIS:
+        return ""
+    unplaced = intent.doubt == "kind" or (intent.kind in CHANGES_THING and intent.doubt == "which")
+    if intent.kind in NO_REQUEST or unplaced or (not intent.unmistakable and _continuation(intent.text, state)):
+        return intent.text
+    return intent.text if _is_told_in_passing(intent, state) else ""
+
+
+def _is_told_in_passing(intent: Intent, state: ChatState) -> bool:
+    """Whether what looks like a note to self is a piece of news: "my MOT is on Friday", "insurance due 25th"."""
+    if intent.kind == IntentKind.OCCASION_ADD:
+        return not explains_every_word(intent.kind, intent.text)
+    if intent.kind != IntentKind.NOTE_TO_SELF or coming_up.chance(intent.text) < _AS_A_PART:
+        return False
+    keys, found = [word.key for word in words_of(intent.text)], coming_up.as_mention(intent.text, state.caller)
+    if found.when is None or found.when.day == state.caller.local.date():
+        return False
+    narrated = keys[0] in SENTENCE_OPENERS or bool(_SENTENCE_END.search(intent.text))
+    return narrated or (found.kind in _NEVER_A_NOTE and not found.when.clock and not _starts_with_its_title(found))
+
+
+def _starts_with_its_title(found: Mention) -> bool:
+    """Whether a text is only a task and a day, as "pay rent Friday" is."""
+    timeless = [word for word in words_of(found.said) if word.key.isalnum() and not word.time]
+    return len(timeless) <= len(words_of(found.title))
+
+
+def _read_one(text: str, state: ChatState, least: float) -> News | None:
+    if update := updates.read_update(text, state):
+        return update
+    if (likely := coming_up.chance(text)) < least or (is_question(text) and not _SENTENCE_END.search(text)):
+        return None
+    found = coming_up.as_mention(text, state.caller)
+    if found.when is None:
+        is_open = found.kind in (RemarkKind.PROMISE, RemarkKind.OWED) and likely >= _WITH_NO_DATE
+        return found if is_open and found.title else None
+    if not found.title and likely < _WITH_NO_DATE:
+        return None
+    found = replace(found, title=found.title or coming_up.plain_title(text, state.caller))
+    return _as_correction(found, state) or found
+
+
+def _as_correction(found: Mention, state: ChatState) -> Update | None:
+    """Read a known thing with another date as a move. Another visit to the dentist is a thing of its own."""
+    assert found.when
+    for thing in (each for each in state.things if each.mentioned and not each.repeat):
+        ours, theirs = terms(found.title), terms(thing.title)
+        same = bool(ours) and (ours <= theirs or theirs <= ours) and not is_another(found.title, found.said, thing)
+        if same and (thing.at is None or thing.at.astimezone(state.caller.zone).date() != found.when.day):
+            certain = thing.at is None or (ours == theirs and not thing.happens)
+            if certain or classify(found.said)[RemarkKind.MOVED] >= 0.1:
+                return Update("move", (thing,), certain, found.when)
+    return None
+
+
+def _continuation(text: str, state: ChatState) -> News | None:
+    """Read a date together with the message before it, if that named something and gave none."""
+    if not state.previous or is_question(state.previous) or len(text.split()) > _MAX_WORDS_AT_ONCE / 2:
+        return None
+    only_a_date = classify(text)[RemarkKind.DATE_ONLY]
+    if (due := coming_up.date_of(text, RemarkKind.DATE_ONLY, state.caller)) is None:
+        return None
+    before = coming_up.as_mention(state.previous, state.caller)
+    if before.when or (coming_up.chance(state.previous) < 0.25 and only_a_date < 0.5):
+        return None
+    if only_a_date < 0.03 and coming_up.as_mention(text, state.caller).title:
+        return None
+    together = f"{state.previous.rstrip('. ')}. {text}"
+    if coming_up.chance(together) + classify(together)[RemarkKind.DATE_ONLY] < 0.3:
+        return None
+    kind = coming_up.likeliest_kind(together)
+    title = before.title or coming_up.title_of(together, kind) or coming_up.plain_title(state.previous, state.caller)
+    found = Mention(kind, title, together, due, before.lead_days)
+    return _as_correction(found, state) or found
+
+
+def _read_parts(text: str, state: ChatState) -> list[News]:
+    """Read a message that tells of several things, or rambles around one."""
+    parts = [piece for sentence in _SENTENCE_END.split(text) for piece in _pieces(sentence) if piece.strip()]
+    found: list[News] = []
+    unused = ""
+    for part in parts[:_MAX_PARTS] if len(parts) > 1 else ():
+        news = _read_one(part, state, _AS_A_PART)
+        leans_back = classify(part)[RemarkKind.DATE_ONLY] >= 0.1 or not _stands_alone(news, state)
+        if unused and leans_back and dates.day_phrases(part):  # "The form came. They want it back by Friday."
+            news = _read_one(f"{unused} {part}", state, _AS_A_PART)
+        if stands := _stands_alone(news, state):
+            assert news
+            found.append(news)
+        unused = "" if stands else part
+    return found
+
+
+def _stands_alone(news: News | None, state: ChatState) -> bool:
+    if isinstance(news, Mention):
+        return news.when is not None and bool(coming_up.as_mention(news.said, state.caller).title)
+    return news is not None and news.sure
+
+
+def _pieces(sentence: str) -> Iterator[str]:
+    """Cut a sentence between its days, and a run-on one into stretches that the classifier can take in."""
+    days, cuts, end = dates.day_phrases(sentence), [0], 0
+    joints = [each.end() for each in _JOINT.finditer(sentence)]
+    for one, other in pairwise(days):
+        end = sentence.find(one, end) + len(one)
+        cuts += [at for at in joints if end <= at <= sentence.find(other, end)][:1]
+    for start, stop in pairwise([*cuts, len(sentence)]):
+        for at in joints:
+            if start < at < stop and len(sentence[start:at].split()) > 15 < len(sentence[start:stop].split()) - 25:
+                yield sentence[start:at]
+                start = at
+        yield sentence[start:stop]

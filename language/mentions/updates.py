@@ -1,0 +1,95 @@
+"""Reads a remark as news that a stored thing has moved, is done or is off."""
+
+from datetime import date
+
+from language.intents import ChatState, Thing
+from language.mentions import coming_up, dates
+from language.mentions.classifier import RemarkKind, classify, marked
+from language.mentions.matching import Match, matches
+from language.mentions.types import Change, Mention, News, Update
+from language.requests import is_question
+
+_CHANGES: dict[RemarkKind, Change] = {
+    RemarkKind.MOVED: "move",
+    RemarkKind.DONE: "finish",
+    RemarkKind.CANCELLED: "cancel",
+}
+_WORTH_A_LOOK = 0.03
+_FITS, _MAY_FIT = 0.6, 0.25  # Scores of a match.
+_CLEAR_LEAD = 0.6  # A second match has to score less than this share of the first.
+_EVIDENCE = 6  # How much likelier a change is if the remark names something that is open.
+_SURE, _WORTH_ASKING = 0.8, 0.45
+_MAX_ASKED = 3
+
+
+def chance(text: str) -> float:
+    odds = classify(text)
+    return sum(odds[kind] for kind in _CHANGES)
+
+
+def may_be_one(text: str) -> bool:
+    return chance(text) >= _WORTH_A_LOOK and not is_question(text)
+
+
+def read_update(text: str, state: ChatState) -> News | None:
+    """Return the change that a remark reports. A move of something unknown is a new mention."""
+    if not may_be_one(text):
+        return None
+    odds, likely = classify(text), chance(text)
+    kind = next(each for each in odds if each in _CHANGES)
+    if kind == RemarkKind.MOVED and not _has_new_time(text, state):
+        kind = next(each for each in odds if each in _CHANGES and each != RemarkKind.MOVED)
+        likely -= odds[RemarkKind.MOVED]
+    roles, things = marked(text, kind), [each for each in state.things if _applies(kind, each, state)]
+    found = matches(text, " ".join(roles["what"]), _old_day(text, kind, state), things, state.caller)
+    best = found[0].score if found else 0
+    weight = _EVIDENCE if best >= _FITS else 1
+    likely = likely * weight / (likely * weight + 1 - likely)
+    close = [each for each in found if each.score >= max(_MAY_FIT, best * _CLEAR_LEAD)][:_MAX_ASKED]
+    if likely < _WORTH_ASKING:
+        return None
+    if not close and not roles["what"] and state.last in things and state.last:  # "That's sorted now".
+        close = [Match(state.last, _FITS if state.quoting else _MAY_FIT, named=False)]
+    sure = likely >= _SURE and len(close) == 1 and close[0].score >= _FITS and _is_safe(close[0], odds[kind])
+    if kind == RemarkKind.MOVED:
+        return _move(text, [each.thing for each in close], things, state, sure=sure)
+    return Update(_CHANGES[kind], tuple(each.thing for each in close), sure) if close else None
+
+
+def _is_safe(match: Match, odds: float) -> bool:
+    """Whether a thing may be changed with no tap. One that the user asked for has to be named outright."""
+    return match.thing.mentioned or (match.named and odds >= _WORTH_ASKING and match.thing.kind == "commitment")
+
+
+def _move(text: str, close: list[Thing], things: list[Thing], state: ChatState, *, sure: bool) -> News | None:
+    pieces = marked(text, RemarkKind.MOVED)["when"] or dates.day_phrases(text)[-1:]
+    target = dates.new_date(pieces, text, state.caller, close[0].at if close else None)
+    if target is None or (close and (sure or len(close) == 1)):
+        return target and Update("move", tuple(close), sure, target)
+    title = coming_up.title_of(text, RemarkKind.MOVED)
+    if title and not close:
+        return Mention(RemarkKind.EVENT, title, text, target)
+    asked = close or [each for each in things if each.mentioned and each.happens][:_MAX_ASKED]
+    return Update("move", tuple(asked), False, target) if asked else None
+
+
+def _has_new_time(text: str, state: ChatState) -> bool:
+    pieces = marked(text, RemarkKind.MOVED)["when"] or dates.day_phrases(text)[-1:]
+    return dates.new_date(pieces, text, state.caller, state.caller.now) is not None
+
+
+def _old_day(text: str, kind: RemarkKind, state: ChatState) -> date | None:
+    """Return the day that a remark says the thing was on. In one that calls it off, that is any day it names."""
+    pieces = marked(text, kind)["old"] or (dates.day_phrases(text)[:1] if kind == RemarkKind.CANCELLED else [])
+    found = dates.date_in(pieces, text, state.caller)
+    return found.day if found else None
+
+
+def _applies(kind: RemarkKind, thing: Thing, state: ChatState) -> bool:
+    """Whether such news can be of a thing. "Booked the dentist" does not finish a visit that is still to come."""
+    if thing.kind != "commitment":
+        return thing.kind == "reminder" and not thing.repeat and kind != RemarkKind.DONE
+    if thing.repeat:
+        return False
+    ahead = thing.at is not None and thing.at.astimezone(state.caller.zone).date() > state.caller.local.date()
+    return not (kind == RemarkKind.DONE and thing.happens and ahead)

@@ -1,0 +1,58 @@
+"""Takes up what reflection's model says that the user has coming up or has dealt with. It adds to the reader."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from datetime import datetime
+
+from actions.action import Result
+from actions.commitments import finish_commitment
+from actions.context import ActionContext
+from actions.mentions import note_mention
+from agenda.commitments import service, wording
+from core.errors import Refusal
+from core.notification import Notification
+from language.intents import Thing
+from language.keywords import looks_english
+from language.mentions import coming_up, updates
+from language.mentions.classifier import RemarkKind
+from language.mentions.matching import matches
+from language.requests import is_question
+from storage import commitments
+from storage.commitments import Commitment
+from storage.history import HistoryLine
+
+# Small models say yes. These are the reader's chances below which an English message can't mean what they say.
+_MAY_BE_COMING_UP, _MAY_BE_DONE = 0.02, 0.1
+
+
+async def note(ctx: ActionContext, words: str, due_at: datetime | None, line: HistoryLine, source: range) -> None:
+    """Keep a follow-up and send its receipt, unless the reader has dealt with it or plainly finds none there."""
+    if due_at and looks_english(line.text) and coming_up.chance(line.text) < _MAY_BE_COMING_UP:
+        return
+    found = wording.mention(words, due_at, replace(ctx.caller, now=line.at), source)
+    read = await commitments.mentioned_at(ctx.db, ctx.user_id, line.at)
+    if not any(each.source != source and (due_at is None or each.due_at == due_at) for each in read):
+        with suppress(Refusal):
+            await _show(ctx, await note_mention(ctx, found))
+
+
+async def finish(ctx: ActionContext, ids: Sequence[int], lines: Sequence[HistoryLine]) -> None:
+    """Close the mentions that the model calls dealt with, each with Undo, if the user's own words bear that out."""
+    own = [each for each in lines if each.role == "user" and not each.forwarded and not is_question(each.text)]
+    for mention in await service.watched(ctx.db, ctx.caller) if ids else ():
+        later = [each.text for each in own if each.at > mention.at]
+        if mention.id in ids and any(_may_close(ctx, text, mention) for text in later):
+            await _show(ctx, await finish_commitment(ctx, mention.id))
+
+
+def _may_close(ctx: ActionContext, text: str, mention: Commitment) -> bool:
+    if not looks_english(text):
+        return True
+    thing = Thing("commitment", mention.id, mention.title, said=mention.said)
+    subject = coming_up.title_of(text, RemarkKind.DONE)
+    return updates.chance(text) >= _MAY_BE_DONE and bool(matches(text, subject, None, [thing], ctx.caller))
+
+
+async def _show(ctx: ActionContext, result: Result[Commitment]) -> None:
+    await ctx.services.notify(ctx.caller, Notification("notice", result.receipt, result.about))
