@@ -4,7 +4,7 @@ import json
 import math
 import zlib
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache, lru_cache
@@ -29,8 +29,10 @@ class Task(Generic[K]):
     roles: tuple[str, ...]
     untagged: frozenset[K]  # The kinds that have no arguments.
     features: Callable[[Sequence[Word]], list[set[str]]]
+    word_features: Callable[[Sequence[Word], str, Collection[str], Collection[str]], list[list[str]]]
     fit: float = 1  # How closely the classifier follows its examples (an SVM's C).
     sharpness: float = 6  # Turns its margins into probabilities that suit its errors on held-out examples.
+    forgetfulness: float = 0.15  # The share of features that the tagger is denied in training, so it leans on none.
 
     @property
     def tags(self) -> tuple[str, ...]:
@@ -38,7 +40,15 @@ class Task(Generic[K]):
 
 
 ENGLISH = Path(__file__).parent / "en"
-REQUESTS = Task(ENGLISH / "examples", ENGLISH / "weights.zip", IntentKind, get_args(Role), NO_REQUEST, message_features)
+REQUESTS = Task(
+    ENGLISH / "examples",
+    ENGLISH / "weights.zip",
+    IntentKind,
+    get_args(Role),
+    NO_REQUEST,
+    message_features,
+    word_features,
+)
 
 
 def feature_id(feature: str) -> int:
@@ -98,9 +108,13 @@ class Model(Generic[K]):
         """Whether a word is in enough of the examples to have a weight."""
         return any(self.intents.total([word]))
 
-    def tag(self, words: Sequence[Word], kind: str) -> list[str]:
-        """Return for each word its role in a request of some kind, or BEFORE or AFTER."""
-        scores = [self.tags.total(each) for each in word_features(words, kind, self.frames[kind], self.common)]
+    def tag(self, words: Sequence[Word], kind: str, favour: int = 0) -> list[str]:
+        """Return for each word its role in a message of some kind, or BEFORE or AFTER. `favour` is added to "what"."""
+        scores = [
+            self.tags.total(each) for each in self.task.word_features(words, kind, self.frames[kind], self.common)
+        ]
+        for row in scores:
+            row[self.task.tags.index("what")] += favour
         moves = [self.tags.total(move_features(kind, previous)) for previous in (*self.task.tags, "^")]
         return [self.task.tags[each] for each in best_path(scores, moves)]
 

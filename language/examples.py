@@ -6,7 +6,7 @@ from hashlib import sha256
 from typing import Any
 
 from language.classifier import AFTER, BEFORE, REQUESTS, Task
-from language.features import Word, word_features, words_of
+from language.features import Word, words_of
 from language.intents import IntentKind
 from language.mentions.classifier import COMING_UP, MENTIONS, RemarkKind
 
@@ -67,6 +67,6 @@ def fingerprint(task: Task[Any], examples: list[Example]) -> str:
     digest = sha256(repr(examples).encode())
     for example in examples[::10]:
         words = words_of(example.text)
-        features = [*map(sorted, task.features(words)), *word_features(words, example.kind, (), ())]
+        features = [*map(sorted, task.features(words)), *task.word_features(words, example.kind, (), ())]
         digest.update(repr(features).encode())
     return digest.hexdigest()

@@ -15,13 +15,12 @@ from sklearn.svm import LinearSVC
 from language import classifier
 from language.classifier import AFTER, BEFORE, REQUESTS, K, Model, Task, WeightTable, feature_id
 from language.examples import Example, fingerprint, training_examples
-from language.features import word_features, words_of
+from language.features import words_of
 from language.mentions.classifier import MENTIONS
 
 _MIN_EXAMPLES = 3  # A feature or a framing word has to be in this many.
 _SMALLEST_WEIGHT = 2  # Of 127. Dropping smaller ones keeps the file small.
 _TAGGER_ROUNDS = 8
-_FORGETFULNESS = 0.15  # The share of features that the tagger is denied in training, so that it leans on no one word.
 
 
 def train(task: Task[K], examples: list[Example]) -> Model[K]:
@@ -29,7 +28,7 @@ def train(task: Task[K], examples: list[Example]) -> Model[K]:
     tagged = [each for each in examples if each.kind not in task.untagged]
     frames = {kind.value: _framing_words([each for each in tagged if each.kind == kind]) for kind in kinds}
     common = frozenset().union(*frames.values())
-    tags = _train_tagger(task.tags, tagged, frames, common)
+    tags = _train_tagger(task, tagged, frames, common)
     return Model(task, kinds, biases, scale, intents, tags, frames, common, fingerprint(task, examples))
 
 
@@ -57,10 +56,11 @@ def _framing_words(examples: list[Example]) -> frozenset[str]:
 
 
 def _train_tagger(
-    tags: Sequence[str], examples: list[Example], frames: Mapping[str, frozenset[str]], common: frozenset[str]
+    task: Task[K], examples: list[Example], frames: Mapping[str, frozenset[str]], common: frozenset[str]
 ) -> WeightTable:
     """Train an averaged structured perceptron."""
     row_of: dict[int, int] = {}
+    tags = task.tags
 
     def rows(features: list[list[str]]) -> Any:
         return np.array([[row_of.setdefault(feature_id(name), len(row_of)) for name in each] for each in features])
@@ -69,20 +69,23 @@ def _train_tagger(
     cases = []
     for each in examples:
         words = words_of(each.text)
-        features = rows(word_features(words, each.kind, frames[each.kind], common))
+        features = rows(task.word_features(words, each.kind, frames[each.kind], common))
         cases.append((features, moves[each.kind], [tags.index(tag) for tag in each.tags(words)]))
     weights, drift = np.zeros((len(row_of), len(tags))), np.zeros((len(row_of), len(tags)))
     order, chance, step = random.Random(0), np.random.default_rng(0), 0
     for _ in range(_TAGGER_ROUNDS):
         for features, move_rows, right in order.sample(cases, len(cases)):
             step += 1
-            features = features[:, chance.random(features.shape[1]) > _FORGETFULNESS]
+            features = features[:, chance.random(features.shape[1]) > task.forgetfulness]
             guess = classifier.best_path(weights[features].sum(1).tolist(), weights[move_rows].sum(1).tolist())
             for path, sign in ((right, 1), (guess, -1)) if guess != right else ():
                 used = np.hstack([features, move_rows[[-1, *path[:-1]]]]), np.array(path)[:, None]
                 np.add.at(weights, used, sign)
                 np.add.at(drift, used, sign * step)
-    return _weight_table(list(row_of), weights - drift / step, 1)[0]
+    uses = np.bincount(
+        np.concatenate([np.append(each.ravel(), moved) for each, moved, _ in cases]), minlength=len(row_of)
+    )
+    return _weight_table(list(row_of), (weights - drift / step) * (uses > 1)[:, None], 1)[0]
 
 
 def _weight_table(ids: Sequence[int], weights: Any, smallest: int) -> tuple[WeightTable, float]:

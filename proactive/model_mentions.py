@@ -51,7 +51,7 @@ def _may_close(ctx: ActionContext, text: str, mention: Commitment) -> bool:
         return True
     thing = Thing("commitment", mention.id, mention.title, said=mention.said)
     subject = coming_up.title_of(text, RemarkKind.DONE)
-    return updates.chance(text) >= _MAY_BE_DONE and bool(matches(text, subject, None, [thing], ctx.caller))
+    return updates.chance(text) >= _MAY_BE_DONE and bool(matches(text, subject, (), [thing], ctx.caller))
 
 
 async def _show(ctx: ActionContext, result: Result[Commitment]) -> None:

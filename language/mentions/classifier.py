@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from enum import StrEnum, auto
 from functools import cache, lru_cache
-from itertools import groupby, pairwise
+from itertools import groupby
 
 from language.classifier import ENGLISH, Model, Task, load
-from language.en.grammar_words import SMALL_WORDS
-from language.features import Word, message_features, words_of
+from language.features import Word, words_of
+from language.mentions.features import remark_features, remark_word_features
 
 
 class RemarkKind(StrEnum):
@@ -44,39 +44,18 @@ COMING_UP = _kinds("event big_event notice bill_notice deadline expiry document 
 NOTHING_TO_TRACK = _kinds("others wish declined not_yet past chat")
 
 
-def _features(words: Sequence[Word]) -> list[set[str]]:
-    """Return a remark's words, pairs, words near a time, sentence shapes and letter groups."""
-    keys = [key for key, _ in groupby(word.time or word.key for word in words)]
-    near = {
-        f"{'left' if other < at else 'right'} {keys[other]}"
-        for at, key in enumerate(keys)
-        if key.startswith("<")
-        for other in range(max(0, at - 4), min(len(keys), at + 3))
-        if other != at
-    }
-    near |= {f"first {key}" for key in keys[:3]} | {f"time {word.key}" for word in words if word.time}
-    outline = ["^", *(key for key, _ in groupby(map(_shape, words))), "$"]
-    shapes = {f"shape {outline[at : at + size]}" for size in (2, 3) for at in range(len(outline) - size + 1)}
-    pairs = {f"{one} {other}" for one, other in pairwise(["^", *keys, "$"])}
-    return [set(keys), pairs, near, shapes, message_features(words)[1]]
-
-
-def _shape(word: Word) -> str:
-    """Return a small word as it is, and of any other only its class. So "my sister is" is like "my uncle is"."""
-    if word.time or word.key in SMALL_WORDS or not word.key.isalnum():
-        return word.time or word.key
-    ending = next((each for each in ("ed", "ing") if word.key.endswith(each) and len(word.key) > 4), "")
-    return f"-{ending}" if ending else "Name" if word.capital else "word"
-
-
+_FAVOUR = 20  # A title with a word too many is better than one with a word too few.
 MENTIONS = Task(
     ENGLISH / "mentions",
     ENGLISH / "mention_weights.zip",
     RemarkKind,
     ("what", "who", "when", "old", "lead"),
     NOTHING_TO_TRACK,
-    _features,
-    fit=0.25,
+    remark_features,
+    remark_word_features,
+    fit=0.3,
+    sharpness=4.5,
+    forgetfulness=0.3,
 )
 
 
@@ -92,18 +71,35 @@ def classify(text: str) -> dict[RemarkKind, float]:
 
 
 @lru_cache(32)
-def marked(text: str, kind: RemarkKind) -> dict[str, list[str]]:
-    """Return the stretches of a text that play each role in a remark of some kind. A time phrase is never cut."""
+def marked(text: str, kind: RemarkKind, *, insist: bool = False) -> dict[str, list[str]]:
+    """Return the stretches of a text that play each role in a remark of some kind. A time phrase is never cut.
+
+    With `insist`, it looks harder for a subject where it finds none.
+    """
     words = words_of(text)
-    tags = model().tag(words, kind)
+    tags = model().tag(words, kind, _FAVOUR)
+    if "what" not in tags and insist:
+        tags = model().tag(words, kind, 4 * _FAVOUR)
     for _, some in groupby(range(len(words)), lambda at: words[at].time):
         phrase = [at for at in some if words[at].time]
         roles = {tags[at] for at in phrase} & {"when", "old"}
         for at in phrase if len(roles) == 1 else ():
             tags[at] = next(iter(roles))
+    for at in range(1, len(words)):  # Nor is a word such as "five-a-side" or "3,460".
+        if words[at - 1].end == words[at].start and _is_one_word(words, at) and "what" in tags[at - 1 : at + 1]:
+            start = at
+            while start and words[start - 1].end == words[start].start:
+                start -= 1
+            tags[start : at + 1] = ["what"] * (at + 1 - start)
     found: dict[str, list[str]] = {role: [] for role in MENTIONS.roles}
     for role, stretch in groupby(zip(words, tags, strict=True), lambda each: each[1]):
         first, *rest = (word for word, _ in stretch)
         if role in found and (piece := text[first.start : (rest or [first])[-1].end].strip(' \n,.;:!?"“”()-')):
             found[role].append(" ".join(piece.split()))
     return found
+
+
+def _is_one_word(words: Sequence[Word], at: int) -> bool:
+    """Whether a token goes on with the word before it, and is no closing mark."""
+    goes_on = at + 1 < len(words) and words[at].end == words[at + 1].start and words[at + 1].key.isalnum()
+    return not words[at].time and (words[at].key.isalnum() or goes_on)

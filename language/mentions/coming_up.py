@@ -14,7 +14,7 @@ from language.mentions.types import Mention
 
 _MAX_TITLE_LENGTH = 70
 _FURTHEST = timedelta(days=400)
-_ARTICLE = re.compile(r"^(?:(?:my|our|the|an?|your|that|this)\s+)+", re.IGNORECASE)
+_ARTICLE = re.compile(r"^(?:(?:my|me|our|the|an?|your|that|this)\s+)+", re.IGNORECASE)
 
 
 def chance(text: str) -> float:
@@ -49,9 +49,9 @@ def date_of(text: str, kind: RemarkKind, speaker: Caller) -> dates.When | None:
     return later.pop() if len(later) == 1 else None
 
 
-def title_of(text: str, kind: RemarkKind) -> str:
+def title_of(text: str, kind: RemarkKind, *, insist: bool = False) -> str:
     """Return a remark's subject in its own words, with whom it is with."""
-    roles = marked(text, kind)
+    roles = marked(text, kind, insist=insist)
     what, who = (_ARTICLE.sub("", " ".join(roles[role][:2])) for role in ("what", "who"))
     who = who if terms(who) - terms(what) else ""
     title = f"{what} ({who})" if keywords(what) and who else what if keywords(what) else who
@@ -59,8 +59,10 @@ def title_of(text: str, kind: RemarkKind) -> str:
 
 
 def plain_title(text: str, speaker: Caller) -> str:
-    """Return a title for a remark in which no subject could be marked: its start, without the time."""
-    return _capitalised(_ARTICLE.sub("", when.read(text, speaker, deadline=True).task or text))
+    """Return a title for a remark with no plain subject: the likeliest words, or else its start without the time."""
+    return title_of(text, likeliest_kind(text), insist=True) or _capitalised(
+        _ARTICLE.sub("", when.read(text, speaker, deadline=True).task or text)
+    )
 
 
 def _capitalised(title: str) -> str:

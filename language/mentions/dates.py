@@ -113,6 +113,8 @@ def _gathered(found: Sequence[PhraseMatch]) -> Slots:
     delay = next((each for each in every if isinstance(each, parts.Delay)), None)
     times = next((each for each in every if isinstance(each, parts.Times)), None)
     day_parts = next((each for each in every if isinstance(each, parts.DayParts)), None)
+    if day == parts.Week(0) and not weekday:
+        day = parts.Week(0, (4, 6))  # "This week" ends on Friday, unless that has gone.
     if weekday and isinstance(day, parts.Week) and not day.days:
         day = parts.Week(day.ahead, (weekday.day,))
     if day or (delay and weekday and delay.length.days % 7):
@@ -135,6 +137,8 @@ def _plain_parts(found: Sequence[PhraseMatch]) -> Iterator[object]:
 def _resolve(slots: Slots, text: str, speaker: Caller) -> When | None:
     said = set(keywords(text, None))
     leaning: Literal["pm"] | None = "pm" if said & time_words.EVENING_TASKS else None
+    if slots.day == parts.Week(0, (4, 6)) and speaker.local.weekday() == 6:  # On a Sunday it is the week to come.
+        slots = replace(slots, day=parts.Week(1, (4,)))
     orders: Sequence[DateOrder] = [speaker.date_order] if speaker.date_order else get_args(DateOrder)
     day = replace(slots.day, weekday=None) if isinstance(slots.day, parts.Dates) else slots.day
     for attempt in (slots, replace(slots, day=day), replace(slots, day=day, times=None, day_parts=None)):

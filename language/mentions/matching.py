@@ -17,6 +17,7 @@ from language.mentions.classifier import model
 # What one word of a remark is worth, by where the thing has it. A word that is not marked as the subject counts less.
 _IN_TITLE, _LIKE_TITLE, _IN_SOURCE, _LIKE_SOURCE = 1, 0.7, 0.6, 0.25
 _UNMARKED = 0.7
+_TELLING = 0.4
 _SAME_DAY, _OTHER_DAY = 0.7, -0.3
 
 
@@ -24,13 +25,13 @@ _SAME_DAY, _OTHER_DAY = 0.7, -0.3
 class Match:
     thing: Thing
     score: float  # About 1 for each telling word in common.
-    named: bool  # The remark has a word of the title itself.
+    named: bool  # The remark's subject has a word of the title, or is like one and on the same day.
 
 
-def matches(text: str, subject: str, day: date | None, things: Sequence[Thing], caller: Caller) -> list[Match]:
+def matches(text: str, subject: str, days: Collection[date], things: Sequence[Thing], caller: Caller) -> list[Match]:
     """Return how well each thing fits a remark, best first, leaving out those that it tells apart from its subject.
 
-    `subject` is the remark's own name for the thing, and `day` the day that it says the thing was on.
+    `subject` is the remark's own name for the thing, and `days` those that it says the thing was on.
     """
     marked = terms(subject)
     weights = {word: weight * (1 if word in marked else _UNMARKED) for word, weight in _weighed(text).items()}
@@ -39,10 +40,11 @@ def matches(text: str, subject: str, day: date | None, things: Sequence[Thing], 
         title, source = terms(thing.title), _weighed(thing.said).keys()
         scores = sorted((weight * _worth(word, title, source) for word, weight in weights.items()), reverse=True)
         score = sum(each / rank for rank, each in enumerate(scores[:4], 1))
-        if day and thing.at:
-            score += _SAME_DAY if thing.at.astimezone(caller.zone).date() == day else _OTHER_DAY
+        same_day = thing.at is not None and thing.at.astimezone(caller.zone).date() in days
+        named = any(weights.get(word, 0) >= _TELLING for word in marked & title) or (same_day and score >= _LIKE_SOURCE)
+        score += _SAME_DAY if same_day else _OTHER_DAY if days and thing.at else 0
         if not (score > 0 and is_another(subject, text, thing)):
-            found.append(Match(thing, score, bool(title & weights.keys())))
+            found.append(Match(thing, score, named))
     return sorted(found, key=lambda each: -each.score)
 
 
@@ -64,7 +66,9 @@ def _worth(word: str, title: Collection[str], source: Collection[str]) -> float:
         return _IN_TITLE
     topics = _topics(word)
     if topics and any(topics & _topics(each) for each in title):
-        return _LIKE_TITLE
+        return max(
+            _LIKE_TITLE * len(topics) ** -0.3, _IN_SOURCE if word in source else 0
+        )  # Less, if it has many senses.
     if word in source:
         return _IN_SOURCE
     return _LIKE_SOURCE if topics and any(topics & _topics(each) for each in source) else 0

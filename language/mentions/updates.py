@@ -1,6 +1,6 @@
 """Reads a remark as news that a stored thing has moved, is done or is off."""
 
-from datetime import date
+from datetime import date, datetime, timedelta
 
 from language.intents import ChatState, Thing
 from language.mentions import coming_up, dates
@@ -37,11 +37,11 @@ def read_update(text: str, state: ChatState) -> News | None:
         return None
     odds, likely = classify(text), chance(text)
     kind = next(each for each in odds if each in _CHANGES)
-    if kind == RemarkKind.MOVED and not _has_new_time(text, state):
+    if kind == RemarkKind.MOVED and not _new_time(text, state, state.caller.now):
         kind = next(each for each in odds if each in _CHANGES and each != RemarkKind.MOVED)
         likely -= odds[RemarkKind.MOVED]
     roles, things = marked(text, kind), [each for each in state.things if _applies(kind, each, state)]
-    found = matches(text, " ".join(roles["what"]), _old_day(text, kind, state), things, state.caller)
+    found = matches(text, ", ".join(roles["what"] + roles["who"]), _old_days(text, kind, state), things, state.caller)
     best = found[0].score if found else 0
     weight = _EVIDENCE if best >= _FITS else 1
     likely = likely * weight / (likely * weight + 1 - likely)
@@ -49,23 +49,34 @@ def read_update(text: str, state: ChatState) -> News | None:
     if likely < _WORTH_ASKING:
         return None
     if not close and not roles["what"] and state.last in things and state.last:  # "That's sorted now".
-        close = [Match(state.last, _FITS if state.quoting else _MAY_FIT, named=False)]
+        close = [Match(state.last, _FITS if state.quoting else _MAY_FIT, named=state.quoting)]
+    if not close and kind == RemarkKind.CANCELLED and odds[kind] >= _SURE:
+        close = _only_outing(found, state)
     sure = likely >= _SURE and len(close) == 1 and close[0].score >= _FITS and _is_safe(close[0], odds[kind])
     if kind == RemarkKind.MOVED:
         return _move(text, [each.thing for each in close], things, state, sure=sure)
     return Update(_CHANGES[kind], tuple(each.thing for each in close), sure) if close else None
 
 
+def _only_outing(found: list[Match], state: ChatState) -> list[Match]:
+    """Return the event of the next few days, if there is just one. What is called off is most often that."""
+    soon = state.caller.now + timedelta(days=5)
+    events = [each for each in found if each.thing.mentioned and each.thing.happens and each.score >= 0]
+    events = [each for each in events if each.thing.at and state.caller.now < each.thing.at < soon]
+    return events if len(events) == 1 else []
+
+
 def _is_safe(match: Match, odds: float) -> bool:
-    """Whether a thing may be changed with no tap. One that the user asked for has to be named outright."""
-    return match.thing.mentioned or (match.named and odds >= _WORTH_ASKING and match.thing.kind == "commitment")
+    """Whether a thing may be changed with no tap. It takes more where the user has asked for it."""
+    return match.named and match.thing.kind == "commitment" and odds >= (0.3 if match.thing.mentioned else _SURE)
 
 
 def _move(text: str, close: list[Thing], things: list[Thing], state: ChatState, *, sure: bool) -> News | None:
-    pieces = marked(text, RemarkKind.MOVED)["when"] or dates.day_phrases(text)[-1:]
-    target = dates.new_date(pieces, text, state.caller, close[0].at if close else None)
-    if target is None or (close and (sure or len(close) == 1)):
-        return target and Update("move", tuple(close), sure, target)
+    target = _new_time(text, state, close[0].at if close else None)
+    if target is None:
+        return None
+    if len(close) == 1:
+        return Update("move", tuple(close), sure, target)
     title = coming_up.title_of(text, RemarkKind.MOVED)
     if title and not close:
         return Mention(RemarkKind.EVENT, title, text, target)
@@ -73,16 +84,20 @@ def _move(text: str, close: list[Thing], things: list[Thing], state: ChatState, 
     return Update("move", tuple(asked), False, target) if asked else None
 
 
-def _has_new_time(text: str, state: ChatState) -> bool:
+def _old_days(text: str, kind: RemarkKind, state: ChatState) -> set[date]:
+    """Return the days that a remark says the thing was on: any that it names, apart from a move's new one."""
+    pieces, named = marked(text, kind)["old"], dates.day_phrases(text)
+    pieces = pieces or {RemarkKind.CANCELLED: named[:1], RemarkKind.MOVED: named[:-1][:1]}.get(kind, [])
+    if (found := dates.date_in(pieces, text, state.caller)) is None:
+        return set()
+    return {found.day, found.day + timedelta(days="weekend" in pieces[0].casefold())}
+
+
+def _new_time(text: str, state: ChatState, current: datetime | None) -> dates.When | None:
+    """Return where a move goes to. Of two days, that is the second."""
     pieces = marked(text, RemarkKind.MOVED)["when"] or dates.day_phrases(text)[-1:]
-    return dates.new_date(pieces, text, state.caller, state.caller.now) is not None
-
-
-def _old_day(text: str, kind: RemarkKind, state: ChatState) -> date | None:
-    """Return the day that a remark says the thing was on. In one that calls it off, that is any day it names."""
-    pieces = marked(text, kind)["old"] or (dates.day_phrases(text)[:1] if kind == RemarkKind.CANCELLED else [])
-    found = dates.date_in(pieces, text, state.caller)
-    return found.day if found else None
+    days = [at for at, each in enumerate(pieces) if dates.day_phrases(each)]
+    return dates.new_date(pieces[days[-1] :] if len(days) > 1 else pieces, text, state.caller, current)
 
 
 def _applies(kind: RemarkKind, thing: Thing, state: ChatState) -> bool:
