@@ -63,7 +63,7 @@ async def _plain_words(turn: Turn, said: TextMessage, intents: list[Intent], sta
                 turn.reply(failure, kept=False)
             return False
         intents = read(said.text, state := await chat_state(turn, said, None))  # Things may have changed meanwhile.
-    if len(intents) > 1 and requested:
+    if len(intents) > 1 and any(each.kind not in NO_REQUEST and each.doubt != "kind" for each in intents):
         await carry_out.carry_out(turn, intents, state)
         await _follow_remark(turn, said, intents, state)
     elif await _follow_remark(turn, said, intents, state):
@@ -75,7 +75,7 @@ async def _plain_words(turn: Turn, said: TextMessage, intents: list[Intent], sta
 
 async def _follow_remark(turn: Turn, said: TextMessage, intents: list[Intent], state: ChatState) -> bool:
     """Act on what the message tells in passing, and return whether it told anything."""
-    remark = remark_in(intents, state)
+    remark = remark_in(said.text.strip(), intents, state)
     return bool(remark) and await mentions.follow(turn, remark, await chat_state(turn, said, None, whole=True))
 
 

@@ -30,9 +30,13 @@ class Task(Generic[K]):
     untagged: frozenset[K]  # The kinds that have no arguments.
     features: Callable[[Sequence[Word]], list[set[str]]]
     word_features: Callable[[Sequence[Word], str, Collection[str], Collection[str]], list[list[str]]]
+    loose_dates: bool = False
     fit: float = 1  # How closely the classifier follows its examples (an SVM's C).
     sharpness: float = 6  # Turns its margins into probabilities that suit its errors on held-out examples.
     forgetfulness: float = 0.15  # The share of features that the tagger is denied in training, so it leans on none.
+
+    def words(self, text: str) -> list[Word]:
+        return words_of(text, loosely=self.loose_dates)
 
     @property
     def tags(self) -> tuple[str, ...]:

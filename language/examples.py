@@ -6,11 +6,11 @@ from hashlib import sha256
 from typing import Any
 
 from language.classifier import AFTER, BEFORE, REQUESTS, Task
-from language.features import Word, words_of
+from language.features import Word
 from language.intents import IntentKind
 from language.mentions.classifier import COMING_UP, MENTIONS, RemarkKind
 
-_EVERY_NTH_REMARK = 2
+_EVERY_NTH_REMARK = 5
 _MIN_REMARK_WORDS = 8  # A shorter one may well be a request too: "paid the rent".
 _ARGUMENT = re.compile(r"\{(\w+): ([^{}]+)\}")
 
@@ -66,7 +66,7 @@ def fingerprint(task: Task[Any], examples: list[Example]) -> str:
     """Return a digest of the examples, and of the features of a sample, which shows when the weights are stale."""
     digest = sha256(repr(examples).encode())
     for example in examples[::10]:
-        words = words_of(example.text)
+        words = task.words(example.text)
         features = [*map(sorted, task.features(words)), *task.word_features(words, example.kind, (), ())]
         digest.update(repr(features).encode())
     return digest.hexdigest()

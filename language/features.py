@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from language.when import parts
 from language.when.reading import scanned
-from language.when.scan import PhraseMatch
+from language.when.scan import PhraseMatch, Scan
 
 _FIRST_WORDS, _LAST_WORDS = 60, 20  # The middle of a longer message is not read.
 _MAX_WORD_LENGTH = 24
@@ -21,10 +21,14 @@ class Word(NamedTuple):
     capital: bool
 
 
-def words_of(text: str) -> list[Word]:
-    """Cut a message into words and marks, noting which of them the time grammar reads as a time."""
+def words_of(text: str, *, loosely: bool = False) -> list[Word]:
+    """Cut a message into words and marks, noting which of them the time grammar reads as a time.
+
+    `loosely`, a date counts wherever it stands: "on the 25th instead".
+    """
     scan = scanned(text)
     runs = [run for run in scan.times if not _is_only_a_zone(run)]  # "Wat" is a zone only beside a time.
+    runs += [(found,) for found in scan.found if loosely and is_a_date(scan, found)]
     times = {at: _time_kind(found) for run in runs for found in run for at in range(found.start, found.end)}
     words = [
         Word(
@@ -37,6 +41,13 @@ def words_of(text: str) -> list[Word]:
         for at, token in enumerate(scan.tokens)
     ]
     return words[:_FIRST_WORDS] + words[_FIRST_WORDS:][-_LAST_WORDS:]
+
+
+def is_a_date(scan: Scan, found: PhraseMatch) -> bool:
+    """Whether a phrase that the grammar is unsure of names a day. "The first" and "the second" seldom do."""
+    ordinary = scan.key(found.end - 1) in ("first", "second", "third") and found.end - found.start < 3
+    is_day = found.has(parts.Dates, parts.EitherOrder, parts.Week) and found.sure >= parts.Confidence.WEAK
+    return is_day and not ordinary and (found.end - found.start > 1 or found.sure > parts.Confidence.WEAK)
 
 
 def _is_only_a_zone(run: Sequence[PhraseMatch]) -> bool:

@@ -15,7 +15,6 @@ from sklearn.svm import LinearSVC
 from language import classifier
 from language.classifier import AFTER, BEFORE, REQUESTS, K, Model, Task, WeightTable, feature_id
 from language.examples import Example, fingerprint, training_examples
-from language.features import words_of
 from language.mentions.classifier import MENTIONS
 
 _MIN_EXAMPLES = 3  # A feature or a framing word has to be in this many.
@@ -26,14 +25,14 @@ _TAGGER_ROUNDS = 8
 def train(task: Task[K], examples: list[Example]) -> Model[K]:
     kinds, biases, scale, intents = _train_classifier(task, examples)
     tagged = [each for each in examples if each.kind not in task.untagged]
-    frames = {kind.value: _framing_words([each for each in tagged if each.kind == kind]) for kind in kinds}
+    frames = {kind.value: _framing_words(task, [each for each in tagged if each.kind == kind]) for kind in kinds}
     common = frozenset().union(*frames.values())
     tags = _train_tagger(task, tagged, frames, common)
     return Model(task, kinds, biases, scale, intents, tags, frames, common, fingerprint(task, examples))
 
 
 def _train_classifier(task: Task[K], examples: list[Example]) -> tuple[list[K], list[float], float, WeightTable]:
-    groups = [task.features(words_of(each.text)) for each in examples]
+    groups = [task.features(task.words(each.text)) for each in examples]
     rows = [{feature_id(name): 1 / math.sqrt(len(group)) for group in each for name in group} for each in groups]
     counts = Counter(feature for row in rows for feature in row)
     vectorizer = DictVectorizer()
@@ -45,11 +44,11 @@ def _train_classifier(task: Task[K], examples: list[Example]) -> tuple[list[K], 
     return [task.kind(each) for each in fitted.classes_], biases, step * task.sharpness, table
 
 
-def _framing_words(examples: list[Example]) -> frozenset[str]:
+def _framing_words(task: Task[K], examples: list[Example]) -> frozenset[str]:
     """Return the words that stand outside the arguments, and do so at least a fifth of the time."""
     outside, anywhere = Counter[str](), Counter[str]()
     for each in examples:
-        words = words_of(each.text)
+        words = task.words(each.text)
         anywhere.update({word.key for word in words})
         outside.update({word.key for word, tag in zip(words, each.tags(words), strict=True) if tag in (BEFORE, AFTER)})
     return frozenset(key for key, count in outside.items() if count >= max(_MIN_EXAMPLES, anywhere[key] / 5))
@@ -68,7 +67,7 @@ def _train_tagger(
     moves = {kind: rows([classifier.move_features(kind, each) for each in (*tags, "^")]) for kind in frames}
     cases = []
     for each in examples:
-        words = words_of(each.text)
+        words = task.words(each.text)
         features = rows(task.word_features(words, each.kind, frames[each.kind], common))
         cases.append((features, moves[each.kind], [tags.index(tag) for tag in each.tags(words)]))
     weights, drift = np.zeros((len(row_of), len(tags))), np.zeros((len(row_of), len(tags)))

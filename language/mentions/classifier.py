@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from itertools import groupby
 
 from language.classifier import ENGLISH, Model, Task, load
-from language.features import Word, words_of
+from language.features import Word
 from language.mentions.features import remark_features, remark_word_features
 
 
@@ -53,6 +53,7 @@ MENTIONS = Task(
     NOTHING_TO_TRACK,
     remark_features,
     remark_word_features,
+    loose_dates=True,
     fit=0.3,
     sharpness=4.5,
     forgetfulness=0.3,
@@ -67,19 +68,17 @@ def model() -> Model[RemarkKind]:
 @lru_cache(32)
 def classify(text: str) -> dict[RemarkKind, float]:
     """Return the probability of each kind of remark for a text, likeliest first."""
-    return model().classify(words_of(text))
+    return model().classify(MENTIONS.words(text))
 
 
 @lru_cache(32)
 def marked(text: str, kind: RemarkKind, *, insist: bool = False) -> dict[str, list[str]]:
     """Return the stretches of a text that play each role in a remark of some kind. A time phrase is never cut.
 
-    With `insist`, it looks harder for a subject where it finds none.
+    With `insist`, it looks harder for a subject.
     """
-    words = words_of(text)
-    tags = model().tag(words, kind, _FAVOUR)
-    if "what" not in tags and insist:
-        tags = model().tag(words, kind, 4 * _FAVOUR)
+    words = MENTIONS.words(text)
+    tags = model().tag(words, kind, 4 * _FAVOUR if insist else _FAVOUR)
     for _, some in groupby(range(len(words)), lambda at: words[at].time):
         phrase = [at for at in some if words[at].time]
         roles = {tags[at] for at in phrase} & {"when", "old"}

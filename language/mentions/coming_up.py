@@ -9,18 +9,18 @@ from language import when
 from language.keywords import keywords
 from language.matching import terms
 from language.mentions import dates
-from language.mentions.classifier import COMING_UP, RemarkKind, classify, marked
+from language.mentions.classifier import COMING_UP, RemarkKind, classify, marked, model
 from language.mentions.types import Mention
 
 _MAX_TITLE_LENGTH = 70
 _FURTHEST = timedelta(days=400)
-_ARTICLE = re.compile(r"^(?:(?:my|me|our|the|an?|your|that|this)\s+)+", re.IGNORECASE)
+_ARTICLE = re.compile(r"^(?:(?:my|me|our|own|the|an?|your|that|this)\s+)+", re.IGNORECASE)
 
 
 def chance(text: str) -> float:
     """Return the probability that a remark is about something that the user has coming up."""
     odds = classify(text)
-    return sum(odds[kind] for kind in COMING_UP)
+    return sum(odds[kind] for kind in COMING_UP) / (1 - 0.9 * odds[RemarkKind.DATE_ONLY])  # A date is half of it.
 
 
 def likeliest_kind(text: str) -> RemarkKind:
@@ -34,7 +34,10 @@ def as_mention(text: str, speaker: Caller) -> Mention:
     due = date_of(text, kind, speaker)
     if due and due.day - speaker.local.date() > _FURTHEST and kind != RemarkKind.DOCUMENT:
         due = None
-    return Mention(kind, title_of(text, kind), text, due, dates.days_in(roles["lead"]))
+    title = title_of(text, kind)
+    if title and " " not in title and re.sub(r"\W", "", title.casefold()) in model().common:  # "Pay" names nothing.
+        title = title_of(text, kind, insist=True)
+    return Mention(kind, title, text, due, dates.days_in(roles["lead"]))
 
 
 def date_of(text: str, kind: RemarkKind, speaker: Caller) -> dates.When | None:
@@ -53,6 +56,7 @@ def title_of(text: str, kind: RemarkKind, *, insist: bool = False) -> str:
     """Return a remark's subject in its own words, with whom it is with."""
     roles = marked(text, kind, insist=insist)
     what, who = (_ARTICLE.sub("", " ".join(roles[role][:2])) for role in ("what", "who"))
+    what = re.sub(r"(?<=[a-z])['’]s$", "", what) if what.islower() else what  # "The car's" booked in.
     who = who if terms(who) - terms(what) else ""
     title = f"{what} ({who})" if keywords(what) and who else what if keywords(what) else who
     return _capitalised(title)

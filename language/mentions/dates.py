@@ -14,6 +14,7 @@ from typing import Literal, get_args
 from core.schedule import wall_time
 from core.user import Caller, DateOrder
 from language.en import words as time_words
+from language.features import is_a_date
 from language.keywords import keywords
 from language.when import parts
 from language.when.reading import scanned
@@ -79,7 +80,9 @@ def days_in(pieces: Sequence[str]) -> int:
 def day_phrases(text: str) -> list[str]:
     """Return the phrases of a text that the grammar takes for a day."""
     scan = scanned(text)
-    runs = (run for run in scan.times if _gathered(run).has_day)
+    timed = {found for run in scan.times for found in run}
+    loose = scan.runs([found for found in scan.found if found in timed or is_a_date(scan, found)])
+    runs = (run for run in loose if _gathered(run).has_day)
     return [scan.quote(run[0].start, run[-1].end) for run in runs]
 
 

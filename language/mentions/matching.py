@@ -40,6 +40,7 @@ def matches(text: str, subject: str, days: Collection[date], things: Sequence[Th
         title, source = terms(thing.title), _weighed(thing.said).keys()
         scores = sorted((weight * _worth(word, title, source) for word, weight in weights.items()), reverse=True)
         score = sum(each / rank for rank, each in enumerate(scores[:4], 1))
+        score += _IN_SOURCE if _initials(thing.title) in set(re.findall(r"\b[A-Z]{2,4}\b", text)) else 0
         same_day = thing.at is not None and thing.at.astimezone(caller.zone).date() in days
         named = any(weights.get(word, 0) >= _TELLING for word in marked & title) or (same_day and score >= _LIKE_SOURCE)
         score += _SAME_DAY if same_day else _OTHER_DAY if days and thing.at else 0
@@ -77,8 +78,8 @@ def _worth(word: str, title: Collection[str], source: Collection[str]) -> float:
 @lru_cache(1024)
 def _pairs(name: str) -> list[tuple[str, str]]:
     """Return the telling words of a name that stand side by side."""
-    words = [next(iter(terms(each)), "") for each in re.findall(r"[^\W_]+", re.sub(r"['’]s\b", "", name))]
-    return [pair for pair in pairwise(words) if all(pair)]
+    pieces = re.findall(r"[^\W_]+|[,()]", re.sub(r"['’]s\b", "", name))
+    return [pair for pair in pairwise(next(iter(terms(each)), "") for each in pieces) if all(pair)]
 
 
 @lru_cache(1024)
@@ -90,6 +91,10 @@ def _weighed(text: str) -> dict[str, float]:
         for stem in terms(word) if len(word) > 1 else ():
             weights[stem] = min(1, 2 / (1 + sum(word in frame for frame in frames)))
     return weights
+
+
+def _initials(title: str) -> str:
+    return "".join(word[0] for word in keywords(title.partition("(")[0])).upper()
 
 
 def _topics(stem: str) -> frozenset[int]:

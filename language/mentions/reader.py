@@ -8,7 +8,7 @@ from itertools import pairwise
 from language.arguments import explains_every_word
 from language.en.grammar_words import SENTENCE_OPENERS
 from language.features import words_of
-from language.intents import CHANGES_THING, NO_REQUEST, ChatState, Intent, IntentKind
+from language.intents import CHANGES_THING, NO_REQUEST, ONLY_READS, ChatState, Intent, IntentKind
 from language.matching import terms
 from language.mentions import coming_up, dates, updates
 from language.mentions.classifier import RemarkKind, classify
@@ -31,18 +31,18 @@ def read_news(text: str, state: ChatState) -> list[News]:
     if continued := _continuation(text, state):
         return [continued]
     is_long = len(text.split()) > _MAX_WORDS_AT_ONCE
-    whole = _read_one(text, state, _WITH_A_DATE)
-    is_one_matter = next(iter(classify(text))) in (*_PASTED, RemarkKind.MOVED)
-    if whole and is_one_matter:
-        return [whole]
+    whole, kind = _read_one(text, state, _WITH_A_DATE), next(iter(classify(text)))
+    if whole and kind == RemarkKind.MOVED:
+        return whole
     parts = _read_parts(text, state)
-    return parts if len(parts) > 1 or (parts and (is_long or not whole)) else [whole] if whole else []
+    return parts if len(parts) > 1 or (parts and ((is_long and kind not in _PASTED) or not whole)) else whole
 
 
-def remark_in(intents: Sequence[Intent], state: ChatState) -> str:
+def remark_in(text: str, intents: Sequence[Intent], state: ChatState) -> str:
     """Return the part of a message that may be a remark, and not a request that is to be carried out as it stands."""
     if len(intents) > 1:
-        return "\n".join(each.text for each in intents if each.kind in NO_REQUEST)
+        unsure = all(each.kind in NO_REQUEST or each.doubt == "kind" for each in intents)
+        return text if unsure else "\n".join(each.text for each in intents if each.kind in NO_REQUEST)
     intent = intents[0]
     if intent.kind == IntentKind.CRISIS:
         return ""
@@ -56,12 +56,18 @@ def _is_told_in_passing(intent: Intent, state: ChatState) -> bool:
     """Whether what looks like a note to self is a piece of news: "my MOT is on Friday", "insurance due 25th"."""
     if intent.kind == IntentKind.OCCASION_ADD:
         return not explains_every_word(intent.kind, intent.text)
+    if intent.kind in ONLY_READS:  # "Saturday's walk is off, rain is forecast" asks nothing.
+        return (
+            not is_question(intent.text) and len(intent.text.split()) > 7 and updates.chance(intent.text) >= _AS_A_PART
+        )
     if intent.kind != IntentKind.NOTE_TO_SELF or coming_up.chance(intent.text) < _AS_A_PART:
         return False
     keys, found = [word.key for word in words_of(intent.text)], coming_up.as_mention(intent.text, state.caller)
     if found.when is None or found.when.day == state.caller.local.date():
         return False
-    narrated = keys[0] in SENTENCE_OPENERS or bool(_SENTENCE_END.search(intent.text))
+    narrated = (
+        keys[0] in SENTENCE_OPENERS or bool({"i", "im", "we"} & set(keys)) or bool(_SENTENCE_END.search(intent.text))
+    )
     return narrated or (found.kind in _NEVER_A_NOTE and not found.when.clock and not _starts_with_its_title(found))
 
 
@@ -71,19 +77,19 @@ def _starts_with_its_title(found: Mention) -> bool:
     return len(timeless) <= len(words_of(found.title))
 
 
-def _read_one(text: str, state: ChatState, least: float) -> News | None:
+def _read_one(text: str, state: ChatState, least: float) -> list[News]:
     if update := updates.read_update(text, state):
         return update
     if (likely := coming_up.chance(text)) < least or (is_question(text) and not _SENTENCE_END.search(text)):
-        return None
+        return []
     found = coming_up.as_mention(text, state.caller)
     if found.when is None:
         is_open = found.kind in (RemarkKind.PROMISE, RemarkKind.OWED) and likely >= _WITH_NO_DATE
-        return found if is_open and found.title else None
-    if not found.title and likely < _WITH_NO_DATE:
-        return None
-    found = replace(found, title=found.title or coming_up.plain_title(text, state.caller))
-    return _as_correction(found, state) or found
+        return [found] if is_open and found.title else []
+    if not (title := found.title or coming_up.title_of(text, found.kind, insist=True)):
+        return []
+    found = replace(found, title=title)
+    return [_as_correction(found, state) or found]
 
 
 def _as_correction(found: Mention, state: ChatState) -> Update | None:
@@ -107,9 +113,10 @@ def _continuation(text: str, state: ChatState) -> News | None:
     if (due := coming_up.date_of(text, RemarkKind.DATE_ONLY, state.caller)) is None:
         return None
     before = coming_up.as_mention(state.previous, state.caller)
-    if before.when or (coming_up.chance(state.previous) < 0.25 and only_a_date < 0.5):
+    if before.when or (coming_up.chance(state.previous) < 0.2 and only_a_date < 0.5):
         return None
-    if only_a_date < 0.03 and coming_up.as_mention(text, state.caller).title:
+    is_own_matter = only_a_date < 0.1 and coming_up.chance(text) + updates.chance(text) >= _WITH_A_DATE
+    if is_own_matter and coming_up.as_mention(text, state.caller).title:
         return None
     together = f"{state.previous.rstrip('. ')}. {text}"
     if coming_up.chance(together) + classify(together)[RemarkKind.DATE_ONLY] < 0.3:
@@ -124,23 +131,24 @@ def _read_parts(text: str, state: ChatState) -> list[News]:
     """Read a message that tells of several things, or rambles around one."""
     parts = [piece for sentence in _SENTENCE_END.split(text) for piece in _pieces(sentence) if piece.strip()]
     found: list[News] = []
-    unused = ""
+    unused, is_pasted = "", next(iter(classify(text))) in _PASTED
     for part in parts[:_MAX_PARTS] if len(parts) > 1 else ():
         news = _read_one(part, state, _AS_A_PART)
         leans_back = classify(part)[RemarkKind.DATE_ONLY] >= 0.1 or not _stands_alone(news, state)
         if unused and leans_back and dates.day_phrases(part):  # "The form came. They want it back by Friday."
             news = _read_one(f"{unused} {part}", state, _AS_A_PART)
-        if stands := _stands_alone(news, state):
-            assert news
-            found.append(news)
+        stands = _stands_alone(news, state)
+        days = [each.when and each.when.day for each in found + news[:1] if isinstance(each, Mention)]
+        if stands and not (is_pasted and len(set(days)) < len(days)):
+            found.append(news[0])
         unused = "" if stands else part
     return found
 
 
-def _stands_alone(news: News | None, state: ChatState) -> bool:
-    if isinstance(news, Mention):
-        return news.when is not None and bool(coming_up.as_mention(news.said, state.caller).title)
-    return news is not None and news.sure
+def _stands_alone(news: list[News], state: ChatState) -> bool:
+    if news and isinstance(news[0], Mention):
+        return news[0].when is not None and bool(coming_up.as_mention(news[0].said, state.caller).title)
+    return any(isinstance(each, Update) and each.sure for each in news)
 
 
 def _pieces(sentence: str) -> Iterator[str]:

@@ -14,10 +14,10 @@ _CHANGES: dict[RemarkKind, Change] = {
     RemarkKind.DONE: "finish",
     RemarkKind.CANCELLED: "cancel",
 }
-_WORTH_A_LOOK = 0.03
+_WORTH_A_LOOK = 0.05
 _FITS, _MAY_FIT = 0.6, 0.25  # Scores of a match.
 _CLEAR_LEAD = 0.6  # A second match has to score less than this share of the first.
-_EVIDENCE = 6  # How much likelier a change is if the remark names something that is open.
+_EVIDENCE = 12  # How much likelier a change is if the remark names something that is open.
 _SURE, _WORTH_ASKING = 0.8, 0.45
 _MAX_ASKED = 3
 
@@ -31,39 +31,34 @@ def may_be_one(text: str) -> bool:
     return chance(text) >= _WORTH_A_LOOK and not is_question(text)
 
 
-def read_update(text: str, state: ChatState) -> News | None:
-    """Return the change that a remark reports. A move of something unknown is a new mention."""
+def read_update(text: str, state: ChatState) -> list[News]:
+    """Return the change that a remark reports, if any. A move of something unknown is a new mention."""
     if not may_be_one(text):
-        return None
-    odds, likely = classify(text), chance(text)
-    kind = next(each for each in odds if each in _CHANGES)
-    if kind == RemarkKind.MOVED and not _new_time(text, state, state.caller.now):
-        kind = next(each for each in odds if each in _CHANGES and each != RemarkKind.MOVED)
-        likely -= odds[RemarkKind.MOVED]
-    roles, things = marked(text, kind), [each for each in state.things if _applies(kind, each, state)]
+        return []
+    has_new_time = _new_time(text, state, state.caller.now) is not None
+    odds = classify(text)
+    kinds = [each for each in odds if each in _CHANGES and (has_new_time or each != RemarkKind.MOVED)]
+    kind, roles = kinds[0], marked(text, kinds[0])
+    things = [each for each in state.things if _applies(kind, each, state)]
     found = matches(text, ", ".join(roles["what"] + roles["who"]), _old_days(text, kind, state), things, state.caller)
     best = found[0].score if found else 0
-    weight = _EVIDENCE if best >= _FITS else 1
-    likely = likely * weight / (likely * weight + 1 - likely)
-    close = [each for each in found if each.score >= max(_MAY_FIT, best * _CLEAR_LEAD)][:_MAX_ASKED]
+    likely = _given_a_match(text, sum(odds[each] for each in kinds)) if best >= _FITS else chance(text)
     if likely < _WORTH_ASKING:
-        return None
+        return []
+    close = [each for each in found if each.score >= max(_MAY_FIT, best * _CLEAR_LEAD)][:_MAX_ASKED]
     if not close and not roles["what"] and state.last in things and state.last:  # "That's sorted now".
         close = [Match(state.last, _FITS if state.quoting else _MAY_FIT, named=state.quoting)]
-    if not close and kind == RemarkKind.CANCELLED and odds[kind] >= _SURE:
-        close = _only_outing(found, state)
-    sure = likely >= _SURE and len(close) == 1 and close[0].score >= _FITS and _is_safe(close[0], odds[kind])
+    clear = likely >= _SURE and len(close) == 1 and close[0].score >= _FITS
     if kind == RemarkKind.MOVED:
-        return _move(text, [each.thing for each in close], things, state, sure=sure)
-    return Update(_CHANGES[kind], tuple(each.thing for each in close), sure) if close else None
+        return _move(text, close, found, state, clear=clear)
+    sure = clear and _is_safe(close[0], odds[kind])
+    return [Update(_CHANGES[kind], tuple(each.thing for each in close), sure)] if close else []
 
 
-def _only_outing(found: list[Match], state: ChatState) -> list[Match]:
-    """Return the event of the next few days, if there is just one. What is called off is most often that."""
-    soon = state.caller.now + timedelta(days=5)
-    events = [each for each in found if each.thing.mentioned and each.thing.happens and each.score >= 0]
-    events = [each for each in events if each.thing.at and state.caller.now < each.thing.at < soon]
-    return events if len(events) == 1 else []
+def _given_a_match(text: str, changed: float) -> float:
+    """Return the chance of a change, once a remark is known to name something that is open."""
+    still_open = classify(text)[RemarkKind.NOT_YET] + coming_up.chance(text) / 3
+    return _EVIDENCE * changed / (1 + (_EVIDENCE - 1) * (changed + still_open))
 
 
 def _is_safe(match: Match, odds: float) -> bool:
@@ -71,17 +66,22 @@ def _is_safe(match: Match, odds: float) -> bool:
     return match.named and match.thing.kind == "commitment" and odds >= (0.3 if match.thing.mentioned else _SURE)
 
 
-def _move(text: str, close: list[Thing], things: list[Thing], state: ChatState, *, sure: bool) -> News | None:
-    target = _new_time(text, state, close[0].at if close else None)
-    if target is None:
-        return None
-    if len(close) == 1:
-        return Update("move", tuple(close), sure, target)
-    title = coming_up.title_of(text, RemarkKind.MOVED)
-    if title and not close:
-        return Mention(RemarkKind.EVENT, title, text, target)
-    asked = close or [each for each in things if each.mentioned and each.happens][:_MAX_ASKED]
-    return Update("move", tuple(asked), False, target) if asked else None
+def _move(text: str, close: list[Match], found: list[Match], state: ChatState, *, clear: bool) -> list[News]:
+    """Read a move. A mention stays tracked when it moves, so that takes less certainty than closing it does."""
+    if (target := _new_time(text, state, close[0].thing.at if close else None)) is None:
+        return []
+    odds = classify(text)[RemarkKind.MOVED]
+    if close:
+        only = close[0] if len(close) == 1 else None
+        plain = only and only.thing.mentioned and odds >= _SURE and only.score >= (_FITS + _MAY_FIT) / 2
+        sure = bool(plain) or (clear and _is_safe(close[0], odds))
+        return [Update("move", tuple(each.thing for each in close), sure, target)]
+    events = [each.thing for each in found if each.thing.mentioned and each.thing.happens and each.score >= 0]
+    events = [each for each in events if each.at and each.at > state.caller.now and not each.repeat]
+    if not (title := coming_up.title_of(text, RemarkKind.MOVED)):
+        return [Update("move", tuple(events[:_MAX_ASKED]), False, target)] if events else []
+    new = Mention(RemarkKind.EVENT, title, text, target)
+    return [new, Update("cancel", (events[0],), False)] if len(events) == 1 and odds >= _SURE else [new]
 
 
 def _old_days(text: str, kind: RemarkKind, state: ChatState) -> set[date]:

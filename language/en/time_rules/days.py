@@ -218,7 +218,7 @@ phrases("phrase", {"on? the? next|following day $": phrase(DaysAhead(1), sure=Co
 phrases("phrase", {"tomorrow's|tomorrows $": phrase(DaysAhead(1), sure=Confidence.WEAK)})
 
 
-@rule("phrase", "on the <digits> $")
+@rule("phrase", "on the <digits> $", "on|in|by|until|till? day <digits>")
 def number_as_a_day(number: Token) -> Phrase | None:
     day = int(number.text)
     return phrase(Dates((Pick(day),)), sure=Confidence.WEAK) if 0 < day <= 31 else None

@@ -103,6 +103,9 @@ def coming_stretch(length: Length) -> Phrase:
 
 
 phrases("phrase", {"within the hour": phrase(Delay(HOUR))})
+phrases(
+    "phrase", {"within the week": phrase(Delay(Length(days=7))), "within the fortnight": phrase(Delay(Length(days=14)))}
+)
 
 
 @rule("phrase", "in about|around? <number> $")
