@@ -31,13 +31,14 @@ async def record_exchange(
     replies: Iterable[Message],
     *,
     located: bool,
+    model_reply: Message | None,
 ) -> None:
     if said is not None:
         text = without_secrets(said)
         line = HistoryLine(0, "user", Origin.USER, text, said_at, located, said.forwarded, untrusted=said.forwarded)
         await history.add(db, caller.user_id, line)
     for reply in replies:
-        await record_spoken(db, caller, reply, located=located)
+        await record_spoken(db, caller, reply, located=located, by_model=reply is model_reply)
 
 
 def without_secrets(said: TextMessage) -> str:
@@ -46,9 +47,11 @@ def without_secrets(said: TextMessage) -> str:
     return secret.sub("[address]", said.text)
 
 
-async def record_spoken(db: Database, caller: Caller, message: Message, *, located: bool = False) -> None:
+async def record_spoken(
+    db: Database, caller: Caller, message: Message, *, located: bool = False, by_model: bool = False
+) -> None:
     line = HistoryLine(0, "assistant", caller.origin, message.text.plain, caller.now, located)
-    await history.add(db, caller.user_id, replace(line, untrusted=message.text.untrusted))
+    await history.add(db, caller.user_id, replace(line, untrusted=message.text.untrusted, by_model=by_model))
 
 
 async def schedule_reflection(db: Database, caller: Caller) -> None:

@@ -12,11 +12,12 @@ import time
 from contextlib import asynccontextmanager
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
+from unittest.mock import patch
 
 from actions.goals import MAX_GOALS
 from actions.habits import MAX_HABITS
 from actions.reminders import MAX_PENDING
-from agenda.commitments.service import MAX_COMMITMENTS
+from agenda.commitments.service import MAX_COMMITMENTS, MAX_WATCHED
 from agenda.goals.service import MAX_STEPS
 from agenda.lists.changes import MAX_ITEMS, MAX_LISTS
 from benchmarks.rig import median_reply, megabytes, rig, start
@@ -25,6 +26,7 @@ from bot.channels.replay.simulation import Transcript, simulate
 from bot.settings import Settings
 from core.clock import VirtualClock
 from core.events import LocationUpdate, TextMessage
+from proactive.tick import Ticker
 from tests.standins.geo_api import GeoApi
 from tests.standins.model_api import ModelApi
 
@@ -133,17 +135,34 @@ def _up_to_the_limits():
         yield f"/goal add Goal {n} by in {n + 7} days\n" + "\n".join(f"Step {step}" for step in range(MAX_STEPS))
     for n in range(MAX_COMMITMENTS):
         yield f"/event Meeting {chr(65 + n % 26)}{n} " + ("every friday at 10am" if n % 10 == 0 else f"in {n} days")
+    for n in range(MAX_WATCHED):
+        yield f"ugh, my {chr(97 + n % 26) * 3}{chr(97 + n // 26) * 2} insurance runs out in {n + 3} days"
     for n in range(MAX_HABITS):
         yield f"/habit add exercise {chr(97 + n) * 3} three times a week"
     for n in range(MAX_LISTS):
         yield f"/list shop{n} " + ", ".join(f"thing{item}" for item in range(MAX_ITEMS))
 
 
+async def _time_ticks(simulation, clock):
+    """Time every tick of three days. With no model, all of a tick is one transaction, under the lock."""
+    took, tick = [], Ticker.tick
+
+    async def timed(self, user_id):
+        began = time.perf_counter()
+        await tick(self, user_id)
+        took.append(time.perf_counter() - began)
+
+    await simulation.run_until(clock.now() + timedelta(minutes=10))
+    with patch.object(Ticker, "tick", timed):
+        await simulation.run_until(clock.now() + timedelta(days=3))
+    print(f"{len(took)} ticks: median {statistics.median(took) * 1000:.0f} ms, longest {max(took) * 1000:.0f} ms")
+
+
 def limits():
     """Time whole turns, from the message to the stored and sent reply, for a user who is at every limit."""
 
     async def run(folder):
-        async with _simulated(folder, allowed_users=(1,)) as (simulation, _):
+        async with _simulated(folder, allowed_users=(1,)) as (simulation, clock):
             await simulation.send_event(1, TextMessage("/settings research off"))
             for words in _up_to_the_limits():
                 await simulation.send_event(1, TextMessage(words))
@@ -156,6 +175,7 @@ def limits():
                     await simulation.send_event(1, TextMessage(words))
                     took.append(time.perf_counter() - began)
                 print(f"{words}: {statistics.median(took) * 1000:.0f} ms")
+            await _time_ticks(simulation, clock)
 
     with tempfile.TemporaryDirectory() as folder:
         asyncio.run(run(Path(folder)))

@@ -9,7 +9,7 @@ from agent.gateway import BudgetSpent
 from agent.loop import TooLong, TurnResult
 from agent.prompt import estimate_tokens
 from core.events import TextMessage
-from core.message import compose
+from core.message import compose, say
 from core.model import CannotSee, Picture
 from geo.trips.messages import credit_line
 from handlers.places import positions
@@ -61,7 +61,8 @@ async def _reply(turn: Turn, said: TextMessage, result: TurnResult) -> None:
         words = words.replace(sentence, "")
     if len(words.strip()) >= _MIN_REPLY_LENGTH or not (false or (asking and len(result.outcomes) == 1)):
         credits = credit_line(credit for _, outcome in result.outcomes for credit in outcome.credits)
-        turn.reply(compose(reply_text(replace(result, text=words)), credits))
+        turn.model_reply = say(compose(reply_text(replace(result, text=words)), credits))
+        turn.reply(turn.model_reply)
     if asking or not false:
         return
     correction = " ".join(dict.fromkeys(claim.correction for claim, _ in false))

@@ -13,7 +13,7 @@ from handlers.intents.one_receipt import do_each
 from handlers.turn import Turn
 from language.en import cues
 from language.intents import ChatState, Intent, IntentKind
-from language.mentions.reader import read_news
+from language.mentions.precedence import news_in
 from language.mentions.types import Change, Mention, News, Update
 from storage import undo
 
@@ -36,7 +36,7 @@ async def follow(turn: Turn, text: str, state: ChatState, *, forwarded: bool = F
     """Act on a remark, and return whether it told anything. A forward changes nothing without a tap."""
     if not (text and turn.caller.zone_known):
         return False
-    news = [each for each in read_news(text, state) if _is_wanted(turn, each)]
+    news = [each for each in news_in(text, state) if _is_wanted(turn, each)]
     jobs = [partial(_act, turn, each, forwarded=forwarded) for each in news]
     if len(jobs) > 1:
         await do_each(turn, jobs)

@@ -84,7 +84,9 @@ async def _commit(
             return turn.toast
         if turn.user.admitted and not turn.keep_out_of_history:
             said = item.event if isinstance(item.event, TextMessage) else turn.said
-            await history.record_exchange(db, turn.caller, said, turn.sent_at, turn.spoken, located=turn.located)
+            await history.record_exchange(
+                db, turn.caller, said, turn.sent_at, turn.spoken, located=turn.located, model_reply=turn.model_reply
+            )
             await commitments.link_to_message(db, turn.user.id, turn.sent_at)
         await inbox.finish(db, item)
     return turn.toast

@@ -15,7 +15,7 @@ from handlers.reminders import clarify, create
 from handlers.turn import Turn
 from language.intents import NO_REQUEST, ChatState, Intent
 from language.intents import IntentKind as Kind
-from language.mentions.reader import remark_in
+from language.mentions.precedence import remark_in
 from language.reader import read
 from language.when.reading import MAX_TEXT_LENGTH
 from storage import questions, undo

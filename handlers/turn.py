@@ -52,6 +52,7 @@ class Turn(ActionContext):
     progress: Progress | None = None  # Only in the slow lane.
     spoken: list[Message] = field(default_factory=list)  # What goes into the history.
     outgoing: list[Outgoing] = field(default_factory=list)
+    model_reply: Message | None = None  # The one of `spoken` that a model wrote.
     toast: str = ""  # The short answer to a tap.
     keep_message: bool = False  # The tapped message has other buttons that are still wanted.
     keep_out_of_history: bool = False  # Keeps an exchange that holds a secret out of the history.

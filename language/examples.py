@@ -55,7 +55,7 @@ def training_examples(task: Task[Any]) -> list[Example]:
     """Return a task's own examples. The reader of requests also gets some longer remarks, which it must leave alone."""
     examples = load_examples(task)
     for each in load_examples(MENTIONS)[::_EVERY_NTH_REMARK] if task is REQUESTS else ():
-        if len(each.text.split()) >= _MIN_REMARK_WORDS and each.kind != RemarkKind.CHAT:
+        if len(each.text.split()) >= _MIN_REMARK_WORDS and each.kind not in (RemarkKind.CHAT, RemarkKind.WISH):
             examples.append(
                 Example(IntentKind.UPCOMING if each.kind in COMING_UP else IntentKind.REMARK, each.text, ())
             )

@@ -5,9 +5,9 @@ import re
 from language.classifier import classify
 from language.features import words_of
 from language.intents import CHANGES_THING, IntentKind
-from language.when.reading import scanned
 
 _NEGATION = re.compile(r"(?:(?:no|but|oh|wait|please|pls|actually)\W+)*(?:don['’]?t|do not|never)\s+(.+)", re.I | re.S)
+_ASKED_WITH_A_NO = (IntentKind.MUTE, IntentKind.QUIET_HOURS, IntentKind.FEWER_NUDGES, IntentKind.DROP_SUBJECT)
 _CONDITIONS = ("if", "unless")
 _ASKS_ABOUT_IT = ("was", "were", "why", "whose", "who", "did", "have", "has", "should", "shall")
 _SUBJECTS = ("i", "we", "you", "u")
@@ -16,9 +16,9 @@ _SUBJECTS = ("i", "we", "you", "u")
 def forbids(kind: IntentKind, text: str) -> bool:
     """Whether a text is "don't" and then a request of this kind. "Don't remind me" is a request of another."""
     negated = _NEGATION.match(text)
-    if negated is None or (kind == IntentKind.REMINDER_SET and scanned(text).opener):  # "Don't let me forget".
+    if negated is None or kind in _ASKED_WITH_A_NO:
         return False
-    if negated[1].casefold().split()[1:2] == ["me"]:  # "Don't message me before ten".
+    if {"me", "forget"} & set(negated[1].casefold().split()[:2]):  # "Don't remind me", "don't forget to add milk".
         return False
     return classify(negated[1]).get(kind, 0) >= 0.3
 

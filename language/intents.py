@@ -165,6 +165,7 @@ CHANGES_THING = _kinds(
 )
 NAMES_THING = CHANGES_THING | _kinds("agenda_find done_check")
 CHATTER = _kinds("yes no unwanted greeting thanks goodbye confused feeling_low crisis upcoming remark")
+SOCIAL = _kinds("yes no unwanted greeting thanks goodbye crisis")  # Said to the bot itself.
 NO_REQUEST = CHATTER | _kinds("other_request")
 ONLY_READS = _kinds(
     "reminder_list alarm_list done_check list_show agenda_show agenda_find goal_show habit_show note_find note_forget "

@@ -61,7 +61,8 @@ def read_request(text: str, state: ChatState) -> Intent:
     intent = read_as(kind, text, state)
     if intent.kind in NO_REQUEST or (intent.kind in NAMES_THING and not intent.things):
         # A stored title can tip the balance: "when is the rent due" is a question for Betimes if it has the rent.
-        for other in (each for each in others if each in NAMES_THING):
+        looks = kind == Kind.OTHER_REQUEST or kind not in NO_REQUEST or is_question(text)
+        for other in (each for each in others if each in CHANGES_THING or (looks and each in NAMES_THING)):
             if (named := read_as(other, text, state)).sure and terms(named.what):
                 return replace(named, doubt=None if other in ONLY_READS else "kind")
     if intent.kind in NO_REQUEST:

@@ -11,7 +11,7 @@ from storage.database import Database, maybe_instant
 from storage.full_text import any_of
 
 FORWARDED = "(Forwarded; someone else wrote this.)"
-_FLAGS = ("located", "forwarded", "untrusted")
+_FLAGS = ("located", "forwarded", "untrusted", "by_model")
 Role = Literal["user", "assistant"]
 
 
@@ -25,6 +25,7 @@ class HistoryLine:
     located: bool = False  # It tells where the user was.
     forwarded: bool = False
     untrusted: bool = False  # It holds words from outside, such as a forward or a search result.
+    by_model: bool = False  # A model's answer, and no receipt or question of the code's.
 
     @property
     def attributed(self) -> str:
@@ -38,7 +39,9 @@ async def _select(db: Database, clause: str, *values: object) -> list[HistoryLin
 
 
 async def add(db: Database, user_id: int, line: HistoryLine) -> None:
-    sql = f"INSERT INTO history (user_id, role, origin, text, at, {', '.join(_FLAGS)}) VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
+    sql = (
+        f"INSERT INTO history (user_id, role, origin, text, at, {', '.join(_FLAGS)}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"
+    )
     await db.run(sql, user_id, line.role, line.origin.value, line.text, line.at, *(getattr(line, f) for f in _FLAGS))
 
 

@@ -14,6 +14,9 @@ from language.mentions.types import Mention
 
 _MAX_TITLE_LENGTH = 70
 _FURTHEST = timedelta(days=400)
+_RUN_OUT = (RemarkKind.EXPIRY, RemarkKind.DOCUMENT)
+_BEFORE_A_MONTH = "in|by|until|till|during|next|this|before|for"
+SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\b(?:[DM]r|Ms|St)\.)(?<!\bMrs\.)\s+|\n+")
 _ARTICLE = re.compile(r"^(?:(?:my|me|our|own|the|an?|your|that|this)\s+)+", re.IGNORECASE)
 
 
@@ -34,6 +37,13 @@ def as_mention(text: str, speaker: Caller) -> Mention:
     due = date_of(text, kind, speaker)
     if due and due.day - speaker.local.date() > _FURTHEST and kind != RemarkKind.DOCUMENT:
         due = None
+    if (
+        due
+        and due.whole_month
+        and kind not in _RUN_OUT
+        and not re.search(rf"(?i)\b(?:{_BEFORE_A_MONTH})\W+{due.day:%b}", text)
+    ):
+        due = None  # June may be a person.
     title = title_of(text, kind)
     if title and " " not in title and re.sub(r"\W", "", title.casefold()) in model().common:  # "Pay" names nothing.
         title = title_of(text, kind, insist=True)
@@ -55,7 +65,9 @@ def date_of(text: str, kind: RemarkKind, speaker: Caller) -> dates.When | None:
 def title_of(text: str, kind: RemarkKind, *, insist: bool = False) -> str:
     """Return a remark's subject in its own words, with whom it is with."""
     roles = marked(text, kind, insist=insist)
-    what, who = (_ARTICLE.sub("", " ".join(roles[role][:2])) for role in ("what", "who"))
+    dated = next((each for each in SENTENCE_END.split(text) if any(day in each for day in roles["when"][:1])), "")
+    subjects = [each for each in roles["what"] if each in dated] or roles["what"]  # "Busy day. The MOT is on Friday."
+    what, who = (_ARTICLE.sub("", " ".join(each[:2])) for each in (subjects, roles["who"]))
     what = re.sub(r"(?<=[a-z])['’]s$", "", what) if what.islower() else what  # "The car's" booked in.
     who = who if terms(who) - terms(what) else ""
     title = f"{what} ({who})" if keywords(what) and who else what if keywords(what) else who

@@ -1,34 +1,41 @@
 """Reads what a remark tells, with no side effects. It follows `language.reader`, for what is no request."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
-from language.arguments import explains_every_word
-from language.en.grammar_words import SENTENCE_OPENERS
-from language.features import words_of
-from language.intents import CHANGES_THING, NO_REQUEST, ONLY_READS, ChatState, Intent, IntentKind
+from language import classifier as requests
+from language.intents import SOCIAL, ChatState, IntentKind
 from language.matching import terms
 from language.mentions import coming_up, dates, updates
 from language.mentions.classifier import RemarkKind, classify
+from language.mentions.coming_up import SENTENCE_END
 from language.mentions.matching import is_another
 from language.mentions.types import Mention, News, Update
 from language.requests import is_question
 
 # The least chance at which a remark is taken for something coming up.
-_WITH_A_DATE, _WITH_NO_DATE, _AS_A_PART = 0.45, 0.9, 0.6
+_WITH_A_DATE, _WITH_NO_DATE, AS_A_PART = 0.45, 0.9, 0.6
 _MAX_WORDS_AT_ONCE = 55
 _MAX_PARTS = 16
-_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\b(?:[DM]r|Ms|St)\.)(?<!\bMrs\.)\s+|\n+")
 _JOINT = re.compile(r"(?:[,;]\s+|\s(?=(?:and|but|also|oh|plus|anyway|then)\s))", re.IGNORECASE)
+_MAY_NAME_A_THING = (
+    IntentKind.UPCOMING,
+    IntentKind.REMARK,
+    IntentKind.NOTE_TO_SELF,
+    IntentKind.FINISH,
+    IntentKind.FEELING_LOW,
+    IntentKind.OTHER_REQUEST,
+    IntentKind.CONFUSED,
+    IntentKind.SHOPPING_ADD,
+)
 _PASTED = (RemarkKind.NOTICE, RemarkKind.BILL_NOTICE)
-_NEVER_A_NOTE = (RemarkKind.EXPIRY, RemarkKind.DOCUMENT, RemarkKind.OWED, RemarkKind.DEADLINE)
 
 
 def read_news(text: str, state: ChatState) -> list[News]:
     """Return what a remark tells of things coming up, and of those that are stored. Most remarks tell nothing."""
-    if continued := _continuation(text, state):
+    if continued := continuation(text, state):
         return [continued]
     is_long = len(text.split()) > _MAX_WORDS_AT_ONCE
     whole, kind = _read_one(text, state, _WITH_A_DATE), next(iter(classify(text)))
@@ -38,49 +45,10 @@ def read_news(text: str, state: ChatState) -> list[News]:
     return parts if len(parts) > 1 or (parts and ((is_long and kind not in _PASTED) or not whole)) else whole
 
 
-def remark_in(text: str, intents: Sequence[Intent], state: ChatState) -> str:
-    """Return the part of a message that may be a remark, and not a request that is to be carried out as it stands."""
-    if len(intents) > 1:
-        unsure = all(each.kind in NO_REQUEST or each.doubt == "kind" for each in intents)
-        return text if unsure else "\n".join(each.text for each in intents if each.kind in NO_REQUEST)
-    intent = intents[0]
-    if intent.kind == IntentKind.CRISIS:
-        return ""
-    unplaced = intent.doubt == "kind" or (intent.kind in CHANGES_THING and intent.doubt == "which")
-    if intent.kind in NO_REQUEST or unplaced or (not intent.unmistakable and _continuation(intent.text, state)):
-        return intent.text
-    return intent.text if _is_told_in_passing(intent, state) else ""
-
-
-def _is_told_in_passing(intent: Intent, state: ChatState) -> bool:
-    """Whether what looks like a note to self is a piece of news: "my MOT is on Friday", "insurance due 25th"."""
-    if intent.kind == IntentKind.OCCASION_ADD:
-        return not explains_every_word(intent.kind, intent.text)
-    if intent.kind in ONLY_READS:  # "Saturday's walk is off, rain is forecast" asks nothing.
-        return (
-            not is_question(intent.text) and len(intent.text.split()) > 7 and updates.chance(intent.text) >= _AS_A_PART
-        )
-    if intent.kind != IntentKind.NOTE_TO_SELF or coming_up.chance(intent.text) < _AS_A_PART:
-        return False
-    keys, found = [word.key for word in words_of(intent.text)], coming_up.as_mention(intent.text, state.caller)
-    if found.when is None or found.when.day == state.caller.local.date():
-        return False
-    narrated = (
-        keys[0] in SENTENCE_OPENERS or bool({"i", "im", "we"} & set(keys)) or bool(_SENTENCE_END.search(intent.text))
-    )
-    return narrated or (found.kind in _NEVER_A_NOTE and not found.when.clock and not _starts_with_its_title(found))
-
-
-def _starts_with_its_title(found: Mention) -> bool:
-    """Whether a text is only a task and a day, as "pay rent Friday" is."""
-    timeless = [word for word in words_of(found.said) if word.key.isalnum() and not word.time]
-    return len(timeless) <= len(words_of(found.title))
-
-
 def _read_one(text: str, state: ChatState, least: float) -> list[News]:
     if update := updates.read_update(text, state):
         return update
-    if (likely := coming_up.chance(text)) < least or (is_question(text) and not _SENTENCE_END.search(text)):
+    if (likely := coming_up.chance(text)) < least or (is_question(text) and not SENTENCE_END.search(text)):
         return []
     found = coming_up.as_mention(text, state.caller)
     if found.when is None:
@@ -105,9 +73,12 @@ def _as_correction(found: Mention, state: ChatState) -> Update | None:
     return None
 
 
-def _continuation(text: str, state: ChatState) -> News | None:
+def continuation(text: str, state: ChatState) -> News | None:
     """Read a date together with the message before it, if that named something and gave none."""
     if not state.previous or is_question(state.previous) or len(text.split()) > _MAX_WORDS_AT_ONCE / 2:
+        return None
+    before_kind, own_kind = (next(iter(requests.classify(each))) for each in (state.previous, text))
+    if before_kind not in _MAY_NAME_A_THING or own_kind in SOCIAL or is_question(text):
         return None
     only_a_date = classify(text)[RemarkKind.DATE_ONLY]
     if (due := coming_up.date_of(text, RemarkKind.DATE_ONLY, state.caller)) is None:
@@ -129,14 +100,14 @@ def _continuation(text: str, state: ChatState) -> News | None:
 
 def _read_parts(text: str, state: ChatState) -> list[News]:
     """Read a message that tells of several things, or rambles around one."""
-    parts = [piece for sentence in _SENTENCE_END.split(text) for piece in _pieces(sentence) if piece.strip()]
+    parts = [piece for sentence in SENTENCE_END.split(text) for piece in _pieces(sentence) if piece.strip()]
     found: list[News] = []
     unused, is_pasted = "", next(iter(classify(text))) in _PASTED
     for part in parts[:_MAX_PARTS] if len(parts) > 1 else ():
-        news = _read_one(part, state, _AS_A_PART)
+        news = _read_one(part, state, AS_A_PART)
         leans_back = classify(part)[RemarkKind.DATE_ONLY] >= 0.1 or not _stands_alone(news, state)
         if unused and leans_back and dates.day_phrases(part):  # "The form came. They want it back by Friday."
-            news = _read_one(f"{unused} {part}", state, _AS_A_PART)
+            news = _read_one(f"{unused} {part}", state, AS_A_PART)
         stands = _stands_alone(news, state)
         days = [each.when and each.when.day for each in found + news[:1] if isinstance(each, Mention)]
         if stands and not (is_pasted and len(set(days)) < len(days)):

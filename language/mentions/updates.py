@@ -2,7 +2,8 @@
 
 from datetime import date, datetime, timedelta
 
-from language.intents import ChatState, Thing
+from language import classifier as requests
+from language.intents import ChatState, IntentKind, Thing
 from language.mentions import coming_up, dates
 from language.mentions.classifier import RemarkKind, classify, marked
 from language.mentions.matching import Match, matches
@@ -23,8 +24,18 @@ _MAX_ASKED = 3
 
 
 def chance(text: str) -> float:
-    odds = classify(text)
+    odds = _odds(text)
     return sum(odds[kind] for kind in _CHANGES)
+
+
+def _odds(text: str) -> dict[RemarkKind, float]:
+    """Return the odds of each kind of remark. A short report, "booked the table", is better known as a request."""
+    odds, report = classify(text), requests.classify(text)[IntentKind.FINISH]
+    if report <= odds[RemarkKind.DONE] or odds[RemarkKind.OTHERS] + odds[RemarkKind.NOT_YET] >= 0.5:
+        return odds
+    rest = (1 - report) / (1 - odds[RemarkKind.DONE])
+    mixed = {kind: report if kind == RemarkKind.DONE else each * rest for kind, each in odds.items()}
+    return dict(sorted(mixed.items(), key=lambda each: -each[1]))
 
 
 def may_be_one(text: str) -> bool:
@@ -36,7 +47,7 @@ def read_update(text: str, state: ChatState) -> list[News]:
     if not may_be_one(text):
         return []
     has_new_time = _new_time(text, state, state.caller.now) is not None
-    odds = classify(text)
+    odds = _odds(text)
     kinds = [each for each in odds if each in _CHANGES and (has_new_time or each != RemarkKind.MOVED)]
     kind, roles = kinds[0], marked(text, kinds[0])
     things = [each for each in state.things if _applies(kind, each, state)]

@@ -73,7 +73,7 @@ def _answers(talk: Sequence[HistoryLine]) -> Iterator[HistoryLine]:
     """Yield the assistant's answers, until the user asks about something unrelated."""
     so_far = talk[0].text
     for asked, line in pairwise(talk):
-        if asked.role == "user" and line.role == "assistant" and is_own_remark(asked):
+        if asked.role == "user" and line.by_model and is_own_remark(asked):
             new = len(keywords(asked.text)) > 1 and "?" in asked.text and not word_overlap(asked.text, so_far)
             if new and not _is_trouble(asked.text):
                 return
