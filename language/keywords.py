@@ -20,8 +20,13 @@ def keywords(text: str, most: int | None = MAX_KEYWORDS) -> list[str]:
 
 def word_overlap(text: str, other: str) -> float:
     """Return the share of `text`'s keywords that `other` has too, ignoring word endings."""
-    mine, theirs = ({stem(term) for term in keywords(each, None)} for each in (text, other))
-    return len(mine & theirs) / len(mine) if mine else 0
+    mine = stems(text)
+    return len(mine & stems(other)) / len(mine) if mine else 0
+
+
+@lru_cache(4096)
+def stems(text: str) -> frozenset[str]:
+    return frozenset(map(stem, keywords(text, None)))
 
 
 @lru_cache(8192)

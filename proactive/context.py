@@ -6,16 +6,16 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from typing import TypeVar
 
-from agenda.reminders.firing import subject_of
+from agenda.reminders.firing import names_goal
 from core.errors import StorageBusy
-from core.subject import Subject, SubjectKind
+from core.subject import SubjectKind
 from core.user import Caller, Defaults, Origin, User
-from language.keywords import word_overlap
+from language.keywords import stems, word_overlap
 from proactive import signals
 from proactive.candidate import Candidate, Evidence, Priority
 from proactive.gate.policy import DAY, PER_TOPIC, NudgePolicy
 from proactive.gate.reception import LOOK_BACK, WEEK
-from storage import attention, calendars, goals, held_candidates, history, ledger, reminders
+from storage import attention, calendars, held_candidates, history, ledger, reminders
 from storage.database import Database
 
 log = logging.getLogger(__name__)
@@ -82,8 +82,9 @@ async def assemble(
     held = await held_candidates.by_occasion(db, user.id) if found else {}
     notes = await attention.list_notes(db, user.id)
     unraised, postponed = [], set()
+    entries = await ledger.for_occasions(db, user.id, [each.occasion for each in found])
     for candidate in found:
-        if raised := list(filter(counts, await ledger.for_occasion(db, user.id, candidate.occasion))):
+        if raised := list(filter(counts, entries.get(candidate.occasion, ()))):
             if raised[-1].again_at is None:
                 continue
             candidate = replace(candidate, starts_at=max(candidate.starts_at, raised[-1].again_at), wanted=True)
@@ -100,9 +101,9 @@ async def assemble(
         caller,
         user.preferences,
         defaults.quiet_hours_of(user),
-        tuple(filter(counts, await ledger.since(db, user.id, now - LOOK_BACK))),
+        tuple(filter(counts, await ledger.nudges_since(db, user.id, now - LOOK_BACK))),
         tuple(notes),
-        await _about_to_remind(db, caller) if current else (),
+        await _covered_by_reminders(db, caller, [each for each in current if each.chasing]),
         frozenset(postponed),
         tuple(await or_empty(_busy(db, caller))),
     )
@@ -117,9 +118,9 @@ async def _one_for_each_subject(db: Database, caller: Caller, found: list[Candid
     if not (ideas or undated):
         return found
     # The gate compares a candidate only with the nudges of its own subject, and these have no subject in common.
-    sent = await ledger.since(db, caller.user_id, caller.now - WEEK)
+    sent = await ledger.nudges_since(db, caller.user_id, caller.now - WEEK)
     taken = [(each.subject, each.gist) for each in found if each not in ideas and each not in undated]
-    taken += [(each.subject, each.gist) for each in sent if each.kind == "nudge"]
+    taken += [(each.subject, each.gist) for each in sent]
     doubles = []
     for each in (*undated, *ideas):
         if any(subject != each.subject and _is_about(each.gist, gist) for subject, gist in taken):
@@ -130,6 +131,7 @@ async def _one_for_each_subject(db: Database, caller: Caller, found: list[Candid
 
 
 def _is_about(gist: str, other: str) -> bool:
+    """Whether two texts have one subject. Half of the words is too little: "wash the car", "car insurance"."""
     return max(word_overlap(gist, other), word_overlap(other, gist)) > 0.5
 
 
@@ -139,16 +141,34 @@ async def _busy(db: Database, caller: Caller) -> list[tuple[datetime, datetime]]
     return [(each.starts_at, each.ends_at) for each in events if each.busy and each.ends_at - each.starts_at <= DAY / 2]
 
 
-async def _about_to_remind(db: Database, caller: Caller) -> tuple[tuple[Subject, str], ...]:
-    """Return the subject of each reminder that is due within a day, and its text if it is due within six hours."""
-    active = await goals.active(db, caller.user_id)
-    soon = await reminders.pending_before(db, caller.user_id, caller.now + DAY)
-    # Leaving the text out lets a nudge come on the day before an event that has a reminder at its own time.
-    return tuple(
-        (subject_of(each, active), each.text if each.due_at - caller.now < DAY / 4 else "")
-        for each in soon
-        if each.channel != "brief"
-    )
+async def _covered_by_reminders(db: Database, caller: Caller, chasing: Sequence[Candidate]) -> dict[str, datetime]:
+    """Return the occasions that a reminder of the past day or a coming one makes needless, and till when.
+
+    A goal's reminder counts a day ahead. Any other does so six hours ahead, which lets a nudge come on the day before
+    an event that has a reminder at its own time.
+    """
+    if not chasing:
+        return {}
+    now = caller.now
+    around = await ledger.reminded_since(db, caller.user_id, now - DAY)
+    around += await reminders.texts_before(db, caller.user_id, now + DAY)
+    index: dict[str | int, list[int]] = {}
+    for number, (text, goal_id, _) in enumerate(around):
+        keys: list[str | int] = [*stems(text), *filter(None, [goal_id])]
+        for key in keys:
+            index.setdefault(key, []).append(number)
+    covered = {}
+    for each in chasing:
+        goal = each.subject.id if each.subject.kind == SubjectKind.GOAL else None
+        keys = [*stems(each.gist), goal or 0]
+        for text, goal_id, at in (around[n] for n in sorted({n for key in keys for n in index.get(key, ())})):
+            if goal:
+                covers = goal_id == goal or (goal_id is None and names_goal(text, each.gist))
+            else:
+                covers = at < now + DAY / 4 and _is_about(text, each.gist)
+            if covers:
+                covered[each.occasion] = at + DAY
+    return covered
 
 
 def _would_crowd_out(candidate: Candidate, coming: Sequence[Candidate], policy: NudgePolicy) -> bool:

@@ -28,8 +28,8 @@ async def judge_unanswered(db: Database, user_id: int, now: datetime) -> datetim
     Doing what a nudge asked counts as accepting it, even after it was marked as ignored.
     """
     coming = []
-    for entry in await ledger.since(db, user_id, now - _ACTED_WITHIN):
-        if entry.kind != "nudge" or entry.state != "sent" or entry.outcome not in (None, "ignored"):
+    for entry in await ledger.nudges_since(db, user_id, now - _ACTED_WITHIN):
+        if entry.state != "sent" or entry.outcome not in (None, "ignored"):
             continue
         if await _acted_on(db, user_id, entry):
             await ledger.set_response(db, entry.id, "accepted", now)

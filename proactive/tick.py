@@ -1,7 +1,7 @@
 """One tick for a user: signals, context, Planner, gate, outbox."""
 
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from agenda.commitments import service as commitments
 from agent.gateway import Gateway
@@ -18,6 +18,8 @@ from storage import goals, held_candidates, history, ledger, planner_state, rese
 from storage.database import Database
 from storage.held_candidates import HeldCandidate, HoldReason
 from storage.planner_state import LastDecision, PlannerState
+
+_LOOKED_AHEAD = 8  # Held candidates for which the gate's opening is worked out. The rest are tried hourly.
 
 
 @dataclass(frozen=True)
@@ -47,8 +49,8 @@ class Ticker:
         db, now, user = self.db, self.clock.now(), await users.get(self.db, user_id)
         caller = self.defaults.caller(user, now, Origin.PLANNER)
         await commitments.describe_new_rows(db, caller)
-        await lifecycle.learn_from_history(db, caller, can_answer=self.diary_model is not None)
         again = [
+            await lifecycle.learn_from_history(db, caller, can_answer=self.diary_model is not None),
             await feedback.judge_unanswered(db, user_id, now),
             await nudges.send_deferred(db, self.defaults, user, now),
         ]
@@ -62,7 +64,7 @@ class Ticker:
         ask_at = await budget.may_ask_at(db, user, state, context) if self.planner_model else None
         passing = context.passing
         if plain := [each for each in passing if each.wanted or (each.by_rule and ask_at is None)]:
-            await self._carry_out(user, decide.rank(context, plain), now)
+            await self._carry_out(user, decide.rank(context, plain), now, context)
             await tick_schedule.soon(db, user_id)
             return None
         review_id, review_at = await budget.conversation_to_review(db, state, context) if ask_at else (None, None)
@@ -80,7 +82,10 @@ class Ticker:
         await tick_schedule.put(db, user_id, min(filter(None, again), default=None))
         return None
 
-    async def _carry_out(self, user: User, decision: Decision, now: datetime) -> None:
+    async def _carry_out(
+        self, user: User, decision: Decision, now: datetime, fresh: PlannerContext | None = None
+    ) -> None:
+        """Act on a decision if the gate still passes it. `fresh` is a context from this same transaction."""
         db = self.db
         await nudges.pass_over(db, user.id, decision.passed_over, now)
         last = LastDecision(decision.action, decision.reason or "the most pressing signals", now)
@@ -89,7 +94,7 @@ class Ticker:
         for idea in ideas:
             if not await ledger.for_occasion(db, user.id, idea.occasion):
                 await stored.store(db, user.id, idea)
-        passing = {each.occasion for each in (await assemble(db, self.defaults, user, now)).passing}
+        passing = {each.occasion for each in (fresh or await assemble(db, self.defaults, user, now)).passing}
         if not decision.candidates or any(each.occasion not in passing for each in decision.candidates):
             return await nudges.pass_over(db, user.id, ideas, now)
         if decision.task is None:
@@ -123,9 +128,11 @@ async def _record_held(db: Database, context: PlannerContext) -> list[datetime]:
     """Store the candidates that the gate refuses, for /why, and return when to check each again."""
     caller, again = context.caller, []
     known = await held_candidates.by_occasion(db, caller.user_id) if context.candidates else {}
-    for candidate in context.candidates:
+    for rank, candidate in enumerate(sorted(context.candidates, key=lambda each: -each.priority)):
         if reason := context.policy.check(candidate):
-            again.append(context.policy.opens_at(candidate))
+            again.append(
+                context.policy.opens_at(candidate) if rank < _LOOKED_AHEAD else caller.now + timedelta(hours=1)
+            )
             if candidate.occasion not in known or known[candidate.occasion].reason != reason:
                 held = HeldCandidate(candidate.occasion, reason, candidate.gist, caller.now)
                 await held_candidates.put(db, caller.user_id, held)
@@ -135,8 +142,10 @@ async def _record_held(db: Database, context: PlannerContext) -> list[datetime]:
 async def _queue_research(db: Database, user: User, now: datetime) -> datetime | None:
     """Queue the research that is due ahead of goals' deadlines, and return when more will be."""
     coming = []
-    for goal in await goals.active(db, user.id) if user.preferences.research else ():
-        due = goal_progress.research_due(goal, await research.findings(db, goal), now)
+    watched = await goals.outlines(db, user.id, now, goal_progress.MAX_WATCHED) if user.preferences.research else []
+    findings = await research.latest(db, watched)
+    for goal in watched:
+        due = goal_progress.research_due(goal, findings[goal.id], now)
         if due and due <= now:
             await research.enqueue(db, goal, "deadline")
         elif due:

@@ -60,6 +60,19 @@ class Goal:
 
 
 @dataclass(frozen=True)
+class GoalOutline(Goal):
+    """A goal whose `steps` hold only the next one, with counts of the rest. It is much cheaper to read."""
+
+    share_done: float = 0
+    begun: bool = False
+    overdue_steps: int = 0
+
+    @property
+    def progress(self) -> float:
+        return self.share_done
+
+
+@dataclass(frozen=True)
 class TimelineEntry:
     at: datetime
     text: str
@@ -115,6 +128,34 @@ async def _save_step(db: Database, user_id: int, goal_id: int, position: int, st
 
 async def active(db: Database, user_id: int) -> list[Goal]:
     return await _select(db, "user_id = ? AND status = 'active' ORDER BY number", user_id)
+
+
+async def outlines(db: Database, user_id: int, now: datetime, limit: int) -> list[GoalOutline]:
+    """Return the active goals whose next step, deadline or last change is nearest to now, in order of number.
+
+    One with no open step comes with all of its steps.
+    """
+    is_open = "status IN ('todo', 'in progress')"
+    next_step = f"(SELECT id FROM steps WHERE goal_id = goals.id AND {is_open} ORDER BY position)"
+    due = f"(SELECT due_at FROM steps WHERE id = {next_step})"
+    nearness = f"min(abs(coalesce({due}, ?2) - ?2), abs(coalesce(deadline, 0) - ?2), abs(touched_at - ?2))"
+    nearest = f"SELECT *, {next_step} AS next_id FROM goals WHERE user_id = ?1 AND status = 'active'"
+    counts = {"share_done": f"avg(NOT {is_open})", "begun": "count(changed_at) > 0"}
+    counts["overdue_steps"] = f"sum({is_open} AND due_at < ?2)"
+    columns = ", ".join(f"(SELECT {sql} FROM steps WHERE goal_id = goal.id) AS {name}" for name, sql in counts.items())
+    sql = f"SELECT *, {columns} FROM ({nearest} ORDER BY {nearness} LIMIT ?3) AS goal ORDER BY number"
+    rows = await db.all(sql, user_id, now, limit)
+    next_ids, finished = [row["next_id"] for row in rows], [row["id"] for row in rows if row["next_id"] is None]
+    sql = f"SELECT * FROM steps WHERE id IN ({marks(next_ids)}) OR goal_id IN ({marks(finished)}) ORDER BY position"
+    steps: dict[int, tuple[Step, ...]] = {}
+    for step in await db.all(sql, *next_ids, *finished) if rows else ():
+        steps[step["goal_id"]] = (*steps.get(step["goal_id"], ()), from_row(Step, step))
+    return [from_row(GoalOutline, row, steps=steps[row["id"]], risks=()) for row in rows]
+
+
+async def active_titles(db: Database, user_id: int) -> dict[int, str]:
+    sql = "SELECT id, title FROM goals WHERE user_id = ? AND status = 'active' ORDER BY number"
+    return {row[0]: row[1] for row in await db.all(sql, user_id)}
 
 
 async def most_urgent(db: Database, user_id: int, limit: int) -> list[Goal]:

@@ -67,13 +67,13 @@ async def said_between(db: Database, user_id: int, start: datetime, end: datetim
 async def said_around(
     db: Database, user_id: int, moment: datetime, back: timedelta, leeway: timedelta
 ) -> list[HistoryLine]:
-    """Return up to 400 lines that the user wrote at about this time of day, newest first."""
+    """Return up to 400 lines that the user wrote at about this time on earlier days, newest first."""
     clause = (
         "history WHERE user_id = ? AND at BETWEEN ? AND ? AND role = 'user' "
         "AND CAST(? - at + ? AS INTEGER) % 86400 <= ? ORDER BY at DESC LIMIT 400"
     )
     seconds = leeway.total_seconds()
-    return await _select(db, clause, user_id, moment - back, moment, moment, seconds, 2 * seconds)
+    return await _select(db, clause, user_id, moment - back, moment - leeway, moment, seconds, 2 * seconds)
 
 
 async def exists(db: Database, user_id: int, line_id: int) -> bool:

@@ -1,5 +1,6 @@
 """The record of all that the bot said first. An entry is queued, sent or dropped."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from datetime import datetime
 from typing import Any, Literal
@@ -7,7 +8,7 @@ from typing import Any, Literal
 from core.notification import Alert
 from core.subject import Subject
 from storage.codec import SUBJECT, Codec, from_row
-from storage.database import Database, Row
+from storage.database import Database, Row, instant, marks
 
 Timing = Literal["now", "inject", "defer"]
 Response = Literal["accepted", "later", "dismissed", "ignored", "seen"]  # What needs no answer is merely seen.
@@ -70,6 +71,14 @@ async def for_occasion(db: Database, user_id: int, occasion: str) -> list[Ledger
     return await _select(db, "user_id = ? AND occasion = ? AND state != 'dropped' ORDER BY id", user_id, occasion)
 
 
+async def for_occasions(db: Database, user_id: int, occasions: Sequence[str]) -> dict[str, list[LedgerEntry]]:
+    found: dict[str, list[LedgerEntry]] = {}
+    clause = f"user_id = ? AND occasion IN ({marks(occasions)}) AND state != 'dropped' ORDER BY +id"
+    for entry in await _select(db, clause, user_id, *occasions) if occasions else ():
+        found.setdefault(entry.occasion, []).append(entry)
+    return found
+
+
 async def entries_of_message(db: Database, first_id: int) -> list[LedgerEntry]:
     """Return the entries that were sent, or are queued, as one message."""
     return await _select(db, f"{_SAME_MESSAGE} AND state != 'dropped' ORDER BY id", first_id)
@@ -95,6 +104,19 @@ async def get(db: Database, user_id: int, entry_id: int) -> LedgerEntry | None:
 
 async def since(db: Database, user_id: int, start: datetime) -> list[LedgerEntry]:
     return await _select(db, "user_id = ? AND at > ? AND state != 'dropped' ORDER BY at, id", user_id, start)
+
+
+async def nudges_since(db: Database, user_id: int, start: datetime) -> list[LedgerEntry]:
+    clause = "user_id = ? AND at > ? AND kind = 'nudge' AND state != 'dropped' ORDER BY at, id"
+    return await _select(db, clause, user_id, start)
+
+
+async def reminded_since(db: Database, user_id: int, start: datetime) -> list[tuple[str, int | None, datetime]]:
+    """Return the text, goal and time of each reminder that was sent. It is cheaper than whole entries."""
+    goal = "CASE WHEN json_extract(subject, '$.kind') = 'goal' THEN json_extract(subject, '$.id') END"
+    clause = "user_id = ? AND at > ? AND kind = 'reminder' AND state != 'dropped'"
+    rows = await db.all(f"SELECT text, {goal}, at FROM ledger WHERE {clause}", user_id, start)
+    return [(text, goal_id, instant(at)) for text, goal_id, at in rows]
 
 
 async def last_nudge(db: Database, user_id: int, since: datetime) -> list[LedgerEntry]:

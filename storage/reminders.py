@@ -10,7 +10,7 @@ from core.place import PlaceTrigger
 from core.schedule import Repeat
 from core.subject import Subject, SubjectKind
 from storage.codec import Codec, from_row
-from storage.database import Database, Row, maybe_instant
+from storage.database import Database, Row, instant, maybe_instant
 from storage.users import REACHABLE
 
 # Fired: it came and is not ticked off. Missed: it still wasn't when its repeat came again.
@@ -143,6 +143,13 @@ async def pending(db: Database, user_id: int, limit: int = -1, offset: int = 0) 
 async def pending_before(db: Database, user_id: int, end: datetime) -> list[Reminder]:
     clause = "reminders WHERE user_id = ? AND status = 'pending' AND due_at < ? ORDER BY due_at, id"
     return await _select(db, clause, user_id, end)
+
+
+async def texts_before(db: Database, user_id: int, end: datetime) -> list[tuple[str, int | None, datetime]]:
+    """Return the text, goal and time of each reminder that will ring before `end`. It is cheaper than whole rows."""
+    clause = "user_id = ? AND status = 'pending' AND due_at < ? AND channel != 'brief'"
+    rows = await db.all(f"SELECT text, goal_id, due_at FROM reminders WHERE {clause}", user_id, end)
+    return [(text, goal_id, instant(due_at)) for text, goal_id, due_at in rows]
 
 
 async def at_places(db: Database, user_id: int) -> list[Reminder]:

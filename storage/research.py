@@ -1,5 +1,6 @@
 """What was looked up for goals, and what is waiting to be."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
@@ -7,7 +8,7 @@ from typing import Literal
 from core.tool import Source
 from storage import tick_schedule
 from storage.codec import Codec, from_row
-from storage.database import Database
+from storage.database import Database, marks
 from storage.goals import Goal
 
 Occasion = Literal["creation", "request", "deadline"]
@@ -42,6 +43,16 @@ async def findings(db: Database, goal: Goal) -> list[Finding]:
     """Return a goal's findings, oldest first."""
     rows = await db.all("SELECT * FROM research WHERE goal_id = ? ORDER BY id", goal.id)
     return [from_row(Finding, row, sources=_SOURCES.load(row["sources"])) for row in rows]
+
+
+async def latest(db: Database, goals: Sequence[Goal]) -> dict[int, list[Finding]]:
+    """Return each goal's last two findings, oldest first. Nothing older bears on what to say or search next."""
+    found: dict[int, list[Finding]] = {goal.id: [] for goal in goals}
+    ranked = "SELECT *, row_number() OVER (PARTITION BY goal_id ORDER BY id DESC) AS age FROM research"
+    sql = f"SELECT * FROM ({ranked} WHERE goal_id IN ({marks(goals)})) WHERE age <= 2 ORDER BY id"
+    for row in await db.all(sql, *found) if goals else ():
+        found[row["goal_id"]].append(from_row(Finding, row, sources=_SOURCES.load(row["sources"])))
+    return found
 
 
 async def enqueue(db: Database, goal: Goal, occasion: Occasion, channel: str | None = None) -> None:

@@ -1,6 +1,6 @@
 """Moves what is due from the schedule to the outbox. The gate has no say in this."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from datetime import datetime, timedelta
 
@@ -66,7 +66,7 @@ async def _fire(db: Database, notify: Notify, reminder: Reminder, caller: Caller
     notification = Notification(
         "requested",
         await _alert(db, fired, due_at, caller),
-        subject_of(fired, await goals.active(db, caller.user_id)),
+        subject_of(fired, await goals.active_titles(db, caller.user_id)),
         title=clip(fired.text, 200),
         alert=Alert(fired.id, fired.version, fired.alerts, due_at),
         # The desktop has no Done button and shows no files, so a reminder that needs them goes to the chat.
@@ -75,11 +75,14 @@ async def _fire(db: Database, notify: Notify, reminder: Reminder, caller: Caller
     await notify(caller, notification)
 
 
-def subject_of(reminder: Reminder, active: Sequence[goals.Goal]) -> Subject:
+def subject_of(reminder: Reminder, titles: Mapping[int, str]) -> Subject:
     """Return the goal that a reminder was set on or mostly names, or else the reminder itself."""
-    named = (goal.id for goal in active if word_overlap(goal.title, reminder.text) > 0.6)
-    goal_id = reminder.goal_id or next(named, None)
+    goal_id = reminder.goal_id or next((key for key in titles if names_goal(reminder.text, titles[key])), None)
     return Subject(SubjectKind.GOAL, goal_id) if goal_id else reminder.subject
+
+
+def names_goal(text: str, title: str) -> bool:
+    return word_overlap(title, text) > 0.6
 
 
 async def current_alert(db: Database, caller: Caller, alert: Alert, *, locations: bool = True) -> Message | None:

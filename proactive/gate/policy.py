@@ -1,13 +1,13 @@
 """The gate. It has the last word on every nudge, and none on a reminder that was asked for."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from functools import cached_property
 
-from core.subject import Subject, SubjectKind
+from core.subject import Subject
 from core.user import MAX_NUDGES_A_DAY, Caller, Hours, Preferences
-from language.keywords import keywords, word_overlap
+from language.keywords import stems, word_overlap
 from proactive.candidate import Candidate, Priority
 from proactive.gate.reception import WEEK, Reception
 from storage import ledger, tick_schedule
@@ -24,6 +24,7 @@ CHASED_AGAIN_AFTER = timedelta(hours=12)
 
 _NEARLY_THE_SAME = 0.85
 _STEP = timedelta(minutes=5)
+_STRIDE = 6  # Steps that the search for an opening takes at once.
 _FORESIGHT = timedelta(hours=12)
 
 
@@ -36,14 +37,16 @@ class NudgePolicy:
     quiet_hours: Hours
     recent: tuple[LedgerEntry, ...] = ()
     notes: tuple[AttentionNote, ...] = ()
-    about_to_remind: tuple[tuple[Subject, str], ...] = ()  # The subject and text of each reminder that is due soon.
+    reminded: Mapping[str, datetime] = field(default_factory=dict)  # Occasions that a reminder covers, and till when.
     postponed: frozenset[str] = frozenset()  # The occasions that the user asked to hear of again.
     busy: tuple[tuple[datetime, datetime], ...] = ()
 
     def check(self, candidate: Candidate, now: datetime | None = None) -> HoldReason | None:
         """Return the first reason to hold a candidate back, or None if it passes."""
         now = now or self.caller.now
-        return self.closed(candidate.priority, now) or self._on_topic(candidate, now)
+        if (key := (candidate.priority, now)) not in self._closed:
+            self._closed[key] = self.closed(*key)
+        return self._closed[key] or self._on_topic(candidate, now)
 
     def closed(self, priority: Priority, now: datetime) -> HoldReason | None:
         """Return the first reason to hold back any nudge of this priority, whatever its topic."""
@@ -69,9 +72,12 @@ class NudgePolicy:
     def opens_at(self, candidate: Candidate) -> datetime:
         """Return when to check a refused candidate again: just before it would pass, or within twelve hours."""
         now = self.caller.now
-        moments = (now + _STEP * step for step in range(1, _FORESIGHT // _STEP))
+        moments = [now + _STEP * step for step in range(1, _FORESIGHT // _STEP)]
+        passes = (at for at in range(0, len(moments), _STRIDE) if self.check(candidate, moments[at]) is None)
+        near = next(passes, len(moments))
         # Nearly a step early, since ticks in real time are not evenly spaced.
-        opening = next((moment for moment in moments if self.check(candidate, moment) is None), now + _FORESIGHT)
+        stretch = moments[max(0, near - _STRIDE) : near + 1]
+        opening = next((moment for moment in stretch if self.check(candidate, moment) is None), now + _FORESIGHT)
         return opening - _STEP + timedelta(seconds=1)
 
     @staticmethod
@@ -99,6 +105,11 @@ class NudgePolicy:
         return _count_messages((each for each in self._nudges if each.subject == subject), now, within)
 
     @cached_property
+    def _closed(self) -> dict[tuple[Priority, datetime], HoldReason | None]:
+        """What `closed` has answered so far, since every candidate asks the same."""
+        return {}
+
+    @cached_property
     def _nudges(self) -> list[LedgerEntry]:
         return [entry for entry in self.recent if entry.kind == "nudge"]
 
@@ -111,8 +122,7 @@ class NudgePolicy:
         today = [entry for entry in self.recent if now - entry.at < DAY]
         if not asked_again and any(_repeats(candidate, entry, now) for entry in today if entry.kind == "nudge"):
             return HoldReason.DUPLICATE
-        reminded = [(entry.subject, entry.text) for entry in today if entry.kind == "reminder"]
-        if not asked_again and any(_covers(candidate, *each) for each in [*reminded, *self.about_to_remind]):
+        if not asked_again and now < self.reminded.get(candidate.occasion, now):
             return HoldReason.REMINDER
         if any(self.sent_on(subject, within, now) >= limit for within, limit in PER_TOPIC.items()):
             return HoldReason.TOPIC_QUOTA
@@ -130,7 +140,7 @@ def _forbids(note: AttentionNote, candidate: Candidate) -> bool:
 
 
 def _repeats(candidate: Candidate, entry: LedgerEntry, now: datetime) -> bool:
-    mine, theirs = set(keywords(candidate.text.plain, None)), set(keywords(entry.wording or entry.text, None))
+    mine, theirs = stems(candidate.text.plain), stems(entry.wording or entry.text)
     nearly_the_same = len(mine & theirs) > _NEARLY_THE_SAME * len(mine | theirs)
     if nearly_the_same or candidate.text.plain in (entry.text, entry.wording):
         return True
@@ -138,11 +148,3 @@ def _repeats(candidate: Candidate, entry: LedgerEntry, now: datetime) -> bool:
         return False
     too_soon = now - entry.at < CHASED_AGAIN_AFTER and candidate.priority < Priority.HIGH
     return too_soon or entry.topic == candidate.topic
-
-
-def _covers(candidate: Candidate, subject: Subject, text: str) -> bool:
-    if not candidate.chasing:
-        return False
-    if candidate.subject.kind == SubjectKind.GOAL:
-        return subject == candidate.subject
-    return max(word_overlap(text, candidate.gist), word_overlap(candidate.gist, text)) > 0.5

@@ -8,6 +8,7 @@ from core.message import Text
 from core.schedule import wall_time
 from core.subject import Subject, SubjectKind
 from core.user import Caller
+from language.keywords import stems
 from proactive.candidate import Candidate, Evidence, Offer, Priority
 from proactive.routines import patterns
 from proactive.signals import stored
@@ -22,7 +23,7 @@ RETIRED_AFTER = timedelta(days=60)
 USEFUL_FOR = timedelta(hours=4)  # After its time.
 
 _DAY = timedelta(days=1)
-_MAX_LINES = 200
+_MAX_LINES = 8
 _KINDS: dict[routines.RoutineKind, tasks.TaskKind] = {
     "weather": "weather",
     "brief": "brief",
@@ -31,8 +32,8 @@ _KINDS: dict[routines.RoutineKind, tasks.TaskKind] = {
 }
 
 
-async def learn_from_history(db: Database, caller: Caller, *, can_answer: bool) -> None:
-    """Look for routines in what the user has said since the last tick.
+async def learn_from_history(db: Database, caller: Caller, *, can_answer: bool) -> datetime | None:
+    """Look for routines in the next few lines of the history. If more are left, return now, for another tick.
 
     `can_answer` is whether there is a model, without which a habitual question can't become a routine.
     """
@@ -41,6 +42,7 @@ async def learn_from_history(db: Database, caller: Caller, *, can_answer: bool) 
         for line in (each for each in lines if each.role == "user" and not each.forwarded):
             await learn(db, replace(caller, now=line.at), line, can_answer=can_answer)
         await planner_state.save(db, caller.user_id, replace(state, scanned_id=lines[-1].id))
+    return caller.now if len(lines) == _MAX_LINES else None
 
 
 async def learn(db: Database, speaker: Caller, line: HistoryLine, *, can_answer: bool) -> None:
@@ -54,13 +56,16 @@ async def learn(db: Database, speaker: Caller, line: HistoryLine, *, can_answer:
     for routine in alike:
         if local.weekday() in routine.weekdays:  # Having just been answered, it need not run today.
             return await routines.save(db, speaker.user_id, replace(routine, used_at=line.at, ran_at=line.at))
-    asked = []
-    # Only this time of day can matter, so the rest of the history is never read.
+    asked, wanted = {local.date(): line.at}, stems(ask.words) if ask.kind in ("reminder", "question") else None
+    # Only this time of day on earlier days can matter, so the rest of the history is never read.
     for each in await history.said_around(db, speaker.user_id, line.at, patterns.WINDOW, _DAY / 9):
-        other = None if each.forwarded else patterns.request_in(each.text, replace(speaker, now=each.at))
-        if other and patterns.is_alike(other, ask):
-            asked.append(each.at)
-    if (found := patterns.find(ask, asked, speaker)) is None or len(known) >= MAX_ROUTINES:
+        then = each.at.astimezone(speaker.zone)
+        if each.forwarded or then.date() in asked or not patterns.is_near(then.time(), local.time()):
+            continue
+        if wanted is None or len(wanted & stems(each.text)) >= 0.4 * len(wanted):
+            other = patterns.request_in(each.text, replace(speaker, now=each.at))
+            asked |= {then.date(): each.at} if other and patterns.is_alike(other, ask) else {}
+    if (found := patterns.find(ask, [*asked.values()], speaker)) is None or len(known) >= MAX_ROUTINES:
         return
     if not any(len(each.weekdays) > 1 for each in alike):
         await _propose(db, speaker, await routines.add(db, speaker.user_id, found))

@@ -17,10 +17,9 @@ Signal = Callable[[Database, Caller], Awaitable[list[Candidate]]]
 
 
 async def _goals(db: Database, caller: Caller) -> list[Candidate]:
-    found = []
-    for goal in await goals.active(db, caller.user_id):
-        found += goal_progress.candidates(goal, await research.findings(db, goal), caller)
-    return found
+    watched = await goals.outlines(db, caller.user_id, caller.now, goal_progress.MAX_WATCHED)
+    findings = await research.latest(db, watched)
+    return [each for goal in watched for each in goal_progress.candidates(goal, findings[goal.id], caller)]
 
 
 async def _wishes(db: Database, caller: Caller) -> list[Candidate]:

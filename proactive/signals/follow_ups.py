@@ -11,6 +11,7 @@ from proactive.candidate import Candidate, Offer, Priority
 from storage.commitments import Commitment
 from storage.database import Database
 
+_MAX_CANDIDATES = 16
 # Each of these is the last chance to be of use.
 _URGENT = ("urgent", "due", "leave")
 _WHAT_TO_DO = {
@@ -23,7 +24,14 @@ _WHAT_TO_DO = {
 
 async def candidates(db: Database, caller: Caller) -> list[Candidate]:
     watched = reversed(await service.watched(db, caller))
-    return [_candidate(each, stage, caller) for each in watched for stage in nudge_times.stages(each, caller)]
+    stages = [(each, stage) for each in watched for stage in nudge_times.stages(each, caller)]
+    # Wording them all would be slow. Those that began last are kept, and the next to begin, which schedule a tick.
+    stages.sort(key=lambda each: each[1].starts_at)
+    begun = sum(stage.starts_at <= caller.now for _, stage in stages)
+    return [
+        _candidate(each, stage, caller)
+        for each, stage in stages[max(0, begun - _MAX_CANDIDATES) : begun + _MAX_CANDIDATES]
+    ]
 
 
 def _candidate(mention: Commitment, stage: Stage, caller: Caller) -> Candidate:

@@ -12,11 +12,12 @@ from core.schedule import wall_time
 from core.subject import Subject, SubjectKind
 from core.user import Caller
 from proactive.candidate import Candidate, Offer, Priority
-from storage.goals import Goal, Step
+from storage.goals import Goal, GoalOutline, Step
 from storage.research import Finding
 
 HOUR, DAY, WEEK = timedelta(hours=1), timedelta(days=1), timedelta(days=7)
 
+MAX_WATCHED = 16  # Goals, the most pressing first. The gate lets far fewer through.
 LEFT_ALONE_FOR = 3 * HOUR  # After a goal was created or touched.
 DEADLINE_WITHIN = 2 * DAY
 STALLED_AFTER = 3 * DAY
@@ -31,7 +32,7 @@ _WHY = {
 }
 
 
-def candidates(goal: Goal, findings: Sequence[Finding], caller: Caller) -> list[Candidate]:
+def candidates(goal: GoalOutline, findings: Sequence[Finding], caller: Caller) -> list[Candidate]:
     step = goal.next_step
     if step is None:
         return [_win(goal)]
@@ -84,14 +85,14 @@ def _replan(goal: Goal) -> Offer:
     return Offer("Re-plan", "goal_replan", goal.id)
 
 
-def _step(goal: Goal, step: Step, caller: Caller) -> Iterator[Candidate]:
+def _step(goal: GoalOutline, step: Step, caller: Caller) -> Iterator[Candidate]:
     rested = goal.touched_at + LEFT_ALONE_FOR
     day = step.due_at.astimezone(caller.zone).date()
     morning = min(wall_time(day, WAKING[0], caller.zone), step.due_at)
     text = _about("🎯", goal, f"\nDue today: {step.title}")
     ends_at = caller.midnight(day + DAY)
     yield _candidate(goal, "step", f"{step.id}:{day}", max(morning, rested), ends_at, text, _done(step))
-    if not any(each.changed_at for each in goal.steps):
+    if not goal.begun:
         first = f"A first move: {goal.first_action}" if goal.first_action else f"The first step: {step.title}"
         # A first action is only a beginning of the step, so doing it starts the step and no more.
         did = Offer("Done", "step_start", step.id or 0) if goal.first_action else _done(step)
@@ -110,7 +111,7 @@ def _deadline(goal: Goal, step: Step, caller: Caller) -> Iterator[Candidate]:
         yield replace(candidate, priority=Priority.HIGH)
 
 
-def _stall(goal: Goal, step: Step, caller: Caller) -> Iterator[Candidate]:
+def _stall(goal: GoalOutline, step: Step, caller: Caller) -> Iterator[Candidate]:
     """Yield the nudge for an overdue step, which comes back each week with one offer, and that for an idle goal."""
     smaller, pause = Offer("Make it smaller", "goal_smaller", goal.id), Offer("Pause", "goal_pause", goal.id)
     morning_after = wall_time(step.due_at.astimezone(caller.zone).date() + DAY, WAKING[0], caller.zone)
@@ -118,7 +119,7 @@ def _stall(goal: Goal, step: Step, caller: Caller) -> Iterator[Candidate]:
     this_week = max(0, (caller.now - overdue) // WEEK)
     for week in (this_week, this_week + 1):
         starts_at = overdue + week * WEEK
-        behind = sum(each.open and each.due_at < starts_at for each in goal.steps)
+        behind = goal.overdue_steps
         if behind > 1 and week % 2 and (goal.deadline is None or goal.deadline > starts_at):
             offer, rest = (
                 _replan(goal),

@@ -8,3 +8,6 @@ ALTER TABLE commitments ADD COLUMN held_until REAL;
 
 -- Only what a model said can be advice to follow up. Of earlier lines that is not known.
 ALTER TABLE history ADD COLUMN by_model INTEGER NOT NULL DEFAULT 0;
+
+-- A tick reads two weeks of nudges, which may lie among thousands of reminders.
+CREATE INDEX ledger_nudges ON ledger (user_id, at) WHERE kind = 'nudge';

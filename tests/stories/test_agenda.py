@@ -15,7 +15,8 @@ async def test_everything_on_a_day_is_shown_together_in_time_order(ada):
     await ada.say("remind me on friday at 8am to post the letter")
     await ada.say("/event dentist friday 10:15")
     await ada.say("/birthday Mum 15 January")
-    await ada.say("/goal add Paint the door by friday 4pm\nBuy paint")
+    await ada.say("/goal add Paint the door by saturday\nBuy paint")
+    await ada.say("/goal step 1 date 1 friday 4pm")
     await ada.send("file", calendar(event("Choir", "20270115T120000Z")), name="a.ics")
     for command in ("/agenda friday", "/today 15 Jan"):
         heading, *lines = (await ada.say(command)).splitlines()

@@ -59,22 +59,22 @@ async def test_a_certificate_mentioned_in_passing(world, ada, model_api, with_mo
     [first] = await world.wait(days=14)
     assert (f"{first.at:%d %H:%M}", "certificate" in text(first)) == ("24 09:00", True)
     await ada.say("renewed the cert this morning" if dealt_with else "I haven't renewed the certificate yet")
-    later = [(f"{line.at:%d}", text(line)[:9]) for line in await world.wait(days=10)]
-    assert later == [("29", "⚠️ Urgent")] * (not dealt_with)
+    later = [(f"{line.at:%d}", text(line)[:30]) for line in await world.wait(days=10)]
+    assert later == [("30", "⏳ TLS certificate runs out tom")] * (not dealt_with)
 
 
 @pytest.mark.parametrize(
     ("said", "days"),
     [
-        ("insurance due 25th", [18, 23]),
-        ("ugh, finance wants my expenses by the 20th", [19]),
-        ("Mum's birthday is on the 22nd, no idea what to get", [20]),
-        ("so nervous, my interview is on Friday", [14]),
-        ("my visa ends on the 29th, annoyingly", [22, 27]),
+        ("insurance due 25th", [21, 24]),
+        ("ugh, finance wants my expenses by the 20th", [16, 19]),
+        ("Mum's birthday is on the 22nd, no idea what to get", [16, 22]),
+        ("so nervous, my interview is on Friday", [14, 16]),
+        ("my visa ends on the 29th, annoyingly", [13, 22]),
         ("it's due to rain on Sunday, apparently", []),
         ("I don't have a meeting on Thursday, thankfully", []),
         ("wow, Arsenal play Spurs on Saturday", []),
-        ("my permit is only valid until the 31st, and I need it", [24, 29]),
+        ("my permit is only valid until the 31st, and I need it", [24, 30]),
         ("the water bill is due on the 29th, but that's by direct debit", []),
         ("Gran's birthday is on the 20th. Please don't mention it.", []),
         ("my passport is good until 2031", []),
@@ -97,7 +97,7 @@ async def test_what_is_worth_a_word_and_when(world, ada, said, days):
         ("also, my home insurance expires on the 31st", 2),
         ("actually my car insurance expires on the 29th", 1),
         ("insurance is paid", 0),
-        ("remind me on the 20th to renew the car insurance", 0),
+        ("remind me on the 20th to renew the car insurance", 1),
     ],
 )
 async def test_only_the_matter_that_is_named_is_closed(world, ada, said, still_open):

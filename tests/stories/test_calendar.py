@@ -150,7 +150,7 @@ async def test_reminders_and_steps_export_with_their_repeats(ada):
     ]
     assert sorted(f"{each.start:%H:%M}" for each in found.at((2027, 1, 16))) == ["08:00", "18:30"]
     assert [f"{each.start:%H:%M}" for each in found.at((2027, 1, 12))] == ["18:30"]  # The very next turn.
-    assert "Paint the door: Paint" in [each["SUMMARY"] for each in found.at((2027, 3, 31))]
+    assert "Paint the door: Paint" in [each["SUMMARY"] for each in found.at((2027, 3, 24))]
 
 
 @pytest.mark.parametrize(

@@ -118,7 +118,7 @@ async def test_forgetting_reaches_a_closed_mention_and_spares_what_was_added(wor
     await ada.say("/event dentist Thursday 10:15")
     await ada.say("By the way, my car insurance expires on the 31st")
     await world.wait(minutes=10)
-    assert "stop watching" in await ada.say("insurance is paid")
+    assert "Done: Car insurance" in await ada.say("insurance is paid")
     await ada.say(words)
     await ada.tap(label)
     assert await world.column("SELECT title FROM commitments") == ["dentist"]

@@ -1,6 +1,7 @@
 """What is mentioned in passing is tracked as it moves, gets done or falls away, and is raised at the useful moment."""
 
 import json
+from itertools import pairwise
 
 import pytest
 
@@ -96,7 +97,7 @@ async def test_a_thing_and_its_date_may_come_in_two_messages(world, ada):
 
 async def test_a_dictated_message_may_hold_two_things(world, ada):
     await ada.say(
-        "so the boiler man is coming on Friday at two which is a pain and also my library books are due back on the 25th"
+        "the boiler man is coming on Friday at two which is a pain and also my library books are due back on the 25th"
     )
     assert await world.column("SELECT kind FROM commitments ORDER BY due_at") == ["event", "deadline"]
 
@@ -168,7 +169,7 @@ async def test_several_at_once_are_a_short_list_with_a_button_each(world, ada):
 async def test_a_stalled_goal_comes_back_weekly_with_one_offer_until_it_is_paused(world, ada):
     await ada.say("/goal add Learn to juggle by 2027-06-01\nBuy balls\nOne ball\nTwo\nThree\nFour\nFive\nSix\nShow")
     stalls = [line for line in await world.wait(days=55) if "🐢" in text(line)]
-    assert {(b.at - a.at).days for a, b in zip(stalls, stalls[1:], strict=False)} == {7}
+    assert {(b.at - a.at).days for a, b in pairwise(stalls)} == {7}
     assert (len(stalls) > 3, {text(line).count("Shall I") for line in stalls}) == (True, {1})
     await ada.tap("Pause", on=stalls[-1])
     assert await world.wait(days=30) == []

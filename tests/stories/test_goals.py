@@ -52,10 +52,10 @@ async def test_a_goal_lives_from_one_sentence_to_the_archive(world, ada, model, 
     assert "Build up slowly.\n• A half marathon plan https://example.org/plan" in await ada.say("/goal show 1")
     assert "33%" in await ada.say("/goal step 1 done")
 
-    assert await world.wait(days=30) == []  # A long step that is on schedule.
+    assert await world.wait(days=27) == []  # A long step that is on schedule.
     due, stalled = await world.wait(days=5)
     assert "Due today: Build up to 10 km" in text(due)
-    assert labels(stalled) == ["Step done", "Make it smaller", "Re-plan", "Pause", "Later", "Not useful"]
+    assert labels(stalled) == ["Make it smaller", "Step done", "Pause", "Later", "Not useful"]
     assert "Jog round the block" in await ada.tap("Make it smaller")
     await ada.say("/goal step 1 done")
     await ada.say("/goal step 1 done")
@@ -75,9 +75,9 @@ async def test_a_goal_lives_from_one_sentence_to_the_archive(world, ada, model, 
 async def test_due_times_follow_effort_in_waking_hours(world, ada, model):
     model.default = by_job()
     await ada.say("/goal add Run a half marathon by 2027-01-21")
-    # 108.75 waking hours are left, of which the steps get a tenth, six tenths and three tenths.
+    # The last day is kept spare. That leaves 97.75 waking hours, of which the steps get a tenth, six tenths and three tenths.
     due = await world.column("SELECT strftime('%d %H:%M', due_at, 'unixepoch') FROM steps ORDER BY position")
-    assert due == ["13 10:07", "19 09:22", "21 20:00"]
+    assert due == ["13 09:01", "18 12:40", "20 20:00"]
 
 
 @pytest.mark.parametrize("answer", [503, "I can't", '{"steps": []}'])

@@ -73,7 +73,7 @@ async def test_a_reminder_held_up_by_an_outage_says_that_it_is_late(world, ada, 
 
 
 async def test_a_nudge_that_is_no_longer_true_when_it_can_leave_is_dropped(world, ada, monkeypatch):
-    await ada.say("/goal add Paint the door by 2027-01-13")
+    await ada.say("/goal add Paint the door by 2027-01-14")
     await world.wait(minutes=175)
     with monkeypatch.context() as patch:
         fail_sending(world, patch)

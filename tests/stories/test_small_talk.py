@@ -50,9 +50,9 @@ async def test_a_request_with_a_no_in_it_is_still_one(ada, words):
 
 
 async def test_a_watch_ends_when_its_reminders_are_declined(world, ada):
-    assert "Noted for Wed 31 Mar" in await ada.say("my passport expires in march")
+    assert "runs out in March" in await ada.say("my passport expires in march")
     await world.wait(minutes=1)
-    assert "passport" in await ada.say("no need to remind me about my passport")
+    assert "Cancelled: Passport" in await ada.say("no need to remind me about my passport")
     assert await world.wait(days=80) == []
 
 

@@ -1,5 +1,8 @@
 """Examples of each action and button for commitments. `test_actions.py` and the button fuzzer walk them."""
 
+from storage.commitments import Commitment
+from tests.stories.world import START
+
 
 async def _add_one(world, ada, ben):
     await ada.say("/event optician 20 April 10:15 at Specs")
@@ -17,7 +20,11 @@ BY_TOOL = {
     "cancel_commitment": ({"which": "optician", "action": "cancel"}, "Cancelled: optician"),
     "list_commitments": ({}, "optician"),
 }
-DIRECT = {"show_commitment": ([], "optician"), "restore_commitments": ([[], []], "Nothing")}
+DIRECT = {
+    "note_mention": ([Commitment("Boiler", "promise", START, asked=False, said="the boiler", key_words=())], "Boiler"),
+    "show_commitment": ([], "optician"),
+    "restore_commitments": ([[], []], "Nothing"),
+}
 SHOWING = ("agenda_list",)
 
 
