@@ -36,15 +36,16 @@ train: $(VENV)/.installed
 	@$(INSTALL) --editable '.[train]'
 	$(BIN)/python -m language.train
 
-bench-reader: $(VENV)/.installed
+bench-reader: $(VENV)/.installed-dev
 	$(BIN)/python -m benchmarks.reader benchmarks/requests/*.jsonl $(FILES)
+	$(BIN)/python -m benchmarks.harmless
 
 bench-when: $(VENV)/.installed
 	@$(INSTALL) --editable '.[bench]'
 	$(BIN)/python -m benchmarks.when benchmarks/phrases/*.jsonl $(FILES)
 
 bench-nudges: $(VENV)/.installed-dev
-	$(BIN)/python -m benchmarks.nudges
+	$(BIN)/python -m benchmarks.lives benchmarks/lives/*.json $(FILES)
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .

@@ -1,13 +1,14 @@
 """Acts on what a remark tells: notes what is coming up, and moves or closes what has changed, or asks first."""
 
 from dataclasses import replace
-from datetime import timedelta
+from datetime import time, timedelta
 from functools import partial
 
 from actions.mentions import AlreadyKnown, hold_nudges, note_mention
 from agenda.commitments import wording
 from agent.web.urls import urls_in
 from core.message import Text
+from core.schedule import wall_time
 from handlers.intents import ask, changes, labels
 from handlers.intents.one_receipt import do_each
 from handlers.turn import Turn
@@ -56,8 +57,10 @@ async def note_address(turn: Turn, text: str) -> bool:
 def _is_wanted(turn: Turn, news: News) -> bool:
     if isinstance(news, Update):
         return True
-    far_enough = news.when is None or wording.timing(news.when, turn.speaker).first - turn.sent_at >= _TOO_SOON
-    return turn.user.preferences.proactive and far_enough
+    due = news.when
+    starts_at = due and wall_time(due.day, due.clock or time.min, turn.caller.zone)
+    is_today = due is not None and due.day == turn.speaker.local.date()
+    return turn.user.preferences.proactive and not (is_today and starts_at and starts_at - turn.sent_at < _TOO_SOON)
 
 
 async def _act(turn: Turn, news: News, *, forwarded: bool) -> None:
@@ -85,4 +88,5 @@ def _question(turn: Turn, update: Update, *, holding: bool) -> Text:
         )
     wordings = _ABOUT_ONE if len(update.things) == 1 else _ABOUT_SEVERAL
     question = wordings[update.change].format(thing=labels.thing_line(update.things[0], turn.caller), date=date)
-    return Text(f"{question} {_HOLDING}" if holding else question, untrusted=True)
+    listed = "".join(f"\n• {labels.thing_line(each, turn.caller)}" for each in update.things if len(update.things) > 1)
+    return Text(f"{question} {_HOLDING}{listed}" if holding else question + listed, untrusted=True)

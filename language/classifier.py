@@ -95,6 +95,7 @@ class Model(Generic[K]):
     tags: WeightTable
     frames: Mapping[str, frozenset[str]]  # For each kind, the words that its examples have outside their arguments.
     common: frozenset[str]  # All of those words.
+    subjects: frozenset[str]  # Those of them that often name a subject as well.
     fingerprint: str
 
     def classify(self, words: Sequence[Word]) -> dict[K, float]:
@@ -143,7 +144,10 @@ def load(task: Task[K]) -> Model[K]:
         )
     frames = {kind: frozenset(words.split()) for kind, words in about["frames"].items()}
     kinds, common = [task.kind(each) for each in frames], frozenset().union(*frames.values())
-    return Model(task, kinds, about["biases"], about["scale"], intents, tags, frames, common, about["fingerprint"])
+    subjects = frozenset(about["subjects"].split())
+    return Model(
+        task, kinds, about["biases"], about["scale"], intents, tags, frames, common, subjects, about["fingerprint"]
+    )
 
 
 @cache

@@ -7,7 +7,7 @@ from typing import Any
 
 from language.classifier import AFTER, BEFORE, REQUESTS, Task
 from language.features import Word
-from language.intents import IntentKind
+from language.intents import ONLY_READS, IntentKind
 from language.mentions.classifier import COMING_UP, MENTIONS, RemarkKind
 
 _EVERY_NTH_REMARK = 5
@@ -52,14 +52,24 @@ def load_examples(task: Task[Any]) -> list[Example]:
 
 
 def training_examples(task: Task[Any]) -> list[Example]:
-    """Return a task's own examples. The reader of requests also gets some longer remarks, which it must leave alone."""
-    examples = load_examples(task)
-    for each in load_examples(MENTIONS)[::_EVERY_NTH_REMARK] if task is REQUESTS else ():
-        if len(each.text.split()) >= _MIN_REMARK_WORDS and each.kind not in (RemarkKind.CHAT, RemarkKind.WISH):
-            examples.append(
-                Example(IntentKind.UPCOMING if each.kind in COMING_UP else IntentKind.REMARK, each.text, ())
-            )
-    return examples
+    """Return a task's own examples, and some of the other task's, which it must leave alone."""
+    return load_examples(task) + (_remarks() if task is REQUESTS else _questions())
+
+
+def _remarks() -> list[Example]:
+    return [
+        Example(IntentKind.UPCOMING if each.kind in COMING_UP else IntentKind.REMARK, each.text, ())
+        for each in load_examples(MENTIONS)[::_EVERY_NTH_REMARK]
+        if len(each.text.split()) >= _MIN_REMARK_WORDS and each.kind not in (RemarkKind.CHAT, RemarkKind.WISH)
+    ]
+
+
+def _questions() -> list[Example]:
+    """Return the questions and deletions that name a day. A date in those is nothing coming up."""
+    kinds = ONLY_READS | {IntentKind.OTHER_REQUEST, IntentKind.LIST_DELETE, IntentKind.LIST_REMOVE}
+    asking = (each for each in load_examples(REQUESTS) if each.kind in kinds)
+    dated = [each for each in asking if any(word.time == "<day>" for word in MENTIONS.words(each.text))]
+    return [Example(RemarkKind.CHAT, each.text, ()) for each in dated[::2]]
 
 
 def fingerprint(task: Task[Any], examples: list[Example]) -> str:

@@ -9,7 +9,7 @@ from language.intents import CHANGES_THING, IntentKind
 _NEGATION = re.compile(r"(?:(?:no|but|oh|wait|please|pls|actually)\W+)*(?:don['’]?t|do not|never)\s+(.+)", re.I | re.S)
 _ASKED_WITH_A_NO = (IntentKind.MUTE, IntentKind.QUIET_HOURS, IntentKind.FEWER_NUDGES, IntentKind.DROP_SUBJECT)
 _CONDITIONS = ("if", "unless")
-_ASKS_ABOUT_IT = ("was", "were", "why", "whose", "who", "did", "have", "has", "should", "shall")
+_ASKS_ABOUT_IT = ("why", "whose", "who")
 _SUBJECTS = ("i", "we", "you", "u")
 
 
@@ -31,6 +31,6 @@ def only_wonders(kind: IntentKind, text: str) -> bool:
     first, second, *_ = *(word.key for word in words), "", ""
     if first in _CONDITIONS:
         return kind in CHANGES_THING and second not in ("you", "u", "possible")
-    if first in ("did", "have", "has", "should", "shall"):  # "Did the bins" is a report.
+    if first in ("did", "have", "has", "should", "shall", "was", "were"):  # Not "did the bins", or "we're out".
         return second in _SUBJECTS
     return first in _ASKS_ABOUT_IT and second not in ("dont", "not")

@@ -67,7 +67,11 @@ def read_request(text: str, state: ChatState) -> Intent:
                 return replace(named, doubt=None if other in ONLY_READS else "kind")
     if intent.kind in NO_REQUEST:
         others = [each for each in others if kind == Kind.OTHER_REQUEST or odds[each] >= 1 - SURE_TO_WRITE]
-    elif likely < (SURE_TO_WRITE if writes else SURE_TO_READ) or (writes and guards.only_wonders(kind, text)):
+    elif (
+        likely < (SURE_TO_WRITE if writes else SURE_TO_READ)
+        or (writes and guards.only_wonders(kind, text))
+        or (kind == Kind.OCCASION_ADD and not explains_every_word(kind, text))
+    ):
         intent = replace(intent, doubt="kind")
     if kind in CHANGES_THING and not intent.things and terms(intent.what) and _is_timed_task(text, state):
         others = [Kind.NOTE_TO_SELF, *others] if kind != Kind.FINISH and not declines(text) else others
@@ -145,12 +149,6 @@ def asks_outright(text: str) -> bool:
     if scan.key(following) == "when" and next(iter(classify(text))) in ONLY_READS:  # "Remind me when the party is".
         return False
     return not (head and classify(head)[Kind.EVENT_ADD] >= UNMISTAKABLE)
-
-
-def asks_or_cancels(text: str) -> bool:
-    """Whether a text is probably a question or a cancellation, so that a date in it is nothing coming up."""
-    kinds = ONLY_READS | {Kind.OTHER_REQUEST, Kind.CANCEL, Kind.SKIP, Kind.LIST_REMOVE, Kind.PAUSE}
-    return sum(classify(text)[kind] for kind in kinds) >= 0.5
 
 
 def is_question(text: str) -> bool:

@@ -48,6 +48,8 @@ def split_requests(text: str, state: ChatState) -> list[Part]:
         ends = [each.start() for each in gaps[at + 1 : at + 4]] + [len(text)]
         ends = ends[: next((n + 1 for n, each in enumerate(gaps[at + 1 : at + 4]) if each["hard"]), 4)]
         hard = gap["hard"] is not None
+        if not hard and any(_goes_on_with_items(before, text[gap.end() : end]) for end in ends):
+            continue
         if _is_another_reminder(before, text[gap.end() : ends[0]], state):
             parts.append(Part(text[start : gap.start()], continues))
             start, continues = gap.end(), not scanned(text[gap.end() : ends[0]]).opener
@@ -55,6 +57,14 @@ def split_requests(text: str, state: ChatState) -> list[Part]:
             parts.append(Part(text[start : gap.start()], continues))
             start, continues = gap.end(), False
     return [*parts, Part(text[start:], continues)]
+
+
+def _goes_on_with_items(before: str, after: str) -> bool:
+    """Whether a gap lies among the items of "add milk, eggs and bread to the shopping list"."""
+    if next(iter(classify(before))) != Kind.LIST_ADD or with_arguments(Kind.LIST_ADD, before).list:
+        return False
+    adds = next(iter(classify(after))) == Kind.LIST_ADD and bool(with_arguments(Kind.LIST_ADD, after).list)
+    return adds and tag(after, Kind.LIST_ADD)[0][1] != BEFORE
 
 
 def _is_pasted(text: str) -> bool:
@@ -125,8 +135,6 @@ def _is_another_request(before: str, after: str, state: ChatState, *, hard: bool
         # "… to pack and check the weather" goes on with the task, unless it speaks to the bot or of its things.
         addressed = is_question(after) or re.match(r"(?i)\w+ (?:me|you)\b", after) is not None
         return addressed or bool(named_kinds(second)) or (second.kind in CHANGES_THING and second.sure)
-    if first.kind == second.kind and not with_arguments(first.kind, before).list and second.list:
-        return False  # "Add milk, eggs and bread to the shopping list".
     return tag(after, second.kind)[0][1] == BEFORE or bool(first.list and second.list)
 
 

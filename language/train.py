@@ -28,7 +28,18 @@ def train(task: Task[K], examples: list[Example]) -> Model[K]:
     frames = {kind.value: _framing_words(task, [each for each in tagged if each.kind == kind]) for kind in kinds}
     common = frozenset().union(*frames.values())
     tags = _train_tagger(task, tagged, frames, common)
-    return Model(task, kinds, biases, scale, intents, tags, frames, common, fingerprint(task, examples))
+    return Model(
+        task,
+        kinds,
+        biases,
+        scale,
+        intents,
+        tags,
+        frames,
+        common,
+        common & _subject_words(task, tagged),
+        fingerprint(task, examples),
+    )
 
 
 def _train_classifier(task: Task[K], examples: list[Example]) -> tuple[list[K], list[float], float, WeightTable]:
@@ -52,6 +63,16 @@ def _framing_words(task: Task[K], examples: list[Example]) -> frozenset[str]:
         anywhere.update({word.key for word in words})
         outside.update({word.key for word, tag in zip(words, each.tags(words), strict=True) if tag in (BEFORE, AFTER)})
     return frozenset(key for key, count in outside.items() if count >= max(_MIN_EXAMPLES, anywhere[key] / 5))
+
+
+def _subject_words(task: Task[K], examples: list[Example]) -> frozenset[str]:
+    """Return the words that say what or whom a message is about, in over a third of their uses."""
+    inside, anywhere = Counter[str](), Counter[str]()
+    for each in examples:
+        words = task.words(each.text)
+        anywhere.update(word.key for word in words)
+        inside.update(word.key for word, tag in zip(words, each.tags(words), strict=True) if tag in ("what", "who"))
+    return frozenset(key for key, count in inside.items() if count > anywhere[key] / 3)
 
 
 def _train_tagger(
@@ -99,6 +120,7 @@ def _weight_table(ids: Sequence[int], weights: Any, smallest: int) -> tuple[Weig
 def save(model: Model[Any]) -> None:
     frames = {kind: " ".join(sorted(words)) for kind, words in model.frames.items()}
     about = {"fingerprint": model.fingerprint, "scale": model.scale, "biases": model.biases, "frames": frames}
+    about["subjects"] = " ".join(sorted(model.subjects))
     members = {"about.json": json.dumps(about).encode()}
     for name, table in (("intents", model.intents), ("tags", model.tags)):
         members |= {f"{name}.ids": table.ids.tobytes(), f"{name}.rows": table.rows.tobytes()}

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime, time, timedelta
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import Literal
 
 from agenda.commitments import dates
@@ -40,8 +40,8 @@ def stages(commitment: Commitment, caller: Caller) -> list[Stage]:
         found = [Stage("open", commitment.at + 3 * DAY, commitment.at + 7 * DAY)]
     else:
         since = caller.now if commitment.repeat else caller.now - _ASKED_WITHIN - DAY
-        occurrence = next(dates.occurrences(commitment, caller, since), None)
-        found = _in_turn(list(_by_kind(occurrence, caller)), commitment, caller) if occurrence else []
+        turns = islice(dates.occurrences(commitment, caller, since), 2)  # The one after schedules a tick.
+        found = [stage for turn in turns for stage in _in_turn(list(_by_kind(turn, caller)), commitment, caller)]
     held = commitment.held_until or commitment.at
     found = [replace(each, starts_at=max(each.starts_at, held)) for each in found]
     return [each for each in found if max(each.starts_at, caller.now) < each.ends_at]

@@ -5,7 +5,9 @@ from enum import StrEnum, auto
 from functools import cache, lru_cache
 from itertools import groupby
 
-from language.classifier import ENGLISH, Model, Task, load
+from language.classifier import AFTER, ENGLISH, Model, Task, load
+from language.en.grammar_words import SMALL_WORDS
+from language.en.words import SHORT_DAY_NAMES
 from language.features import Word
 from language.mentions.features import remark_features, remark_word_features
 
@@ -90,9 +92,14 @@ def marked(text: str, kind: RemarkKind, *, insist: bool = False) -> dict[str, li
             while start and words[start - 1].end == words[start].start:
                 start -= 1
             tags[start : at + 1] = ["what"] * (at + 1 - start)
+    for at in range(1, len(words)):  # "Public health" goes on with "nurse".
+        if tags[at - 1] == "what" and tags[at] == AFTER and _may_go_on_a_name(words[at]):
+            tags[at] = "what"
     found: dict[str, list[str]] = {role: [] for role in MENTIONS.roles}
     for role, stretch in groupby(zip(words, tags, strict=True), lambda each: each[1]):
         first, *rest = (word for word, _ in stretch)
+        if role == "when" and not (rest or first.time or first.capital) and first.key in SHORT_DAY_NAMES:
+            continue  # "A kite sat on the fence".
         if role in found and (piece := text[first.start : (rest or [first])[-1].end].strip(' \n,.;:!?"“”()-')):
             found[role].append(" ".join(piece.split()))
     return found
@@ -102,3 +109,8 @@ def _is_one_word(words: Sequence[Word], at: int) -> bool:
     """Whether a token goes on with the word before it, and is no closing mark."""
     goes_on = at + 1 < len(words) and words[at].end == words[at + 1].start and words[at + 1].key.isalnum()
     return not words[at].time and (words[at].key.isalnum() or goes_on)
+
+
+def _may_go_on_a_name(word: Word) -> bool:
+    is_verb = word.key.endswith(("ed", "ing"))
+    return word.key in model().subjects and not (word.time or is_verb or word.key in SMALL_WORDS or word.capital)

@@ -24,10 +24,12 @@ from language.when.slots import Slots
 from language.when.types import BeyondLimit, OrderUnknown, ResolveContext, Unclear
 from language.when.which_day import shifted
 
-_PREFIXES = ("", "on ", "in ", "at ", "on the ")  # The tagger leaves these out, and some phrases need them.
+_PREFIXES = ("", "at ", "in ", "on ", "on the ")  # The tagger leaves these out, and some phrases need them.
 _RANGE_OF_DAYS = re.compile(r"\b\w+ ?(?:-|–|to|or) ?(?=\w+ (?:\w+ )?(?:days|weeks)\b)")
 _FROM_TODAY = re.compile(r"\b(?:in|within|from now|time)\b", re.IGNORECASE)
 _EARLIER = re.compile(r"\b(?:earlier|sooner|early|brought)\b", re.IGNORECASE)
+_DOTTED = re.compile(r"\d\d?\.\d\d")
+_AMOUNT = re.compile(r"\d,\d{3}")
 _WEEK = timedelta(days=7)
 
 
@@ -46,6 +48,8 @@ class When:
 def date_in(pieces: Sequence[str], text: str, speaker: Caller) -> When | None:
     """Return the date that the marked pieces of a remark name, if it is still to come."""
     slots = _slots(pieces)
+    if not slots.has_day and pieces and _DOTTED.fullmatch(pieces[0]):  # "20.02" may be a time, but here it is the day.
+        slots = _slots([f"on {pieces[0]}", *pieces[1:]])
     return _resolve(slots, text, speaker) if slots.has_day else None
 
 
@@ -91,7 +95,9 @@ def _around(pieces: Sequence[str], text: str) -> str:
 
 
 def _slots(pieces: Sequence[str]) -> Slots:
-    return _gathered([found for piece in pieces for found in _phrases(_RANGE_OF_DAYS.sub("", piece))])
+    return _gathered(
+        [found for piece in pieces if not _AMOUNT.search(piece) for found in _phrases(_RANGE_OF_DAYS.sub("", piece))]
+    )
 
 
 def _phrases(piece: str) -> list[PhraseMatch]:
@@ -116,6 +122,8 @@ def _gathered(found: Sequence[PhraseMatch]) -> Slots:
     delay = next((each for each in every if isinstance(each, parts.Delay)), None)
     times = next((each for each in every if isinstance(each, parts.Times)), None)
     day_parts = next((each for each in every if isinstance(each, parts.DayParts)), None)
+    if isinstance(day, parts.Dates):
+        day = replace(day, picks=day.picks[:1])
     if day == parts.Week(0) and not weekday:
         day = parts.Week(0, (4, 6))  # "This week" ends on Friday, unless that has gone.
     if weekday and isinstance(day, parts.Week) and not day.days:

@@ -17,7 +17,7 @@ from language.mentions.classifier import model
 # What one word of a remark is worth, by where the thing has it. A word that is not marked as the subject counts less.
 _IN_TITLE, _LIKE_TITLE, _IN_SOURCE, _LIKE_SOURCE = 1, 0.7, 0.6, 0.25
 _UNMARKED = 0.7
-_TELLING = 0.4
+_TELLING, _A_SUBJECT = 0.4, 0.75  # Weights of a word.
 _SAME_DAY, _OTHER_DAY = 0.7, -0.3
 
 
@@ -42,7 +42,9 @@ def matches(text: str, subject: str, days: Collection[date], things: Sequence[Th
         score = sum(each / rank for rank, each in enumerate(scores[:4], 1))
         score += _IN_SOURCE if _initials(thing.title) in set(re.findall(r"\b[A-Z]{2,4}\b", text)) else 0
         same_day = thing.at is not None and thing.at.astimezone(caller.zone).date() in days
-        named = any(weights.get(word, 0) >= _TELLING for word in marked & title) or (same_day and score >= _LIKE_SOURCE)
+        named = any(weights.get(word, 0) >= _TELLING for word in marked if _in_full(word, title) in title) or (
+            same_day and score >= _LIKE_SOURCE
+        )
         score += _SAME_DAY if same_day else _OTHER_DAY if days and thing.at else 0
         if not (score > 0 and is_another(subject, text, thing)):
             found.append(Match(thing, score, named))
@@ -52,7 +54,9 @@ def matches(text: str, subject: str, days: Collection[date], things: Sequence[Th
 def is_another(subject: str, text: str, thing: Thing) -> bool:
     """Whether a name is that of another thing of the same kind: "home insurance" or "car wash" to "car insurance"."""
     said, known = _weighed(text).keys(), _weighed(f"{thing.title} {thing.said}").keys()
-    for ours in _pairs(subject):
+    # In "got the car washed" the tagger may mark only "car". What follows tells as much, if it is no usual verb.
+    following = [pair for pair in _pairs(text) if pair[0] in terms(subject) and _weighed(text).get(pair[1]) == 1]
+    for ours in _pairs(subject) + following:
         for theirs in _pairs(thing.title):
             for shared, other in ((0, 1), (1, 0)):
                 one, another = ours[other], theirs[other]
@@ -62,8 +66,19 @@ def is_another(subject: str, text: str, thing: Thing) -> bool:
     return False
 
 
+def is_telling(title: str) -> bool:
+    """Whether a title names anything. "Pay" alone does not."""
+    return " " in title or sum(title.casefold() in frame for frame in model().frames.values()) < 5
+
+
+def _in_full(word: str, title: Collection[str]) -> str:
+    """Return the word of a title that a word is short for, as "cert" is, or else the word."""
+    longer = (each for each in title if len(word) > 3 and len(each) > len(word) + 1 and each.startswith(word))
+    return word if word in title else next(longer, word)
+
+
 def _worth(word: str, title: Collection[str], source: Collection[str]) -> float:
-    if word in title:
+    if _in_full(word, title) in title:
         return _IN_TITLE
     topics = _topics(word)
     if topics and any(topics & _topics(each) for each in title):
@@ -89,7 +104,9 @@ def _weighed(text: str) -> dict[str, float]:
     weights = {}
     for word in keywords(text, 60):
         for stem in terms(word) if len(word) > 1 else ():
-            weights[stem] = min(1, 2 / (1 + sum(word in frame for frame in frames)))
+            weights[stem] = max(
+                min(1, 2 / (1 + sum(word in frame for frame in frames))), _A_SUBJECT if word in model().subjects else 0
+            )
     return weights
 
 

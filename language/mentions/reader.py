@@ -6,18 +6,19 @@ from dataclasses import replace
 from itertools import pairwise
 
 from language import classifier as requests
-from language.intents import SOCIAL, ChatState, IntentKind
+from language.intents import ONLY_READS, SOCIAL, ChatState, IntentKind
 from language.matching import terms
 from language.mentions import coming_up, dates, updates
 from language.mentions.classifier import RemarkKind, classify
 from language.mentions.coming_up import SENTENCE_END
-from language.mentions.matching import is_another
+from language.mentions.matching import is_another, is_telling
 from language.mentions.types import Mention, News, Update
 from language.requests import is_question
 
 # The least chance at which a remark is taken for something coming up.
-_WITH_A_DATE, _WITH_NO_DATE, AS_A_PART = 0.45, 0.9, 0.6
+_WITH_A_DATE, _WITH_NO_DATE, AS_A_PART = 0.35, 0.9, 0.6
 _MAX_WORDS_AT_ONCE = 55
+_FEW_WORDS = 12
 _MAX_PARTS = 16
 _JOINT = re.compile(r"(?:[,;]\s+|\s(?=(?:and|but|also|oh|plus|anyway|then)\s))", re.IGNORECASE)
 _MAY_NAME_A_THING = (
@@ -48,6 +49,8 @@ def read_news(text: str, state: ChatState) -> list[News]:
 def _read_one(text: str, state: ChatState, least: float) -> list[News]:
     if update := updates.read_update(text, state):
         return update
+    if len(text.split()) < _FEW_WORDS:  # It gives less to go by.
+        least = max(least, 0.5)
     if (likely := coming_up.chance(text)) < least or (is_question(text) and not SENTENCE_END.search(text)):
         return []
     found = coming_up.as_mention(text, state.caller)
@@ -55,6 +58,8 @@ def _read_one(text: str, state: ChatState, least: float) -> list[News]:
         is_open = found.kind in (RemarkKind.PROMISE, RemarkKind.OWED) and likely >= _WITH_NO_DATE
         return [found] if is_open and found.title else []
     if not (title := found.title or coming_up.title_of(text, found.kind, insist=True)):
+        return []
+    if not is_telling(title):
         return []
     found = replace(found, title=title)
     return [_as_correction(found, state) or found]
@@ -78,7 +83,7 @@ def continuation(text: str, state: ChatState) -> News | None:
     if not state.previous or is_question(state.previous) or len(text.split()) > _MAX_WORDS_AT_ONCE / 2:
         return None
     before_kind, own_kind = (next(iter(requests.classify(each))) for each in (state.previous, text))
-    if before_kind not in _MAY_NAME_A_THING or own_kind in SOCIAL or is_question(text):
+    if before_kind not in _MAY_NAME_A_THING or own_kind in SOCIAL or own_kind in ONLY_READS or text.endswith("?"):
         return None
     only_a_date = classify(text)[RemarkKind.DATE_ONLY]
     if (due := coming_up.date_of(text, RemarkKind.DATE_ONLY, state.caller)) is None:
@@ -108,6 +113,8 @@ def _read_parts(text: str, state: ChatState) -> list[News]:
         leans_back = classify(part)[RemarkKind.DATE_ONLY] >= 0.1 or not _stands_alone(news, state)
         if unused and leans_back and dates.day_phrases(part):  # "The form came. They want it back by Friday."
             news = _read_one(f"{unused} {part}", state, AS_A_PART)
+        if is_pasted and news and isinstance(news[0], Mention) and news[0].kind == RemarkKind.OWED:
+            news = [replace(news[0], kind=RemarkKind.DEADLINE)]  # It is the sender who waits for it.
         stands = _stands_alone(news, state)
         days = [each.when and each.when.day for each in found + news[:1] if isinstance(each, Mention)]
         if stands and not (is_pasted and len(set(days)) < len(days)):
@@ -118,7 +125,8 @@ def _read_parts(text: str, state: ChatState) -> list[News]:
 
 def _stands_alone(news: list[News], state: ChatState) -> bool:
     if news and isinstance(news[0], Mention):
-        return news[0].when is not None and bool(coming_up.as_mention(news[0].said, state.caller).title)
+        later = news[0].when is not None and news[0].when.day > state.caller.local.date()
+        return later and bool(coming_up.as_mention(news[0].said, state.caller).title)
     return any(isinstance(each, Update) and each.sure for each in news)
 
 

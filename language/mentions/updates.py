@@ -17,7 +17,7 @@ _CHANGES: dict[RemarkKind, Change] = {
 }
 _WORTH_A_LOOK = 0.05
 _FITS, _MAY_FIT = 0.6, 0.25  # Scores of a match.
-_CLEAR_LEAD = 0.6  # A second match has to score less than this share of the first.
+_CLEAR_LEAD = 0.7  # A second match has to score less than this share of the first.
 _EVIDENCE = 12  # How much likelier a change is if the remark names something that is open.
 _SURE, _WORTH_ASKING = 0.8, 0.45
 _MAX_ASKED = 3
@@ -31,7 +31,7 @@ def chance(text: str) -> float:
 def _odds(text: str) -> dict[RemarkKind, float]:
     """Return the odds of each kind of remark. A short report, "booked the table", is better known as a request."""
     odds, report = classify(text), requests.classify(text)[IntentKind.FINISH]
-    if report <= odds[RemarkKind.DONE] or odds[RemarkKind.OTHERS] + odds[RemarkKind.NOT_YET] >= 0.5:
+    if report <= odds[RemarkKind.DONE] or odds[RemarkKind.OTHERS] >= 0.5 or odds[RemarkKind.NOT_YET] > report:
         return odds
     rest = (1 - report) / (1 - odds[RemarkKind.DONE])
     mixed = {kind: report if kind == RemarkKind.DONE else each * rest for kind, each in odds.items()}
@@ -52,6 +52,8 @@ def read_update(text: str, state: ChatState) -> list[News]:
     kind, roles = kinds[0], marked(text, kinds[0])
     things = [each for each in state.things if _applies(kind, each, state)]
     found = matches(text, ", ".join(roles["what"] + roles["who"]), _old_days(text, kind, state), things, state.caller)
+    if any(each.thing.kind == "commitment" and each.score >= _FITS for each in found):  # Its reminders will follow it.
+        found = [each for each in found if each.thing.kind == "commitment"]
     best = found[0].score if found else 0
     likely = _given_a_match(text, sum(odds[each] for each in kinds)) if best >= _FITS else chance(text)
     if likely < _WORTH_ASKING:
@@ -68,13 +70,13 @@ def read_update(text: str, state: ChatState) -> list[News]:
 
 def _given_a_match(text: str, changed: float) -> float:
     """Return the chance of a change, once a remark is known to name something that is open."""
-    still_open = classify(text)[RemarkKind.NOT_YET] + coming_up.chance(text) / 3
+    still_open = _odds(text)[RemarkKind.NOT_YET] + coming_up.chance(text) / 3
     return _EVIDENCE * changed / (1 + (_EVIDENCE - 1) * (changed + still_open))
 
 
 def _is_safe(match: Match, odds: float) -> bool:
     """Whether a thing may be changed with no tap. It takes more where the user has asked for it."""
-    return match.named and match.thing.kind == "commitment" and odds >= (0.3 if match.thing.mentioned else _SURE)
+    return match.named and match.thing.kind == "commitment" and odds >= (0.5 if match.thing.mentioned else _SURE)
 
 
 def _move(text: str, close: list[Match], found: list[Match], state: ChatState, *, clear: bool) -> list[News]:
@@ -84,7 +86,7 @@ def _move(text: str, close: list[Match], found: list[Match], state: ChatState, *
     odds = classify(text)[RemarkKind.MOVED]
     if close:
         only = close[0] if len(close) == 1 else None
-        plain = only and only.thing.mentioned and odds >= _SURE and only.score >= (_FITS + _MAY_FIT) / 2
+        plain = only and only.thing.mentioned and odds >= _SURE and only.score >= _FITS
         sure = bool(plain) or (clear and _is_safe(close[0], odds))
         return [Update("move", tuple(each.thing for each in close), sure, target)]
     events = [each.thing for each in found if each.thing.mentioned and each.thing.happens and each.score >= 0]

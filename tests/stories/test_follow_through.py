@@ -119,9 +119,9 @@ async def test_a_forward_changes_nothing_without_a_tap(world, ada):
 
 @pytest.mark.parametrize(("answer", "nudges"), [(None, 0), ("No, leave it", 1)])
 async def test_in_doubt_it_asks_and_holds_the_subject(world, ada, answer, nudges):
-    await ada.say("we're going fishing on Saturday, can't wait")
+    await ada.say("I've got the dentist on Saturday, worst luck")
     await world.wait(hours=2)
-    assert "Does that mean" in await ada.say("no angling for us after all, the lake is frozen")
+    assert "Does that mean" in await ada.say("no filling for me after all, they had to call it off")
     if answer:
         await ada.tap(answer)
     assert (len(await open_titles(world)), len(await raised(world, 6))) == (1, nudges)
@@ -206,6 +206,7 @@ async def test_the_model_adds_to_what_the_reader_finds_and_doubles_nothing(world
     found = [{"text": "renew car insurance", "when": "on the 20th"}, {"text": "find the lost spare key"}]
     play(model, memory=json.dumps({"summary": "", "follow_ups": found}))
     await ada.say(INSURANCE)
+    await world.wait(minutes=1)
     await ada.say("still can't find the spare key, it's lost somewhere")
     [receipt] = await world.wait(minutes=15)
     assert ("spare key" in text(receipt), labels(receipt)) == (True, ["Change", "Drop it"])

@@ -61,7 +61,7 @@ async def test_a_goal_lives_from_one_sentence_to_the_archive(world, ada, model, 
     await ada.say("/goal step 1 done")
 
     search_api.results.insert(0, ("Half marathon race day", "https://example.org/day", "Run a half marathon rested."))
-    [ahead] = [line for line in await world.wait(days=8) if "🔎" in text(line)]
+    [ahead] = [line for line in await world.wait(days=12) if "🔎" in text(line)]
     assert ("example.org/day" in text(ahead), "example.org/plan" in text(ahead)) == (True, False)
 
     await ada.say("/goal step 1 done")
@@ -75,7 +75,7 @@ async def test_a_goal_lives_from_one_sentence_to_the_archive(world, ada, model, 
 async def test_due_times_follow_effort_in_waking_hours(world, ada, model):
     model.default = by_job()
     await ada.say("/goal add Run a half marathon by 2027-01-21")
-    # The last day is kept spare. That leaves 97.75 waking hours, of which the steps get a tenth, six tenths and three tenths.
+    # The last day is kept spare. Of the 97.75 waking hours left, the steps get a tenth, six tenths and three tenths.
     due = await world.column("SELECT strftime('%d %H:%M', due_at, 'unixepoch') FROM steps ORDER BY position")
     assert due == ["13 09:01", "18 12:40", "20 20:00"]
 

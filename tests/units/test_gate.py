@@ -64,7 +64,6 @@ OURS = "goal:0:stall"
         ([sent(2, "dismissed")], HoldReason.DISMISSAL, HoldReason.DISMISSAL),
         ([sent(48, "dismissed", OURS)], HoldReason.COOL_DOWN, HoldReason.COOL_DOWN),
         ([sent(20, text="paint the door!")], HoldReason.DUPLICATE, HoldReason.DUPLICATE),
-        ([sent(20, topic="goal:0", kind="reminder")], HoldReason.REMINDER, HoldReason.REMINDER),
         ([sent(30 * n, "accepted", OURS) for n in range(1, 5)], HoldReason.TOPIC_QUOTA, HoldReason.TOPIC_QUOTA),
         ([sent(20, "ignored", OURS)], None, None),
         ([sent(20, "ignored", OURS), sent(50, "ignored", OURS)], HoldReason.IGNORED, HoldReason.IGNORED),
@@ -73,6 +72,11 @@ OURS = "goal:0:stall"
 def test_the_first_layer_that_refuses_is_named(entries, low, high):
     gate = policy(entries)
     assert (gate.check(candidate()), gate.check(candidate(priority=Priority.HIGH))) == (low, high)
+
+
+def test_a_reminder_covers_a_candidate_until_a_day_after_it():
+    gate = replace(policy([]), reminded={candidate().occasion: NOON + HOUR})
+    assert [gate.check(candidate(), at) for at in (NOON, NOON + HOUR)] == [HoldReason.REMINDER, None]
 
 
 def test_the_quota_starts_low_and_follows_the_answers():
