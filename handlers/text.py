@@ -63,7 +63,7 @@ async def _plain_words(turn: Turn, said: TextMessage, intents: list[Intent], sta
                 turn.reply(failure, kept=False)
             return False
         intents = read(said.text, state := await chat_state(turn, said, None))  # Things may have changed meanwhile.
-    if len(intents) > 1 and any(each.kind not in NO_REQUEST and each.doubt != "kind" for each in intents):
+    if len(intents) > 1 and remark_in(said.text.strip(), intents, state) != said.text.strip():
         await carry_out.carry_out(turn, intents, state)
         await _follow_remark(turn, said, intents, state)
     elif await _follow_remark(turn, said, intents, state):

@@ -12,7 +12,9 @@ from core.schedule import wall_time
 from core.user import Caller
 from storage.commitments import Commitment
 
-StageName = Literal["early", "week", "urgent", "due", "soon", "today", "ahead", "leave", "late", "after", "open"]
+StageName = Literal[
+    "early", "midway", "week", "urgent", "due", "soon", "today", "ahead", "leave", "late", "after", "open"
+]
 
 _HOUR = timedelta(hours=1)
 _MORNING, _EVENING = time(9), time(18)
@@ -63,7 +65,8 @@ def _by_kind(occurrence: Occurrence, caller: Caller) -> Iterator[Stage]:
     elif commitment.whole_month and not lead:
         yield stage("week", before(7))
     elif commitment.kind == "deadline" and lead >= SLOW:
-        yield from (stage("early", before(lead + 7)), stage("week", before(lead // 2)), stage("urgent", before(7)))
+        yield from (stage("early", before(lead + 7)), stage("midway", before(lead // 2)))
+        yield from (stage("week", before(7)), stage("urgent", before(1)))
     elif commitment.kind == "deadline":
         yield stage("week", before(max(7 if commitment.expires else 4, lead + 4)))
         yield stage("urgent", before(lead + 1))

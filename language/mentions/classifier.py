@@ -1,5 +1,6 @@
 """The classifier and tagger for remarks, which are trained on the sentences in `en/mentions/`."""
 
+import re
 from collections.abc import Sequence
 from enum import StrEnum, auto
 from functools import cache, lru_cache
@@ -46,6 +47,7 @@ COMING_UP = _kinds("event big_event notice bill_notice deadline expiry document 
 NOTHING_TO_TRACK = _kinds("others wish declined not_yet past chat")
 
 
+_AMOUNT = re.compile(r"\d+,\d{3}")
 _FAVOUR = 20  # A title with a word too many is better than one with a word too few.
 MENTIONS = Task(
     ENGLISH / "mentions",
@@ -100,6 +102,8 @@ def marked(text: str, kind: RemarkKind, *, insist: bool = False) -> dict[str, li
         first, *rest = (word for word, _ in stretch)
         if role == "when" and not (rest or first.time or first.capital) and first.key in SHORT_DAY_NAMES:
             continue  # "A kite sat on the fence".
+        if role == "when" and _AMOUNT.match(text, first.start):
+            continue
         if role in found and (piece := text[first.start : (rest or [first])[-1].end].strip(' \n,.;:!?"“”()-')):
             found[role].append(" ".join(piece.split()))
     return found

@@ -6,6 +6,8 @@ from datetime import timedelta
 from core.message import clip
 from core.user import Caller
 from language import when
+from language.en.grammar_words import SMALL_WORDS
+from language.features import words_of
 from language.keywords import keywords
 from language.matching import terms
 from language.mentions import dates
@@ -44,8 +46,10 @@ def as_mention(text: str, speaker: Caller) -> Mention:
         and not re.search(rf"(?i)\b(?:{_BEFORE_A_MONTH})\W+{due.day:%b}", text)
     ):
         due = None  # June may be a person.
-    title = title_of(text, kind)
-    if title and " " not in title and re.sub(r"\W", "", title.casefold()) in model().common:  # "Pay" names nothing.
+    title, common, subjects = title_of(text, kind), model().common, model().subjects
+    if title and all(
+        word.key in common and word.key not in subjects for word in words_of(title)
+    ):  # "Pay", "turns ten".
         title = title_of(text, kind, insist=True)
     return Mention(kind, title, text, due, dates.days_in(roles["lead"]))
 
@@ -66,9 +70,14 @@ def title_of(text: str, kind: RemarkKind, *, insist: bool = False) -> str:
     """Return a remark's subject in its own words, with whom it is with."""
     roles = marked(text, kind, insist=insist)
     dated = next((each for each in SENTENCE_END.split(text) if any(day in each for day in roles["when"][:1])), "")
-    subjects = [each for each in roles["what"] if each in dated] or roles["what"]  # "Busy day. The MOT is on Friday."
+    # In "Busy day. The MOT is on Friday" the subject is beside the date. A single word there may need the other.
+    beside = [each for each in roles["what"] if each in dated]
+    subjects = beside if " ".join(beside).count(" ") else roles["what"]
     what, who = (_ARTICLE.sub("", " ".join(each[:2])) for each in (subjects, roles["who"]))
     what = re.sub(r"(?<=[a-z])['’]s$", "", what) if what.islower() else what  # "The car's" booked in.
+    short_forms = [each for each in re.findall(r"\b[A-Z]{3,5}\b", text) if each.casefold() not in SMALL_WORDS]
+    if not who and " " not in what and len(short_forms) == 1:  # "The car's booked in for its MOT".
+        who = short_forms[0]
     who = who if terms(who) - terms(what) else ""
     title = f"{what} ({who})" if keywords(what) and who else what if keywords(what) else who
     return _capitalised(title)

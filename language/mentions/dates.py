@@ -29,7 +29,6 @@ _RANGE_OF_DAYS = re.compile(r"\b\w+ ?(?:-|–|to|or) ?(?=\w+ (?:\w+ )?(?:days|we
 _FROM_TODAY = re.compile(r"\b(?:in|within|from now|time)\b", re.IGNORECASE)
 _EARLIER = re.compile(r"\b(?:earlier|sooner|early|brought)\b", re.IGNORECASE)
 _DOTTED = re.compile(r"\d\d?\.\d\d")
-_AMOUNT = re.compile(r"\d,\d{3}")
 _WEEK = timedelta(days=7)
 
 
@@ -48,7 +47,7 @@ class When:
 def date_in(pieces: Sequence[str], text: str, speaker: Caller) -> When | None:
     """Return the date that the marked pieces of a remark name, if it is still to come."""
     slots = _slots(pieces)
-    if not slots.has_day and pieces and _DOTTED.fullmatch(pieces[0]):  # "20.02" may be a time, but here it is the day.
+    if not slots.has_day and pieces and _DOTTED.match(pieces[0]):  # "20.02" may be a time, but here it is the day.
         slots = _slots([f"on {pieces[0]}", *pieces[1:]])
     return _resolve(slots, text, speaker) if slots.has_day else None
 
@@ -95,9 +94,7 @@ def _around(pieces: Sequence[str], text: str) -> str:
 
 
 def _slots(pieces: Sequence[str]) -> Slots:
-    return _gathered(
-        [found for piece in pieces if not _AMOUNT.search(piece) for found in _phrases(_RANGE_OF_DAYS.sub("", piece))]
-    )
+    return _gathered([found for piece in pieces for found in _phrases(_RANGE_OF_DAYS.sub("", piece))])
 
 
 def _phrases(piece: str) -> list[PhraseMatch]:

@@ -17,6 +17,7 @@ from language.mentions.classifier import model
 # What one word of a remark is worth, by where the thing has it. A word that is not marked as the subject counts less.
 _IN_TITLE, _LIKE_TITLE, _IN_SOURCE, _LIKE_SOURCE = 1, 0.7, 0.6, 0.25
 _UNMARKED = 0.7
+_MAYBE = 0.4
 _TELLING, _A_SUBJECT = 0.4, 0.75  # Weights of a word.
 _SAME_DAY, _OTHER_DAY = 0.7, -0.3
 
@@ -46,13 +47,29 @@ def matches(text: str, subject: str, days: Collection[date], things: Sequence[Th
             same_day and score >= _LIKE_SOURCE
         )
         score += _SAME_DAY if same_day else _OTHER_DAY if days and thing.at else 0
-        if not (score > 0 and is_another(subject, text, thing)):
-            found.append(Match(thing, score, named))
+        shared = _shared_by_another(subject, text, thing) if score > 0 else None
+        if shared is None or not _is_a_kind(shared):  # "Tiny boots" may well be the "Shein boots", but that is unsure.
+            found.append(Match(thing, score if shared is None else min(score, _MAYBE), named and shared is None))
     return sorted(found, key=lambda each: -each.score)
 
 
 def is_another(subject: str, text: str, thing: Thing) -> bool:
     """Whether a name is that of another thing of the same kind: "home insurance" or "car wash" to "car insurance"."""
+    return _shared_by_another(subject, text, thing) is not None
+
+
+@cache
+def _kinds_of_thing() -> frozenset[str]:
+    return frozenset(stem for word in model().common for stem in terms(word))
+
+
+def _is_a_kind(stem: str) -> bool:
+    """Whether a word is so usual that people have several such things."""
+    return stem in _kinds_of_thing()
+
+
+def _shared_by_another(subject: str, text: str, thing: Thing) -> str | None:
+    """Return the word that a name shares with a thing's title, if the words beside it differ."""
     said, known = _weighed(text).keys(), _weighed(f"{thing.title} {thing.said}").keys()
     # In "got the car washed" the tagger may mark only "car". What follows tells as much, if it is no usual verb.
     following = [pair for pair in _pairs(text) if pair[0] in terms(subject) and _weighed(text).get(pair[1]) == 1]
@@ -62,8 +79,8 @@ def is_another(subject: str, text: str, thing: Thing) -> bool:
                 one, another = ours[other], theirs[other]
                 differ = one not in known and another not in said and not _topics(one) & _topics(another)
                 if ours[shared] == theirs[shared] and differ:
-                    return True
-    return False
+                    return ours[shared]
+    return None
 
 
 def is_telling(title: str) -> bool:

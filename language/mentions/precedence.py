@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 
-from language.classifier import classify
-from language.en.grammar_words import SENTENCE_OPENERS
+from language.arguments import explains_every_word
+from language.classifier import AFTER, BEFORE, classify, tag
+from language.en.grammar_words import SENTENCE_OPENERS, SMALL_WORDS
 from language.features import words_of
-from language.intents import CHANGES_THING, NO_REQUEST, ONLY_READS, SOCIAL, ChatState, Intent, IntentKind
+from language.intents import CHANGES_THING, NO_REQUEST, ONLY_READS, SETS_REMINDER, SOCIAL, ChatState, Intent, IntentKind
+from language.matching import terms
 from language.mentions import classifier as remarks
 from language.mentions import coming_up, dates, updates
 from language.mentions.classifier import RemarkKind
@@ -13,6 +15,7 @@ from language.mentions.coming_up import SENTENCE_END
 from language.mentions.reader import AS_A_PART, continuation, read_news
 from language.mentions.types import Mention, News, Update
 from language.requests import is_question
+from language.splitting import clauses
 from language.when.reading import declines
 
 _NEVER_A_NOTE = (RemarkKind.EXPIRY, RemarkKind.DOCUMENT, RemarkKind.OWED, RemarkKind.DEADLINE)
@@ -33,10 +36,17 @@ def news_in(remark: str, state: ChatState) -> list[News]:
     """Return what a remark tells. A date in a question or a cancellation is nothing that is coming up."""
     news = read_news(remark, state)
     one_sentence = not SENTENCE_END.search(remark) and len(remark.split()) < 4 * _SHORT
-    unwanted = any(classify(each)[IntentKind.DROP_SUBJECT] >= 0.5 for each in SENTENCE_END.split(remark)[1:][-2:])
+    unwanted = len(news) == 1 and any(map(_turns_it_down, clauses(remark)[1:][-3:]))
     if declines(remark) or unwanted or (one_sentence and _may_ask_or_cancel(remark)):
         return [each for each in news if isinstance(each, Update)]
     return news
+
+
+def _turns_it_down(clause: str) -> bool:
+    """Whether a later clause takes back what the message began with: "I said no", "please don't bring it up"."""
+    if dates.day_phrases(clause):
+        return False
+    return classify(clause)[IntentKind.DROP_SUBJECT] >= 0.5 or remarks.classify(clause)[RemarkKind.DECLINED] >= 0.9
 
 
 def _may_ask_or_cancel(text: str) -> bool:
@@ -49,8 +59,11 @@ def _may_ask_or_cancel(text: str) -> bool:
 def remark_in(text: str, intents: Sequence[Intent], state: ChatState) -> str:
     """Return the part of a message that may be a remark, and not a request that is to be carried out as it stands."""
     if len(intents) > 1:
-        unsure = all(each.kind in NO_REQUEST or each.doubt == "kind" for each in intents)
-        return text if unsure else "\n".join(each.text for each in intents if each.kind in NO_REQUEST)
+        if not any(map(_is_plainly_asked, intents)):
+            return text
+        # What a reminder in the same message is about needs no watching.
+        seen_to = {word for each in intents if each.kind in SETS_REMINDER for word in terms(each.what)}
+        return "\n".join(each.text for each in intents if each.kind in NO_REQUEST and not seen_to & terms(each.text))
     intent = intents[0]
     if intent.kind == IntentKind.CRISIS or (intent.kind in SOCIAL and len(text.split()) <= _SHORT):
         return ""
@@ -60,20 +73,32 @@ def remark_in(text: str, intents: Sequence[Intent], state: ChatState) -> str:
     return intent.text if _is_told_in_passing(intent, state) else ""
 
 
+def _is_plainly_asked(intent: Intent) -> bool:
+    """Whether a part of a message is a request beyond doubt, and not a sentence of a story that looks like one."""
+    if intent.kind in NO_REQUEST or intent.doubt in ("kind", "which"):
+        return False
+    if intent.kind in ONLY_READS:
+        return is_question(intent.text) or explains_every_word(intent.kind, intent.text)
+    return intent.kind != IntentKind.MOVE or intent.unmistakable
+
+
 def _is_told_in_passing(intent: Intent, state: ChatState) -> bool:
     """Whether what looks like a note to self is a piece of news: "my MOT is on Friday", "insurance due 25th"."""
-    if intent.kind == IntentKind.MOVE:  # "The valuer can't make tomorrow. Now Monday at 1."
-        return (
-            not intent.unmistakable
-            and len(dates.day_phrases(intent.text)) > 1
-            and updates.chance(intent.text) >= AS_A_PART
-        )
+    if intent.kind == IntentKind.MOVE and intent.things:  # "The valuer can't make tomorrow. Now Monday at 1."
+        first, role = tag(intent.text, intent.kind)[0]
+        is_an_order = role == BEFORE and first.key not in SENTENCE_OPENERS
+        return not is_an_order and updates.chance(intent.text) >= AS_A_PART and intent.things[0].kind == "commitment"
     if intent.kind in ONLY_READS:  # "Saturday's walk is off, rain is forecast" asks nothing.
         return (
             not is_question(intent.text)
             and len(intent.text.split()) > _SHORT
             and updates.chance(intent.text) >= AS_A_PART
         )
+    if intent.kind == IntentKind.EVENT_ADD:  # "The pitch is on the 22nd" does not ask for anything to be added.
+        around = {
+            word.key for word, role in tag(intent.text, intent.kind) if role in (BEFORE, AFTER) and word.key.isalpha()
+        }
+        return around <= SMALL_WORDS and bool(around & {"is", "got", "have"}) and "you" not in around
     if intent.kind != IntentKind.NOTE_TO_SELF or coming_up.chance(intent.text) < AS_A_PART:
         return False
     keys, found = [word.key for word in words_of(intent.text)], coming_up.as_mention(intent.text, state.caller)

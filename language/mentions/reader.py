@@ -51,7 +51,9 @@ def _read_one(text: str, state: ChatState, least: float) -> list[News]:
         return update
     if len(text.split()) < _FEW_WORDS:  # It gives less to go by.
         least = max(least, 0.5)
-    if (likely := coming_up.chance(text)) < least or (is_question(text) and not SENTENCE_END.search(text)):
+    if (likely := coming_up.chance(text)) < least or (
+        text.endswith("?") and not SENTENCE_END.search(text) and is_question(text.rstrip("?"))
+    ):
         return []
     found = coming_up.as_mention(text, state.caller)
     if found.when is None:

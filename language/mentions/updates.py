@@ -64,8 +64,14 @@ def read_update(text: str, state: ChatState) -> list[News]:
     clear = likely >= _SURE and len(close) == 1 and close[0].score >= _FITS
     if kind == RemarkKind.MOVED:
         return _move(text, close, found, state, clear=clear)
-    sure = clear and _is_safe(close[0], odds[kind])
+    looks_ahead = kind == RemarkKind.DONE and any(_is_later(state, each) for each in dates.day_phrases(text))
+    sure = clear and _is_safe(close[0], odds[kind]) and not looks_ahead
     return [Update(_CHANGES[kind], tuple(each.thing for each in close), sure)] if close else []
+
+
+def _is_later(state: ChatState, phrase: str) -> bool:
+    found = dates.date_in([phrase], phrase, state.caller)
+    return found is not None and found.day > state.caller.local.date()
 
 
 def _given_a_match(text: str, changed: float) -> float:
@@ -86,7 +92,8 @@ def _move(text: str, close: list[Match], found: list[Match], state: ChatState, *
     odds = classify(text)[RemarkKind.MOVED]
     if close:
         only = close[0] if len(close) == 1 else None
-        plain = only and only.thing.mentioned and odds >= _SURE and only.score >= _FITS
+        enough = (_FITS + _MAY_FIT) / 2 if only and _is_usual_move(only.thing, target) else _FITS
+        plain = only and only.thing.mentioned and odds >= _SURE and only.score >= enough
         sure = bool(plain) or (clear and _is_safe(close[0], odds))
         return [Update("move", tuple(each.thing for each in close), sure, target)]
     events = [each.thing for each in found if each.thing.mentioned and each.thing.happens and each.score >= 0]
@@ -95,6 +102,11 @@ def _move(text: str, close: list[Match], found: list[Match], state: ChatState, *
         return [Update("move", tuple(events[:_MAX_ASKED]), False, target)] if events else []
     new = Mention(RemarkKind.EVENT, title, text, target)
     return [new, Update("cancel", (events[0],), False)] if len(events) == 1 and odds >= _SURE else [new]
+
+
+def _is_usual_move(thing: Thing, target: dates.When) -> bool:
+    """Whether it would be an event that is put off by up to a month, as most moves are."""
+    return thing.happens and thing.at is not None and 0 <= (target.day - thing.at.date()).days <= 31
 
 
 def _old_days(text: str, kind: RemarkKind, state: ChatState) -> set[date]:

@@ -70,7 +70,7 @@ async def test_a_certificate_mentioned_in_passing(world, ada, model_api, with_mo
         ("ugh, finance wants my expenses by the 20th", [16, 19]),
         ("Mum's birthday is on the 22nd, no idea what to get", [16, 22]),
         ("so nervous, my interview is on Friday", [14, 16]),
-        ("my visa ends on the 29th, annoyingly", [13, 22]),
+        ("my visa ends on the 29th, annoyingly", [13, 22, 28]),
         ("it's due to rain on Sunday, apparently", []),
         ("I don't have a meeting on Thursday, thankfully", []),
         ("wow, Arsenal play Spurs on Saturday", []),
