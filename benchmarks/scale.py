@@ -144,18 +144,22 @@ def _up_to_the_limits():
 
 
 async def _time_ticks(simulation, clock):
-    """Time every tick of three days. With no model, all of a tick is one transaction, under the lock."""
-    took, tick = [], Ticker.tick
+    """Time what each tick of three days does under the lock, up to its commit."""
+    took, survey = [], Ticker._survey
 
-    async def timed(self, user_id):
+    async def timed(self, user_id, *, may_ask):
         began = time.perf_counter()
-        await tick(self, user_id)
+        context = await survey(self, user_id, may_ask=may_ask)
         took.append(time.perf_counter() - began)
+        return context
 
     await simulation.run_until(clock.now() + timedelta(minutes=10))
-    with patch.object(Ticker, "tick", timed):
+    with patch.object(Ticker, "_survey", timed):
         await simulation.run_until(clock.now() + timedelta(days=3))
-    print(f"{len(took)} ticks: median {statistics.median(took) * 1000:.0f} ms, longest {max(took) * 1000:.0f} ms")
+    median, slow, longest = (
+        1000 * each for each in (statistics.median(took), statistics.quantiles(took, n=100)[-1], max(took))
+    )
+    print(f"{len(took)} ticks: median {median:.0f} ms, 99th percentile {slow:.0f} ms, longest {longest:.0f} ms")
 
 
 def limits():

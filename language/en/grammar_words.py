@@ -30,6 +30,7 @@ SMALL_WORDS = _set(
     "me my need no not now of off on one only or our out over said says she shes should so still that thats the their "
     "them there they theyre this till to until up us was we were weve what when which who will with wont would you your"
 )
+NEGATIONS = _set("no not never dont didnt wont cant")
 JOINING = _set("and then also plus oh")
 
 # Beside a time, these name no task: "no, make it 10".

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from language.arguments import explains_every_word
 from language.classifier import AFTER, BEFORE, classify, tag
-from language.en.grammar_words import SENTENCE_OPENERS, SMALL_WORDS
+from language.en.grammar_words import NEGATIONS, SENTENCE_OPENERS, SMALL_WORDS
 from language.features import words_of
 from language.intents import CHANGES_THING, NO_REQUEST, ONLY_READS, SETS_REMINDER, SOCIAL, ChatState, Intent, IntentKind
 from language.matching import terms
@@ -36,17 +36,20 @@ def news_in(remark: str, state: ChatState) -> list[News]:
     """Return what a remark tells. A date in a question or a cancellation is nothing that is coming up."""
     news = read_news(remark, state)
     one_sentence = not SENTENCE_END.search(remark) and len(remark.split()) < 4 * _SHORT
-    unwanted = len(news) == 1 and any(map(_turns_it_down, clauses(remark)[1:][-3:]))
+    unwanted = len(news) == 1 and any(_turns_it_down(each, remark) for each in clauses(remark)[1:][-3:])
     if declines(remark) or unwanted or (one_sentence and _may_ask_or_cancel(remark)):
         return [each for each in news if isinstance(each, Update)]
     return news
 
 
-def _turns_it_down(clause: str) -> bool:
+def _turns_it_down(clause: str, remark: str) -> bool:
     """Whether a later clause takes back what the message began with: "I said no", "please don't bring it up"."""
     if dates.day_phrases(clause):
         return False
-    return classify(clause)[IntentKind.DROP_SUBJECT] >= 0.5 or remarks.classify(clause)[RemarkKind.DECLINED] >= 0.9
+    if not any(word.key in NEGATIONS for word in words_of(clause)):
+        return False
+    alone, in_all = (remarks.classify(each)[RemarkKind.DECLINED] for each in (clause, remark))
+    return classify(clause)[IntentKind.DROP_SUBJECT] >= 0.7 or (alone >= 0.8 and in_all >= 0.02)
 
 
 def _may_ask_or_cancel(text: str) -> bool:
