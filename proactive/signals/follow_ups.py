@@ -11,7 +11,7 @@ from proactive.candidate import Candidate, Offer, Priority
 from storage.commitments import Commitment
 from storage.database import Database
 
-_MAX_CANDIDATES = 16
+_MAX_CANDIDATES = 12
 # Each of these is the last chance to be of use.
 _URGENT = ("urgent", "due", "leave")
 _WHAT_TO_DO = {

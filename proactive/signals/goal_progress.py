@@ -17,7 +17,7 @@ from storage.research import Finding
 
 HOUR, DAY, WEEK = timedelta(hours=1), timedelta(days=1), timedelta(days=7)
 
-MAX_WATCHED = 16  # Goals, the most pressing first. The gate lets far fewer through.
+MAX_WATCHED = 12  # Goals, the most pressing first. The gate lets far fewer through.
 LEFT_ALONE_FOR = 3 * HOUR  # After a goal was created or touched.
 DEADLINE_WITHIN = 2 * DAY
 STALLED_AFTER = 3 * DAY
