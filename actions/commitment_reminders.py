@@ -23,7 +23,7 @@ _MAX_FOLLOWING = 5
 async def with_reminders(ctx: ActionContext, before: Commitment, result: Result[Commitment]) -> Result[Commitment]:
     """Move or cancel the reminders about a commitment that has just changed, under the same receipt and Undo.
 
-    One that only may be about it stays, and is named, with a button to cancel it if the commitment is closed.
+    One that only may be about it stays, and is named, with a button to change or cancel it.
     """
     after, lines, undo_ids, offers = result.value, [], [], []
     for reminder, certain in await _about(ctx, before):
@@ -39,7 +39,11 @@ async def with_reminders(ctx: ActionContext, before: Commitment, result: Result[
             lines.append(
                 f"\nYou still have the reminder {quoted}, {formatting.brief_moment(reminder.due_at, ctx.caller)}."
             )
-            offers += [] if after.status == "open" else [[button("Cancel the reminder", "cancel", reminder.id)]]
+            change, cancel = (
+                button("Change the reminder", "reminder", reminder.id, 0),
+                button("Cancel the reminder", "cancel", reminder.id),
+            )
+            offers.append([change if after.status == "open" else cancel])
     undo_id = result.undo_id
     if undo_ids:
         every = [each for each in (undo_id, *undo_ids) if each]

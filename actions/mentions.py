@@ -14,7 +14,7 @@ from core.subject import Subject, SubjectKind
 from storage import commitments, tick_schedule
 from storage.commitments import Commitment
 
-HELD_FOR = timedelta(days=7)
+HELD_FOR, HELD_BRIEFLY = timedelta(days=7), timedelta(days=1)
 
 
 class AlreadyKnown(Refusal):
@@ -35,9 +35,9 @@ async def note_mention(ctx: ActionContext, mention: Commitment) -> Result[Commit
     return Result(stored, say(text, buttons=[row]), undo_id, Subject(SubjectKind.COMMITMENT, stored.id), True)
 
 
-async def hold_nudges(ctx: ActionContext, ids: Sequence[int], *, held: bool = True) -> None:
-    """Keep quiet about some mentions for a week, or end that. Nothing that the user can see has changed."""
+async def hold_nudges(ctx: ActionContext, ids: Sequence[int], length: timedelta = timedelta()) -> None:
+    """Keep quiet about some mentions for a length of time, or with none end that."""
     for each in await commitments.get_many(ctx.db, ctx.user_id, ids):
-        until = ctx.caller.now + HELD_FOR if held else None
+        until = ctx.caller.now + length if length else None
         await commitments.save(ctx.db, ctx.user_id, replace(each, held_until=until))
         await tick_schedule.soon(ctx.db, ctx.user_id)

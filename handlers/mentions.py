@@ -1,19 +1,19 @@
 """Acts on what a remark tells: notes what is coming up, and moves or closes what has changed, or asks first."""
 
 from dataclasses import replace
-from datetime import time, timedelta
+from datetime import timedelta
 from functools import partial
 
-from actions.mentions import AlreadyKnown, hold_nudges, note_mention
+from actions.mentions import HELD_BRIEFLY, HELD_FOR, AlreadyKnown, hold_nudges, note_mention
 from agenda.commitments import wording
 from agent.web.urls import urls_in
 from core.message import Text
-from core.schedule import wall_time
 from handlers.intents import ask, changes, labels
 from handlers.intents.one_receipt import do_each
 from handlers.turn import Turn
 from language.en import cues
 from language.intents import ChatState, Intent, IntentKind
+from language.mentions.classifier import RemarkKind
 from language.mentions.precedence import news_in
 from language.mentions.types import Change, Mention, News, Update
 from storage import undo
@@ -46,6 +46,13 @@ async def follow(turn: Turn, text: str, state: ChatState, *, forwarded: bool = F
     return bool(news)
 
 
+async def finish_too(turn: Turn, text: str, state: ChatState) -> None:
+    """Close the mention that a report names, where that report has ticked off a reminder or an item."""
+    for news in news_in(text, state):
+        if isinstance(news, Update) and news.sure and news.change == "finish" and news.things[0].mentioned:
+            await _act(turn, news, forwarded=False)
+
+
 async def note_address(turn: Turn, text: str) -> bool:
     """Acknowledge a web address that the user means to look at later. A signal finds it in the history."""
     if meant := bool(urls_in(text) and cues.SHIPPED.search(text) and cues.LATER.search(text)):
@@ -57,10 +64,13 @@ async def note_address(turn: Turn, text: str) -> bool:
 def _is_wanted(turn: Turn, news: News) -> bool:
     if isinstance(news, Update):
         return True
-    due = news.when
-    starts_at = due and wall_time(due.day, due.clock or time.min, turn.caller.zone)
-    is_today = due is not None and due.day == turn.speaker.local.date()
-    return turn.user.preferences.proactive and not (is_today and starts_at and starts_at - turn.sent_at < _TOO_SOON)
+    if not turn.user.preferences.proactive:
+        return False
+    if (due := news.when) is None or due.day > turn.speaker.local.date():
+        return True
+    if due.clock is None:
+        return news.kind in (RemarkKind.EXPIRY, RemarkKind.DOCUMENT, RemarkKind.BILL_NOTICE)
+    return wording.timing(due, turn.speaker).first - turn.sent_at >= _TOO_SOON
 
 
 async def _act(turn: Turn, news: News, *, forwarded: bool) -> None:
@@ -76,8 +86,8 @@ async def _act(turn: Turn, news: News, *, forwarded: bool) -> None:
     if news.sure and not forwarded:
         return await changes.change(turn, intents[0], news.things[0])
     held = [] if forwarded else [each.id for each in news.things if each.mentioned]
-    await hold_nudges(turn, held)
-    await ask.whether(turn, _question(turn, news, holding=bool(held)), intents, held)
+    await hold_nudges(turn, held, HELD_FOR if news.likely else HELD_BRIEFLY)
+    await ask.whether(turn, _question(turn, news, holding=bool(held) and news.likely), intents, held)
 
 
 def _question(turn: Turn, update: Update, *, holding: bool) -> Text:

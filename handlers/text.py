@@ -1,6 +1,7 @@
 """Handles a text message: a command, a forward, or plain words, which are read once and then acted on."""
 
 from dataclasses import replace
+from functools import partial
 
 from agenda.reminders import drafts
 from agent.history import CALENDAR_ADDRESS
@@ -8,6 +9,7 @@ from core.errors import Refusal
 from core.events import TextMessage
 from handlers import calendar, commands, commitments, conversation, mentions
 from handlers.intents import carry_out
+from handlers.intents.one_receipt import do_each
 from handlers.intents.state import QUESTION_KINDS, chat_state, open_question
 from handlers.nudges import replies
 from handlers.parsing import split_command
@@ -69,8 +71,20 @@ async def _plain_words(turn: Turn, said: TextMessage, intents: list[Intent], sta
     elif await _follow_remark(turn, said, intents, state):
         return True
     elif requested or not await mentions.note_address(turn, said.text):
-        await carry_out.carry_out(turn, intents, state)
+        await _carry_out(turn, said, intents, state)
     return requested
+
+
+async def _carry_out(turn: Turn, said: TextMessage, intents: list[Intent], state: ChatState) -> None:
+    first = intents[0]
+    if first.kind == Kind.FINISH and first.sure and first.what and any(each.mentioned for each in state.things):
+        jobs = [partial(carry_out.carry_out, turn, intents, state), partial(_finish_mention, turn, said)]
+        return await do_each(turn, jobs)
+    await carry_out.carry_out(turn, intents, state)
+
+
+async def _finish_mention(turn: Turn, said: TextMessage) -> None:
+    await mentions.finish_too(turn, said.text, await chat_state(turn, said, None, whole=True))
 
 
 async def _follow_remark(turn: Turn, said: TextMessage, intents: list[Intent], state: ChatState) -> bool:

@@ -1,8 +1,10 @@
 """Spots the sentences that name a change without asking for it: negations, conditions and questions about it."""
 
 import re
+from itertools import takewhile
 
 from language.classifier import classify
+from language.en.grammar_words import HEDGES, IN_PART
 from language.features import words_of
 from language.intents import CHANGES_THING, IntentKind
 
@@ -29,8 +31,16 @@ def only_wonders(kind: IntentKind, text: str) -> bool:
     if kind in (IntentKind.MUTE, IntentKind.QUIET_HOURS) and all(word.time for word in words):  # "For 3 weeks".
         return True
     first, second, *_ = *(word.key for word in words), "", ""
+    if kind in CHANGES_THING and is_hedged(kind, text):
+        return True
     if first in _CONDITIONS:
         return kind in CHANGES_THING and second not in ("you", "u", "possible")
     if first in ("did", "have", "has", "should", "shall", "was", "were"):  # Not "did the bins", or "we're out".
         return second in _SUBJECTS
     return first in _ASKS_ABOUT_IT and second not in ("dont", "not")
+
+
+def is_hedged(kind: IntentKind, text: str) -> bool:
+    """Whether a change is only wished for, or a thing only partly done: "might cancel it", "paid half of it"."""
+    opening = {word.key for word in takewhile(lambda word: word.key not in ",.!", words_of(text)) if not word.time}
+    return bool(opening & HEDGES or (kind == IntentKind.FINISH and opening & IN_PART))

@@ -51,7 +51,8 @@ def _may_close(ctx: ActionContext, text: str, mention: Commitment) -> bool:
         return True
     thing = Thing("commitment", mention.id, mention.title, said=mention.said)
     subject = coming_up.title_of(text, RemarkKind.DONE)
-    return updates.chance(text) >= _MAY_BE_DONE and bool(matches(text, subject, (), [thing], ctx.caller))
+    named = any(each.score > 0 and not each.doubtful for each in matches(text, subject, (), [thing], ctx.caller))
+    return named and updates.chance(text) >= _MAY_BE_DONE
 
 
 async def _show(ctx: ActionContext, result: Result[Commitment]) -> None:

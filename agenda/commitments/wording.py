@@ -70,9 +70,10 @@ def titled(commitment: Commitment, title: str) -> Commitment:
 
 def is_same(one: Commitment, other: Commitment) -> bool:
     """Whether two mentions are of one thing. The reader and a model may each have found it in their own words."""
-    if one.due_at and other.due_at and abs(one.due_at - other.due_at) >= DAY:
+    timed = one.day is None and other.day is None
+    if one.due_at and other.due_at and abs(one.due_at - other.due_at) >= (DAY / 48 if timed else DAY * 0.99):
         return False
-    if one.at == other.at and (one.said == other.said or one.source != other.source):
+    if one.at == other.at and (one.said == other.said or (one.source and other.source and one.source != other.source)):
         return one.said == other.said or bool(terms(one.title) & terms(other.said))
     return is_alike(one, other)
 

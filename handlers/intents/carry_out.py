@@ -94,7 +94,7 @@ def _is_for_all_reminders(intent: Intent) -> bool:
 async def take_answer(turn: Turn, question: Question, answer: Intent, state: ChatState) -> None:
     """Carry on with a request, given a typed answer to the question about it."""
     pending = ask.pending_of(question)
-    await hold_nudges(turn, pending.held, held=False)
+    await hold_nudges(turn, pending.held)
     if answer.kind == Kind.NO:
         turn.reply("All right, I've left it.")
     elif (intent := pending.incomplete) and intent.missing:
@@ -115,14 +115,14 @@ async def _pick(turn: Turn, question_id: int, index: int) -> None:
     question = await _open(turn, question_id)
     if index >= len(ask.pending_of(question).options):
         raise Gone
-    await hold_nudges(turn, ask.pending_of(question).held, held=False)
+    await hold_nudges(turn, ask.pending_of(question).held)
     await _choose(turn, question, index)
     await questions.close(turn.db, question_id)
     turn.replace_tapped_message()
 
 
 async def _drop(turn: Turn, question_id: int) -> None:
-    await hold_nudges(turn, ask.pending_of(await _open(turn, question_id)).held, held=False)
+    await hold_nudges(turn, ask.pending_of(await _open(turn, question_id)).held)
     await questions.close(turn.db, question_id)
     turn.rewrite("All right, I've left it.")
 

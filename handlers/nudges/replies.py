@@ -16,7 +16,7 @@ from language.keywords import word_overlap
 from language.matching import terms
 from language.requests import names_no_task
 from proactive import feedback
-from storage import ledger, outbox
+from storage import commitments, ledger, outbox
 from storage.ledger import LedgerEntry
 
 # The button that "yes" stands for, and the one that "done" does, by what the nudge is about.
@@ -61,11 +61,18 @@ async def answer(turn: Turn, said: TextMessage, intent: Intent, entries: list[Le
         return True
     if not direct or entry.answer or len(said.text) > len(text) or intent.doubt == "kind" or terms(intent.what):
         return False
-    name = _button_for(turn, intent.kind, entries)
+    came = intent.kind == Kind.YES and len(entries) == 1 and await _asks_if_it_came(turn, entry)
+    name = _button_for(turn, Kind.FINISH if came else intent.kind, entries)
     for each in (entries if name == "later" else entries[:1]) if name else ():
         if not each.answer:
             await buttons.answer(name, turn, each.id, entry.subject.id)
     return bool(name)
+
+
+async def _asks_if_it_came(turn: Turn, entry: LedgerEntry) -> bool:
+    is_a_mention = entry.subject.kind == SubjectKind.FOLLOW_UP
+    found = await commitments.get(turn.db, turn.user.id, entry.subject.id) if is_a_mention else None
+    return found is not None and found.kind == "owed" and found.due_at is not None
 
 
 def _button_for(turn: Turn, said: Kind, entries: list[LedgerEntry]) -> str:

@@ -30,6 +30,8 @@ SMALL_WORDS = _set(
     "me my need no not now of off on one only or our out over said says she shes should so still that thats the their "
     "them there they theyre this till to until up us was we were weve what when which who will with wont would you your"
 )
+HEDGES = _set("wish hope hoping might maybe perhaps hopefully")
+IN_PART = _set("half nearly almost partly started starting")
 NEGATIONS = _set("no not never dont didnt wont cant")
 JOINING = _set("and then also plus oh")
 

@@ -24,7 +24,7 @@ from language.when.slots import Slots
 from language.when.types import BeyondLimit, OrderUnknown, ResolveContext, Unclear
 from language.when.which_day import shifted
 
-_PREFIXES = ("", "at ", "in ", "on ", "on the ")  # The tagger leaves these out, and some phrases need them.
+_PREFIXES = ("", "in ", "at ", "on ", "on the ")  # The tagger leaves these out, and some phrases need them.
 _RANGE_OF_DAYS = re.compile(r"\b\w+ ?(?:-|–|to|or) ?(?=\w+ (?:\w+ )?(?:days|weeks)\b)")
 _FROM_TODAY = re.compile(r"\b(?:in|within|from now|time)\b", re.IGNORECASE)
 _EARLIER = re.compile(r"\b(?:earlier|sooner|early|brought)\b", re.IGNORECASE)
@@ -104,6 +104,7 @@ def _phrases(piece: str) -> list[PhraseMatch]:
         lengths = (each.end - each.start for each in scan.found if each.sure > parts.Confidence.NUMBER)
         return sum(lengths) - len(scan.tokens), not any(each.has(parts.For, parts.Until) for each in scan.found)
 
+    piece = re.sub(r"^by (?=\w+ (?:minute|min|hour|day|week|month)s?\b)", "", piece)  # "Delayed by 2 hours".
     scans = [Scan(piece)]
     if explained(scans[0]) < (0, True):
         scans += [Scan(prefix + re.sub(r"^(?:inside|within|another) ", "", piece)) for prefix in _PREFIXES[1:]]

@@ -9,6 +9,7 @@ from itertools import pairwise
 
 from core.user import Caller
 from language.classifier import ENGLISH
+from language.en.grammar_words import SMALL_WORDS
 from language.intents import Thing
 from language.keywords import keywords
 from language.matching import terms
@@ -16,8 +17,11 @@ from language.mentions.classifier import model
 
 # What one word of a remark is worth, by where the thing has it. A word that is not marked as the subject counts less.
 _IN_TITLE, _LIKE_TITLE, _IN_SOURCE, _LIKE_SOURCE = 1, 0.7, 0.6, 0.25
+_OWNER = re.compile(r"\b([A-Z][a-z]+)['’]s (\w+)")
+_PARTNER = re.compile(r"\bwith ([A-Z][a-z]+)")
+_DOER = re.compile(r"^([A-Z][a-z]+) (?:has |just )?(?:paid|sent|did|\w+ed) (?:the|his|her|their)\b")
 _UNMARKED = 0.7
-_MAYBE = 0.4
+_MAYBE, _UNLIKELY = 0.4, 0.2
 _TELLING, _A_SUBJECT = 0.4, 0.75  # Weights of a word.
 _SAME_DAY, _OTHER_DAY = 0.7, -0.3
 
@@ -27,6 +31,7 @@ class Match:
     thing: Thing
     score: float  # About 1 for each telling word in common.
     named: bool  # The remark's subject has a word of the title, or is like one and on the same day.
+    doubtful: bool = False  # Something in the remark speaks for another person's thing, or another day's.
 
 
 def matches(text: str, subject: str, days: Collection[date], things: Sequence[Thing], caller: Caller) -> list[Match]:
@@ -49,8 +54,40 @@ def matches(text: str, subject: str, days: Collection[date], things: Sequence[Th
         score += _SAME_DAY if same_day else _OTHER_DAY if days and thing.at else 0
         shared = _shared_by_another(subject, text, thing) if score > 0 else None
         if shared is None or not _is_a_kind(shared):  # "Tiny boots" may well be the "Shein boots", but that is unsure.
-            found.append(Match(thing, score if shared is None else min(score, _MAYBE), named and shared is None))
+            doubtful = shared is not None or bool(days and thing.at and not same_day) or _is_anothers(text, thing)
+            if _shares_only_a_modifier(weights.keys(), thing) and not same_day:
+                score = min(score, _UNLIKELY)
+            named = named and not doubtful and (same_day or _is_whole_name(subject, thing))
+            found.append(Match(thing, score if shared is None else min(score, _MAYBE), named, doubtful))
     return sorted(found, key=lambda each: -each.score)
+
+
+def _is_anothers(text: str, thing: Thing) -> bool:
+    """Whether a remark gives the thing to someone whom it was never said to concern: "Leo's dentist", "Tom paid"."""
+    known, title = terms(f"{thing.title} {thing.said}"), terms(thing.title)
+    names = [name for name, word in _OWNER.findall(text) if terms(word) & title]
+    names += _PARTNER.findall(text) if _PARTNER.search(thing.title) else []
+    names += [name for name in _DOER.findall(text) if name.casefold() not in SMALL_WORDS and not name.endswith("ly")]
+    return any(not terms(name) <= known for name in names)
+
+
+def _shares_only_a_modifier(said: Collection[str], thing: Thing) -> bool:
+    """Whether all that a remark has of a two-word title is a usual first word, as "car" is of "car insurance"."""
+    title = [stem for word in keywords(thing.title) for stem in terms(word)]
+    if len(title) != 2 or title[0] not in said or not _is_a_kind(title[0]):
+        return False
+    return not any(word != title[0] and _worth(word, title[1:], ()) for word in said)
+
+
+def _is_whole_name(subject: str, thing: Thing) -> bool:
+    """Whether a subject is the thing, and no mere part or relative of it: "car", "passport photos"."""
+    ours = [stem for word in keywords(subject.partition(",")[0]) for stem in terms(word)]
+    theirs = [stem for word in keywords(thing.title.partition("(")[0]) for stem in terms(word)]
+    shared = {full for word in ours if (full := _in_full(word, theirs)) in theirs}
+    if not (ours and theirs and shared):  # It is named by whom it is with.
+        return True
+    ends_as_known = _worth(ours[-1], theirs, _weighed(thing.said)) > 0 or _weighed(subject).get(ours[-1], 0) < _TELLING
+    return ends_as_known and (theirs[-1] in shared or len(shared) > 1 or not all(map(_is_a_kind, shared)))
 
 
 def is_another(subject: str, text: str, thing: Thing) -> bool:

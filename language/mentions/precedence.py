@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from language.arguments import explains_every_word
-from language.classifier import AFTER, BEFORE, classify, tag
+from language.classifier import AFTER, BEFORE, classify, model, tag
 from language.en.grammar_words import NEGATIONS, SENTENCE_OPENERS, SMALL_WORDS
 from language.features import words_of
 from language.intents import CHANGES_THING, NO_REQUEST, ONLY_READS, SETS_REMINDER, SOCIAL, ChatState, Intent, IntentKind
@@ -54,6 +54,8 @@ def _turns_it_down(clause: str, remark: str) -> bool:
 
 def _may_ask_or_cancel(text: str) -> bool:
     odds, as_remark = classify(text), remarks.classify(text)
+    if as_remark[RemarkKind.NOTICE] + as_remark[RemarkKind.BILL_NOTICE] >= 0.8 and not is_question(text):
+        return False
     if len(text.split()) <= 2 * _SHORT and as_remark[RemarkKind.CANCELLED] >= _DOUBT:
         return True
     return sum(odds[kind] for kind in _ASKS_OR_CANCELS) >= _DOUBT
@@ -89,7 +91,7 @@ def _is_told_in_passing(intent: Intent, state: ChatState) -> bool:
     """Whether what looks like a note to self is a piece of news: "my MOT is on Friday", "insurance due 25th"."""
     if intent.kind == IntentKind.MOVE and intent.things:  # "The valuer can't make tomorrow. Now Monday at 1."
         first, role = tag(intent.text, intent.kind)[0]
-        is_an_order = role == BEFORE and first.key not in SENTENCE_OPENERS
+        is_an_order = role == BEFORE and first.key in model().frames[intent.kind] - SENTENCE_OPENERS
         return not is_an_order and updates.chance(intent.text) >= AS_A_PART and intent.things[0].kind == "commitment"
     if intent.kind in ONLY_READS:  # "Saturday's walk is off, rain is forecast" asks nothing.
         return (

@@ -19,6 +19,7 @@ from language.requests import is_question
 _WITH_A_DATE, _WITH_NO_DATE, AS_A_PART = 0.35, 0.9, 0.6
 _MAX_WORDS_AT_ONCE = 55
 _FEW_WORDS = 12
+_A_MONTH = 26
 _MAX_PARTS = 16
 _JOINT = re.compile(r"(?:[,;]\s+|\s(?=(?:and|but|also|oh|plus|anyway|then)\s))", re.IGNORECASE)
 _MAY_NAME_A_THING = (
@@ -73,10 +74,18 @@ def _as_correction(found: Mention, state: ChatState) -> Update | None:
     for thing in (each for each in state.things if each.mentioned and not each.repeat):
         ours, theirs = terms(found.title), terms(thing.title)
         same = bool(ours) and (ours <= theirs or theirs <= ours) and not is_another(found.title, found.said, thing)
-        if same and (thing.at is None or thing.at.astimezone(state.caller.zone).date() != found.when.day):
-            certain = thing.at is None or (ours == theirs and not thing.happens)
-            if certain or classify(found.said)[RemarkKind.MOVED] >= 0.1:
-                return Update("move", (thing,), certain, found.when)
+        if not same:
+            continue
+        if thing.at is None:
+            return Update("move", (thing,), True, found.when)
+        old = thing.at.astimezone(state.caller.zone)
+        apart = abs((old.date() - found.when.day).days)
+        if apart == 0 and found.when.clock in (None, old.time()):
+            return None
+        # A month on, it is next month's bill.
+        certain = ours == theirs and (apart == 0 or (not thing.happens and apart < _A_MONTH))
+        if certain or classify(found.said)[RemarkKind.MOVED] >= 0.1:
+            return Update("move", (thing,), certain, found.when)
     return None
 
 

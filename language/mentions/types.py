@@ -25,6 +25,7 @@ class Update:
     things: tuple[Thing, ...]  # The one that it is about, or else those to ask about, likeliest first.
     sure: bool
     when: When | None = None  # Where it moves to.
+    likely: bool = True  # If it is not even that, it is asked about but hardly held.
 
 
 News = Mention | Update

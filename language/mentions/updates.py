@@ -3,6 +3,7 @@
 from datetime import date, datetime, timedelta
 
 from language import classifier as requests
+from language.guards import is_hedged
 from language.intents import ChatState, IntentKind, Thing
 from language.mentions import coming_up, dates
 from language.mentions.classifier import RemarkKind, classify, marked
@@ -19,8 +20,9 @@ _WORTH_A_LOOK = 0.05
 _FITS, _MAY_FIT = 0.6, 0.25  # Scores of a match.
 _CLEAR_LEAD = 0.7  # A second match has to score less than this share of the first.
 _EVIDENCE = 12  # How much likelier a change is if the remark names something that is open.
-_SURE, _WORTH_ASKING = 0.8, 0.45
+_SURE, _LIKELY, _WORTH_ASKING = 0.8, 0.65, 0.45
 _MAX_ASKED = 3
+_FEW_WORDS = 3
 
 
 def chance(text: str) -> float:
@@ -50,6 +52,8 @@ def read_update(text: str, state: ChatState) -> list[News]:
     odds = _odds(text)
     kinds = [each for each in odds if each in _CHANGES and (has_new_time or each != RemarkKind.MOVED)]
     kind, roles = kinds[0], marked(text, kinds[0])
+    if is_hedged(IntentKind.FINISH if kind == RemarkKind.DONE else IntentKind.MOVE, text):
+        return []
     things = [each for each in state.things if _applies(kind, each, state)]
     found = matches(text, ", ".join(roles["what"] + roles["who"]), _old_days(text, kind, state), things, state.caller)
     if any(each.thing.kind == "commitment" and each.score >= _FITS for each in found):  # Its reminders will follow it.
@@ -60,13 +64,16 @@ def read_update(text: str, state: ChatState) -> list[News]:
         return []
     close = [each for each in found if each.score >= max(_MAY_FIT, best * _CLEAR_LEAD)][:_MAX_ASKED]
     if not close and not roles["what"] and state.last in things and state.last:  # "That's sorted now".
-        close = [Match(state.last, _FITS if state.quoting else _MAY_FIT, named=state.quoting)]
+        plainly = state.quoting or len(text.split()) <= _FEW_WORDS
+        close = [Match(state.last, _FITS if plainly else _MAY_FIT, named=plainly)]
     clear = likely >= _SURE and len(close) == 1 and close[0].score >= _FITS
     if kind == RemarkKind.MOVED:
         return _move(text, close, found, state, clear=clear)
     looks_ahead = kind == RemarkKind.DONE and any(_is_later(state, each) for each in dates.day_phrases(text))
     sure = clear and _is_safe(close[0], odds[kind]) and not looks_ahead
-    return [Update(_CHANGES[kind], tuple(each.thing for each in close), sure)] if close else []
+    return (
+        [Update(_CHANGES[kind], tuple(each.thing for each in close), sure, likely=likely >= _LIKELY)] if close else []
+    )
 
 
 def _is_later(state: ChatState, phrase: str) -> bool:
@@ -90,10 +97,12 @@ def _move(text: str, close: list[Match], found: list[Match], state: ChatState, *
     if (target := _new_time(text, state, close[0].thing.at if close else None)) is None:
         return []
     odds = classify(text)[RemarkKind.MOVED]
+    if close and (at := close[0].thing.at) and target == dates.When(at.astimezone(state.caller.zone).date()):
+        return [Update("cancel", (close[0].thing,), False)]  # "Can't make Wednesday" names no new day.
     if close:
         only = close[0] if len(close) == 1 else None
         enough = (_FITS + _MAY_FIT) / 2 if only and _is_usual_move(only.thing, target) else _FITS
-        plain = only and only.thing.mentioned and odds >= _SURE and only.score >= enough
+        plain = only and only.thing.mentioned and odds >= _SURE and only.score >= enough and not only.doubtful
         sure = bool(plain) or (clear and _is_safe(close[0], odds))
         return [Update("move", tuple(each.thing for each in close), sure, target)]
     events = [each.thing for each in found if each.thing.mentioned and each.thing.happens and each.score >= 0]

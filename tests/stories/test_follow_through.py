@@ -11,6 +11,7 @@ from tests.stories.planning import calls, play
 from tests.stories.world import labels, text
 
 INSURANCE = "ugh, my car insurance runs out on the 20th"  # Today is Tuesday the 12th.
+DENTIST = "I've got the dentist on Thursday at 3pm"
 CLINIC = "Oakfield Surgery: you have an appointment with the asthma nurse on 15/01/2027 at 10:30. Reply NO to cancel."
 
 
@@ -57,6 +58,8 @@ async def test_a_dropped_mention_is_kept_and_comes_back_with_undo(world, ada):
         "I haven't renewed the car insurance yet",
         "I wish I could just cancel the car insurance and cycle",
         "I got the car washed",
+        "nearly finished the car insurance",
+        "I hope they cancel the car insurance",
     ],
 )
 async def test_what_is_not_news_of_it_leaves_it_as_it_is(world, ada, words):
@@ -65,6 +68,62 @@ async def test_what_is_not_news_of_it_leaves_it_as_it_is(world, ada, words):
     await ada.say(words)
     assert await open_titles(world) == ["Car insurance"]
     assert [at for at, said in await raised(world, 8) if "Car insurance" in said] == ["13 09:00", "19 09:00"]
+
+
+@pytest.mark.parametrize(
+    ("first", "then"),
+    [
+        (DENTIST, "might cancel the dentist"),
+        (DENTIST, "I hope they move the dentist to Friday"),
+        (DENTIST, "Leo's dentist has moved to Friday"),
+        (DENTIST, "the dentist on the 28th is cancelled"),
+        (DENTIST, "the dentist can't make Thursday"),
+        ("I've got a meeting with Priya on Thursday at 2pm", "meeting with Raj is cancelled"),
+        ("the gas bill is due on the 20th", "paid half the gas bill"),
+        ("the gas bill is due on the 20th", "Tom paid the gas bill at his flat"),
+        ("my passport expires on 20 June", "got my passport photos done"),
+    ],
+)
+async def test_nothing_is_closed_or_moved_by_a_guess(world, ada, first, then):
+    await ada.say(first)
+    await world.wait(hours=2)
+    await ada.say(then)
+    assert (await world.column("SELECT status || version FROM commitments"))[0] == "open0"
+
+
+@pytest.mark.parametrize(
+    ("first", "then"),
+    [
+        (DENTIST, "I've got the dentist on Friday at 9am"),
+        ("my rent is due on the 15th", "my rent is due on 15 February"),
+        (INSURANCE, "my home insurance runs out on the 20th"),
+    ],
+)
+async def test_another_of_the_same_kind_is_kept_beside_it(world, ada, first, then):
+    await ada.say(first)
+    await ada.say(then)
+    assert len(await open_titles(world)) == 2
+
+
+async def test_a_delay_counts_from_the_old_time(world, ada):
+    await ada.say("my flight is on Friday at 6am")
+    await world.wait(hours=2)
+    assert "Fri 15 Jan at 08:00" in await ada.say("the flight is delayed by 2 hours")
+
+
+@pytest.mark.parametrize("answer", ["yes", "it came"])
+async def test_what_was_owed_is_closed_by_a_typed_answer(world, ada, answer):
+    await ada.say("the brewery will pay me by the 14th")
+    await world.wait(hours=71)
+    await ada.say(answer)
+    assert await open_titles(world) == []
+
+
+async def test_a_report_ticks_off_the_reminder_and_closes_the_thing(world, ada):
+    await ada.say(INSURANCE)
+    await ada.say("remind me on the 15th at 9am to renew the car insurance")
+    await ada.say("renewed the car insurance")
+    assert await world.wait(days=9) == []
 
 
 async def test_what_is_done_takes_its_reminder_along_and_one_undo_brings_both_back(world, ada):
@@ -214,7 +273,7 @@ async def test_the_model_adds_to_what_the_reader_finds_and_doubles_nothing(world
 
 
 @pytest.mark.parametrize(
-    ("said", "still_open"), [("lovely weather today", 1), ("seguro del coche: ¡ya está pagado!", 0)]
+    ("said", "still_open"), [("I finished the book", 1), ("seguro del coche: ¡ya está pagado!", 0)]
 )
 async def test_the_model_closes_a_thing_only_on_the_user_s_word_and_with_undo(world, ada, model, said, still_open):
     play(model)
