@@ -111,13 +111,18 @@ def _odds(text: str, state: ChatState) -> dict[Kind, float]:
         return {Kind.MOVE if moves else Kind.SNOOZE: 1}
     if DICTATION.match(text) and not is_question(text):
         return {Kind.NOTE_ADD: 1}
-    if asks_outright(text):
+    if asks_outright(text) and not _only_names_a_reminder(text):
         return {Kind.ALARM_SET if odds[Kind.ALARM_SET] > odds[Kind.REMINDER_SET] else Kind.REMINDER_SET: 1}
     if not any(model().knows(word.key) or word.time for word in words_of(text)) and len(text.split()) < 3:
         return odds if max(odds.values()) >= UNMISTAKABLE else {Kind.CONFUSED: 1}
     ruled_out = SETS_REMINDER if declines(text) else {Kind.NOTE_TO_SELF, Kind.FINISH} if is_question(text) else set()
     left = sum(each for kind, each in odds.items() if kind not in ruled_out)
     return {kind: each / max(left, 0.2) for kind, each in odds.items() if kind not in ruled_out}
+
+
+def _only_names_a_reminder(text: str) -> bool:
+    """Whether a text that opens like a request for one is "reminder for Thursday, delete"."""
+    return text.casefold().startswith("reminder for") and classify(text)[Kind.CANCEL] >= UNMISTAKABLE
 
 
 def _with_evidence(odds: dict[Kind, float], text: str, state: ChatState) -> dict[Kind, float]:
