@@ -70,6 +70,7 @@ def read_request(text: str, state: ChatState) -> Intent:
     elif (
         likely < (SURE_TO_WRITE if writes else SURE_TO_READ)
         or (writes and guards.only_wonders(kind, text))
+        or (kind in SETS_REMINDER and odds.get(Kind.CANCEL, 0) >= WORTH_OFFERING)  # That would be the very opposite.
         or (kind == Kind.OCCASION_ADD and not explains_every_word(kind, text))
     ):
         intent = replace(intent, doubt="kind")

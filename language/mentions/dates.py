@@ -30,6 +30,8 @@ _FROM_TODAY = re.compile(r"\b(?:in|within|from now|time)\b", re.IGNORECASE)
 _EARLIER = re.compile(r"\b(?:earlier|sooner|early|brought)\b", re.IGNORECASE)
 _DOTTED = re.compile(r"\d\d?\.\d\d")
 _WEEK = timedelta(days=7)
+_JUST_GONE = 320  # Days. A date so far ahead is more likely last month's, and part of the story.
+_LONGEST_SHIFT = timedelta(days=366)
 
 
 @dataclass(frozen=True)
@@ -49,7 +51,10 @@ def date_in(pieces: Sequence[str], text: str, speaker: Caller) -> When | None:
     slots = _slots(pieces)
     if not slots.has_day and pieces and _DOTTED.match(pieces[0]):  # "20.02" may be a time, but here it is the day.
         slots = _slots([f"on {pieces[0]}", *pieces[1:]])
-    return _resolve(slots, text, speaker) if slots.has_day else None
+    found = _resolve(slots, text, speaker) if slots.has_day else None
+    if found and len(pieces) > 1 and (found.day - speaker.local.date()).days > _JUST_GONE:
+        return date_in(pieces[1:], text, speaker) or found
+    return found
 
 
 def new_date(pieces: Sequence[str], text: str, speaker: Caller, current: datetime | None) -> When | None:
@@ -59,6 +64,8 @@ def new_date(pieces: Sequence[str], text: str, speaker: Caller, current: datetim
         return date_in(pieces, text, speaker)
     old = current.astimezone(speaker.zone)
     if slots.delay and not _FROM_TODAY.search(" ".join(pieces)) and not _FROM_TODAY.search(_around(pieces, text)):
+        if abs(slots.delay.length.about) > _LONGEST_SHIFT.total_seconds():
+            return None
         length = -slots.delay.length if _EARLIER.search(text) else slots.delay.length
         if not length.dated:
             moved = old + timedelta(seconds=length.seconds)
@@ -115,7 +122,10 @@ def _gathered(found: Sequence[PhraseMatch]) -> Slots:
     """Return the first day and the first clock time among some phrases. A date goes before a weekday or a length."""
     every = list(_plain_parts(found))
     days = [each for each in every if isinstance(each, parts.Day) and not isinstance(each, parts.Weekday)]
-    day = next((each for each in days if isinstance(each, parts.Dates | parts.EitherOrder)), next(iter(days), None))
+    dated = [
+        each for each in days if isinstance(each, parts.EitherOrder) or (isinstance(each, parts.Dates) and each.picks)
+    ]
+    day = next(iter(dated or days), None)
     weekday = next((each for each in every if isinstance(each, parts.Weekday)), None)
     delay = next((each for each in every if isinstance(each, parts.Delay)), None)
     times = next((each for each in every if isinstance(each, parts.Times)), None)

@@ -49,7 +49,7 @@ def _turns_it_down(clause: str, remark: str) -> bool:
     if not any(word.key in NEGATIONS for word in words_of(clause)):
         return False
     alone, in_all = (remarks.classify(each)[RemarkKind.DECLINED] for each in (clause, remark))
-    return classify(clause)[IntentKind.DROP_SUBJECT] >= 0.7 or (alone >= 0.8 and in_all >= 0.02)
+    return classify(clause)[IntentKind.DROP_SUBJECT] >= 0.9 or (alone >= 0.8 and in_all >= 0.02)
 
 
 def _may_ask_or_cancel(text: str) -> bool:

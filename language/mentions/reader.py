@@ -32,6 +32,7 @@ _MAY_NAME_A_THING = (
     IntentKind.CONFUSED,
     IntentKind.SHOPPING_ADD,
 )
+_NOT_THE_USERS = (RemarkKind.OTHERS, RemarkKind.DECLINED, RemarkKind.WISH, RemarkKind.PAST)
 _PASTED = (RemarkKind.NOTICE, RemarkKind.BILL_NOTICE)
 
 
@@ -43,18 +44,19 @@ def read_news(text: str, state: ChatState) -> list[News]:
     whole, kind = _read_one(text, state, _WITH_A_DATE), next(iter(classify(text)))
     if whole and kind == RemarkKind.MOVED:
         return whole
+    if not is_long and sum(classify(text)[each] for each in _NOT_THE_USERS) >= 0.5 and not whole:
+        return []  # One sentence of it, taken alone, may well look like a plan.
     parts = _read_parts(text, state)
     return parts if len(parts) > 1 or (parts and ((is_long and kind not in _PASTED) or not whole)) else whole
 
 
 def _read_one(text: str, state: ChatState, least: float) -> list[News]:
     if update := updates.read_update(text, state):
-        return update
+        is_new = isinstance(update[0], Mention)
+        return [] if is_new and (_asks(text) or text.casefold().startswith("did ")) else update
     if len(text.split()) < _FEW_WORDS:  # It gives less to go by.
         least = max(least, 0.5)
-    if (likely := coming_up.chance(text)) < least or (
-        text.endswith("?") and not SENTENCE_END.search(text) and is_question(text.rstrip("?"))
-    ):
+    if (likely := coming_up.chance(text)) < least or _asks(text):
         return []
     found = coming_up.as_mention(text, state.caller)
     if found.when is None:
@@ -66,6 +68,13 @@ def _read_one(text: str, state: ChatState, least: float) -> list[News]:
         return []
     found = replace(found, title=title)
     return [_as_correction(found, state) or found]
+
+
+def _asks(text: str) -> bool:
+    """Whether a text is one question. With no mark, "was at the shop and …" is a story, and "was it Friday" is not."""
+    if SENTENCE_END.search(text):
+        return False
+    return text.endswith("?") or (is_question(text) and len(text.split()) < _FEW_WORDS)
 
 
 def _as_correction(found: Mention, state: ChatState) -> Update | None:

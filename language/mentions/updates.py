@@ -1,5 +1,6 @@
 """Reads a remark as news that a stored thing has moved, is done or is off."""
 
+from dataclasses import replace
 from datetime import date, datetime, timedelta
 
 from language import classifier as requests
@@ -58,6 +59,9 @@ def read_update(text: str, state: ChatState) -> list[News]:
     found = matches(text, ", ".join(roles["what"] + roles["who"]), _old_days(text, kind, state), things, state.caller)
     if any(each.thing.kind == "commitment" and each.score >= _FITS for each in found):  # Its reminders will follow it.
         found = [each for each in found if each.thing.kind == "commitment"]
+    if kind == RemarkKind.CANCELLED:  # What is called off is most often an event.
+        found = [each if each.thing.happens or each.named else replace(each, score=each.score / 2) for each in found]
+        found.sort(key=lambda each: -each.score)
     best = found[0].score if found else 0
     likely = _given_a_match(text, sum(odds[each] for each in kinds)) if best >= _FITS else chance(text)
     if likely < _WORTH_ASKING:

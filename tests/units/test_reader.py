@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from actions.help import TOPICS
@@ -28,6 +28,7 @@ from language.intents import (
     Thing,
 )
 from language.mentions.classifier import MENTIONS
+from language.mentions.precedence import news_in
 from language.reader import needs_things, read
 
 CALLER = Caller(1, ZoneInfo("Europe/London"), datetime(2027, 1, 11, 10, tzinfo=UTC))
@@ -237,6 +238,17 @@ def test_any_words_have_a_reading(words, state):
     intents = read(" ".join(words), state)
     assert intents
     assert all(each.things for each in intents if each.sure and each.kind in CHANGES_THING)
+
+
+REMARK = "dentist moved to delayed by 99999 years days the 31st Friday June sorted is off my due on 20.02 at 9"
+
+
+@settings(max_examples=150, deadline=None)
+@given(st.lists(st.sampled_from([*REMARK.split(), *",.?"]), min_size=1, max_size=12))
+@example(["the", "dentist", "is", "delayed", "by", "99999", "years"])
+def test_any_remark_is_read_and_nothing_is_dated_in_the_past(words):
+    news = news_in(" ".join(words), replace(IN_USE, previous="omg my car registration"))
+    assert all(each.when.day >= CALLER.local.date() for each in news if each.when)
 
 
 @pytest.mark.parametrize("task", [REQUESTS, MENTIONS], ids=["requests", "mentions"])
