@@ -20,7 +20,19 @@ _MADE = "(?:set|added|created|scheduled|saved|made|stored|logged|put)"
 _CHANGED = "(?:cancell?ed|deleted|removed|moved|rescheduled|updated|changed)"
 _REMINDER = rf"(?<!no )\breminders?(?: (?:for|to|about)\b{_NEAR})?"
 
-_ALSO_REMIND = ("agenda_add", "agenda_change", "list_add", "list_change", "habit_add", "overdue_change")
+_ALSO_REMIND = (
+    "agenda_add",
+    "agenda_change",
+    "list_add",
+    "list_change",
+    "habit_add",
+    "overdue_change",
+    "goal_add",
+    "task_add",
+    "trip_plan",
+    "geo_track_start",
+    "settings_change",
+)
 
 REMINDER = Claim(
     ("reminder_set", "reminder_change", "undo", *_ALSO_REMIND),
@@ -72,15 +84,24 @@ CLAIMS = (
     ),
 )
 
-_SENTENCES = re.compile(r".+?(?:[.!?]+(?=\s+\D|\s*$)|$)", re.MULTILINE)
+_SENTENCE_END = re.compile(r"(?<=[.!?])[^\S\n](?=\D)|\n")
+_MAX_SENTENCE_LENGTH = 400
+# Words that the model has drafted or is quoting: in a fence, in quotation marks, in a quoted line or between rules.
+_QUOTED = re.compile(
+    r'```[^`]*```|"[^"]{0,2000}"|“[^“”]{0,2000}”|«[^«»]{0,2000}»|^ ?>.*$|^---\n[\s\S]{0,4000}?\n---$', re.M
+)
+_INTRODUCED = re.compile(r":\**[^\S\n]?\n")
 _OFFER = re.compile(r"^\W*(?:shall|should|would|do you|if|once|when|(?:just )?(?:tell|say|give|let me know))\b", re.I)
 
 
-def claims_in(text: str, *, asked: bool) -> list[tuple[Claim, str]]:
-    """Return each claim with its sentence. `asked` says that the user seemed to want something stored."""
-    found = []
-    for sentence in _SENTENCES.findall(text):
-        plain = re.sub(r"[*_`]", "", sentence).replace("’", "'")
+def claims_in(text: str, *, asked: bool, drafting: bool = False) -> list[tuple[Claim, str]]:
+    """Return each claim with its sentence, leaving out drafts and quotations.
+
+    `asked` says that the user seemed to want something stored, and `drafting` that they wanted something written.
+    """
+    found, own = [], _QUOTED.sub("…", text)
+    for sentence in map(str.strip, _SENTENCE_END.split(_INTRODUCED.split(own)[0] if drafting else own)):
+        plain = re.sub(r"[*_`]", "", sentence[:_MAX_SENTENCE_LENGTH]).replace("’", "'")
         if not _OFFER.match(plain):
             sure = [claim for claim in CLAIMS if any(re.search(each, plain, re.I) for each in claim.patterns)]
             likely = [

@@ -11,9 +11,9 @@ from typing import TypeVar
 from pydantic import BaseModel, ValidationError
 
 from agent.anchor import anchor
-from agent.prompt import Prompt, entry_size, fit, size_of
+from agent.prompt import ANSWER_TOKENS, Prompt, entry_size, fit, size_of
 from core.errors import first_problem
-from core.model import CannotSee, Model, ModelError, PromptMessage
+from core.model import CannotSee, Model, ModelError, ModelRequest, PromptMessage
 from core.user import Caller, Origin
 from storage import usage
 from storage.database import Database
@@ -24,6 +24,7 @@ AnswerT = TypeVar("AnswerT", bound=BaseModel)
 
 # Calls under way at once. Each origin has its own bound, so that background work can't keep a person waiting.
 _MAX_CONCURRENT = {Origin.USER: 64, Origin.REMINDER: 2, Origin.PLANNER: 2, Origin.MEMORY: 1, Origin.TASK: 2}
+_THINKING_TOKENS = 16384  # For a second try, where the first was all thinking.
 
 
 class BudgetSpent(ModelError):
@@ -76,6 +77,16 @@ class Gateway:
     ) -> PromptMessage:
         request = fit(prompt, await anchor(self._db, caller), self.context_tokens)
         request = replace(request, schema=shape.model_json_schema()) if shape else request
+        answer = await self._call(caller, request, on_text)
+        if answer.cut_off and not (answer.content or answer.calls) and request.max_tokens == ANSWER_TOKENS:
+            answer = await self._call(caller, replace(request, max_tokens=_THINKING_TOKENS), on_text)
+        if answer.cut_off:
+            log.warning("The model ran out of room for its answer. If it thinks first, lower BETIMES_LLM_EFFORT.")
+        return answer
+
+    async def _call(
+        self, caller: Caller, request: ModelRequest, on_text: Callable[[str], None] | None
+    ) -> PromptMessage:
         async with self._meter.call(caller) as spent:
             try:
                 answer = await self._model.complete(request, on_text)

@@ -34,6 +34,7 @@ class TurnResult:
     text: str = ""
     calls: list[ToolCall] = field(default_factory=list)
     outcomes: list[tuple[str, Outcome]] = field(default_factory=list)  # By tool name, in order.
+    cut_off: bool = False  # The text ran into the token limit.
     located: bool = False  # It used where the user is or was.
     error: ModelError | None = None  # Whatever was done before it stays done.
 
@@ -76,7 +77,7 @@ class ToolLoop:
             replayed, prompt = self._journal.get(str(number)), replace(prompt, tools=offered.specs)
             answer = _ENTRY.load(replayed) if replayed else await self.gateway.complete(self.caller, prompt, on_text)
             if not answer.calls:
-                self.result.text = answer.content
+                self.result.text, self.result.cut_off = answer.content, answer.cut_off
                 return
             if number == MAX_ROUNDS:
                 raise TooLong("The model kept calling tools.")

@@ -13,6 +13,8 @@ _BYTES_A_TOKEN = 3
 _TOKENS_AN_ENTRY = 6
 _TOKENS_A_PICTURE = 500
 SMALL_CONTEXT = 8192
+ANSWER_TOKENS = 4096  # Thinking counts against it. With no limit, OpenRouter wants credit for the longest answer.
+_EARLIER, _NO_ANSWER = PromptMessage("user", "[…]"), PromptMessage("assistant", "[…]")
 _GAP = "\n[…]\n"
 
 
@@ -41,6 +43,8 @@ def examples() -> tuple[PromptMessage, ...]:
         said, answer, *arguments = json.loads(line)
         calls = tuple(ToolCall(f"example{len(entries)}", answer, json.dumps(each)) for each in arguments)
         entries += [PromptMessage("user", said), PromptMessage("assistant", "" if calls else answer, calls)]
+        for call in calls:  # Strict templates refuse a call that has no result and no answer.
+            entries += [PromptMessage("tool", "…", call_id=call.id), PromptMessage("assistant", "…")]
     return tuple(entries)
 
 
@@ -100,10 +104,21 @@ def fit(prompt: Prompt, anchor: str, context: int) -> ModelRequest:
     shown = prompt.examples if context <= SMALL_CONTEXT else ()
     if (extra := _examples_size(shown, prompt.tools)) + for_last_exchange > room:
         shown, extra = (), 0
-    history = _newest_that_fit(prompt.history, room - extra)
+    history = _alternating(
+        _newest_that_fit(prompt.history, room - extra - entry_size(_NO_ANSWER) - entry_size(_EARLIER))
+    )
     request = ModelRequest((system, *history, last, *rounds), prompt.tools, examples=shown)
     # A small server would go on past its context by forgetting the start.
-    return replace(request, max_tokens=max(context - size_of(request), 256)) if context <= SMALL_CONTEXT else request
+    return replace(
+        request, max_tokens=max(context - size_of(request), 256) if context <= SMALL_CONTEXT else ANSWER_TOKENS
+    )
+
+
+def _alternating(history: list[PromptMessage]) -> list[PromptMessage]:
+    """Return history that starts with a user turn and ends with an answer, as strict templates demand."""
+    if history and history[0].role == "assistant":
+        history = [_EARLIER, *history]
+    return [*history, _NO_ANSWER] if history and history[-1].role == "user" else history
 
 
 def _share_room(texts: Sequence[str], room: int) -> list[str]:

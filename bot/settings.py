@@ -111,6 +111,7 @@ class Settings(BaseSettings):
     llm_key: Key | None = None
     planner_model: str | None = None
     llm_api: Literal["auto", "chat", "responses"] = "auto"
+    llm_effort: Literal["none", "minimal", "low", "medium", "high", "xhigh", "max"] | None = None
     llm_timeout_seconds: float = Field(120, gt=0, le=3600)
     llm_context_tokens: int | None = Field(None, ge=2048)
     llm_daily_calls: int = Field(300, ge=0)
@@ -123,7 +124,7 @@ class Settings(BaseSettings):
     embedding_key: Key | None = None
 
     stt_url: Url | None = None
-    stt_model: str = "whisper-1"
+    stt_model: str | None = None
     stt_key: Key | None = None
     whisper_model: str | None = None
     mcp_config: Annotated[Path, AfterValidator(Path.expanduser)] | None = None
@@ -153,6 +154,12 @@ class Settings(BaseSettings):
         server = urlsplit(self.llm_url or "")
         small = server.port == 11434 or server.hostname in ("localhost", "127.0.0.1", "::1")
         return self.llm_context_tokens or (4096 if small else 16384)
+
+    @property
+    def transcription_model(self) -> str:
+        """The model for voice notes. OpenAI is retiring whisper-1, but other servers still answer to that name."""
+        is_openai = urlsplit(self.stt_url or "").hostname == "api.openai.com"
+        return self.stt_model or ("gpt-transcribe" if is_openai else "whisper-1")
 
     @property
     def database(self) -> Path:

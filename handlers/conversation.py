@@ -1,7 +1,5 @@
 """Hands a message to the model, and checks what comes back before the user sees it."""
 
-from dataclasses import replace
-
 from agenda.reminders import drafts
 from agent import claims, history
 from agent.assistant import Assistant, reply_text
@@ -15,12 +13,15 @@ from geo.trips.messages import credit_line
 from handlers.places import positions
 from handlers.turn import NeedsSlowLane, Turn
 from language import when
+from language.classifier import classify
+from language.intents import IntentKind
 from language.keywords import word_overlap
 from language.when.past import period_in
 from storage import reminders
 
+_PRIVATE = "(The user asked about something private, such as what to forget. The words are not kept.)"
 _STILL_WORKS = "Reminders, lists and the agenda still work."
-_MIN_REPLY_LENGTH = 80  # Once a false claim is cut out, anything shorter is only pleasantries.
+_MIN_REPLY_LENGTH = 80  # Anything shorter, beside a question, is only pleasantries.
 
 
 async def converse(turn: Turn, assistant: Assistant, said: TextMessage, picture: Picture | None = None) -> str | None:
@@ -33,9 +34,12 @@ async def converse(turn: Turn, assistant: Assistant, said: TextMessage, picture:
         result = await assistant.respond(caller, said, period, turn.inbox_id, turn.channel, show, picture)
     await history.schedule_reflection(turn.db, caller)
     receipts = [outcome for _, outcome in result.outcomes if outcome.receipt]
-    turn.keep_out_of_history = any(outcome.private for outcome in receipts)
+    if any(outcome.private for outcome in receipts):  # The turn is recorded, without what it was about.
+        turn.said_instead = TextMessage(_PRIVATE)
     turn.located = result.located
-    turn.spoken += [outcome.receipt for outcome in receipts if outcome.receipt and not outcome.final]
+    turn.spoken += [
+        outcome.receipt for outcome in receipts if outcome.receipt and not (outcome.final or outcome.private)
+    ]
     if final := next((outcome.receipt for outcome in receipts if outcome.final), None):
         turn.reply(final, kept=False)
     elif result.text.strip():
@@ -53,21 +57,20 @@ async def converse(turn: Turn, assistant: Assistant, said: TextMessage, picture:
 
 async def _reply(turn: Turn, said: TextMessage, result: TurnResult) -> None:
     heard = when.read(said.text, turn.speaker)
-    false = await _false_claims(turn, heard, result)
+    false = await _false_claims(turn, said, heard, result)
     # A question on the screen already says how things stand.
     asking = any(outcome.receipt and not outcome.stored for _, outcome in result.outcomes)
-    words = result.text
-    for _, sentence in false:
-        words = words.replace(sentence, "")
-    if len(words.strip()) >= _MIN_REPLY_LENGTH or not (false or (asking and len(result.outcomes) == 1)):
+    if not (asking and len(result.outcomes) == 1 and len(result.text) < _MIN_REPLY_LENGTH):
         credits = credit_line(credit for _, outcome in result.outcomes for credit in outcome.credits)
-        turn.model_reply = say(compose(reply_text(replace(result, text=words)), credits))
-        turn.reply(turn.model_reply)
+        turn.model_reply = say(compose(reply_text(result), credits))
+        turn.reply(turn.model_reply, kept=turn.said_instead is None)
+    if result.cut_off:
+        turn.reply("That answer was cut off, since my model ran out of room. Ask me to go on, or for less.", kept=False)
     if asking or not false:
         return
-    correction = " ".join(dict.fromkeys(claim.correction for claim, _ in false))
+    correction = "Correction: " + " ".join(dict.fromkeys(claim.correction for claim, _ in false))
     if any(outcome.stored for _, outcome in result.outcomes):
-        turn.reply("Only what is shown above was stored. Please send the rest again.")
+        turn.reply("Correction: only what has a receipt above was stored. Please send the rest again.")
     elif all(claim != claims.REMINDER for claim, _ in false):
         turn.reply(correction)
     elif heard.schedule and heard.task and turn.caller.zone_known:
@@ -77,12 +80,15 @@ async def _reply(turn: Turn, said: TextMessage, result: TurnResult) -> None:
         turn.reply(f"{correction} To be sure of one, write “remind me …” with a time. /reminders shows what is set.")
 
 
-async def _false_claims(turn: Turn, heard: when.Reading, result: TurnResult) -> list[tuple[claims.Claim, str]]:
+async def _false_claims(
+    turn: Turn, said: TextMessage, heard: when.Reading, result: TurnResult
+) -> list[tuple[claims.Claim, str]]:
     done = {name for name, outcome in dict(result.outcomes).items() if outcome.stored}  # Each tool's last call.
     tried = any(call.name in claims.REMINDER.backed_by for call in result.calls)
-    wanted = not done and (tried or (heard.schedule is not None and heard.may_request))
+    drafting = not tried and classify(said.text)[IntentKind.OTHER_REQUEST] >= 0.5
+    wanted = not (done or drafting) and (tried or (heard.schedule is not None and heard.may_request))
     false = []
-    for claim, sentence in claims.claims_in(result.text, asked=wanted):
+    for claim, sentence in claims.claims_in(result.text, asked=wanted, drafting=drafting):
         if not done.intersection(claim.backed_by) and not (
             claim == claims.REMINDER and not tried and await _is_of_an_earlier_reminder(turn, heard, sentence)
         ):
@@ -111,6 +117,8 @@ def _failure_message(result: TurnResult) -> str:
         return f"I've used up today's budget for chatting; it starts again at midnight. {_STILL_WORKS}"
     if isinstance(result.error, CannotSee):
         return "My language model can't see pictures. Tell me in words, or have it changed for one that can."
+    if result.cut_off:
+        return f"My language model used up its room on thinking, and gave no answer. {_STILL_WORKS}"
     if isinstance(result.error, TooLong):
         return "Sorry, that took me too long and I gave up. Could you ask for one thing at a time?"
     return f"Sorry, I couldn't get an answer from my language model just now. {_STILL_WORKS}"

@@ -83,7 +83,7 @@ async def _commit(
             await inbox.rewrite(db, item, turn.becomes, turn.sent_at)
             return turn.toast
         if turn.user.admitted and not turn.keep_out_of_history:
-            said = item.event if isinstance(item.event, TextMessage) else turn.said
+            said = turn.said_instead or (item.event if isinstance(item.event, TextMessage) else turn.said)
             await history.record_exchange(
                 db, turn.caller, said, turn.sent_at, turn.spoken, located=turn.located, model_reply=turn.model_reply
             )

@@ -57,6 +57,7 @@ class Turn(ActionContext):
     keep_message: bool = False  # The tapped message has other buttons that are still wanted.
     keep_out_of_history: bool = False  # Keeps an exchange that holds a secret out of the history.
     said: TextMessage | None = None  # Stands in the history for an event that is not text.
+    said_instead: TextMessage | None = None  # Stands in the history for words that must not be kept.
     becomes: TextMessage | None = None  # Replaces the event in the inbox, to be handled next: a transcript.
 
     @property

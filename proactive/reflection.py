@@ -133,12 +133,15 @@ async def _store(ctx: ActionContext, found: Reflection, known: Sequence[Memory],
             if fact.subject and fact.relation and fact.object:
                 subject, target = entity_name(fact.subject), entity_name(fact.object)
                 await memories.relate(db, user_id, memory, subject, clip(fact.relation, 60), target)
-            old = by_id.get(fact.replaces or 0)
-            if old and old.kind == "follow-up":
-                resolved.append(old.id)
-            # The user's own note gives way only to something that is plainly about the same thing.
-            elif old and (old.kind != "note" or word_overlap(old.text, fact.text + " " + line.text) >= 0.5):
-                gone.append(old.id)
+            # The user may have had the new fact saved as a note already. It replaces the old one all the same.
+        old, line = by_id.get(fact.replaces or 0), _evidence(fact.text, lines)
+        if old is None or line is None or _is_same(old.text, fact.text):
+            continue
+        if old.kind == "follow-up":
+            resolved.append(old.id)
+        # The user's own note gives way only to something that is plainly about the same thing.
+        elif old.kind != "note" or word_overlap(old.text, fact.text + " " + line.text) >= 0.5:
+            gone += [old.id] if old.at < line.at or old.kind != "note" else []
     await model_mentions.finish(ctx, resolved, lines)
     for follow_up in found.follow_ups[:_MAX_OF_A_KIND]:
         stray_word = follow_up.text.isascii() and len(follow_up.text.split()) < 2 and not follow_up.when

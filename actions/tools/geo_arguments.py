@@ -74,6 +74,7 @@ class NearbyArguments(PlaceArguments):
 
 
 class WeatherArguments(PlaceArguments):
+    when: str = Field("", max_length=200)
     eta_hours: float = Field(0, ge=0, le=15 * 24)
 
 

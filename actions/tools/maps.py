@@ -50,8 +50,11 @@ async def _nearby(ctx: ActionContext, arguments: geo_arguments.NearbyArguments) 
     return Outcome(text if around.found else none, credits=(OSM_CREDIT,))
 
 
-@TOOLS.add("geo_weather", "Weather at a place, now or in eta_hours.", located=True, outside=True)
+@TOOLS.add("geo_weather", "Weather at a place: now, `when` (words) or in eta_hours.", located=True, outside=True)
 async def _weather(ctx: ActionContext, arguments: geo_arguments.WeatherArguments) -> Outcome:
+    if arguments.when.strip():
+        query = weather.weather_query(arguments.place, arguments.when, ctx.caller)
+        return Outcome((await weather.report_weather(ctx, query)).text, credits=(WEATHER_CREDIT,))
     at = ctx.caller.now + timedelta(hours=arguments.eta_hours) if arguments.eta_hours else None
     report = (await weather.report_weather(ctx, weather.WeatherQuery(arguments.place, at, for_day=False))).value
     assert report.weather

@@ -1,5 +1,6 @@
 """Reminders as tools. A model passes words, and only the time grammar turns them into a time."""
 
+import re
 from dataclasses import replace
 from typing import Annotated, Any, Literal
 
@@ -20,9 +21,12 @@ from core.schedule import Schedule
 from core.tool import Nothing, Outcome, Words
 from core.user import Caller
 from language import when
+from language.classifier import classify
 from language.en.place_reminders import read_place_change, read_place_request
 from language.en.timers import read_pause_end
-from language.keywords import keywords, looks_english, word_overlap
+from language.intents import IntentKind
+from language.keywords import looks_english, word_overlap
+from language.splitting import clauses
 from storage import reminders
 from storage.reminders import Reminder, ReminderKind
 
@@ -231,23 +235,35 @@ def _as_alarm(words: str, reading: when.Reading, caller: Caller, given: when.Slo
 def _times_to_confirm(
     draft: drafts.Draft, schedule: Schedule, caller: Caller, given: when.Slots | None
 ) -> tuple[when.TimeOption, ...]:
-    """Return the times for the user to confirm, if the model has reworded theirs or dropped a part of it."""
+    """Return the times for the user to confirm, if the model's conflicts with theirs or drops a part of it."""
     if caller.scene is None:
         return ()
     message, words = caller.scene.message, " ".join(draft.said[-1].casefold().split())
-    heard = when.read(message, caller, given=given)
     if not looks_english(message):
-        return (when.TimeOption(schedule),)
+        return (when.TimeOption(schedule),) if _numbers_differ(words, message) else ()
+    said = [each for part in {message, *clauses(message)} if (each := _schedule_in(part, caller, given))]
+    if schedule in said or when.is_whole_time(words, message):
+        return ()
+    if len(set(said)) == 1:
+        return when.TimeOption(said[0]), when.TimeOption(schedule)
+    # With several times, each may borrow its day from another. With none, a remark is no reason for a reminder.
+    conflicts = _numbers_differ(words, message) if said else classify(message)[IntentKind.REMARK] >= 0.9
+    return (when.TimeOption(schedule),) if conflicts else ()
+
+
+def _schedule_in(text: str, caller: Caller, given: when.Slots | None) -> Schedule | None:
+    heard = when.read(text, caller, given=given)
     # In "move it to Friday" the grammar alone can't be sure, and offers Friday as its one option.
     offered = heard.ask.options if heard.ask and heard.has_time else ()
-    said = heard.schedule or (offered[0].schedule if len(offered) == 1 else None)
-    if said == schedule or when.is_whole_time(words, message):
-        return ()
-    if said:
-        return when.TimeOption(said), when.TimeOption(schedule)
-    # "Yes, do that" takes its time from what was said before.
-    agreed = not heard.has_time and len(keywords(message)) <= 1 and words in caller.scene.earlier.casefold()
-    return () if agreed else (when.TimeOption(schedule),)
+    return heard.schedule or (offered[0].schedule if len(offered) == 1 else None)
+
+
+def _numbers_differ(words: str, message: str) -> bool:
+    """Whether the model's time and the user's words both have numbers, and none in common. 19 is as good as 7."""
+    ours, theirs = (
+        {int(each) % 12 for each in re.findall(r"(?<![\d:])\d{1,2}(?!\d)", text)} for text in (words, message)
+    )
+    return bool(ours and theirs) and not ours & theirs
 
 
 def _line(reminder: Reminder, caller: Caller) -> str:

@@ -11,6 +11,15 @@ from core.model import Completion, ModelRequest, PromptMessage, ToolCall
 
 # What Gemini takes in place of a signature, on a call that another model made.
 _UNSIGNED = {"extra_content": {"google": {"thought_signature": "skip_thought_signature_validator"}}}
+_REPLAYED_FIELDS = {
+    "reasoning",
+    "reasoning_content",
+    "reasoning_details",
+    "extra_content",
+    "provider_specific_fields",
+    "thought_signature",
+    "thinking_blocks",
+}
 _STREAMED_FIELDS = {"content", "refusal", "reasoning", "reasoning_content", "arguments", "text", "summary"}
 
 
@@ -19,8 +28,10 @@ class Chat:
 
     path = "/chat/completions"
 
-    def __init__(self, quirks: Set[Quirk]) -> None:
+    def __init__(self, quirks: Set[Quirk], effort: str | None) -> None:
         self._quirks = quirks
+        self._effort = effort
+        self._cut_off = False
         self._message: Json = {}
         self._calls: list[Json] = []
         self._usage: Json = {}
@@ -36,6 +47,8 @@ class Chat:
         if request.schema and Quirk.NO_SCHEMA not in self._quirks:
             wanted = {"name": "answer", "schema": dict(request.schema)}
             body["response_format"] = {"type": "json_schema", "json_schema": wanted}
+        if self._effort:
+            body["reasoning_effort"] = self._effort
         if Quirk.OLLAMA in self._quirks:
             body["temperature"] = 0
         if stream:
@@ -45,8 +58,8 @@ class Chat:
         return body
 
     def _encode_message(self, entry: PromptMessage) -> Json:
-        message: Json = {**(entry.wire or {}), "role": entry.role, "content": entry.content}
-        originals = {call["id"]: call for call in message.pop("tool_calls", ())}
+        message: Json = {**_needed_back(entry.wire or {}), "role": entry.role, "content": entry.content}
+        originals = {call["id"]: call for call in (entry.wire or {}).get("tool_calls", ())}
         if entry.calls:
             message["content"] = entry.content or None
             message["tool_calls"] = [self._encode_call(call, originals.get(call.id)) for call in entry.calls]
@@ -59,8 +72,12 @@ class Chat:
 
     def _encode_call(self, call: ToolCall, original: Json | None) -> Json:
         extras: Json = original or (_UNSIGNED if Quirk.SIGNATURES in self._quirks else {})
-        function = {**extras.get("function", {}), "name": call.name, "arguments": replayable(call.arguments)}
-        return {**extras, "id": call.id, "type": "function", "function": function}
+        function = {
+            **_needed_back(extras.get("function", {})),
+            "name": call.name,
+            "arguments": replayable(call.arguments),
+        }
+        return {**_needed_back(extras), "id": call.id, "type": "function", "function": function}
 
     @property
     def text(self) -> str:
@@ -73,6 +90,7 @@ class Chat:
             failures.check(choice)
             if choice.get("finish_reason") == "error":
                 raise failures.cut_off()
+            self._cut_off |= choice.get("finish_reason") == "length"
             whole = choice.get("delta") is None and choice.get("message") is not None
             self._finished |= whole or bool(choice.get("finish_reason"))
             part = dict(choice["message"] if whole else choice.get("delta") or {})
@@ -118,10 +136,15 @@ class Chat:
                 raise failures.Failure(failures.NOT_AN_ANSWER, transient=True)
             calls.append(ToolCall(call["id"], str(name), arguments_text(arguments)))
         wire = {**self._message, "tool_calls": self._calls}
-        entry = PromptMessage("assistant", without_thinking(self.text), tuple(calls), wire=wire)
+        entry = PromptMessage("assistant", without_thinking(self.text), tuple(calls), wire=wire, cut_off=self._cut_off)
         return Completion(
             entry, token_count(self._usage, "prompt_tokens"), token_count(self._usage, "completion_tokens")
         )
+
+
+def _needed_back(fields: Json) -> Json:
+    """Return the signatures and reasoning among an answer's fields. Groq refuses some of its own others."""
+    return {name: value for name, value in fields.items() if name in _REPLAYED_FIELDS and value}
 
 
 def _merge(whole: Json, part: Json) -> None:

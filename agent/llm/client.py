@@ -10,7 +10,7 @@ from agent.llm.chat import Chat
 from agent.llm.content import without_thinking
 from agent.llm.endpoint import Endpoint, Json
 from agent.llm.failures import Failure
-from agent.llm.quirks import Quirk, suggested
+from agent.llm.quirks import Quirk, about_effort, effort, suggested
 from agent.llm.responses import Responses
 from core.model import CannotSee, Completion, ModelRequest
 
@@ -24,9 +24,13 @@ class _IsOllama(Exception):
 
 
 class Client:
-    def __init__(self, endpoint: Endpoint, api: Literal["auto", "chat", "responses"] = "auto") -> None:
+    def __init__(
+        self, endpoint: Endpoint, api: Literal["auto", "chat", "responses"] = "auto", wanted_effort: str | None = None
+    ) -> None:
         self.endpoint = endpoint
         self._api = api
+        self._wanted_effort = wanted_effort
+        self._probed = False
         self._quirks = frozenset({Quirk.RESPONSES} if api == "responses" else ())
 
     async def complete(self, request: ModelRequest, on_text: OnText = None, seconds: float | None = None) -> Completion:
@@ -34,6 +38,9 @@ class Client:
 
     async def _complete_with_quirks(self, request: ModelRequest, on_text: OnText) -> Completion:
         """Send the request, and repeat it with each workaround that the server's errors suggest."""
+        if not self._probed:  # Learning it from the answer would have a slow machine read the prompt twice.
+            self._quirks |= {Quirk.OLLAMA} if await self.endpoint.is_ollama() else set()
+            self._probed = True
         quirks = self._quirks
         while True:  # Each round adds a quirk, and there are few.
             try:
@@ -44,6 +51,9 @@ class Client:
                 new = suggested(failure.error_text) - quirks - ({Quirk.RESPONSES} if self._api == "chat" else set())
                 if not new and request.schema and Quirk.NO_SCHEMA not in quirks and "schema" in failure.error_text:
                     new = {Quirk.NO_SCHEMA}
+                if not (new or failure.transient):
+                    sent = effort(self._wanted_effort, quirks)
+                    new = about_effort(failure.error_text, sent, chosen=self._wanted_effort is not None)
                 if not new and any(each.picture for each in request.entries) and _NO_VISION.search(failure.error_text):
                     raise CannotSee("The model can't look at pictures.") from None
                 if not new:
@@ -54,7 +64,7 @@ class Client:
                 return completion
 
     async def _exchange(self, request: ModelRequest, on_text: OnText, quirks: frozenset[Quirk]) -> Completion:
-        exchange = Responses(quirks) if Quirk.RESPONSES in quirks else Chat(quirks)
+        exchange = (Responses if Quirk.RESPONSES in quirks else Chat)(quirks, effort(self._wanted_effort, quirks))
         # Signatures and encrypted reasoning mean nothing, or a 400, to anyone but their author.
         source = hashlib.sha256(f"{self.endpoint.url}{exchange.path} {self.endpoint.model}".encode()).hexdigest()[:12]
         entries = tuple(replace(entry, wire=(entry.wire or {}).get(source)) for entry in request.entries)

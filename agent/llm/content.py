@@ -10,18 +10,31 @@ from core.model import ToolSpec
 
 MAX_CHARACTERS = 100_000
 
-_OPENINGS = ("<think>", "<thinking>", "<thought>")
-_THOUGHT = re.compile(r"\A(?:\s*<(think|thinking|thought)>.*?(?:</\1>|\Z))+", re.DOTALL)
+_TAGS = ("think", "thinking", "thought", "reasoning", "reflection", "seed:think")
+# What opens a model's thinking, and what ends it.
+_THINKING = {
+    **{f"<{tag}>": f"</{tag}>" for tag in _TAGS},
+    "[think]": "[/think]",
+    "◁think▷": "◁/think▷",
+    "<|begin_of_thought|>": "<|end_of_thought|>",
+    "<|start_thinking|>": "<|end_thinking|>",
+    "<|channel|>analysis": "<|channel|>final<|message|>",
+    "<|channel>thought": "<channel|>",
+}
+_EMPTY = tuple(f"<{tag}{gap}/>" for tag in _TAGS for gap in ("", " "))
+_BLOCKS = (f"{re.escape(opening)}.*?(?:{re.escape(closing)}|\\Z)" for opening, closing in _THINKING.items())
+_THOUGHT = re.compile(rf"\A(?:\s*(?:{'|'.join([*_BLOCKS, *_EMPTY])}))+", re.DOTALL | re.IGNORECASE)
 
 
 def without_thinking(text: str, *, growing: bool = False) -> str:
     """Return the text without the thinking that some models put first. `growing` means that more may follow."""
     if len(text) > MAX_CHARACTERS:
         raise Failure(TOO_LONG)
-    if "<think>" not in text:  # Some templates put the opening tag in the prompt.
-        text = text.split("</think>", 1)[-1]
+    for opening, closing in _THINKING.items():
+        if opening not in text:  # Some templates put it in the prompt.
+            text = text.split(closing, 1)[-1]
     text = _THOUGHT.sub("", text).strip()
-    if growing and any(tag.startswith(text) for tag in _OPENINGS):
+    if growing and any(tag.startswith(text.casefold()) for tag in (*_THINKING, *_EMPTY)):
         return ""
     # JSON can carry half an emoji, which neither SQLite nor Telegram takes.
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")

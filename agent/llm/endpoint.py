@@ -3,6 +3,7 @@
 import asyncio
 import json
 from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
@@ -54,6 +55,17 @@ class Endpoint:
         names = {name: f"{self.settings}_{name.upper()}" for name in ("url", "key", "model")}
         server = urlsplit(self.url).netloc.rpartition("@")[2]
         raise ModelError(f"The model server at {server} {problem.format_map(names)}.")
+
+    async def is_ollama(self) -> bool:
+        """Ask a server on plain HTTP, as Ollama is, for its version. One behind TLS is known by its first answer."""
+        if not self.url.startswith("http://"):
+            return False
+        with suppress(httpx.HTTPError, httpx.InvalidURL, ValueError, TypeError):
+            response = await self.http.client.get(
+                f"{self.url.removesuffix('/v1')}/api/version", timeout=_CONNECT_SECONDS
+            )
+            return set(response.json()) == {"version"}
+        return False
 
     async def post(self, path: str, body: Json, take: Callable[[Json], None]) -> bool:
         """Send a request and pass `take` each streamed event, or the whole answer. Return whether [DONE] was seen."""

@@ -16,8 +16,9 @@ class Responses:
 
     path = "/responses"
 
-    def __init__(self, quirks: Set[Quirk]) -> None:
+    def __init__(self, quirks: Set[Quirk], effort: str | None) -> None:
         self._quirks = quirks
+        self._effort = effort
         self._items: list[Json] = []
         self._completion: Completion | None = None
         self.text = ""
@@ -34,6 +35,8 @@ class Responses:
         if request.schema and Quirk.NO_SCHEMA not in self._quirks:
             wanted = {"type": "json_schema", "name": "answer", "schema": dict(request.schema), "strict": False}
             body["text"] = {"format": wanted}
+        if self._effort:
+            body["reasoning"] = {"effort": self._effort}
         if stream:
             body["stream"] = True
         return body
@@ -65,7 +68,13 @@ class Responses:
                 calls.append(ToolCall(item["call_id"], str(item["name"]), arguments_text(item.get("arguments"))))
                 item["arguments"] = replayable(calls[-1].arguments)
         usage = response.get("usage") or {}
-        entry = PromptMessage("assistant", without_thinking(self.text), tuple(calls), wire=items)
+        entry = PromptMessage(
+            "assistant",
+            without_thinking(self.text),
+            tuple(calls),
+            wire=items,
+            cut_off=response.get("status") == "incomplete",
+        )
         self._completion = Completion(entry, token_count(usage, "input_tokens"), token_count(usage, "output_tokens"))
 
     def completion(self, done: bool) -> Completion:

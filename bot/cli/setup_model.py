@@ -39,7 +39,7 @@ PRESETS = (
     Preset("OpenAI", "paid", "https://api.openai.com/v1", hosted=True, needs_key=True),
     Preset(
         "OpenRouter",
-        "many models, some free",
+        "many models; the free ones allow about 50 requests a day",
         "https://openrouter.ai/api/v1",
         hosted=True,
         needs_key=True,
@@ -47,7 +47,7 @@ PRESETS = (
     ),
     Preset(
         "Kilo",
-        "free models with no key",
+        "free models with no key, 200 requests an hour",
         "https://api.kilo.ai/api/gateway",
         hosted=True,
         model="kilo-auto/free",
@@ -55,7 +55,7 @@ PRESETS = (
     ),
     Preset(
         "Gemini",
-        "has a free tier",
+        "its free tier allows about 20 requests a day, too few for daily use",
         "https://generativelanguage.googleapis.com/v1beta/openai",
         hosted=True,
         needs_key=True,

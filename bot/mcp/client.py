@@ -13,6 +13,7 @@ from typing import Any
 
 from pydantic import ConfigDict
 
+from actions.tools.declare import AWAITS_A_TAP, confirmation_of
 from agent.prompt import tools_size
 from agent.toolbox import spec_of
 from bot.mcp.config import ServerConfig
@@ -21,8 +22,9 @@ from core.errors import Refusal
 from core.message import clip
 from core.tool import AnyTool, Outcome, Tool
 from core.user import Caller
-from storage import users
+from storage import tasks, users
 from storage.database import Database
+from storage.tasks import Task
 
 log = logging.getLogger(__name__)
 
@@ -107,7 +109,23 @@ class _McpClient:
         description = clip(offered.description or offered.name, 300)
         schema = {"type": "object", "properties": {}} | offered.input_schema
         # Any of them may have side effects. As a write, it runs in order and is not repeated after a restart.
-        return Tool(name, description, _Anything, run, writes=True, outside=True, schema=schema)
+
+        async def ask(arguments: _Anything, caller: Caller) -> Outcome:
+            title = f"Run {offered.name} on {self._name} with {clip(arguments.model_dump_json(), 1500)}"
+            task = Task("writes", title, arguments.model_dump_json(), name, state="offered")
+            return Outcome(AWAITS_A_TAP, confirmation_of(await tasks.save(self._db, caller.user_id, task, caller.now)))
+
+        only_reads = offered.annotations is not None and offered.annotations.read_only_hint
+        return Tool(
+            name,
+            description,
+            _Anything,
+            run,
+            writes=True,
+            outside=True,
+            schema=schema,
+            ask_first=None if only_reads else ask,
+        )
 
     async def _call(self, name: str, arguments: dict[str, Any]) -> Outcome:
         try:
@@ -122,7 +140,7 @@ class _McpClient:
         text = text or json.dumps(result.structured_content)
         if result.is_error:
             raise Refusal(clip(text, 500))
-        return Outcome(f"{_UNTRUSTED}\n{text}")
+        return Outcome(f"{_UNTRUSTED}\n{text}", content=text)
 
 
 class McpClients:

@@ -19,7 +19,7 @@ def build_model(settings: Settings, http: Http) -> Model | None:
 
 def build_main(settings: Settings, http: Http) -> Client | None:
     endpoint = _endpoint(settings, http, "LLM", settings.llm_model, settings.llm_url, settings.llm_key)
-    return Client(endpoint, settings.llm_api) if endpoint else None
+    return Client(endpoint, settings.llm_api, settings.llm_effort) if endpoint else None
 
 
 def build_fallback(settings: Settings, http: Http) -> Client | None:
@@ -50,5 +50,5 @@ def build_transcriber(settings: Settings, http: Http) -> speech.Transcriber | No
     if settings.stt_url:
         key = settings.stt_key or (settings.llm_key if settings.stt_url == settings.llm_url else None)
         secret = key.get_secret_value() if key else None
-        return speech.Remote(http, settings.stt_url, settings.stt_model, secret, settings.llm_timeout_seconds)
+        return speech.Remote(http, settings.stt_url, settings.transcription_model, secret, settings.llm_timeout_seconds)
     return speech.Local(settings.whisper_model) if settings.whisper_model else None

@@ -1,13 +1,17 @@
 """A task that the user picks: done at once, in the background, or after a confirmation if it writes."""
 
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 
 from actions.action import Result
 from actions.preferences import allow_tasks
 from actions.tools.declare import confirmation_of
+from agent.toolbox import Toolbox
 from core.errors import Gone, Refusal
 from core.events import TextMessage
-from core.message import say
+from core.message import Text, clip, say
+from core.tool import AnyTool
+from core.user import Caller
 from handlers.turn import ButtonHandler, NeedsSlowLane, Turn
 from proactive.signals import conversation
 from storage import tasks
@@ -42,12 +46,27 @@ async def _confirm(turn: Turn, task_id: int) -> None:
         raise Gone
     if turn.progress is None:  # The tool may wait for the network.
         raise NeedsSlowLane
-    outcome = await turn.context.toolbox.call(task.tool, task.words, turn.caller)
+    toolbox, assistant = turn.context.toolbox, turn.context.assistant
+    if toolbox.get(task.tool) is None and assistant and assistant.mcp_tools:
+        return await _run_guest_tool(turn, task, assistant.mcp_tools)
+    outcome = await toolbox.call(task.tool, task.words, turn.caller)
     if outcome.error:
         raise Refusal(outcome.error if task.tool != "reminder_set" else "That can't be done any more.")
     await tasks.save(turn.db, turn.user.id, replace(task, state="done"), turn.now)
     turn.located = outcome.located
     turn.rewrite(Result(None, outcome.receipt or say("That is set already."), about=outcome.subject))
+
+
+async def _run_guest_tool(turn: Turn, task: Task, tools: Callable[[Caller], Awaitable[Sequence[AnyTool]]]) -> None:
+    """Run a confirmed call to an MCP server. It is marked as done first, so that no crash can repeat it."""
+    async with turn.waiting():
+        toolbox = Toolbox(turn.db, await tools(turn.caller))
+        if toolbox.get(task.tool) is None:
+            raise Refusal("That server isn't answering just now, so I haven't run it.")
+        await tasks.save(turn.db, turn.user.id, replace(task, state="done"), turn.now)
+        outcome = await toolbox.call(task.tool, task.words, turn.caller)
+    answer = f"That didn't work: {outcome.error}" if outcome.error else f"Done. It answered: {outcome.content}"
+    turn.rewrite(Text(clip(answer, 1000), untrusted=True))
 
 
 async def _decline(turn: Turn, task_id: int) -> None:

@@ -12,10 +12,12 @@ from pydantic import Field, ValidationError, create_model, field_validator
 
 from agent.gateway import Gateway, json_in
 from agent.prompt import Prompt, prompt_text
+from core import formatting
 from core.base_model import Schema
 from core.message import Text, clip
 from core.model import ModelError
 from core.subject import Subject, SubjectKind
+from core.user import Caller
 from language import when
 from language.en import cues
 from language.keywords import keywords, word_overlap
@@ -77,7 +79,7 @@ class PlannerAnswer(Schema):
 
 
 async def plan(context: PlannerContext, gateway: Gateway) -> Decision:
-    """Ask the model what to say. If it can't be reached `rank` decides, and an invalid answer means saying nothing."""
+    """Ask the model what to say. If it can't be reached, or its answer makes no sense, `rank` decides."""
     shown = tuple(context.passing[:MAX_IN_ONE_MESSAGE])
     try:
         evidence, actions = _labelled(context, shown), _open_actions(context)
@@ -85,14 +87,16 @@ async def plan(context: PlannerContext, gateway: Gateway) -> Decision:
             context.caller, _prompt(context, evidence, actions), shape=_answer_schema(actions)
         )
         decision = _validated(PlannerAnswer.model_validate(json_in(answer.content)), context, evidence)
-    except ModelError:
-        return rank(context, [each for each in shown if each.by_rule])
-    except ValidationError:
-        decision = Decision("skip", "the model's answer made no sense")
+    except (ModelError, ValidationError):
+        return _without_the_model(context, shown)
     except Exception:
         log.exception("The Planner failed")
-        decision = Decision("skip", "the Planner failed")
+        return _without_the_model(context, shown)
     return replace(decision, passed_over=shown) if decision.action == "skip" else decision
+
+
+def _without_the_model(context: PlannerContext, shown: tuple[Candidate, ...]) -> Decision:
+    return rank(context, [each for each in shown if each.by_rule])
 
 
 def rank(context: PlannerContext, passing: list[Candidate]) -> Decision:
@@ -148,8 +152,10 @@ def _validated(answer: PlannerAnswer, context: PlannerContext, evidence: dict[st
     reason, message = clip(" ".join(answer.reason.split()), 200), clip(answer.message.strip(), _MAX_MESSAGE_LENGTH)
     labels = dict.fromkeys(re.findall(r"\b[ce]\d+\b", " ".join(answer.evidence).lower()))
     cited = [evidence[label] for label in labels if label in evidence]
-    if answer.action == "skip" or not cited:
-        return Decision("skip", reason if answer.action == "skip" else "the decision cited no real evidence")
+    if answer.action == "skip":
+        return Decision("skip", reason)
+    if not cited:
+        return _without_the_model(context, tuple(each for each in evidence.values() if isinstance(each, Candidate)))
     spawning = answer.action == "spawn_agent"
     chosen = tuple(each for each in cited if isinstance(each, Candidate))
     if not chosen:
@@ -157,7 +163,7 @@ def _validated(answer: PlannerAnswer, context: PlannerContext, evidence: dict[st
         if (idea := _idea(answer, answer.task if spawning else message, reason, facts, context)) is None:
             return Decision("skip", "the evidence did not bear the decision out")
         chosen = (idea,)
-    if _is_unfit(message, cited):
+    if _is_unfit(message, cited, context.caller):
         message = ""
         if not all(each.by_rule for each in chosen):
             return Decision("skip", "the message was a bare check-in, or had a date of its own")
@@ -175,9 +181,12 @@ def _validated(answer: PlannerAnswer, context: PlannerContext, evidence: dict[st
     return Decision("spawn_agent", reason, chosen[:1], task=task)
 
 
-def _is_unfit(message: str, cited: list[Candidate | Fact]) -> bool:
+def _is_unfit(message: str, cited: list[Candidate | Fact], caller: Caller) -> bool:
     """Whether a message is a reproach, or names a day or month that the evidence lacks. Models invent dates."""
-    known = " ".join(each.text if isinstance(each, Fact) else each.text.plain for each in cited).casefold()
+    texts = [each.text if isinstance(each, Fact) else each.text.plain for each in cited]
+    near = {"today": 0, "tomorrow": 1, "yesterday": -1}
+    days = [ahead for word, ahead in near.items() if not ahead or word in " ".join(texts).casefold()]
+    known = " ".join([*texts, *(formatting.day(caller.now + timedelta(each), caller) for each in days)]).casefold()
     dates = [*(name[:3] for name in _DATE_WORDS.findall(message)), *_DAY_OF_MONTH.findall(message)]
     invented = any(not re.search(rf"\b{each.casefold()}", known) for each in dates)
     return invented or bool(cues.REPROACH.search(message))

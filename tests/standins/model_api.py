@@ -73,7 +73,8 @@ class ModelApi:
         self.streams = True
         self.transcript = ""
         self.recordings: list[bytes] = []
-        self.is_ollama = False  # Which takes a temperature, and calls that have no result.
+        self.is_ollama = False  # Which tells its version, and takes a temperature.
+        self.efforts = ("none", "low", "high")
         self._answers: deque = deque()
         self._ids = itertools.count(1)
         self._server = _Server(self)
@@ -96,6 +97,8 @@ class ModelApi:
         self._answers.extend(answers)
 
     def respond(self, path: str, key: str | None, body: Json) -> Raw | Stream:
+        if path == "/api/version":
+            return Raw({"version": "0.24.0"}) if self.is_ollama else Raw("404 page not found", 404)
         self.paths.append(path)
         self.keys.append(key)
         if self.key and key != f"Bearer {self.key}":
@@ -131,8 +134,10 @@ class ModelApi:
             not (self.needs_responses and body.get("tools")),
             "Function tools with reasoning_effort are not supported in /v1/chat/completions. Use /v1/responses.",
         )
-        if not self.is_ollama:
-            wire.check_chat(body, self.signatures)
+        wire.demand(self.is_ollama or "temperature" not in body, "temperature can't be set")
+        effort = body.get("reasoning_effort")
+        wire.demand(effort is None or effort in self.efforts, f"Unsupported value: 'reasoning_effort': {effort}")
+        wire.check_chat(body, self.signatures)
 
     def _answer(self, body: Json, chat: bool) -> Raw | Stream:
         try:

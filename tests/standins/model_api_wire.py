@@ -24,6 +24,13 @@ def check_chat(body: Json, signatures: bool) -> None:
     demand(body.get("messages"), "messages must not be empty")
     demand(body.get("stream") or "stream_options" not in body, "stream_options needs stream")
     _check_tools(body, [tool.get("function", {}) for tool in body.get("tools", ())])
+    demand(body.get("max_tokens") or body.get("max_completion_tokens"), "This request requires more credits")
+    turns = [
+        each["role"]
+        for each in body["messages"]
+        if each["role"] in ("user", "assistant") and not each.get("tool_calls")
+    ]
+    demand(turns == ["user", "assistant"] * (len(turns) // 2) + ["user"], "Conversation roles must alternate")
     waiting: list[str] = []
     for position, message in enumerate(body["messages"]):
         role, calls = message.get("role"), message.get("tool_calls")
@@ -33,6 +40,7 @@ def check_chat(body: Json, signatures: bool) -> None:
             isinstance(message.get("content"), str) or calls or (role == "user" and _is_picture(message)),
             "content must be a string",
         )
+        demand("channel" not in message, "property 'channel' is unsupported")
         demand(calls != [], "tool_calls must not be empty")
         if role == "tool":
             demand(message.get("tool_call_id") in waiting, "a tool message must answer a preceding tool call")
@@ -67,7 +75,7 @@ def check_responses(body: Json) -> None:
 
 def _check_tools(body: Json, functions: list[Json]) -> None:
     demand(body.get("tools") != [], "tools must not be empty")
-    demand(not {"temperature", "tool_choice"} & set(body), "temperature and tool_choice can't be set")
+    demand("tool_choice" not in body, "tool_choice can't be set")
     names = [function.get("name", "") for function in functions]
     demand(len(set(names)) == len(names), "tool names must be unique")
     demand(all(re.fullmatch(r"[\w-]{1,64}", name, re.ASCII) for name in names), "invalid tool name")
