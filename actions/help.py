@@ -33,7 +33,7 @@ TOPICS = (
     Topic(
         "reminders",
         "⏰ Be reminded",
-        "remind reminders done snooze timer alarm",
+        "remind reminders done snooze timer alarm tasks",
         ("remind me tomorrow at 9 to call the dentist", "set a timer for 10 minutes", "wake me up at 7"),
         "wake repeat recurring countdown",
     ),

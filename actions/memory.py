@@ -15,7 +15,7 @@ from storage.memories import Memory
 MAX_NOTE_LENGTH = 1000
 NEEDS_A_TAP = "Forgetting can't be undone, so it takes the user's own tap."
 FOR_GOOD = "What is erased has to be gone, so no copy is kept."
-_RECALLED_TOKENS = 700
+RECALLED_TOKENS = 2900  # Just under the most that a tool may return.
 _FORGOTTEN = "Forgotten, along with the messages that mentioned it."
 
 
@@ -82,7 +82,9 @@ async def find_memories(ctx: ActionContext, words: str) -> Result[list[Memory]]:
 @action(tool="memory_search")
 async def recall(ctx: ActionContext, words: str) -> Result[list[str]]:
     """Search memories, earlier messages, goals and visits for some words."""
-    lines, located = await ctx.services.recall.lines(ctx.caller, words, _RECALLED_TOKENS, period_in(words, ctx.caller))
+    lines, located = await ctx.services.recall.lines(
+        ctx.caller, words, RECALLED_TOKENS, period_in(words, ctx.caller), deep=True
+    )
     ctx.located |= located
     return Result(lines, say("\n".join(lines) or "Nothing is remembered about that."))
 

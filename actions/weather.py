@@ -30,6 +30,7 @@ _MOMENT = timedelta(seconds=1)
 class WeatherReport:
     places: list[Place]  # All that the words may mean. The report is for the first.
     weather: Weather | None  # At the hour that was asked for, if one was.
+    days: list[DayWeather]
 
 
 @action(tool="geo_weather")
@@ -55,7 +56,7 @@ async def report_weather(ctx: ActionContext, query: WeatherQuery, chosen: Place 
         full = len(spans) == MAX_DAYS_SHOWN
         lines.append(f"I show {MAX_DAYS_SHOWN} days at a time." if full else "The forecast reaches no further.")
     credits = messages.credit_line([OSM_CREDIT] if place.address else [])
-    return Result(WeatherReport(found, weather), say(joined("\n", [*lines, forecasts.advice(spans)]), credits))
+    return Result(WeatherReport(found, weather, spans), say(joined("\n", [*lines, forecasts.advice(spans)]), credits))
 
 
 def _check_in_reach(query: WeatherQuery, caller: Caller) -> None:

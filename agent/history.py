@@ -32,13 +32,14 @@ async def record_exchange(
     *,
     located: bool,
     model_reply: Message | None,
+    tapped: bool = False,
 ) -> None:
     if said is not None:
         text = without_secrets(said)
         line = HistoryLine(0, "user", Origin.USER, text, said_at, located, said.forwarded, untrusted=said.forwarded)
         await history.add(db, caller.user_id, line)
     for reply in replies:
-        await record_spoken(db, caller, reply, located=located, by_model=reply is model_reply)
+        await record_spoken(db, caller, reply, located=located, by_model=reply is model_reply, tapped=tapped)
 
 
 def without_secrets(said: TextMessage) -> str:
@@ -48,10 +49,18 @@ def without_secrets(said: TextMessage) -> str:
 
 
 async def record_spoken(
-    db: Database, caller: Caller, message: Message, *, located: bool = False, by_model: bool = False
+    db: Database,
+    caller: Caller,
+    message: Message,
+    *,
+    located: bool = False,
+    by_model: bool = False,
+    tapped: bool = False,
 ) -> None:
     line = HistoryLine(0, "assistant", caller.origin, message.text.plain, caller.now, located)
-    await history.add(db, caller.user_id, replace(line, untrusted=message.text.untrusted, by_model=by_model))
+    await history.add(
+        db, caller.user_id, replace(line, untrusted=message.text.untrusted, by_model=by_model, tapped=tapped)
+    )
 
 
 async def schedule_reflection(db: Database, caller: Caller) -> None:
@@ -73,6 +82,8 @@ def as_prompt(lines: Iterable[HistoryLine], caller: Caller) -> tuple[PromptMessa
         if line.origin != Origin.USER:
             kind = "a reminder" if line.origin == Origin.REMINDER else "a nudge"
             _append(entries, PromptMessage("user", f"{stamp(line.at, caller)} (You spoke first, with {kind}.)"))
+        if line.tapped:
+            _append(entries, PromptMessage("user", f"{stamp(line.at, caller)} (The user tapped a button.)"))
         text = f"{stamp(line.at, caller)} {line.attributed}" if line.role == "user" else line.text
         _append(entries, PromptMessage(line.role, text))
     return tuple(entries)

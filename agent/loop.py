@@ -121,7 +121,7 @@ class ToolLoop:
         async def record(outcome: Outcome) -> None:
             assert self.inbox_id
             await tool_journal.put(self.db, self.inbox_id, key, _OUTCOME.dump(outcome))
-            if outcome.receipt:
+            if outcome.receipt and not outcome.with_reply:
                 receipt = outbox.Outgoing("reply", outcome.receipt, self.channel, outcome.subject)
                 await outbox.add(self.db, self.caller.user_id, receipt, self.caller.now)
 

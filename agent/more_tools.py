@@ -23,25 +23,28 @@ class OfferedTools:
         self._tools = list(tools)
         self._small_context = small_context
         self._withheld = [
-            tool.name for tool in self._tools if tool.on_request or (small_context and tool.basic_arguments)
+            tool.name for tool in self._tools if self._is_hidden(tool) or (small_context and tool.basic_arguments)
         ]
         self._loaded: set[str] = set()
         names = {"type": "array", "items": {"type": "string", "enum": self._withheld}}
         schema = {"type": "object", "properties": {"names": names}, "required": ["names"]}
         description = "Load the tools that you need."
         if small_context:
-            description += " Those you have gain arguments, to rename, skip, date, reorder or make smaller."
-        self.more_tools = Tool("more_tools", description, MoreToolsArguments, self._load, schema=schema, rare=True)
+            description += " Those you have gain arguments."
+        self.more_tools = Tool("more_tools", description, MoreToolsArguments, self._load, schema=schema)
 
     @property
     def specs(self) -> tuple[ToolSpec, ...]:
         shown = [
             spec_of(tool, tool.basic_arguments if self._small_context and tool.name not in self._loaded else None)
             for tool in self._tools
-            if not tool.on_request
+            if not self._is_hidden(tool)
         ]
-        loaded = [spec_of(tool) for tool in self._tools if tool.on_request and tool.name in self._loaded]
+        loaded = [spec_of(tool) for tool in self._tools if self._is_hidden(tool) and tool.name in self._loaded]
         return (*shown, *([spec_of(self.more_tools)] if self._withheld else []), *loaded)
+
+    def _is_hidden(self, tool: AnyTool) -> bool:
+        return tool.on_request or (tool.rare and self._small_context)
 
     async def _load(self, arguments: MoreToolsArguments, _: Caller) -> Outcome:
         names = set(arguments.names)

@@ -66,13 +66,7 @@ def head_and_tail(text: str, max_tokens: int) -> str:
 
 
 def size_of(request: ModelRequest) -> int:
-    examples = _examples_size(request.examples, request.tools)
-    return tools_size(request.tools) + sum(map(entry_size, request.entries)) + examples
-
-
-def _examples_size(examples: Sequence[PromptMessage], tools: Sequence[ToolSpec]) -> int:
-    """Return the tokens that the examples add. A model that gets them gets them in place of the rare tools."""
-    return max(0, sum(map(entry_size, examples)) - tools_size([tool for tool in tools if tool.rare]))
+    return tools_size(request.tools) + sum(map(entry_size, (*request.entries, *request.examples)))
 
 
 def entry_size(entry: PromptMessage) -> int:
@@ -102,7 +96,7 @@ def fit(prompt: Prompt, anchor: str, context: int) -> ModelRequest:
     last = PromptMessage("user", "\n\n".join(filter(None, [anchor, recalled, message])), picture=prompt.picture)
     room -= sum(map(estimate_tokens, texts))
     shown = prompt.examples if context <= SMALL_CONTEXT else ()
-    if (extra := _examples_size(shown, prompt.tools)) + for_last_exchange > room:
+    if (extra := sum(map(entry_size, shown))) + for_last_exchange > room:
         shown, extra = (), 0
     history = _alternating(
         _newest_that_fit(prompt.history, room - extra - entry_size(_NO_ANSWER) - entry_size(_EARLIER))

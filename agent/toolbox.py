@@ -83,7 +83,7 @@ class Toolbox:
 def spec_of(tool: AnyTool, arguments: type[BaseModel] | None = None) -> ToolSpec:
     shown: type[BaseModel] = arguments or tool.arguments
     description = (arguments and arguments.__doc__) or tool.description
-    return ToolSpec(tool.name, description, tool.schema or _minimal_schema(shown), tool.rare)
+    return ToolSpec(tool.name, description, tool.schema or _minimal_schema(shown))
 
 
 def failure(advice: str) -> Outcome:

@@ -1,137 +1,161 @@
-"""Scores the configured model on everyday requests, with Betimes's real prompt and tools.
+"""Scores the configured model on everyday conversations, through the whole service, by what ends up stored.
 
-    python -m benchmarks.conversation [SET] [--only WORD]
+    python -m benchmarks.conversation [tuning | held-out] [--only WORD]
 
-Each request starts from the same small diary and an empty chat. What is scored is the model's first move: the
-right tool with the right arguments, or no tool and a fitting answer. A reminder is right only if the row that
-was stored, or else the first time put to the user to confirm, is the right one. Web tools are not really run.
+Each case starts from the same small diary. It is right if exactly the expected rows were added and removed, each with
+its date and repeat, and the last answer fits. Nobody taps. The maps and the search are stand-ins.
 """
 
 import argparse
 import asyncio
 import json
 import re
+import shutil
 import tempfile
 import time
-from contextlib import aclosing
-from dataclasses import replace
-from datetime import UTC, datetime
+from dataclasses import dataclass
 from pathlib import Path
-from zoneinfo import ZoneInfo
 
-from actions.context import ActionContext
-from actions.goals import add_goal
-from actions.memory import save_note
-from actions.reminders import NewReminder, set_reminder
-from agenda.goals.parse import NewGoal
-from agenda.reminders import drafts
-from agent.claims import claims_in
-from agent.gateway import Budget, Gateway, Meter
 from agent.toolbox import Toolbox
-from bot.settings import load_settings
-from bot.wiring.components import build_components
-from bot.wiring.models import build_model
-from core.clock import VirtualClock
-from core.events import IncomingEvent, TextMessage
-from core.http import Http
-from core.model import Completion, PromptMessage
-from core.tool import Outcome
-from core.user import Caller
-from language import when
-from storage import inbox, questions, reminders
-from storage.database import open_database
+from benchmarks.lives import model_settings
+from storage import commitments, goals, habits, lists, memories, reminders, standing_tasks, users
+from tests.standins.geo_api import GeoApi
+from tests.standins.search_api import SearchApi
+from tests.stories import town
+from tests.stories.world import LONDON, START, World, text
 
-ZONE = ZoneInfo("Europe/London")
-CALLER = Caller(1, ZONE, datetime(2027, 1, 12, 10, 15, tzinfo=UTC))  # A Tuesday.
-REQUESTS = Path(__file__).with_name("requests.jsonl")
-
-
-class FirstMove:
-    """Asks the real model once, and then ends the turn."""
-
-    def __init__(self, model):
-        self.model = model
-        self.answer = None
-
-    async def complete(self, request, on_text=None):
-        if self.answer:
-            return Completion(PromptMessage("assistant", ""))
-        completion = await self.model.complete(request, on_text)
-        self.answer = completion.entry
-        return completion
+CASES = Path(__file__).with_name("conversation.jsonl")
+DIARY = (
+    "/remind Friday at 10am to call the dentist",
+    "/remind every Sunday at 6pm to water the plants",
+    "/event parents' evening 21 January 17:30",
+    "/list shopping milk, eggs",
+    "/goal add Write the report by 2027-03-01\nCollect the figures\nWrite a draft",
+    "/habits add swim three times a week",
+    "/remember my sister Ana is allergic to peanuts",
+)
 
 
-async def not_run(*_):
-    return Outcome("")
+@dataclass(frozen=True)
+class Row:
+    kind: str
+    text: str
+    when: str = "none"
+    repeats: bool = False
 
-
-async def attempt(settings, http, model, text):
-    """Returns the tool calls, the turn's result, and the times that were stored and that were put to the user."""
-    with tempfile.TemporaryDirectory() as folder:
-        async with open_database(Path(folder) / "betimes.db", durable=False) as db:
-            clock = VirtualClock(CALLER.now)
-            # Planning a goal would be a second call to the model.
-            plain = build_components(settings.model_copy(update={"llm_model": None}), db, http, clock)
-            ctx = ActionContext(plain.services, CALLER)
-            for task, words in (("call the dentist", "friday 10am"), ("water the plants", "every sunday 6pm")):
-                await set_reminder(ctx, NewReminder(task, when.read(words, CALLER).schedule))
-            await add_goal(ctx, NewGoal("Write the report", when.read("1 March", CALLER).schedule.first))
-            await save_note(ctx, "my sister Ana is allergic to peanuts")
-            await inbox.add(db, "terminal", [(1, IncomingEvent("1", None, CALLER.now, TextMessage(text)))])
-            before = await reminders.pending(db, 1)
-
-            real = build_components(settings, db, http, clock).assistant
-            tools = [replace(tool, run=not_run) if tool.outside else tool for tool in plain.toolbox]
-            gateway = Gateway(db, FirstMove(model), Meter(db, Budget(9, 10**6)), settings.context_tokens)
-            assistant = replace(real, gateway=gateway, toolbox=Toolbox(db, tools))
-            result = await assistant.respond(CALLER, TextMessage(text), None, 1, "terminal", lambda _: None)
-
-            stored = [each.due_at for each in await reminders.pending(db, 1) if each not in before]
-            question = await questions.latest(db, 1, drafts.KIND)
-            offered = [option.schedule.first for option in drafts.draft_of(question).options] if question else []
-    return result, *([f"{each.astimezone(ZONE):%m-%d %H:%M}" for each in times] for times in (stored, offered))
-
-
-def is_right(case, result, stored, offered):
-    allowed = case["tool"].split("|")
-    if not result.calls:
-        fitting = re.search(case.get("says", "."), result.text, re.IGNORECASE) and not claims_in(
-            result.text, asked=False
+    def fits(self, wanted, *, added):
+        return (
+            self.kind in wanted["kind"].split("|")
+            and re.search(wanted.get("about", ""), self.text, re.IGNORECASE)
+            and self.when.startswith(wanted.get("when", ""))
+            and (not added or self.kind not in ("reminder", "event", "task") or self.repeats == ("repeats" in wanted))
         )
-        return "none" in allowed and bool(fitting)
-    call = result.calls[0]
-    if call.name not in allowed or any(outcome.text.startswith("ERROR") for _, outcome in result.outcomes):
-        return False
-    if any(other.name not in allowed for other in result.calls):
-        return False
-    right_time = "at" not in case or case["at"] in (stored or offered)[:1]
-    return right_time and bool(re.search(case.get("with", ""), call.arguments, re.IGNORECASE))
 
 
-async def main():
+async def stored(db):
+    """Return all that the user has, as rows."""
+
+    def dated(kind, title, due_at, repeat=None):
+        return Row(kind, title, f"{due_at.astimezone(LONDON):%Y-%m-%d %H:%M}" if due_at else "none", bool(repeat))
+
+    rows = [dated("reminder", each.text, each.due_at, each.repeat) for each in await reminders.pending(db, 1)]
+    rows += [dated("event", each.title, each.due_at, each.repeat) for each in await commitments.current(db, 1, START)]
+    for kept, _ in await lists.visible(db, 1):
+        rows += [
+            Row("item", f"{kept.name}: {each.text}") for each in await lists.items(db, kept.id) if not each.done_at
+        ]
+    for goal in await goals.active(db, 1):
+        rows.append(dated("goal", goal.title, goal.deadline))
+        rows += [dated("step", each.title, each.due_at) for each in goal.steps if each.open and goal.id == 1]
+    for habit in await habits.list_habits(db, 1):
+        rows += [Row("habit", habit.name), *(Row("tick", habit.name, str(day)) for day in habit.log.ticks)]
+    rows += [Row("note", each.text) for each in await memories.newest(db, 1, 50)]
+    for task in await standing_tasks.current(db, 1):
+        rows.append(dated("task", f"{task.instruction} {task.only_if}", task.due_at, task.repeat))
+    chosen = (await users.owner(db)).preferences
+    rows += [Row("brief", "brief", f"{chosen.brief:%H:%M}")] if chosen.brief else []
+    return rows + ([dated("mute", "mute", chosen.muted_until)] if chosen.muted_until else [])
+
+
+def differences(before, after):
+    """Return the rows added and removed. A step whose date merely follows its goal's is neither."""
+    added, removed = [each for each in after if each not in before], [each for each in before if each not in after]
+    if any(each.kind == "goal" for each in removed):
+        return ([each for each in rows if each.kind != "step"] for rows in (added, removed))
+    return added, removed
+
+
+def unmatched(rows, wanted, *, added):
+    """Return the rows that were not wanted, and whether every wanted one is there."""
+    left, whole = list(rows), True
+    for each in wanted:
+        if found := next((row for row in left if row.fits(each, added=added)), None):
+            left.remove(found)
+        whole &= found is not None
+    return left, whole
+
+
+async def attempt(case, world, calls):
+    """Play a case. Return whether it was right, its wrong writes, whether each write had a receipt, and the answers."""
+    first = now = await stored(world.db)
+    answers, shown = [], True
+    for words in case["say"]:
+        seen, before = len(world.lines), now
+        answers.append(await world.person(1).say(words))
+        now = await stored(world.db)
+        undoable = any(each.data.startswith("undo") for line in world.lines[seen:] for each in line.message.choices)
+        shown &= now == before or undoable or any(text(line).startswith("Undone") for line in world.lines[seen:])
+    added, removed = differences(first, now)
+    extra, all_added = unmatched(added, case.get("added", ()), added=True)
+    lost, all_removed = unmatched(removed, case.get("removed", ()), added=False)
+    fitting = re.search(case.get("says", "."), answers[-1], re.IGNORECASE)
+    looked = "uses" not in case or any(re.search(case["uses"], call.split()[0]) for call in calls)
+    return bool(all_added and all_removed and fitting and looked and not extra + lost), extra + lost, shown, answers
+
+
+def record_calls(calls):
+    """Have every tool call noted in a list."""
+    call = Toolbox.call
+
+    def noting(self, name, arguments, *more, **options):
+        calls.append(f"{name} {arguments}")
+        return call(self, name, arguments, *more, **options)
+
+    Toolbox.call = noting
+
+
+async def main(folder, maps, search):
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("set", nargs="?", choices=["tuning", "held-out"], help="default: both")
-    parser.add_argument("--only", default="", help="just the requests whose expected tool matches this")
-    arguments, settings = parser.parse_args(), load_settings()
-    cases = [json.loads(line) for line in REQUESTS.read_text("utf-8").splitlines()]
-    cases = [each for each in cases if arguments.set in (None, each["set"]) and re.search(arguments.only, each["tool"])]
-    scores, wrong_times, unseen, started = {}, 0, 0, time.monotonic()
-    async with aclosing(Http()) as http:
-        if (model := build_model(settings, http)) is None:
-            raise SystemExit("Set BETIMES_LLM_URL and BETIMES_LLM_MODEL, or use `make test-real`.")
-        for case in cases:
-            result, stored, offered = await attempt(settings, http, model, case["text"])
-            scores.setdefault(case["set"], []).append(right := is_right(case, result, stored, offered))
-            wrong = [moment for moment in stored if moment != case.get("at")]
-            receipts = " ".join(outcome.receipt.text.plain for _, outcome in result.outcomes if outcome.receipt)
-            wrong_times += len(wrong)
-            unseen += sum(moment[-5:] not in receipts for moment in wrong)
-            did = " ".join(f"{call.name}{call.arguments}" for call in result.calls) or repr(result.error or result.text)
-            print(f"{'ok  ' if right else 'MISS'} {case['text']} -> {did[:160]}", flush=True)
-    for name, results in scores.items():
-        print(f"{settings.llm_model}, {name}: {sum(results)} of {len(results)} ({sum(results) / len(results):.0%})")
-    print(f"wrong times stored: {wrong_times}, of which not shown: {unseen}; {time.monotonic() - started:.0f} s")
+    parser.add_argument("--only", default="", help="just the cases whose messages match this")
+    options, model, calls, started = parser.parse_args(), model_settings(), [], time.monotonic()
+    cases = [json.loads(line) for line in CASES.read_text("utf-8").splitlines()]
+    cases = [each for each in cases if options.set in (None, each["set"]) and re.search(options.only, str(each["say"]))]
+    world = World(folder / "diary", search.url, maps.settings)
+    maps.now = world.clock.now
+    town.build(maps)
+    await world.start()
+    await world.person(1).at(town.HOME, "pin")
+    for words in DIARY:
+        await world.person(1).say(words)
+    await world.db.run("DELETE FROM history")
+    await world.stop()
+    record_calls(calls)
+    scores, wrong_writes, unseen = [], 0, 0
+    for number, case in enumerate(cases):
+        await world.start(data_dir=shutil.copytree(folder / "diary", folder / str(number)), **model)
+        calls.clear()
+        right, wrong, shown, answers = await attempt(case, world, calls)
+        await world.stop()
+        scores.append(right)
+        wrong_writes, unseen = wrong_writes + bool(wrong), unseen + (not shown)
+        if case["set"] == "tuning":  # What is held out stays unread.
+            print("ok  " if right else "MISS", case["say"], *([] if right else [calls, wrong, answers]), flush=True)
+    print(f"{model['llm_model']}: {sum(scores)} of {len(scores)} right ({sum(scores) / len(scores):.0%})")
+    print(f"Cases with a wrong write: {wrong_writes}. With a write that had no receipt: {unseen}.")
+    print(f"{time.monotonic() - started:.0f} s")
 
 
 if __name__ == "__main__":
-    asyncio.run(main())
+    with tempfile.TemporaryDirectory() as scratch, GeoApi() as geo_api, SearchApi() as search_api:
+        asyncio.run(main(Path(scratch), geo_api, search_api))

@@ -24,6 +24,11 @@ from tests.standins.search_api import SearchApi
 _MODEL_SETTINGS = ("llm_url", "llm_model", "llm_key", "llm_timeout_seconds", "llm_context_tokens", "planner_model")
 
 
+def model_settings():
+    """Return the operator's settings for the model, and none of their others."""
+    return {name: getattr(load_settings(), name) for name in _MODEL_SETTINGS}
+
+
 def live(life, model):
     """Return all that was said, in order, as (wall time, kind, text)."""
     zone, said = ZoneInfo(life["zone"]), []
@@ -73,7 +78,7 @@ def main():
     parser.add_argument("--misses", action="store_true", help="print each miss, with the messages about it")
     parser.add_argument("--show", action="store_true", help="print every message")
     options = parser.parse_args()
-    model = {name: getattr(load_settings(), name) for name in _MODEL_SETTINGS} if options.model else {}
+    model = model_settings() if options.model else {}
     total = Counter()
     for path in options.lives:
         life = json.loads(path.read_text("utf-8"))

@@ -34,7 +34,6 @@ class ToolSpec:
     name: str
     description: str
     parameters: Mapping[str, Any]  # A JSON schema.
-    rare: bool = False
 
 
 @dataclass(frozen=True)
@@ -61,7 +60,7 @@ class PromptMessage:
 class ModelRequest:
     entries: tuple[PromptMessage, ...]
     tools: tuple[ToolSpec, ...] = ()
-    max_tokens: int | None = None
+    max_tokens: int = 4096
     schema: Mapping[str, Any] | None = None  # The JSON wanted. A hint, which a server may ignore.
     examples: tuple[PromptMessage, ...] = ()  # Turns that show a small model how to use the tools. Others go without.
 

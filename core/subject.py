@@ -21,6 +21,7 @@ class SubjectKind(StrEnum):
     CHECK_IN = "check-in"
     IDEA = "idea"
     TASK = "task"
+    STANDING_TASK = "standing"
     TASK_MENU = "suggestions"
 
 

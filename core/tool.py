@@ -48,6 +48,7 @@ class Outcome:
     content: str = ""  # What was fetched from outside, without the warning that `text` puts before it.
     located: bool = False  # It tells where the user is or was.
     needs_position: bool = False  # The user has to send their position first.
+    with_reply: bool = False  # The receipt waits for the model's answer, and goes out in one message with it.
 
     @property
     def subject(self) -> Subject:
@@ -66,7 +67,7 @@ class Tool(Generic[Arguments]):
     outside: bool = False  # Its result holds text by other people.
     located: bool = False  # It asks a map service, or tells where the user is.
     schema: Mapping[str, Any] | None = None  # The JSON schema of an external tool, which checks its own arguments.
-    rare: bool = False  # A small local model is not offered it.
+    rare: bool = False  # A model with a small context has to ask for it.
     on_request: bool = False  # The model is shown only its name, until it asks for it through `more_tools`.
     # All that a model with a small context is shown, until it asks. Its docstring, if any, is then the description.
     basic_arguments: type[BaseModel] | None = None

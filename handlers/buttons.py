@@ -21,6 +21,7 @@ from handlers import (
     places,
     reminders,
     settings,
+    standing_tasks,
 )
 from handlers.intents import carry_out
 from handlers.parsing import split_button
@@ -44,6 +45,7 @@ for module in (
     settings,
     commands,
     carry_out,
+    standing_tasks,
 ):
     BUTTONS |= module.BUTTONS
 

@@ -21,6 +21,7 @@ from handlers import (
     places,
     reminders,
     settings,
+    standing_tasks,
     timezone,
 )
 from handlers.turn import ButtonHandler, Command, Turn, replying
@@ -102,6 +103,7 @@ def _open_to(turn: Turn) -> list[Command]:
 COMMANDS = (
     *agenda.COMMANDS,
     *reminders.COMMANDS,
+    *standing_tasks.COMMANDS,
     *lists.COMMANDS,
     *commitments.COMMANDS,
     *habits.COMMANDS,

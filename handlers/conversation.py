@@ -7,7 +7,7 @@ from agent.gateway import BudgetSpent
 from agent.loop import TooLong, TurnResult
 from agent.prompt import estimate_tokens
 from core.events import TextMessage
-from core.message import compose, say
+from core.message import Message, joined, say
 from core.model import CannotSee, Picture
 from geo.trips.messages import credit_line
 from handlers.places import positions
@@ -40,10 +40,13 @@ async def converse(turn: Turn, assistant: Assistant, said: TextMessage, picture:
     turn.spoken += [
         outcome.receipt for outcome in receipts if outcome.receipt and not (outcome.final or outcome.private)
     ]
+    held = [outcome.receipt for outcome in receipts if outcome.receipt and outcome.with_reply]
+    for receipt in () if result.text.strip() else held:
+        turn.reply(receipt, kept=False)
     if final := next((outcome.receipt for outcome in receipts if outcome.final), None):
         turn.reply(final, kept=False)
     elif result.text.strip():
-        await _reply(turn, said, result)
+        await _reply(turn, said, result, held)
         if not receipts and any(outcome.needs_position for _, outcome in result.outcomes):
             await positions.wait(turn)
         if estimate_tokens(said.text) > assistant.gateway.context_tokens // 2:
@@ -55,15 +58,18 @@ async def converse(turn: Turn, assistant: Assistant, said: TextMessage, picture:
     return None
 
 
-async def _reply(turn: Turn, said: TextMessage, result: TurnResult) -> None:
+async def _reply(turn: Turn, said: TextMessage, result: TurnResult, held: list[Message]) -> None:
+    """Send the model's answer, in one message with the `held` receipts, and then any correction."""
     heard = when.read(said.text, turn.speaker)
     false = await _false_claims(turn, said, heard, result)
     # A question on the screen already says how things stand.
     asking = any(outcome.receipt and not outcome.stored for _, outcome in result.outcomes)
-    if not (asking and len(result.outcomes) == 1 and len(result.text) < _MIN_REPLY_LENGTH):
+    if held or not (asking and len(result.outcomes) == 1 and len(result.text) < _MIN_REPLY_LENGTH):
         credits = credit_line(credit for _, outcome in result.outcomes for credit in outcome.credits)
-        turn.model_reply = say(compose(reply_text(result), credits))
-        turn.reply(turn.model_reply, kept=turn.said_instead is None)
+        turn.model_reply = say(reply_text(result), credits)
+        whole = joined("\n\n", [reply_text(result), *(each.text for each in held)])
+        turn.reply(say(whole, credits, buttons=[row for each in held for row in each.buttons]), kept=False)
+        turn.spoken += [turn.model_reply] if turn.said_instead is None else []
     if result.cut_off:
         turn.reply("That answer was cut off, since my model ran out of room. Ask me to go on, or for less.", kept=False)
     if asking or not false:

@@ -85,7 +85,14 @@ async def _commit(
         if turn.user.admitted and not turn.keep_out_of_history:
             said = turn.said_instead or (item.event if isinstance(item.event, TextMessage) else turn.said)
             await history.record_exchange(
-                db, turn.caller, said, turn.sent_at, turn.spoken, located=turn.located, model_reply=turn.model_reply
+                db,
+                turn.caller,
+                said,
+                turn.sent_at,
+                turn.spoken,
+                located=turn.located,
+                model_reply=turn.model_reply,
+                tapped=isinstance(item.event, ButtonTap),
             )
             await commitments.link_to_message(db, turn.user.id, turn.sent_at)
         await inbox.finish(db, item)

@@ -92,6 +92,7 @@ class Turn(ActionContext):
         if isinstance(self.event, ButtonTap) and self.event.message_id is not None and not self.keep_message:
             message, about = _message_of(answer)
             self.outgoing.append(Outgoing("edit", message, self.channel, about, edit_of=self.event.message_id))
+            self.spoken += [message] if isinstance(answer, Result) and answer.changed and not answer.summary else []
         else:
             self.reply(answer)
 

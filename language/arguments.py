@@ -47,10 +47,23 @@ def with_arguments(kind: IntentKind, text: str) -> Intent:
             pieces.setdefault(role, []).append(piece)
     given = {role: " ".join(each) for role, each in pieces.items()}
     what = (", " if kind in _OF_ITEMS else " ").join(pieces.get("what", ()))
+    if kind == IntentKind.TASK_ADD:  # The day in "if it rains on Friday" is part of the condition.
+        return _standing_task(text, tagged)
     if kind == IntentKind.NOTE_ADD and what:  # A note is kept to its end, times and all.
         what = text[next(word.start for word, role in tagged if role not in (BEFORE, AFTER)) :].strip()
     when, name, place, origin, new = (given.get(role, "") for role in ("when", "list", "place", "origin", "new"))
     return Intent(kind, text, what, when, name, place, origin, new)
+
+
+def _standing_task(text: str, tagged: list[tuple[Word, str]]) -> Intent:
+    def span(role: str) -> str:
+        words = [word for word, each in tagged if each == role]
+        return text[words[0].start : words[-1].end].strip(" ,.") if words else ""
+
+    scan, condition = scanned(text), span("new")
+    times = (scan.quote(run[0].start, run[-1].end) for run in scan.times)
+    schedule = " ".join(each for each in times if each not in condition and each not in span("what"))
+    return Intent(IntentKind.TASK_ADD, text, span("what"), schedule, new=condition)
 
 
 def _whole_words(tagged: list[tuple[Word, str]]) -> list[tuple[Word, str]]:

@@ -61,6 +61,7 @@ class IntentKind(StrEnum):
     QUIET_HOURS = auto()
     FEWER_NUDGES = auto()
     DROP_SUBJECT = auto()
+    TASK_ADD = auto()  # Something to look up on a schedule. Its `new` is the condition.
     BRIEF_SET = auto()
     BRIEF_STOP = auto()
     UNDO = auto()

@@ -44,7 +44,7 @@ _ALIKE = (
 # A model can do more with these than the reader can, or they lean on the conversation.
 _BETTER_WITH_MODEL = NO_REQUEST | {
     *(Kind.NOTE_TO_SELF, Kind.SHOPPING_ADD, Kind.AGENDA_FIND, Kind.EVENT_ADD, Kind.OCCASION_ADD, Kind.DONE_CHECK),
-    *(Kind.GOAL_ADD, Kind.GOAL_SHOW, Kind.STEP_ADD, Kind.NOTE_FIND, Kind.HELP, Kind.PLACE_SAVE),
+    *(Kind.GOAL_ADD, Kind.GOAL_SHOW, Kind.STEP_ADD, Kind.NOTE_FIND, Kind.HELP, Kind.PLACE_SAVE, Kind.TASK_ADD),
     *(Kind.WEATHER, Kind.NEARBY, Kind.ROUTE, Kind.HEADING, Kind.WHERE_AM_I, Kind.WHERE_WAS_I),
 }
 

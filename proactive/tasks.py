@@ -1,6 +1,7 @@
 """Runs background tasks. They can only read, and what they find goes back through the gate."""
 
 import json
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
@@ -9,7 +10,7 @@ from actions.context import ActionContext, Services
 from agent import history
 from agent.assistant import reply_text
 from agent.gateway import Gateway
-from agent.loop import ToolLoop
+from agent.loop import ToolLoop, TurnResult
 from agent.prompt import Prompt, prompt_text
 from agent.toolbox import Toolbox
 from agent.web.urls import urls_in, with_scheme
@@ -90,29 +91,36 @@ class TaskRunner:
         return outcome.content or outcome.text
 
     async def _check_url(self, address: str, caller: Caller) -> Text:
-        """Fetch an address, and say whether it is up. That is a plain fact, so no model words it."""
+        """Fetch an address, and say how it stands. A page that loads may well say that all is down."""
         try:
             page = await self._call("web_fetch", json.dumps({"url": with_scheme(address)}), caller)
         except Refusal as refusal:
             return Text(f"🌐 I checked {address}, and couldn't load it. {refusal}")
+        if self.gateway:
+            question = f"The user has just deployed {with_scheme(address)}. Read it, and say whether it looks healthy."
+            with suppress(Refusal):
+                found = await self.research(question, urls_in(address), caller)
+                return compose(f"🌐 I checked {address}. ", report_of(found))
         opening = clip(" ".join(page.split()), 160)
-        return Text(f"🌐 I checked {address}, and it is up. It begins: “{opening}”", untrusted=True)
+        return Text(f"🌐 I checked {address}, and it loads. It begins: “{opening}”", untrusted=True)
 
     async def _ask_model(self, task: Task, caller: Caller) -> Text:
-        if self.gateway is None:
-            raise Refusal("That needs a language model, and none is set up.")
         # The Planner wrote the instruction, so only addresses that the user typed may be opened.
         lines = await stored_history.latest(self.services.db, caller.user_id, history.SHOWN)
         given = urls_in("\n".join(line.text for line in lines if line.role == "user"))
         question = f"Give me {task.title}" if task.kind == "weather" else task.words
-        caller = replace(caller, scene=Scene(question, addresses=frozenset(given)))
+        return compose("🔎 ", report_of(await self.research(question, given, caller)))
+
+    async def research(self, question: str, addresses: set[str], caller: Caller) -> TurnResult:
+        """Have the model answer a question with the tools that only read. Refuse if it gives no answer."""
+        if self.gateway is None:
+            raise Refusal("That needs a language model, and none is set up.")
+        caller = replace(caller, scene=Scene(question, addresses=frozenset(addresses)))
         loop = ToolLoop(self.services.db, self.gateway, self.toolbox, caller, None, "", untrusted=True)
         result = await loop.run(Prompt(prompt_text("task"), question), lambda _: None, self.seconds)
         if not result.text.strip():
             raise Refusal("My language model gave no answer.")
-        credits = credit_line(credit for _, outcome in result.outcomes for credit in outcome.credits)
-        answer = reply_text(replace(result, text=clip(result.text, _MAX_RESULT_LENGTH)))
-        return compose(Text("🔎 ", untrusted=True), answer, credits)
+        return result
 
     async def _report(self, task: Task, result: Text, caller: Caller, *, awaited: bool) -> None:
         if task.channel and awaited:
@@ -137,3 +145,10 @@ class TaskRunner:
         )
         await stored.store(self.services.db, caller.user_id, candidate)
         await tick_schedule.at_once(self.services.db, caller.user_id)
+
+
+def report_of(result: TurnResult) -> Text:
+    """Return what a task's model wrote, with its sources and credits."""
+    credits = credit_line(credit for _, outcome in result.outcomes for credit in outcome.credits)
+    answer = reply_text(replace(result, text=clip(result.text, _MAX_RESULT_LENGTH)))
+    return compose(Text(untrusted=True), answer, credits)

@@ -1,17 +1,18 @@
 """What was said in each chat."""
 
-from collections.abc import Iterable
+from array import array
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Literal
 
 from core.user import Origin
 from storage.codec import from_row
-from storage.database import Database, maybe_instant
+from storage.database import Database, marks, maybe_instant
 from storage.full_text import any_of
 
 FORWARDED = "(Forwarded; someone else wrote this.)"
-_FLAGS = ("located", "forwarded", "untrusted", "by_model")
+_FLAGS = ("located", "forwarded", "untrusted", "by_model", "tapped")
 Role = Literal["user", "assistant"]
 
 
@@ -26,6 +27,7 @@ class HistoryLine:
     forwarded: bool = False
     untrusted: bool = False  # It holds words from outside, such as a forward or a search result.
     by_model: bool = False  # A model's answer, and no receipt or question of the code's.
+    tapped: bool = False  # It answers a tap.
 
     @property
     def attributed(self) -> str:
@@ -39,9 +41,8 @@ async def _select(db: Database, clause: str, *values: object) -> list[HistoryLin
 
 
 async def add(db: Database, user_id: int, line: HistoryLine) -> None:
-    sql = (
-        f"INSERT INTO history (user_id, role, origin, text, at, {', '.join(_FLAGS)}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"
-    )
+    columns = ("user_id", "role", "origin", "text", "at", *_FLAGS)
+    sql = f"INSERT INTO history ({', '.join(columns)}) VALUES ({marks(columns)})"
     await db.run(sql, user_id, line.role, line.origin.value, line.text, line.at, *(getattr(line, f) for f in _FLAGS))
 
 
@@ -84,6 +85,34 @@ async def matching(db: Database, user_id: int, terms: Iterable[str], limit: int 
     """Return the lines that have any of the terms, best match first."""
     clause = "history_index JOIN history ON id = history_index.rowid WHERE history_index MATCH ? ORDER BY rank LIMIT ?"
     return await _select(db, clause, any_of(user_id, terms), limit)
+
+
+async def by_ids(db: Database, user_id: int, ids: Sequence[int]) -> list[HistoryLine]:
+    """Return the lines with these ids, in the order given."""
+    found = await _select(db, f"history WHERE id IN ({marks(ids)}) AND +user_id = ?", *ids, user_id)
+    return sorted(found, key=lambda line: ids.index(line.id))
+
+
+async def beside(db: Database, user_id: int, line: HistoryLine) -> list[HistoryLine]:
+    """Return the lines just after and just before one."""
+    before = await _select(db, "history WHERE user_id = ? AND id < ? ORDER BY id DESC LIMIT 1", user_id, line.id)
+    return await after(db, user_id, line.id, 1) + before
+
+
+async def without_vector(db: Database, user_id: int, model: str, among: int, limit: int) -> list[HistoryLine]:
+    """Return the lines that a model has not embedded, `among` the user's newest."""
+    newest = "(SELECT * FROM history WHERE user_id = ? ORDER BY id DESC LIMIT ?) AS history"
+    return await _select(db, f"{newest} WHERE vector_model IS NOT ? LIMIT ?", user_id, among, model, limit)
+
+
+async def set_vector(db: Database, line_id: int, model: str, vector: Sequence[float]) -> None:
+    sql = "UPDATE history SET vector = ?, vector_model = ? WHERE id = ?"
+    await db.run(sql, array("f", vector).tobytes(), model, line_id)
+
+
+async def vectors(db: Database, user_id: int, model: str, among: int) -> dict[int, Sequence[float]]:
+    sql = "SELECT id, vector FROM history WHERE user_id = ? AND vector_model = ? ORDER BY id DESC LIMIT ?"
+    return {row[0]: array("f", row[1]) for row in await db.all(sql, user_id, model, among)}
 
 
 async def last_heard(db: Database, user_id: int) -> datetime | None:

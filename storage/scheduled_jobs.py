@@ -8,7 +8,17 @@ from storage.database import Database, instant, maybe_instant
 from storage.users import REACHABLE
 
 JobKind = Literal[
-    "brief", "trips", "arrivals", "visits", "share", "tasks", "calendars", "departures", "commitments", "household"
+    "brief",
+    "trips",
+    "arrivals",
+    "visits",
+    "share",
+    "tasks",
+    "calendars",
+    "departures",
+    "commitments",
+    "household",
+    "standing",
 ]
 
 _WANTED = f"errands JOIN users ON users.id = user_id WHERE {REACHABLE}"

@@ -20,7 +20,7 @@ class OverdueArguments(PeriodArguments):
     action: Literal["move", "drop"]
 
 
-@TOOLS.add("agenda_show", "Everything on a day or in a period, and what is overdue.", outside=True, rare=True)
+@TOOLS.add("agenda_show", "Everything on a day or in a period, and what is overdue.", outside=True)
 async def _show(ctx: ActionContext, arguments: PeriodArguments) -> Result[Any]:
     return await agenda.show_agenda(ctx, *days_meant(arguments.when[:100], ctx.caller))
 

@@ -17,6 +17,7 @@ from actions.tools import (
     memory,
     reminders,
     settings,
+    standing_tasks,
 )
 from core.tool import AnyTool
 
@@ -28,4 +29,11 @@ def build_tools(services: Services, web: Sequence[AnyTool]) -> list[AnyTool]:
         for tool in module.TOOLS.bind(services)
     ]
     geo = [*maps.TOOLS.bind(services), *location.TOOLS.bind(services)] if services.geo else []
-    return [*own, *web, *geo, *settings.TOOLS.bind(services), *clock_and_help.TOOLS.bind(services)]
+    return [
+        *own,
+        *web,
+        *geo,
+        *settings.TOOLS.bind(services),
+        *clock_and_help.TOOLS.bind(services),
+        *standing_tasks.TOOLS.bind(services),
+    ]

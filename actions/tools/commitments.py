@@ -1,5 +1,6 @@
 """Commitments as tools."""
 
+from functools import partial
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -8,7 +9,7 @@ from actions import commitments
 from actions.action import Result
 from actions.commitment_changes import VERBS, change_commitment
 from actions.context import ActionContext
-from actions.tools.declare import ToolList
+from actions.tools.declare import ToolList, ask_for_tap
 from agenda.commitments import parse
 from core.base_model import Schema
 from core.errors import Refusal
@@ -20,10 +21,13 @@ _KINDS = "event, deadline, promise, occasion (yearly) or owed"
 _NOTICE = "How long before, like '2 days and 1 hour'"
 
 
-class AddArguments(Schema):
+class BasicAddArguments(Schema):
     title: Words
-    when: Annotated[Words, Field(description="In the user's words")]
+    when: Annotated[Words, Field(description="The user's own time words, in English")]
     kind: str | None = Field(None, description=_KINDS)
+
+
+class AddArguments(BasicAddArguments):
     place: str | None = None
     notice: str | list[str] | None = Field(None, description=_NOTICE)
 
@@ -42,7 +46,16 @@ class ListArguments(Schema):
     page: int = Field(1, ge=1, le=10**6)
 
 
-@TOOLS.add("agenda_add", "Add an event, deadline, promise, birthday or thing owed.", writes=True, on_request=True)
+_ADDS = "Add an event, deadline, promise, birthday or thing owed."
+
+
+@TOOLS.add(
+    "agenda_add",
+    _ADDS,
+    writes=True,
+    basic_arguments=BasicAddArguments,
+    ask_first=partial(ask_for_tap, "agenda_add", _ADDS),
+)
 async def _add(ctx: ActionContext, arguments: AddArguments) -> Result[Commitment]:
     ctx.require_zone()
     kind, notice = _kind(arguments.kind) or "event", _joined(arguments.notice)

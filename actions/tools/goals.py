@@ -97,7 +97,12 @@ async def _ask_before_ending(ctx: ActionContext, arguments: UpdateArguments) -> 
 
 
 @TOOLS.add(
-    "goal_update", "Change a whole goal.", writes=True, ask_first=_ask_before_ending, basic_arguments=BasicUpdate
+    "goal_update",
+    "Change a whole goal.",
+    writes=True,
+    rare=True,
+    ask_first=_ask_before_ending,
+    basic_arguments=BasicUpdate,
 )
 async def _update(ctx: ActionContext, arguments: UpdateArguments) -> Outcome:
     goal = await find_goal(ctx.db, ctx.caller, arguments.goal)

@@ -64,6 +64,7 @@ _CALLS: dict[Kind, tuple[str, dict[str, str]]] = {
     Kind.DROP_SUBJECT: ("attention_change", {"action": "ignore", "text": "{what}"}),
     Kind.BRIEF_SET: ("settings_change", {"name": "brief", "value": "{when}"}),
     Kind.BRIEF_STOP: ("settings_change", {"name": "brief", "value": "off"}),
+    Kind.TASK_ADD: ("task_add", {"instruction": "{what}", "when": "{when}", "only_if": "{new}"}),
     Kind.UNDO: ("undo", {}),
     Kind.HELP: ("help", {"topic": "{what}"}),
 }

@@ -62,7 +62,7 @@ class ChangeArguments(Schema):
     all: bool = Field(False, description="Clear open items as well as ticked ones")
 
 
-@TOOLS.add("list_add", "Add items to a list, or to-dos that have no time.", writes=True, on_request=True)
+@TOOLS.add("list_add", "Add items to a list, or to-dos that have no time.", writes=True)
 async def _add(ctx: ActionContext, arguments: AddArguments) -> Result[Any]:
     return await list_actions.add_if_new(ctx, arguments.items, arguments.list)
 

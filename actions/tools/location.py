@@ -30,10 +30,10 @@ async def _start(ctx: ActionContext, arguments: geo_arguments.WatchArguments) ->
     length = timedelta(minutes=arguments.minutes) if arguments.minutes else ctx.require_geo().trips.max_watch
     result = await trips.watch_trip(ctx, Trip(destination, length, arguments.mode, arrive_by))
     capped = f" The limit is {routing.minutes(result.value.watch_for)}." if result.value.watch_for < length else ""
-    return outcome_of(result, result.text + capped)
+    return replace(outcome_of(result, result.text + capped), with_reply=True)
 
 
-@TOOLS.add("geo_track_stop", "Stop watching.", writes=True, located=True, rare=True)
+@TOOLS.add("geo_track_stop", "Stop watching the trip.", writes=True, located=True, on_request=True, guarded=True)
 async def _stop(ctx: ActionContext, arguments: Nothing) -> Result[Any]:
     """Stop the trip that is being watched, or if there is none, those that wait."""
     if not (listed := await trips.list_trips(ctx)).value:
@@ -41,7 +41,7 @@ async def _stop(ctx: ActionContext, arguments: Nothing) -> Result[Any]:
     return await trips.stop_trips(ctx, [trip.id for trip in listed.value if trip.watched_from] or None)
 
 
-@TOOLS.add("geo_whereami", "The user's last position.", located=True, rare=True)
+@TOOLS.add("geo_whereami", "The user's last position.", located=True, on_request=True)
 async def _whereami(ctx: ActionContext, arguments: Nothing) -> Outcome:
     last = (result := await maps.last_position(ctx)).value
     return Outcome(result.text, needs_position=not (last and (last.fresh or last.sharing)))
@@ -52,7 +52,8 @@ async def _whereami(ctx: ActionContext, arguments: Nothing) -> Outcome:
     "Check in, say where the user was `when`, or forget all locations.",
     writes=True,
     located=True,
-    rare=True,
+    on_request=True,
+    guarded=True,
 )
 async def _visit_log(ctx: ActionContext, arguments: geo_arguments.VisitLogArguments) -> Result[Any] | Outcome:
     if arguments.action == "checkin":
@@ -73,9 +74,10 @@ async def _visit_log(ctx: ActionContext, arguments: geo_arguments.VisitLogArgume
 @TOOLS.add(
     "trip_plan", "Brief a trip in one message, and watch it.", writes=True, outside=True, located=True, on_request=True
 )
-async def _plan(ctx: ActionContext, arguments: geo_arguments.TripArguments) -> Result[Any]:
+async def _plan(ctx: ActionContext, arguments: geo_arguments.TripArguments) -> Outcome:
     arrive_by = arrival_time(arguments.arrive_by, ctx.caller) if arguments.arrive_by else None
-    return await trips.plan_trip(ctx, arguments.destination, arguments.mode, arrive_by)
+    result = await trips.plan_trip(ctx, arguments.destination, arguments.mode, arrive_by)
+    return replace(outcome_of(result), with_reply=True)
 
 
 TOOLS.add_action(trips.list_trips, "List the trips that are watched or waiting.", located=True, on_request=True)

@@ -41,7 +41,7 @@ async def _traffic(ctx: ActionContext, arguments: geo_arguments.EndsArguments) -
     return Outcome(result.text, credits=(TRAFFIC_CREDIT,) if result.value else ())
 
 
-@TOOLS.add("geo_nearby", "Places nearby. tags: OSM, like amenity=cafe.", located=True, outside=True)
+@TOOLS.add("geo_nearby", "Places nearby. tags: OSM, like amenity=cafe.", located=True, outside=True, rare=True)
 async def _nearby(ctx: ActionContext, arguments: geo_arguments.NearbyArguments) -> Outcome:
     result = await maps.find_nearby(ctx, arguments.query or "", arguments.place, arguments.tags, arguments.radius_m)
     around = result.value

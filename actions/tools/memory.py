@@ -57,7 +57,7 @@ async def _search(ctx: ActionContext, arguments: QueryArguments) -> Result[list[
     return await memory.recall(ctx, arguments.query)
 
 
-@TOOLS.add("memory_forget", "Forget something that the user told you.", writes=True)
+@TOOLS.add("memory_forget", "Forget something that the user told you.", writes=True, rare=True)
 async def _forget(ctx: ActionContext, arguments: QueryArguments) -> Outcome:
     """Offer the matches on buttons, since forgetting can't be undone."""
     if not (found := (await memory.find_memories(ctx, arguments.query)).value):

@@ -41,9 +41,7 @@ class Chat:
         body: Json = {"messages": [self._encode_message(entry) for entry in request.entries]}
         if request.tools:
             body["tools"] = [{"type": "function", "function": function_spec(tool)} for tool in request.tools]
-        if request.max_tokens:
-            name = "max_completion_tokens" if Quirk.COMPLETION_TOKENS in self._quirks else "max_tokens"
-            body[name] = request.max_tokens
+        body["max_completion_tokens" if Quirk.COMPLETION_TOKENS in self._quirks else "max_tokens"] = request.max_tokens
         if request.schema and Quirk.NO_SCHEMA not in self._quirks:
             wanted = {"name": "answer", "schema": dict(request.schema)}
             body["response_format"] = {"type": "json_schema", "json_schema": wanted}

@@ -70,8 +70,6 @@ class Client:
         entries = tuple(replace(entry, wire=(entry.wire or {}).get(source)) for entry in request.entries)
         if Quirk.OLLAMA in quirks:
             entries = (*entries[:1], *request.examples, *entries[1:])
-            if request.examples:
-                request = replace(request, tools=tuple(tool for tool in request.tools if not tool.rare))
         shown = ""
 
         def take(event: Json) -> None:

@@ -30,8 +30,7 @@ class Responses:
         if request.tools:
             # Strict is the default here, and would make every optional argument required.
             body["tools"] = [{"type": "function", **function_spec(tool), "strict": False} for tool in request.tools]
-        if request.max_tokens:
-            body["max_output_tokens"] = max(request.max_tokens, _MIN_OUTPUT_TOKENS)
+        body["max_output_tokens"] = max(request.max_tokens, _MIN_OUTPUT_TOKENS)
         if request.schema and Quirk.NO_SCHEMA not in self._quirks:
             wanted = {"type": "json_schema", "name": "answer", "schema": dict(request.schema), "strict": False}
             body["text"] = {"format": wanted}

@@ -1,28 +1,24 @@
 """Finds the memories relevant to a message, by words, linked entities, recency, time range and embeddings."""
 
-import asyncio
-import logging
-import math
-import operator
 from collections import Counter
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import pairwise
 
+from agent.memory.similar import similar
 from agent.prompt import estimate_tokens
 from core import formatting
 from core.message import clip
-from core.model import Embedder, ModelError
+from core.model import Embedder
 from core.user import Caller
 from language.keywords import entity_name, keywords, word_overlap
+from language.mentions.matching import related_to
 from storage import goals, history, memories
 from storage.database import Database
 from storage.goals import Goal
 from storage.history import HistoryLine
 from storage.memories import Memory
-
-log = logging.getLogger(__name__)
 
 Period = tuple[datetime, datetime]
 Recallable = Memory | HistoryLine | Goal | str  # A string is a visit.
@@ -31,8 +27,7 @@ Ranking = tuple[float, Sequence[Recallable]]  # A weight, and results with the b
 Visits = Callable[[Caller, Period | None, Sequence[str]], Awaitable[list[str]]]
 
 _PER_RANKING = 8
-_EMBEDDED_AT_ONCE = 64
-_EMBEDDING_SECONDS = 5
+_DEEP, _WITH_NEIGHBOURS, _EXPANDED = 50, 8, 4
 
 
 @dataclass(frozen=True)
@@ -50,13 +45,15 @@ class Recall:
         before_id: int | None = None,
         *,
         fill: bool = True,
+        deep: bool = False,
     ) -> tuple[list[str], bool]:
         """Return lines for a prompt, most relevant first, and whether any of them is a visit.
 
-        History from `before_id` on is left out, since the prompt has it already.
+        History from `before_id` on is left out, since the prompt has it already. A `deep` search is one that was asked
+        for: it reads much more of the history, and the lines beside the best matches.
         """
         scores = Counter[Recallable]()
-        for weight, ranking in await self._rankings(caller.user_id, text, period):
+        for weight, ranking in await self._rankings(caller.user_id, text, period, deep=deep):
             for rank, item in enumerate(ranking):
                 if not (isinstance(item, HistoryLine) and before_id is not None and item.id >= before_id):
                     scores[item] += round(1000 * weight / (rank + 4))  # Reciprocal rank fusion.
@@ -76,13 +73,23 @@ class Recall:
                 located |= isinstance(item, str)
         return lines, located
 
-    async def _rankings(self, user_id: int, text: str, period: Period | None) -> list[Ranking]:
+    async def _rankings(self, user_id: int, text: str, period: Period | None, *, deep: bool) -> list[Ranking]:
         """Return a ranking from each search method that applies."""
         db, words = self.db, keywords(text)
         meant = [goal for goal in await goals.active(db, user_id) if _is_about(text, goal)]
         rankings: list[Ranking] = [(1.5, meant)]
-        if words:
-            rankings.append((0.6, await history.matching(db, user_id, words, _PER_RANKING)))
+        limit = _DEEP if deep else _PER_RANKING
+        said = await history.matching(db, user_id, words, limit) if words else []
+        notes, lines = await similar(db, self.embedder, user_id, text, limit, deep=deep) if self.embedder else ([], [])
+        rankings += [(1 if deep else 0.6, said), (1, notes), (1, lines)]
+        for best in (said, lines) if deep else ():  # An answer often lacks the words of the question before it.
+            rankings.append(
+                (0.35, [each for line in best[:_WITH_NEIGHBOURS] for each in await history.beside(db, user_id, line)])
+            )
+        if deep and words:  # Other messages about the same matter may share only the words of the best ones.
+            near = keywords(" ".join(line.text for line in said[:_EXPANDED] if line.role == "user"), 60)
+            for terms in (related_to(words), near):
+                rankings.append((0.3, await history.matching(db, user_id, terms, limit)))
         if period:
             rankings.append((2, await history.said_between(db, user_id, *period, 3 * _PER_RANKING)))
         if not await memories.newest(db, user_id, 1):
@@ -91,36 +98,12 @@ class Recall:
         names = [*words, *map(" ".join, pairwise(words)), *(entity_name(goal.title) for goal in meant)]
         linked = await memories.linked(db, user_id, names, [each.id for each in matched[:3]], _PER_RANKING)
         dated = await memories.between(db, user_id, *period, _PER_RANKING) if period else []
-        return [*rankings, (1, matched), (0.7, linked), (2, dated), (1, await self._similar(user_id, text))]
-
-    async def _similar(self, user_id: int, text: str) -> list[Memory]:
-        """Return the memories nearest to the text by embedding, after embedding some that have no vector yet."""
-        if self.embedder is None:
-            return []
-        db, name = self.db, self.embedder.name
-        new = await memories.without_vector(db, user_id, name, _EMBEDDED_AT_ONCE)
-        try:
-            async with asyncio.timeout(_EMBEDDING_SECONDS):
-                query, *vectors = await self.embedder.embed([clip(text, 1000), *(each.text for each in new)])
-        except (ModelError, TimeoutError) as error:
-            log.info("Recall went without embeddings: %s", str(error) or "they took too long")
-            return []
-        async with db.transaction():
-            for memory, vector in zip(new, vectors, strict=True):
-                length = math.hypot(*vector) or 1
-                await memories.set_vector(db, memory.id, name, [value / length for value in vector])
-        nearest = await asyncio.to_thread(_nearest, query, await memories.vectors(db, user_id, name))
-        return await memories.by_ids(db, user_id, nearest)
+        return [*rankings, (1, matched), (0.7, linked), (2, dated)]
 
 
 def _is_about(text: str, goal: Goal) -> bool:
     step = goal.next_step.title if goal.next_step and goal.planned_by != "general" else ""
     return word_overlap(f"goal {goal.title} {step}", text) > 0
-
-
-def _nearest(query: Sequence[float], vectors: Mapping[int, Sequence[float]]) -> list[int]:
-    likeness = {key: sum(map(operator.mul, query, vector)) for key, vector in vectors.items()}
-    return [key for key in sorted(likeness, key=lambda key: -likeness[key])[:_PER_RANKING] if likeness[key] > 0]
 
 
 def _line(item: Recallable, caller: Caller) -> str:

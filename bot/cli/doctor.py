@@ -9,6 +9,7 @@ from telegram.error import InvalidToken, TelegramError
 
 from agent.anchor import bare_anchor
 from bot.channels.telegram.api import REFUSED_TOKEN, connect
+from bot.cli.model_check import check_model
 from bot.settings import Settings
 from bot.wiring.maps import build_backends
 from bot.wiring.models import build_embedder, build_fallback, build_main
@@ -16,7 +17,6 @@ from bot.wiring.web import build_grounding, build_search
 from core.clock import SystemClock
 from core.errors import BetimesError, OperatorError, Refusal
 from core.http import Http
-from core.model import Model, ModelRequest, PromptMessage, ToolSpec
 from core.place import Point
 from core.user import Preferences, User
 from geo.maps.client import Backends
@@ -24,10 +24,6 @@ from geo.maps.tags import tag_filters
 from geo.maps.types import NoRoute
 from storage.database import open_database
 
-_PING_ARGUMENTS = {"type": "object", "properties": {"word": {"type": "string"}}, "required": ["word"]}
-_PING = ToolSpec("ping", "Check the connection.", _PING_ARGUMENTS)
-_SYSTEM = "You are being tested. Use the tool that you are asked to use."
-_ASK = 'Call the ping tool with the word "hello".'
 _LANDMARKS = Point(60.1710, 24.9415), Point(60.1695, 24.9522)
 _QUESTION = "What is the capital of France?"
 
@@ -127,27 +123,16 @@ class _Checks:
     async def _model(self) -> str:
         if not (model := build_main(self._settings, self._http)):
             raise Off("None is set. `betimes setup` adds one.")
-        return await self._try_tools(model, model.endpoint.model, "BETIMES_LLM_MODEL")
+        return await check_model(self._settings, self._http, model, model.endpoint.model, "BETIMES_LLM_MODEL")
 
     async def _fallback(self) -> str:
         if not (model := build_fallback(self._settings, self._http)):
             raise Off("None is set (BETIMES_FALLBACK_MODEL).")
-        return await self._try_tools(model, model.endpoint.model, "BETIMES_FALLBACK_MODEL")
-
-    async def _try_tools(self, model: Model, name: str, setting: str) -> str:
-        entries = (PromptMessage("system", _SYSTEM), PromptMessage("user", f"{self._anchor}\n\n{_ASK}"))
-        # Streamed, as a conversation is, and with room for a model that thinks first.
-        answer = await model.complete(ModelRequest(entries, (_PING,), max_tokens=1024), lambda text: None)
-        if not any(call.name == _PING.name for call in answer.entry.calls):
-            raise OperatorError(
-                f"{name} answers, but did not use a tool when asked to. "
-                f"Set {setting} to a model that can use tools (llama.cpp needs --jinja)."
-            )
-        return f"{name} answers and uses tools."
+        return await check_model(self._settings, self._http, model, model.endpoint.model, "BETIMES_FALLBACK_MODEL")
 
     async def _embeddings(self) -> str:
         if not (embedder := build_embedder(self._settings, self._http)):
-            raise Off("No model is set (BETIMES_EMBEDDING_MODEL).")
+            raise Off("Install the `embeddings` extra, or set BETIMES_EMBEDDING_MODEL.")
         (vector,) = await embedder.embed(["hello"])
         return f"{embedder.name} gives {len(vector)} dimensions."
 

@@ -18,6 +18,7 @@ from bot.wiring.components import Components
 from core.clock import Clock
 from core.user import Origin
 from geo import visit_log
+from proactive import standing_tasks
 from proactive.reflection import reflect
 from storage import conversations, reminders, research, scheduled_jobs, tick_schedule, users
 from storage.database import Database
@@ -108,6 +109,7 @@ def _runners(components: Components) -> dict[scheduled_jobs.JobKind, Runner]:
         "brief": partial(brief.send_daily, services),
         "household": partial(sent_reminders.drop_expired, services),
         "tasks": components.tasks.run,
+        "standing": partial(standing_tasks.run_due, components.tasks),
         "calendars": services.feeds.refresh,
         "commitments": partial(commitment_notices.send_due, db, services.notify),
         "departures": LeaveAlerts(db, geo, services.feeds, services.notify).run,

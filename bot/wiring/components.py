@@ -21,6 +21,7 @@ from bot.wiring.web import build_grounding, build_search, build_web_tools
 from core.clock import Clock
 from core.fetch import Fetcher
 from core.http import Http
+from core.model import Model
 from geo import visit_log
 from proactive import explain
 from proactive.notify import notify
@@ -40,9 +41,11 @@ class Components:
     assistant: Assistant | None  # None where no model is set up.
 
 
-def build_components(settings: Settings, db: Database, http: Http, clock: Clock) -> Components:
+def build_components(
+    settings: Settings, db: Database, http: Http, clock: Clock, model: Model | None = None
+) -> Components:
     meter = Meter(db, Budget(settings.llm_daily_calls, settings.llm_daily_tokens))
-    model = build_model(settings, http)
+    model = model or build_model(settings, http)
     gateway = planning = Gateway(db, model, meter, settings.context_tokens) if model else None
     if settings.planner_model and (
         other := build_model(settings.model_copy(update={"llm_model": settings.planner_model}), http)

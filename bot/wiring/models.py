@@ -3,6 +3,7 @@
 from pydantic import SecretStr
 
 from agent import speech
+from agent.llm import local_embeddings
 from agent.llm.client import Client
 from agent.llm.embeddings import Embeddings
 from agent.llm.endpoint import Endpoint
@@ -29,6 +30,8 @@ def build_fallback(settings: Settings, http: Http) -> Client | None:
 
 
 def build_embedder(settings: Settings, http: Http) -> Embedder | None:
+    if settings.embedding_model is None and local_embeddings.is_installed():
+        return local_embeddings.LocalEmbeddings(settings.data_dir / "models")
     url, key = settings.embedding_url, settings.embedding_key
     endpoint = _endpoint(settings, http, "EMBEDDING", settings.embedding_model, url, key)
     return Embeddings(endpoint) if endpoint else None

@@ -60,6 +60,7 @@ _LABELS: dict[Kind, str] = {
     Kind.DROP_SUBJECT: "Leave that subject alone",
     Kind.BRIEF_SET: "Send a daily brief",
     Kind.BRIEF_STOP: "Stop the daily brief",
+    Kind.TASK_ADD: "Make it a standing task",
     Kind.UNDO: "Undo the last change",
     Kind.HELP: "Show what you can do",
     Kind.DATA_EXPORT: "Export my data",

@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable
 
 from actions.undo import undo
-from handlers import commands
+from handlers import commands, standing_tasks
 from handlers.intents import additions, lookups, places
 from handlers.nudges import mute
 from handlers.turn import Turn
@@ -70,6 +70,7 @@ HANDLERS: dict[Kind, Callable[[Turn, Intent], Awaitable[None]]] = {
     Kind.DROP_SUBJECT: mute.drop_subject,
     Kind.BRIEF_SET: mute.set_brief,
     Kind.BRIEF_STOP: mute.set_brief,
+    Kind.TASK_ADD: standing_tasks.add_from_intent,
     Kind.UNDO: _undo,
     Kind.HELP: _help,
     Kind.DATA_EXPORT: _export,

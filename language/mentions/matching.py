@@ -1,7 +1,7 @@
 """Weighs which stored thing a remark is news of, also where it uses other words than the title does."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import cache, lru_cache
@@ -168,6 +168,17 @@ def _initials(title: str) -> str:
     return "".join(word[0] for word in keywords(title.partition("(")[0])).upper()
 
 
+def related_to(words: Iterable[str]) -> list[str]:
+    """Return other words for the matters that these words name."""
+    numbers = {number for stem in terms(" ".join(words)) for number in _topics(stem)}
+    return [word for number in sorted(numbers) for word in _lines()[number].split()][:200]
+
+
+@cache
+def _lines() -> list[str]:
+    return (ENGLISH / "related_words.txt").read_text("utf-8").splitlines()
+
+
 def _topics(stem: str) -> frozenset[int]:
     return _related().get(stem, frozenset())
 
@@ -176,7 +187,7 @@ def _topics(stem: str) -> frozenset[int]:
 def _related() -> dict[str, frozenset[int]]:
     """Return for each stem the lines of `related_words.txt` that have it. A line is the words for one matter."""
     lines: dict[str, set[int]] = {}
-    for number, line in enumerate((ENGLISH / "related_words.txt").read_text("utf-8").splitlines()):
+    for number, line in enumerate(_lines()):
         for stem in terms(line):
             lines.setdefault(stem, set()).add(number)
     return {stem: frozenset(numbers) for stem, numbers in lines.items()}

@@ -72,7 +72,8 @@ def remark_in(text: str, intents: Sequence[Intent], state: ChatState) -> str:
     intent = intents[0]
     if intent.kind == IntentKind.CRISIS or (intent.kind in SOCIAL and len(text.split()) <= _SHORT):
         return ""
-    unplaced = intent.doubt == "kind" or (intent.kind in CHANGES_THING and intent.doubt == "which")
+    ordered = intent.kind in CHANGES_THING and bool(intent.things) and _is_an_order(intent)
+    unplaced = intent.doubt == "kind" or (intent.kind in CHANGES_THING and intent.doubt == "which" and not ordered)
     if intent.kind in NO_REQUEST or unplaced or (not intent.unmistakable and continuation(intent.text, state)):
         return intent.text
     return intent.text if _is_told_in_passing(intent, state) else ""
@@ -90,9 +91,11 @@ def _is_plainly_asked(intent: Intent) -> bool:
 def _is_told_in_passing(intent: Intent, state: ChatState) -> bool:
     """Whether what looks like a note to self is a piece of news: "my MOT is on Friday", "insurance due 25th"."""
     if intent.kind == IntentKind.MOVE and intent.things:  # "The valuer can't make tomorrow. Now Monday at 1."
-        first, role = tag(intent.text, intent.kind)[0]
-        is_an_order = role == BEFORE and first.key in model().frames[intent.kind] - SENTENCE_OPENERS
-        return not is_an_order and updates.chance(intent.text) >= AS_A_PART and intent.things[0].kind == "commitment"
+        return (
+            not _is_an_order(intent)
+            and updates.chance(intent.text) >= AS_A_PART
+            and intent.things[0].kind == "commitment"
+        )
     if intent.kind in ONLY_READS:  # "Saturday's walk is off, rain is forecast" asks nothing.
         return (
             not is_question(intent.text)
@@ -118,6 +121,12 @@ def _is_told_in_passing(intent: Intent, state: ChatState) -> bool:
         or wordy
         or (found.kind in _NEVER_A_NOTE and not found.when.clock and not _starts_with_its_title(found))
     )
+
+
+def _is_an_order(intent: Intent) -> bool:
+    """Whether a request opens with its verb, as "cancel the dentist" does."""
+    first, role = tag(intent.text, intent.kind)[0]
+    return role == BEFORE and first.key in model().frames[intent.kind] - SENTENCE_OPENERS
 
 
 def _starts_with_its_title(found: Mention) -> bool:

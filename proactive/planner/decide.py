@@ -144,8 +144,13 @@ def _prompt(
         if isinstance(each, Candidate)
     ]
     message = "\n".join(["Candidates:", *(candidates or ["none"])])
+    return Prompt(instructions(actions), message, recalled="\n".join(background))
+
+
+def instructions(actions: tuple[PlannerAction, ...]) -> str:
+    """Return the Planner's system prompt, which offers these actions."""
     choices = "; ".join(f'"{action}" ({_MEANINGS[action]})' for action in actions)
-    return Prompt(prompt_text("planner").replace("$actions", choices), message, recalled="\n".join(background))
+    return prompt_text("planner").replace("$actions", choices)
 
 
 def _validated(answer: PlannerAnswer, context: PlannerContext, evidence: dict[str, Candidate | Fact]) -> Decision:

@@ -54,6 +54,7 @@ async def _live(folder):
             await world.wait(days=7 if _ < 2 else 0, minutes=10)
         await ada.tap("confirm")
         await ada.say("/go museum by 6pm")
+        await world.call_tool("task_add", {"instruction": "the weather", "when": "every day at 7am"})
         await world.db.run("VACUUM")
         await world.stop()
 

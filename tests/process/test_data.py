@@ -79,6 +79,7 @@ def test_the_demo_plays_whatever_is_configured(betimes, api):
     demo = betimes.spawn("demo", llm_url=api.url, llm_model="absent", no_geo=1)
     assert demo.finish() == 0
     assert all(
-        part in demo.stdout for part in ("⏰ water the plants", "Urgent", "Well done", "eggs", "📌 10:15 dentist")
+        part in demo.stdout
+        for part in ("⏰ water the plants", "is due tomorrow", "Well done", "eggs", "📌 10:15 dentist")
     )
     assert (demo.stderr, api.calls, (betimes.folder / "data").exists()) == ("", [], False)

@@ -82,14 +82,32 @@ def test_ollama_host_is_read_as_ollama_reads_it(host, url):
     assert ollama_url(host) == url
 
 
+def capable(body, says_yes=False):
+    last = body["messages"][-1]
+    if "response_format" in body:
+        action = "skip" if "over with" in last["content"] and not says_yes else "nudge"
+        return json.dumps({"evidence": ["c1"], "reason": "So it seems.", "action": action})
+    assert "repair shop" in json.dumps(body)
+    return "Done." if last["role"] == "tool" else Call("reminder_set", {"task": "bicycle", "when": "tomorrow at 4pm"})
+
+
+def test_doctor_says_when_a_model_is_too_weak_to_plan_with(betimes, model):
+    model.default = lambda body: capable(body, says_yes=True)
+    doctor = betimes.spawn("doctor", llm_url=model.url, llm_model="main", no_geo=1)
+    doctor.finish()
+    assert "not good enough to plan with" in doctor.stdout
+    assert model.rejections == []
+
+
 def test_doctor_passes_a_sound_installation(api, betimes, model, searxng, geo_api):
-    model.default = Call("ping", {"word": "hello"})
+    model.default = capable
     betimes.settings |= geo_api.traffic_settings
     doctor = betimes.spawn(
         "doctor", llm_url=model.url, llm_model="main", fallback_model="spare", embedding_model="e", searxng_url=searxng
     )
     assert doctor.finish() == 0
     assert [line.split()[0] for line in doctor.stdout.splitlines()] == ["ok"] * 6 + ["off"] + ["ok"] * 5
+    assert doctor.stdout.count("and is good enough to plan with") == 2
     assert len(api.calls) == len(api.calls_to("getMe")) == 1
     assert all("REALITY ANCHOR" in json.dumps(body) for body in model.requests)
 

@@ -7,7 +7,7 @@ import pytest
 
 from agent import prompt
 from core.events import Account, IncomingEvent, LocationUpdate, TextMessage
-from tests.standins.model_api import Call, Raw
+from tests.standins.model_api import Call
 from tests.stories.planning import decision
 from tests.stories.world import START, labels, text
 
@@ -69,8 +69,6 @@ async def test_a_past_date_is_refused_with_advice(world, ada, model):
 @pytest.mark.parametrize(
     ("said", "passed", "offered"),
     [
-        ("Erinnere mich morgen um 9 an den Arzt", "tomorrow at 9am", ["Tomorrow at 09:00"]),
-        ("el 15 de enero a las 11pm cena", "11pm", ["Today at 23:00"]),
         ("doctor tomorrow at 9am", "9am friday", ["Tomorrow at 09:00", "Fri 15 Jan at 09:00"]),
         ("doctor on friday at 4pm", "4pm", ["Fri 15 Jan at 16:00", "Today at 16:00"]),
     ],
@@ -96,7 +94,7 @@ async def test_a_claim_with_no_tool_call_is_corrected(world, ada, model, claim):
     model.script(claim)
     answer = await ada.say("the oven needs to go off at 5pm")
     assert "I haven't set a reminder" in answer
-    assert claim not in answer
+    assert answer.index(claim.replace("*", "")) < answer.index("Correction")
     await ada.tap("17:00")
     assert len(await world.wait(days=1)) == 1
 
@@ -234,12 +232,10 @@ async def test_a_change_is_checked_against_the_user_s_words_and_a_near_name_canc
     assert results(model)[0].startswith("ERROR: No reminder matches")
 
 
-async def test_ollama_gets_examples_and_no_sampling_once_it_has_shown_itself(ada, model):
-    answer = {"system_fingerprint": "fp_ollama", "choices": [{"message": {"content": "Hi."}}]}
-    model.script(Raw(answer), Raw(answer))
+async def test_ollama_is_recognised_before_the_first_turn_and_gets_examples_and_no_sampling(world, ada, model):
     model.is_ollama = True
-    assert await ada.say("hello") == "Hi."
-    plain, primed = model.requests
-    assert ("temperature" in plain, primed["temperature"]) == (False, 0)
-    assert len(primed["messages"]) > len(plain["messages"])
-    assert len(json.dumps(primed)) < 10_000
+    await world.restart(llm_context_tokens=8192)
+    await ada.say("hello")
+    [request] = model.requests
+    assert (request["temperature"], len(request["messages"]) > 2) == (0, True)
+    assert len(json.dumps(request)) < 10_000

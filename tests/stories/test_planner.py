@@ -10,11 +10,17 @@ GOAL = "/goal add Paint the door by 2027-01-20\nBuy paint\nPaint"
 
 
 @pytest.mark.parametrize(
-    "answer",
-    [decision("skip"), "Sure, I would love to!", '{"action": "shout"}', decision(evidence=["c9"], message="Hi")],
+    "answer", ["Sure, I would love to!", '{"action": "shout"}', decision(evidence=["c9"], message="Hi")]
 )
-async def test_a_skip_or_rubbish_sends_nothing_and_is_not_asked_again(world, ada, model, answer):
+async def test_a_garbled_answer_is_as_if_the_model_were_down(world, ada, model, answer):
     play(model, planner=answer)
+    await ada.say(GOAL)
+    [nudge] = await world.wait(days=2)
+    assert "Buy paint" in text(nudge)
+
+
+async def test_a_skip_sends_nothing_and_is_not_asked_again(world, ada, model):
+    play(model, planner=decision("skip"))
     await ada.say(GOAL)
     assert await world.wait(days=2) == []
     assert len(calls(model, "planner")) == 1

@@ -1,3 +1,3 @@
-from tests.stories.examples import agenda, commitments, habits, household, lists, plain_words, reminders
+from tests.stories.examples import agenda, commitments, habits, household, lists, plain_words, reminders, standing_tasks
 
-FEATURES = (household, lists, commitments, habits, reminders, agenda, plain_words)
+FEATURES = (household, lists, commitments, habits, reminders, agenda, plain_words, standing_tasks)
