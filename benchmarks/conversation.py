@@ -135,7 +135,7 @@ async def main(folder, maps, search):
     maps.now = world.clock.now
     town.build(maps)
     await world.start()
-    await world.person(1).at(town.HOME, "pin")
+    await world.person(1).at(town.HOME, "start")
     for words in DIARY:
         await world.person(1).say(words)
     await world.db.run("DELETE FROM history")
