@@ -21,8 +21,8 @@ test-real-speech: $(VENV)/.installed-dev
 	@$(INSTALL) --editable '.[voice]'
 	tests/real/with-whisper $(BIN)/pytest tests/real/test_speech.py
 
-test-real-model: $(VENV)/.installed
-	BETIMES_LLM_TIMEOUT_SECONDS=600 tests/real/with-model $(BIN)/python -m benchmarks.conversation
+test-real-model: $(VENV)/.installed-dev
+	BETIMES_LLM_TIMEOUT_SECONDS=600 tests/real/with-model $(BIN)/python -m benchmarks.conversation held-out
 
 bench: bench-nudges
 	$(BIN)/python -m benchmarks.speed
