@@ -12,7 +12,7 @@ from agenda.goals import messages
 from agenda.reminders.service import advanced
 from core import formatting
 from core.errors import Refusal
-from core.message import Message, Text, button, clip, compose, joined, say
+from core.message import Message, Text, bold, button, clip, compose, joined, say
 from core.notification import Notification
 from core.user import Caller
 from geo import forecasts
@@ -50,7 +50,7 @@ async def _compose_brief(db: Database, caller: Caller, weather: Text | None) -> 
         day_heading(day, caller),
         weather,
         late.text if late else None,
-        joined("\n", lines) if lines else None,
+        joined("\n", [bold("Today"), *lines] if late else lines) if lines else None,
         "\n".join(f"🔁 {each}" for each in habits),
         f"☑️ You have {formatting.count(to_do, 'to-do')}: /todo" if to_do else None,
         *(compose(messages.heading(goal, caller), "\n", messages.progress_and_next(goal, caller)) for goal in top),

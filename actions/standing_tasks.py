@@ -37,7 +37,7 @@ async def add_task(ctx: ActionContext, instruction: str, when_words: str, only_i
     watch = read_watch(instruction, only_if, caller, caller.now) if ctx.services.geo else None
     if watch is None and not ctx.services.has_model:
         raise Refusal(NEEDS_MODEL)
-    schedule = _schedule(when_words or (_USUAL_CHECK if only_if else ""), caller)
+    schedule = read_schedule(when_words or (_USUAL_CHECK if only_if else ""), caller)
     due_at = schedule.first if when_words else caller.now
     task = StandingTask(instruction, only_if, watch is None, caller.now, due_at, schedule.repeat, caller.now)
     if watch and watch.ends_at and task.repeat:
@@ -64,6 +64,18 @@ async def set_task_status(ctx: ActionContext, task_id: int, status: Status) -> R
     return Result(task, say(f"{_HEADINGS[status]}: {describe(task, ctx.caller)}"), undo_id, _subject(task))
 
 
+@action(writes=True, tool="task_change")
+async def move_task(ctx: ActionContext, task_id: int, schedule: Schedule) -> Result[StandingTask]:
+    if (before := await standing_tasks.get(ctx.db, ctx.user_id, task_id)) is None or before.status == "ended":
+        raise Gone("That task has ended.")
+    task = replace(before, due_at=schedule.first, repeat=schedule.repeat, touched_at=ctx.caller.now)
+    await _require_room(ctx, task)
+    await standing_tasks.save(ctx.db, ctx.user_id, task)
+    earlier = Schedule(before.due_at, before.repeat)
+    undo_id = await undone_by(ctx, "settings", f"task {task.id}", move_task, task.id, earlier)
+    return Result(task, say(f"Moved: {describe(task, ctx.caller)}"), undo_id, _subject(task))
+
+
 @action(tool="task_list")
 async def list_tasks(ctx: ActionContext) -> Result[list[StandingTask]]:
     if not (found := await standing_tasks.current(ctx.db, ctx.user_id)):
@@ -88,11 +100,12 @@ def title(task: StandingTask) -> str:
 def describe(task: StandingTask, caller: Caller) -> str:
     timing = when.describe(task.repeat, caller) if task.repeat else formatting.brief_moment(task.due_at, caller)
     if task.only_if:
-        return f"I'll check {timing}, and tell you when this becomes true: “{clip(task.only_if, 200)}”."
+        about = f"“{clip(task.instruction, 200)}”, " if task.instruction else "A check "
+        return f"{about}{timing}, with a message only when this becomes true: “{clip(task.only_if, 200)}”."
     return f"“{clip(task.instruction, 200)}”, {timing}."
 
 
-def _schedule(words: str, caller: Caller) -> Schedule:
+def read_schedule(words: str, caller: Caller) -> Schedule:
     reading = when.read_time(words, caller)
     if reading.schedule is None:
         problem = reading.ask.problem if reading.ask else ""

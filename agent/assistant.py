@@ -13,7 +13,7 @@ from agent.toolbox import Toolbox
 from agent.web.urls import urls_in
 from core.events import TextMessage
 from core.message import Text, clip, compose
-from core.model import Picture
+from core.model import Picture, ToolCall
 from core.tool import AnyTool, Source
 from core.user import Caller, Scene
 from storage import conversations, seen_urls
@@ -42,18 +42,24 @@ class Assistant:
         channel: str,
         show: Callable[[str], None],
         picture: Picture | None = None,
+        guesses: Sequence[ToolCall] = (),
     ) -> TurnResult:
-        """Run one turn of the model, passing the reply so far to `show`. Call it outside any transaction."""
+        """Run one turn of the model, passing the reply so far to `show`. Call it outside any transaction.
+
+        `guesses` are the calls that the reader would make. A small model is shown them, and does far better for it.
+        """
+        small = self.gateway.context_tokens <= SMALL_CONTEXT
+        guesses = [each for each in guesses if small and self.toolbox.get(each.name)]
         recent = await stored_history.latest(self.db, caller.user_id, history.SHOWN)
         caller = replace(caller, scene=await self._scene(caller, said, recent))
         recalled, located = await self._memory_section(caller, said.text, period, recent)
-        sections = ["persona", "trips"] if self.toolbox.get("geo_route") else ["persona"]
+        sections = ["persona", "trips"] if self.toolbox.get("geo_route") and not small else ["persona"]
         prompt = Prompt(
             "\n".join(map(prompt_text, sections)),
             _user_message(said),
             examples=examples(),
             history=history.as_prompt(recent, caller),
-            recalled=recalled,
+            recalled="\n".join(filter(None, [recalled, _hint(guesses)])),
             picture=picture,
         )
         from_outside = said.forwarded or picture is not None or said.quote is not None
@@ -61,7 +67,7 @@ class Assistant:
         mcp_tools = await self.mcp_tools(caller) if self.mcp_tools else ()
         toolbox = Toolbox(self.db, [*self.toolbox, *mcp_tools]) if mcp_tools else self.toolbox
         loop = ToolLoop(self.db, self.gateway, toolbox, caller, inbox_id, channel, untrusted=untrusted)
-        result = await loop.run(prompt, show, self.turn_seconds)
+        result = await loop.run(prompt, show, self.turn_seconds, [each.name for each in guesses])
         result.located |= located
         return result
 
@@ -70,7 +76,9 @@ class Assistant:
         quoted = said.quote.text if said.quote else ""
         given = "\n".join([said.text, quoted, *(line.text for line in recent if line.role == "user")])
         known = urls_in(given) | await seen_urls.for_user(self.db, caller.user_id)
-        return Scene(said.text, "\n".join([*(line.text for line in recent[-4:]), quoted]), frozenset(known))
+        return Scene(
+            said.text, "\n".join([*(line.text for line in recent[-4:]), quoted]), frozenset(known), said.forwarded
+        )
 
     async def _memory_section(
         self, caller: Caller, text: str, period: Period | None, recent: Sequence[HistoryLine]
@@ -86,6 +94,11 @@ class Assistant:
         if summary:
             lines.append(f"- Earlier, in short: {summary}")
         return "\n".join(["[MEMORY]", *lines]) if lines else "", located
+
+
+def _hint(guesses: Sequence[ToolCall]) -> str:
+    calls = "; ".join(f"{each.name} {clip(each.arguments, 300)}" for each in guesses)
+    return f"[HINT] The message may call for this. Check it against the user's words: {calls}" if calls else ""
 
 
 def _user_message(said: TextMessage) -> str:

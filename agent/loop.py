@@ -3,7 +3,7 @@
 import asyncio
 import json
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
 from agent.gateway import Gateway
@@ -59,9 +59,12 @@ class ToolLoop:
     _seen: dict[tuple[str, str], Outcome] = field(default_factory=dict)
     _written_before_crash: set[str] = field(default_factory=set)
 
-    async def run(self, prompt: Prompt, on_text: Callable[[str], None], seconds: float) -> TurnResult:
+    async def run(
+        self, prompt: Prompt, on_text: Callable[[str], None], seconds: float, likely: Sequence[str] = ()
+    ) -> TurnResult:
+        """Run the turn. The `likely` tools are offered without being asked for."""
         self._journal = await tool_journal.load(self.db, self.inbox_id) if self.inbox_id else {}
-        offered = OfferedTools(self.toolbox, small_context=self.gateway.context_tokens <= SMALL_CONTEXT)
+        offered = OfferedTools(self.toolbox, small_context=self.gateway.context_tokens <= SMALL_CONTEXT, likely=likely)
         self.toolbox = Toolbox(self.db, [*self.toolbox, offered.more_tools])
         try:
             async with asyncio.timeout(seconds):

@@ -1,6 +1,6 @@
 """Keeps a first request small: the model sees the everyday tools, and asks for the others by name."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from agent.toolbox import spec_of
 from core.base_model import Schema
@@ -19,13 +19,13 @@ class MoreToolsArguments(Schema):
 class OfferedTools:
     """The tools that the model is shown in one turn. It may call any tool, shown or not."""
 
-    def __init__(self, tools: Iterable[AnyTool], *, small_context: bool) -> None:
+    def __init__(self, tools: Iterable[AnyTool], *, small_context: bool, likely: Collection[str] = ()) -> None:
         self._tools = list(tools)
         self._small_context = small_context
         self._withheld = [
             tool.name for tool in self._tools if self._is_hidden(tool) or (small_context and tool.basic_arguments)
         ]
-        self._loaded: set[str] = set()
+        self._loaded = {tool.name for tool in self._tools if self._is_hidden(tool) and tool.name in likely}
         names = {"type": "array", "items": {"type": "string", "enum": self._withheld}}
         schema = {"type": "object", "properties": {"names": names}, "required": ["names"]}
         description = "Load the tools that you need."

@@ -37,14 +37,15 @@ def prompt_text(name: str) -> str:
 
 @cache
 def examples() -> tuple[PromptMessage, ...]:
-    """Load the example exchanges. Each line has a message, then an answer or a tool's name and arguments."""
+    """Load the example exchanges. Each line has a message and its answer, and may have a call between the two."""
     entries: list[PromptMessage] = []
     for line in resources.files("agent").joinpath("prompts", "examples.jsonl").read_text("utf-8").splitlines():
-        said, answer, *arguments = json.loads(line)
-        calls = tuple(ToolCall(f"example{len(entries)}", answer, json.dumps(each)) for each in arguments)
-        entries += [PromptMessage("user", said), PromptMessage("assistant", "" if calls else answer, calls)]
-        for call in calls:  # Strict templates refuse a call that has no result and no answer.
-            entries += [PromptMessage("tool", "…", call_id=call.id), PromptMessage("assistant", "…")]
+        said, answer, *call = json.loads(line)
+        entries.append(PromptMessage("user", said))
+        if call:
+            made = ToolCall(f"example{len(entries)}", call[0], json.dumps(call[1]))
+            entries += [PromptMessage("assistant", "", (made,)), PromptMessage("tool", "Stored.", call_id=made.id)]
+        entries.append(PromptMessage("assistant", answer))
     return tuple(entries)
 
 

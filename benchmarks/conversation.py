@@ -18,11 +18,12 @@ from pathlib import Path
 
 from agent.toolbox import Toolbox
 from benchmarks.lives import model_settings
+from language.keywords import word_overlap
 from storage import commitments, goals, habits, lists, memories, reminders, standing_tasks, users
 from tests.standins.geo_api import GeoApi
 from tests.standins.search_api import SearchApi
 from tests.stories import town
-from tests.stories.world import LONDON, START, World, text
+from tests.stories.world import LONDON, START, World
 
 CASES = Path(__file__).with_name("conversation.jsonl")
 DIARY = (
@@ -60,16 +61,19 @@ async def stored(db):
 
     rows = [dated("reminder", each.text, each.due_at, each.repeat) for each in await reminders.pending(db, 1)]
     rows += [dated("event", each.title, each.due_at, each.repeat) for each in await commitments.current(db, 1, START)]
+    timed = [each.text for each in rows]  # A to-do and the reminder that gives it a time are one thing.
     for kept, _ in await lists.visible(db, 1):
         rows += [
-            Row("item", f"{kept.name}: {each.text}") for each in await lists.items(db, kept.id) if not each.done_at
+            Row("item", f"{kept.name}: {each.text}")
+            for each in await lists.items(db, kept.id)
+            if not each.done_at and each.text not in timed
         ]
     for goal in await goals.active(db, 1):
         rows.append(dated("goal", goal.title, goal.deadline))
         rows += [dated("step", each.title, each.due_at) for each in goal.steps if each.open and goal.id == 1]
     for habit in await habits.list_habits(db, 1):
         rows += [Row("habit", habit.name), *(Row("tick", habit.name, str(day)) for day in habit.log.ticks)]
-    rows += [Row("note", each.text) for each in await memories.newest(db, 1, 50)]
+    rows += [Row("note", each.text) for each in await memories.newest(db, 1, 50) if each.kind != "follow-up"]
     for task in await standing_tasks.current(db, 1):
         rows.append(dated("task", f"{task.instruction} {task.only_if}", task.due_at, task.repeat))
     chosen = (await users.owner(db)).preferences
@@ -100,11 +104,13 @@ async def attempt(case, world, calls):
     first = now = await stored(world.db)
     answers, shown = [], True
     for words in case["say"]:
-        seen, before = len(world.lines), now
+        before, last = now, await world.db.value("SELECT coalesce(max(id), 0) FROM history")
         answers.append(await world.person(1).say(words))
         now = await stored(world.db)
-        undoable = any(each.data.startswith("undo") for line in world.lines[seen:] for each in line.message.choices)
-        shown &= now == before or undoable or any(text(line).startswith("Undone") for line in world.lines[seen:])
+        sql = "SELECT text FROM history WHERE id > ? AND role = 'assistant' AND NOT by_model"
+        receipts = " ".join(await world.column(sql, last))
+        shown &= all(row.kind == "mute" or word_overlap(row.text, receipts) for row in differences(before, now)[0])
+        shown &= now == before or bool(receipts)
     added, removed = differences(first, now)
     extra, all_added = unmatched(added, case.get("added", ()), added=True)
     lost, all_removed = unmatched(removed, case.get("removed", ()), added=False)
@@ -134,6 +140,8 @@ async def main(folder, maps, search):
     world = World(folder / "diary", search.url, maps.settings)
     maps.now = world.clock.now
     town.build(maps)
+    maps.add("London", *town.HOME, "place=city")
+    search.results = [("A report", "https://news.example/1", "It has all that was asked about.")]
     await world.start()
     await world.person(1).at(town.HOME, "start")
     for words in DIARY:

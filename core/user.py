@@ -121,6 +121,7 @@ class Scene:
     message: str = ""  # The user's own words in this turn.
     earlier: str = ""  # What either side said just before.
     addresses: frozenset[str] = frozenset()  # Web addresses that the user gave or a search returned.
+    forwarded: bool = False  # `message` is someone else's.
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,10 @@
 """Hands a message to the model, and checks what comes back before the user sees it."""
 
+import json
+from collections.abc import Sequence
+from dataclasses import replace
+
+from actions.tools.intents import tool_call
 from agenda.reminders import drafts
 from agent import claims, history
 from agent.assistant import Assistant, reply_text
@@ -8,13 +13,13 @@ from agent.loop import TooLong, TurnResult
 from agent.prompt import estimate_tokens
 from core.events import TextMessage
 from core.message import Message, joined, say
-from core.model import CannotSee, Picture
+from core.model import CannotSee, Picture, ToolCall
 from geo.trips.messages import credit_line
 from handlers.places import positions
 from handlers.turn import NeedsSlowLane, Turn
 from language import when
 from language.classifier import classify
-from language.intents import IntentKind
+from language.intents import NO_REQUEST, ONLY_READS, Intent, IntentKind
 from language.keywords import word_overlap
 from language.when.past import period_in
 from storage import reminders
@@ -24,16 +29,25 @@ _STILL_WORKS = "Reminders, lists and the agenda still work."
 _MIN_REPLY_LENGTH = 80  # Anything shorter, beside a question, is only pleasantries.
 
 
-async def converse(turn: Turn, assistant: Assistant, said: TextMessage, picture: Picture | None = None) -> str | None:
-    """Let the model answer. If it gives no answer and has done nothing, return the sentence that says why."""
+async def converse(
+    turn: Turn, assistant: Assistant, said: TextMessage, picture: Picture | None = None, intents: Sequence[Intent] = ()
+) -> str | None:
+    """Let the model answer. If it gives no answer and has done nothing, return the sentence that says why.
+
+    It has given none if it tried and failed at the very change that the reader, by its `intents`, is sure of.
+    """
     if turn.progress is None:
         raise NeedsSlowLane
     caller = turn.speaker
     period = period_in(said.text, caller)
     async with turn.db.paused(), turn.progress(turn.user) as show:
-        result = await assistant.respond(caller, said, period, turn.inbox_id, turn.channel, show, picture)
+        result = await assistant.respond(
+            caller, said, period, turn.inbox_id, turn.channel, show, picture, _guesses(intents)
+        )
     await history.schedule_reflection(turn.db, caller)
     receipts = [outcome for _, outcome in result.outcomes if outcome.receipt]
+    if not receipts and _has_botched(result, intents, assistant):
+        return _failure_message(result)
     if any(outcome.private for outcome in receipts):  # The turn is recorded, without what it was about.
         turn.said_instead = TextMessage(_PRIVATE)
     turn.located = result.located
@@ -56,6 +70,21 @@ async def converse(turn: Turn, assistant: Assistant, said: TextMessage, picture:
     elif not receipts:
         return _failure_message(result)
     return None
+
+
+def _guesses(intents: Sequence[Intent]) -> list[ToolCall]:
+    calls = (tool_call(_with_its_title(each)) for each in intents if each.doubt != "kind" or each.things)
+    return [ToolCall("", call.name, json.dumps(call.arguments, ensure_ascii=False)) for call in calls if call]
+
+
+def _with_its_title(intent: Intent) -> Intent:
+    return replace(intent, what=intent.things[0].title) if len(intent.things) == 1 else intent
+
+
+def _has_botched(result: TurnResult, intents: Sequence[Intent], assistant: Assistant) -> bool:
+    tried = any((tool := assistant.toolbox.get(call.name)) and tool.writes for call in result.calls)
+    sure = any(each.sure and each.kind not in NO_REQUEST | ONLY_READS for each in intents)
+    return tried and sure and "?" not in result.text and not any(outcome.stored for _, outcome in result.outcomes)
 
 
 async def _reply(turn: Turn, said: TextMessage, result: TurnResult, held: list[Message]) -> None:

@@ -54,8 +54,8 @@ async def finish_too(turn: Turn, text: str, state: ChatState) -> None:
 
 
 async def note_address(turn: Turn, text: str) -> bool:
-    """Acknowledge a web address that the user means to look at later. A signal finds it in the history."""
-    if meant := bool(urls_in(text) and cues.SHIPPED.search(text) and cues.LATER.search(text)):
+    """Acknowledge a web address that the user has just put out. A signal finds it in the history."""
+    if meant := bool(urls_in(text) and cues.SHIPPED.search(text)):
         await undo.add_barrier(turn.db, turn.user.id, turn.now)
         turn.reply("Noted.", kept=False)
     return meant

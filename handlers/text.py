@@ -55,7 +55,7 @@ async def _plain_words(turn: Turn, said: TextMessage, intents: list[Intent], sta
     assistant = turn.context.assistant
     if assistant and not (all(each.unmistakable for each in intents) or _keeps_a_file(turn, intents[0])):
         before = await undo.latest(turn.db, turn.user.id)
-        failure = await conversation.converse(turn, assistant, said)
+        failure = await conversation.converse(turn, assistant, said, intents=intents)
         if failure is None:
             if await undo.latest(turn.db, turn.user.id) == before:  # Otherwise the model has seen to it.
                 await _follow_remark(turn, said, intents, state)

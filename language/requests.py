@@ -224,6 +224,8 @@ def _is_unmistakable(intent: Intent, state: ChatState) -> bool:
         asked = reading.intent == "remind" and (reading.has_time or intent.place != "" or asks_outright(intent.text))
         asked |= opener is not None and asks_outright(intent.text)
         return asked and (bool(intent.place) or not reading.unread)
+    if intent.kind == Kind.MOVE and len(scanned(intent.text).times) > 1:  # One may count from another.
+        return False
     if intent.kind == Kind.SNOOZE:
         return when.read(intent.text, state.caller).intent == "again"
     if intent.kind == Kind.NOTE_ADD:

@@ -12,6 +12,7 @@ from actions.mentions import note_mention
 from agenda.commitments import service, wording
 from core.errors import Refusal
 from core.notification import Notification
+from language.en import cues
 from language.intents import Thing
 from language.keywords import looks_english
 from language.mentions import coming_up, updates
@@ -29,6 +30,8 @@ _MAY_BE_COMING_UP, _MAY_BE_DONE = 0.02, 0.1
 async def note(ctx: ActionContext, words: str, due_at: datetime | None, line: HistoryLine, source: range) -> None:
     """Keep a follow-up and send its receipt, unless the reader has dealt with it or plainly finds none there."""
     if due_at and looks_english(line.text) and coming_up.chance(line.text) < _MAY_BE_COMING_UP:
+        return
+    if due_at is None and cues.TROUBLE.search(line.text):  # The signal for a dropped problem asks about it.
         return
     found = wording.mention(words, due_at, replace(ctx.caller, now=line.at), source)
     read = await commitments.mentioned_at(ctx.db, ctx.user_id, line.at)

@@ -141,7 +141,8 @@ async def _store(ctx: ActionContext, found: Reflection, known: Sequence[Memory],
             resolved.append(old.id)
         # The user's own note gives way only to something that is plainly about the same thing.
         elif old.kind != "note" or word_overlap(old.text, fact.text + " " + line.text) >= 0.5:
-            gone += [old.id] if old.at < line.at or old.kind != "note" else []
+            said_since = _evidence(fact.text, [each for each in lines if each.at >= old.at])
+            gone += [old.id] if said_since or old.kind != "note" else []
     await model_mentions.finish(ctx, resolved, lines)
     for follow_up in found.follow_ups[:_MAX_OF_A_KIND]:
         stray_word = follow_up.text.isascii() and len(follow_up.text.split()) < 2 and not follow_up.when

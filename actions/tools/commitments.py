@@ -18,7 +18,7 @@ from storage.commitments import Commitment, Kind
 
 TOOLS = ToolList()
 _KINDS = "event, deadline, promise, occasion (yearly) or owed"
-_NOTICE = "How long before, like '2 days and 1 hour'"
+_NOTICE = "How long before"
 
 
 class BasicAddArguments(Schema):

@@ -12,11 +12,21 @@ from actions.context import ActionContext, Services
 from core.message import Message, button, say
 from core.tool import AnyTool, Nothing, Outcome, Tool
 from core.user import Caller
+from language.classifier import classify
+from language.intents import IntentKind as Kind
 from storage import tasks
 from storage.tasks import Task
 
 ToolFunction = Callable[[ActionContext, Any], Awaitable[Result[Any] | Outcome]]
 AWAITS_A_TAP = "Nothing is stored yet. The user has been asked to confirm with a button, so say no more about it."
+
+# Tools that lose nothing. Where the user's own words ask for one, outside text nearby is no reason for a tap.
+_NEED_NO_TAP = {
+    "mute": (Kind.MUTE, Kind.QUIET_HOURS, Kind.UNMUTE),
+    "task_add": (Kind.TASK_ADD,),
+    "agenda_add": (Kind.EVENT_ADD, Kind.OCCASION_ADD, Kind.NOTE_TO_SELF),
+    "habit_add": (Kind.HABIT_ADD,),
+}
 
 
 class Flags(TypedDict, total=False):
@@ -55,7 +65,8 @@ class ToolList:
             ask_first = partial(ask_for_tap, name, description)
 
         def declare(run: ToolFunction) -> ToolFunction:
-            self._declared.append((name, description, run, ask_first, flags))
+            ask = partial(_unless_asked_for, name, run, ask_first) if ask_first and name in _NEED_NO_TAP else ask_first
+            self._declared.append((name, description, run, ask, flags))
             return run
 
         return declare
@@ -84,6 +95,14 @@ class ToolList:
             )
             for name, description, run, ask, flags in self._declared
         ]
+
+
+async def _unless_asked_for(
+    name: str, run: ToolFunction, ask: ToolFunction, ctx: ActionContext, arguments: BaseModel
+) -> Result[Any] | Outcome:
+    scene = ctx.caller.scene
+    odds = classify(scene.message) if scene and not scene.forwarded else {}
+    return await (run if sum(odds.get(kind, 0) for kind in _NEED_NO_TAP[name]) >= 0.5 else ask)(ctx, arguments)
 
 
 def outcome_of(result: Result[Any], text: str = "") -> Outcome:

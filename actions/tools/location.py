@@ -17,6 +17,7 @@ from language.when.past import moment_or_period_in
 from storage.trips import Trip
 
 TOOLS = ToolList()
+_SHOWN = "\n(The user sees this under your answer, so don't repeat it.)"
 
 
 @TOOLS.add(
@@ -30,7 +31,7 @@ async def _start(ctx: ActionContext, arguments: geo_arguments.WatchArguments) ->
     length = timedelta(minutes=arguments.minutes) if arguments.minutes else ctx.require_geo().trips.max_watch
     result = await trips.watch_trip(ctx, Trip(destination, length, arguments.mode, arrive_by))
     capped = f" The limit is {routing.minutes(result.value.watch_for)}." if result.value.watch_for < length else ""
-    return replace(outcome_of(result, result.text + capped), with_reply=True)
+    return replace(outcome_of(result, result.text + capped + _SHOWN), with_reply=True)
 
 
 @TOOLS.add("geo_track_stop", "Stop watching the trip.", writes=True, located=True, on_request=True, guarded=True)
@@ -77,7 +78,7 @@ async def _visit_log(ctx: ActionContext, arguments: geo_arguments.VisitLogArgume
 async def _plan(ctx: ActionContext, arguments: geo_arguments.TripArguments) -> Outcome:
     arrive_by = arrival_time(arguments.arrive_by, ctx.caller) if arguments.arrive_by else None
     result = await trips.plan_trip(ctx, arguments.destination, arguments.mode, arrive_by)
-    return replace(outcome_of(result), with_reply=True)
+    return replace(outcome_of(result, result.text + _SHOWN), with_reply=True)
 
 
 TOOLS.add_action(trips.list_trips, "List the trips that are watched or waiting.", located=True, on_request=True)

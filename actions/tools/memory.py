@@ -20,6 +20,7 @@ TOOLS = ToolList()
 
 class SaveArguments(Schema):
     text: Words
+    replaces: str = Field("", description="The old fact, if this corrects one")
 
 
 class QueryArguments(Schema):
@@ -38,7 +39,7 @@ class EditArguments(Schema):
 async def _save_if_said(ctx: ActionContext, arguments: SaveArguments) -> Result[Any] | Outcome:
     if ctx.caller.scene and word_overlap(arguments.text, ctx.caller.scene.message) < 0.5:
         raise Refusal("After reading outside text I save only the user's own words. They can say “remember that …”.")
-    return await _save(ctx, arguments)
+    return await _save(ctx, SaveArguments(text=arguments.text, replaces=""))
 
 
 @TOOLS.add(
@@ -48,7 +49,12 @@ async def _save_if_said(ctx: ActionContext, arguments: SaveArguments) -> Result[
     ask_first=_save_if_said,
 )
 async def _save(ctx: ActionContext, arguments: SaveArguments) -> Outcome:
-    result = await memory.save_note(ctx, arguments.text)
+    known = (await memory.find_memories(ctx, arguments.replaces)).value if arguments.replaces.strip() else []
+    old = [each for each in known if each.kind != "follow-up" and word_overlap(arguments.replaces, each.text) > 0.6]
+    if len(old) == 1:
+        result = await memory.edit_note(ctx, old[0].id, arguments.text)
+    else:
+        result = await memory.save_note(ctx, arguments.text)
     return outcome_of(result, f"Saved: {result.value.text}")
 
 

@@ -220,10 +220,9 @@ def _read(words: str, caller: Caller, given: when.Slots | None = None) -> when.R
         raise Refusal("That time is in the past, so nothing was stored. Pass the user's own words, or ask them when.")
     if reading.ask and (reading.ask.refusal or (caller.scene is None and reading.has_time)):
         raise Refusal(reading.ask.problem)
-    if reading.ask and not (reading.has_time and reading.ask.options):
-        raise Refusal(
-            "I can't read that time. Restate it in plain English, like 'friday at 5pm', or ask the user when."
-        )
+    untranslated = caller.scene and not looks_english(caller.scene.message)
+    if reading.ask and (untranslated or not (reading.has_time and reading.ask.options)):
+        raise Refusal("I can't read that time. Put all of the user's time words into plain English, or ask them when.")
     return reading
 
 
@@ -240,7 +239,8 @@ def _times_to_confirm(
         return ()
     message, words = caller.scene.message, " ".join(draft.said[-1].casefold().split())
     if not looks_english(message):
-        return (when.TimeOption(schedule),) if _numbers_differ(words, message) else ()
+        clocks = " ".join(re.findall(r"\b\d\d?:\d\d\b", message))  # Any other number may be no time, or "a quarter to".
+        return (when.TimeOption(schedule),) if _numbers_differ(words, clocks) else ()
     said = [each for part in {message, *clauses(message)} if (each := _schedule_in(part, caller, given))]
     if schedule in said or when.is_whole_time(words, message):
         return ()

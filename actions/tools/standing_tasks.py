@@ -8,11 +8,11 @@ from pydantic import Field
 from actions import standing_tasks
 from actions.action import Result
 from actions.context import ActionContext
-from actions.tools.declare import ToolList, ask_for_tap
+from actions.tools.declare import ToolList, ask_for_tap, ask_with_button
 from agent.web.urls import urls_in
 from core.base_model import Schema
 from core.errors import Refusal
-from core.tool import Words
+from core.tool import Outcome, Words
 from language.keywords import word_overlap
 from storage.standing_tasks import StandingTask, Status
 
@@ -23,15 +23,16 @@ _STATUSES: dict[str, Status] = {"pause": "paused", "resume": "active", "end": "e
 class AddArguments(Schema):
     instruction: Annotated[Words, Field(description="What to look up, with any address")]
     when: Annotated[Words, Field(description="In English, like 'every day at 7'")]
-    only_if: str = Field("", description="Speak only when this becomes true")
+    only_if: str = Field("", description="Speak only once this is true")
 
 
 class ChangeArguments(Schema):
     which: Annotated[Words, Field(description="Its number in task_list, or words from it")]
-    action: Literal["pause", "resume", "end"]
+    action: Literal["pause", "resume", "end", "move"]
+    when: str = Field("", description="To move it: its whole new schedule, like 'every day at 6:45'")
 
 
-_ADDS = "Look up the weather, news or a page later or on a schedule, and send it."
+_ADDS = "Send the weather, news or a page on a schedule."
 
 
 @TOOLS.add("task_add", _ADDS, writes=True, ask_first=partial(ask_for_tap, "task_add", _ADDS))
@@ -42,9 +43,32 @@ async def _add(ctx: ActionContext, arguments: AddArguments) -> Result[StandingTa
     return await standing_tasks.add_task(ctx, arguments.instruction, arguments.when, arguments.only_if)
 
 
-@TOOLS.add("task_change", "Pause, resume or end a standing task.", writes=True, on_request=True)
+async def _ask_before_ending(ctx: ActionContext, arguments: ChangeArguments) -> Result[StandingTask] | Outcome:
+    if arguments.action != "end":
+        return await _change(ctx, arguments)
+    task = await _named(ctx, arguments.which)
+    return ask_with_button(f"End “{standing_tasks.title(task)}”?", "standing_end", task.id)
+
+
+@TOOLS.add(
+    "task_change",
+    "Pause, resume, move or end a standing task.",
+    writes=True,
+    on_request=True,
+    ask_first=_ask_before_ending,
+)
 async def _change(ctx: ActionContext, arguments: ChangeArguments) -> Result[StandingTask]:
-    listed, which = await standing_tasks.list_tasks(ctx), arguments.which
+    task = await _named(ctx, arguments.which)
+    if arguments.action != "move":
+        return await standing_tasks.set_task_status(ctx, task.id, _STATUSES[arguments.action])
+    schedule = standing_tasks.read_schedule(arguments.when, ctx.caller)
+    if task.repeat and not schedule.repeat:
+        raise Refusal("That task repeats. Give its whole new schedule, as in “every day at 6:45”.")
+    return await standing_tasks.move_task(ctx, task.id, schedule)
+
+
+async def _named(ctx: ActionContext, which: str) -> StandingTask:
+    listed = await standing_tasks.list_tasks(ctx)
     found = [
         each
         for number, each in enumerate(listed.value, 1)
@@ -56,7 +80,7 @@ async def _change(ctx: ActionContext, arguments: ChangeArguments) -> Result[Stan
     ]
     if len(found) != 1:
         raise Refusal(f"Name one task by its number.\n{listed.text}")
-    return await standing_tasks.set_task_status(ctx, found[0].id, _STATUSES[arguments.action])
+    return found[0]
 
 
 TOOLS.add_action(standing_tasks.list_tasks, "List the standing tasks.", on_request=True)

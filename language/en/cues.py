@@ -51,7 +51,7 @@ SHIPPED = Cue(
     r"deploy\w*|shipp(?:ed|ing)|(?:i|we|just|'ve) (?:launched|released|published)|\w+'s (?:up|live)|pushed"
     r"|rolled out|migrated|(?:is|went|now) (?:live|up)"
 )
-LATER = Cue(r"later|in a (?:bit|while)|tonight|tomorrow|after \w+|in (?:an?|\d+|half an) \w+|keep an eye|check|look")
+
 _ASPIRING = Cue(
     r"want\w*|wanna|wish\w*|hop(?:e|es|ing)|dream\w*|\w+'d|would|could|should|ought|must|need\w*|will|'ll|gonna|might"
     r"|(?:going|have|got|like|love|time) to|plan\w*|aim\w*|goals?|intend\w*|mean(?:t|ing)|think\w*|consider\w*"

@@ -102,7 +102,7 @@ def _url_to_check(lines: Sequence[HistoryLine]) -> Candidate | None:
     for line in reversed(own):
         around = " ".join(each.text for each in own if abs(each.at - line.at) <= _PAUSE / 3)
         found = urls_in(line.text)
-        if not (found and cues.SHIPPED.search(around) and cues.LATER.search(around)):
+        if not (found and cues.SHIPPED.search(around)):
             continue
         if any(each.id > line.id and (cues.is_closing(each.text) or "checked" in each.text) for each in own):
             return None
@@ -115,10 +115,10 @@ def _url_to_check(lines: Sequence[HistoryLine]) -> Candidate | None:
             priority=Priority.MEDIUM,
             starts_at=line.at + CHECKED_AFTER,
             ends_at=line.at + _STALE_AFTER,
-            text=Text(f"🌐 You meant to look at {address} after it went out. Shall I check it?"),
+            text=Text(f"🌐 {address} has been out for a little while. Shall I check it?"),
             offers=(Offer("Yes, check it", "run_task"),),
             gist=address,
-            why="you had just put it out, and meant to look at it later",
+            why="you had just put it out",
             task=Task("address", address, address, topic=f"address:{line.id}", subject=subject),
         )
     return None

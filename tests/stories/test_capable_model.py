@@ -91,3 +91,32 @@ async def test_memory_search_reaches_far_back_and_brings_the_answer_beside_a_mat
         )
     found = await world.call_tool("memory_search", {"query": "which tree is in the garden"})
     assert ("quince" in found, found.count("doing well")) == (True, 30)
+
+
+async def test_a_correction_replaces_the_old_note(world, ada, model):
+    await ada.say("/remember Maya is allergic to peanuts")
+    model.script(Call("memory_save", {"text": "Maya is allergic to sesame", "replaces": "Maya allergic peanuts"}), "")
+    await ada.say("Maya's allergy is sesame, not peanuts")
+    assert await world.column("SELECT text FROM memories") == ["Maya is allergic to sesame"]
+
+
+async def test_reflection_replaces_a_note_whose_correction_was_saved_already(world, ada, model):
+    await ada.say("/remember Maya is allergic to peanuts")
+    fact = {"text": "Maya is allergic to sesame", "replaces": 1}
+    play(model, memory=json.dumps({"summary": "Allergies.", "facts": [fact]}))
+    model.script(Call("memory_save", {"text": fact["text"]}), "")
+    await ada.say("Maya's allergy is sesame, not peanuts")
+    await world.wait(hours=1)
+    assert await world.column("SELECT text FROM memories") == [fact["text"]]
+
+
+async def test_the_user_s_own_request_takes_no_tap_just_after_the_news(world, ada, model):
+    await world.call_tool("task_add", {"instruction": "the top news", "when": "every day at 11am"})
+    await world.wait(hours=1)
+    model.script(Call("mute", {"until": "6pm"}), "")
+    assert "No nudges until" in await ada.say("please don't message me until 6pm, I'm in workshops")
+
+
+async def test_a_time_left_in_another_language_goes_back_to_the_model(world, ada, model):
+    model.script(*(Call("reminder_set", {"task": "piano", "when": each}) for each in ("lundi à 19h", "Monday 7pm")), "")
+    assert "Mon 18 Jan at 19:00" in await ada.say("rappelle-moi lundi à 19h de réviser mon piano")

@@ -4,6 +4,7 @@ SAID = ("every morning at 7 send me the weather in Leeds",)
 BY_TOOL = {
     "add_task": ({"instruction": "the weather in York", "when": "every Monday at 8am"}, "every Monday at 08:00"),
     "set_task_status": ({"which": "1", "action": "pause"}, "Paused"),
+    "move_task": ({"which": "Leeds", "action": "move", "when": "every day at 6:45am"}, "06:45"),
     "list_tasks": ({}, "Leeds"),
 }
 DIRECT = {}
