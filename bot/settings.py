@@ -10,6 +10,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, Validati
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from core.errors import OperatorError
+from core.proxy import check_proxy
 from core.user import Defaults, Hours
 from core.zones import find_zone
 from language.when.hours import read_hours
@@ -89,6 +90,7 @@ class Settings(BaseSettings):
         default_factory=lambda: platformdirs.user_data_path("betimes", appauthor=False)
     )
     timezone: Annotated[str, AfterValidator(check_zone)] | None = None
+    proxy: Annotated[SecretStr, BeforeValidator(check_proxy)] | None = None  # It may hold a password.
     tick_seconds: float = Field(300, gt=0, le=86400)
     quiet_hours: Annotated[Hours, NoDecode, BeforeValidator(_hours)] = Hours.parse("23:00-07:00")
 

@@ -6,12 +6,14 @@ import zlib
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from contextlib import aclosing
 from dataclasses import dataclass, field
+from ipaddress import ip_network
 
 import httpx
 
 from core.errors import Refusal
 from core.http import USER_AGENT, certificates
-from core.url_guard import IpAddress, UrlGuard, parse_ip
+from core.proxy import proxy_for
+from core.url_guard import IpAddress, UrlGuard, is_public, parse_ip
 
 MAX_REDIRECTS = 5
 MAX_BYTES = 2_000_000
@@ -21,6 +23,8 @@ CONNECT_SECONDS = 4.0  # Short, to leave time for a host's other addresses.
 Resolver = Callable[[str, int], Awaitable[Sequence[str]]]
 
 _VALIDATORS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
+_FAKE_DNS = ip_network("198.18.0.0/15")  # Clash, sing-box and Surge answer every look-up from here.
+_LOCAL_NAMES = (".local", ".internal", ".lan", ".home", ".home.arpa", ".localdomain")
 _PORTS = {"http": 80, "https": 443}
 _NOT_AN_ADDRESS = "That is not a web address I can open. It should start with http:// or https://."
 _PRIVATE = (
@@ -89,19 +93,21 @@ class Fetcher:
 
     async def _follow(self, url: httpx.URL, validators: Mapping[str, str]) -> Fetched:
         for _ in range(MAX_REDIRECTS + 1):
-            addresses = await self._permitted_addresses(url)
+            addresses = await self.permitted_addresses(url)
             if self._transport:
                 answer = await self._hop(self._transport, url, addresses, validators)
             else:
                 # No shared pool: it is keyed by address, and would lend one name's TLS session to another.
-                async with httpx.AsyncHTTPTransport(verify=await asyncio.to_thread(certificates)) as transport:
+                verify, proxy = await asyncio.to_thread(certificates), None if addresses else proxy_for(url)
+                async with httpx.AsyncHTTPTransport(verify=verify, proxy=proxy) as transport:
                     answer = await self._hop(transport, url, addresses, validators)
             if isinstance(answer, Fetched):
                 return answer
             url = answer
         raise Refusal("That address redirects too many times. Try another.")
 
-    async def _permitted_addresses(self, url: httpx.URL) -> list[IpAddress]:
+    async def permitted_addresses(self, url: httpx.URL) -> list[IpAddress]:
+        """Return the addresses to connect to, or none if the request is for the proxy. Refuse a private one."""
         if url.scheme not in _PORTS or not url.raw_host or not (url.port is None or 0 < url.port < 65536):
             raise Refusal(_NOT_AN_ADDRESS)
         if url.userinfo:
@@ -112,10 +118,16 @@ class Fetcher:
         except OSError:
             answers = []
         addresses = [address for address in map(parse_ip, dict.fromkeys(answers)) if address is not None]
+        proxied = proxy_for(url) is not None
+        unknown = parse_ip(host) is None and all(address in _FAKE_DNS for address in addresses)
+        if proxied and unknown and "." in host.rstrip(".") and not host.rstrip(".").endswith(_LOCAL_NAMES):
+            return []  # Behind some proxies, only the proxy can look a name up.
         if not addresses:
             raise Refusal("I can't find that site. Check the address for a typo.")
         if not all(self._guard.permits(host, port, address) for address in addresses):
             raise Refusal(_PRIVATE)
+        if proxied and all(map(is_public, addresses)):
+            return []
         # IPv4 first, since a broken IPv6 route is common and slow to fail.
         return sorted(addresses, key=lambda address: address.version)
 
@@ -145,10 +157,10 @@ async def _send(
     transport: httpx.AsyncBaseTransport, url: httpx.URL, addresses: list[IpAddress], headers: Mapping[str, str]
 ) -> httpx.Response:
     """Send the GET to each checked IP address until one connects, so that no second DNS look-up can differ."""
-    address, *others = addresses
+    address, others = next(iter(addresses), None), addresses[1:]
     request = httpx.Request(
         "GET",
-        url.copy_with(host=str(address), fragment=None),
+        url.copy_with(host=str(address or url.host), fragment=None),
         headers={
             "Host": url.netloc.decode("ascii"),
             "User-Agent": USER_AGENT,
@@ -157,7 +169,7 @@ async def _send(
             **headers,
         },
         extensions={
-            "sni_hostname": url.raw_host.decode("ascii").rstrip("."),
+            **({"sni_hostname": url.raw_host.decode("ascii").rstrip(".")} if address else {}),
             "timeout": {"connect": CONNECT_SECONDS if others else None},
         },
     )

@@ -6,7 +6,7 @@ from typing import Literal
 
 from pydantic import ConfigDict, with_config
 
-MessageKind = Literal["reply", "reminder", "nudge", "edit"]
+MessageKind = Literal["reply", "reminder", "nudge", "edit", "delete"]
 FileKind = Literal["photo", "document", "video", "animation", "audio", "voice", "video_note", "sticker"]
 
 

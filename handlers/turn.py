@@ -96,6 +96,11 @@ class Turn(ActionContext):
         else:
             self.reply(answer)
 
+    def delete_message(self) -> None:
+        """Take the user's message out of the chat once the turn commits, where the channel can. For secrets."""
+        if isinstance(self.event, TextMessage) and self.event.message_id is not None:
+            self.outgoing.insert(0, Outgoing("delete", say(), self.channel, edit_of=self.event.message_id))
+
     def replace_tapped_message(self) -> None:
         """Have the first reply take the place of the message whose button was tapped, and no other message do so."""
         tapped = self.event.message_id if isinstance(self.event, ButtonTap) else None

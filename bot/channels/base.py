@@ -43,6 +43,10 @@ class Channel(Protocol):
     async def deliver(self, user: User, row: OutboxRow, piece: Message) -> int:
         """Send the piece, or make the edit that the row asks for. Return the channel's id for the message."""
 
+    async def delete(self, user: User, message_id: int) -> None:
+        """Delete a user's message, if the channel can."""
+        return
+
     async def preview(self, user: User, draft_id: int, draft: str) -> None:
         """Show that a reply is being written, with its text so far if there is any. Never raises."""
         return

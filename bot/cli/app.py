@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from bot.cli.goal import app as goal_commands
-from bot.cli.process import execute
+from bot.cli.process import execute, settings_with_proxy
 from bot.runtime.locks import is_alive
 from bot.settings import load_settings
 from core.errors import BetimesError, OperatorError
@@ -59,7 +59,7 @@ def setup() -> None:
     """Connect Telegram and a model: asks, checks and saves."""
     from bot.cli.setup import setup
 
-    setup(load_settings())
+    setup(settings_with_proxy())
 
 
 @app.command()

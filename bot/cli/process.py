@@ -8,11 +8,19 @@ from contextlib import suppress
 
 from bot.runtime.logs import start_logging
 from bot.settings import Settings, load_settings
+from core.proxy import use_proxy
+
+
+def settings_with_proxy() -> Settings:
+    """Load the settings, and send this process's outside traffic through the proxy that they or the system name."""
+    settings = load_settings()
+    use_proxy(settings.proxy.get_secret_value() if settings.proxy else None)
+    return settings
 
 
 def execute(work: Callable[[Settings], Awaitable[None]], *, service: bool = False) -> None:
     """Load the settings and run `work` until it ends or a signal stops it. Only a `service` logs INFO by default."""
-    settings = load_settings()
+    settings = settings_with_proxy()
     chatty = service or settings.log_level != "INFO"
     start_logging(settings.log_level if chatty else "WARNING", settings.secrets)
     gc.freeze()

@@ -66,6 +66,9 @@ class Sender:
             return await _retry_until_stored(lambda: self._sent(user, row, message, 0))
         pieces = self.channel.split(message)
         try:
+            if row.outgoing.kind == "delete":
+                await self.channel.delete(user, row.outgoing.edit_of or 0)
+                return await outbox.drop(self.db, row.id)
             message_id = await self.channel.deliver(user, row, pieces[min(row.parts_sent, len(pieces) - 1)])
         except TryLater as error:
             pause = error.seconds or min(0.5 * 2 ** min(row.attempts, 10), MAX_PAUSE)

@@ -73,6 +73,7 @@ class BotApi:
         self.me = {"id": 123456789, "is_bot": True, "first_name": "Betimes", "username": self.username}
         self.calls: list[Call] = []
         self.messages: list[Message] = []  # to every chat, in order of arrival
+        self.deleted: list[tuple[int, int]] = []  # chat and message ids
         self.commands: dict[str, str] = {}  # the menu of the default scope
         self.files: dict[str, bytes] = {}  # what users have sent, by id
         self.file_kinds: dict[str, str] = {}  # such as "photo", by id
@@ -100,6 +101,8 @@ class BotApi:
             "sendphoto": self._send_photo,
             "senddocument": self._send_document,
             **{f"send{kind.replace('_', '')}": partial(self._send_again, kind) for kind in _ONLY_SENT_AGAIN},
+            "deletemessage": self._delete_message,
+            "sendvenue": self._send_venue,
             "getfile": self._get_file,
             "editmessagetext": lambda params: self._edit(params, rules.formatted_text(params)),
             "editmessagereplymarkup": lambda params: self._edit(params, None),
@@ -305,6 +308,20 @@ class BotApi:
     def _expired(self, update: Json) -> bool:
         query = update.get("callback_query")
         return query is not None and time.monotonic() - self._taps[query["id"]].at > TAP_QUEUE_SECONDS
+
+    def _delete_message(self, params: Params) -> bool:
+        key = self._writable_chat(params), rules.integer(params, "message_id")
+        if key in self.deleted:
+            raise bad_request("message to delete not found")
+        self.deleted.append(key)
+        return True
+
+    def _send_venue(self, params: Params) -> Json:
+        if not (params.get("title") and "address" in params and abs(float(params["latitude"])) <= 90):
+            raise bad_request("wrong venue specified")
+        sent = self._send(params, "", [])
+        self.messages[-1].venue = params["title"], float(params["latitude"]), float(params["longitude"])
+        return sent
 
     def _get_file(self, params: Params) -> Json:
         if (name := params.get("file_id")) not in self.files:

@@ -31,6 +31,8 @@ class Message:
     edits: int = 0
     photo: bytes | None = field(default=None, repr=False)  # `text` is then its caption
     document: bytes | None = field(default=None, repr=False)
+    venue: tuple[str, float, float] | None = None
+    thread_id: int | None = None
     file: tuple[str, str] | None = None  # the kind and id of a file that was sent again
 
     @property

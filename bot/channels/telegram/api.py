@@ -1,5 +1,6 @@
 """The connection to the Bot API."""
 
+import re
 import warnings
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -7,10 +8,10 @@ from datetime import timedelta
 from typing import Any
 
 from telegram import Bot
-from telegram.error import RetryAfter
+from telegram.error import NetworkError, RetryAfter
 from telegram.request import HTTPXRequest
 
-from core.http import certificates
+from core.http import ProxyAwareTransport
 
 POLL_SECONDS = 25
 REFUSED_TOKEN = (
@@ -18,7 +19,24 @@ REFUSED_TOKEN = (
     "and BETIMES_TELEGRAM_API_URL if you have set it."
 )
 
-_UPDATE_TYPES = ["message", "edited_message", "callback_query", "my_chat_member"]
+_UPDATE_TYPES = ["message", "edited_message", "callback_query", "my_chat_member", "message_reaction"]
+
+
+class GatewayDown(NetworkError):
+    """The servers in front of the Bot API answer, but it does not."""
+
+
+class _Request(HTTPXRequest):
+    __slots__ = ()
+
+    async def do_request(self, url: str, method: str, *arguments: Any, **options: Any) -> tuple[int, bytes]:
+        """Make a request. A 403 or 404 from a proxy or a captive portal must not pass for Telegram's own word."""
+        status, body = await super().do_request(url, method, *arguments, **options)
+        if status in (502, 503, 504):
+            raise GatewayDown(f"HTTP {status}")
+        if method == "POST" and not re.match(rb'\s*\{.*?"ok"\s*:\s*(?:true|false)', body, re.DOTALL):
+            raise NetworkError(f"HTTP {status}, and not from the Bot API")
+        return status, body
 
 
 class Api(Bot):
@@ -34,8 +52,9 @@ class Api(Bot):
 @asynccontextmanager
 async def connect(token: str, root_url: str) -> AsyncIterator[Api]:
     """Open a Bot API client. It makes no request, so this works offline."""
-    async with HTTPXRequest(
-        read_timeout=15, write_timeout=15, connect_timeout=10, pool_timeout=15, httpx_kwargs={"verify": certificates()}
+    options = {"transport": ProxyAwareTransport()}
+    async with _Request(
+        read_timeout=15, write_timeout=15, connect_timeout=10, pool_timeout=15, httpx_kwargs=options
     ) as request:
         yield Api(token, f"{root_url}/bot", f"{root_url}/file/bot", request=request, get_updates_request=request)
 

@@ -94,6 +94,15 @@ class TelegramChannel(Channel):
         except (TelegramError, LookupError, TypeError, AttributeError) as error:
             raise TryLater(f"no good answer from Telegram ({type(error).__name__})") from None
 
+    async def delete(self, user: User, message_id: int) -> None:
+        assert user.telegram_id is not None
+        try:
+            await self._api.delete_message(user.telegram_id, message_id)
+        except (BadRequest, Forbidden, InvalidToken):  # It is gone already, or is over two days old.
+            log.info("A message of user %d could not be deleted", user.id)
+        except TelegramError as error:
+            raise TryLater(f"no good answer from Telegram ({type(error).__name__})") from None
+
     async def preview(self, user: User, draft_id: int, draft: str) -> None:
         chat, now = self._chat(user), time.monotonic()
         # A draft has a message's length limit, so show its newest part.
