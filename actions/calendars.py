@@ -7,11 +7,12 @@ from actions.action import Result, action
 from actions.context import ActionContext
 from actions.undo import undone_by
 from agenda.calendar import messages
+from agenda.calendar.dav.messages import HOW_TO_CONNECT
 from agenda.calendar.export import export
-from agenda.calendar.parse import Contents
+from agenda.calendar.feeds import Reading
 from core import formatting
 from core.errors import Gone
-from core.message import Document, Text, button, say
+from core.message import Button, Document, Text, button, say
 from storage import calendars, places
 from storage.calendars import Calendar, CalendarEvent
 
@@ -37,18 +38,25 @@ async def list_calendars(ctx: ActionContext, *, refresh: bool = False) -> Result
     known, lines = await _stored_calendars(ctx), []
     for number, each in enumerate(known, 1):
         checked = f", checked {formatting.ago(ctx.caller.now - each.checked_at)}" if each.url else ""
-        lines.append(f"{number}. {each.name}{checked}" + (f". {each.problem}" if each.problem else ""))
-    buttons = [[button(f"Remove {number}", "calendar_remove", each.id)] for number, each in enumerate(known, 1)]
-    return Result(known, say("\n".join([*(lines or ["You have no calendar here yet."]), HOW_TO_ADD]), buttons=buttons))
+        notes = [
+            "What you add here goes to it." if each.receives else "",
+            "" if each.alarms else "Its alarms are off.",
+            each.problem,
+        ]
+        lines.append(" ".join(filter(None, [f"{number}. {each.name}{checked}{'.' if any(notes) else ''}", *notes])))
+    buttons = [_buttons(number, each) for number, each in enumerate(known, 1)]
+    lines = lines or ["You have no calendar here yet."]
+    advice = [HOW_TO_ADD] if any(each.login for each in known) else [HOW_TO_ADD, HOW_TO_CONNECT]
+    return Result(known, say("\n".join([*lines, "", *advice]), buttons=buttons))
 
 
 @action(writes=True, tool="calendar_add")
 async def add_calendar(ctx: ActionContext, url: str) -> Result[Calendar]:
     ctx.require_zone()
     async with ctx.waiting():
-        calendar, contents = await ctx.services.feeds.fetch(ctx.caller, url)
-    result = await _store(ctx, calendar, contents, f"Subscribed to “{calendar.name}”")
-    if calendar.id:  # It was subscribed to already.
+        read = await ctx.services.feeds.fetch(ctx.caller, url)
+    result = await _store(ctx, read, f"Subscribed to “{read.calendar.name}”")
+    if read.calendar.id:  # It was subscribed to already.
         return result
     undo_id = await undone_by(ctx, "settings", f"calendar {result.value.id}", remove_calendar, result.value.id)
     return replace(result, undo_id=undo_id)
@@ -57,18 +65,35 @@ async def add_calendar(ctx: ActionContext, url: str) -> Result[Calendar]:
 @action(writes=True, no_tool=NEEDS_A_FILE, no_undo="Its events are merged with those of earlier files.")
 async def import_calendar(ctx: ActionContext, data: bytes) -> Result[Calendar]:
     async with ctx.waiting():
-        calendar, contents = await ctx.services.feeds.read_file(ctx.caller, data)
-    result = await _store(ctx, calendar, contents, "Imported")
+        read = await ctx.services.feeds.read_file(ctx.caller, data)
+    result = await _store(ctx, read, "Imported")
     cancelled = say("📅 That is a cancellation. If I had imported the event, it is gone.")
-    return replace(result, receipt=cancelled) if contents.cancelling else result
+    return replace(result, receipt=cancelled) if read.contents.cancelling else result
+
+
+@action(writes=True, no_tool="Each alarm has a button for it, and so has each calendar in the list.")
+async def switch_alarms(ctx: ActionContext, calendar_id: int, on: bool) -> Result[Calendar]:
+    """Choose whether the alarms of a calendar's events bring a message."""
+    before = await stored_calendar(ctx, calendar_id)
+    if on and not before.alarms:
+        await calendars.drop_past_alarms(ctx.db, calendar_id, ctx.caller.now)
+    await calendars.save_details(ctx.db, after := replace(before, alarms=on))
+    await calendars.schedule_alarms(ctx.db, ctx.user_id)
+    undo_id = await undone_by(ctx, "settings", f"alarms {calendar_id}", switch_alarms, calendar_id, before.alarms)
+    text = f"I'll send the alarms of “{after.name}”." if on else f"I won't send the alarms of “{after.name}”."
+    return Result(after, say(text), undo_id)
 
 
 @action(writes=True, tool="calendar_remove", no_undo="Its address is a secret, so no copy is kept.")
 async def remove_calendar(ctx: ActionContext, calendar_id: int) -> Result[Calendar]:
-    if (calendar := next((each for each in await _stored_calendars(ctx) if each.id == calendar_id), None)) is None:
-        raise Gone
-    await calendars.delete(ctx.db, ctx.user_id, calendar)
-    return Result(calendar, say(f"Removed “{calendar.name}” and its events."))
+    calendar = await stored_calendar(ctx, calendar_id)
+    await calendars.delete(ctx.db, ctx.user_id, calendar, ctx.caller.now)
+    sentences = [f"Removed “{calendar.name}” and its events."]
+    if calendar.login:
+        sentences.append("Nothing was deleted on its server, and what you added here stays here.")
+        if all(each.login != calendar.login for each in await _stored_calendars(ctx)):
+            sentences.append("I've erased its password.")
+    return Result(calendar, say(" ".join(sentences)))
 
 
 @action(no_tool=NEEDS_A_FILE)
@@ -80,14 +105,40 @@ async def export_calendar(ctx: ActionContext) -> Result[int]:
     return Result(number, replace(caption, document=Document("betimes.ics", data)))
 
 
-async def _store(ctx: ActionContext, calendar: Calendar, contents: Contents, what: str) -> Result[Calendar]:
-    note = ""
-    if ctx.can_locate and not await _stored_calendars(ctx):
-        note = "\n\nI'll tell you when to leave for an event with a place."
-        if "home" not in await places.saved_places(ctx.db, ctx.user_id):
-            note += " “/place home” gives me a starting point."
-    stored = await ctx.services.feeds.store(ctx.caller, calendar, contents)
-    return Result(stored, say(Text(f"📅 {what}: {messages.summary(contents, ctx.caller)}{note}", untrusted=True)))
+async def stored_calendar(ctx: ActionContext, calendar_id: int) -> Calendar:
+    if (calendar := await calendars.get(ctx.db, ctx.user_id, calendar_id)) is None:
+        raise Gone
+    return calendar
+
+
+async def first_calendar_note(ctx: ActionContext) -> str:
+    """Return what to add to the receipt for a user's first calendar. Call it before that is stored."""
+    if not ctx.can_locate or await _stored_calendars(ctx):
+        return ""
+    has_home = "home" in await places.saved_places(ctx.db, ctx.user_id)
+    note = "\n\nI'll tell you when to leave for an event with a place."
+    return note if has_home else f"{note} “/place home” gives me a starting point."
+
+
+async def _store(ctx: ActionContext, read: Reading, what: str) -> Result[Calendar]:
+    note = await first_calendar_note(ctx)
+    stored = await ctx.services.feeds.store(ctx.caller, read)
+    alarms = (
+        "\nI'll send you a message when an event's alarm rings." if read.contents.has_alarms and stored.alarms else ""
+    )
+    text = f"📅 {what}: {messages.summary(read.contents, ctx.caller)}{alarms}{note}"
+    return Result(stored, say(Text(text, untrusted=True)))
+
+
+def _buttons(number: int, calendar: Calendar) -> list[Button]:
+    switch = f"Alarms off {number}" if calendar.alarms else f"Alarms on {number}"
+    row = [button(f"Remove {number}", "calendar_remove", calendar.id)]
+    row.append(button(switch, "calendar_alarms", calendar.id, int(not calendar.alarms)))
+    if calendar.receives:
+        row.append(button("Stop sending", "calendar_send", 0))
+    elif calendar.writable:
+        row.append(button(f"Send to {number}", "calendar_send", calendar.id))
+    return row
 
 
 async def _stored_calendars(ctx: ActionContext) -> list[Calendar]:

@@ -1,10 +1,10 @@
-"""A GET for addresses that come from outside, which keeps off private networks and within limits."""
+"""Requests to addresses that come from outside, which keep off private networks and within limits."""
 
 import asyncio
 import socket
 import zlib
-from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
-from contextlib import aclosing
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Mapping, Sequence
+from contextlib import AsyncExitStack, aclosing, asynccontextmanager
 from dataclasses import dataclass, field
 from ipaddress import ip_network
 
@@ -19,6 +19,7 @@ MAX_REDIRECTS = 5
 MAX_BYTES = 2_000_000
 MAX_SECONDS = 15.0
 CONNECT_SECONDS = 4.0  # Short, to leave time for a host's other addresses.
+TOO_MANY_REDIRECTS = "That address redirects too many times. Try another."
 
 Resolver = Callable[[str, int], Awaitable[Sequence[str]]]
 
@@ -39,6 +40,18 @@ class SiteUnreadable(Refusal):
     def __init__(self, cause: str) -> None:
         super().__init__(f"{cause} Try another source.")
         self.cause = cause
+
+
+class SiteError(Refusal):
+    """The site answered with an error of its own."""
+
+
+@dataclass(frozen=True)
+class Answer:
+    status: int
+    headers: httpx.Headers
+    body: bytes
+    truncated: bool
 
 
 @dataclass(frozen=True)
@@ -77,9 +90,29 @@ class Fetcher:
 
     async def get(self, url: str, validators: Mapping[str, str] | None = None) -> Fetched:
         """Fetch a URL, or raise a Refusal. Its text never quotes the URL, which may hold a secret."""
+        async with self._limited():
+            target = httpx.URL(url.strip())
+            for _ in range(MAX_REDIRECTS + 1):
+                async with self._response(target, "GET", validators or {}) as response:
+                    if not response.has_redirect_location:
+                        return await self._fetched(target, response, conditional=bool(validators))
+                    target = target.join(response.headers["Location"])
+        raise Refusal(TOO_MANY_REDIRECTS)
+
+    async def request(self, method: str, url: str, headers: Mapping[str, str], body: bytes = b"") -> Answer:
+        """Send one request with a login in it, and return any answer. Refuse as `get` does, and follow no redirect."""
+        async with self._limited():
+            target = httpx.URL(url)
+            async with self._response(target, method, headers, body, confidential=True) as response:
+                content = await _read(response, self._max_bytes + 1)
+        return Answer(response.status_code, response.headers, content, truncated=len(content) > self._max_bytes)
+
+    @asynccontextmanager
+    async def _limited(self) -> AsyncIterator[None]:
+        """Limit a block's time, and turn its network errors into refusals."""
         try:
             async with asyncio.timeout(self._seconds):
-                return await self._follow(httpx.URL(url.strip()), validators or {})
+                yield
         except (TimeoutError, httpx.TimeoutException):
             raise Refusal("That site took too long to answer. Try again later.") from None
         except (httpx.InvalidURL, ValueError):
@@ -91,20 +124,21 @@ class Fetcher:
         except zlib.error:
             raise Refusal("That site sent a damaged page. Try again later.") from None
 
-    async def _follow(self, url: httpx.URL, validators: Mapping[str, str]) -> Fetched:
-        for _ in range(MAX_REDIRECTS + 1):
-            addresses = await self.permitted_addresses(url)
-            if self._transport:
-                answer = await self._hop(self._transport, url, addresses, validators)
-            else:
+    @asynccontextmanager
+    async def _response(
+        self, url: httpx.URL, method: str, headers: Mapping[str, str], body: bytes = b"", *, confidential: bool = False
+    ) -> AsyncIterator[httpx.Response]:
+        addresses = await self.permitted_addresses(url)
+        if confidential and url.scheme == "http" and (not addresses or any(map(is_public, addresses))):
+            raise Refusal("I won't send a password over the internet unencrypted. Use the address with https://.")
+        async with AsyncExitStack() as stack:
+            if (transport := self._transport) is None:
                 # No shared pool: it is keyed by address, and would lend one name's TLS session to another.
                 verify, proxy = await asyncio.to_thread(certificates), None if addresses else proxy_for(url)
-                async with httpx.AsyncHTTPTransport(verify=verify, proxy=proxy) as transport:
-                    answer = await self._hop(transport, url, addresses, validators)
-            if isinstance(answer, Fetched):
-                return answer
-            url = answer
-        raise Refusal("That address redirects too many times. Try another.")
+                transport = await stack.enter_async_context(httpx.AsyncHTTPTransport(verify=verify, proxy=proxy))
+            yield await stack.enter_async_context(
+                aclosing(await _send(transport, method, url, addresses, headers, body))
+            )
 
     async def permitted_addresses(self, url: httpx.URL) -> list[IpAddress]:
         """Return the addresses to connect to, or none if the request is for the proxy. Refuse a private one."""
@@ -131,21 +165,12 @@ class Fetcher:
         # IPv4 first, since a broken IPv6 route is common and slow to fail.
         return sorted(addresses, key=lambda address: address.version)
 
-    async def _hop(
-        self,
-        transport: httpx.AsyncBaseTransport,
-        url: httpx.URL,
-        addresses: list[IpAddress],
-        validators: Mapping[str, str],
-    ) -> Fetched | httpx.URL:
-        async with aclosing(await _send(transport, url, addresses, validators)) as response:
-            if validators and response.status_code == 304:
-                return Fetched(str(url), "", None, b"", truncated=False, unchanged=True)
-            if response.has_redirect_location:
-                return url.join(response.headers["Location"])
-            if not response.is_success:
-                raise _status_error(response.status_code)
-            body = await _read(response, self._max_bytes + 1)
+    async def _fetched(self, url: httpx.URL, response: httpx.Response, *, conditional: bool) -> Fetched:
+        if conditional and response.status_code == 304:
+            return Fetched(str(url), "", None, b"", truncated=False, unchanged=True)
+        if not response.is_success:
+            raise _status_error(response.status_code)
+        body = await _read(response, self._max_bytes + 1)
         media_type = response.headers.get("Content-Type", "").partition(";")[0].strip().lower()
         truncated = len(body) > self._max_bytes
         given = {asked: response.headers.get(name, "") for name, asked in _VALIDATORS.items()}
@@ -154,12 +179,17 @@ class Fetcher:
 
 
 async def _send(
-    transport: httpx.AsyncBaseTransport, url: httpx.URL, addresses: list[IpAddress], headers: Mapping[str, str]
+    transport: httpx.AsyncBaseTransport,
+    method: str,
+    url: httpx.URL,
+    addresses: list[IpAddress],
+    headers: Mapping[str, str],
+    body: bytes,
 ) -> httpx.Response:
-    """Send the GET to each checked IP address until one connects, so that no second DNS look-up can differ."""
+    """Send a request to each checked IP address until one connects, so that no second DNS look-up can differ."""
     address, others = next(iter(addresses), None), addresses[1:]
     request = httpx.Request(
-        "GET",
+        method,
         url.copy_with(host=str(address or url.host), fragment=None),
         headers={
             "Host": url.netloc.decode("ascii"),
@@ -168,6 +198,7 @@ async def _send(
             "Accept-Encoding": "gzip",
             **headers,
         },
+        content=body or None,
         extensions={
             **({"sni_hostname": url.raw_host.decode("ascii").rstrip(".")} if address else {}),
             "timeout": {"connect": CONNECT_SECONDS if others else None},
@@ -178,7 +209,7 @@ async def _send(
     except (httpx.ConnectError, httpx.ConnectTimeout):
         if not others:
             raise
-    return await _send(transport, url, others, headers)
+    return await _send(transport, method, url, others, headers, body)
 
 
 async def _read(response: httpx.Response, limit: int) -> bytes:
@@ -204,4 +235,4 @@ def _status_error(status: int) -> Refusal:
         return Refusal(f"There is no page at that address (HTTP {status}). Check it for a typo.")
     if status in (401, 402, 403, 429, 451):
         return SiteUnreadable(f"That site won't let me in (HTTP {status}).")
-    return Refusal(f"That site answered with an error (HTTP {status}). Try again later.")
+    return SiteError(f"That site answered with an error (HTTP {status}). Try again later.")

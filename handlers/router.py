@@ -9,7 +9,7 @@ from agent import history
 from core.errors import Gone, PositionNeeded, Refusal, ZoneNeeded
 from core.events import Attachment, BlockStatus, ButtonTap, LocationUpdate, SharedPlace, TextMessage, UnsupportedMessage
 from core.message import Message, compose
-from handlers import access, attachments, buttons, edits, text, timezone
+from handlers import access, attachments, buttons, calendar_login, edits, text, timezone
 from handlers.places import positions
 from handlers.turn import HandlerContext, NeedsSlowLane, Progress, Turn
 from proactive import nudges
@@ -70,6 +70,7 @@ async def _commit(
         turn = Turn(context.services, caller, context, user, item.channel, item.event, min(item.at, now), now, item.id)
         recorded = partial(edits.run_and_record, handler=handler)
         await (_watch_for_erasure(turn, item, recorded) if item.lane == "slow" else recorded(turn))
+        await calendar_login.conceal(turn)
         await _update_blocked(turn)
         if isinstance(item.event, TextMessage) and turn.user.admitted and not (wait_for_zone or item.event.edited):
             await _join_nudge(turn)
@@ -139,6 +140,8 @@ async def _dispatch(turn: Turn, item: inbox.InboxRow) -> None:
             await edits.handle(turn, turn.event)
         return
     if not turn.user.admitted and not await access.admit(turn):
+        return
+    if await calendar_login.intercept(turn):
         return
     match turn.event:
         case TextMessage() as said:

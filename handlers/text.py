@@ -17,6 +17,7 @@ from handlers.reminders import clarify, create
 from handlers.turn import Turn
 from language.intents import NO_REQUEST, ChatState, Intent
 from language.intents import IntentKind as Kind
+from language.logins import holds_password
 from language.mentions.precedence import remark_in
 from language.reader import read
 from language.when.reading import MAX_TEXT_LENGTH
@@ -27,6 +28,8 @@ from storage.questions import Question
 async def handle(turn: Turn, said: TextMessage) -> None:
     if len(said.text) > MAX_TEXT_LENGTH:
         raise Refusal(f"That is too long for me: I read up to {MAX_TEXT_LENGTH:,} characters at a time.")
+    if said.quote and holds_password(said.quote.text):
+        said = turn.event = replace(said, quote=None)
     question = await open_question(turn, said)
     if said.forwarded:
         return await _forward(turn, said, question)

@@ -8,7 +8,7 @@ from storage import lists, schema
 from storage.database import Database, Row, instant
 
 _QUEUES = ("inbox", "outbox", "looks", "errands")
-_LEFT_OUT = ("user_id", "vector", "body")
+_LEFT_OUT = ("user_id", "vector", "body", "login")
 _SECRET = ("calendars", "url")
 _INSTANTS = ("at", "deadline", "until")
 _JSON = (

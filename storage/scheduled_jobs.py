@@ -19,6 +19,8 @@ JobKind = Literal[
     "commitments",
     "household",
     "standing",
+    "alarms",
+    "caldav",
 ]
 
 _WANTED = f"errands JOIN users ON users.id = user_id WHERE {REACHABLE}"

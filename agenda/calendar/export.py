@@ -7,6 +7,7 @@ from itertools import islice
 from typing import Any
 from zoneinfo import ZoneInfo
 
+from agenda.calendar.ical_text import without_controls
 from agenda.calendar.rules import rule_of
 from agenda.commitments import dates, service
 from agenda.commitments.messages import EVENT_LENGTH
@@ -48,7 +49,8 @@ def _as_ical(
             start, length = start.replace(microsecond=0), EVENT_LENGTH if busy else _LENGTH
         else:
             length = dates.DAY
-        fields: dict[str, Any] = {"uid": f"{uid}@betimes", "dtstamp": caller.now, "summary": title, "dtstart": start}
+        fields: dict[str, Any] = {"uid": f"{uid}@betimes", "dtstamp": caller.now, "dtstart": start}
+        fields["summary"], place = without_controls(title), without_controls(place)
         fields |= {"dtend": start + length, "transp": "OPAQUE" if busy else "TRANSPARENT"}
         for name, value in (fields | ({"location": place} if place else {})).items():
             event.add(name, value)
@@ -64,13 +66,13 @@ def _as_ical(
         add(f"step-{step.id}", f"{goal.title}: {step.title}", step.due_at)
     for each in dated:
         busy = each.kind == "event" and each.day is None
-        for number, (begins, rule) in enumerate(_commitment_starts(each)):
+        for number, (begins, rule) in enumerate(commitment_starts(each)):
             add(f"commitment-{each.id}-{number}", each.title, begins, rule, place=each.place, busy=busy)
     calendar.add_missing_timezones()
     return bytes(calendar.to_ical())
 
 
-def _commitment_starts(commitment: Commitment) -> Iterator[tuple[date, str]]:
+def commitment_starts(commitment: Commitment) -> Iterator[tuple[date, str]]:
     """Yield a commitment's starts as `_starts` does, but as dates where it has no time of day."""
     day, repeat = commitment.day, commitment.repeat
     if day and repeat:

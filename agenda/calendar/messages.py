@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 from datetime import timedelta
 
-from agenda.calendar.parse import Contents
+from agenda.calendar.types import Contents
 from core import formatting
 from core.message import clip
 from core.user import Caller
 from storage.calendars import CalendarEvent
 
 _DAY = timedelta(days=1)
-_NEXT = 3
 
 
 def hours(event: CalendarEvent, caller: Caller) -> str:
@@ -29,14 +28,18 @@ def line(event: CalendarEvent, caller: Caller, *, dated: bool = True) -> str:
     return f"{day}{hours(event, caller)} {clip(event.title, 100)}{place}"
 
 
+def alarm(event: CalendarEvent, caller: Caller) -> str:
+    when = (formatting.brief_day if event.all_day else formatting.brief_moment)(event.starts_at, caller)
+    return f"🔔 {event.title}: {when}, at {event.location}." if event.location else f"🔔 {event.title}: {when}."
+
+
 def listing(events: Sequence[CalendarEvent], most: int, caller: Caller) -> str:
     more = ["…and more. Ask for fewer days."] if len(events) > most else []
     return "\n".join([*(line(each, caller) for each in events[:most]), *more]) or "Nothing is in the calendar then."
 
 
 def summary(contents: Contents, caller: Caller) -> str:
-    coming = [each for each in contents.events if each.key in contents.keys and each.ends_at >= caller.now]
-    lines = [f"• {line(each, caller)}" for each in sorted(coming, key=lambda each: each.starts_at)[:_NEXT]]
+    lines = [f"• {line(each, caller)}" for each in contents.coming]
     outlook = "Next:" if lines else "None is coming up in the next year."
     return "\n".join([f"{formatting.count(contents.read, 'event')}. {outlook}", *lines, *left_out(contents)])
 

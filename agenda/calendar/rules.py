@@ -3,9 +3,8 @@
 from dataclasses import replace
 from datetime import UTC
 
+from agenda.calendar.ical_text import WEEKDAYS
 from core.schedule import EVERY_DAY, Pick, Repeat
-
-_DAYS = ("MO", "TU", "WE", "TH", "FR", "SA", "SU")
 
 
 def rule_of(repeat: Repeat) -> str:
@@ -16,11 +15,11 @@ def rule_of(repeat: Repeat) -> str:
     else:
         parts = [f"FREQ={repeat.unit.upper().replace('DAY', 'DAI')}LY", f"INTERVAL={repeat.every}"]
     if repeat.weekdays != EVERY_DAY:
-        parts.append(f"BYDAY={','.join(_DAYS[day] for day in repeat.weekdays)}")
+        parts.append(f"BYDAY={','.join(WEEKDAYS[day] for day in repeat.weekdays)}")
     elif repeat.picks and all(pick.among == EVERY_DAY for pick in repeat.picks):
         parts.append(f"BYMONTHDAY={','.join(str(pick.n) for pick in repeat.picks)}")
     elif repeat.picks:
-        among = ",".join(_DAYS[day] for day in repeat.picks[0].among)
+        among = ",".join(WEEKDAYS[day] for day in repeat.picks[0].among)
         parts += [f"BYDAY={among}", f"BYSETPOS={','.join(str(pick.n) for pick in repeat.picks)}"]
     if repeat.month:
         parts.append(f"BYMONTH={repeat.month}")

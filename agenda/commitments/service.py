@@ -9,7 +9,7 @@ from itertools import islice, takewhile
 from agenda.commitments import dates, wording
 from agenda.commitments.dates import SLACK, Occurrence
 from core.user import Caller
-from storage import commitments, scheduled_jobs, tick_schedule
+from storage import calendar_links, commitments, scheduled_jobs, tick_schedule
 from storage.commitments import Commitment, Dated, Status
 from storage.database import Database
 
@@ -130,6 +130,7 @@ async def describe_new_rows(db: Database, caller: Caller) -> None:
 
 async def _reschedule(db: Database, caller: Caller, commitment: Commitment) -> None:
     await tick_schedule.soon(db, caller.user_id)
+    await calendar_links.sync_soon(db, caller.user_id, caller.now)
     if commitment.asked:
         await scheduled_jobs.no_later_than(db, caller.user_id, "commitments", caller.now)
     if commitment.asked and commitment.place:

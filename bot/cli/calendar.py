@@ -8,17 +8,18 @@ from agenda.calendar import messages, parse
 from bot.channels.terminal.channel import printable
 from bot.cli.owner import owner_context
 from bot.settings import Settings
+from core.calendar_event import unpacked
 from core.files import read_bytes
 
 
 async def show(settings: Settings, path: Path) -> None:
     async with owner_context(settings) as ctx:
         caller = ctx.caller
-        contents = await parse.read(parse.text_of(read_bytes(path, parse.MAX_MEGABYTES)), caller)
-    for event in sorted(contents.events, key=lambda each: (each.starts_at, each.title)):
+        contents = await parse.read(parse.job_for(read_bytes(path, parse.MAX_MEGABYTES), caller))
+    for event in sorted(unpacked(contents.chunks), key=lambda each: (each.starts_at, each.title)):
         print(printable(messages.line(event, caller)))
     for line in messages.left_out(contents):
-        print(line, file=sys.stderr)
+        print(printable(line), file=sys.stderr)
 
 
 async def print_export(settings: Settings) -> None:

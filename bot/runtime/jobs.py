@@ -6,7 +6,7 @@ from datetime import datetime
 from functools import partial
 from typing import Literal
 
-from actions import brief, commitment_notices, place_reminders, sent_reminders
+from actions import brief, caldav_sync, commitment_notices, event_alarms, place_reminders, sent_reminders
 from actions.context import ActionContext
 from actions.leave_alerts import LeaveAlerts
 from actions.location import LocationTracker
@@ -111,6 +111,8 @@ def _runners(components: Components) -> dict[scheduled_jobs.JobKind, Runner]:
         "tasks": components.tasks.run,
         "standing": partial(standing_tasks.run_due, components.tasks),
         "calendars": services.feeds.refresh,
+        "alarms": partial(event_alarms.send_due, services),
+        "caldav": partial(caldav_sync.run, services),
         "commitments": partial(commitment_notices.send_due, db, services.notify),
         "departures": LeaveAlerts(db, geo, services.feeds, services.notify).run,
     }
