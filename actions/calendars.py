@@ -13,7 +13,7 @@ from agenda.calendar.feeds import Reading
 from core import formatting
 from core.errors import Gone
 from core.message import Button, Document, Text, button, say
-from storage import calendars, places
+from storage import calendar_links, calendars, places
 from storage.calendars import Calendar, CalendarEvent
 
 HOW_TO_ADD = "Send “/calendar add” and your calendar's private iCal address, or send me an .ics file."
@@ -27,7 +27,9 @@ async def list_events(ctx: ActionContext, start: datetime, end: datetime) -> Res
     stale = [
         f"\n“{each.name}” may be out of date. {each.problem}" for each in await _stored_calendars(ctx) if each.problem
     ]
-    return Result(events, say(Text(messages.listing(events, _MAX_EVENTS, ctx.caller), untrusted=bool(events)), *stale))
+    own = "\nWhat you added here is in /agenda." if await calendar_links.exist(ctx.db, ctx.user_id) else ""
+    listing = Text(messages.listing(events, _MAX_EVENTS, ctx.caller), untrusted=bool(events))
+    return Result(events, say(listing, *stale, own))
 
 
 @action(tool="calendar_feeds")

@@ -1,6 +1,8 @@
 """Sends a message when a calendar event's own alarm rings. The ledger keeps one from coming twice."""
 
+import asyncio
 import zlib
+from contextlib import suppress
 from datetime import datetime, timedelta
 
 from actions.context import Services
@@ -12,6 +14,7 @@ from storage import calendars, ledger
 from storage.calendars import CalendarEvent
 
 _FRESH = timedelta(minutes=5)
+_REFRESH_SECONDS = 10
 _GRACE = timedelta(minutes=15)  # How late an alarm may still come, once its event has begun.
 _MAX_AT_ONCE = 10
 
@@ -21,7 +24,9 @@ async def send_due(services: Services, caller: Caller) -> datetime | None:
     db, user_id, now = services.db, caller.user_id, caller.now
     if (due := await calendars.next_alarm(db, user_id)) is None or due > now:
         return due
-    await services.feeds.refresh(caller, older_than=_FRESH)  # The event may just have been moved or cancelled.
+    with suppress(TimeoutError):
+        async with asyncio.timeout(_REFRESH_SECONDS):  # The event may just have been moved or cancelled.
+            await services.feeds.refresh(caller, older_than=_FRESH)
     async with db.transaction():
         latest: dict[str, tuple[datetime, CalendarEvent, int]] = {}
         for at, event, calendar_id in await calendars.take_due_alarms(db, user_id, now, 20 * _MAX_AT_ONCE):

@@ -47,9 +47,8 @@ async def between(db: Database, caller: Caller, start: datetime, end: datetime, 
     for each in await commitments.between(db, caller, start, end, limit):
         day = each.at.astimezone(caller.zone).date()
         clock = "" if each.all_day else f"{_clock(each.at, caller)} "
-        items.append(
-            TimelineItem(caller.midnight(day) if each.all_day else each.at, Text(commitment_line(each, clock)))
-        )
+        line = Text(commitment_line(each, clock), untrusted=each.commitment.asked and each.commitment.forwarded)
+        items.append(TimelineItem(caller.midnight(day) if each.all_day else each.at, line))
     for step in await agenda.steps(db, user_id, start, end, limit):
         items.append(TimelineItem(step.due_at, Text(f"🎯 {clip(step.title, 100)} ({clip(step.goal, 60)})")))
     return [replace(each, at=max(each.at, start)) for each in sorted(items, key=lambda each: each.at)[:limit]]

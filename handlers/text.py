@@ -17,7 +17,7 @@ from handlers.reminders import clarify, create
 from handlers.turn import Turn
 from language.intents import NO_REQUEST, ChatState, Intent
 from language.intents import IntentKind as Kind
-from language.logins import holds_password
+from language.logins import asks_to_connect, holds_password
 from language.mentions.precedence import remark_in
 from language.reader import read
 from language.when.reading import MAX_TEXT_LENGTH
@@ -39,6 +39,8 @@ async def handle(turn: Turn, said: TextMessage) -> None:
         await commands.run(turn, *command)
     elif address := CALENDAR_ADDRESS.search(said.text):
         await calendar.subscribe(turn, address[0].rstrip(".,!?)"))
+    elif asks_to_connect(said.text):
+        await commands.run(turn, "calendar", "help")
     else:
         intents = read(said.text, state := await chat_state(turn, said, question))
         if question and intents[0].kind in (Kind.ANSWER, Kind.YES, Kind.NO) and intents[0].unmistakable:

@@ -16,6 +16,10 @@ _APP_PASSWORD = re.compile(
 _TOPIC = re.compile(rf"(?i)\b(?:calend[ae]rs?|caldav|{_PROVIDER})\b")
 _CONNECTING = re.compile(r"(?i)\b(?:caldav|connect|sync|link|log ?in)\b")
 _NAMED_PASSWORD = re.compile(r"(?i)\bpass(?:word)?(?:\s+is\s|\s*[:=]|\s+(?=\S*\d))\s*\S")
+_REQUEST = re.compile(
+    r"(?i)(?:(?:please|can you|can i|how (?:do|can) i|i want to|i'd like to) )*(?:connect|sync|link)(?: to| with)?"
+    rf"(?: my| a| the)?(?: (?:{_PROVIDER}|caldav|google|outlook|work))? calendars?(?:,? please)?[.?!]*"
+)
 _VERBS = ("connect", "login", "caldav", "sync", "link")
 _COMMANDS = ("caldav", "connect", "login", "icloud", "fastmail", "nextcloud")
 _FILLERS = ("my", "to", "with", "the", "a", "calendar", "account", "now", "please", "google", "outlook")
@@ -43,6 +47,11 @@ def holds_password(text: str) -> bool:
     if _TOPIC.search(text) and _CONNECTING.search(text) and any(map(_names_account, words)):
         return bool(_APP_PASSWORD.search(text) or _NAMED_PASSWORD.search(text) or _USER_INFO.search(text))
     return len(words) <= 3 and bool(_APP_PASSWORD.fullmatch(words[-1])) and any(map(_MAIL.match, words))
+
+
+def asks_to_connect(text: str) -> bool:
+    """Whether a whole message asks to connect a calendar, as “can you sync with my iCloud calendar?” does."""
+    return bool(_REQUEST.fullmatch(" ".join(text[:200].split())))
 
 
 def connect_argument(text: str) -> str | None:

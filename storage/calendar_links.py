@@ -54,6 +54,10 @@ async def list_links(db: Database, user_id: int) -> list[Link]:
     return [_LINK.load(row[0]) for row in rows]
 
 
+async def exist(db: Database, user_id: int) -> bool:
+    return bool(await db.value("SELECT 1 FROM calendar_links WHERE user_id = ? LIMIT 1", user_id))
+
+
 async def get(db: Database, user_id: int, commitment_id: int) -> Link | None:
     sql = "SELECT detail FROM calendar_links WHERE user_id = ? AND commitment_id = ?"
     detail = await db.value(sql, user_id, commitment_id)

@@ -35,7 +35,9 @@ class WhichCalendar(Schema):
 @TOOLS.add("calendar_list", "Calendar events; default: this week.", outside=True, on_request=True)
 async def _events(ctx: ActionContext, arguments: DaysArguments) -> Result[Any] | Outcome:
     if not (await calendars.list_calendars(ctx)).value:
-        return Outcome("No calendar is connected. The user can add one with /calendar add, or send an .ics file.")
+        return Outcome(
+            "No calendar is connected. The user can use /calendar add or /calendar connect, or send an .ics."
+        )
     return await calendars.list_events(ctx, *days_meant(arguments.when[:100], ctx.caller))
 
 

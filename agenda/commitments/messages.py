@@ -23,7 +23,7 @@ _HOW_TO_ADD = "Add something like this:\n" + "\n".join(EXAMPLES.values())
 
 def summary(commitment: Commitment, caller: Caller) -> Text:
     """Return a commitment's title, date, repeat and place as one phrase."""
-    title = bold(commitment.title)
+    title = replace(bold(commitment.title), untrusted=commitment.asked and commitment.forwarded)
     place = f", at {commitment.place}" if commitment.place else ""
     if (occurrence := dates.in_hand(commitment, caller)) is None:
         return compose(title, place)

@@ -42,7 +42,7 @@ CREATE TABLE events (
 INSERT INTO events SELECT *, '' FROM old_events;
 DROP TABLE old_events;
 CREATE UNIQUE INDEX events_by_key ON events (copy_id, key);
-CREATE INDEX events_by_time ON events (user_id, starts_at);
+CREATE INDEX events_by_time ON events (user_id, starts_at, title);
 
 -- The alarms of events that have yet to ring.
 CREATE TABLE event_alarms (

@@ -6,6 +6,7 @@ import icalendar
 import pytest
 import recurring_ical_events
 
+from core.events import Quote, TextMessage
 from tests.standins.caldav_server import USER, CalDavServer
 from tests.standins.feed import Feed, event
 from tests.stories.world import labels, text
@@ -64,7 +65,7 @@ async def test_a_commitment_goes_out_follows_every_change_and_never_comes_back(w
         await ada.say(words)
         assert starts(server) == expected, words
         assert await refreshed(world) == ""
-        assert "Nothing" in await ada.say("/calendar")
+        assert (await ada.say("/calendar")).endswith("calendar then.\nWhat you added here is in /agenda.")
     kept = server.events()["dentist"]
     assert (kept["DESCRIPTION"], kept.duration) == ("Bring the X-ray", timedelta(hours=2))
     assert (await ada.say("/agenda Friday")).count("dentist") == 1
@@ -98,6 +99,8 @@ async def test_what_was_there_before_goes_out_once_but_no_passing_mention(world,
         (["/event choir every Wednesday 6pm"], ["03-24 18:00", "03-31 17:00"]),
         (["/event choir every Wednesday 6pm", "/event move choir to Thursday 7pm"], ["03-24 18:00", "03-31 17:00"]),
         (["/deadline choir fee on the last day of every month"], ["03-31 00:00"]),
+        (["/deadline choir fee on the 31st of every month"], ["03-31 00:00"]),
+        (["/deadline choir fee on the 30th of every month"], ["03-30 00:00"]),
     ],
 )
 async def test_a_repeat_keeps_its_local_time_and_reads_back_as_unchanged(world, ada, server, words, expected):
@@ -106,6 +109,7 @@ async def test_a_repeat_keeps_its_local_time_and_reads_back_as_unchanged(world, 
     found = recurring_ical_events.of(icalendar.Calendar.from_ical(server.request("GET", "home/").content))
     times = [each.start for each in found.between((2027, 3, 22), (2027, 4, 2))]
     assert [f"{each.astimezone(UTC) if isinstance(each, datetime) else each:%m-%d %H:%M}" for each in times] == expected
+    assert all("RRULE" in each for each in server.events().values())
     assert len(found.at((2027, 1, 14))) == len(words) - 1
     server.requests.clear()
     assert (await refreshed(world), "PUT" in server.requests) == ("", False)
@@ -155,6 +159,8 @@ async def test_changes_to_different_things_are_both_kept_even_in_a_race(world, a
     assert starts(server) == {"Dr Okafor": THURSDAY}
     assert "Dr Okafor: Fri 15 Jan" in await refreshed(world)
     assert starts(server) == {"Dr Okafor": THURSDAY + DAY}
+    await ada.say("/agenda Friday")
+    assert ada.last.message.text.untrusted
 
 
 @pytest.mark.parametrize(
@@ -298,3 +304,20 @@ async def test_another_user_s_commitments_stay_out(ben, server, dentist):
     await ben.say("/event vet Friday 3pm")
     assert list(server.events()) == ["dentist"]
     assert "no calendar" in await ben.say("/calendar")
+
+
+async def test_a_password_in_an_edit_a_forward_a_caption_or_a_quote_is_kept_nowhere(world, ada, server, model):
+    model.script("Hello.", "That is a command.")
+    await ada.say("what do you make of the weather on Mars?")
+    assert "Connected" in await ada.edit(server.connect)
+    await ada.do(TextMessage(server.connect, forwarded=True, message_id=90))
+    await ada.do(TextMessage("what do you make of this?", Quote(90, server.connect)))
+    assert "please delete it" in await ada.send("photo", b"picture", server.connect, media_type="image/jpeg")
+    await world.person(3).say(server.connect)
+    assert len(model.requests) == 2
+    assert "c0rrect" not in repr([model.requests, world.lines, await world.column("SELECT text FROM history")])
+    assert await world.column("SELECT checksum FROM handled_messages") == [0, 0]
+
+
+async def test_asking_in_words_says_how_to_connect(ada):
+    assert "/calendar connect icloud" in await ada.say("Can you sync with my iCloud calendar?")

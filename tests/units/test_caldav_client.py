@@ -1,5 +1,6 @@
 """Finding calendars on servers that are laid out as the providers' are, and where a password may go."""
 
+import asyncio
 from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
 
@@ -125,3 +126,22 @@ async def test_a_missing_library_is_named(monkeypatch):
     monkeypatch.setattr(client, "find_spec", lambda _: None)
     with pytest.raises(Refusal, match=r"\[caldav\]"):
         await find("icloud", {}, [])
+
+
+async def test_requests_go_through_the_proxy(monkeypatch):
+    seen = []
+
+    async def refuse(reader, writer):
+        seen.append(await reader.readuntil(b"\r\n\r\n"))
+        writer.write(b"HTTP/1.1 502 Bad Gateway\r\nContent-Length: 0\r\n\r\n")
+        writer.close()
+
+    async def only_the_proxy_knows(*_):
+        raise OSError
+
+    async with await asyncio.start_server(refuse, "127.0.0.1", 0) as proxy:
+        monkeypatch.setenv("https_proxy", f"http://127.0.0.1:{proxy.sockets[0].getsockname()[1]}")
+        with pytest.raises(Refusal, match="connection"):
+            await reading.find(Fetcher(resolver=only_the_proxy_knows), CALLER, "dav.example", Login("ada", "secret"))
+    [request] = seen
+    assert (request.startswith(b"CONNECT dav.example:443 "), b"Authorization" in request) == (True, False)

@@ -46,6 +46,8 @@ def following(commitment: Commitment, here: SharedFields, wanted: SharedFields, 
         commitment = wording.titled(commitment, wanted.title)
     if wanted.place != here.place:
         commitment = replace(commitment, place=wanted.place)
+    if (wanted.title, wanted.place) != (here.title, here.place):  # Anyone who shares the calendar may have written it.
+        commitment = replace(commitment, forwarded=True)
     if wanted.start == here.start:
         return commitment
     try:
