@@ -84,8 +84,9 @@ async def send_daily(services: Services, caller: Caller) -> datetime | None:
         await brief_schedule.schedule(db, caller)
         carried = await _carried(db, caller)
         # A morning's brief is no use in the evening, unless reminders depend on it.
-        if (carried or caller.now - due.due_at < _TOO_LATE) and (message := await _compose_brief(db, caller, weather)):
-            await services.notify(caller, Notification("requested", message))
+        fresh = caller.now - await brief_schedule.last_due(db, caller) < _TOO_LATE
+        if (carried or fresh) and (message := await _compose_brief(db, caller, weather)):
+            await services.notify(caller, Notification("requested", message, can_wait=True))
             for reminder in carried:
                 await reminders.save(db, _after_delivery(reminder, caller))
     return None

@@ -9,7 +9,7 @@ from actions.household import part_from_everyone
 from actions.memory import FOR_GOOD, NEEDS_A_TAP
 from core.message import Message, ask_to_erase, button, say
 from geo.tracks import to_gpx
-from storage import conversations, erasure, export, fixes
+from storage import conversations, epochs, erasure, export, fixes
 from storage.database import Database
 
 
@@ -46,6 +46,7 @@ async def forget_everything(ctx: ActionContext) -> Result[None]:
 async def erase_user(ctx: ActionContext, user_id: int) -> None:
     await part_from_everyone(ctx, user_id)
     await erasure.erase_everything(ctx.db, user_id)
+    await epochs.expire_buttons(ctx.db, user_id)
     _empty_map_caches(ctx)
 
 

@@ -23,7 +23,7 @@ async def set_timezone(ctx: ActionContext, zone: str, *, channel: str | None = N
     await users.set_zone(db, ctx.user_id, zone)
     ctx.set_user(await users.get(db, ctx.user_id))
     await questions.close_all(db, ctx.user_id, ZONE_QUESTION)
-    await brief_schedule.schedule(db, ctx.caller)
+    await brief_schedule.follow_to_zone(db, before, ctx.caller)
     await scheduled_jobs.no_later_than(db, ctx.user_id, "calendars", before.now)
     await scheduled_jobs.no_later_than(db, ctx.user_id, "commitments", before.now)
     released = await inbox.release(db, ctx.user_id, channel)

@@ -1,7 +1,7 @@
 """Schedules the daily brief."""
 
 from dataclasses import replace
-from datetime import time, timedelta
+from datetime import datetime, time, timedelta
 
 from core.schedule import wall_time
 from core.user import Caller
@@ -32,3 +32,21 @@ async def schedule(db: Database, caller: Caller) -> None:
         return await scheduled_jobs.put(db, caller.user_id, "brief", None)
     moments = (wall_time(caller.local.date() + timedelta(days=ahead), clock, caller.zone) for ahead in range(3))
     await scheduled_jobs.put(db, caller.user_id, "brief", next(moment for moment in moments if moment > caller.now))
+
+
+async def last_due(db: Database, caller: Caller) -> datetime:
+    """Return the latest time at which a brief was due, however many were missed before it."""
+    clock = (await users.get(db, caller.user_id)).preferences.brief or USUAL_TIME
+    moments = (wall_time(caller.local.date() - timedelta(days=back), clock, caller.zone) for back in range(3))
+    return next(moment for moment in moments if moment <= caller.now)
+
+
+async def follow_to_zone(db: Database, before: Caller, caller: Caller) -> None:
+    """Schedule the brief in a new zone. If today's has not come yet, and its time has gone by there, it comes now."""
+    owed = await scheduled_jobs.get(db, caller.user_id, "brief")
+    await schedule(db, caller)
+    if (
+        owed
+        and owed.due_at.astimezone(before.zone).date() <= (await last_due(db, caller)).astimezone(caller.zone).date()
+    ):
+        await scheduled_jobs.put(db, caller.user_id, "brief", caller.now)

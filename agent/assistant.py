@@ -11,7 +11,7 @@ from agent.memory.recall import Period, Recall
 from agent.prompt import SMALL_CONTEXT, Prompt, examples, head_and_tail, prompt_text
 from agent.toolbox import Toolbox
 from agent.web.urls import urls_in
-from core.events import TextMessage
+from core.events import Quote, TextMessage
 from core.message import Text, clip, compose
 from core.model import Picture, ToolCall
 from core.tool import AnyTool, Source
@@ -41,7 +41,7 @@ class Assistant:
         inbox_id: int,
         channel: str,
         show: Callable[[str], None],
-        picture: Picture | None = None,
+        pictures: tuple[Picture, ...] = (),
         guesses: Sequence[ToolCall] = (),
     ) -> TurnResult:
         """Run one turn of the model, passing the reply so far to `show`. Call it outside any transaction.
@@ -56,13 +56,13 @@ class Assistant:
         sections = ["persona", "trips"] if self.toolbox.get("geo_route") and not small else ["persona"]
         prompt = Prompt(
             "\n".join(map(prompt_text, sections)),
-            _user_message(said),
+            _user_message(said, caller),
             examples=examples(),
             history=history.as_prompt(recent, caller),
             recalled="\n".join(filter(None, [recalled, _hint(guesses)])),
-            picture=picture,
+            pictures=pictures,
         )
-        from_outside = said.forwarded or picture is not None or said.quote is not None
+        from_outside = said.forwarded or bool(pictures) or said.quote is not None
         untrusted = from_outside or any(line.untrusted for line in recent[-4:])
         mcp_tools = await self.mcp_tools(caller) if self.mcp_tools else ()
         toolbox = Toolbox(self.db, [*self.toolbox, *mcp_tools]) if mcp_tools else self.toolbox
@@ -74,7 +74,9 @@ class Assistant:
     async def _scene(self, caller: Caller, said: TextMessage, recent: Sequence[HistoryLine]) -> Scene:
         """Collect what tools may know of the conversation: the message, recent text and the URLs they may open."""
         quoted = said.quote.text if said.quote else ""
-        given = "\n".join([said.text, quoted, *(line.text for line in recent if line.role == "user")])
+        given = "\n".join(
+            [said.text, quoted, *_hidden_links(said), *(line.text for line in recent if line.role == "user")]
+        )
         known = urls_in(given) | await seen_urls.for_user(self.db, caller.user_id)
         return Scene(
             said.text, "\n".join([*(line.text for line in recent[-4:]), quoted]), frozenset(known), said.forwarded
@@ -101,12 +103,23 @@ def _hint(guesses: Sequence[ToolCall]) -> str:
     return f"[HINT] The message may call for this. Check it against the user's words: {calls}" if calls else ""
 
 
-def _user_message(said: TextMessage) -> str:
+def _user_message(said: TextMessage, caller: Caller) -> str:
     """Return the user's message as the model sees it, with any quote or forward marked and secrets masked."""
     quoted = history.without_secrets(TextMessage(said.quote.text)) if said.quote else ""
     quote = f"(In reply to: “{clip(quoted, 1000)}”)\n" if quoted else ""
     forwarded = f"{stored_history.FORWARDED} " if said.forwarded else ""
-    return quote + forwarded + history.without_secrets(said)
+    if author := said.author:
+        forwarded += f"(From {clip(author.name, 60)}, {history.stamp(author.at, caller)}; its times count from then.) "
+    links = f"\n(Links behind its words: {' '.join(hidden)})" if (hidden := _hidden_links(said)) else ""
+    comment = f"(The user sent a file, and wrote: “{said.comment}”)\n" if said.comment else ""
+    return quote + comment + forwarded + history.without_secrets(said) + links
+
+
+def _hidden_links(said: TextMessage) -> list[str]:
+    """Return the addresses that lie behind words, in a message or the one that it quotes. A calendar's is a secret."""
+    quoted = said.quote or Quote(0, "")
+    hidden = (each for each in (*said.links, *quoted.links) if each not in said.text and each not in quoted.text)
+    return [each for each in dict.fromkeys(hidden) if not history.CALENDAR_ADDRESS.match(each)][:_MAX_SOURCES]
 
 
 def reply_text(result: TurnResult) -> Text:

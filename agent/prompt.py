@@ -27,7 +27,7 @@ class Prompt:
     history: tuple[PromptMessage, ...] = ()
     recalled: str = ""
     rounds: tuple[PromptMessage, ...] = ()  # This turn's tool calls and their results.
-    picture: Picture | None = None
+    pictures: tuple[Picture, ...] = ()
 
 
 @cache
@@ -72,7 +72,7 @@ def size_of(request: ModelRequest) -> int:
 
 def entry_size(entry: PromptMessage) -> int:
     calls = sum(estimate_tokens(call.name + call.arguments) + 2 * _TOKENS_AN_ENTRY for call in entry.calls)
-    return _TOKENS_AN_ENTRY + estimate_tokens(entry.content) + calls + (_TOKENS_A_PICTURE if entry.picture else 0)
+    return _TOKENS_AN_ENTRY + estimate_tokens(entry.content) + calls + _TOKENS_A_PICTURE * len(entry.pictures)
 
 
 def fit(prompt: Prompt, anchor: str, context: int) -> ModelRequest:
@@ -84,7 +84,10 @@ def fit(prompt: Prompt, anchor: str, context: int) -> ModelRequest:
     system = PromptMessage("system", prompt.system)
     calls = sum(entry_size(replace(entry, content="")) for entry in prompt.rounds)
     room = context - for_answer - tools_size(prompt.tools) - entry_size(system) - calls
-    room -= entry_size(PromptMessage("user", anchor, picture=prompt.picture)) + 4
+    room -= entry_size(PromptMessage("user", anchor)) + 4
+    room -= min(
+        _TOKENS_A_PICTURE * len(prompt.pictures), max(room, 0) // 2
+    )  # An album must leave room for its caption.
     # A long tool result must not push out the question that it answers.
     for_last_exchange = min(sum(map(entry_size, prompt.history[-2:])), max(room, 0) // 5)
     whole = [prompt.message, prompt.recalled, *(entry.content for entry in prompt.rounds)]
@@ -94,7 +97,7 @@ def fit(prompt: Prompt, anchor: str, context: int) -> ModelRequest:
         entry if entry.content == content else replace(entry, content=content, wire=None)
         for entry, content in zip(prompt.rounds, contents, strict=True)
     ]
-    last = PromptMessage("user", "\n\n".join(filter(None, [anchor, recalled, message])), picture=prompt.picture)
+    last = PromptMessage("user", "\n\n".join(filter(None, [anchor, recalled, message])), pictures=prompt.pictures)
     room -= sum(map(estimate_tokens, texts))
     shown = prompt.examples if context <= SMALL_CONTEXT else ()
     if (extra := sum(map(entry_size, shown))) + for_last_exchange > room:

@@ -55,7 +55,7 @@ def filling(users, reminders, fixes, lines):
 
 
 @asynccontextmanager
-async def _simulated(folder, **settings):
+async def simulated(folder, **settings):
     clock = VirtualClock(datetime.now(UTC))
     with GeoApi() as maps:
         maps.now = clock.now
@@ -67,7 +67,7 @@ async def _simulated(folder, **settings):
 
 
 async def _idle_tick(folder):
-    async with _simulated(folder) as (simulation, _):
+    async with simulated(folder) as (simulation, _):
         took = []
         for _ in range(21):
             began = time.perf_counter()
@@ -102,7 +102,7 @@ def month():
 
     async def live(folder, model):
         people = (1, 2, 3, 4, 5)
-        async with _simulated(folder, allowed_users=people, llm_url=model.url, llm_model="stand-in") as (
+        async with simulated(folder, allowed_users=people, llm_url=model.url, llm_model="stand-in") as (
             simulation,
             clock,
         ):
@@ -126,7 +126,7 @@ def month():
         asyncio.run(live(Path(folder), model))
 
 
-def _up_to_the_limits():
+def up_to_the_limits():
     """Yield the commands that give one user as many things of each kind as they may have."""
     for n in range(MAX_PENDING):
         times = (f"every day at {n % 24}:{n % 60:02}", f"every monday at {n % 24}:15", f"in {n + 2} hours")
@@ -166,9 +166,9 @@ def limits():
     """Time whole turns, from the message to the stored and sent reply, for a user who is at every limit."""
 
     async def run(folder):
-        async with _simulated(folder, allowed_users=(1,)) as (simulation, clock):
+        async with simulated(folder, allowed_users=(1,)) as (simulation, clock):
             await simulation.send_event(1, TextMessage("/settings research off"))
-            for words in _up_to_the_limits():
+            for words in up_to_the_limits():
                 await simulation.send_event(1, TextMessage(words))
             tables = ("reminders", "steps", "commitments", "habits", "list_items")
             print({table: await simulation.service.db.value(f"SELECT count(*) FROM {table}") for table in tables})

@@ -18,6 +18,14 @@ class Quote:
 
 
 @dataclass(frozen=True)
+class Author:
+    """Who first wrote a forwarded message, and when."""
+
+    name: str
+    at: datetime
+
+
+@dataclass(frozen=True)
 class TextMessage:
     text: str
     quote: Quote | None = None
@@ -26,6 +34,8 @@ class TextMessage:
     links: tuple[str, ...] = ()  # Web addresses, including those behind words.
     message_id: int | None = None  # Given by a channel on which messages can be edited.
     edited: bool = False  # This is the new text of the message with that id.
+    author: Author | None = None  # Of a forward.
+    comment: str = ""  # The user's own words, where the text is that of a file that they sent.
 
 
 @dataclass(frozen=True)
@@ -46,6 +56,7 @@ class LocationUpdate:
     phase: Literal["once", "start", "fix", "stop"] = "once"
     live_until: datetime | None = None
     type: Literal["located"] = "located"
+    message_id: int | None = None  # A live share is one message, edited again and again.
 
 
 @dataclass(frozen=True)
@@ -53,6 +64,16 @@ class SharedPlace:
     """A venue or a forwarded location: a place, but not where the user is."""
 
     type: Literal["pinned"] = "pinned"
+    point: tuple[float, float] | None = None  # Latitude and longitude. The first release did not keep them.
+    name: str = ""
+
+
+@dataclass(frozen=True)
+class ThumbsUp:
+    """The user has put a 👍 on a message."""
+
+    message_id: int
+    type: Literal["thumbs up"] = "thumbs up"
 
 
 @dataclass(frozen=True)
@@ -81,13 +102,17 @@ class Attachment:
     caption: TextMessage = TextMessage("")  # Also what it replies to, and whether it is forwarded.
     type: Literal["attached"] = "attached"
     sent_as: FileKind | None = None  # A picture may come as a document, and can only be sent again as one.
+    album: str = ""  # Shared by pictures and videos that were sent together.
+    others: tuple["Attachment", ...] = ()  # The rest of the album, once it has been gathered.
 
     @property
     def remote(self) -> RemoteFile:
         return RemoteFile(self.sent_as or ("document" if self.kind == "file" else self.kind), self.file_id, self.name)
 
 
-Event = Attachment | TextMessage | ButtonTap | LocationUpdate | SharedPlace | BlockStatus | UnsupportedMessage
+Event = (
+    Attachment | TextMessage | ButtonTap | LocationUpdate | SharedPlace | ThumbsUp | BlockStatus | UnsupportedMessage
+)
 
 
 @dataclass(frozen=True)
@@ -104,3 +129,4 @@ class IncomingEvent:
     account: Account | None  # None is the owner, at the terminal.
     at: datetime
     event: Event
+    thread_id: int | None = None  # The topic of a private chat.

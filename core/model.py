@@ -52,7 +52,7 @@ class PromptMessage:
     calls: tuple[ToolCall, ...] = ()
     call_id: str | None = None  # The call that a "tool" entry answers.
     wire: Any = None  # The client's own JSON for an answer, so that fields it does not know go back intact.
-    picture: Picture | None = None
+    pictures: tuple[Picture, ...] = ()
     cut_off: bool = False  # An answer that ran into its token limit.
 
 

@@ -33,6 +33,7 @@ class Notification:
     reply_on: str | None = None  # The channel on which the user is waiting for this.
     desktop: bool = False
     located: bool = False  # It tells where the user is.
+    can_wait: bool = False  # It was requested, but a minute's delay does no harm, as with the brief.
 
 
 # `proactive.notify.notify`, as it is handed to the packages below. Returns whether the message was queued.

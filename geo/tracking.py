@@ -21,6 +21,7 @@ class Tracker:
     staying: stays.StayState = field(default_factory=stays.StayState)
     fences: dict[int, Geofence] = field(default_factory=dict)  # By reminder.
     zone: tuple[Point, str] | None = None  # Where the time zone was last looked up, and what it was.
+    share_id: int | None = None  # The message that is the live share.
 
 
 _TRACKER = Codec[Tracker](Tracker)

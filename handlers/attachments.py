@@ -9,19 +9,21 @@ from core.errors import Refusal
 from core.events import Attachment, TextMessage
 from core.message import clip
 from core.model import Picture
-from handlers import commands, conversation
+from core.pdf import read_pdf
+from handlers import commands, conversation, text
 from handlers.parsing import split_command
 from handlers.reminders import create
 from handlers.turn import Turn
 from language.arguments import as_reminder_request
 from language.intents import ChatState, IntentKind
 from language.requests import read_request
+from language.when.reading import MAX_TEXT_LENGTH
 
-UNREADABLE = "I can read text, voice notes, photos, locations and calendar files (.ics), but not that."
+UNREADABLE = "I can read text, voice notes, photos, locations, PDFs and calendar files (.ics), but not that."
 _CAN_BRING_BACK = "I can bring it back later, though: reply to it with “remind me tomorrow”."
 
 _MEGABYTES = {"voice": 10, "photo": 5, "file": MAX_MEGABYTES}
-_NOUNS = {"voice": "recording", "photo": "picture", "file": "calendar"}
+_NOUNS = {"voice": "recording", "photo": "picture", "file": "file"}
 NO_TRANSCRIBER = (
     "I can't listen to voice notes yet. Whoever runs this bot can turn that on, by setting BETIMES_STT_URL to a "
     "transcription service, or by installing the voice extra and setting BETIMES_WHISPER_MODEL."
@@ -36,13 +38,34 @@ async def handle(turn: Turn, file: Attachment) -> None:
         turn.said = replace(caption, text=f"(A {file.kind}.) {caption.text}")
     elif file.kind == "voice":
         await _transcribe(turn, file)
-    elif file.kind == "photo":
+    elif caption.forwarded and caption.text and not (_is_pdf(file) or _is_calendar(file) or _can_see(turn, file)):
+        turn.said = caption
+        await text.handle(turn, caption)
+    elif _photos(file):
         await _show_to_model(turn, file)
-    elif file.media_type == "text/calendar" or file.name.casefold().endswith((".ics", ".ical", ".ifb")):
+    elif _is_pdf(file):
+        await _read_pdf(turn, file)
+    elif _is_calendar(file):
         turn.require_zone()
         turn.reply(await import_calendar(turn, await _download(turn, file)))
     else:
         turn.reply(f"{UNREADABLE} {_CAN_BRING_BACK}")
+
+
+def _is_calendar(file: Attachment) -> bool:
+    return file.media_type == "text/calendar" or file.name.casefold().endswith((".ics", ".ical", ".ifb"))
+
+
+def _is_pdf(file: Attachment) -> bool:
+    return file.media_type == "application/pdf" or file.name.casefold().endswith(".pdf")
+
+
+def _photos(file: Attachment) -> list[Attachment]:
+    return [each for each in (file, *file.others) if each.kind == "photo"]
+
+
+def _can_see(turn: Turn, file: Attachment) -> bool:
+    return turn.context.assistant is not None and bool(_photos(file))
 
 
 def _asks_for_reminder(turn: Turn, caption: str) -> bool:
@@ -74,13 +97,32 @@ async def _transcribe(turn: Turn, file: Attachment) -> None:
 
 
 async def _show_to_model(turn: Turn, file: Attachment) -> None:
-    caption = file.caption
-    turn.said = replace(caption, text=f"(A photo.) {caption.text}".strip())
+    caption, photos = file.caption, _photos(file)
+    shown = "(A photo.)" if len(photos) == 1 else f"({len(photos)} photos.)"
+    turn.said = replace(caption, text=f"{shown} {caption.text}".strip())
     if turn.context.assistant is None:
         raise Refusal(NO_VISION_MODEL)
-    picture = Picture(file.media_type, await _download(turn, file))
-    if failure := await conversation.converse(turn, turn.context.assistant, turn.said, picture):
+    pictures = tuple([Picture(each.media_type, await _download(turn, each)) for each in photos])
+    if failure := await conversation.converse(turn, turn.context.assistant, turn.said, pictures):
         turn.reply(failure, kept=False)
+
+
+async def _read_pdf(turn: Turn, file: Attachment) -> None:
+    """Read a ticket or a letter as a forward is read: it may open a commitment, and is never taken for a request."""
+    turn.require_zone()
+    content, caption = await _download(turn, file), file.caption
+    async with turn.waiting():
+        try:
+            words = await read_pdf(content)
+        except Refusal as refusal:
+            raise Refusal(f"{refusal} {_CAN_BRING_BACK}") from None
+    if caption.forwarded:
+        caption, words = replace(caption, text=""), f"{caption.text}\n{words}".strip()
+    turn.said = replace(caption, text=clip(words, MAX_TEXT_LENGTH), forwarded=True, comment=caption.text)
+    if not await text.read_as_data(turn, turn.said):
+        turn.reply(f"I read that PDF, and found nothing in it that is coming up. {_CAN_BRING_BACK}")
+    if len(words) > MAX_TEXT_LENGTH:
+        turn.reply("That PDF is long, so I read only its beginning.", kept=False)
 
 
 async def _download(turn: Turn, file: Attachment) -> bytes:

@@ -21,11 +21,13 @@ from handlers import (
     places,
     reminders,
     settings,
+    shared_places,
     standing_tasks,
 )
 from handlers.intents import carry_out
 from handlers.parsing import split_button
 from handlers.turn import ButtonHandler, Turn, rewriting
+from storage import epochs
 
 BUTTONS: dict[str, ButtonHandler] = {"undo": rewriting(undo)}
 for module in (
@@ -43,6 +45,7 @@ for module in (
     household,
     lists,
     settings,
+    shared_places,
     commands,
     carry_out,
     standing_tasks,
@@ -51,7 +54,12 @@ for module in (
 
 
 async def handle(turn: Turn, tap: ButtonTap) -> None:
-    name, numbers = split_button(tap.data) or ("", [])
+    current = await epochs.current_data(turn.db, turn.user.id, tap.data) if turn.channel == "telegram" else tap.data
+    await run(turn, current or "")
+
+
+async def run(turn: Turn, button_data: str) -> None:
+    name, numbers = split_button(button_data) or ("", [])
     handler = BUTTONS.get(name)
     if handler is None or len(inspect.signature(handler).parameters) != len(numbers) + 1:
         raise Gone

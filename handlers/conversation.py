@@ -30,7 +30,11 @@ _MIN_REPLY_LENGTH = 80  # Anything shorter, beside a question, is only pleasantr
 
 
 async def converse(
-    turn: Turn, assistant: Assistant, said: TextMessage, picture: Picture | None = None, intents: Sequence[Intent] = ()
+    turn: Turn,
+    assistant: Assistant,
+    said: TextMessage,
+    pictures: tuple[Picture, ...] = (),
+    intents: Sequence[Intent] = (),
 ) -> str | None:
     """Let the model answer. If it gives no answer and has done nothing, return the sentence that says why.
 
@@ -42,7 +46,7 @@ async def converse(
     period = period_in(said.text, caller)
     async with turn.db.paused(), turn.progress(turn.user) as show:
         result = await assistant.respond(
-            caller, said, period, turn.inbox_id, turn.channel, show, picture, _guesses(intents)
+            caller, said, period, turn.inbox_id, turn.channel, show, pictures, _guesses(intents)
         )
     await history.schedule_reflection(turn.db, caller)
     receipts = [outcome for _, outcome in result.outcomes if outcome.receipt]

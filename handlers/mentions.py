@@ -68,6 +68,8 @@ def _is_wanted(turn: Turn, news: News) -> bool:
         return False
     if (due := news.when) is None or due.day > turn.speaker.local.date():
         return True
+    if due.day < turn.speaker.local.date() and not due.whole_month:  # As in an old message that is forwarded.
+        return False
     if due.clock is None:
         return news.kind in (RemarkKind.EXPIRY, RemarkKind.DOCUMENT, RemarkKind.BILL_NOTICE)
     return wording.timing(due, turn.speaker).first - turn.sent_at >= _TOO_SOON

@@ -7,9 +7,18 @@ from functools import partial
 
 from agent import history
 from core.errors import Gone, PositionNeeded, Refusal, ZoneNeeded
-from core.events import Attachment, BlockStatus, ButtonTap, LocationUpdate, SharedPlace, TextMessage, UnsupportedMessage
+from core.events import (
+    Attachment,
+    BlockStatus,
+    ButtonTap,
+    LocationUpdate,
+    SharedPlace,
+    TextMessage,
+    ThumbsUp,
+    UnsupportedMessage,
+)
 from core.message import Message, compose
-from handlers import access, attachments, buttons, edits, text, timezone
+from handlers import access, attachments, buttons, edits, reactions, shared_places, text, timezone
 from handlers.places import positions
 from handlers.turn import HandlerContext, NeedsSlowLane, Progress, Turn
 from proactive import nudges
@@ -92,7 +101,7 @@ async def _commit(
                 turn.spoken,
                 located=turn.located,
                 model_reply=turn.model_reply,
-                tapped=isinstance(item.event, ButtonTap),
+                tapped=isinstance(turn.event, ButtonTap),
             )
             await commitments.link_to_message(db, turn.user.id, turn.sent_at)
         await inbox.finish(db, item)
@@ -138,6 +147,8 @@ async def _dispatch(turn: Turn, item: inbox.InboxRow) -> None:
         if turn.user.admitted:
             await edits.handle(turn, turn.event)
         return
+    if isinstance(turn.event, ThumbsUp):
+        return await reactions.handle(turn, turn.event) if turn.user.admitted else None
     if not turn.user.admitted and not await access.admit(turn):
         return
     match turn.event:
@@ -149,8 +160,8 @@ async def _dispatch(turn: Turn, item: inbox.InboxRow) -> None:
             rows = [item, *item.following]
             fixes = [(min(row.at, turn.now), row.event) for row in rows if isinstance(row.event, LocationUpdate)]
             await positions.handle(turn, fixes)
-        case SharedPlace():
-            turn.reply("That is a place rather than your own position, so I haven't stored it as where you are.")
+        case SharedPlace() as place:
+            shared_places.handle(turn, place)
         case UnsupportedMessage():
             turn.reply(attachments.UNREADABLE)
         case Attachment() as file:

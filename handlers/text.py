@@ -106,18 +106,27 @@ async def _forward(turn: Turn, said: TextMessage, question: Question | None) -> 
     """Handle someone else's words. They are never read as a request, but may be the task that was asked for."""
     if question and question.kind == drafts.KIND and clarify.wants_text(drafts.draft_of(question)):
         await clarify.take_answer(turn, question, said, Kind.ANSWER)
-    elif assistant := turn.context.assistant:
-        before = await undo.latest(turn.db, turn.user.id)
-        failure = await conversation.converse(turn, assistant, said)
-        seen_to = await undo.latest(turn.db, turn.user.id) != before
-        if not seen_to and not await _follow_forward(turn, said) and failure:
-            turn.reply(failure, kept=False)
-    elif not await _follow_forward(turn, said):
+    elif not await read_as_data(turn, said):
         await create.offer(turn, said.text.strip())
 
 
+async def read_as_data(turn: Turn, said: TextMessage) -> bool:
+    """Look in someone else's words for what is coming up or has changed. Return whether anything was answered."""
+    if (assistant := turn.context.assistant) is None:
+        return await _follow_forward(turn, said)
+    before = await undo.latest(turn.db, turn.user.id)
+    failure = await conversation.converse(turn, assistant, said)
+    seen_to = await undo.latest(turn.db, turn.user.id) != before
+    if not seen_to and not await _follow_forward(turn, said) and failure:
+        turn.reply(failure, kept=False)
+    return True
+
+
 async def _follow_forward(turn: Turn, said: TextMessage) -> bool:
+    """Follow what a forward tells. Its "tomorrow" counts from when it was first written."""
     state = replace(await chat_state(turn, said, None, whole=True), previous="")
+    if said.author and said.author.at < turn.sent_at:
+        state = replace(state, caller=replace(turn.speaker, now=said.author.at))
     return await mentions.follow(turn, said.text.strip(), state, forwarded=True)
 
 

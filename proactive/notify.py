@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from agenda.reminders.alerts import LATE_AFTER
 from agent.history import record_spoken
 from core.message import MessageKind
 from core.notification import Notification
@@ -10,6 +11,7 @@ from core.user import Caller, Defaults, Origin
 from storage import ledger, outbox, users
 from storage.database import Database
 from storage.ledger import LedgerEntry
+from storage.outbox import Priority
 
 
 async def notify(db: Database, defaults: Defaults, caller: Caller, notification: Notification) -> bool:
@@ -33,8 +35,16 @@ async def notify(db: Database, defaults: Defaults, caller: Caller, notification:
         )
         channel = notification.reply_on or (outbox.DESKTOP if notification.desktop else outbox.HOME)
         about = Subject(SubjectKind.REMINDER, alert.reminder_id) if alert else notification.subject
-        await outbox.add(db, caller.user_id, outbox.Outgoing(kind, message, channel, about, ledger_id), caller.now)
+        outgoing = outbox.Outgoing(kind, message, channel, about, ledger_id, priority=_priority(notification, caller))
+        await outbox.add(db, caller.user_id, outgoing, caller.now)
     return True
+
+
+def _priority(notification: Notification, caller: Caller) -> int:
+    if notification.reply_on or (notification.alert and caller.now - notification.alert.due_at < LATE_AFTER):
+        return Priority.AWAITED
+    requested = notification.kind == "requested" and not notification.can_wait
+    return Priority.REQUESTED if requested else Priority.CAN_WAIT
 
 
 def _entry(notification: Notification, caller: Caller) -> LedgerEntry:

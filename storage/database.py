@@ -4,6 +4,7 @@ import asyncio
 import sqlite3
 from collections.abc import AsyncIterator, Callable, Sized
 from contextlib import asynccontextmanager, nullcontext, suppress
+from contextvars import ContextVar
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -11,11 +12,15 @@ from typing import Any
 import aiosqlite
 
 from core.errors import OperatorError, Refusal, StorageBusy
+from core.priority_lock import PriorityLock
 from storage.schema import migrate
 
 Row = sqlite3.Row
 
 _BUSY_SECONDS = 5
+
+# Set in a task whose work nobody is waiting for. Reminders and replies get the connection ahead of it.
+IN_BACKGROUND = ContextVar("in background", default=False)
 
 
 def instant(seconds: float) -> datetime:
@@ -40,7 +45,7 @@ class Database:
 
     def __init__(self, connection: aiosqlite.Connection) -> None:
         self._connection = connection
-        self._lock = asyncio.Lock()
+        self._lock = PriorityLock()
         self._holder: asyncio.Task[Any] | None = None
         self._changes_at_begin = 0
         self._after_commit: list[Callable[[], None]] = []
@@ -107,7 +112,7 @@ class Database:
     async def all(self, sql: str, *values: object) -> list[Row]:
         if self._in_own_transaction:
             return await self._run(sql, *values)
-        async with self._lock:
+        async with self._lock.held(IN_BACKGROUND.get()):
             return await self._run(sql, *values)
 
     async def one(self, sql: str, *values: object) -> Row | None:
@@ -142,7 +147,7 @@ class Database:
     async def finish_scrubbing(self) -> None:
         """Retry a scrub that a full disk, or another process's reading, has held up."""
         if self._to_empty_log:
-            async with self._lock:
+            async with self._lock.held(IN_BACKGROUND.get()):
                 await self._scrub()
 
     async def outside_version(self) -> int:
@@ -154,7 +159,7 @@ class Database:
         return self._holder is asyncio.current_task()
 
     async def _begin(self) -> None:
-        await self._lock.acquire()
+        await self._lock.acquire(IN_BACKGROUND.get())
         self._holder = asyncio.current_task()
         self._changes_at_begin = self._connection.total_changes
         await self._run("BEGIN IMMEDIATE")

@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from core.events import Event, IncomingEvent, LocationUpdate
+from core.events import Attachment, Event, IncomingEvent, LocationUpdate
 from storage.codec import Codec, from_row
 from storage.database import Database, Row, marks
 
@@ -30,15 +30,19 @@ class InboxRow:
     attempts: int
     lane: Lane
     following: tuple["InboxRow", ...] = ()
+    thread_id: int | None = None
 
 
 async def add(db: Database, channel: str, events: Sequence[tuple[int, IncomingEvent]]) -> None:
     """Store events, each given with its user's id. One whose key is already stored is ignored."""
     for start in range(0, len(events), _BATCH):
         some = events[start : start + _BATCH]
-        values = [each for user_id, a in some for each in (a.key, user_id, channel, a.at, _EVENT.dump(a.event))]
-        placeholders = ", ".join(["(?, ?, ?, ?, ?)"] * len(some))
-        await db.run(f"INSERT OR IGNORE INTO inbox (key, user_id, channel, at, event) VALUES {placeholders}", *values)
+        values = [
+            each for user_id, a in some for each in (a.key, user_id, channel, a.at, _EVENT.dump(a.event), a.thread_id)
+        ]
+        placeholders = ", ".join(["(?, ?, ?, ?, ?, ?)"] * len(some))
+        columns = "key, user_id, channel, at, event, thread_id"
+        await db.run(f"INSERT OR IGNORE INTO inbox ({columns}) VALUES {placeholders}", *values)
     talking = {user_id for user_id, each in events if not _is_fix(each.event)}
     for user_id in dict(events):
         db.notify("inbox" if user_id in talking or len(events) < _RUSH else "inbox in a rush", user_id)
@@ -67,6 +71,19 @@ def _is_fix(event: Event) -> bool:
 def _can_join(item: InboxRow) -> bool:
     """Whether a row is a fix that can be batched. One that has failed goes alone, so that it fails no others."""
     return _is_fix(item.event) and not item.attempts
+
+
+async def gather_album(db: Database, item: InboxRow, first_part: Attachment) -> None:
+    """Fold the other parts of an album into the row of its first, which takes the caption of whichever has one."""
+    async with db.transaction():
+        sql = "SELECT * FROM inbox WHERE state = 'pending' AND channel = ? AND user_id = ? AND id > ? ORDER BY id"
+        parts = [first_part]
+        for later in map(_item, await db.all(sql, item.channel, item.user_id, item.id)):
+            if isinstance(later.event, Attachment) and later.event.album == first_part.album:
+                parts.append(later.event)
+                await finish(db, later)
+        caption = next((each.caption for each in parts if each.caption.text), first_part.caption)
+        await rewrite(db, item, replace(first_part, caption=caption, album="", others=tuple(parts[1:])), item.at)
 
 
 async def backlog(db: Database, channel: str, user_id: int) -> int:

@@ -1,8 +1,10 @@
 """Messages to send. A row is pending, sent or dropped; only a pending one keeps its text."""
 
 from collections.abc import Sequence
+from contextvars import ContextVar
 from dataclasses import dataclass
 from datetime import datetime
+from enum import IntEnum
 
 from core.message import Message, MessageKind
 from core.subject import NO_SUBJECT, Subject
@@ -13,7 +15,16 @@ from storage.database import Database, marks
 HOME = "home"
 DESKTOP = "desktop"  # Sent by that same process, and to its channel where there is no desktop.
 
+# While a message from a topic of a private chat is handled: its user's id, and the topic that replies go to.
+REPLYING_IN: ContextVar[tuple[int, int] | None] = ContextVar("replying in", default=None)
+
 _MESSAGE = Codec[Message](Message)
+
+
+class Priority(IntEnum):
+    AWAITED = 0  # Replies, and reminders that are on time.
+    REQUESTED = 1  # Late reminders, and whatever else the user asked for.
+    CAN_WAIT = 2  # Nudges, notices and the brief.
 
 
 @dataclass(frozen=True)
@@ -24,6 +35,7 @@ class Outgoing:
     about: Subject = NO_SUBJECT  # Lets a reply to the message find what it means.
     ledger_id: int | None = None
     edit_of: int | None = None
+    priority: int = Priority.AWAITED
 
 
 @dataclass(frozen=True)
@@ -34,20 +46,30 @@ class OutboxRow:
     parts_sent: int
     attempts: int
     not_before: datetime | None
+    aside: bool = False  # The channel keeps refusing it. It is tried again now and then, and holds up nothing.
+    thread_id: int | None = None
+
+
+def thread_for(user_id: int) -> int | None:
+    """Return the topic that a reply to this user belongs in, if any."""
+    return replying[1] if (replying := REPLYING_IN.get()) and replying[0] == user_id else None
 
 
 async def add(db: Database, user_id: int, outgoing: Outgoing, now: datetime) -> None:
     message = _MESSAGE.dump(outgoing.message)
     about = None if outgoing.about == NO_SUBJECT else SUBJECT.dump(outgoing.about)
-    columns = "user_id, channel, kind, message, about, ledger_id, message_id, at"
+    columns = "user_id, channel, kind, message, about, ledger_id, message_id, at, priority, thread_id"
     values = [user_id, outgoing.channel, outgoing.kind, message, about, outgoing.ledger_id, outgoing.edit_of, now]
+    values += [int(outgoing.priority), thread_for(user_id) if outgoing.kind in ("reply", "edit") else None]
     await db.run(f"INSERT INTO outbox ({columns}) VALUES ({marks(values)})", *values)
     db.notify("outbox", user_id)
 
 
 async def first(db: Database, user_id: int, channels: Sequence[str]) -> OutboxRow | None:
+    """Return the row to send next. A long message is finished first, and those set aside come last, soonest first."""
     sql = f"SELECT * FROM outbox WHERE state = 'pending' AND user_id = ? AND channel IN ({marks(channels)})"
-    row = await db.one(f"{sql} ORDER BY id LIMIT 1", user_id, *channels)
+    order = "iif(aside, not_before, 0), parts_sent = 0, priority, id"
+    row = await db.one(f"{sql} ORDER BY {order} LIMIT 1", user_id, *channels)
     if row is None:
         return None
     message, about = _MESSAGE.load(row["message"]), _subject(row["about"])
@@ -67,6 +89,24 @@ async def note_part_sent(db: Database, row_id: int, message: Message) -> None:
 
 async def postpone(db: Database, row_id: int, until: datetime) -> None:
     await db.run("UPDATE outbox SET attempts = attempts + 1, not_before = ? WHERE id = ?", until, row_id)
+
+
+async def set_aside(db: Database, row_id: int, until: datetime) -> None:
+    """Let later messages pass a row. An edit becomes a new message, so that it can't overwrite a later edit."""
+    await postpone(db, row_id, until)
+    await db.run("UPDATE outbox SET aside = 1 WHERE id = ?", row_id)
+    await db.run("UPDATE outbox SET kind = 'reply', message_id = NULL WHERE id = ? AND kind = 'edit'", row_id)
+
+
+async def was_overtaken(db: Database, row: OutboxRow) -> bool:
+    """Whether a later message has reached the same user."""
+    sql = "SELECT 1 FROM outbox WHERE user_id = ? AND id > ? AND state = 'sent' LIMIT 1"
+    return bool(await db.value(sql, row.user_id, row.id))
+
+
+async def is_waiting(db: Database, user_id: int, message: Message) -> bool:
+    sql = "SELECT 1 FROM outbox WHERE user_id = ? AND state = 'pending' AND message = ?"
+    return bool(await db.value(sql, user_id, _MESSAGE.dump(message)))
 
 
 async def mark_sent(db: Database, row_id: int, channel: str, message_id: int, now: datetime) -> None:

@@ -252,8 +252,9 @@ async def mark_delivered(db: Database, reminder_id: int, now: datetime) -> None:
     await db.run("UPDATE reminders SET delivered_at = ? WHERE id = ?", now, reminder_id)
 
 
-async def due(db: Database, now: datetime, limit: int) -> list[Reminder]:
-    return await _select(db, f"{_PENDING} AND due_at <= ? ORDER BY due_at, reminders.id LIMIT ?", now, limit)
+async def due(db: Database, now: datetime, limit: int, *, since: datetime | None = None) -> list[Reminder]:
+    clause = f"{_PENDING} AND due_at BETWEEN ? AND ? ORDER BY due_at, reminders.id LIMIT ?"
+    return await _select(db, clause, since or float("-inf"), now, limit)
 
 
 async def next_due(db: Database) -> datetime | None:

@@ -17,24 +17,22 @@ from storage.database import Database
 from storage.reminders import Reminder
 
 # Small enough that replies get their turn at the database during a flood of reminders.
-_BATCH = 25
+_BATCH = 10
 
 
 async def fire_due(db: Database, defaults: Defaults, notify: Notify, now: datetime) -> None:
-    while True:
-        async with db.transaction():
-            batch = await reminders.due(db, now, _BATCH)
-            for reminder in batch:
-                caller = defaults.caller(await users.get(db, reminder.user_id), now, Origin.REMINDER)
-                if reminder.ends_in_pause:
-                    await reminders.save(db, replace(reminder, status="done"))
-                elif reminder.repeat:
-                    await _fire(db, notify, await _next_occurrence(db, reminder, now), caller)
-                # A newer occurrence of the same series, earlier in this batch, may have taken its place.
-                elif not reminder.series_id or await reminders.get(db, reminder.user_id, reminder.id) == reminder:
-                    await _fire(db, notify, reminder, caller)
-        if len(batch) < _BATCH:
-            return
+    """Fire one batch of the reminders that are due. Those that can still be on time go ahead of a backlog."""
+    async with db.transaction():
+        on_time = await reminders.due(db, now, _BATCH, since=now - alerts.LATE_AFTER)
+        for reminder in on_time or await reminders.due(db, now, _BATCH):
+            caller = defaults.caller(await users.get(db, reminder.user_id), now, Origin.REMINDER)
+            if reminder.ends_in_pause:
+                await reminders.save(db, replace(reminder, status="done"))
+            elif reminder.repeat:
+                await _fire(db, notify, await _next_occurrence(db, reminder, now), caller)
+            # A newer occurrence of the same series, earlier in this batch, may have taken its place.
+            elif not reminder.series_id or await reminders.get(db, reminder.user_id, reminder.id) == reminder:
+                await _fire(db, notify, reminder, caller)
 
 
 async def _next_occurrence(db: Database, series: Reminder, now: datetime) -> Reminder:

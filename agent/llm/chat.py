@@ -61,9 +61,9 @@ class Chat:
         if entry.calls:
             message["content"] = entry.content or None
             message["tool_calls"] = [self._encode_call(call, originals.get(call.id)) for call in entry.calls]
-        if entry.picture:
-            image = {"type": "image_url", "image_url": {"url": entry.picture.data_url}}
-            message["content"] = [{"type": "text", "text": entry.content}, image]
+        if entry.pictures:
+            images = [{"type": "image_url", "image_url": {"url": each.data_url}} for each in entry.pictures]
+            message["content"] = [{"type": "text", "text": entry.content}, *images]
         if entry.role == "tool":
             message["tool_call_id"] = entry.call_id
         return message

@@ -54,7 +54,7 @@ class Client:
                 if not (new or failure.transient):
                     sent = effort(self._wanted_effort, quirks)
                     new = about_effort(failure.error_text, sent, chosen=self._wanted_effort is not None)
-                if not new and any(each.picture for each in request.entries) and _NO_VISION.search(failure.error_text):
+                if not new and any(each.pictures for each in request.entries) and _NO_VISION.search(failure.error_text):
                     raise CannotSee("The model can't look at pictures.") from None
                 if not new:
                     raise

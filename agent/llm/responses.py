@@ -85,9 +85,9 @@ class Responses:
 def _items(entry: PromptMessage) -> list[Json]:
     if entry.role == "tool":
         return [{"type": "function_call_output", "call_id": entry.call_id, "output": entry.content}]
-    if entry.picture:
-        image = {"type": "input_image", "image_url": entry.picture.data_url}
-        return [{"role": entry.role, "content": [{"type": "input_text", "text": entry.content}, image]}]
+    if entry.pictures:
+        images = [{"type": "input_image", "image_url": each.data_url} for each in entry.pictures]
+        return [{"role": entry.role, "content": [{"type": "input_text", "text": entry.content}, *images]}]
     # Reasoning is refused without the item that followed it, so an answer goes back whole or is written anew.
     if entry.wire and (entry.content or entry.calls):
         called = [item["call_id"] for item in entry.wire if item["type"] == "function_call"]

@@ -21,13 +21,18 @@ class Blocked(Exception):
 
 
 class Rejected(Exception):
-    """The channel will never accept this message, so it should be dropped."""
+    """The channel calls this message malformed. Only another form of it is worth trying."""
+
+
+class Failed(Exception):
+    """The channel is up, but did not take this message. The fault may be the message's, or may pass."""
 
 
 class Channel(Protocol):
     """A way to reach people. By default it has no length limit, no flood limit and no drafts."""
 
     name: str
+    keeps_buttons: bool = False  # Its buttons can be tapped long after this process has ended.
 
     def reaches(self, user: User) -> bool:
         return user.telegram_id is not None and not user.blocked
@@ -36,8 +41,8 @@ class Channel(Protocol):
         """Split a message into pieces that the channel can carry."""
         return [message]
 
-    async def ready(self, user: User, *, urgent: bool) -> None:
-        """Wait until one more message may go to this user. Urgent ones go ahead of other chats."""
+    async def ready(self, user: User, row: OutboxRow) -> None:
+        """Wait until one more message may go to this user. Urgent rows go ahead of other chats'."""
         return
 
     async def deliver(self, user: User, row: OutboxRow, piece: Message) -> int:

@@ -19,7 +19,7 @@ from core.clock import SystemClock
 from core.errors import OperatorError
 from handlers import access
 from handlers.commands import COMMANDS, MENU
-from storage import meta, users
+from storage import epochs, meta, users
 
 log = logging.getLogger(__name__)
 
@@ -40,6 +40,7 @@ async def run(settings: Settings) -> None:
         ):
             for user in await access.apply_allow_list(service.db, settings.allowed_users):
                 log.warning("%s is on the allow-list but was removed; /invite lets them back in.", user.telegram_id)
+            await epochs.use_bot(service.db, api.token.partition(":")[0])
             await service.resume()
             async with run_scheduler(service, settings.tick_seconds, settings.data_dir):
                 await _serve(api, service, settings)

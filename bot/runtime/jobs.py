@@ -43,12 +43,12 @@ class Jobs:
         self._set_alarm: Callable[[datetime | None], None] = lambda _: None
         self.workers = Workers[Job]("jobs", self._step, clock)
         self._gateway = components.assistant.gateway if components.assistant else None
-        self.reflections = Workers("reflections", self._reflect, clock)
+        self.reflections = Workers("reflections", self._reflect, clock, background=True)
         self._researcher = components.services.researcher
-        self.research = Workers("research", self._research, clock)
+        self.research = Workers("research", self._research, clock, background=True)
         self._ticker = components.ticker
         self._tick_slots = asyncio.Semaphore(_TICKS_AT_ONCE)
-        self.ticks = Workers("ticks", self._tick_user, clock)
+        self.ticks = Workers("ticks", self._tick_user, clock, background=True)
         db.listen("tick_schedule", self.ticks.wake)
         db.listen("research", self.research.wake)
 

@@ -6,7 +6,7 @@ nor a tap, unless it is one that asks the model for something.
 
 import logging
 from collections.abc import Callable, Sequence
-from datetime import timedelta
+from datetime import datetime, timedelta
 from functools import partial
 from typing import Literal
 
@@ -30,6 +30,7 @@ MAX_WAITING = 300
 _SUSPECT_AFTER = 3
 _ASIDE_FOR = timedelta(seconds=5)
 _BATCH_DELAY = timedelta(seconds=1)
+_ALBUM_WAIT = timedelta(seconds=1)  # An album comes as one message a picture, and nothing marks the last.
 _FLOOD = (
     f"You had {MAX_WAITING} messages waiting for an answer, which is the limit, so I skipped those that came after. "
     "Please send again whatever got no answer."
@@ -46,6 +47,7 @@ class Lanes:
         self._suspects: dict[int, Literal["aside", "retrying"]] = {}
         self._flooding: set[int] = set()
         self._batching: set[int] = set()
+        self._album_open_until: dict[int, datetime] = {}
         self.workers = Workers("inbox", partial(self._step, "pending"), clock)
         self.slow = Workers("slow lanes", partial(self._step, "slow"), clock)
         self.toasts = Workers("answers to taps", self._acknowledge, clock)
@@ -65,6 +67,8 @@ class Lanes:
                     ids[incoming.account] = await self._identify(incoming)
                 if await self._has_room(user_id := ids[incoming.account], incoming, backlogs):
                     accepted.append((user_id, incoming))
+                if isinstance(incoming.event, Attachment) and incoming.event.album:
+                    self._album_open_until[user_id] = self._clock.now() + _ALBUM_WAIT
             await inbox.add(self._db, self._channel.name, accepted)
 
     async def _has_room(self, user_id: int, incoming: IncomingEvent, backlogs: dict[int, int]) -> bool:
@@ -135,6 +139,9 @@ class Lanes:
         if item.id in self._suspects:
             await inbox.set_attempts(self._db, item.id, MAX_ATTEMPTS - 1)
             del self._suspects[item.id]
+        if isinstance(item.event, Attachment) and item.event.album:
+            return await self._gather_album(item, item.event)
+        outbox.REPLYING_IN.set((user_id, item.thread_id) if item.thread_id else None)
         keeps_order = lane == "pending" and isinstance(item.event, TextMessage | Attachment)
         if keeps_order and await inbox.first(self._db, item.channel, user_id, "slow"):
             await inbox.move_to_slow_lane(self._db, item)
@@ -154,6 +161,16 @@ class Lanes:
         if isinstance(item.event, ButtonTap) and lane == "pending":  # It is answered before any wait for a model.
             self.toasts.wake((item.event, toast))
         return not (isinstance(item.event, LocationUpdate) and user_id in self._batching)
+
+    async def _gather_album(self, item: inbox.InboxRow, first_part: Attachment) -> bool:
+        """Make one row of an album, once no more of it is coming. Return whether that is done."""
+        now = self._clock.now()
+        if timedelta() < (wait := self._album_open_until.get(item.user_id, now) - now) <= _ALBUM_WAIT:
+            self.workers.wake_in(wait.total_seconds(), item.user_id)
+            return False
+        self._album_open_until.pop(item.user_id, None)
+        await inbox.gather_album(self._db, item, first_part)
+        return True
 
     async def _acknowledge(self, answer: tuple[ButtonTap, str]) -> bool:
         await self._channel.acknowledge(*answer)

@@ -25,7 +25,7 @@ class ScheduledJobs:
         self._clock = clock
         self._runners = runners
         self._slots = defaultdict[JobKind, asyncio.Semaphore](lambda: asyncio.Semaphore(_AT_ONCE))
-        self.workers = Workers[tuple[int, JobKind]]("scheduled jobs", self._step, clock)
+        self.workers = Workers[tuple[int, JobKind]]("scheduled jobs", self._step, clock, background=True)
 
     async def start_due(self, now: datetime) -> datetime | None:
         """Start the jobs that are due, and return when the next will be."""

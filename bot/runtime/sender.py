@@ -1,4 +1,4 @@
-"""Drains the outbox: each chat in order, and no chat waiting for another."""
+"""Drains the outbox: what is most awaited first, and no chat or message holding up another."""
 
 import asyncio
 import logging
@@ -6,21 +6,24 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 
-from bot.channels.base import Blocked, Channel, Rejected, TryLater
+from bot.channels.base import Blocked, Channel, Failed, Rejected, TryLater
 from bot.channels.desktop import Desktop
+from bot.runtime import refusals
+from bot.runtime.refusals import Form
 from bot.runtime.workers import Workers
 from core.clock import Clock
 from core.errors import StorageBusy
 from core.message import Message
 from core.user import User
 from proactive.delivery import Delivery
-from storage import outbox, users
+from storage import epochs, outbox, users
 from storage.database import Database
 from storage.outbox import OutboxRow
 
 log = logging.getLogger(__name__)
 
 MAX_PAUSE = 30
+_MAX_PAUSE_WHEN_UP = 2
 
 
 @dataclass
@@ -31,10 +34,19 @@ class Sender:
     delivery: Delivery
     clock: Clock
     desktop: Desktop | None
+    run: str  # Stamped on buttons: see `storage.epochs`.
 
     def __post_init__(self) -> None:
         self.workers = Workers("outbox", self._step, self.clock)
-        self.db.listen("outbox", self.workers.wake)
+        self._failures: dict[int, int] = {}  # By outbox row.
+        self._queueing: dict[int, asyncio.Task[None]] = {}  # By user: the wait for a turn under the flood limits.
+        self.db.listen("outbox", self._take_up_new_row)
+
+    def _take_up_new_row(self, user_id: int) -> None:
+        """Wake a user's worker. If it is queueing, it chooses again, since the new row may be the more urgent."""
+        if user_id in self._queueing:
+            self._queueing[user_id].cancel()
+        self.workers.wake(user_id)
 
     async def resume(self) -> None:
         for user_id in await outbox.waiting_users(self.db):
@@ -50,10 +62,23 @@ class Sender:
         if row.not_before and (wait := (row.not_before - self.clock.now()).total_seconds()) > 0:
             self.workers.wake_in(wait, user_id)
             return False
-        await self.channel.ready(user, urgent=row.outgoing.kind in ("reply", "edit"))
-        if not self.workers.stopping:
+        if await self._wait_for_turn(user, row) and not self.workers.stopping:
             await self._send(user, row)
         return True
+
+    async def _wait_for_turn(self, user: User, row: OutboxRow) -> bool:
+        """Wait until the channel has room for a row. Return False if a new row came meanwhile."""
+        if row.outgoing.priority == outbox.Priority.AWAITED:
+            await self.channel.ready(user, row)
+            return True
+        if self.workers.is_woken(user.id):
+            return False
+        waiting = self._queueing[user.id] = asyncio.create_task(self.channel.ready(user, row))
+        try:
+            await asyncio.wait([waiting])
+            return not waiting.cancelled()
+        finally:
+            self._queueing.pop(user.id).cancel()
 
     async def _send(self, user: User, row: OutboxRow) -> None:
         message: Message | None = row.outgoing.message
@@ -69,7 +94,7 @@ class Sender:
             if row.outgoing.kind == "delete":
                 await self.channel.delete(user, row.outgoing.edit_of or 0)
                 return await outbox.drop(self.db, row.id)
-            message_id = await self.channel.deliver(user, row, pieces[min(row.parts_sent, len(pieces) - 1)])
+            message_id = await self._deliver(user, row, pieces[min(row.parts_sent, len(pieces) - 1)])
         except TryLater as error:
             pause = error.seconds or min(0.5 * 2 ** min(row.attempts, 10), MAX_PAUSE)
             log.log(logging.DEBUG if row.attempts else logging.WARNING, "A message has to wait: %s", error)
@@ -77,14 +102,35 @@ class Sender:
         except Blocked:
             log.info("User %d can't be written to until they write to the bot", user.id)
             await users.set_blocked(self.db, user.id, True)
-        except Rejected as error:
-            log.error("Outbox row %d was rejected: %s", row.id, error)
-            await self._drop(user, row)
+        except (Rejected, Failed) as error:
+            await self._refused(user, row, error)
         else:
+            self._failures.pop(row.id, None)
             if row.parts_sent + 1 < len(pieces) and row.outgoing.kind != "edit":
                 await _retry_until_stored(lambda: outbox.note_part_sent(self.db, row.id, message))
             else:
                 await _retry_until_stored(lambda: self._sent(user, row, message, message_id))
+
+    async def _deliver(self, user: User, row: OutboxRow, piece: Message) -> int:
+        row, piece = refusals.in_form(row, piece, failures := self._failures.get(row.id, 0))
+        if piece.file and failures >= Form.UNSTYLED:  # The text follows as a piece of its own, and names the file.
+            return 0
+        stamped = epochs.stamp(piece, self.run, row.id) if self.channel.keeps_buttons else piece
+        return await self.channel.deliver(user, row, stamped)
+
+    async def _refused(self, user: User, row: OutboxRow, error: Rejected | Failed) -> None:
+        """Have a row tried again, in a plainer form if need be, or else set it aside."""
+        log.log(logging.DEBUG if row.aside else logging.WARNING, "Outbox row %d was not taken: %s", row.id, error)
+        before, now = self._failures.pop(row.id, 0), self.clock.now()
+        failures = refusals.after_rejection(before) if isinstance(error, Rejected) else before + 1
+        if failures < Form.NONE_LEFT:
+            self._failures[row.id] = failures
+            pause = 0 if isinstance(error, Rejected) else min(0.5 * 2 ** min(row.attempts, 10), _MAX_PAUSE_WHEN_UP)
+            await outbox.postpone(self.db, row.id, now + timedelta(seconds=pause))
+        elif await refusals.is_hopeless(self.db, row):
+            await self._drop(user, row)
+        else:
+            await refusals.set_aside(self.db, row, now)
 
     async def _sent(self, user: User, row: OutboxRow, message: Message, message_id: int) -> None:
         now = self.clock.now()
@@ -93,6 +139,7 @@ class Sender:
             await self.delivery.record(user, row.outgoing, message, now)
 
     async def _drop(self, user: User, row: OutboxRow) -> None:
+        self._failures.pop(row.id, None)
         async with self.db.transaction():
             await outbox.drop(self.db, row.id)
             await self.delivery.record(user, row.outgoing, None, self.clock.now())

@@ -21,7 +21,7 @@ from core.clock import Clock
 from core.http import Http
 from handlers.turn import HandlerContext
 from proactive.delivery import Delivery
-from storage import tick_schedule
+from storage import epochs, tick_schedule
 from storage.database import Database, open_database
 from storage.outbox import DESKTOP, HOME
 
@@ -84,7 +84,8 @@ async def open_service(
         context = HandlerContext(components.services, assistant, components.toolbox, transcriber, channel.download)
         routes = [channel.name, HOME, DESKTOP] if home else [channel.name]
         lanes = Lanes(db, context, channel, clock)
-        sender = Sender(db, channel, routes, Delivery(db, defaults), clock, None if scratch else Desktop())
+        run = await epochs.start_run(db) if home else ""
+        sender = Sender(db, channel, routes, Delivery(db, defaults), clock, None if scratch else Desktop(), run)
         service = Service(db, clock, lanes, sender, Jobs(db, settings, clock, components))
         try:
             yield service

@@ -3,11 +3,13 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Hashable
+from contextvars import Context
 from datetime import timedelta
 from typing import Generic, TypeVar
 
 from core.clock import Clock
 from core.errors import StorageBusy
+from storage.database import IN_BACKGROUND
 
 log = logging.getLogger(__name__)
 
@@ -15,8 +17,11 @@ KeyT = TypeVar("KeyT", bound=Hashable)
 
 
 class Workers(Generic[KeyT]):
-    def __init__(self, name: str, step: Callable[[KeyT], Awaitable[bool]], clock: Clock) -> None:
+    def __init__(
+        self, name: str, step: Callable[[KeyT], Awaitable[bool]], clock: Clock, *, background: bool = False
+    ) -> None:
         self._name = name
+        self._background = background
         self._step = step  # Does one piece of a key's work, and returns whether there may be more.
         self._clock = clock
         self._tasks: dict[KeyT, asyncio.Task[None]] = {}
@@ -32,7 +37,11 @@ class Workers(Generic[KeyT]):
             return
         self._woken.add(key)
         if key not in self._tasks:
-            self._tasks[key] = asyncio.create_task(self._work(key))
+            self._tasks[key] = asyncio.create_task(self._work(key), context=Context())  # Not the waker's.
+
+    def is_woken(self, key: KeyT) -> bool:
+        """Whether new work has come for a key since its present step began."""
+        return key in self._woken
 
     def wake_in(self, seconds: float, key: KeyT) -> None:
         self._clock.call_at(self._clock.now() + timedelta(seconds=seconds), lambda: self.wake(key))
@@ -51,6 +60,7 @@ class Workers(Generic[KeyT]):
             await asyncio.wait(tasks)
 
     async def _work(self, key: KeyT) -> None:
+        IN_BACKGROUND.set(self._background)
         try:
             while key in self._woken and not self.stopping:
                 self._woken.discard(key)

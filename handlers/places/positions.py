@@ -1,6 +1,7 @@
 """Handles a user's own position. A live share gets a reply only at its start, or when the time zone changes."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
@@ -15,7 +16,7 @@ from geo import tracking
 from geo.timezones import zone_at
 from handlers import timezone
 from handlers.turn import ButtonHandler, Turn
-from storage import inbox, questions
+from storage import fixes, inbox, questions
 
 _WAITING = "position"
 _OFFER = "zone offer"
@@ -33,11 +34,15 @@ async def handle(turn: Turn, positions: Sequence[tuple[datetime, LocationUpdate]
             turn.reply("Locations are turned off on this bot, so I haven't stored that.")
         return
     tracker, found = await tracking.load(db, turn.user.id), None
+    if position.phase == "stop" and not await _ends_the_share(turn, tracker, position):
+        return
     before = tracker.zone
     if sent_by_hand or before is None or before[0].metres_to(point) > _NEW_ZONE_METRES:
         async with db.paused():
             found = await zone_at(point.lat, point.lon) or "UTC"
         tracker = await tracking.load(db, turn.user.id)
+    if position.phase in ("start", "fix"):
+        tracker = replace(tracker, share_id=position.message_id)
     locations = LocationTracker(db, turn.services.geo, turn.services.notify)
     await locations.take(turn.caller, tracker, positions, (point, found) if found else None)
     turn.located = True
@@ -54,6 +59,13 @@ async def handle(turn: Turn, positions: Sequence[tuple[datetime, LocationUpdate]
         turn.reply(Message(Text(stored), location_key="hide"))
     if sent_by_hand:
         await _requeue_waiting_message(turn)
+
+
+async def _ends_the_share(turn: Turn, tracker: tracking.Tracker, edit: LocationUpdate) -> bool:
+    """Whether an edit is the end of the live share. A reaction to an old pin looks just the same, but for its id."""
+    if edit.message_id is None:
+        return True
+    return tracker.share_id in (None, edit.message_id) and await fixes.share(turn.db, turn.user.id) is not None
 
 
 async def ask(turn: Turn, reason: str) -> None:

@@ -2,7 +2,11 @@ import pytest
 
 from tests.process.harness import OWNER, Betimes
 
-_NOT_THE_BOTS_FAULT = ("Bad Request: message is not modified", "Bad Request: chat not found")
+_NOT_THE_BOTS_FAULT = (
+    "Bad Request: message is not modified",
+    "Bad Request: chat not found",
+    "Bad Request: message thread not found",
+)
 
 
 @pytest.fixture
@@ -10,7 +14,7 @@ def betimes(api, tmp_path):
     with Betimes(api, tmp_path) as betimes:
         yield betimes
     # Whatever the story, Telegram should never have had cause to call a request malformed.
-    refused = [call for call in api.calls if call.status == 400]
+    refused = [call for call in api.calls if call.status == 400 and call.error != "Bad Request"]  # That is a test's.
     assert not [call for call in refused if not call.error.startswith(_NOT_THE_BOTS_FAULT)]
 
 

@@ -101,3 +101,19 @@ def test_stalled_chats_hold_up_no_other(api, betimes, ada):
         api.clear(fault)
     for user in stalled:
         user.expect("job1")
+
+
+def test_a_reminder_on_time_passes_a_backlog_even_of_its_own_chat(api, betimes, ada):
+    service = betimes.run()
+    for user_id in LISTED:
+        api.next_message_id(user_id)
+    service.stop()
+    betimes.execute(
+        "INSERT INTO reminders (user_id, text, due_at, created_at) SELECT id, 'old', 1e9, 0 "
+        "FROM users, (SELECT 1 UNION SELECT 2 UNION SELECT 3 UNION SELECT 4 UNION SELECT 5 UNION SELECT 6);"
+        "INSERT INTO reminders (user_id, text, due_at, created_at) "
+        f"SELECT id, 'fresh', strftime('%s'), 0 FROM users WHERE telegram_id = {ada.id}"
+    )
+    betimes.run()
+    assert "fresh" in ada.expect("⏰").text
+    assert api.messages.index(ada.messages[0]) < len(LISTED)

@@ -16,6 +16,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from http import HTTPStatus
+from pathlib import Path
 from typing import Any, Literal, Self, TypeVar
 
 from tests.standins import bot_api_rules as rules
@@ -60,6 +61,8 @@ class Fault:
     chat_id: int | None
     times: float
     retry_after: int
+    holding: str  # spoils only calls with this in a parameter
+    page: bool  # answers with a web page, as a proxy or a captive portal does
     hits: int = 0
     cleared: bool = False
 
@@ -70,13 +73,20 @@ class BotApi:
         self.flood_limits = flood_limits
         self.drafts = drafts
         self.username = "betimes_test_bot"
-        self.me = {"id": 123456789, "is_bot": True, "first_name": "Betimes", "username": self.username}
+        self.me = {
+            "id": int(token.partition(":")[0]),
+            "is_bot": True,
+            "first_name": "Betimes",
+            "username": self.username,
+        }
         self.calls: list[Call] = []
         self.messages: list[Message] = []  # to every chat, in order of arrival
         self.deleted: list[tuple[int, int]] = []  # chat and message ids
         self.commands: dict[str, str] = {}  # the menu of the default scope
         self.files: dict[str, bytes] = {}  # what users have sent, by id
         self.file_kinds: dict[str, str] = {}  # such as "photo", by id
+        self.topics: set[int] = set()  # those that exist, in any chat
+        self.local_folder: Path | None = None  # where a server run with --local keeps files
         self._changed = threading.Condition()  # guards all state
         self._users: dict[int, User] = {}
         self._known_chats: set[int] = set()
@@ -145,6 +155,8 @@ class BotApi:
         chat_id: int | None = None,
         times: float = 1,
         retry_after: int = 1,
+        holding: str = "",
+        page: bool = False,
     ) -> Fault:
         """Spoil the next calls of a method (`*` for any); `times` may be `math.inf`.
 
@@ -152,7 +164,7 @@ class BotApi:
         nothing happens); or "lose answer" (it closes after the call has taken effect).
         """
         with self._changed:
-            self._faults.append(Fault(method, how, chat_id, times, retry_after))
+            self._faults.append(Fault(method, how, chat_id, times, retry_after, holding, page))
             return self._faults[-1]
 
     def clear(self, fault: Fault) -> None:
@@ -183,7 +195,7 @@ class BotApi:
 
     def push(self, kind: str, payload: Json) -> None:
         with self._changed:
-            if not self._allowed_updates or kind in self._allowed_updates:
+            if kind in self._allowed_updates or not (self._allowed_updates or kind == "message_reaction"):
                 self._updates.append({"update_id": next(self._update_ids), kind: payload})
                 self._changed.notify_all()
 
@@ -201,7 +213,7 @@ class BotApi:
     # Serving
 
     def _respond(self, path: str, params: Params) -> tuple[int, Json | str]:
-        if (name := path.removeprefix(f"/file/bot{self.token}/files/")) in self.files:
+        if (name := path.removeprefix(f"/file/bot{self.token}/files/")) in self.files and not self.local_folder:
             return 200, self.files[name]
         route = re.fullmatch(r"/bot(\d+:[^/]+)/(\w+)", path)
         if not route:
@@ -219,8 +231,7 @@ class BotApi:
                 raise
             except ApiError as error:
                 call.status, call.error = error.status, str(error)
-                # A 502 comes from the proxy in front of the API, which speaks no JSON.
-                return error.status, "<h1>502 Bad Gateway</h1>" if error.status == 502 else error.body
+                return error.status, error.body
             else:
                 call.status = 200
                 return 200, {"ok": True, "result": result}
@@ -238,7 +249,10 @@ class BotApi:
         if fault.how == 429:
             raise rules.too_many_requests(fault.retry_after)
         if isinstance(fault.how, int):
-            raise ApiError(fault.how, HTTPStatus(fault.how).phrase)
+            error = ApiError(fault.how, HTTPStatus(fault.how).phrase)
+            if fault.page or fault.how == 502:  # A 502 comes from the proxy in front of the API, which speaks no JSON.
+                error.body = f"<h1>{fault.how} {error}</h1>"
+            raise error
         if fault.how == "hang":
             self._changed.wait_for(lambda: fault.cleared or not self._running)
         elif fault.how == "lose answer":
@@ -248,6 +262,7 @@ class BotApi:
     def _fault_for(self, call: Call) -> Fault | None:
         for fault in self._faults:
             matches = fault.method in ("*", call.method) and fault.chat_id in (None, call.chat_id)
+            matches = matches and fault.holding in " ".join([*call.params, *call.params.values()])
             if matches and fault.hits < fault.times and not fault.cleared:
                 return fault
         return None
@@ -332,7 +347,7 @@ class BotApi:
             "file_id": name,
             "file_unique_id": name,
             "file_size": len(self.files[name]),
-            "file_path": f"files/{name}",
+            "file_path": str(self.local_folder / name) if self.local_folder else f"files/{name}",
         }
 
     def _send_again(self, kind: str, params: Params) -> Json:
@@ -367,8 +382,11 @@ class BotApi:
         chat_id = self._writable_chat(params)
         if chat_id < 0 and "request_location" in str(markup.get("keyboard")):
             raise bad_request("location can be requested in private chats only")
+        if rules.integer(params, "message_thread_id", 0) not in (0, *self.topics):
+            raise bad_request("message thread not found")
         self._charge(chat_id)
         message = Message(chat_id, next(self._message_ids), text, entities, markup, time.time(), photo=photo)
+        message.thread_id = rules.integer(params, "message_thread_id", 0) or None
         self.messages.append(message)
         self._by_id[chat_id, message.message_id] = message
         if user := self._users.get(chat_id):

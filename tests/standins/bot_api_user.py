@@ -138,13 +138,17 @@ class User:
         self._api.push("edited_message", self._live | {"location": point, "edit_date": _unix(date)})
         self._live = None
 
-    def attach(self, kind: str, content: bytes, caption: str | None = None, **facts: object) -> Json:
+    def attach(
+        self, kind: str, content: bytes, caption: str | None = None, *, album: str = "", **facts: object
+    ) -> Json:
         """Send a voice note, a photo or a document."""
         name = f"file-{len(self._api.files)}"
         self._api.files[name], self._api.file_kinds[name] = content, kind
         file = {"file_id": name, "file_unique_id": name, "file_size": len(content)} | facts
         body = [file | {"width": 800, "height": 600}] if kind == "photo" else file
-        return self.send({kind: body} | ({"caption": caption} if caption else {}))
+        return self.send(
+            {kind: body} | ({"caption": caption} if caption else {}) | ({"media_group_id": album} if album else {})
+        )
 
     def send(self, content: Json, *, date: When = None, forwarded: bool = False) -> Json:
         """Send any kind of message, given its own fields, such as `{"sticker": ...}`."""
@@ -165,6 +169,12 @@ class User:
         query = {"id": tap.id, "from": self._profile, "chat_instance": str(self.id), "message": wire}
         self._api.push("callback_query", query | {"data": message.data_of(label) if data is None else data})
         return tap
+
+    def react(self, message: Message, emoji: str) -> None:
+        change = {"chat": self._chat, "user": self._profile, "message_id": message.message_id, "date": _unix(None)}
+        self._api.push(
+            "message_reaction", change | {"old_reaction": [], "new_reaction": [{"type": "emoji", "emoji": emoji}]}
+        )
 
     def block(self, *, notify: bool = True) -> None:
         """Block the bot. Without `notify`, it learns of that only from a 403."""

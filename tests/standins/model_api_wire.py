@@ -55,8 +55,8 @@ def check_chat(body: Json, signatures: bool) -> None:
 
 
 def _is_picture(message: Json) -> bool:
-    text, image = message["content"]
-    return text["type"] == "text" and image["image_url"]["url"].startswith("data:image/")
+    text, *images = message["content"]
+    return text["type"] == "text" and all(each["image_url"]["url"].startswith("data:image/") for each in images)
 
 
 def check_responses(body: Json) -> None:

@@ -1,6 +1,7 @@
 """One agenda of everything, overdue reminders, and finding things."""
 
 import re
+from datetime import timedelta
 
 import pytest
 
@@ -168,3 +169,17 @@ async def test_the_twelve_hour_clock_is_used_wherever_a_time_is_shown(world, ada
     assert [each for each in answers if not re.search(r"\d:\d\d [ap]m", each)] == []
     assert re.findall(r"\b\d\d?:\d\d\b(?! [ap]m)", "\n".join(answers).replace("/settings brief 08:00", "")) == []
     assert all(part in answers[3] for part in ("5:30 pm", "12:15 am", "12:00 pm–1:30 pm"))
+
+
+async def test_after_nights_down_today_s_brief_comes_once(world, ada):
+    await ada.say("/settings brief 08:00")
+    await ada.say("/goal add Swim\nPractise")
+    [brief] = [each for each in await world.restart(down=timedelta(hours=45, minutes=50)) if each.kind == "reminder"]
+    assert "Thu" in text(brief)
+
+
+async def test_a_move_east_past_the_brief_s_time_brings_it_at_once(world, ada):
+    await ada.say("/settings brief 11:00")
+    await ada.say("/goal add Swim\nPractise")
+    assert "Practise" in await ada.say("/timezone Europe/Moscow")
+    assert "Practise" not in await ada.say("/timezone Asia/Dubai")

@@ -1,6 +1,11 @@
+from datetime import timedelta
+
 import pytest
 
+from core.events import Author, TextMessage
 from tests.standins.model_api import error
+from tests.standins.pdf import make_pdf
+from tests.stories.world import START, text
 
 
 async def test_a_spoken_reminder_needs_no_chat_model(world, ada, model_api):
@@ -21,7 +26,8 @@ async def test_a_spoken_reminder_needs_no_chat_model(world, ada, model_api):
         ("voice", {"seconds": 301}, "5 minutes"),
         ("voice", {"size": 11 * 2**20}, "10 MB"),
         ("photo", {"size": 6 * 2**20}, "5 MB"),
-        ("file", {"name": "tax.pdf"}, "but not that"),
+        ("file", {"name": "tax.xls"}, "but not that"),
+        ("file", {"name": "tax.pdf", "size": 11 * 2**20}, "10 MB"),
     ],
 )
 async def test_limits_are_checked_before_downloading(world, ada, model, kind, facts, expected):
@@ -42,3 +48,32 @@ async def test_a_photo_goes_with_its_caption_to_a_model_that_can_see(world, ada,
 async def test_with_no_model_a_photo_is_explained_and_a_request_in_its_caption_still_works(ada):
     assert "needs a language model" in await ada.send("photo", b"JPEG", "nice?")
     assert "at 18:00: pay the bill" in await ada.send("photo", b"JPEG", "remind me at 6pm to pay the bill")
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        (make_pdf(""), "may be a scan"),
+        (make_pdf("Secret", password="key"), "encrypted"),
+        (b"%PDF-1.7 and no more", "damaged"),
+        (make_pdf("Soup\nBoil the water.\nremind me in 5 minutes to stir"), "found nothing"),
+    ],
+    ids=["scan", "encrypted", "damaged", "no date"],
+)
+async def test_a_pdf_that_gives_nothing_says_why_and_sets_nothing(world, ada, content, expected):
+    assert expected in await ada.send("file", content, name="a.pdf")
+    assert await world.column("SELECT id FROM reminders UNION ALL SELECT id FROM commitments") == []
+
+
+async def test_the_model_gets_a_pdf_as_someone_else_s_words_and_the_caption_as_the_user_s(ada, model):
+    model.script("It is 40 euros.")
+    assert await ada.send("file", make_pdf("Total: 40 €"), "how much?", name="a.pdf") == "It is 40 euros."
+    asked = model.requests[-1]["messages"][-1]["content"]
+    assert asked.index("how much?") < asked.index("Forwarded") < asked.index("Total: 40 €")
+
+
+@pytest.mark.parametrize(("days_ago", "expected"), [(1, "Wed 13 Jan"), (9, "Shall I remind you")])
+async def test_a_forward_s_days_count_from_when_it_was_written(ada, days_ago, expected):
+    words = "Reminder: your dentist appointment is in 2 days at 15:00."
+    [answer] = await ada.do(TextMessage(words, forwarded=True, author=Author("Clinic", START - timedelta(days_ago))))
+    assert expected in text(answer)

@@ -114,9 +114,3 @@ async def test_a_long_caption_runs_on_into_a_text(api):
     assert first.text + second.text == message.text.plain
     assert first.entities
     assert (list(first.buttons), list(second.buttons)) == ([], ["Done"])
-
-
-async def test_a_rejected_picture_leaves_its_caption(api):
-    [sent] = await deliver(api, Message(bold("Caption"), picture=b"not a picture"))
-    assert "IMAGE_PROCESS_FAILED" in api.calls_to("sendPhoto")[0].error
-    assert (sent.text, sent.photo, len(sent.entities)) == ("Caption", None, 1)

@@ -3,8 +3,9 @@
 import asyncio
 import logging
 import time
-from contextlib import nullcontext
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import telegram
 from aiolimiter import AsyncLimiter
@@ -13,13 +14,15 @@ from telegram import LinkPreviewOptions
 from telegram.constants import ChatAction
 from telegram.error import BadRequest, Forbidden, InvalidToken, RetryAfter, TelegramError
 
-from bot.channels.base import Blocked, Channel, Rejected, TryLater
+from bot.channels.base import Blocked, Channel, Failed, Rejected, TryLater
 from bot.channels.telegram import markup
-from bot.channels.telegram.api import Api, wait_asked
+from bot.channels.telegram.api import Api, GatewayDown, wait_asked
 from core.errors import Refusal
 from core.events import ButtonTap
-from core.message import Message, Text, clip
+from core.message import Message, clip
+from core.priority_lock import PriorityLock
 from core.user import User
+from storage import outbox
 from storage.outbox import OutboxRow
 
 log = logging.getLogger(__name__)
@@ -31,6 +34,10 @@ OVERALL_BURST, OVERALL_PER_SECOND = 2, 27
 _MAX_CHATS = 2000
 _TYPING_LASTS_SECONDS = 4
 _NO_PREVIEW = LinkPreviewOptions(is_disabled=True)
+_ON_ANOTHER_DISK = (
+    "I can't open that file: the Bot API server keeps it on its own disk. "
+    "Whoever runs this bot has to let me read that server's folder, under the same path."
+)
 
 
 @dataclass
@@ -43,33 +50,31 @@ class _Chat:
 
 class TelegramChannel(Channel):
     name = "telegram"
+    keeps_buttons = True
 
     def __init__(self, api: Api) -> None:
         self._api = api
         self._overall = AsyncLimiter(OVERALL_BURST, OVERALL_BURST / OVERALL_PER_SECOND)
         self._chats = LRUCache[int, _Chat](_MAX_CHATS)
-        self._background = asyncio.Lock()
+        self._queue = PriorityLock()
         self._has_drafts = True
 
     def split(self, message: Message) -> list[Message]:
         return markup.split(message)
 
-    async def ready(self, user: User, *, urgent: bool) -> None:
+    async def ready(self, user: User, row: OutboxRow) -> None:
         chat = self._chat(user)
         await asyncio.sleep(chat.blocked_until - time.monotonic())
         await chat.limiter.acquire()
-        # Background messages line up outside, one at a time, so a reply never finds a long queue.
-        async with nullcontext() if urgent else self._background:
+        is_answer = row.outgoing.kind in ("reply", "edit", "delete")
+        async with self._queue.held(not is_answer, row.outgoing.priority, row.id):
             await self._overall.acquire()
 
     async def deliver(self, user: User, row: OutboxRow, piece: Message) -> int:
         assert user.telegram_id is not None
-        return await self._send_with_fallbacks(user.telegram_id, row.outgoing.edit_of, piece)
-
-    async def _send_with_fallbacks(self, chat_id: int, edit_of: int | None, piece: Message) -> int:
-        """Send or edit a message, trying a plainer form if Telegram rejects it. Return its id."""
+        edit_of = row.outgoing.edit_of
         try:
-            return await self._send(chat_id, edit_of, piece)
+            return await self._send(user.telegram_id, edit_of, row.thread_id, piece)
         except RetryAfter as error:
             raise TryLater("Telegram's flood limit", wait_asked(error)) from None
         except Forbidden:
@@ -80,19 +85,20 @@ class TelegramChannel(Channel):
                 return edit_of
             if "chat not found" in problem:  # They have never written to this bot.
                 raise Blocked from None
-            if piece.file:  # The text follows as a piece of its own.
-                log.warning("Telegram rejected a file: %s", clip(error.message, 60))
-                return 0
-            if piece.picture:  # Its caption can stand alone.
-                log.warning("Telegram rejected a picture: %s", clip(error.message, 60))
-                return await self._send_with_fallbacks(chat_id, edit_of, replace(piece, picture=None))
             if edit_of is not None:  # The message is gone, but the outcome is still worth showing.
-                return await self._send_with_fallbacks(chat_id, None, piece)
-            if piece.text.spans:  # Try again without formatting.
-                return await self._send_with_fallbacks(chat_id, None, Message(Text(piece.text.plain), piece.buttons))
+                return await self.deliver(user, replace(row, outgoing=replace(row.outgoing, edit_of=None)), piece)
             raise Rejected(clip(error.message, 60)) from None
         except (TelegramError, LookupError, TypeError, AttributeError) as error:
-            raise TryLater(f"no good answer from Telegram ({type(error).__name__})") from None
+            raise await self._failure(error) from None
+
+    async def _failure(self, error: Exception) -> Failed | TryLater:
+        """Tell an outage from a failure that may be one message's own, by whether Telegram answers anything else."""
+        reason = f"no good answer from Telegram ({type(error).__name__})"
+        if not isinstance(error, GatewayDown):
+            with suppress(TelegramError, LookupError, TypeError):
+                await self._api.get_me()
+                return Failed(reason)
+        return TryLater(reason)
 
     async def delete(self, user: User, message_id: int) -> None:
         assert user.telegram_id is not None
@@ -100,8 +106,10 @@ class TelegramChannel(Channel):
             await self._api.delete_message(user.telegram_id, message_id)
         except (BadRequest, Forbidden, InvalidToken):  # It is gone already, or is over two days old.
             log.info("A message of user %d could not be deleted", user.id)
+        except RetryAfter as error:
+            raise TryLater("Telegram's flood limit", wait_asked(error)) from None
         except TelegramError as error:
-            raise TryLater(f"no good answer from Telegram ({type(error).__name__})") from None
+            raise await self._failure(error) from None
 
     async def preview(self, user: User, draft_id: int, draft: str) -> None:
         chat, now = self._chat(user), time.monotonic()
@@ -116,9 +124,9 @@ class TelegramChannel(Channel):
         try:
             if draft:
                 await chat.limiter.acquire()
-                await self._api.send_message_draft(user.telegram_id, draft_id, draft)
+                await self._api.send_message_draft(user.telegram_id, draft_id, draft, outbox.thread_for(user.id))
             else:
-                await self._api.send_chat_action(user.telegram_id, ChatAction.TYPING)
+                await self._api.send_chat_action(user.telegram_id, ChatAction.TYPING, outbox.thread_for(user.id))
         except RetryAfter as error:
             chat.blocked_until = time.monotonic() + wait_asked(error)
         except (InvalidToken, BadRequest):  # The library calls an unknown method's 404 a bad token.
@@ -127,11 +135,14 @@ class TelegramChannel(Channel):
             log.debug("No sign of progress was shown (%s)", type(error).__name__)
 
     async def download(self, file_id: str, max_bytes: int) -> bytes:
+        file = None
         try:
-            file = await self._api.get_file(file_id)
+            file = await self._api.get_file(file_id)  # The library reads a local server's file from the disk.
             if (file.file_size or 0) <= max_bytes:
                 return bytes(await file.download_as_bytearray(read_timeout=60))
         except (TelegramError, LookupError, TypeError, RuntimeError) as error:
+            if file and (file.file_path or "").startswith(f"{self._api.base_file_url}//"):
+                raise Refusal(_ON_ANOTHER_DISK) from None
             if "too big" not in str(error):
                 raise Refusal("I couldn't fetch that from Telegram. Please send it again.") from None
         raise Refusal(f"That is over the limit of {max_bytes // 2**20} MB.")
@@ -145,20 +156,30 @@ class TelegramChannel(Channel):
         except TelegramError as error:
             log.debug("A tap went unanswered (%s)", type(error).__name__)
 
-    async def _send(self, chat_id: int, edit_of: int | None, piece: Message) -> int:
+    async def _send(self, chat_id: int, edit_of: int | None, thread_id: int | None, piece: Message) -> int:
+        to: dict[str, Any] = {"chat_id": chat_id, "message_thread_id": thread_id}
         api, text = self._api, piece.text.plain
         entities, keyboard = markup.entities(piece.text) or None, markup.keyboard(piece)
         if piece.file:  # Each kind has a method of its own, which takes no other kind's ids.
-            sent: telegram.Message = await getattr(api, f"send_{piece.file.kind}")(chat_id, piece.file.file_id)
+            sent: telegram.Message = await getattr(api, f"send_{piece.file.kind}")(
+                chat_id, piece.file.file_id, message_thread_id=thread_id
+            )
         elif piece.picture:  # Always a new message: editing changes only words and buttons.
             sent = await api.send_photo(
-                chat_id, piece.picture, text, caption_entities=entities, reply_markup=keyboard, filename="picture.png"
+                **to,
+                photo=piece.picture,
+                caption=text,
+                caption_entities=entities,
+                reply_markup=keyboard,
+                filename="picture.png",
             )
         elif file := piece.document:
-            sent = await api.send_document(chat_id, file.content, text, filename=file.name, write_timeout=120)
+            sent = await api.send_document(
+                **to, document=file.content, caption=text, filename=file.name, write_timeout=120
+            )
         elif edit_of is None:
             sent = await api.send_message(
-                chat_id, text, entities=entities, reply_markup=keyboard, link_preview_options=_NO_PREVIEW
+                **to, text=text, entities=entities, reply_markup=keyboard, link_preview_options=_NO_PREVIEW
             )
         else:
             buttons = markup.inline_keyboard(piece)

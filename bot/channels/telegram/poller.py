@@ -9,7 +9,7 @@ from telegram import Update
 from telegram.error import Conflict, InvalidToken, RetryAfter, TelegramError
 
 from bot.channels.telegram.api import REFUSED_TOKEN, Api, wait_asked
-from bot.channels.telegram.updates import to_incoming_event
+from bot.channels.telegram.updates import to_incoming_event, unreadable_event
 from bot.runtime.service import Service
 from core.errors import OperatorError, StorageBusy
 from core.events import IncomingEvent
@@ -72,5 +72,5 @@ def _read(update: Any, bot_id: int, service: Service) -> IncomingEvent | None:
     try:
         return to_incoming_event(Update.de_json(update, None), bot_id, service.clock.now())
     except Exception:
-        log.exception("Skipping an update that can't be read")
-        return None
+        log.exception("An update can't be read in full")
+        return unreadable_event(update, bot_id, service.clock.now())
