@@ -54,9 +54,14 @@ class _Sync:
             again = [pair for pair in await pairs.to_compare(db, caller, missing) if pair.commitment.id in missing]
             read = [each for each in read if each[0].commitment.id not in missing] + await self._read(again)
         gone = sum(_is_deleted_there(pair, remote) for pair, remote in read)
+        if gone:  # Those of an earlier batch count too.
+            asked = [each.question for each in await calendar_links.list_links(db, caller.user_id)]
+            gone += sum(each.there is None for each in asked if each and not each.answer)
         unreadable = any(each.login and each.problem for each in await calendars.list_calendars(db, caller.user_id))
         for pair, remote in read:
-            if pair.calendar.id not in self._down:
+            if remote is None and pair.commitment.id in missing and pair.link.uid in pair.calendar.own_files:
+                await self._failed(pair, pair.stored, RequestRefused("The server lists the event, but won't send it."))
+            elif pair.calendar.id not in self._down:
                 await self._compare(pair, remote, doubt_deletion=unreadable or gone >= caldav_reports.MANY)
         if not self._down and any(not pair.link.failures for pair in waiting[_AT_ONCE:]):
             return caller.now

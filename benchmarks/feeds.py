@@ -69,12 +69,12 @@ def worker_megabytes():
 
 
 async def watching(work, measure):
-    """Returns the greatest value that `measure` gives while the work runs."""
+    """Returns the greatest of each value that `measure` gives while the work runs."""
     task, values = asyncio.ensure_future(work), []
     while not task.done():
         values.append(await measure())
     await task
-    return max(values)
+    return map(max, zip(*values, strict=True))
 
 
 async def main(folder):
@@ -102,10 +102,11 @@ async def main(folder):
         return len(workers()), worker_megabytes()
 
     async def wait_for_loop_and_database():
-        began = time.monotonic()
+        """Returns this process's CPU time meanwhile, and the time by the clock, which other programs add to."""
+        cpu, began = time.process_time(), time.monotonic()
         await asyncio.sleep(0.002)
         await db.value("SELECT 1")
-        return (time.monotonic() - began) * 1000
+        return (time.process_time() - cpu) * 1000, (time.monotonic() - began) * 1000
 
     async def replace_and_remove(caller):
         for _ in range(2):
@@ -136,8 +137,8 @@ async def main(folder):
             print(f"12 at once: {count} workers with {megabytes:.0f} MB, gone {time.monotonic() - began:.0f} s later")
 
             for name, feed.body in hostile():
-                longest = await watching(replace_and_remove(await caller_for(99)), wait_for_loop_and_database)
-                print(f"Longest wait for the loop and the database, {name}: {longest:.0f} ms")
+                cpu, wall = await watching(replace_and_remove(await caller_for(99)), wait_for_loop_and_database)
+                print(f"Longest hold-up, {name}: {cpu:.0f} ms of CPU, {wall:.0f} ms in all")
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 
 from core.place import Point
 
-_CHUNK = 500  # Events. Storing so many holds the database for a few milliseconds.
+_CHUNK = 300  # Events. Storing so many holds the database for a few milliseconds.
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from core.errors import Gone
 from storage.database import Database
 
 _PIECE = 256 * 1024  # Bytes of text.
-_ROWS_AT_ONCE = 1000
+_ROWS_AT_ONCE = 400
 _KEPT_FOR = timedelta(hours=1)  # If it is never published, as after a crash.
 _COLUMNS = ", ".join(f"json_extract(value, '$[{index}]')" for index in range(10))
 _UNUSED = "SELECT id FROM calendar_copies WHERE user_id = ?1 AND calendar_id IS NULL AND keep_until <= ?2"
@@ -68,9 +68,9 @@ async def body(db: Database, calendar_id: int) -> bytes:
 
 
 async def _new(db: Database, user_id: int, keep_until: datetime) -> int:
-    return int(
-        await db.value("INSERT INTO calendar_copies VALUES (NULL, ?, NULL, ?) RETURNING id", user_id, keep_until)
-    )
+    """Add an empty copy. Its id is random, so that a reading whose copy was erased can't write into a later one."""
+    sql = "INSERT INTO calendar_copies VALUES (abs(random() >> 12) + 1, ?, NULL, ?) RETURNING id"
+    return int(await db.value(sql, user_id, keep_until))
 
 
 async def _add(

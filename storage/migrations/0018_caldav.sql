@@ -4,7 +4,7 @@ ALTER TABLE calendars ADD COLUMN login TEXT;
 -- One reading of a calendar. A large one is written in many short transactions, and counts once it has its calendar.
 -- One without a calendar is deleted after `keep_until`, likewise bit by bit.
 CREATE TABLE calendar_copies (
-    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    id INTEGER PRIMARY KEY,
     user_id INTEGER NOT NULL REFERENCES users ON DELETE CASCADE,
     calendar_id INTEGER UNIQUE REFERENCES calendars ON DELETE SET NULL,
     keep_until REAL NOT NULL DEFAULT 0

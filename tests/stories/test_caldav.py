@@ -6,6 +6,7 @@ import icalendar
 import pytest
 import recurring_ical_events
 
+from actions import caldav_sync
 from core.events import Quote, TextMessage
 from tests.standins.caldav_server import USER, CalDavServer
 from tests.standins.feed import Feed, event
@@ -199,16 +200,23 @@ async def test_an_answer_does_not_cover_a_later_change(ada, server, dentist):
     assert starts(server) == {"dentist": THURSDAY + 3 * DAY}
 
 
-async def test_many_deletions_at_once_cancel_nothing(world, ada, server):
-    titles = ["dentist", "gym", "haircut", "vet"]
+async def test_many_deletions_at_once_cancel_nothing(world, ada, server, monkeypatch):
+    monkeypatch.setattr(caldav_sync, "_AT_ONCE", 4)
+    titles = ["dentist", "gym", "haircut", "vet", "yoga"]
     for words in [server.connect, *(f"/event {title} Friday {hour}pm" for hour, title in enumerate(titles, 1))]:
         await ada.say(words)
     for title in titles:
         server.delete(title)
-    [question] = await world.wait(minutes=45)
-    assert "4 of your things are gone" in text(question)
-    await ada.tap("Put back")
+    questions = await world.wait(minutes=45)
+    assert ["4 of your things are gone" in text(each) for each in questions] == [True, False]
+    await ada.tap("Put back", on=questions[0])
     assert sorted(server.events()) == titles
+
+
+async def test_an_event_that_is_listed_but_not_sent_is_not_taken_as_deleted(world, ada, server, dentist):
+    server.fail["GET"] = 404
+    assert await refreshed(world) == ""
+    assert await world.column("SELECT status FROM commitments") == ["open"]
 
 
 async def test_a_series_is_followed_where_it_can_be_and_otherwise_left_to_the_calendar(world, ada, server):

@@ -63,6 +63,7 @@ def test_the_migration_keeps_every_row_and_turns_wording_into_fields(tmp_path):
         db.execute("ATTACH ? AS old", (str(tmp_path / "betimes.format-7.bak"),))
         converted = {"history": "text", "holds": "layer", "minds": "state", "leads": "candidate", "tasks": "detail"}
         converted |= {"attention": "subject", "outbox": "about message", "undo": "detail"}
+        converted |= {"calendars": "body detail", "events": "calendar_id", "errands": "due_at"}
         for (table,) in db.execute(
             "SELECT name FROM old.sqlite_master WHERE type = 'table' AND name NOT LIKE '%index%'"
         ).fetchall():
@@ -78,6 +79,9 @@ def test_the_migration_keeps_every_row_and_turns_wording_into_fields(tmp_path):
         def column(sql):
             return [row[0] for row in db.execute(sql)]
 
+        assert column("SELECT body FROM calendar_texts ORDER BY copy_id") == column("SELECT body FROM old.calendars")
+        unmoved = "SELECT due_at FROM {}errands WHERE kind != 'calendars' ORDER BY 1"
+        assert column(unmoved.format("")) == column(unmoved.format("old."))
         attributed = "iif(forwarded, '(Forwarded; someone else wrote this.) ', '') || text"
         assert column(f"SELECT {attributed} FROM history ORDER BY id") == column(
             "SELECT text FROM old.history ORDER BY id"
