@@ -13,8 +13,9 @@ from bot.channels.replay.simulation import Transcript, simulate
 from bot.settings import Settings
 from core.clock import VirtualClock
 from core.events import TextMessage
-from tests.standins.feed import Feed
+from tests.standins.feed import Feed, calendar, event
 from tests.standins.model_api import Call, ModelApi
+from tests.standins.search_api import SearchApi
 
 CROWD = 1000
 PROBES = 40  # Reminders, one a second, each for another of the crowd.
@@ -23,7 +24,7 @@ PROBES = 40  # Reminders, one a second, each for another of the crowd.
 async def _populate(folder, at, lines):
     """Have everybody say the same few things, at a time in the past."""
     ids, clock = tuple(range(FIRST_USER, FIRST_USER + CROWD)), VirtualClock(at)
-    settings = Settings(data_dir=folder, timezone="UTC", quiet_hours="off", allowed_users=ids, geo_enabled=False)
+    settings = Settings(data_dir=folder, timezone="UTC", quiet_hours="off", allowed_users=ids, no_geo=True)
     async with simulate(settings, clock, Transcript(clock, lambda _: None)) as simulation:
         for user_id in ids:
             for words in lines:
@@ -85,17 +86,15 @@ def restart():
 
 def memory():
     """Print the memory of the service after a location, a chart, a page and a feed."""
-    page = "<html><title>News</title><body><article>" + "<p>Something happened in the town today.</p>" * 300
-    calendar = (
-        "BEGIN:VCALENDAR\nBEGIN:VEVENT\nUID:1\nSUMMARY:Choir\nDTSTART:20260105T190000Z\nRRULE:FREQ=WEEKLY\n"
-        "END:VEVENT\nEND:VCALENDAR\n"
-    )
-    with rig(1) as (betimes, [user]), ModelApi() as model, Feed(calendar) as feed, Feed(page) as site:
+    article = "<p>Something happened in the town today, and people spoke of it.</p>" * 300
+    with rig(1) as (betimes, [user]), ModelApi() as model, Feed() as feed, SearchApi() as site:
+        feed.body = calendar(event("Choir", "20260105T190000Z", "RRULE:FREQ=WEEKLY"))
+        site.pages["/news"] = f"<html><title>News</title><body><article>{article}"
         process, _ = start(betimes, llm_url=model.url, llm_model="stand-in", fetch_allowed_hosts="127.0.0.1")
         user.location(19.0, 72.8)
         user.ask("/goal add Swim by next month\nPractise", "Practise")
         assert user.ask("/goal show 1", "progress").photo
-        address = site.url.removesuffix(".ics")
+        address = f"{site.url}/news"
         model.script(Call("web_fetch", {"url": address}), "It is news.")
         user.ask(f"what does {address} say?", "It is news.*Sources")
         user.ask(f"/calendar add {feed.url}", "1 event")

@@ -17,7 +17,7 @@ from core.priority_lock import PriorityLock
 from tests.standins.model_api import ModelApi
 
 SAID = (
-    *("/today", "/agenda this year", "/reminders", "/goals", "/goal list all", "/habits", "/list", "/events", "/brief"),
+    *("/today", "/agenda this year", "/reminders", "/goals", "/goal list all", "/habits", "/list", "/attention"),
     *("/why", "/memory", "/timezone Asia/Tokyo", "undo", "/export"),
     *("remind me tomorrow at 9 to call mum", "cancel the task 17 reminder", "move the meeting to friday"),
     *("what's on next week?", "cancel all my reminders", "I renewed the insurance", "got thing7", "hello"),
@@ -32,21 +32,21 @@ ODD_ANSWERS = ("*" * 30_000, "[" * 30_000, "*a " * 10_000, "> " * 15_000, "I've 
 
 @contextmanager
 def watching(longest):
-    """Keep in `longest` the longest hold of a lock and the longest callback of the loop, in CPU seconds."""
+    """Keep in `longest` the longest hold of a lock and the longest callback of the loop, in seconds."""
     acquire, release, run, since = PriorityLock.acquire, PriorityLock.release, asyncio.Handle._run, {}
 
     async def timed_acquire(self, *rank):
         await acquire(self, *rank)
-        since[self] = time.process_time()
+        since[self] = time.perf_counter()
 
     def timed_release(self):
-        longest["lock"] = max(longest["lock"], time.process_time() - since.pop(self, time.process_time()))
+        longest["lock"] = max(longest["lock"], time.perf_counter() - since.pop(self, time.perf_counter()))
         release(self)
 
     def timed_run(self):
-        began = time.thread_time()
+        began = time.perf_counter()
         run(self)
-        longest["loop"] = max(longest["loop"], time.thread_time() - began)
+        longest["loop"] = max(longest["loop"], time.perf_counter() - began)
 
     with (
         patch.object(PriorityLock, "acquire", timed_acquire),

@@ -16,6 +16,7 @@ from handlers.reminders import create
 from handlers.turn import Turn
 from language.arguments import as_reminder_request
 from language.intents import ChatState, IntentKind
+from language.mentions.documents import read_document
 from language.requests import read_request
 from language.when.reading import MAX_TEXT_LENGTH
 
@@ -119,7 +120,7 @@ async def _read_pdf(turn: Turn, file: Attachment) -> None:
     if caption.forwarded:
         caption, words = replace(caption, text=""), f"{caption.text}\n{words}".strip()
     turn.said = replace(caption, text=clip(words, MAX_TEXT_LENGTH), forwarded=True, comment=caption.text)
-    if not await text.read_as_data(turn, turn.said):
+    if not await text.read_as_data(turn, turn.said, read_document):
         turn.reply(f"I read that PDF, and found nothing in it that is coming up. {_CAN_BRING_BACK}")
     if len(words) > MAX_TEXT_LENGTH:
         turn.reply("That PDF is long, so I read only its beginning.", kept=False)

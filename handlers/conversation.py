@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from actions.tools.intents import tool_call
 from agenda.reminders import drafts
@@ -43,7 +44,7 @@ async def converse(
     if turn.progress is None:
         raise NeedsSlowLane
     caller = turn.speaker
-    period = period_in(said.text, caller)
+    period = await turn.reckon(partial(period_in, said.text, caller), said.text)
     async with turn.db.paused(), turn.progress(turn.user) as show:
         result = await assistant.respond(
             caller, said, period, turn.inbox_id, turn.channel, show, pictures, _guesses(intents)
@@ -93,14 +94,15 @@ def _has_botched(result: TurnResult, intents: Sequence[Intent], assistant: Assis
 
 async def _reply(turn: Turn, said: TextMessage, result: TurnResult, held: list[Message]) -> None:
     """Send the model's answer, in one message with the `held` receipts, and then any correction."""
-    heard = when.read(said.text, turn.speaker)
+    heard = await turn.reckon(partial(when.read, said.text, turn.speaker), said.text)
+    text = await turn.reckon(partial(reply_text, result), result.text)
     false = await _false_claims(turn, said, heard, result)
     # A question on the screen already says how things stand.
     asking = any(outcome.receipt and not outcome.stored for _, outcome in result.outcomes)
     if held or not (asking and len(result.outcomes) == 1 and len(result.text) < _MIN_REPLY_LENGTH):
         credits = credit_line(credit for _, outcome in result.outcomes for credit in outcome.credits)
-        turn.model_reply = say(reply_text(result), credits)
-        whole = joined("\n\n", [reply_text(result), *(each.text for each in held)])
+        turn.model_reply = say(text, credits)
+        whole = joined("\n\n", [text, *(each.text for each in held)])
         turn.reply(say(whole, credits, buttons=[row for each in held for row in each.buttons]), kept=False)
         turn.spoken += [turn.model_reply] if turn.said_instead is None else []
     if result.cut_off:
@@ -127,7 +129,8 @@ async def _false_claims(
     drafting = not tried and classify(said.text)[IntentKind.OTHER_REQUEST] >= 0.5
     wanted = not (done or drafting) and (tried or (heard.schedule is not None and heard.may_request))
     false = []
-    for claim, sentence in claims.claims_in(result.text, asked=wanted, drafting=drafting):
+    made = await turn.reckon(partial(claims.claims_in, result.text, asked=wanted, drafting=drafting), result.text)
+    for claim, sentence in made:
         if not done.intersection(claim.backed_by) and not (
             claim == claims.REMINDER and not tried and await _is_of_an_earlier_reminder(turn, heard, sentence)
         ):

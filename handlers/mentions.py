@@ -1,5 +1,6 @@
 """Acts on what a remark tells: notes what is coming up, and moves or closes what has changed, or asks first."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from datetime import timedelta
 from functools import partial
@@ -18,6 +19,8 @@ from language.mentions.precedence import news_in
 from language.mentions.types import Change, Mention, News, Update
 from storage import undo
 
+NewsReader = Callable[[str, ChatState], list[News]]
+
 _KINDS: dict[Change, IntentKind] = {"move": IntentKind.MOVE, "finish": IntentKind.FINISH, "cancel": IntentKind.CANCEL}
 _ABOUT_ONE: dict[Change, str] = {
     "move": "Has {thing} moved to {date}?",
@@ -33,11 +36,14 @@ _HOLDING = "Unless you answer, I won't bring it up for a week."
 _TOO_SOON = timedelta(hours=3)  # What is closer than this, the user needs no telling of.
 
 
-async def follow(turn: Turn, text: str, state: ChatState, *, forwarded: bool = False) -> bool:
+async def follow(
+    turn: Turn, text: str, state: ChatState, *, forwarded: bool = False, reader: NewsReader = news_in
+) -> bool:
     """Act on a remark, and return whether it told anything. A forward changes nothing without a tap."""
     if not (text and turn.caller.zone_known):
         return False
-    news = [each for each in news_in(text, state) if _is_wanted(turn, each)]
+    told = await turn.reckon(partial(reader, text, state), text, state.things)
+    news = [each for each in told if _is_wanted(turn, each)]
     jobs = [partial(_act, turn, each, forwarded=forwarded) for each in news]
     if len(jobs) > 1:
         await do_each(turn, jobs)

@@ -17,7 +17,7 @@ from handlers.reminders import clarify, create
 from handlers.turn import Turn
 from language.intents import NO_REQUEST, ChatState, Intent
 from language.intents import IntentKind as Kind
-from language.mentions.precedence import remark_in
+from language.mentions.precedence import news_in, remark_in
 from language.reader import read
 from language.when.reading import MAX_TEXT_LENGTH
 from storage import questions, undo
@@ -37,7 +37,7 @@ async def handle(turn: Turn, said: TextMessage) -> None:
     elif address := CALENDAR_ADDRESS.search(said.text):
         await calendar.subscribe(turn, address[0].rstrip(".,!?)"))
     else:
-        intents = read(said.text, state := await chat_state(turn, said, question))
+        intents, state = await _read(turn, said, question)
         if question and intents[0].kind in (Kind.ANSWER, Kind.YES, Kind.NO) and intents[0].unmistakable:
             return await _answer(turn, question, said, intents[0], state)
         if nudge and len(intents) == 1 and await replies.answer(turn, said, intents[0], nudge, direct=direct):
@@ -47,6 +47,15 @@ async def handle(turn: Turn, said: TextMessage) -> None:
         for kind in QUESTION_KINDS:
             await questions.stop_listening(turn.db, turn.user.id, kind, up_to=question.id)
     await replies.count(turn, said, nudge, direct=direct)
+
+
+async def _read(turn: Turn, said: TextMessage, question: Question | None) -> tuple[list[Intent], ChatState]:
+    state = await chat_state(turn, said, question)
+    return await turn.reckon(partial(read, said.text, state), said.text, state.things), state
+
+
+async def _remark(turn: Turn, said: TextMessage, intents: list[Intent], state: ChatState) -> str:
+    return await turn.reckon(partial(remark_in, said.text.strip(), intents, state), said.text, state.things)
 
 
 async def _plain_words(turn: Turn, said: TextMessage, intents: list[Intent], state: ChatState) -> bool:
@@ -64,8 +73,8 @@ async def _plain_words(turn: Turn, said: TextMessage, intents: list[Intent], sta
             if not await _follow_remark(turn, said, intents, state):
                 turn.reply(failure, kept=False)
             return False
-        intents = read(said.text, state := await chat_state(turn, said, None))  # Things may have changed meanwhile.
-    if len(intents) > 1 and remark_in(said.text.strip(), intents, state) != said.text.strip():
+        intents, state = await _read(turn, said, None)  # Things may have changed meanwhile.
+    if len(intents) > 1 and await _remark(turn, said, intents, state) != said.text.strip():
         await carry_out.carry_out(turn, intents, state)
         await _follow_remark(turn, said, intents, state)
     elif await _follow_remark(turn, said, intents, state):
@@ -89,7 +98,7 @@ async def _finish_mention(turn: Turn, said: TextMessage) -> None:
 
 async def _follow_remark(turn: Turn, said: TextMessage, intents: list[Intent], state: ChatState) -> bool:
     """Act on what the message tells in passing, and return whether it told anything."""
-    remark = remark_in(said.text.strip(), intents, state)
+    remark = await _remark(turn, said, intents, state)
     return bool(remark) and await mentions.follow(turn, remark, await chat_state(turn, said, None, whole=True))
 
 
@@ -110,24 +119,24 @@ async def _forward(turn: Turn, said: TextMessage, question: Question | None) -> 
         await create.offer(turn, said.text.strip())
 
 
-async def read_as_data(turn: Turn, said: TextMessage) -> bool:
+async def read_as_data(turn: Turn, said: TextMessage, reader: mentions.NewsReader = news_in) -> bool:
     """Look in someone else's words for what is coming up or has changed. Return whether anything was answered."""
     if (assistant := turn.context.assistant) is None:
-        return await _follow_forward(turn, said)
+        return await _follow_forward(turn, said, reader)
     before = await undo.latest(turn.db, turn.user.id)
     failure = await conversation.converse(turn, assistant, said)
     seen_to = await undo.latest(turn.db, turn.user.id) != before
-    if not seen_to and not await _follow_forward(turn, said) and failure:
+    if not seen_to and not await _follow_forward(turn, said, reader) and failure:
         turn.reply(failure, kept=False)
     return True
 
 
-async def _follow_forward(turn: Turn, said: TextMessage) -> bool:
+async def _follow_forward(turn: Turn, said: TextMessage, reader: mentions.NewsReader) -> bool:
     """Follow what a forward tells. Its "tomorrow" counts from when it was first written."""
     state = replace(await chat_state(turn, said, None, whole=True), previous="")
     if said.author and said.author.at < turn.sent_at:
         state = replace(state, caller=replace(turn.speaker, now=said.author.at))
-    return await mentions.follow(turn, said.text.strip(), state, forwarded=True)
+    return await mentions.follow(turn, said.text.strip(), state, forwarded=True, reader=reader)
 
 
 def _keeps_a_file(turn: Turn, intent: Intent) -> bool:

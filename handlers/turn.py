@@ -1,10 +1,11 @@
 """One event being handled: who it is from, and what will be said back once it commits."""
 
-from collections.abc import AsyncIterator, Awaitable, Callable
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable, Sized
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from typing import Any
+from typing import Any, TypeVar
 
 from actions.action import Action, Result
 from actions.context import ActionContext, Services
@@ -32,6 +33,11 @@ class HandlerContext:
 class NeedsSlowLane(Exception):
     """The turn has to wait for a model or another service. It is rolled back, and run again in the slow lane."""
 
+
+T = TypeVar("T")
+
+_LONG_TEXT = 400  # Characters.
+_MANY_THINGS = 300
 
 Answer = Result[Any] | Message | Text | str
 # Shows the user that a reply is coming, and yields a function that takes the reply so far.
@@ -76,6 +82,13 @@ class Turn(ActionContext):
             raise NeedsSlowLane
         async with self.db.paused(), self.progress(self.user):
             yield
+
+    async def reckon(self, work: Callable[[], T], text: str, things: Sized = ()) -> T:
+        """Do pure work on a text and stored things. Where it is long or they are many, keep nobody else waiting."""
+        if len(text) < _LONG_TEXT and len(things) < _MANY_THINGS:
+            return work()
+        async with self.db.paused_if_possible():
+            return await asyncio.to_thread(work)
 
     def set_user(self, user: User) -> None:
         super().set_user(user)

@@ -3,7 +3,7 @@
 import asyncio
 import sqlite3
 from collections.abc import AsyncIterator, Callable, Sized
-from contextlib import asynccontextmanager, nullcontext, suppress
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext, suppress
 from contextvars import ContextVar
 from datetime import UTC, datetime
 from pathlib import Path
@@ -49,6 +49,7 @@ class Database:
         self._holder: asyncio.Task[Any] | None = None
         self._changes_at_begin = 0
         self._after_commit: list[Callable[[], None]] = []
+        self._has_savepoint = False
         self._erasing = False
         self._to_rewrite = False
         self._to_empty_log = True  # An earlier process may have died before it could.
@@ -75,6 +76,7 @@ class Database:
     async def savepoint(self) -> AsyncIterator[None]:
         """Run a block inside a transaction, and take back only its own writes if it is refused. It can't pause."""
         await self._run("SAVEPOINT part")
+        self._has_savepoint = True
         try:
             yield
         except Refusal:
@@ -101,6 +103,10 @@ class Database:
             await self._begin()  # The caller may catch this and carry on.
             raise
         await self._begin()
+
+    def paused_if_possible(self) -> AbstractAsyncContextManager[None]:
+        """Let others use the connection during long reading or reckoning, unless this transaction has to go on."""
+        return nullcontext() if self.has_written or self._has_savepoint else self.paused()
 
     @asynccontextmanager
     async def apart(self) -> AsyncIterator[None]:
@@ -175,7 +181,7 @@ class Database:
         finally:
             self._holder = None
             self._after_commit = []
-            self._erasing = False
+            self._erasing = self._has_savepoint = False
             self._lock.release()
 
     async def _scrub(self) -> None:

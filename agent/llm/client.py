@@ -70,15 +70,17 @@ class Client:
         entries = tuple(replace(entry, wire=(entry.wire or {}).get(source)) for entry in request.entries)
         if Quirk.OLLAMA in quirks:
             entries = (*entries[:1], *request.examples, *entries[1:])
-        shown = ""
+        shown, next_look = "", 0
 
         def take(event: Json) -> None:
-            nonlocal shown
+            nonlocal shown, next_look
             if event.get("system_fingerprint") == "fp_ollama" and Quirk.OLLAMA not in quirks:
                 raise _IsOllama
             exchange.take(event)
-            if on_text and (text := without_thinking(exchange.text, growing=True)) and text != shown:
-                on_text(shown := text)
+            if on_text and len(exchange.text) >= next_look:
+                next_look = len(exchange.text) * 101 // 100  # A look at every piece would cost a long text seconds.
+                if (text := without_thinking(exchange.text, growing=True)) and text != shown:
+                    on_text(shown := text)
 
         body = exchange.body(replace(request, entries=entries), stream=on_text is not None)
         completion = exchange.completion(await self.endpoint.post(exchange.path, body, take))

@@ -26,9 +26,7 @@ async def progress(channel: Channel, user: User) -> AsyncIterator[Callable[[str]
     async def keep_showing() -> None:
         await asyncio.sleep(_FIRST_AFTER_SECONDS)
         while True:
-            # Claims such as "I've set a reminder" are checked only in the finished reply, so drafts hide them.
-            draft = "" if claims.claims_in(latest, asked=True) else render(latest).plain
-            await channel.preview(user, draft_id, draft)
+            await channel.preview(user, draft_id, await asyncio.to_thread(_draft, latest) if latest else "")
             await asyncio.sleep(_EVERY_SECONDS)
 
     showing = asyncio.create_task(keep_showing())
@@ -37,3 +35,8 @@ async def progress(channel: Channel, user: User) -> AsyncIterator[Callable[[str]
     finally:
         showing.cancel()
         await asyncio.wait([showing])
+
+
+def _draft(text: str) -> str:
+    """Return the reply so far as plain text. Claims such as "I've set a reminder" are hidden until they are checked."""
+    return "" if claims.claims_in(text, asked=True) else render(text).plain

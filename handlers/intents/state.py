@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from datetime import timedelta
+from functools import partial
 
 from agenda.commitments import dates
 from agenda.commitments import service as commitments
@@ -46,9 +47,10 @@ async def chat_state(turn: Turn, said: TextMessage, question: Question | None, *
     wanted = _wanted(question) if question else None
     state = ChatState(turn.speaker, wanted, await timezone.is_wanted(turn), quoting=said.quote is not None)
     state = replace(state, previous=await _previous(turn))
-    if not (whole or needs_things(said.text.strip(), state)):
+    if not (whole or await turn.reckon(partial(needs_things, said.text.strip(), state), said.text)):
         return state
-    things, subject = await stored_things(turn), await _subject(turn, said)
+    async with turn.db.paused_if_possible():
+        things, subject = await stored_things(turn), await _subject(turn, said)
     rang = await reminders.last_unticked(turn.db, turn.user.id, turn.now - _DONE_WITHIN)
     kind = SubjectKind.COMMITMENT if subject.kind == SubjectKind.FOLLOW_UP else subject.kind
     last = next((each for each in things if (each.kind, each.id) == (kind, subject.id)), None)

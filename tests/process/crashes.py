@@ -7,6 +7,7 @@ import time
 from collections import Counter
 from dataclasses import dataclass
 
+from actions.standing_tasks import MAX_TASKS
 from tests.process.harness import eventually
 from tests.standins.model_api import Call, ModelApi
 
@@ -23,16 +24,23 @@ class Tally:
 def _model(request):
     last = request["messages"][-1]
     asked = re.search(r"keep (secret\d+) in mind$", last["content"]) if last["role"] == "user" else None
+    if last["role"] == "user" and (page := re.search(r"see to (page\d+) for me$", last["content"])):
+        return Call("task_add", {"instruction": page[1], "when": "every month"})
     return Call("memory_save", {"text": asked[1]}) if asked else "" if last["role"] == "tool" else "{}"
 
 
 def crash_often(betimes, users, kills, seed):
     chance, api, sent, fixes, boundaries = random.Random(seed), betimes.api, [], 0, []
+    used = Counter()
     kinds = {
         "task": "remind me in 2 seconds to {}",
         "note": "remember that {}",
         "aim": "/goal add {}",
         "secret": "please keep {} in mind",
+        "item": "/list shopping {}",
+        "meeting": "/event {} next friday at 10am",
+        "habit": "/habit add {} every day",
+        "page": "please see to {} for me",
     }
     with ModelApi() as model:
         model.default = _model
@@ -46,6 +54,8 @@ def crash_often(betimes, users, kills, seed):
             end = time.monotonic() + chance.uniform(0, 0.8)
             while time.monotonic() < end:
                 user, kind = chance.choice(users), chance.choice(list(kinds))
+                if (used := used + Counter([(user, kind)]))[user, kind] > MAX_TASKS:  # The lowest of the limits.
+                    kind = "task"
                 sent.append(name := f"{kind}{len(sent)}")
                 user.say(kinds[kind].format(name))
                 fixes += 1
@@ -61,11 +71,14 @@ def crash_often(betimes, users, kills, seed):
         betimes.wait_until_idle()
 
     stored = Counter(
-        betimes.column(
-            "SELECT text FROM reminders UNION ALL SELECT text FROM memories UNION ALL SELECT title FROM goals"
+        text.lower()
+        for text in betimes.column(
+            "SELECT text FROM reminders UNION ALL SELECT text FROM memories UNION ALL SELECT title FROM goals "
+            "UNION ALL SELECT text FROM list_items UNION ALL SELECT title FROM commitments "
+            "UNION ALL SELECT name FROM habits UNION ALL SELECT instruction FROM standing_tasks"
         )
     )
-    texts = [message.text for message in api.messages]
+    texts = [message.text.lower() for message in api.messages]
     named = Counter((name, "⏰" in text) for text in texts for name in set(re.findall(r"[a-z]+\d+", text)))
     lost = [name for name in sent if not (stored[name] and named[name, False] and named[name, name.startswith("task")])]
     lost += ["a fix"] * (fixes + len(users) - betimes.column("SELECT count(*) FROM fixes")[0])

@@ -77,3 +77,24 @@ async def test_a_forward_s_days_count_from_when_it_was_written(ada, days_ago, ex
     words = "Reminder: your dentist appointment is in 2 days at 15:00."
     [answer] = await ada.do(TextMessage(words, forwarded=True, author=Author("Clinic", START - timedelta(days_ago))))
     assert expected in text(answer)
+
+
+_LETTER = """Riverside Medical Centre
+8 January 2027
+Dear Ms Lovelace,
+An appointment has been made for you at the Dermatology clinic on
+Thursday 4 February 2027 at 10:40 with Dr Patel. Please arrive ten
+minutes early."""
+_TICKET = "E-TICKET\nFlight BA 432\nDeparture: 22 Feb 2027 07:45\nArrival: 22 Feb 2027 10:05\nIssued 10 Jan 2027"
+_BILL = "Northern Water\nInvoice date: 05/01/2027\nWater, October to December 84.20\nPayment due by: 26 January 2027"
+
+
+@pytest.mark.parametrize(
+    ("document", "name", "date"),
+    [(_LETTER, "Dermatology", "4 Feb at 10:40"), (_TICKET, "Departure", "22 Feb at 07:45"), (_BILL, "Water", "26 Jan")],
+    ids=["letter", "ticket", "bill"],
+)
+async def test_a_pdf_becomes_one_commitment_whatever_other_dates_it_has(world, ada, document, name, date):
+    receipt = await ada.send("file", make_pdf(document), media_type="application/pdf")
+    [title] = await world.column("SELECT title FROM commitments")
+    assert (name in title, date in receipt) == (True, True)
