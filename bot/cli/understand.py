@@ -1,11 +1,10 @@
 """`betimes understand`: shows how the reader takes a message from a new user. Nothing is done."""
 
-import json
 from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
 
 from actions.tools.intents import tool_call
-from bot.channels.terminal.channel import printable
+from bot.channels.terminal.channel import printable, printable_json
 from bot.cli.when import answer_each_line
 from bot.settings import Settings
 from core.clock import SystemClock
@@ -51,9 +50,7 @@ async def explain(settings: Settings, text: str) -> None:
     for intent in read(text, ChatState(caller)):
         call = tool_call(intent)
         lines.append(f"Intent: {intent.kind}")
-        lines.append(
-            f"  Action: {call.name} {json.dumps(call.arguments, ensure_ascii=False)}" if call else "  Action: none"
-        )
+        lines.append(f"  Action: {call.name} {printable_json(call.arguments)}" if call else "  Action: none")
         lines += [f"  {_DOUBTS[intent.doubt]}"] if intent.doubt and not intent.only_looks else []
         lines += [f"  It could also be: {', '.join(intent.others)}"] if intent.others else []
     print(printable("\n".join(lines)))

@@ -118,7 +118,8 @@ class Betimes:
             **{f"{service.lower()}_url": f"{api.url}/absent" for service in _SERVICES},
         }
         self.command = [executable] if executable else [sys.executable, "-m", "bot"]
-        self._env = {} if executable else {"PYTHONPATH": str(ROOT)}
+        self.env = {"NO_PROXY": "*", "NO_COLOR": "1", "PYTHONUTF8": "1"}
+        self.env |= {} if executable else {"PYTHONPATH": str(ROOT)}
 
     def __enter__(self) -> Self:
         return self
@@ -135,7 +136,7 @@ class Betimes:
             for k, v in os.environ.items()
             if not k.startswith(("BETIMES_", "PYTHONUNBUFFERED", "PYTHONDONTWRITEBYTECODE"))
         }
-        env |= self._env | {"NO_PROXY": "*", "NO_COLOR": "1", "PYTHONUTF8": "1"}
+        env |= self.env
         env |= {f"XDG_{kind.upper()}_HOME": str(self.folder / f"xdg-{kind}") for kind in ("config", "data")}
         for name, value in (self.settings | settings).items():
             if value is not None:

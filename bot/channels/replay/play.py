@@ -1,7 +1,6 @@
 """`betimes replay`: plays a file of events on a scratch database, and prints what the bot sends."""
 
 import itertools
-import json
 import sys
 import tempfile
 from collections import deque
@@ -12,6 +11,7 @@ import httpx
 
 from bot.channels.replay.script import ScriptEvent, read_script
 from bot.channels.replay.simulation import SentMessage, Transcript, simulate
+from bot.channels.terminal.channel import printable_json
 from bot.settings import Settings
 from core.clock import VirtualClock
 from core.events import Event, LocationUpdate, TextMessage
@@ -49,7 +49,7 @@ async def replay(settings: Settings, path: Path) -> None:
             "buttons": [button.label for button in line.message.choices],
             "kind": line.kind,
         }
-        print(json.dumps(record, ensure_ascii=False), flush=True)
+        print(printable_json(record), flush=True)
 
     await play(settings, script, write)
 

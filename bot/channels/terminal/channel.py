@@ -1,5 +1,6 @@
 """Prints messages, and keeps track of which buttons can be chosen from the keyboard."""
 
+import json
 import os
 import re
 import sys
@@ -23,6 +24,11 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 def printable(text: str) -> str:
     """Replace control characters, so that text can't move the cursor or retitle the window."""
     return _CONTROL.sub("\ufffd", text)
+
+
+def printable_json(value: object) -> str:
+    """Return JSON on one line that stdout can carry whole: letters are escaped unless it takes UTF-8."""
+    return json.dumps(value, ensure_ascii=(sys.stdout.encoding or "").lower() != "utf-8")
 
 
 def _save(document: Document) -> Path:
