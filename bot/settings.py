@@ -89,6 +89,7 @@ class Settings(BaseSettings):
     data_dir: Annotated[Path, AfterValidator(Path.expanduser)] = Field(
         default_factory=lambda: platformdirs.user_data_path("betimes", appauthor=False)
     )
+    daily_backups: int = Field(3, ge=0, le=1000)
     timezone: Annotated[str, AfterValidator(check_zone)] | None = None
     proxy: Annotated[SecretStr, BeforeValidator(check_proxy)] | None = None  # It may hold a password.
     tick_seconds: float = Field(300, gt=0, le=86400)

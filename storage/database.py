@@ -10,8 +10,10 @@ from typing import Any
 
 import aiosqlite
 
-from core.errors import OperatorError, Refusal, StorageBusy
-from storage.schema import migrate
+from core.errors import Refusal, StorageBusy
+from storage import copy_erasure
+from storage.integrity import error_code
+from storage.opening import FaultGuard, guarded
 
 Row = sqlite3.Row
 
@@ -38,7 +40,8 @@ class Database:
     must not await one that uses the database, nor the network: see `paused`.
     """
 
-    def __init__(self, connection: aiosqlite.Connection) -> None:
+    def __init__(self, connection: aiosqlite.Connection, guard: FaultGuard) -> None:
+        self.guard = guard
         self._connection = connection
         self._lock = asyncio.Lock()
         self._holder: asyncio.Task[Any] | None = None
@@ -176,13 +179,16 @@ class Database:
     async def _scrub(self) -> None:
         await self._run("PRAGMA busy_timeout = 200")  # Every other task waits meanwhile.
         try:
+            copies_gone = False
+            with suppress(StorageBusy):  # First, since that frees space, and stops a backup that is reading the log.
+                copies_gone = await copy_erasure.carry_out(self._run, self.guard.path.parent)
             with suppress(StorageBusy):
                 if self._to_rewrite:
                     await self._run("VACUUM")
                     self._to_rewrite = False
             with suppress(StorageBusy):
                 [(busy, *_)] = await self._run("PRAGMA wal_checkpoint(TRUNCATE)")
-                self._to_empty_log = bool(busy) or self._to_rewrite
+                self._to_empty_log = bool(busy) or self._to_rewrite or not copies_gone
         finally:
             await self._run(f"PRAGMA busy_timeout = {_BUSY_SECONDS * 1000}")
 
@@ -190,8 +196,9 @@ class Database:
         bound = [value.timestamp() if isinstance(value, datetime) else value for value in values]
         try:
             return list(await self._connection.execute_fetchall(sql, bound))
-        except sqlite3.OperationalError as error:
-            if error.sqlite_errorcode & 0xFF in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
+        except sqlite3.DatabaseError as error:
+            self.guard.stop_if_fatal(error)
+            if error_code(error) in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
                 raise StorageBusy(f"The database can't be written just now: {error}.") from error
             raise
 
@@ -199,13 +206,12 @@ class Database:
 @asynccontextmanager
 async def open_database(path: Path, *, durable: bool = True) -> AsyncIterator[Database]:
     """Open or create the file and bring it up to date. Only scratch databases may be less than `durable`."""
-    try:
-        await asyncio.to_thread(migrate, path)
-    except (OSError, sqlite3.Error) as error:
-        raise OperatorError(f"Can't open the database {path}: {error}.") from error
-    async with aiosqlite.connect(path, isolation_level=None, timeout=_BUSY_SECONDS) as connection:
+    async with (
+        guarded(path) as guard,
+        aiosqlite.connect(path, isolation_level=None, timeout=_BUSY_SECONDS) as connection,
+    ):
         connection.row_factory = Row
         await connection.executescript(
             f"PRAGMA synchronous={'FULL' if durable else 'OFF'}; PRAGMA foreign_keys=ON; PRAGMA secure_delete=ON"
         )
-        yield Database(connection)
+        yield Database(connection, guard)

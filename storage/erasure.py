@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from storage import conversations, export, history, inbox, memories, traces
+from storage import conversations, copy_erasure, export, history, inbox, memories, traces
 from storage.database import Database
 
 _LOCATIONS = ("fixes", "shares", "trackers", "visits", "places", "trips", "geocodes")
@@ -49,14 +49,16 @@ async def erase_derived_text(db: Database, user_id: int) -> None:
     await db.run("UPDATE ledger SET text = '', gist = '', wording = '', reason = '' WHERE user_id = ?", user_id)
     await db.run("UPDATE minds SET state = json_remove(state, '$.decision') WHERE user_id = ?", user_id)
     await erase_memory_traces(db, user_id)
+    await copy_erasure.order(db.run, "erase_kept_copies")
 
 
 async def erase_memory_traces(db: Database, user_id: int, undo_key: str | None = None) -> None:
-    """Erase the undo records of one note or of all, and deleted words from the indexes and the log."""
+    """Erase the undo records of one note or of all, and deleted words from the indexes, log and daily backups."""
     await db.run("DELETE FROM undo WHERE user_id = ? AND kind = 'notes' AND key = coalesce(?, key)", user_id, undo_key)
     # A deleted row's words stay in an index's pages until those are merged.
     for index in ("memories_index", "history_index"):
         await db.run(f"INSERT INTO {index} ({index}) VALUES ('optimize')")
+    await copy_erasure.order(db.run, "erase_daily_backups")
     db.scrub()
 
 
@@ -78,5 +80,6 @@ async def erase_everything(db: Database, user_id: int) -> None:
     )
     await inbox.withdraw(db, user_id)
     await db.run("UPDATE users SET name = '', zone = NULL, preferences = '{}' WHERE id = ?", user_id)
+    await copy_erasure.order(db.run, "erase_tick_log")
     await erase_derived_text(db, user_id)
     db.scrub(whole_file=True)

@@ -11,9 +11,8 @@ import typer
 
 from bot.cli.goal import app as goal_commands
 from bot.cli.process import execute, settings_with_proxy
-from bot.runtime.locks import is_alive
 from bot.settings import load_settings
-from core.errors import BetimesError, OperatorError
+from core.errors import BetimesError
 from storage import schema
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -188,28 +187,27 @@ def export(gpx: Annotated[bool, typer.Option("--gpx", help="Print the positions 
 
 
 @app.command()
-def backup(path: Annotated[str, typer.Argument(help="A file, or a folder to put one in.")]) -> None:
-    """Copy the database. It is safe while the bot runs."""
-    from bot.cli.data import back_up
+def backup(path: Annotated[str, typer.Argument(help="A file, a folder to put one in, or - for stdout.")]) -> None:
+    """Copy the database, and check the copy. It is safe while the bot runs."""
+    from bot.cli.backup import back_up
 
     back_up(load_settings(), path)
 
 
 @app.command()
-def restore(path: Path) -> None:
+def restore(path: Annotated[Path, typer.Argument(help="A backup, or - for stdin.")]) -> None:
     """Put a backup in the database's place. Stop the bot first."""
-    from bot.cli.data import restore
+    from bot.cli.backup import restore
 
     restore(load_settings(), path)
 
 
 @app.command()
 def health() -> None:
-    """Exit with 0 if a service is alive on the data folder."""
-    folder = load_settings().data_dir
-    if not is_alive(folder):
-        raise OperatorError(f"No Betimes is running on {folder}.")
-    print("Betimes is running.")
+    """Exit with 0 if a service is alive on the data folder, and nothing is damaged or stuck."""
+    from bot.cli.health import health
+
+    health(load_settings())
 
 
 @config.command("get")

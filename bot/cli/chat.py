@@ -11,6 +11,7 @@ from bot.channels.terminal.channel import TerminalChannel
 from bot.runtime.locks import claim, is_alive, wait_for_tick
 from bot.runtime.scheduler import run_scheduler
 from bot.runtime.service import Service, open_service
+from bot.runtime.watchdog import run_watchdog
 from bot.settings import Settings
 from core.clock import SystemClock
 from core.errors import OperatorError
@@ -38,6 +39,7 @@ async def chat(settings: Settings) -> None:
         print("Choose a button by its number or label. /help shows more; /quit or Ctrl-D leaves.\n", flush=True)
         await service.resume()
         if home:
+            await stack.enter_async_context(run_watchdog(service, settings))
             await stack.enter_async_context(run_scheduler(service, settings.tick_seconds, settings.data_dir))
         interactive = sys.stdin.isatty() and sys.stdout.isatty()
         if interactive and not (owner.zone or settings.timezone):

@@ -1,5 +1,6 @@
 """`betimes doctor`: try each configured service once, and say how to fix what fails."""
 
+import asyncio
 import tempfile
 from collections.abc import Awaitable, Callable
 from contextlib import aclosing, suppress
@@ -9,7 +10,10 @@ from telegram.error import InvalidToken, TelegramError
 
 from agent.anchor import bare_anchor
 from bot.channels.telegram.api import REFUSED_TOKEN, connect
+from bot.cli.health import outbox_problems
 from bot.cli.model_check import check_model
+from bot.cli.proxy_check import check_proxies, proxies_in_use
+from bot.runtime import status
 from bot.settings import Settings
 from bot.wiring.maps import build_backends
 from bot.wiring.models import build_embedder, build_fallback, build_main
@@ -22,6 +26,7 @@ from core.user import Preferences, User
 from geo.maps.client import Backends
 from geo.maps.tags import tag_filters
 from geo.maps.types import NoRoute
+from storage import daily_backups, faults
 from storage.database import open_database
 
 _LANDMARKS = Point(60.1710, 24.9415), Point(60.1695, 24.9522)
@@ -76,12 +81,17 @@ class _Checks:
     def __init__(self, settings: Settings, http: Http) -> None:
         self._settings = settings
         self._http = http
+        self._database_works = False
         nobody = User(0, None, "", "owner", None, Preferences(), blocked=False)
         self._anchor = bare_anchor(settings.defaults.caller(nobody, SystemClock().now()))
 
     def all(self) -> dict[str, Callable[[], Awaitable[str]]]:
         return {
             "Data folder": self._folder,
+            "Daily backups": self._backups,
+            "Service": self._service,
+            "Outbox": self._outbox,
+            **({"Proxy": check_proxies} if proxies_in_use() else {}),
             "Telegram": self._telegram,
             "Model": self._model,
             "Fallback model": self._fallback,
@@ -106,7 +116,33 @@ class _Checks:
         except OSError as error:
             raise OperatorError(f"Can't write in {folder}: {error.strerror}. Check BETIMES_DATA_DIR.") from None
         async with open_database(self._settings.database):
-            return f"{folder} can be written, and the database opens."
+            await asyncio.to_thread(faults.check_thoroughly, self._settings.database)
+        self._database_works = True
+        return f"{folder} can be written, and the database is intact."
+
+    async def _backups(self) -> str:
+        database = self._settings.database
+        if not self._settings.daily_backups:
+            raise Off("Turned off (BETIMES_DAILY_BACKUPS).")
+        if not daily_backups.list_backups(database):
+            raise Off("There is none yet. Betimes makes them while it runs.")
+        if not (found := await asyncio.to_thread(daily_backups.newest_good, database)):
+            raise OperatorError("None of them can be restored. Check the disk, and make one with `betimes backup`.")
+        return f"The newest good one is {found[0]}."
+
+    async def _service(self) -> str:
+        if (problems := status.read(self._settings.data_dir)) is None:
+            raise Off("None is running on this data folder.")
+        if problems:
+            raise OperatorError(" ".join(problems))
+        return "It is running, and so is its background work."
+
+    async def _outbox(self) -> str:
+        if not self._database_works:
+            raise Off("It can't be checked without the database.")
+        if problems := outbox_problems(self._settings.database):
+            raise OperatorError(" ".join(problems))
+        return "No message is stuck."
 
     async def _telegram(self) -> str:
         if not (token := self._settings.telegram_token):

@@ -14,9 +14,11 @@ from bot.channels.telegram.poller import poll_for_ever, with_retries
 from bot.runtime.locks import claim, wait_for_tick
 from bot.runtime.scheduler import run_scheduler
 from bot.runtime.service import Service, open_service
+from bot.runtime.watchdog import run_watchdog
 from bot.settings import Settings
 from core.clock import SystemClock
 from core.errors import OperatorError
+from core.proxy import require_usable_proxy
 from handlers import access
 from handlers.commands import COMMANDS, MENU
 from storage import meta, users
@@ -27,6 +29,7 @@ log = logging.getLogger(__name__)
 async def run(settings: Settings) -> None:
     if settings.telegram_token is None:
         raise OperatorError("There is no Telegram token yet. `betimes setup` asks for one; `betimes chat` needs none.")
+    require_usable_proxy(settings.telegram_api_url)
     await wait_for_tick(settings.data_dir)
     with claim(settings.data_dir, "schedule") as ours:
         if not ours:
@@ -41,7 +44,10 @@ async def run(settings: Settings) -> None:
             for user in await access.apply_allow_list(service.db, settings.allowed_users):
                 log.warning("%s is on the allow-list but was removed; /invite lets them back in.", user.telegram_id)
             await service.resume()
-            async with run_scheduler(service, settings.tick_seconds, settings.data_dir):
+            async with (
+                run_watchdog(service, settings),
+                run_scheduler(service, settings.tick_seconds, settings.data_dir),
+            ):
                 await _serve(api, service, settings)
 
 

@@ -9,6 +9,7 @@ from bot.channels.telegram.api import Api, connect
 from bot.channels.telegram.channel import TelegramChannel
 from bot.channels.terminal.channel import TerminalChannel
 from bot.cli.output import line, print_json, print_text, spinner
+from bot.runtime.backups import Backups
 from bot.runtime.locks import claim
 from bot.runtime.service import Service, open_service
 from bot.settings import Settings
@@ -91,6 +92,8 @@ async def _run_once(settings: Settings, sent: Sent, json: bool) -> str | None:
         with suppress(TimeoutError):
             async with asyncio.timeout(_MAX_SECONDS):
                 await service.wait_until_idle()
+        await service.db.finish_scrubbing()
+        await Backups(service.db, service.clock, settings.daily_backups).make_if_due()
         return await _problem(service, channel)
 
 

@@ -1,6 +1,7 @@
 """The work that is driven by time: reminders, ticks and pruning. A real or virtual scheduler wakes it."""
 
 import asyncio
+import time
 from collections.abc import Callable
 from datetime import datetime
 from functools import partial
@@ -49,6 +50,7 @@ class Jobs:
         self._ticker = components.ticker
         self._tick_slots = asyncio.Semaphore(_TICKS_AT_ONCE)
         self.ticks = Workers("ticks", self._tick_user, clock)
+        self.last_tick = time.monotonic()
         db.listen("tick_schedule", self.ticks.wake)
         db.listen("research", self.research.wake)
 
@@ -68,6 +70,7 @@ class Jobs:
     async def _step(self, job: Job) -> bool:
         now = self._clock.now()
         if job == "tick":
+            self.last_tick = time.monotonic()
             for user_id in await tick_schedule.due(self._db, now):
                 self.ticks.wake(user_id)
             for user_id in await conversations.due_for_reflection(self._db, now) if self._gateway else ():

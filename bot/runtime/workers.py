@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable, Hashable
 from datetime import timedelta
 from typing import Generic, TypeVar
 
+from bot.runtime.step_log import StepLog
 from core.clock import Clock
 from core.errors import StorageBusy
 
@@ -16,7 +17,8 @@ KeyT = TypeVar("KeyT", bound=Hashable)
 
 class Workers(Generic[KeyT]):
     def __init__(self, name: str, step: Callable[[KeyT], Awaitable[bool]], clock: Clock) -> None:
-        self._name = name
+        self.name = name
+        self.steps = StepLog()
         self._step = step  # Does one piece of a key's work, and returns whether there may be more.
         self._clock = clock
         self._tasks: dict[KeyT, asyncio.Task[None]] = {}
@@ -54,13 +56,14 @@ class Workers(Generic[KeyT]):
         try:
             while key in self._woken and not self.stopping:
                 self._woken.discard(key)
-                if await self._step(key):
-                    self._woken.add(key)
+                with self.steps.step(key):
+                    if await self._step(key):
+                        self._woken.add(key)
         except StorageBusy as error:
             log.warning("%s Trying again.", error)
             self.wake_in(2, key)
         except Exception:
-            log.exception("A step of the %s failed; trying again in a minute", self._name)
+            log.exception("A step of the %s failed; trying again in a minute", self.name)
             self.wake_in(60, key)
         finally:
             del self._tasks[key]

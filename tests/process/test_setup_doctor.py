@@ -106,7 +106,9 @@ def test_doctor_passes_a_sound_installation(api, betimes, model, searxng, geo_ap
         "doctor", llm_url=model.url, llm_model="main", fallback_model="spare", embedding_model="e", searxng_url=searxng
     )
     assert doctor.finish() == 0
-    assert [line.split()[0] for line in doctor.stdout.splitlines()] == ["ok"] * 6 + ["off"] + ["ok"] * 5
+    assert [line.split()[0] for line in doctor.stdout.splitlines()] == ["ok", "off", "off"] + ["ok"] * 6 + ["off"] + [
+        "ok"
+    ] * 5
     assert doctor.stdout.count("and is good enough to plan with") == 2
     assert len(api.calls) == len(api.calls_to("getMe")) == 1
     assert all("REALITY ANCHOR" in json.dumps(body) for body in model.requests)
@@ -134,7 +136,8 @@ def test_doctor_tries_everything_and_says_how_to_fix_it_without_a_secret(betimes
         assert doctor.finish() == 1
     advice = ["DATA_DIR", "TELEGRAM_TOKEN", "LLM_KEY", "use a tool", "EMBEDDING_KEY", "SEARXNG_URL", "GEMINI_KEY"]
     advice += ["geocoder", "router", "Overpass", "Open-Meteo", "TomTom"]
-    for line, words in zip(doctor.stdout.splitlines(), advice, strict=True):
+    findings = [line for line in doctor.stdout.splitlines() if not line.startswith("off")]
+    for line, words in zip(findings, advice, strict=True):
         assert line.startswith("FAIL")
         assert words in line
     assert not any(text in doctor.output for text in (KEY, token, "Traceback"))

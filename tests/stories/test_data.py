@@ -32,7 +32,7 @@ async def lives(world, ada, ben, maps):
 
 
 def on_disk(world):
-    return b"".join(file.read_bytes() for file in world.options["data_dir"].iterdir())
+    return b"".join(file.read_bytes() for file in world.options["data_dir"].rglob("*") if file.is_file())
 
 
 async def test_an_export_has_all_of_one_user_s_data_and_no_other_s(world, ada, lives):

@@ -48,6 +48,7 @@ async def test_a_paused_transaction_lets_others_in_and_is_still_all_or_nothing(d
 
 def test_a_failed_migration_leaves_the_old_version_whole(tmp_path, monkeypatch):
     path, released = tmp_path / "betimes.db", schema.scripts()
+    schema.migrate(path)
     monkeypatch.setattr(schema, "scripts", lambda: [*released, "CREATE TABLE half (a); nonsense;"])
     with pytest.raises(sqlite3.Error):
         schema.migrate(path)
@@ -66,7 +67,7 @@ def test_a_newer_format_is_refused(tmp_path):
 async def test_a_file_that_is_no_database_is_named_and_left_alone(tmp_path):
     path = tmp_path / "betimes.db"
     path.write_text("shopping list\n" * 100)
-    with pytest.raises(OperatorError, match=r"betimes\.db.*not a database"):
+    with pytest.raises(OperatorError, match=r"betimes\.db is damaged"):
         async with open_database(path):
             pass
     assert path.read_text().startswith("shopping")
