@@ -11,7 +11,7 @@ from ipaddress import ip_network
 import httpx
 
 from core.errors import Refusal
-from core.http import USER_AGENT, certificates
+from core.http import USER_AGENT, certificates, transport_through
 from core.proxy import proxy_for
 from core.url_guard import IpAddress, UrlGuard, is_public, parse_ip
 
@@ -99,7 +99,7 @@ class Fetcher:
             else:
                 # No shared pool: it is keyed by address, and would lend one name's TLS session to another.
                 verify, proxy = await asyncio.to_thread(certificates), None if addresses else proxy_for(url)
-                async with httpx.AsyncHTTPTransport(verify=verify, proxy=proxy) as transport:
+                async with transport_through(proxy, verify) as transport:
                     answer = await self._hop(transport, url, addresses, validators)
             if isinstance(answer, Fetched):
                 return answer

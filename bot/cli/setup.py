@@ -15,6 +15,7 @@ from bot.channels.telegram.api import connect
 from bot.cli.setup_model import ask_model
 from bot.settings import PREFIX, Settings, check_token, settings_file
 from core.errors import OperatorError
+from core.proxy import require_usable_proxy
 
 _TRIES = 3
 
@@ -88,6 +89,7 @@ def _ask_token(settings: Settings) -> str | None:
 
 
 async def _username(token: str, url: str) -> str | None:
+    require_usable_proxy(url)
     async with connect(token, url) as api:
         return (await api.get_me()).username
 

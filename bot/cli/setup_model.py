@@ -1,7 +1,9 @@
 """The part of `betimes setup` that chooses a language model."""
 
+import asyncio
 import os
 import re
+from contextlib import aclosing
 from dataclasses import dataclass
 from typing import Protocol
 from urllib.parse import urlsplit
@@ -9,7 +11,7 @@ from urllib.parse import urlsplit
 import httpx
 
 from bot.settings import Settings, check_url
-from core.http import USER_AGENT
+from core.http import Http
 
 _MAX_LISTED = 20
 _NO_MODEL = dict.fromkeys(("LLM_URL", "LLM_MODEL", "LLM_KEY", "FALLBACK_URL", "FALLBACK_MODEL", "FALLBACK_KEY"), "")
@@ -173,9 +175,14 @@ def _ask_name(preset: Preset, names: list[str] | None, ask: AskUser) -> str:
 
 def _models(url: str, key: str) -> list[str] | None:
     """Return the names of the server's chat models, or None if it gives no list."""
-    headers = {"User-Agent": USER_AGENT} | ({"Authorization": f"Bearer {key}"} if key else {})
+
+    async def get() -> httpx.Response:
+        headers = {"Authorization": f"Bearer {key}"} if key else {}
+        async with aclosing(Http()) as http:
+            return await http.client.get(f"{url}/models", headers=headers, timeout=5)
+
     try:
-        rows = httpx.get(f"{url}/models", headers=headers, timeout=5).raise_for_status().json()["data"]
+        rows = asyncio.run(get()).raise_for_status().json()["data"]
         names = [row["id"].removeprefix("models/") for row in rows or ()]  # Gemini's prefix.
     except (httpx.HTTPError, httpx.InvalidURL, ValueError, LookupError, TypeError, AttributeError):
         return None

@@ -9,8 +9,10 @@ import re
 import time
 from collections.abc import Mapping
 from contextlib import AsyncExitStack, suppress
+from functools import partial
 from typing import Any
 
+import httpx
 from pydantic import ConfigDict
 
 from actions.tools.declare import AWAITS_A_TAP, confirmation_of
@@ -20,6 +22,7 @@ from bot.mcp.config import ServerConfig
 from core.base_model import Schema
 from core.errors import Refusal
 from core.message import clip
+from core.proxy import proxy_for
 from core.tool import AnyTool, Outcome, Tool
 from core.user import Caller
 from storage import tasks, users
@@ -95,9 +98,11 @@ class _McpClient:
                 command=config.command, args=config.args, env=config.env, cwd=config.cwd
             )
             return stdio.stdio_client(process, errlog=stack.enter_context(open(os.devnull, "w")))  # noqa: ASYNC230
+        route = httpx2.AsyncHTTPTransport(proxy=proxy_for(httpx.URL(config.url)))
+        client = partial(httpx2.AsyncClient, transport=route)
         if config.type == "sse":
-            return sse.sse_client(config.url, config.headers)
-        http = await stack.enter_async_context(httpx2.AsyncClient(headers=config.headers, timeout=CALL_SECONDS))
+            return sse.sse_client(config.url, config.headers, httpx_client_factory=client)
+        http = await stack.enter_async_context(client(headers=config.headers, timeout=CALL_SECONDS))
         return streamable_http.streamable_http_client(config.url, http_client=http)
 
     def _as_tool(self, offered: Any) -> AnyTool:
