@@ -40,7 +40,7 @@ def copy(
     except OSError as error:
         raise _unwritable(target, error) from None
     try:
-        if not integrity.is_intact(source, quick=True, cancelled=called_off):
+        if not _is_readable_and_intact(source, called_off):
             raise Damaged(f"{source} is damaged.")
         with integrity.connect(source, called_off) as connection:
             # Unlike a copy of the pages, this takes nothing that was deleted.
@@ -86,8 +86,20 @@ def format_of(path: Path) -> int:
                 return int(connection.execute("PRAGMA user_version").fetchone()[0])
     except sqlite3.Error as error:
         if integrity.error_code(error) != sqlite3.SQLITE_ERROR:  # That one is for a missing table.
-            raise OperatorError(f"Can't read {path}: {error}. Check its owner and permissions.") from None
+            raise _unreadable(path, error) from None
     raise Damaged(f"{path} is not a Betimes backup, or is damaged.")
+
+
+def _is_readable_and_intact(path: Path, cancelled: Cancelled) -> bool:
+    try:
+        return integrity.is_intact(path, quick=True, cancelled=cancelled)
+    except (OSError, sqlite3.Error) as error:
+        raise _unreadable(path, error) from None
+
+
+def _unreadable(path: Path, error: Exception) -> OperatorError:
+    cause = getattr(error, "strerror", None) or error
+    return OperatorError(f"Can't read {path}: {cause}. Check the owner and the permissions of it and its folder.")
 
 
 def _unwritable(target: Path, error: Exception) -> OperatorError:
