@@ -1,13 +1,12 @@
 """`betimes chat`: the same assistant, for its owner, in the terminal."""
 
-import asyncio
 import sys
-import threading
 import uuid
 from collections.abc import AsyncGenerator
 from contextlib import AsyncExitStack, aclosing, suppress
 
 from bot.channels.terminal.channel import TerminalChannel
+from bot.cli.stdin import piped_lines
 from bot.runtime.locks import claim, is_alive, wait_for_tick
 from bot.runtime.scheduler import run_scheduler
 from bot.runtime.service import Service, open_service
@@ -45,7 +44,7 @@ async def chat(settings: Settings) -> None:
         if interactive and not (owner.zone or settings.timezone):
             await _submit(service, TextMessage("/start"))
         await service.wait_until_idle()
-        async for line in await stack.enter_async_context(aclosing(_typed() if interactive else _piped())):
+        async for line in await stack.enter_async_context(aclosing(_typed() if interactive else piped_lines())):
             if line.strip().lower() in ("/quit", "/exit"):
                 break
             if line.strip():
@@ -70,19 +69,3 @@ async def _typed() -> AsyncGenerator[str]:
             with patch_stdout(raw=True):  # A reminder is printed above the line being typed.
                 line = await session.prompt_async()
             yield line
-
-
-async def _piped() -> AsyncGenerator[str]:
-    loop = asyncio.get_running_loop()
-    lines: asyncio.Queue[bytes] = asyncio.Queue()
-
-    def read() -> None:
-        # Unbuffered, since a thread that still holds stdin's buffer at exit aborts the interpreter.
-        with suppress(RuntimeError), open(sys.stdin.fileno(), "rb", buffering=0, closefd=False) as stream:
-            for line in stream:
-                loop.call_soon_threadsafe(lines.put_nowait, line)
-            loop.call_soon_threadsafe(lines.put_nowait, b"")
-
-    threading.Thread(target=read, daemon=True).start()
-    while line := await lines.get():
-        yield line.decode("utf-8-sig", errors="replace")

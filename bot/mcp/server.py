@@ -8,6 +8,7 @@ from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
 from bot.cli.owner import owner_components
+from bot.cli.stdin import piped_lines
 from bot.cli.tool import call_as_owner
 from bot.settings import Settings
 
@@ -35,5 +36,6 @@ async def serve(settings: Settings) -> None:
             return types.CallToolResult(content=[text], is_error=outcome.error is not None)
 
         server = Server("betimes", instructions=_INSTRUCTIONS, on_list_tools=list_tools, on_call_tool=call_tool)
-        async with stdio_server() as (incoming, outgoing):
+        lines: Any = piped_lines()  # With the SDK's own reader, the process can't stop until another line comes.
+        async with stdio_server(lines) as (incoming, outgoing):
             await server.run(incoming, outgoing, server.create_initialization_options())

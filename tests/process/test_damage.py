@@ -1,5 +1,6 @@
 """What the commands say and do when the database is damaged, empty or read-only, or the service is stuck."""
 
+import json
 import os
 import re
 import shlex
@@ -74,6 +75,21 @@ def test_damage_while_running_stops_the_service_with_one_line(betimes, ada, data
     eventually(lambda: not service.running, "the service to stop")
     [line] = [line for line in service.stderr.splitlines() if " INFO " not in line]
     assert (service.finish(), "is damaged. To go back to the daily backup" in line) == (1, True)
+
+
+def test_damage_ends_the_mcp_server_though_its_input_stays_open(betimes, database):
+    def send(method, params, **more):
+        server.type(json.dumps({"jsonrpc": "2.0", "method": method, "params": params, **more}))
+
+    server, client = betimes.spawn("mcp"), {"name": "test", "version": "1"}
+    send("initialize", {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client}, id=1)
+    server.expect("serverInfo")
+    damage.zero_a_page(database, "lists")
+    betimes.execute("INSERT INTO meta VALUES ('so that', 'the cache is dropped')")
+    send("notifications/initialized", {})
+    send("tools/call", {"name": "list_add", "arguments": {"items": ["milk"]}}, id=2)
+    eventually(lambda: not server.running, "the server to stop")
+    assert "is damaged" in refusal(server)
 
 
 def test_a_backup_goes_out_and_comes_back_through_a_pipe(betimes, database):
