@@ -16,7 +16,7 @@ _SENDABLE = """
 @dataclass(frozen=True)
 class Backlog:
     overdue: int
-    refused: int  # Reminders that were set aside.
+    refused: int  # Those that were set aside.
 
 
 def count(path: Path, due_by: datetime) -> Backlog:

@@ -34,7 +34,7 @@ def outbox_problems(database: Path) -> list[str]:
         )
     if stuck.refused:
         problems.append(
-            f"Telegram keeps refusing {formatting.count(stuck.refused, 'reminder')}. Betimes goes on trying, and later "
-            "messages pass; its log gives the cause."
+            f"Telegram keeps refusing {formatting.count(stuck.refused, 'message')}. Betimes goes on trying, and later "
+            "ones pass; its log gives the cause."
         )
     return problems

@@ -123,5 +123,5 @@ def test_health_and_doctor_notice_a_stuck_outbox_and_a_service_that_stands_still
     os.utime(betimes.folder / "data" / "heartbeat", (time.time() - 100,) * 2)
     for process in (betimes.spawn("health"), betimes.spawn("doctor", no_geo=1)):
         assert process.finish() == 1
-        for words in ("1 message unsent", "keeps refusing 1 reminder", "has not been round its timers"):
+        for words in ("1 message unsent", "keeps refusing 1 message", "has not been round its timers"):
             assert words in process.output
