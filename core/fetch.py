@@ -11,7 +11,7 @@ from ipaddress import ip_network
 import httpx
 
 from core.errors import Refusal
-from core.http import USER_AGENT, certificates
+from core.http import USER_AGENT, certificates, transport_through
 from core.proxy import proxy_for
 from core.url_guard import IpAddress, UrlGuard, is_public, parse_ip
 
@@ -135,7 +135,7 @@ class Fetcher:
             if (transport := self._transport) is None:
                 # No shared pool: it is keyed by address, and would lend one name's TLS session to another.
                 verify, proxy = await asyncio.to_thread(certificates), None if addresses else proxy_for(url)
-                transport = await stack.enter_async_context(httpx.AsyncHTTPTransport(verify=verify, proxy=proxy))
+                transport = await stack.enter_async_context(transport_through(proxy, verify))
             yield await stack.enter_async_context(
                 aclosing(await _send(transport, method, url, addresses, headers, body))
             )

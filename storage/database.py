@@ -3,7 +3,7 @@
 import asyncio
 import sqlite3
 from collections.abc import AsyncIterator, Callable, Sized
-from contextlib import asynccontextmanager, nullcontext, suppress
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext, suppress
 from contextvars import ContextVar
 from datetime import UTC, datetime
 from pathlib import Path
@@ -11,9 +11,11 @@ from typing import Any
 
 import aiosqlite
 
-from core.errors import OperatorError, Refusal, StorageBusy
+from core.errors import Refusal, StorageBusy
 from core.priority_lock import PriorityLock
-from storage.schema import migrate
+from storage import copy_erasure
+from storage.integrity import error_code
+from storage.opening import FaultGuard, guarded
 
 Row = sqlite3.Row
 
@@ -43,12 +45,14 @@ class Database:
     must not await one that uses the database, nor the network: see `paused`.
     """
 
-    def __init__(self, connection: aiosqlite.Connection) -> None:
+    def __init__(self, connection: aiosqlite.Connection, guard: FaultGuard) -> None:
+        self.guard = guard
         self._connection = connection
         self._lock = PriorityLock()
         self._holder: asyncio.Task[Any] | None = None
         self._changes_at_begin = 0
         self._after_commit: list[Callable[[], None]] = []
+        self._has_savepoint = False
         self._erasing = False
         self._to_rewrite = False
         self._to_empty_log = True  # An earlier process may have died before it could.
@@ -75,6 +79,7 @@ class Database:
     async def savepoint(self) -> AsyncIterator[None]:
         """Run a block inside a transaction, and take back only its own writes if it is refused. It can't pause."""
         await self._run("SAVEPOINT part")
+        self._has_savepoint = True
         try:
             yield
         except Refusal:
@@ -101,6 +106,10 @@ class Database:
             await self._begin()  # The caller may catch this and carry on.
             raise
         await self._begin()
+
+    def paused_if_possible(self) -> AbstractAsyncContextManager[None]:
+        """Let others use the connection during long reading or reckoning, unless this transaction has to go on."""
+        return nullcontext() if self.has_written or self._has_savepoint else self.paused()
 
     @asynccontextmanager
     async def apart(self) -> AsyncIterator[None]:
@@ -175,19 +184,22 @@ class Database:
         finally:
             self._holder = None
             self._after_commit = []
-            self._erasing = False
+            self._erasing = self._has_savepoint = False
             self._lock.release()
 
     async def _scrub(self) -> None:
         await self._run("PRAGMA busy_timeout = 200")  # Every other task waits meanwhile.
         try:
+            copies_gone = False
+            with suppress(StorageBusy):  # First, since that frees space, and stops a backup that is reading the log.
+                copies_gone = await copy_erasure.carry_out(self._run, self.guard.path.parent)
             with suppress(StorageBusy):
                 if self._to_rewrite:
                     await self._run("VACUUM")
                     self._to_rewrite = False
             with suppress(StorageBusy):
                 [(busy, *_)] = await self._run("PRAGMA wal_checkpoint(TRUNCATE)")
-                self._to_empty_log = bool(busy) or self._to_rewrite
+                self._to_empty_log = bool(busy) or self._to_rewrite or not copies_gone
         finally:
             await self._run(f"PRAGMA busy_timeout = {_BUSY_SECONDS * 1000}")
 
@@ -195,8 +207,9 @@ class Database:
         bound = [value.timestamp() if isinstance(value, datetime) else value for value in values]
         try:
             return list(await self._connection.execute_fetchall(sql, bound))
-        except sqlite3.OperationalError as error:
-            if error.sqlite_errorcode & 0xFF in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
+        except sqlite3.DatabaseError as error:
+            self.guard.stop_if_fatal(error)
+            if error_code(error) in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
                 raise StorageBusy(f"The database can't be written just now: {error}.") from error
             raise
 
@@ -204,13 +217,12 @@ class Database:
 @asynccontextmanager
 async def open_database(path: Path, *, durable: bool = True) -> AsyncIterator[Database]:
     """Open or create the file and bring it up to date. Only scratch databases may be less than `durable`."""
-    try:
-        await asyncio.to_thread(migrate, path)
-    except (OSError, sqlite3.Error) as error:
-        raise OperatorError(f"Can't open the database {path}: {error}.") from error
-    async with aiosqlite.connect(path, isolation_level=None, timeout=_BUSY_SECONDS) as connection:
+    async with (
+        guarded(path) as guard,
+        aiosqlite.connect(path, isolation_level=None, timeout=_BUSY_SECONDS) as connection,
+    ):
         connection.row_factory = Row
         await connection.executescript(
             f"PRAGMA synchronous={'FULL' if durable else 'OFF'}; PRAGMA foreign_keys=ON; PRAGMA secure_delete=ON"
         )
-        yield Database(connection)
+        yield Database(connection, guard)
