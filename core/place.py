@@ -8,6 +8,7 @@ from typing import Literal
 TravelMode = Literal["drive", "walk", "bike"]
 
 _EARTH_METRES = 6_371_000
+METRES_PER_DEGREE = math.radians(_EARTH_METRES)
 
 
 @dataclass(frozen=True)
@@ -28,8 +29,22 @@ class Point:
         north = math.cos(one) * math.sin(two) - math.sin(one) * math.cos(two) * math.cos(across)
         return math.degrees(math.atan2(math.sin(across) * math.cos(two), north)) % 360
 
+    def offset_of(self, other: "Point") -> tuple[float, float]:
+        """Return how many metres north and east of this point a nearby one lies."""
+        east = _wrapped(other.lon - self.lon) * math.cos(math.radians(self.lat))
+        return (other.lat - self.lat) * METRES_PER_DEGREE, east * METRES_PER_DEGREE
+
+    def towards(self, other: "Point", share: float) -> "Point":
+        """Return the point that lies a share of the way to a nearby one."""
+        lon = self.lon + share * _wrapped(other.lon - self.lon)
+        return Point(self.lat + share * (other.lat - self.lat), _wrapped(lon))
+
     def __str__(self) -> str:
         return f"{self.lat:.5f},{self.lon:.5f}"
+
+
+def _wrapped(degrees: float) -> float:
+    return (degrees + 180) % 360 - 180
 
 
 @dataclass(frozen=True)

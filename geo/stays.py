@@ -1,7 +1,8 @@
 """Finds where someone stayed, one fix at a time.
 
 Fixes near each other gather in a spot, and a spot that lasts is a stay. A phone at rest goes quiet, so a silence
-counts as time at the spot, less what it would take to walk to where the phone turns up.
+counts as time at the spot, less what it would take to walk to where the phone turns up. A slow walk would last
+long enough in each spot, so each of its steps starts a new one.
 """
 
 from collections.abc import Iterable
@@ -9,6 +10,8 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from core.place import Point
+from geo import pace as pacing
+from geo.pace import Pace
 from storage.fixes import Fix
 
 RADIUS = 100.0  # Metres. A fix may be further out by its own accuracy.
@@ -44,6 +47,7 @@ class StayState:
     left_at: datetime | None = None  # The first of the fixes since the stay's last.
     spot: Spot | None = None  # Where the latest fixes are, if not at the stay.
     earlier: Spot | None = None  # Taken up again if leaving it was a jump.
+    pace: Pace | None = None
 
 
 def advance(state: StayState, fix: Fix) -> tuple[StayState, tuple[Stay, ...]]:
@@ -58,6 +62,27 @@ def advance(state: StayState, fix: Fix) -> tuple[StayState, tuple[Stay, ...]]:
     found: tuple[Stay, ...] = ()
     if state.seen_at and fix.at - state.seen_at > MAX_SILENCE:
         state, found = StayState(), close(state)
+    pace = pacing.advance(state.pace, fix.point, fix.at, accuracy, fix.at - (state.seen_at or fix.at))
+    if pace.is_slow_walk and pace.stepped_at == fix.at:
+        state = _walking(state, pace, fix, accuracy)
+    state, more = _gather(state, fix, accuracy)
+    return replace(state, pace=pace), found + more
+
+
+def _walking(state: StayState, pace: Pace, fix: Fix, accuracy: float) -> StayState:
+    """Return the state after a step of a slow walk, none of which is time spent at a spot."""
+    stay = state.stay
+    if stay and stay.first < pace.started_at < stay.last and stay.centre.metres_to(fix.point) > RADIUS + accuracy:
+        stay = replace(stay, last=pace.started_at)
+    if state.spot is None:
+        return replace(state, stay=stay)
+    here = Spot(fix.at, fix.at, fix.point, fix.point, fix.point, 0)
+    return replace(state, stay=stay, spot=here if state.spot.first >= pace.started_at else state.spot, earlier=None)
+
+
+def _gather(state: StayState, fix: Fix, accuracy: float) -> tuple[StayState, tuple[Stay, ...]]:
+    """Add a fix to the stay or spot that it is near, or start a new spot with it."""
+    found: tuple[Stay, ...] = ()
     point, reach = fix.point, RADIUS + accuracy
     new = Spot(fix.at, fix.at, point, point, point, accuracy**-2)
     stay, spot, left_at = state.stay, state.spot, state.left_at or fix.at
@@ -101,14 +126,9 @@ def detect(fixes: Iterable[Fix]) -> list[Stay]:
 
 def _joined(spot: Spot, new: Spot) -> Spot:
     weight = spot.weight + new.weight
-    share = new.weight / weight
-    lat = spot.centre.lat + share * (new.centre.lat - spot.centre.lat)
-    lon = spot.centre.lon + share * _wrapped(new.centre.lon - spot.centre.lon)
-    return Spot(spot.first, new.last, spot.entry, new.exit, Point(lat, _wrapped(lon)), weight)
-
-
-def _wrapped(degrees: float) -> float:
-    return (degrees + 180) % 360 - 180
+    return Spot(
+        spot.first, new.last, spot.entry, new.exit, spot.centre.towards(new.centre, new.weight / weight), weight
+    )
 
 
 def _extended(spot: Spot, new: Spot) -> Spot:

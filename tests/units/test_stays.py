@@ -1,4 +1,5 @@
 import random
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from itertools import pairwise
 
@@ -110,6 +111,20 @@ def test_the_state_is_small_and_survives_json():
     adapter, state = TypeAdapter(StayState), StayState()
     for each in ERRAND:
         stored = adapter.dump_json(state)
-        assert len(stored) < 1200
+        assert len(stored) < 1500
         state, _ = advance(adapter.validate_json(stored), each)
     assert state == live(ERRAND)[0]
+
+
+@pytest.mark.parametrize("every", [1 / 3, 1, 2])
+@pytest.mark.parametrize("noise", [0, 8])
+@pytest.mark.parametrize("metres_a_minute", [25, 33, 50])
+def test_a_slow_walk_is_no_visit_but_a_rest_on_it_is(metres_a_minute, noise, every):
+    chance, top = random.Random(1), 30 * metres_a_minute
+    exact = journey((0, 0), (30, top), (46, top), (76, 2 * top), every=every)
+    [(arrived, left)] = minutes(detect(replace(each, lat=chance.gauss(each.lat, noise / 111_195)) for each in exact))
+    assert (arrived, left) == (pytest.approx(30, abs=4), pytest.approx(46, abs=4))
+
+
+def test_pacing_about_a_big_shop_is_a_visit():
+    assert len(detect(journey((0, 0), (4, 100), (8, 0), (12, 100), (16, 0), (20, 100), (25, 3000)))) == 1

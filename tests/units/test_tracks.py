@@ -33,6 +33,9 @@ def save(tmp_path):
         f"ts,lat,lon,accuracy_m\n{TS},60.5,-24.25,12",
         f"Café run\r\n\r\nTimestamp (ms);Latitude;Longitude;Accuracy (m)\r\n{TS}000;60,5;-24,25;12,0\r\n;;;\r\n",
         f'lng, lat, acc, tst\n"-24,25", "60,5", 12 m, {TS}.0\n',
+        f"timestamp,latitudeE7,longitudeE7,accuracy\n{TS},605000000,-242500000,12",
+        f"NO,TIMESTAMP,LATITUDE N/S,LONGITUDE E/W,ACC\n1,{TS},60.50000N,24.25000W,12",
+        f"time,latitude,N/S,longitude,E/W,acc\n{TS},60.5,N,24.25,W,12",
         "Date\tTime\tLat\tLong\tHorizontal accuracy\n13.01.2027\t08:30\t60.5° N\t24.25 W\t12\n",
     ],
 )
