@@ -5,19 +5,18 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from actions import place_reminders
+from actions.location_silence import DAYTIME
 from core import formatting
 from core.events import LocationUpdate
 from core.message import say
 from core.notification import Notification, Notify
 from core.place import Point
-from core.user import Caller, Hours
+from core.user import Caller
 from geo import tracking
 from geo.services import GeoServices
 from storage import fixes, reminders
 from storage.database import Database
 from storage.fixes import Fix
-
-_DAYTIME = Hours.parse("07:00-22:00")
 
 
 @dataclass(frozen=True)
@@ -58,7 +57,7 @@ class LocationTracker:
         await self.geo.trips.stop_watching(caller)
         none_about_to_fire = not any(fence.flips_at for fence in tracker.fences.values())
         waiting = len(await reminders.at_places(self.db, caller.user_id))
-        if waiting and none_about_to_fire and caller.local.time() in _DAYTIME:
+        if waiting and none_about_to_fire and caller.local.time() in DAYTIME:
             stuck = formatting.count(waiting, "reminder")
             text = f"Your live location has ended, and {stuck} at a place can't come without it."
             await self.notify(caller, Notification("notice", say(text)))

@@ -1,14 +1,14 @@
 """Looks up places, addresses, routes and traffic, and says where the user is."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from actions.action import Result, action
 from actions.context import ActionContext
 from actions.trips import usual_mode
 from core import formatting
-from core.message import compose, joined, link, say
+from core.message import Message, compose, joined, link, say
 from core.place import Place, Point, TravelMode
 from geo import position, routing
 from geo.maps.links import Provider, maps_link
@@ -25,15 +25,23 @@ _SEARCH_RADII = (1000, 5000)  # Metres. The wider is searched only where the fir
 class Surroundings:
     centres: list[Place]  # All that the words may mean. The search is around the first.
     found: list[Nearby]
-    metres: float
+    metres: float  # The widest radius that may have been searched.
 
 
 @action(tool="geo_geocode")
 async def find_place(ctx: ActionContext, words: str) -> Result[list[Place]]:
     async with ctx.waiting():
         found = await ctx.require_geo().resolver.candidates(ctx.caller, words)
-    lines = [compose(link(place.label, maps_link(place.point)), f" ({place.kind}): {place.point}") for place in found]
-    return Result(found, say(joined("\n", lines), messages.credit_line([OSM_CREDIT])))
+    return Result(found, show_places(found))
+
+
+def show_places(found: Sequence[Place]) -> Message:
+    """Return a line with a link for each place, and a pin of the first."""
+    lines = [
+        compose(link(each.label, maps_link(each.point)), f" ({each.kind})" if each.kind else "", f": {each.point}")
+        for each in found
+    ]
+    return replace(say(joined("\n", lines), messages.credit_line([OSM_CREDIT])), pin=found[0])
 
 
 @action(tool="geo_reverse")
@@ -65,16 +73,16 @@ async def find_nearby(
     geo = ctx.require_geo()
     async with ctx.waiting():
         centres = [where] if isinstance(where, Place) else await geo.resolver.candidates(ctx.caller, where)
-        for radius in (metres,) if metres else _SEARCH_RADII:
-            if found := await geo.maps.nearby(centres[0].point, what, tags, radius):
-                break
+        radii = (metres,) if metres else _SEARCH_RADII
+        found = await geo.maps.nearby(centres[0].point, what, tags, radii)
     lines = []
     for each in found:
         name = link(each.place.name, maps_link(each.place.point))
         lines.append(compose("\n• ", name, f", {formatting.distance(each.metres)} {each.bearing}"))
-    none = f"The map has no “{what[:60]}” within {formatting.distance(radius)} of {centres[0].name}."
+    none = f"The map has no “{what[:60]}” within {formatting.distance(radii[-1])} of {centres[0].name}."
     heading = f"Near {centres[0].label}:" if found else none
-    return Result(Surroundings(centres, found, radius), say(heading, *lines, messages.credit_line([OSM_CREDIT])))
+    message = say(heading, *lines, messages.credit_line([OSM_CREDIT]))
+    return Result(Surroundings(centres, found, radii[-1]), replace(message, pin=found[0].place if found else None))
 
 
 @action(tool="geo_route")
@@ -90,7 +98,8 @@ async def find_route(
     untimed = " No live traffic." if mode == "drive" and journey.traffic is None else ""
     heading = f"From {origin.label} to {destination.label}: {facts}.{untimed} "
     timing = messages.timing(journey, arrive_by, ctx.caller)
-    return Result(journey, say(heading, timing, "\n", messages.directions(destination, mode)))
+    message = say(heading, timing, "\n", messages.directions(destination, mode))
+    return Result(journey, replace(message, pin=destination))
 
 
 @action(tool="geo_traffic")

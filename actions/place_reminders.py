@@ -6,14 +6,17 @@ from dataclasses import replace
 from datetime import datetime
 from itertools import pairwise
 
+from actions import location_silence
 from actions.context import ActionContext, LocationsOff
 from agenda.reminders import service
+from core import formatting
 from core.message import Text, compose
 from core.place import Place, PlaceTrigger
 from core.user import Caller
 from geo import geofences, position, tracking
 from geo.geofences import Geofence
-from geo.maps.types import OSM_CREDIT
+from geo.maps.tags import is_category
+from geo.maps.types import OSM_CREDIT, MapError
 from geo.place_resolver import HERE, PlaceNotFound, find_saved, how_to_save, is_personal, name_key
 from geo.services import GeoServices
 from geo.trips.messages import credit_line
@@ -26,7 +29,7 @@ from storage.database import Database
 from storage.fixes import Fix
 from storage.reminders import Reminder
 
-_ANY = re.compile(r"(?:an?|any)\s+(.+)", re.IGNORECASE)
+_KIND = re.compile(r"(?:(?P<any>an?|any)|the)\s+(?P<words>.+)", re.IGNORECASE)
 _ANY_METRES = 5000
 _ANY_PLACES = 20
 _LOCAL_METRES = 50_000
@@ -60,13 +63,15 @@ async def start_watching(db: Database, caller: Caller, reminder: Reminder) -> Te
     trigger = reminder.place
     assert trigger
     await arm(db, caller, trigger.name, only=reminder)
+    await location_silence.start_counting(db, caller)
     notes = ["🔁 It keeps coming until you cancel it."] if trigger.every_time else []
     if mapped := [place for place in trigger.places if place.kind != HERE]:
         more = f", or {len(mapped) - _MAX_NAMED} more" if len(mapped) > _MAX_NAMED else ""
         notes.append(f"📍 {' or '.join(place.label for place in mapped[:_MAX_NAMED])}{more}.")
     if not _places_of(trigger, await places.saved_places(db, caller.user_id)):
         notes.append(f"I don't know where that is yet. {how_to_save(trigger.name)}")
-    if not await position.is_sharing(db, caller):
+    last = await position.last(db, caller)
+    if not (last and last.sharing and last.fresh):
         notes.append(f"I need your live location for this. {position.HOW_TO_SHARE_LIVE}")
     return compose(*(f"\n{note}" for note in notes), credit_line([OSM_CREDIT] if mapped else []))
 
@@ -82,7 +87,7 @@ async def arm(db: Database, caller: Caller, name: str, only: Reminder | None = N
         assert reminder.place
         spots = _places_of(reminder.place, saved)
         if spots and (only or find_saved(saved, name) in spots):
-            armed[reminder.id] = geofences.advance(Geofence(), fix, spots) if fix else Geofence()
+            armed[reminder.id] = geofences.advance(Geofence(), fix, spots) if fix else Geofence(armed_at=caller.now)
     await tracking.save(db, caller.user_id, replace(tracker, fences=armed))
 
 
@@ -95,6 +100,8 @@ async def advance(
     """
     waiting = await reminders.at_places(db, caller.user_id)
     saved = await places.saved_places(db, caller.user_id) if waiting else {}
+    if waiting and new:
+        await location_silence.note_fix(db, caller)
     after = {}
     for reminder in waiting:
         trigger = reminder.place
@@ -102,6 +109,8 @@ async def advance(
         if not (spots := _places_of(trigger, saved)):
             continue
         states = [before.get(reminder.id, Geofence())]
+        if new and not trigger.leaving:
+            states[0] = geofences.awaiting_arrival(states[0], new[0])
         for fix in new:
             states.append(geofences.advance(states[-1], fix, spots))
         states += [] if new else [geofences.state_at(states[-1], caller.now)]
@@ -147,10 +156,8 @@ async def _on_map(db: Database, geo: GeoServices, caller: Caller, name: str) -> 
     A geocoder offers something for any words, so a result has to match the name.
     """
     last = await position.last(db, caller)
-    if last and (kind := _ANY.fullmatch(name)):
-        around = await geo.maps.nearby(last.point, kind[1], (), _ANY_METRES, _ANY_PLACES)
-        if around:
-            return [each.place for each in around]
+    if (kind := _KIND.fullmatch(name)) and (found := await _of_kind(geo, caller, kind, located=last is not None)):
+        return found
     offered = await geo.resolver.candidates(caller, name)
     found = [each for each in offered if word_overlap(name_key(name), f"{each.label} {each.kind}") >= 0.5]
     found = found or [each for each in offered if each.kind == "coordinates"]
@@ -159,6 +166,26 @@ async def _on_map(db: Database, geo: GeoServices, caller: Caller, name: str) -> 
     found = [each for each in found if last and last.point.metres_to(each.point) < _LOCAL_METRES] or found
     best = found[0]
     return [each for each in found if each.name == best.name and each.point.metres_to(best.point) < _LOCAL_METRES]
+
+
+async def _of_kind(geo: GeoServices, caller: Caller, kind: re.Match[str], *, located: bool) -> list[Place]:
+    """Return the places around that "a pharmacy" may mean, or the nearest few for "the pharmacy"."""
+    words, any_will_do = kind["words"], bool(kind["any"])
+    known = is_category(words)
+    if not ((known and any_will_do) or (located and (known or any_will_do))):
+        return []
+    centre = await geo.resolver.best_match(caller, "here", roughly=True)
+    try:
+        around = await geo.maps.nearby(
+            centre.point, words, (), [_ANY_METRES], _ANY_PLACES if any_will_do else _MAX_NAMED
+        )
+    except MapError:
+        if any_will_do:
+            raise
+        return []
+    if known and any_will_do and not around:
+        raise PlaceNotFound(f"The map has no “{words}” within {formatting.distance(_ANY_METRES)} of you.")
+    return [each.place for each in around]
 
 
 def _places_of(trigger: PlaceTrigger, saved: Mapping[str, Place]) -> tuple[Place, ...]:

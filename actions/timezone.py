@@ -10,10 +10,16 @@ from core.errors import Refusal
 from core.message import clip, say
 from core.user import Caller
 from core.zones import zone_label
-from language.en.zones import zone_in
+from geo.maps.geocoder import RESULTS_REQUESTED
+from geo.maps.types import MapError
+from geo.timezones import TownMatch, match_town
+from language.en.zones import town_in, zone_in
 from storage import inbox, questions, reminders, scheduled_jobs, users
 
 ZONE_QUESTION = "zone"
+
+_MAX_TOWN_LENGTH = 80
+_TRY_A_CITY = "Which big city is nearest? A zone such as Europe/Berlin works too."
 
 
 @action(writes=True, tool="timezone_set")
@@ -32,10 +38,35 @@ async def set_timezone(ctx: ActionContext, zone: str, *, channel: str | None = N
     return Result(released, say(zone_in_use(ctx.caller), moved), undo_id)
 
 
-def require_zone_in(words: str) -> str:
+async def find_town(ctx: ActionContext, words: str, *, exactly: bool = False) -> TownMatch:
+    """Look on the map for a town that `zone_in` does not know. Nothing may have been written yet."""
+    name = town_in(words)
+    if ctx.services.geo is None or not any(map(str.isalpha, name)) or "/" in name or len(name) > _MAX_TOWN_LENGTH:
+        return TownMatch()
+    maps = ctx.require_geo().maps
+    async with ctx.waiting():
+        try:
+            found = await maps.geocode(ctx.user_id, name, limit=RESULTS_REQUESTED)
+        except MapError as error:
+            raise Refusal(f"{unknown_zone(words)} {error} {_TRY_A_CITY}") from None
+        return await match_town(name, found, ctx.caller.now, exactly=exactly)
+
+
+async def require_zone_in(ctx: ActionContext, words: str) -> str:
+    """Return the zone that some words clearly name, or raise Refusal with what to ask."""
     if zone := zone_in(words):
         return zone
-    raise Refusal(f"{unknown_zone(words)} Try the nearest big city, or a zone such as Europe/Berlin.")
+    match = await find_town(ctx, words)
+    if match.sure:
+        return match.towns[0].zone
+    if not match.towns:
+        raise no_such_town(words)
+    options = "".join(f"\n• {each.place.label}: {each.zone}" for each in match.towns)
+    raise Refusal(f"I am not sure which place that is. Give the zone of the right one:{options}")
+
+
+def no_such_town(words: str) -> Refusal:
+    return Refusal(f"{unknown_zone(words)} {_TRY_A_CITY}")
 
 
 def unknown_zone(words: str) -> str:

@@ -6,6 +6,8 @@ from typing import Literal
 
 from pydantic import ConfigDict, with_config
 
+from core.place import Place
+
 MessageKind = Literal["reply", "reminder", "nudge", "edit", "delete"]
 FileKind = Literal["photo", "document", "video", "animation", "audio", "voice", "video_note", "sticker"]
 
@@ -76,6 +78,7 @@ class Message:
     picture: bytes | None = field(default=None, repr=False)
     document: Document | None = None  # Likewise with the text as its caption.
     file: RemoteFile | None = None  # Sent ahead of the text, which can then be edited like any other.
+    pin: Place | None = None  # Shown on a map after the text, on channels that can. The text must do without it.
 
     @property
     def choices(self) -> list[Button]:

@@ -8,6 +8,7 @@ from pydantic import BaseModel, BeforeValidator, StringConstraints
 
 from core.base_model import Schema
 from core.message import Message, Text
+from core.place import Place
 from core.subject import NO_SUBJECT, Subject
 from core.user import Caller
 
@@ -49,6 +50,7 @@ class Outcome:
     located: bool = False  # It tells where the user is or was.
     needs_position: bool = False  # The user has to send their position first.
     with_reply: bool = False  # The receipt waits for the model's answer, and goes out in one message with it.
+    places: tuple[Place, ...] = ()  # What it found, best first. The answer comes with a pin of one.
 
     @property
     def subject(self) -> Subject:

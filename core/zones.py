@@ -66,15 +66,22 @@ def find_zone(text: str) -> str | None:
         minutes = int(offset[2]) * 60 + int(offset[3] or 0)
         return _fixed_zone(minutes if offset[1] == "+" else -minutes)
     city, _, region = text.partition(",")
-    zone = _index().get(_key(city))
+    zone = _index().get(plain_name(city))
     # "Paris, Texas" is not Paris, and a guess would put every reminder hours off.
-    return zone if zone and (not _key(region) or _lies_in(zone, _key(region))) else None
+    return zone if zone and (not plain_name(region) or _lies_in(zone, plain_name(region))) else None
 
 
 def _lies_in(zone: str, region: str) -> bool:
     codes = {row[0] for row in _table("zone.tab") if row[2] == zone}
-    countries = {_key(name) for row in _table("iso3166.tab") if row[0] in codes for name in row}
+    countries = {plain_name(name) for row in _table("iso3166.tab") if row[0] in codes for name in row}
     return region in countries or _index().get(region) == zone or (region == "usa" and "US" in codes)
+
+
+def covers_its_country(zone: str) -> bool:
+    """Whether a zone is the only one in its country."""
+    rows = _table("zone.tab")
+    codes = {row[0] for row in rows if row[2] == zone}
+    return sum(row[0] in codes for row in rows) == 1
 
 
 def _fixed_zone(minutes: int) -> str | None:
@@ -94,7 +101,8 @@ def zone_label(zone: str) -> str:
     return f"UTC{-int(zone[7:]):+d}" if re.fullmatch(r"Etc/GMT[-+]\d+", zone) else zone
 
 
-def _key(name: str) -> str:
+def plain_name(name: str) -> str:
+    """Return a name without case, accents or punctuation."""
     bare = "".join(c for c in unicodedata.normalize("NFKD", name.casefold()) if not unicodedata.combining(c))
     return " ".join(re.findall(r"[^\W_]+|[+/]|-(?=\d)", bare))
 
@@ -114,8 +122,13 @@ def _index() -> dict[str, str]:
     regions = {zone.partition("/")[0] for zone in current}
     former = [name for name in names if name.partition("/")[0] in regions]
 
-    index = {_key(name): name for name in names}
-    index |= {_key(zone.rpartition("/")[2]): zone for zone in [*former, *current]}
-    index |= {_key(name): by_country[code][0] for code, name in _table("iso3166.tab") if len(by_country[code]) == 1}
+    index = {plain_name(name): name for name in names}
+    index |= {plain_name(zone.rpartition("/")[2]): zone for zone in [*former, *current]}
+    index |= {
+        plain_name(name): by_country[code][0] for code, name in _table("iso3166.tab") if len(by_country[code]) == 1
+    }
     del index["georgia"]  # A country and a state, nine hours apart.
-    return index | {_key(name): zone for zone, known in _ALSO_KNOWN.items() for name in known.split(",")}
+    lines = resources.files("core").joinpath("towns.txt").read_text("utf-8").splitlines()
+    towns = [line.split(":") for line in lines if not line.startswith("#")]
+    index = {plain_name(name): zone for zone, known in towns for name in known.split(",")} | index
+    return index | {plain_name(name): zone for zone, known in _ALSO_KNOWN.items() for name in known.split(",")}

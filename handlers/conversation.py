@@ -15,7 +15,7 @@ from core.events import TextMessage
 from core.message import Message, joined, say
 from core.model import CannotSee, Picture, ToolCall
 from geo.trips.messages import credit_line
-from handlers.places import positions
+from handlers.places import lookup, positions
 from handlers.turn import NeedsSlowLane, Turn
 from language import when
 from language.classifier import classify
@@ -97,7 +97,8 @@ async def _reply(turn: Turn, said: TextMessage, result: TurnResult, held: list[M
         credits = credit_line(credit for _, outcome in result.outcomes for credit in outcome.credits)
         turn.model_reply = say(reply_text(result), credits)
         whole = joined("\n\n", [reply_text(result), *(each.text for each in held)])
-        turn.reply(say(whole, credits, buttons=[row for each in held for row in each.buttons]), kept=False)
+        message = say(whole, credits, buttons=[row for each in held for row in each.buttons])
+        turn.reply(replace(message, pin=lookup.pin_for(result.text, [each for _, each in result.outcomes])), kept=False)
         turn.spoken += [turn.model_reply] if turn.said_instead is None else []
     if result.cut_off:
         turn.reply("That answer was cut off, since my model ran out of room. Ask me to go on, or for less.", kept=False)

@@ -7,7 +7,7 @@ from agenda.reminders import drafts
 from agent.history import CALENDAR_ADDRESS
 from core.errors import Refusal
 from core.events import TextMessage
-from handlers import calendar, commands, commitments, conversation, mentions
+from handlers import calendar, commands, commitments, conversation, mentions, timezone
 from handlers.intents import carry_out
 from handlers.intents.one_receipt import do_each
 from handlers.intents.state import QUESTION_KINDS, chat_state, open_question
@@ -41,6 +41,8 @@ async def handle(turn: Turn, said: TextMessage) -> None:
         if question and intents[0].kind in (Kind.ANSWER, Kind.YES, Kind.NO) and intents[0].unmistakable:
             return await _answer(turn, question, said, intents[0], state)
         if nudge and len(intents) == 1 and await replies.answer(turn, said, intents[0], nudge, direct=direct):
+            return None
+        if state.wants_zone and await timezone.take_town(turn, said.text, intents):
             return None
         moved_on = await _plain_words(turn, said, intents, state)
     if question and moved_on:  # Later messages are no answers to it, though its buttons still work.

@@ -1,13 +1,26 @@
 """Asks for a user's time zone, and sets it. A request that needs the zone waits in the inbox until then."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from datetime import timedelta
+from zoneinfo import ZoneInfo
 
-from actions.timezone import ZONE_QUESTION, require_zone_in, set_timezone, unknown_zone, zone_in_use
-from core.message import Message, Text
-from handlers.turn import Command, Turn
+from actions.timezone import ZONE_QUESTION, find_town, no_such_town, set_timezone, unknown_zone, zone_in_use
+from core import formatting
+from core.errors import Gone, Refusal
+from core.message import Message, Text, button, clip, compose, say
+from geo.maps.types import OSM_CREDIT
+from geo.timezones import TownMatch
+from geo.trips.messages import credit_line
+from handlers.turn import ButtonHandler, Command, Turn
+from language.answers import is_everyday_words, may_name_a_town
+from language.en.zones import town_in, zone_in
+from language.intents import Intent
 from storage import questions
 
 _ANSWER_WITHIN = timedelta(minutes=15)
+_WHICH_TOWN = "town"  # A question whose detail is the zones on its buttons.
+_BUTTONS_LAST = timedelta(days=1)
 
 
 async def ask_or_confirm(turn: Turn) -> None:
@@ -43,18 +56,75 @@ async def ask_again(turn: Turn, text: str) -> None:
     await _ask(turn, unknown_zone(text) if a_place else "First, where are you? I need your time zone.")
 
 
-async def change(turn: Turn, zone: str, preface: str = "") -> None:
+async def change(turn: Turn, zone: str, preface: str = "", credit: Text | str = "") -> None:
     first_time = not turn.caller.zone_known
     result = await set_timezone(turn, zone, channel=turn.channel)
     prompt = " What shall I remind you of?" if first_time and not (result.value or preface) else ""
-    turn.reply(Message(Text(f"{preface}{result.text}{prompt}"), location_key="hide"))
+    turn.reply(Message(compose(preface, result.text, prompt, credit), location_key="hide"))
+
+
+async def move_to(turn: Turn, words: str) -> None:
+    """Set the zone that some words name, or ask which town they mean."""
+    if zone := zone_in(words):
+        return await _use(turn, zone)
+    if not (match := await find_town(turn, words)).towns:
+        raise no_such_town(words)
+    await _use_or_ask(turn, match)
+
+
+async def take_town(turn: Turn, text: str, intents: Sequence[Intent]) -> bool:
+    """Take a message for the town that was asked for, if the map has such a one. Return whether it was."""
+    question = await questions.latest(turn.db, turn.user.id, ZONE_QUESTION) if may_name_a_town(text, intents) else None
+    if question is None or (turn.caller.zone_known and turn.sent_at > question.at + _ANSWER_WITHIN):
+        return False
+    try:
+        match = await find_town(turn, text, exactly="," not in text and is_everyday_words(town_in(text)))
+    except Refusal:  # The geocoder is down, and this may have been no town at all.
+        return False
+    if match.towns:
+        await _use_or_ask(turn, match)
+    return bool(match.towns)
+
+
+async def _use_or_ask(turn: Turn, match: TownMatch) -> None:
+    credit, best = credit_line([OSM_CREDIT]), match.towns[0]
+    if match.sure:
+        return await _use(turn, best.zone, f"I found {best.place.label} on the map. ", credit)
+    zones = " ".join(each.zone for each in match.towns)
+    question_id = await questions.ask(turn.db, turn.user.id, _WHICH_TOWN, zones, turn.now)
+    rows = []
+    for index, town in enumerate(match.towns):
+        clock = formatting.time_of_day(turn.now.astimezone(ZoneInfo(town.zone)), turn.caller)
+        rows.append([button(f"{clip(town.place.label, 50)} ({clock})", "zone_pick", question_id, index)])
+    question = "Which one are you in?" if len(rows) > 1 else f"Do you mean {best.place.label}?"
+    turn.reply(
+        say(f"{question} If I have the wrong place, send /timezone and the nearest big city.", credit, buttons=rows)
+    )
+
+
+async def _use(turn: Turn, zone: str, preface: str = "", credit: Text | str = "") -> None:
+    if await is_wanted(turn):
+        await change(turn, zone, preface, credit)
+    elif zone == turn.caller.zone.key:
+        turn.reply(compose(preface, zone_in_use(turn.caller), credit))
+    else:
+        result = await set_timezone(turn, zone, channel=turn.channel)
+        turn.reply(replace(result, receipt=replace(result.receipt, text=compose(preface, result.receipt.text, credit))))
+
+
+async def _pick(turn: Turn, question_id: int, index: int) -> None:
+    question = await questions.get(turn.db, turn.user.id, _WHICH_TOWN, question_id)
+    if question is None or turn.now > question.at + _BUTTONS_LAST or index >= len(zones := question.detail.split()):
+        raise Gone
+    await questions.close(turn.db, question_id)
+    await _use(turn, zones[index])
 
 
 async def _command(turn: Turn, argument: str) -> None:
-    if argument and turn.caller.zone_known:
-        return turn.reply(await set_timezone(turn, require_zone_in(argument), channel=turn.channel))
+    if argument and turn.caller.zone_known and (zone := zone_in(argument)):
+        return turn.reply(await set_timezone(turn, zone, channel=turn.channel))
     if argument:
-        return await change(turn, require_zone_in(argument))
+        return await move_to(turn, argument)
     await _ask(turn, f"{zone_in_use(turn.caller)} Somewhere else now?" if turn.caller.zone_known else "Where are you?")
 
 
@@ -66,3 +136,4 @@ async def _ask(turn: Turn, opening: str) -> None:
 
 
 COMMANDS = (Command("timezone", "see or change your time zone", _command),)
+BUTTONS: dict[str, ButtonHandler] = {"zone_pick": _pick}

@@ -106,7 +106,8 @@ class Turn(ActionContext):
         tapped = self.event.message_id if isinstance(self.event, ButtonTap) else None
         for at, each in enumerate(self.outgoing):
             message = each.message
-            edits = at == 0 and tapped is not None and not (message.picture or message.document or message.location_key)
+            special = message.picture or message.document or message.location_key or message.pin
+            edits = at == 0 and tapped is not None and not special
             self.outgoing[at] = replace(each, kind="edit" if edits else "reply", edit_of=tapped if edits else None)
 
 

@@ -1,16 +1,19 @@
 """Decides whether a message answers the bot's open question. Whatever is plainly something else does not."""
 
+from collections.abc import Sequence
+
 from language import when
 from language.classifier import classify, model
 from language.en.grammar_words import SENTENCE_OPENERS
 from language.en.place_reminders import read_place_change
-from language.en.zones import zone_in
+from language.en.zones import says_where, town_in, zone_in
 from language.features import words_of
-from language.intents import CHANGES_THING, CHATTER, ChatState, Intent
+from language.intents import CHANGES_THING, CHATTER, NO_REQUEST, ChatState, Intent
 from language.intents import IntentKind as Kind
 from language.requests import SURE_TO_WRITE, UNMISTAKABLE, asks_outright, is_bare_time, is_question, read_request
 
 _MAX_ZONE_LENGTH = 80
+_MAX_TOWN_WORDS = 4
 _MAX_ANSWER_WORDS = 40
 # Said to the bot, and so never the name of a task.
 _SOCIAL = CHATTER - {Kind.UPCOMING, Kind.REMARK, Kind.CONFUSED}
@@ -24,10 +27,31 @@ def read_zone(text: str, state: ChatState) -> Intent | None:
     if not state.wants_zone or len(text) > _MAX_ZONE_LENGTH or not (zone := zone_in(text)):
         return None
     word = text.strip(" ?!.").casefold()
-    is_chatter = model().knows(word) and next(iter(classify(text))) in _SOCIAL | {Kind.CONFUSED}
+    is_chatter = len(word) <= 3 and model().knows(word) and next(iter(classify(text))) in _SOCIAL | {Kind.CONFUSED}
     if is_chatter and word not in zone.casefold() and not text.isupper():
         return None
     return Intent(Kind.ZONE_SET, text, place=zone, unmistakable=True)
+
+
+def may_name_a_town(text: str, intents: Sequence[Intent]) -> bool:
+    """Whether a message that `read_zone` could not place is worth looking for on the map, given how it was read."""
+    name, first = town_in(text), intents[0]
+    words = name.split()
+    if len(intents) > 1 or len(words) > _MAX_TOWN_WORDS or is_question(text) or first.kind == Kind.CRISIS:
+        return False
+    if zone_in(text) or any(word.time for word in words_of(name)):
+        return False
+    if says_where(text):
+        return True
+    if first.kind not in NO_REQUEST and first.doubt != "kind":
+        return False
+    # "Bath" and "Nice, France" may be towns, but "thanks" and "tell me a joke" are not.
+    stands_alone = len(words) == 1 and first.kind not in _SOCIAL | {Kind.YES, Kind.NO}
+    return stands_alone or (len(words) > 1 and name.istitle()) or not is_everyday_words(name)
+
+
+def is_everyday_words(text: str) -> bool:
+    return all(model().knows(word.key) for word in words_of(text) if word.key.isalpha())
 
 
 def read_answer(text: str, state: ChatState) -> Intent | None:

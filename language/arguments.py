@@ -28,6 +28,7 @@ _NEEDS: dict[IntentKind, tuple[Role, ...]] = {
     IntentKind.HABIT_ADD: ("what",),
     IntentKind.NOTE_ADD: ("what",),
     IntentKind.NEARBY: ("what",),
+    IntentKind.PLACE_FIND: ("place",),
     IntentKind.ROUTE: ("place",),
     IntentKind.HEADING: ("place",),
     IntentKind.PLACE_SAVE: ("what",),

@@ -49,6 +49,7 @@ class IntentKind(StrEnum):
     NOTE_FORGET = auto()
     WEATHER = auto()
     NEARBY = auto()
+    PLACE_FIND = auto()
     ROUTE = auto()
     HEADING = auto()
     WHERE_AM_I = auto()
@@ -170,5 +171,6 @@ SOCIAL = _kinds("yes no unwanted greeting thanks goodbye crisis")  # Said to the
 NO_REQUEST = CHATTER | _kinds("other_request")
 ONLY_READS = _kinds(
     "reminder_list alarm_list done_check list_show agenda_show agenda_find goal_show habit_show note_find note_forget "
-    "weather nearby route where_am_i where_was_i clock help data_export data_erase"  # Erasing takes a tap of its own.
+    "weather nearby place_find route where_am_i where_was_i clock help "
+    "data_export data_erase"  # Erasing takes a tap of its own.
 )

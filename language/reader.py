@@ -11,7 +11,7 @@ from language.requests import WORTH_OFFERING, asks_outright, is_bare_time, notic
 from language.splitting import MAX_REQUESTS, clauses, split_requests
 from language.when.reading import MAX_TEXT_LENGTH
 
-_LEAN_ON_THINGS = NAMES_THING | {IntentKind.SNOOZE, IntentKind.UNWANTED, IntentKind.LIST_ADD}
+_LEAN_ON_THINGS = NAMES_THING | {IntentKind.SNOOZE, IntentKind.UNWANTED, IntentKind.LIST_ADD, IntentKind.PLACE_FIND}
 
 
 def read(text: str, state: ChatState) -> list[Intent]:

@@ -45,7 +45,7 @@ _ALIKE = (
 _BETTER_WITH_MODEL = NO_REQUEST | {
     *(Kind.NOTE_TO_SELF, Kind.SHOPPING_ADD, Kind.AGENDA_FIND, Kind.EVENT_ADD, Kind.OCCASION_ADD, Kind.DONE_CHECK),
     *(Kind.GOAL_ADD, Kind.GOAL_SHOW, Kind.STEP_ADD, Kind.NOTE_FIND, Kind.HELP, Kind.PLACE_SAVE, Kind.TASK_ADD),
-    *(Kind.WEATHER, Kind.NEARBY, Kind.ROUTE, Kind.HEADING, Kind.WHERE_AM_I, Kind.WHERE_WAS_I),
+    *(Kind.WEATHER, Kind.NEARBY, Kind.PLACE_FIND, Kind.ROUTE, Kind.HEADING, Kind.WHERE_AM_I, Kind.WHERE_WAS_I),
 }
 
 
@@ -59,6 +59,8 @@ def read_request(text: str, state: ChatState) -> Intent:
     if writes and guards.forbids(kind, text):
         return Intent(Kind.NO, text)
     intent = read_as(kind, text, state)
+    if kind == Kind.PLACE_FIND and (event := _event_called(intent, state)):
+        return event
     if intent.kind in NO_REQUEST or (intent.kind in NAMES_THING and not intent.things):
         # A stored title can tip the balance: "when is the rent due" is a question for Betimes if it has the rent.
         looks = kind == Kind.OTHER_REQUEST or kind not in NO_REQUEST or is_question(text)
@@ -96,6 +98,13 @@ def read_as(kind: Kind, text: str, state: ChatState) -> Intent:
     if kind == Kind.LIST_ADD and not intent.list:
         intent = replace(intent, list=state.last_list)
     return asking_for_missing(with_things(intent, state) if kind in NAMES_THING else intent)
+
+
+def _event_called(intent: Intent, state: ChatState) -> Intent | None:
+    """Read "where is the concert" as a question about the agenda, if the user has such an event."""
+    events = replace(state, things=tuple(each for each in state.things if each.happens))
+    named = with_things(Intent(Kind.AGENDA_FIND, intent.text, intent.place), events) if intent.place else None
+    return named if named and named.things and named.sure else None
 
 
 def _odds(text: str, state: ChatState) -> dict[Kind, float]:

@@ -13,6 +13,7 @@ JobKind = Literal[
     "arrivals",
     "visits",
     "share",
+    "silence",
     "tasks",
     "calendars",
     "departures",

@@ -50,6 +50,7 @@ _CALLS: dict[Kind, tuple[str, dict[str, str]]] = {
     Kind.NOTE_FORGET: ("memory_forget", {"query": "{what}"}),
     Kind.WEATHER: ("geo_weather", {"place": "{place}", "when": "{when}"}),
     Kind.NEARBY: ("geo_nearby", {"query": "{what}", "place": "{place}"}),
+    Kind.PLACE_FIND: ("geo_geocode", {"query": "{place}"}),
     Kind.ROUTE: ("geo_route", {"origin": "{origin}", "destination": "{place}"}),
     Kind.HEADING: ("trip_plan", {"destination": "{place}", "arrive_by": "{when}"}),
     Kind.WHERE_AM_I: ("geo_whereami", {}),

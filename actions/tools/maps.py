@@ -20,7 +20,7 @@ TOOLS = ToolList()
 async def _geocode(ctx: ActionContext, arguments: geo_arguments.GeocodeArguments) -> Outcome:
     found = (await maps.find_place(ctx, arguments.query)).value
     lines = [f"{place.label} ({place.kind or 'place'}): {place.point}" for place in found]
-    return Outcome("\n".join(lines), credits=(OSM_CREDIT,))
+    return Outcome("\n".join(lines), credits=(OSM_CREDIT,), places=tuple(found))
 
 
 @TOOLS.add("geo_reverse", "The address of a place.", located=True, outside=True, on_request=True)
@@ -47,7 +47,9 @@ async def _nearby(ctx: ActionContext, arguments: geo_arguments.NearbyArguments) 
     around = result.value
     text = "\n".join([f"Near {around.centres[0].label}:", *map(messages.nearby_line, around.found)])
     none = f"The map has none within {formatting.distance(around.metres)} of {around.centres[0].name}."
-    return Outcome(text if around.found else none, credits=(OSM_CREDIT,))
+    return Outcome(
+        text if around.found else none, credits=(OSM_CREDIT,), places=tuple(each.place for each in around.found)
+    )
 
 
 @TOOLS.add("geo_weather", "Weather at a place: now, `when` (words) or in eta_hours.", located=True, outside=True)

@@ -58,7 +58,7 @@ async def _change_setting(ctx: ActionContext, arguments: SettingArguments) -> Re
 
 @TOOLS.add("timezone_set", "Change the time zone.", writes=True, on_request=True)
 async def _zone(ctx: ActionContext, arguments: ZoneArguments) -> Result[Any]:
-    return await timezone.set_timezone(ctx, timezone.require_zone_in(arguments.place))
+    return await timezone.set_timezone(ctx, await timezone.require_zone_in(ctx, arguments.place))
 
 
 TOOLS.add_action(attention.list_attention_notes, "List the subjects to watch for or leave alone.", on_request=True)

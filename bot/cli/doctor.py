@@ -20,7 +20,7 @@ from core.http import Http
 from core.place import Point
 from core.user import Preferences, User
 from geo.maps.client import Backends
-from geo.maps.tags import tag_filters
+from geo.maps.tags import search_by_tags
 from geo.maps.types import NoRoute
 from storage.database import open_database
 
@@ -47,7 +47,7 @@ async def _traffic(maps: Backends) -> None:
 _MAP_CHECKS: dict[str, Callable[[Backends], Awaitable[object]]] = {
     "Geocoder": lambda maps: maps.geocoder.search("Helsinki", None),
     "Routes": _routers,
-    "Nearby places": lambda maps: maps.overpass.nearby(_LANDMARKS[0], tag_filters(["amenity=cafe"]), 100, 1),
+    "Nearby places": lambda maps: maps.overpass.nearby(_LANDMARKS[0], search_by_tags(["amenity=cafe"]), 100, 1),
     "Weather": lambda maps: maps.open_meteo.forecast(_LANDMARKS[0], 1),
     "Traffic": _traffic,
 }

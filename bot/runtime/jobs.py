@@ -6,7 +6,7 @@ from datetime import datetime
 from functools import partial
 from typing import Literal
 
-from actions import brief, commitment_notices, place_reminders, sent_reminders
+from actions import brief, commitment_notices, location_silence, place_reminders, sent_reminders
 from actions.context import ActionContext
 from actions.leave_alerts import LeaveAlerts
 from actions.location import LocationTracker
@@ -119,6 +119,7 @@ def _runners(components: Components) -> dict[scheduled_jobs.JobKind, Runner]:
             "trips": geo.trips.run,
             "arrivals": partial(place_reminders.advance_by_time, db),
             "share": LocationTracker(db, geo, services.notify).expire_share,
+            "silence": partial(location_silence.tell, db, services.notify),
             "visits": partial(visit_log.name_new, db, geo.maps),
         }
     return runners

@@ -68,6 +68,8 @@ def build_backends(settings: Settings, http: Http, clock: Clock) -> Backends:
         Overpass(server("The nearby search (Overpass)", settings.overpass_url)),
         OpenMeteo(server("The weather service (Open-Meteo)", settings.open_meteo_url, "/v1/forecast")),
         TomTom(server("The traffic service (TomTom)", settings.tomtom_url), key.get_secret_value()) if key else None,
+        # An operator who runs Overpass has kept these searches from public servers.
+        is_public(settings.overpass_url) or not is_public(settings.nominatim_url or settings.photon_url),
     )
 
 

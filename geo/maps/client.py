@@ -8,10 +8,11 @@ from core.clock import Clock
 from core.place import Place, Point, TravelMode
 from geo.maps.cache import LookupCache
 from geo.maps.geocoder import Geocoder, distinct, nearest_branch_first
+from geo.maps.nearby import NearbyFinder
 from geo.maps.open_meteo import Forecast, OpenMeteo, days_needed
 from geo.maps.osrm import Osrm
 from geo.maps.overpass import Overpass
-from geo.maps.tags import tag_filters, word_filters
+from geo.maps.tags import search_by_tags, search_by_words
 from geo.maps.tomtom import TomTom
 from geo.maps.types import DayWeather, MapError, Nearby, Route, Traffic, Weather
 from storage import geocodes
@@ -31,6 +32,7 @@ class Backends:
     overpass: Overpass
     open_meteo: OpenMeteo
     tomtom: TomTom | None
+    geocoder_may_search_nearby: bool
 
 
 class MapClient:
@@ -40,6 +42,9 @@ class MapClient:
         self.modes: tuple[TravelMode, ...] = tuple(backends.routers)
         self.has_traffic = backends.tomtom is not None
         self._backends = backends
+        self._finder = NearbyFinder(
+            backends.overpass, backends.geocoder if backends.geocoder_may_search_nearby else None
+        )
         self._db = db
         self._clock = clock
         self._places = LookupCache[list[Place]](clock)  # Also holds misses, which the database never does.
@@ -49,7 +54,9 @@ class MapClient:
         self._forecasts = LookupCache[Forecast](clock)
         self._times_forgotten = 0
 
-    async def geocode(self, user_id: int, query: str, near: Point | None = None) -> list[Place]:
+    async def geocode(
+        self, user_id: int, query: str, near: Point | None = None, limit: int = CANDIDATES
+    ) -> list[Place]:
         query = " ".join(query.split())[:QUERY_CHARS].encode(errors="ignore").decode()
         if not query:
             return []
@@ -59,7 +66,7 @@ class MapClient:
             return distinct(await self._backends.geocoder.search(query, bias), query)
 
         places = await self._cached_places(user_id, f"search {bias or 'anywhere'} {query.casefold()}", search)
-        return (nearest_branch_first(places, near) if near else places)[:CANDIDATES]
+        return (nearest_branch_first(places, near) if near else places)[:limit]
 
     async def reverse(self, user_id: int, point: Point) -> Place | None:
         spot = _rounded(point, 4)
@@ -85,11 +92,11 @@ class MapClient:
         return await self._traffic.get(ends, lambda: tomtom.traffic(*ends))
 
     async def nearby(
-        self, point: Point, word: str, tags: Sequence[str] = (), radius_m: float = 1000, limit: int = 5
+        self, point: Point, word: str, tags: Sequence[str], radii: Sequence[float], limit: int = 5
     ) -> list[Nearby]:
-        """Find places around a point, nearest first: by their tags if any are given, else by the word."""
-        question = _rounded(point, 6), tuple(tag_filters(tags) if tags else word_filters(word)), radius_m, limit
-        return list(await self._nearby.get(question, lambda: self._backends.overpass.nearby(*question)))
+        """Find places within the first radius that has any, nearest first: by any tags given, else by the word."""
+        question = _rounded(point, 6), search_by_tags(tags) if tags else search_by_words(word), tuple(radii), limit
+        return list(await self._nearby.get(question, lambda: self._finder.find(*question)))
 
     async def weather(self, point: Point, at: datetime | None = None) -> Weather:
         now = self._clock.now()

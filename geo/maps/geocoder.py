@@ -6,8 +6,10 @@ from dataclasses import replace
 from typing import Protocol
 
 from core.place import Place, Point
+from geo.maps.tags import Tag
 
 RESULTS_REQUESTED = 10  # More than are shown, since some are duplicates.
+NEARBY_REQUESTED = 40  # The most that Nominatim gives.
 LOCAL_METRES = 30_000
 
 # Kinds of place that are named after what they stand beside, and often listed ahead of it.
@@ -18,6 +20,12 @@ class Geocoder(Protocol):
     async def search(self, query: str, near: Point | None) -> list[Place]: ...
 
     async def reverse(self, point: Point) -> Place | None: ...
+
+    async def of_kinds(self, kinds: Sequence[Tag], centre: Point, metres: float) -> list[Place]:
+        """Return places with any of some tags, in or close to a circle."""
+
+    async def search_around(self, query: str, centre: Point, metres: float) -> list[Place]:
+        """Return places that some words name, in or close to a circle."""
 
 
 def describe(point: Point, name: str, key: str, value: str, *, street: str, number: str, town: str) -> Place:

@@ -1,14 +1,19 @@
 """Geocoding through Nominatim."""
 
+from collections.abc import Sequence
+
 from pydantic import TypeAdapter
 
 from core.place import Place, Point
-from geo.maps.geocoder import RESULTS_REQUESTED, describe, sized
-from geo.maps.server import Label, Latitude, Longitude, MapResponse, MapServer
+from geo.maps.area import boxes_around
+from geo.maps.geocoder import NEARBY_REQUESTED, RESULTS_REQUESTED, describe, sized
+from geo.maps.server import Label, Latitude, Longitude, MapResponse, MapServer, Parameters
+from geo.maps.tags import Tag
 
 _FORMAT: dict[str, str | int] = {"format": "jsonv2", "addressdetails": 1}
 _TOWNS = ("city", "town", "village", "hamlet", "municipality", "state", "country")
 _BIAS_DEGREES = 0.1
+_MAX_KINDS = 3  # Each takes a request of its own.
 
 
 class _Hit(MapResponse):
@@ -49,6 +54,17 @@ class Nominatim:
             west, east = (max(-180, min(180, lon)) for lon in corners)
             south, north = max(-90, near.lat - _BIAS_DEGREES), min(90, near.lat + _BIAS_DEGREES)
             params["viewbox"] = f"{west:.2f},{south:.2f},{east:.2f},{north:.2f}"
+        return await self._search(params)
+
+    async def of_kinds(self, kinds: Sequence[Tag], centre: Point, metres: float) -> list[Place]:
+        queries = [f"[{key}={value}]" for key, value in kinds if value][:_MAX_KINDS]
+        return [place for query in queries for place in await self.search_around(query, centre, metres)]
+
+    async def search_around(self, query: str, centre: Point, metres: float) -> list[Place]:
+        box = boxes_around(centre, metres)[0].lon_first
+        return await self._search({**_FORMAT, "q": query, "limit": NEARBY_REQUESTED, "viewbox": box, "bounded": 1})
+
+    async def _search(self, params: Parameters) -> list[Place]:
         async with self._server.lookup():
             response = await self._server.send("/search", params)
             return [hit.place() for hit in _HITS.validate_json(response.raise_for_status().content)]

@@ -1,10 +1,15 @@
 """Geocoding through Photon."""
 
+from collections.abc import Sequence
+
 from pydantic import AliasPath, Field
 
 from core.place import Place, Point
-from geo.maps.geocoder import RESULTS_REQUESTED, describe, sized
-from geo.maps.server import Label, Latitude, Longitude, MapResponse, MapServer
+from geo.maps.area import boxes_around
+from geo.maps.geocoder import NEARBY_REQUESTED, RESULTS_REQUESTED, describe, sized
+from geo.maps.server import Label, Latitude, Longitude, MapResponse, MapServer, Parameters
+from geo.maps.tags import Tag
+from language.keywords import word_overlap
 
 
 class _Properties(MapResponse):
@@ -48,7 +53,20 @@ class Photon:
     async def reverse(self, point: Point) -> Place | None:
         return next(iter(await self._ask("/reverse", {**_at(point), "radius": 1, "limit": 1})), None)
 
-    async def _ask(self, path: str, params: dict[str, str | int]) -> list[Place]:
+    async def of_kinds(self, kinds: Sequence[Tag], centre: Point, metres: float) -> list[Place]:
+        tags = [f"{key}:{value}" if value else key for key, value in kinds]
+        radius = f"{metres / 1000:.2f}"
+        return await self._ask(
+            "/reverse", {**_at(centre), "radius": radius, "osm_tag": tags, "limit": NEARBY_REQUESTED}
+        )
+
+    async def search_around(self, query: str, centre: Point, metres: float) -> list[Place]:
+        box = boxes_around(centre, metres)[0].lon_first
+        found = await self._ask("/api", {"q": query, **_at(centre), "bbox": box, "limit": NEARBY_REQUESTED})
+        # Photon forgives so much that it offers something for any words.
+        return [each for each in found if word_overlap(query, f"{each.name} {each.kind}") > 0.5]
+
+    async def _ask(self, path: str, params: Parameters) -> list[Place]:
         async with self._server.lookup():
             response = await self._server.send(path, params)
             return [each.place() for each in _Answer.model_validate_json(response.raise_for_status().content).features]

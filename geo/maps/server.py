@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
@@ -24,6 +24,7 @@ SECONDS = 10.0
 MIN_PAUSE = 30  # Seconds, as Overpass asks.
 MAX_PAUSE = 3600
 
+Parameters = Mapping[str, str | int | Sequence[str]]
 Latitude = Annotated[float, Field(ge=-90, le=90)]
 Longitude = Annotated[float, Field(ge=-180, le=180)]
 Amount = Annotated[float, Field(ge=0, le=1e9)]
@@ -74,7 +75,7 @@ class MapServer:
         raise MapError(problem) from None
 
     async def send(
-        self, path: str, params: Mapping[str, str | int] | None = None, form: Mapping[str, str] | None = None
+        self, path: str, params: Parameters | None = None, form: Mapping[str, str] | None = None
     ) -> httpx.Response:
         self._check_block()
         await self.limiter.acquire()

@@ -67,7 +67,7 @@ async def look_up(maps: MapClient, brief: Briefing, origin: Point, now: datetime
 
     route = asyncio.ensure_future(part("route", routing.find(maps, origin, point, brief.mode, deadline - 0.2)))
     journey, brief.weather, nearby = await asyncio.gather(
-        route, part("weather", weather()), part("nearby places", maps.nearby(point, "", _STOPS, _STOPS_METRES, 4))
+        route, part("weather", weather()), part("nearby places", maps.nearby(point, "", _STOPS, [_STOPS_METRES], 4))
     )
     brief.journey = journey
     brief.nearby = [each for each in nearby or () if each.place.name != brief.destination.name][:3]

@@ -27,7 +27,7 @@ from storage.questions import Question
 _GOOD_FOR = timedelta(hours=12)
 # These may wait for the network, which a turn can do only before it has written.
 _WAITING = {Kind.WEATHER, Kind.NEARBY, Kind.ROUTE, Kind.HEADING, Kind.WHERE_AM_I, Kind.PLACE_SAVE, Kind.CLOCK}
-_WAITING |= {Kind.GOAL_ADD, Kind.DATA_EXPORT}
+_WAITING |= {Kind.GOAL_ADD, Kind.DATA_EXPORT, Kind.PLACE_FIND, Kind.ZONE_SET}
 
 
 async def carry_out(turn: Turn, intents: list[Intent], state: ChatState) -> None:

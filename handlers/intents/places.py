@@ -1,8 +1,7 @@
 """Carries out the intents about weather, places and the time."""
 
 from actions import clock, maps, visits
-from actions.timezone import require_zone_in, set_timezone, zone_in_use
-from handlers import timezone
+from handlers import memory, timezone
 from handlers.places import lookup, saved_places, trips
 from handlers.turn import Turn
 from language import when
@@ -18,6 +17,12 @@ async def weather(turn: Turn, intent: Intent) -> None:
 async def nearby(turn: Turn, intent: Intent) -> None:
     turn.require_geo()
     await lookup.near(turn, f"{intent.what} near {intent.place}" if intent.place else intent.what)
+
+
+async def find_place(turn: Turn, intent: Intent) -> None:
+    """Show where a place is. What the user has told of it comes first, since it may be a thing and not a place."""
+    if not await memory.answer_from_notes(turn, intent.place):
+        await lookup.find_or_nearest(turn, intent.place)
 
 
 async def route(turn: Turn, intent: Intent) -> None:
@@ -57,9 +62,4 @@ async def tell_time(turn: Turn, intent: Intent) -> None:
 
 
 async def set_zone(turn: Turn, intent: Intent) -> None:
-    zone = require_zone_in(intent.place)
-    if await timezone.is_wanted(turn):
-        return await timezone.change(turn, zone)
-    if zone == turn.caller.zone.key:
-        return turn.reply(zone_in_use(turn.caller))
-    turn.reply(await set_timezone(turn, zone, channel=turn.channel))
+    await timezone.move_to(turn, intent.place)

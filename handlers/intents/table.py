@@ -56,6 +56,7 @@ HANDLERS: dict[Kind, Callable[[Turn, Intent], Awaitable[None]]] = {
     Kind.NOTE_FORGET: lookups.forget_notes,
     Kind.WEATHER: places.weather,
     Kind.NEARBY: places.nearby,
+    Kind.PLACE_FIND: places.find_place,
     Kind.ROUTE: places.route,
     Kind.HEADING: places.heading,
     Kind.WHERE_AM_I: places.where_am_i,

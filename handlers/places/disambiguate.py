@@ -18,6 +18,8 @@ from storage.codec import Codec
 # A command, given its argument and the place that was chosen.
 PlaceCommand = Callable[[Turn, str, Place | None], Awaitable[None]]
 
+PIN = "pin"  # The command of buttons that each send a pin, and so can be tapped one after another.
+
 _KIND = "place"
 _GOOD_FOR = timedelta(hours=12)
 
@@ -40,7 +42,8 @@ async def buttons(turn: Turn, choice: PlaceChoice) -> list[list[Button]]:
     rows = []
     for index, place in enumerate(choice.places):
         detail = formatting.distance(last.point.metres_to(place.point)) if last else place.kind
-        rows.append([button(f"{clip(place.label, 50)} ({detail})", "place_pick", question_id, index)])
+        label = f"📍 {clip(place.label, 50)}" if choice.command == PIN else f"{clip(place.label, 50)} ({detail})"
+        rows.append([button(label, "place_pick", question_id, index)])
     return rows
 
 
@@ -55,4 +58,5 @@ async def pick(commands: Mapping[str, PlaceCommand], turn: Turn, question_id: in
         raise Gone
     turn.sent_at = question.at  # "In 40 minutes" counts from when it was written.
     await commands[choice.command](turn, choice.argument, choice.places[index])
-    await questions.close(turn.db, question_id)
+    if choice.command != PIN:
+        await questions.close(turn.db, question_id)

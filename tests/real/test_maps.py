@@ -69,3 +69,11 @@ async def test_a_walk_from_start_to_arrival(walker):
 )
 async def test_real_answers(walker, said, expected):
     assert expected in await walker.say(said)
+
+
+@pytest.mark.parametrize(("words", "expected"), [("chemist", "pteekki"), ("coffee", "m "), ("stockmann", "Stockmann")])
+async def test_nominatim_finds_what_is_near_while_overpass_is_down(walker, geo_api, words, expected):
+    geo_api.down.add("overpass")
+    reply = await walker.say(f"/near {words}")
+    assert expected in reply
+    assert walker.last.message.pin.point.metres_to(STATION) < 500

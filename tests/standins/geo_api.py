@@ -11,6 +11,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from difflib import get_close_matches
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any, Self
 from urllib.parse import parse_qsl, unquote, urlsplit
@@ -22,9 +23,11 @@ DETOUR = 1.3
 SPEEDS = {"walk": 1.4, "bike": 4.5, "drive": 11.0}
 
 _NUMBER = r"(-?\d+(?:\.\d+)?)"
-_FILTER = r'\["([^"\\]+)"(?:~"([^"\\]+)",i)?\]'
-_STATEMENT = rf"nwr(?P<filters>(?:{_FILTER})+)\(around:(?P<around>\d+,{_NUMBER},{_NUMBER})\);"
-_QUERY = rf"\[out:json\]\[timeout:\d+\];\((?:{_STATEMENT})+\);out center (?P<limit>\d+);"
+_FILTER = r'\["([^"\\]+)"(?:([=~])"([^"\\]+)"(?:,i)?)?\]'
+_BOX = rf"(?:\((?P<box>{_NUMBER}(?:,{_NUMBER}){{3}})\))?"
+_STATEMENT = rf"nwr(?P<filters>(?:{_FILTER})+){_BOX}\(around:(?P<around>\d+,{_NUMBER},{_NUMBER})\);"
+_QUERY = rf"\[out:json\]\[timeout:\d+\](?:\[maxsize:(?P<bytes>\d+)\])?;\((?:{_STATEMENT})+\);out center (?P<limit>\d+);"
+_TIMED_OUT = {"elements": [], "remark": 'runtime error: Query timed out in "query" at line 1 after 11 seconds.'}
 
 
 @dataclass
@@ -37,6 +40,7 @@ class Spot:
     street: str = "High Street"
     number: str = "1"
     city: str = "Testville"
+    other_names: str = ""  # A geocoder finds it by these too, but answers with the English one.
 
     @property
     def at(self) -> Position:
@@ -114,7 +118,8 @@ class GeoApi:
     def respond(self, target: str, headers, body: bytes) -> Answer:
         url = urlsplit(target)
         service, _, path = unquote(url.path)[1:].partition("/")
-        params = dict(parse_qsl(url.query) + parse_qsl(body.decode()))
+        pairs = parse_qsl(url.query) + parse_qsl(body.decode())
+        params = {name: "|".join(value for key, value in pairs if key == name) for name, _ in pairs}
         if service not in ("photon", "nominatim", "osrm", "overpass", "open_meteo", "tomtom"):
             return 404, "<h1>Not found</h1>"
         self.requests.append((service, path, params))
@@ -127,28 +132,38 @@ class GeoApi:
         except (KeyError, ValueError):
             return 400, {"message": "A parameter is missing or invalid."}
 
-    def _search(self, query: str, near: Position | None, limit: str) -> list[Spot]:
+    def _search(self, query: str, near: Position | None, *, fuzzy: bool = False) -> list[Spot]:
         def words(text: str) -> set[str]:
             return set(re.findall(r"\w+", text.casefold()))
 
-        asked = words(query)
-        named = [spot for spot in self.places if asked & words(spot.name)]
-        found = [spot for spot in named if asked <= words(f"{spot.name} {spot.street} {spot.number} {spot.city}")]
-        return sorted(found, key=lambda spot: metres(near, spot.at) if near else 0)[: int(limit)]
+        def fits(spot: Spot, asked: set[str]) -> bool:
+            names = words(f"{spot.name} {spot.other_names}")
+            if fuzzy:  # Photon completes words and forgives a slip.
+                asked = {next(iter(get_close_matches(each, names, 1, 0.8)), each) for each in asked}
+            return bool(asked & names) and asked <= names | words(f"{spot.street} {spot.number} {spot.city}")
+
+        found = [spot for spot in self.places if fits(spot, words(query))]
+        return sorted(found, key=lambda spot: metres(near, spot.at) if near else 0)
 
     def _around(self, centre: Position, radius: float) -> list[Spot]:
         inside = (spot for spot in self.places if metres(centre, spot.at) <= radius)
         return sorted(inside, key=lambda spot: metres(centre, spot.at))
 
     def _photon(self, path: str, params: dict[str, str]) -> Answer:
-        allowed = {"api": {"q"}, "reverse": {"radius"}}[path] | {"lat", "lon", "limit", "lang"}
+        allowed = {"api": {"q", "bbox"}, "reverse": {"radius"}}[path] | {"lat", "lon", "limit", "lang", "osm_tag"}
         if set(params) - allowed or params.get("lang", "en") not in ("en", "de", "fr", "it", "default"):
             return 400, {"message": "Unknown parameter or language."}
         if path == "api":
             near = _position(params["lat"], params["lon"]) if "lat" in params else None
-            spots = self._search(params["q"], near, params.get("limit", "15"))
+            spots = _within(self._search(params["q"], near, fuzzy=True), params.get("bbox"))
+        elif 0 < (kilometres := float(params.get("radius", 1))) <= 5000:
+            spots = self._around(_position(params["lat"], params["lon"]), kilometres * 1000)
         else:
-            spots = self._around(_position(params["lat"], params["lon"]), float(params.get("radius", 1)) * 1000)[:1]
+            return 400, {"message": "Invalid radius."}
+        if "osm_tag" in params:  # Only a place's main tag is indexed, and only if it has a name.
+            wanted = {tag.replace(":", "=") for tag in params["osm_tag"].split("|")}
+            spots = [spot for spot in spots if spot.name and wanted & {spot.kind, spot.kind.partition("=")[0]}]
+        spots = spots[: min(int(params.get("limit", 15 if path == "api" else 1)), 50)]
         return 200, {"type": "FeatureCollection", "features": list(map(_feature, spots))}
 
     def _nominatim(self, path: str, params: dict[str, str]) -> Answer:
@@ -161,7 +176,12 @@ class GeoApi:
         if "viewbox" in params:
             west, south, east, north = map(float, params["viewbox"].split(","))
             near = (south + north) / 2, (west + east) / 2
-        return 200, [_hit(spot, params) for spot in self._search(params["q"], near, params.get("limit", "10"))]
+        bounds = params["viewbox"] if params.get("bounded") == "1" else None
+        if tag := re.fullmatch(r"\[([a-zA-Z_]+=[a-zA-Z_]+)\]", params["q"]):
+            spots = [spot for spot in self.places if spot.kind == tag[1] and bounds]
+        else:
+            spots = self._search(params["q"], near)
+        return 200, [_hit(spot, params) for spot in _within(spots, bounds)[: min(int(params.get("limit", 10)), 40)]]
 
     def _osrm(self, path: str, params: dict[str, str]) -> Answer:
         # The server decides the mode. The profile in the path is ignored.
@@ -187,13 +207,22 @@ class GeoApi:
     def _overpass(self, path: str, params: dict[str, str]) -> Answer:
         if path != "api/interpreter" or not (query := re.fullmatch(_QUERY, params["data"])):
             return 400, "<p>Error: line 1: parse error</p>"
+        if int(query["bytes"] or 512 * 2**20) > 128 * 2**20:  # The public server seldom has that much to spare.
+            return 504, "<p>The server is probably too busy to handle your request.</p>"
         wanted = set()
         for statement in re.finditer(_STATEMENT, query[0]):
             radius, lat, lon = statement["around"].split(",")
             filters = re.findall(_FILTER, statement["filters"])
-            for spot in self._around(_position(lat, lon), int(radius)):
+            south, west, north, east = map(float, (statement["box"] or "-90,-180,90,180").split(","))
+            if _position(str(south), str(west))[0] > _position(str(north), str(east))[0]:
+                return 400, "<p>Error: line 1: static error: n must be greater than s</p>"
+            # The real server then reads a key's worldwide index. It only slows over a regex, which is refused here.
+            unbounded = (north - south) * (east - west) >= 1 and int(radius) >= 2000
+            if unbounded or any(operator == "~" for _, operator, _ in filters):
+                return 200, _TIMED_OUT
+            for spot in _within(self._around(_position(lat, lon), int(radius)), f"{west},{south},{east},{north}"):
                 tags = spot.all_tags
-                if all(key in tags and re.search(pattern, tags[key], re.IGNORECASE) for key, pattern in filters):
+                if all(key in tags and (not value or tags[key] == value) for key, _, value in filters):
                     wanted.add(id(spot))
         # In the order of their ids, not by distance.
         elements = [_element(number, spot) for number, spot in enumerate(self.places) if id(spot) in wanted]
@@ -247,6 +276,12 @@ def _position(lat: str, lon: str) -> Position:
     if not (abs(float(lat)) <= 90 and abs(float(lon)) <= 180):
         raise ValueError("out of range")
     return float(lat), float(lon)
+
+
+def _within(spots: list[Spot], box: str | None) -> list[Spot]:
+    west, south, east, north = map(float, (box or "-180,-90,180,90").split(","))
+    _position(str(south), str(west)), _position(str(north), str(east))
+    return [spot for spot in spots if south <= spot.lat <= north and west <= spot.lon <= east]
 
 
 def _feature(spot: Spot) -> dict[str, Any]:

@@ -95,7 +95,7 @@ async def test_geocodes_are_cached_for_good_and_routes_and_weather_for_a_minute(
 )
 async def test_a_service_that_fails_is_named_and_never_taken_for_an_empty_answer(call, maps, service, name, answer):
     maps.answers[service] = answer
-    result = await call(name, {"destination": MUSEUM, "query": "cafe"}, **maps.traffic_settings)
+    result = await call(name, {"destination": MUSEUM, "query": "zoo"}, **maps.traffic_settings)
     assert result.startswith("ERROR")
     assert service.replace("_", "-") in result.lower()
     assert maps.key not in result
@@ -103,4 +103,4 @@ async def test_a_service_that_fails_is_named_and_never_taken_for_an_empty_answer
 
 async def test_a_time_out_that_overpass_reports_as_success_is_an_error(call, maps):
     maps.answers["overpass"] = 200, {"elements": [], "remark": "runtime error: Query timed out"}
-    assert "too busy" in await call("geo_nearby", {"query": "cafe"})
+    assert "too busy" in await call("geo_nearby", {"query": "zoo"})

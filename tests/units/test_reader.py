@@ -88,6 +88,7 @@ READINGS = [
     ("am I free at five on Sunday", NEW, "agenda_show | at five on Sunday"),
     ("where was I on Saturday?", NEW, "where_was_i | on Saturday"),
     ("where's the nearest pharmacy?", NEW, "nearby | pharmacy"),
+    ("where is Trafalgar Square", NEW, "place_find | Trafalgar Square"),
     ("how far is the station", NEW, "route | the station"),
     ("what time is it in Lima", NEW, "clock | Lima"),
     ("I'm in New York now", NEW, "zone_set | New York"),

@@ -19,6 +19,7 @@ from bot.channels.telegram.api import Api, wait_asked
 from core.errors import Refusal
 from core.events import ButtonTap
 from core.message import Message, Text, clip
+from core.place import Place
 from core.user import User
 from storage.outbox import OutboxRow
 
@@ -64,7 +65,21 @@ class TelegramChannel(Channel):
 
     async def deliver(self, user: User, row: OutboxRow, piece: Message) -> int:
         assert user.telegram_id is not None
+        if piece.pin:
+            return await self._send_pin(user.telegram_id, piece.pin)
         return await self._send_with_fallbacks(user.telegram_id, row.outgoing.edit_of, piece)
+
+    async def _send_pin(self, chat_id: int, pin: Place) -> int:
+        """Send a venue and return its id, or 0 if it failed. The text before it has a link, so it can be spared."""
+        lat, lon, address = pin.point.lat, pin.point.lon, pin.address or pin.kind or str(pin.point)
+        try:
+            sent = await self._api.send_venue(chat_id, lat, lon, pin.name, address, disable_notification=True)
+        except RetryAfter as error:
+            raise TryLater("Telegram's flood limit", wait_asked(error)) from None
+        except (TelegramError, LookupError, TypeError, AttributeError) as error:
+            log.warning("A pin was not sent (%s)", type(error).__name__)
+            return 0
+        return sent.message_id
 
     async def _send_with_fallbacks(self, chat_id: int, edit_of: int | None, piece: Message) -> int:
         """Send or edit a message, trying a plainer form if Telegram rejects it. Return its id."""

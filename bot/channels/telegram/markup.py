@@ -21,8 +21,10 @@ MAX_CAPTION_LENGTH = 1024
 def split(message: Message) -> list[Message]:
     """Split a message into pieces that fit. A picture goes with the first piece, the buttons with the last.
 
-    A file that is sent again is a piece of its own, ahead of the text.
+    A file that is sent again is a piece of its own, ahead of the text, and a pin is one after it.
     """
+    if message.pin:
+        return [*split(replace(message, pin=None)), Message(Text(), pin=message.pin)]
     if message.file:
         return [Message(Text(), file=message.file), *split(replace(message, file=None))]
     plain, start = message.text.plain, 0
