@@ -60,7 +60,9 @@ async def match_town(words: str, found: Sequence[Place], now: datetime, *, exact
         by_clock.setdefault(_offsets(town.zone, now), town)
     best, *others = by_clock.values()
     is_big = best.place.kind in _BIG
-    fits = best.place in named or is_big or not any(char.isascii() and char.isalpha() for char in words)
+    in_other_script = not any(char.isascii() and char.isalpha() for char in words)
+    leads = best.place is found[0]  # Otherwise the words are more likely a shop or a street.
+    fits = (leads or is_big) if best.place in named else leads and (is_big or in_other_script)
     stands_out = not others or (is_big and all(each.place.kind not in _BIG for each in towns if each.zone != best.zone))
     may_span_zones = best.place.kind in ("state", "province", "region") and not covers_its_country(best.zone)
     return TownMatch((best, *others)[:_MAX_OFFERED], fits and stands_out and not (may_span_zones or exactly))

@@ -63,11 +63,11 @@ async def change(turn: Turn, zone: str, preface: str = "", credit: Text | str = 
     turn.reply(Message(compose(preface, result.text, prompt, credit), location_key="hide"))
 
 
-async def move_to(turn: Turn, words: str) -> None:
-    """Set the zone that some words name, or ask which town they mean."""
+async def move_to(turn: Turn, words: str, *, exactly: bool = False) -> None:
+    """Set the zone that some words name, or ask which town they mean. `exactly` always asks."""
     if zone := zone_in(words):
         return await _use(turn, zone)
-    if not (match := await find_town(turn, words)).towns:
+    if not (match := await find_town(turn, words, exactly=exactly)).towns:
         raise no_such_town(words)
     await _use_or_ask(turn, match)
 

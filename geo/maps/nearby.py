@@ -5,10 +5,12 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from core.place import Place, Point
+from core.zones import plain_name
 from geo.maps.geocoder import Geocoder
 from geo.maps.overpass import Overpass, nearest
 from geo.maps.tags import TagSearch
 from geo.maps.types import MapError, Nearby
+from language.keywords import word_overlap
 
 _CENTRE_DECIMALS = 3  # The geocoder is told the centre to about 100 m.
 _CENTRE_METRES = 80  # The most by which that moves it.
@@ -41,8 +43,15 @@ class NearbyFinder:
             if self.geocoder and search.kinds:
                 places = await self.geocoder.of_kinds(search.kinds, centre, metres + _CENTRE_METRES)
             elif self.geocoder and search.words:
-                places = await self.geocoder.search_around(search.words, centre, metres + _CENTRE_METRES)
+                offered = await self.geocoder.search_around(search.words, centre, metres + _CENTRE_METRES)
+                places = [each for each in offered if _is_called(each, search.words)]
             inside = [each for each in places if each.kind != "street" and point.metres_to(each.point) <= metres]
             if inside:
                 return nearest(point, inside, limit)
         return []
+
+
+def _is_called(place: Place, words: str) -> bool:
+    """Whether words name a place or its kind. Photon also offers the roughly alike, and Nominatim a mall's tenants."""
+    asked, name = (plain_name(each).replace(" ", "") for each in (words, place.name))
+    return asked in name or word_overlap(words, f"{place.name} {place.kind}") > 0.5

@@ -57,7 +57,8 @@ class Nominatim:
         return await self._search(params)
 
     async def of_kinds(self, kinds: Sequence[Tag], centre: Point, metres: float) -> list[Place]:
-        queries = [f"[{key}={value}]" for key, value in kinds if value][:_MAX_KINDS]
+        # A tag alone finds nothing, even with a box. Followed by coordinates, it finds the nearest.
+        queries = [f"[{key}={value}] {centre}" for key, value in kinds if value][:_MAX_KINDS]
         return [place for query in queries for place in await self.search_around(query, centre, metres)]
 
     async def search_around(self, query: str, centre: Point, metres: float) -> list[Place]:

@@ -9,7 +9,6 @@ from geo.maps.area import boxes_around
 from geo.maps.geocoder import NEARBY_REQUESTED, RESULTS_REQUESTED, describe, sized
 from geo.maps.server import Label, Latitude, Longitude, MapResponse, MapServer, Parameters
 from geo.maps.tags import Tag
-from language.keywords import word_overlap
 
 
 class _Properties(MapResponse):
@@ -62,9 +61,7 @@ class Photon:
 
     async def search_around(self, query: str, centre: Point, metres: float) -> list[Place]:
         box = boxes_around(centre, metres)[0].lon_first
-        found = await self._ask("/api", {"q": query, **_at(centre), "bbox": box, "limit": NEARBY_REQUESTED})
-        # Photon forgives so much that it offers something for any words.
-        return [each for each in found if word_overlap(query, f"{each.name} {each.kind}") > 0.5]
+        return await self._ask("/api", {"q": query, **_at(centre), "bbox": box, "limit": NEARBY_REQUESTED})
 
     async def _ask(self, path: str, params: Parameters) -> list[Place]:
         async with self._server.lookup():

@@ -101,8 +101,7 @@ def _categories() -> dict[str, list[str]]:
 def _has(tags: Mapping[str, str], tag: Tag) -> bool:
     key, value = tag
     # One tag can hold several values: cuisine=pizza;kebab.
-    listed = {each.strip() for each in (tags[key].casefold(), *tags[key].casefold().split(";"))} if key in tags else ()
-    return bool(listed) and (not value or value.casefold() in listed)
+    return key in tags and (not value or value.casefold() in map(str.strip, tags[key].casefold().split(";")))
 
 
 def _as_names(text: str) -> list[str]:

@@ -5,6 +5,7 @@ from handlers import memory, timezone
 from handlers.places import lookup, saved_places, trips
 from handlers.turn import Turn
 from language import when
+from language.answers import is_everyday_words
 from language.intents import Intent
 from language.when.arrival import split_arrival
 from language.when.past import moment_or_period_in
@@ -62,4 +63,5 @@ async def tell_time(turn: Turn, intent: Intent) -> None:
 
 
 async def set_zone(turn: Turn, intent: Intent) -> None:
-    await timezone.move_to(turn, intent.place)
+    # "I'm in hospital now" must not move anyone to the village of that name.
+    await timezone.move_to(turn, intent.place, exactly=intent.place.islower() and is_everyday_words(intent.place))

@@ -71,7 +71,10 @@ async def test_real_answers(walker, said, expected):
     assert expected in await walker.say(said)
 
 
-@pytest.mark.parametrize(("words", "expected"), [("chemist", "pteekki"), ("coffee", "m "), ("stockmann", "Stockmann")])
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [("chemist", "Apteekki Eliel"), ("cash machine", " m "), ("loo", " m "), ("stockmann", "Stockmann")],
+)
 async def test_nominatim_finds_what_is_near_while_overpass_is_down(walker, geo_api, words, expected):
     geo_api.down.add("overpass")
     reply = await walker.say(f"/near {words}")

@@ -177,8 +177,9 @@ class GeoApi:
             west, south, east, north = map(float, params["viewbox"].split(","))
             near = (south + north) / 2, (west + east) / 2
         bounds = params["viewbox"] if params.get("bounded") == "1" else None
-        if tag := re.fullmatch(r"\[([a-zA-Z_]+=[a-zA-Z_]+)\]", params["q"]):
-            spots = [spot for spot in self.places if spot.kind == tag[1] and bounds]
+        if tag := re.fullmatch(rf"\[([a-zA-Z_]+=[a-zA-Z_]+)\](?: {_NUMBER},{_NUMBER})?", params["q"]):
+            around = self._around(_position(tag[2], tag[3]), 10_000) if tag[2] else []
+            spots = [spot for spot in around if spot.kind == tag[1]]
         else:
             spots = self._search(params["q"], near)
         return 200, [_hit(spot, params) for spot in _within(spots, bounds)[: min(int(params.get("limit", 10)), 40)]]

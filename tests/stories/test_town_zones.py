@@ -18,6 +18,8 @@ def atlas(geo_api):
     geo_api.add("Narni", 42.52, 12.52, "place=town", city="Italy", street="")
     geo_api.add("Russia", 64.7, 97.7, "place=country", city="", street="")
     geo_api.add("Lidl", 48.1, 11.5, "shop=supermarket")
+    geo_api.add("Lida", 53.9, 25.3, "place=city", city="Belarus", street="", other_names="Lidl")  # A fuzzy match.
+    geo_api.add("Hospital", 52.47, -8.43, "place=village", city="Ireland", street="")
     return geo_api
 
 
@@ -91,7 +93,7 @@ async def test_other_talk_is_not_sent_to_the_geocoder(newcomer, atlas, said):
     assert atlas.requests == []
 
 
-@pytest.mark.parametrize("said", ["/timezone Qxzzyq", "/timezone Russia", "I'm in Lidl now"])
+@pytest.mark.parametrize("said", ["/timezone Qxzzyq", "/timezone Russia"])
 async def test_what_is_no_town_gets_a_plain_question(world, ada, said):
     assert "Which big city is nearest?" in await ada.say(said)
     assert await zone(world) is None
@@ -109,3 +111,9 @@ async def test_the_tool_takes_a_town_and_lists_namesakes(world, ada):
     await ada.say("hello")
     assert "Europe/Oslo" in await world.call_tool("timezone_set", {"place": "Tromsø"})
     assert "Illinois: America/Chicago" in await world.call_tool("timezone_set", {"place": "Springfield"})
+
+
+@pytest.mark.parametrize("said", ["I'm in Lidl now", "I'm in hospital now"])
+async def test_a_shop_or_an_everyday_word_moves_nobody(world, ada, said):
+    await ada.say(said)
+    assert await zone(world) is None
