@@ -139,12 +139,17 @@ def _with_evidence(odds: dict[Kind, float], text: str, state: ChatState) -> dict
     """Favour a likely reading that names something real. "Cancel the dentist" is for Betimes if it has the dentist."""
     weighed = dict(odds)
     for kind in (each for each in list(odds)[:2] if WORTH_OFFERING <= odds[each] < UNMISTAKABLE):
-        if kind == Kind.ZONE_SET and zone_in(with_arguments(kind, text).place):
+        if kind == Kind.ZONE_SET and _may_be_a_town(with_arguments(kind, text).place):
             weighed[kind] *= _EVIDENCE / 2  # People name cities in remarks too.
         elif kind in NAMES_THING and state.things and (named := read_as(kind, text, state)).sure and terms(named.what):
             weighed[kind] *= _EVIDENCE
     scale = sum(odds.values()) / sum(weighed.values())
     return {kind: weighed[kind] * scale for kind in sorted(weighed, key=lambda each: -weighed[each])}
+
+
+def _may_be_a_town(place: str) -> bool:
+    """Whether words name a known zone, or are a proper name that the examples do not have."""
+    return bool(zone_in(place)) or (place.istitle() and not all(model().knows(word.key) for word in words_of(place)))
 
 
 def asks_outright(text: str) -> bool:
