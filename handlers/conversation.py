@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from actions.tools.intents import tool_call
 from agenda.reminders import drafts
@@ -30,7 +31,11 @@ _MIN_REPLY_LENGTH = 80  # Anything shorter, beside a question, is only pleasantr
 
 
 async def converse(
-    turn: Turn, assistant: Assistant, said: TextMessage, picture: Picture | None = None, intents: Sequence[Intent] = ()
+    turn: Turn,
+    assistant: Assistant,
+    said: TextMessage,
+    pictures: tuple[Picture, ...] = (),
+    intents: Sequence[Intent] = (),
 ) -> str | None:
     """Let the model answer. If it gives no answer and has done nothing, return the sentence that says why.
 
@@ -39,10 +44,10 @@ async def converse(
     if turn.progress is None:
         raise NeedsSlowLane
     caller = turn.speaker
-    period = period_in(said.text, caller)
+    period = await turn.reckon(partial(period_in, said.text, caller), said.text)
     async with turn.db.paused(), turn.progress(turn.user) as show:
         result = await assistant.respond(
-            caller, said, period, turn.inbox_id, turn.channel, show, picture, _guesses(intents)
+            caller, said, period, turn.inbox_id, turn.channel, show, pictures, _guesses(intents)
         )
     await history.schedule_reflection(turn.db, caller)
     receipts = [outcome for _, outcome in result.outcomes if outcome.receipt]
@@ -89,16 +94,17 @@ def _has_botched(result: TurnResult, intents: Sequence[Intent], assistant: Assis
 
 async def _reply(turn: Turn, said: TextMessage, result: TurnResult, held: list[Message]) -> None:
     """Send the model's answer, in one message with the `held` receipts, and then any correction."""
-    heard = when.read(said.text, turn.speaker)
+    heard = await turn.reckon(partial(when.read, said.text, turn.speaker), said.text)
+    text = await turn.reckon(partial(reply_text, result), result.text)
     false = await _false_claims(turn, said, heard, result)
     # A question on the screen already says how things stand.
     asking = any(outcome.receipt and not outcome.stored for _, outcome in result.outcomes)
     if held or not (asking and len(result.outcomes) == 1 and len(result.text) < _MIN_REPLY_LENGTH):
         credits = credit_line(credit for _, outcome in result.outcomes for credit in outcome.credits)
-        turn.model_reply = say(reply_text(result), credits)
-        whole = joined("\n\n", [reply_text(result), *(each.text for each in held)])
+        turn.model_reply = say(text, credits)
+        whole = joined("\n\n", [text, *(each.text for each in held)])
         message = say(whole, credits, buttons=[row for each in held for row in each.buttons])
-        turn.reply(replace(message, pin=lookup.pin_for(result.text, [each for _, each in result.outcomes])), kept=False)
+        turn.reply(replace(message, pin=lookup.pin_for(text.plain, [each for _, each in result.outcomes])), kept=False)
         turn.spoken += [turn.model_reply] if turn.said_instead is None else []
     if result.cut_off:
         turn.reply("That answer was cut off, since my model ran out of room. Ask me to go on, or for less.", kept=False)
@@ -124,7 +130,8 @@ async def _false_claims(
     drafting = not tried and classify(said.text)[IntentKind.OTHER_REQUEST] >= 0.5
     wanted = not (done or drafting) and (tried or (heard.schedule is not None and heard.may_request))
     false = []
-    for claim, sentence in claims.claims_in(result.text, asked=wanted, drafting=drafting):
+    made = await turn.reckon(partial(claims.claims_in, result.text, asked=wanted, drafting=drafting), result.text)
+    for claim, sentence in made:
         if not done.intersection(claim.backed_by) and not (
             claim == claims.REMINDER and not tried and await _is_of_an_earlier_reminder(turn, heard, sentence)
         ):

@@ -3,19 +3,26 @@
 import asyncio
 import sqlite3
 from collections.abc import AsyncIterator, Callable, Sized
-from contextlib import asynccontextmanager, nullcontext, suppress
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext, suppress
+from contextvars import ContextVar
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
 import aiosqlite
 
-from core.errors import OperatorError, Refusal, StorageBusy
-from storage.schema import migrate
+from core.errors import Refusal, StorageBusy
+from core.priority_lock import PriorityLock
+from storage import copy_erasure
+from storage.integrity import error_code
+from storage.opening import FaultGuard, guarded
 
 Row = sqlite3.Row
 
 _BUSY_SECONDS = 5
+
+# Set in a task whose work nobody is waiting for. Reminders and replies get the connection ahead of it.
+IN_BACKGROUND = ContextVar("in background", default=False)
 
 
 def instant(seconds: float) -> datetime:
@@ -38,12 +45,14 @@ class Database:
     must not await one that uses the database, nor the network: see `paused`.
     """
 
-    def __init__(self, connection: aiosqlite.Connection) -> None:
+    def __init__(self, connection: aiosqlite.Connection, guard: FaultGuard) -> None:
+        self.guard = guard
         self._connection = connection
-        self._lock = asyncio.Lock()
+        self._lock = PriorityLock()
         self._holder: asyncio.Task[Any] | None = None
         self._changes_at_begin = 0
         self._after_commit: list[Callable[[], None]] = []
+        self._has_savepoint = False
         self._erasing = False
         self._to_rewrite = False
         self._to_empty_log = True  # An earlier process may have died before it could.
@@ -70,6 +79,7 @@ class Database:
     async def savepoint(self) -> AsyncIterator[None]:
         """Run a block inside a transaction, and take back only its own writes if it is refused. It can't pause."""
         await self._run("SAVEPOINT part")
+        self._has_savepoint = True
         try:
             yield
         except Refusal:
@@ -97,6 +107,10 @@ class Database:
             raise
         await self._begin()
 
+    def paused_if_possible(self) -> AbstractAsyncContextManager[None]:
+        """Let others use the connection during long reading or reckoning, unless this transaction has to go on."""
+        return nullcontext() if self.has_written or self._has_savepoint else self.paused()
+
     @asynccontextmanager
     async def apart(self) -> AsyncIterator[None]:
         """Commit a block on its own, so that the transaction around it can still pause, unless that has written."""
@@ -107,7 +121,7 @@ class Database:
     async def all(self, sql: str, *values: object) -> list[Row]:
         if self._in_own_transaction:
             return await self._run(sql, *values)
-        async with self._lock:
+        async with self._lock.held(IN_BACKGROUND.get()):
             return await self._run(sql, *values)
 
     async def one(self, sql: str, *values: object) -> Row | None:
@@ -142,7 +156,7 @@ class Database:
     async def finish_scrubbing(self) -> None:
         """Retry a scrub that a full disk, or another process's reading, has held up."""
         if self._to_empty_log:
-            async with self._lock:
+            async with self._lock.held(IN_BACKGROUND.get()):
                 await self._scrub()
 
     async def outside_version(self) -> int:
@@ -154,7 +168,7 @@ class Database:
         return self._holder is asyncio.current_task()
 
     async def _begin(self) -> None:
-        await self._lock.acquire()
+        await self._lock.acquire(IN_BACKGROUND.get())
         self._holder = asyncio.current_task()
         self._changes_at_begin = self._connection.total_changes
         await self._run("BEGIN IMMEDIATE")
@@ -170,19 +184,22 @@ class Database:
         finally:
             self._holder = None
             self._after_commit = []
-            self._erasing = False
+            self._erasing = self._has_savepoint = False
             self._lock.release()
 
     async def _scrub(self) -> None:
         await self._run("PRAGMA busy_timeout = 200")  # Every other task waits meanwhile.
         try:
+            copies_gone = False
+            with suppress(StorageBusy):  # First, since that frees space, and stops a backup that is reading the log.
+                copies_gone = await copy_erasure.carry_out(self._run, self.guard.path.parent)
             with suppress(StorageBusy):
                 if self._to_rewrite:
                     await self._run("VACUUM")
                     self._to_rewrite = False
             with suppress(StorageBusy):
                 [(busy, *_)] = await self._run("PRAGMA wal_checkpoint(TRUNCATE)")
-                self._to_empty_log = bool(busy) or self._to_rewrite
+                self._to_empty_log = bool(busy) or self._to_rewrite or not copies_gone
         finally:
             await self._run(f"PRAGMA busy_timeout = {_BUSY_SECONDS * 1000}")
 
@@ -190,8 +207,9 @@ class Database:
         bound = [value.timestamp() if isinstance(value, datetime) else value for value in values]
         try:
             return list(await self._connection.execute_fetchall(sql, bound))
-        except sqlite3.OperationalError as error:
-            if error.sqlite_errorcode & 0xFF in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
+        except sqlite3.DatabaseError as error:
+            self.guard.stop_if_fatal(error)
+            if error_code(error) in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
                 raise StorageBusy(f"The database can't be written just now: {error}.") from error
             raise
 
@@ -199,13 +217,12 @@ class Database:
 @asynccontextmanager
 async def open_database(path: Path, *, durable: bool = True) -> AsyncIterator[Database]:
     """Open or create the file and bring it up to date. Only scratch databases may be less than `durable`."""
-    try:
-        await asyncio.to_thread(migrate, path)
-    except (OSError, sqlite3.Error) as error:
-        raise OperatorError(f"Can't open the database {path}: {error}.") from error
-    async with aiosqlite.connect(path, isolation_level=None, timeout=_BUSY_SECONDS) as connection:
+    async with (
+        guarded(path) as guard,
+        aiosqlite.connect(path, isolation_level=None, timeout=_BUSY_SECONDS) as connection,
+    ):
         connection.row_factory = Row
         await connection.executescript(
             f"PRAGMA synchronous={'FULL' if durable else 'OFF'}; PRAGMA foreign_keys=ON; PRAGMA secure_delete=ON"
         )
-        yield Database(connection)
+        yield Database(connection, guard)

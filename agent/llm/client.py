@@ -54,7 +54,7 @@ class Client:
                 if not (new or failure.transient):
                     sent = effort(self._wanted_effort, quirks)
                     new = about_effort(failure.error_text, sent, chosen=self._wanted_effort is not None)
-                if not new and any(each.picture for each in request.entries) and _NO_VISION.search(failure.error_text):
+                if not new and any(each.pictures for each in request.entries) and _NO_VISION.search(failure.error_text):
                     raise CannotSee("The model can't look at pictures.") from None
                 if not new:
                     raise
@@ -70,15 +70,17 @@ class Client:
         entries = tuple(replace(entry, wire=(entry.wire or {}).get(source)) for entry in request.entries)
         if Quirk.OLLAMA in quirks:
             entries = (*entries[:1], *request.examples, *entries[1:])
-        shown = ""
+        shown, next_look = "", 0
 
         def take(event: Json) -> None:
-            nonlocal shown
+            nonlocal shown, next_look
             if event.get("system_fingerprint") == "fp_ollama" and Quirk.OLLAMA not in quirks:
                 raise _IsOllama
             exchange.take(event)
-            if on_text and (text := without_thinking(exchange.text, growing=True)) and text != shown:
-                on_text(shown := text)
+            if on_text and len(exchange.text) >= next_look:
+                next_look = len(exchange.text) * 101 // 100  # A look at every piece would cost a long text seconds.
+                if (text := without_thinking(exchange.text, growing=True)) and text != shown:
+                    on_text(shown := text)
 
         body = exchange.body(replace(request, entries=entries), stream=on_text is not None)
         completion = exchange.completion(await self.endpoint.post(exchange.path, body, take))
