@@ -1,44 +1,38 @@
-"""Reads the text of a PDF, in a process of its own: a bad file can take minutes, and only a process can be stopped."""
+"""Reads the text of a PDF, in another process: a bad file can take minutes, and only a process can be stopped."""
 
-import asyncio
 import io
-import subprocess
-import sys
 
 from core.errors import Refusal
+from core.process_pool import ProcessPool, WorkerFailed
 
-MAX_PAGES = 5
+_MAX_PAGES = 5
 _SECONDS = 20
-_LOCKED = 3  # An exit status.
+_POOL = ProcessPool(1, idle_seconds=5)
 
 
 async def read_pdf(pdf: bytes) -> str:
     """Return the text of a PDF's first pages, or raise a Refusal that says why there is none."""
-    command = [sys.executable, "-P", "-m", __name__]
     try:
-        done = await asyncio.to_thread(subprocess.run, command, input=pdf, capture_output=True, timeout=_SECONDS)
-    except subprocess.TimeoutExpired:
+        text: str | None = await _POOL.run(f"{__name__}:extract_text", pdf, seconds=_SECONDS)
+    except TimeoutError:
         raise Refusal("That PDF takes too long to read.") from None
-    if done.returncode == _LOCKED:
+    except WorkerFailed:
+        raise Refusal("That PDF is damaged, and I can't read it.") from None
+    if text is None:
         raise Refusal("That PDF is encrypted, so I can't read it.")
-    if done.returncode:
-        raise Refusal("That PDF is damaged, and I can't read it.")
-    lines = (" ".join(line.split()) for line in done.stdout.decode().replace("\0", "").splitlines())
-    if text := "\n".join(filter(None, lines)):
-        return text
-    raise Refusal("That PDF has no text that I can read. It may be a scan.")
+    if not text:
+        raise Refusal("That PDF has no text that I can read. It may be a scan.")
+    return text
 
 
-def _main() -> None:
+def extract_text(pdf: bytes) -> str | None:
+    """Return the lines of a PDF's first pages, or None if it is encrypted."""
     from pypdf import PdfReader
     from pypdf.errors import DependencyError, FileNotDecryptedError
 
     try:
-        pages = PdfReader(io.BytesIO(sys.stdin.buffer.read())).pages[:MAX_PAGES]
-        sys.stdout.buffer.write("\n".join(page.extract_text() for page in pages).encode(errors="replace"))
+        text = "\n".join(page.extract_text() for page in PdfReader(io.BytesIO(pdf)).pages[:_MAX_PAGES])
     except (DependencyError, FileNotDecryptedError):
-        sys.exit(_LOCKED)
-
-
-if __name__ == "__main__":
-    _main()
+        return None
+    lines = text.encode(errors="replace").decode().replace("\0", "").splitlines()
+    return "\n".join(" ".join(line.split()) for line in lines if line.strip())

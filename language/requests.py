@@ -45,7 +45,7 @@ _ALIKE = (
 _BETTER_WITH_MODEL = NO_REQUEST | {
     *(Kind.NOTE_TO_SELF, Kind.SHOPPING_ADD, Kind.AGENDA_FIND, Kind.EVENT_ADD, Kind.OCCASION_ADD, Kind.DONE_CHECK),
     *(Kind.GOAL_ADD, Kind.GOAL_SHOW, Kind.STEP_ADD, Kind.NOTE_FIND, Kind.HELP, Kind.PLACE_SAVE, Kind.TASK_ADD),
-    *(Kind.WEATHER, Kind.NEARBY, Kind.ROUTE, Kind.HEADING, Kind.WHERE_AM_I, Kind.WHERE_WAS_I),
+    *(Kind.WEATHER, Kind.NEARBY, Kind.PLACE_FIND, Kind.ROUTE, Kind.HEADING, Kind.WHERE_AM_I, Kind.WHERE_WAS_I),
 }
 
 
@@ -59,6 +59,8 @@ def read_request(text: str, state: ChatState) -> Intent:
     if writes and guards.forbids(kind, text):
         return Intent(Kind.NO, text)
     intent = read_as(kind, text, state)
+    if kind == Kind.PLACE_FIND and (event := _event_called(intent, state)):
+        return event
     if intent.kind in NO_REQUEST or (intent.kind in NAMES_THING and not intent.things):
         # A stored title can tip the balance: "when is the rent due" is a question for Betimes if it has the rent.
         looks = kind == Kind.OTHER_REQUEST or kind not in NO_REQUEST or is_question(text)
@@ -98,6 +100,13 @@ def read_as(kind: Kind, text: str, state: ChatState) -> Intent:
     return asking_for_missing(with_things(intent, state) if kind in NAMES_THING else intent)
 
 
+def _event_called(intent: Intent, state: ChatState) -> Intent | None:
+    """Read "where is the concert" as a question about the agenda, if the user has such an event."""
+    events = replace(state, things=tuple(each for each in state.things if each.happens))
+    named = with_things(Intent(Kind.AGENDA_FIND, intent.text, intent.place), events) if intent.place else None
+    return named if named and named.things and named.sure else None
+
+
 def _odds(text: str, state: ChatState) -> dict[Kind, float]:
     """Return the classifier's probabilities, corrected by what the grammar and the chat make certain."""
     scan, odds = scanned(text), classify(text)
@@ -130,12 +139,17 @@ def _with_evidence(odds: dict[Kind, float], text: str, state: ChatState) -> dict
     """Favour a likely reading that names something real. "Cancel the dentist" is for Betimes if it has the dentist."""
     weighed = dict(odds)
     for kind in (each for each in list(odds)[:2] if WORTH_OFFERING <= odds[each] < UNMISTAKABLE):
-        if kind == Kind.ZONE_SET and zone_in(with_arguments(kind, text).place):
+        if kind == Kind.ZONE_SET and _may_be_a_town(with_arguments(kind, text).place):
             weighed[kind] *= _EVIDENCE / 2  # People name cities in remarks too.
         elif kind in NAMES_THING and state.things and (named := read_as(kind, text, state)).sure and terms(named.what):
             weighed[kind] *= _EVIDENCE
     scale = sum(odds.values()) / sum(weighed.values())
     return {kind: weighed[kind] * scale for kind in sorted(weighed, key=lambda each: -weighed[each])}
+
+
+def _may_be_a_town(place: str) -> bool:
+    """Whether words name a known zone, or are a proper name that the examples do not have."""
+    return bool(zone_in(place)) or (place.istitle() and not all(model().knows(word.key) for word in words_of(place)))
 
 
 def asks_outright(text: str) -> bool:

@@ -7,7 +7,15 @@ from datetime import datetime
 from functools import partial
 from typing import Literal
 
-from actions import brief, caldav_sync, commitment_notices, event_alarms, place_reminders, sent_reminders
+from actions import (
+    brief,
+    caldav_sync,
+    commitment_notices,
+    event_alarms,
+    location_silence,
+    place_reminders,
+    sent_reminders,
+)
 from actions.context import ActionContext
 from actions.leave_alerts import LeaveAlerts
 from actions.location import LocationTracker
@@ -124,6 +132,7 @@ def _runners(components: Components) -> dict[scheduled_jobs.JobKind, Runner]:
             "trips": geo.trips.run,
             "arrivals": partial(place_reminders.advance_by_time, db),
             "share": LocationTracker(db, geo, services.notify).expire_share,
+            "silence": partial(location_silence.tell, db, services.notify),
             "visits": partial(visit_log.name_new, db, geo.maps),
         }
     return runners

@@ -80,6 +80,6 @@ def test_the_demo_plays_whatever_is_configured(betimes, api):
     assert demo.finish() == 0
     assert all(
         part in demo.stdout
-        for part in ("⏰ water the plants", "is due tomorrow", "Well done", "eggs", "📌 10:15 dentist")
+        for part in ("⏰ water the plants", "is due tomorrow", "Every step is finished", "eggs", "📌 10:15 dentist")
     )
     assert (demo.stderr, api.calls, (betimes.folder / "data").exists()) == ("", [], False)

@@ -20,6 +20,7 @@ from bot.channels.telegram.api import Api, GatewayDown, wait_asked
 from core.errors import Refusal
 from core.events import ButtonTap
 from core.message import Message, clip
+from core.place import Place
 from core.priority_lock import PriorityLock
 from core.user import User
 from storage import outbox
@@ -72,6 +73,8 @@ class TelegramChannel(Channel):
 
     async def deliver(self, user: User, row: OutboxRow, piece: Message) -> int:
         assert user.telegram_id is not None
+        if piece.pin:
+            return await self._send_pin(user.telegram_id, row.thread_id, piece.pin)
         edit_of = row.outgoing.edit_of
         try:
             return await self._send(user.telegram_id, edit_of, row.thread_id, piece)
@@ -90,6 +93,20 @@ class TelegramChannel(Channel):
             raise Rejected(clip(error.message, 60)) from None
         except (TelegramError, LookupError, TypeError, AttributeError) as error:
             raise await self._failure(error) from None
+
+    async def _send_pin(self, chat_id: int, thread_id: int | None, pin: Place) -> int:
+        """Send a venue and return its id, or 0 if it failed. The text before it has a link, so it can be spared."""
+        lat, lon, address = pin.point.lat, pin.point.lon, pin.address or pin.kind or str(pin.point)
+        try:
+            sent = await self._api.send_venue(
+                chat_id, lat, lon, pin.name, address, disable_notification=True, message_thread_id=thread_id
+            )
+        except RetryAfter as error:
+            raise TryLater("Telegram's flood limit", wait_asked(error)) from None
+        except (TelegramError, LookupError, TypeError, AttributeError) as error:
+            log.warning("A pin was not sent (%s)", type(error).__name__)
+            return 0
+        return sent.message_id
 
     async def _failure(self, error: Exception) -> Failed | TryLater:
         """Tell an outage from a failure that may be one message's own, by whether Telegram answers anything else."""
