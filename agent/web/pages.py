@@ -8,12 +8,15 @@ from dataclasses import dataclass
 
 from core.errors import Refusal
 from core.fetch import Fetched
+from core.process_pool import ProcessPool, WorkerFailed
 
 _HTML = ("text/html", "application/xhtml+xml")
 _INVISIBLE_TAGS = ["script", "style", "noscript", "template", "svg", "iframe"]
 _BLOCK_TAGS = "p, div, br, li, tr, td, th, dt, dd, h1, h2, h3, h4, h5, h6, pre, section"
-# Extraction takes seconds on a page with more elements than this, and a thread can't be stopped.
+# Extraction takes seconds on a page with more elements than this.
 _MAX_TAGS = 30_000
+_SECONDS = 20
+_POOL = ProcessPool(2, idle_seconds=20)  # The libraries take some 30 MB, which the service need not keep.
 _TYPE_NAMES = {"application/pdf": "a PDF", "image": "an image", "audio": "a recording", "video": "a video"}
 
 
@@ -24,25 +27,35 @@ class Page:
 
 
 async def read_page(fetched: Fetched) -> Page:
-    return await asyncio.to_thread(_read, fetched)
-
-
-def _read(fetched: Fetched) -> Page:
-    from w3lib.encoding import html_to_unicode
-
-    kind = fetched.media_type or ("text/html" if fetched.body.lstrip().startswith(b"<") else "text/plain")
-    textual = kind in _HTML or kind.startswith("text/") or kind.endswith(("/json", "+json"))
-    text = html_to_unicode(f"charset={fetched.charset}", fetched.body, url=fetched.url)[1] if textual else ""
-    if not textual or "\0" in text[:1024]:
-        name = _TYPE_NAMES.get(kind) or _TYPE_NAMES.get(kind.partition("/")[0]) or "a file of another kind"
-        raise Refusal(f"That is {name}. I can read only web pages, plain text and JSON.")
-    page = _from_html(text) if kind in _HTML else Page("", text.strip())
+    text = await asyncio.to_thread(_decoded, fetched)
+    page = Page("", text.strip())
+    if _kind(fetched) in _HTML:
+        try:
+            page = await _POOL.run(f"{__name__}:from_html", text, seconds=_SECONDS)
+        except (TimeoutError, WorkerFailed):
+            raise Refusal("That page is too tangled for me to read. Try another source.") from None
     if not page.text:
         raise Refusal("That page has no text I can read. It may need JavaScript or a login; try another source.")
     return page
 
 
-def _from_html(html: str) -> Page:
+def _kind(fetched: Fetched) -> str:
+    return fetched.media_type or ("text/html" if fetched.body.lstrip().startswith(b"<") else "text/plain")
+
+
+def _decoded(fetched: Fetched) -> str:
+    from w3lib.encoding import html_to_unicode
+
+    kind = _kind(fetched)
+    textual = kind in _HTML or kind.startswith("text/") or kind.endswith(("/json", "+json"))
+    text = html_to_unicode(f"charset={fetched.charset}", fetched.body, url=fetched.url)[1] if textual else ""
+    if not textual or "\0" in text[:1024]:
+        name = _TYPE_NAMES.get(kind) or _TYPE_NAMES.get(kind.partition("/")[0]) or "a file of another kind"
+        raise Refusal(f"That is {name}. I can read only web pages, plain text and JSON.")
+    return text
+
+
+def from_html(html: str) -> Page:
     from selectolax.lexbor import LexborHTMLParser
 
     html = "<".join(html.split("<", _MAX_TAGS)[:_MAX_TAGS])
@@ -60,7 +73,7 @@ def _from_html(html: str) -> Page:
 
 def _article_text(html: str) -> str:
     """Return the main text without menus and footers, or "" if there is none."""
-    # The warning is about trafilatura's downloader, which goes unused. `catch_warnings` is not safe in a thread.
+    # The warning is about trafilatura's downloader, which goes unused.
     warnings.filterwarnings("ignore", "SOCKS support in urllib3")
     import trafilatura
 
