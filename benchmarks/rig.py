@@ -14,7 +14,7 @@ from tests.process.harness import ROOT, Betimes
 from tests.standins.bot_api import BotApi
 
 # As installing does. The floor's libraries are compiled too.
-for package in ("bot", "handlers", "proactive", "agent", "agenda", "geo", "storage", "core"):
+for package in ("bot", "handlers", "proactive", "actions", "agent", "agenda", "language", "geo", "storage", "core"):
     compileall.compile_dir(ROOT / package, quiet=1)
 
 FIRST_USER = 1001

@@ -1,12 +1,12 @@
 """The time zone at a position, from a map that ships with the program, and that of a town, through the geocoder."""
 
-import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from core.place import Place
+from core.process_pool import ProcessPool
 from core.zones import covers_its_country, find_zone, plain_name
 
 _BIG = {"city", "country"}
@@ -14,6 +14,7 @@ _TOWNS = {"city", "town", "municipality", "administrative"}
 _SMALL = {"village", "hamlet", "suburb", "borough", "city district", "quarter", "island"}
 _REGIONS = {"county", "district", "state", "province", "region", "country"}
 _MAX_OFFERED = 3
+_POOL = ProcessPool(1, idle_seconds=30)  # The map takes some 30 MB, and is seldom wanted.
 
 
 @dataclass(frozen=True)
@@ -29,13 +30,8 @@ class TownMatch:
 
 
 async def zone_at(lat: float, lon: float) -> str | None:
-    return await asyncio.to_thread(_look_up, lat, lon)
-
-
-def _look_up(lat: float, lon: float) -> str | None:
-    import tzfpy  # Loads some 30 MB.
-
-    return tzfpy.get_tz(lon, lat) or None
+    zone: str = await _POOL.run("tzfpy:get_tz", lon, lat, seconds=30)
+    return zone or None
 
 
 async def match_town(words: str, found: Sequence[Place], now: datetime, *, exactly: bool = False) -> TownMatch:

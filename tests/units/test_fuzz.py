@@ -95,9 +95,11 @@ async def test_commands_with_any_arguments_never_fail(world, ada, maps):  # noqa
     assert await ada.do(TextMessage("/help"))
 
 
-async def test_every_button_is_reached_and_none_fails_on_any_numbers(world, reopen, monkeypatch):  # noqa: F811
+async def test_every_button_is_reached_and_none_fails_on_any_numbers(world, reopen, monkeypatch, geo_api):  # noqa: F811
     """Each is tapped with real ids first, so that its work is done, and then with those ids shuffled and garbled."""
     chance, worked = random.Random(1), set()
+    for point in ((42.1, -72.59), (39.8, -89.64)):
+        geo_api.add("Springfield", *point, "place=city")
     taps, handle = [], buttons.handle
 
     async def spy(turn, tap):

@@ -17,3 +17,5 @@ async def tap_every_button(world, ada, ben):
     await ada.at((51.5, -0.1), "once")
     await ada.do(SharedPlace(point=(51.51, -0.12), name="Café Nord"))
     await ada.tap("Directions")
+    await ada.say("/timezone Springfield")
+    await ada.tap("Springfield")
