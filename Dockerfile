@@ -1,5 +1,5 @@
 FROM python:3.13-slim AS build
-# Optional parts, with commas between: embeddings, mcp, voice.
+# Optional parts, with commas between: caldav, embeddings, mcp, voice.
 ARG EXTRAS=""
 WORKDIR /src
 COPY . .

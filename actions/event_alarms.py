@@ -39,4 +39,7 @@ async def send_due(services: Services, caller: Caller) -> datetime | None:
                 off = button("No alarms from this calendar", "calendar_alarms", calendar_id, 0)
                 message = say(Text(messages.alarm(event, caller), untrusted=True), buttons=[[off]])
                 await services.notify(caller, Notification("requested", message, occasion=occasion, title=event.title))
+        if len(ringing) > _MAX_AT_ONCE:
+            more = say("More of your events have alarms now than I send one by one. /calendar lists them all.")
+            await services.notify(caller, Notification("requested", more))
     return await calendars.next_alarm(db, user_id)

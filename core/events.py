@@ -102,6 +102,7 @@ class Attachment:
     caption: TextMessage = TextMessage("")  # Also what it replies to, and whether it is forwarded.
     type: Literal["attached"] = "attached"
     sent_as: FileKind | None = None  # A picture may come as a document, and can only be sent again as one.
+    message_id: int | None = None
     album: str = ""  # Shared by pictures and videos that were sent together.
     others: tuple["Attachment", ...] = ()  # The rest of the album, once it has been gathered.
 

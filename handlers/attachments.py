@@ -19,9 +19,13 @@ from language.intents import ChatState, IntentKind
 from language.mentions.documents import read_document
 from language.requests import read_request
 from language.when.reading import MAX_TEXT_LENGTH
+from storage import current_message, handled_messages
 
 UNREADABLE = "I can read text, voice notes, photos, locations, PDFs and calendar files (.ics), but not that."
 _CAN_BRING_BACK = "I can bring it back later, though: reply to it with “remind me tomorrow”."
+
+_NOTHING_COMING = "I read that PDF, and found nothing in it to bring up later."
+_NOT_WATCHING = "You have told me not to speak first, so I keep no track of the dates in a PDF."
 
 _MEGABYTES = {"voice": 10, "photo": 5, "file": MAX_MEGABYTES}
 _NOUNS = {"voice": "recording", "photo": "picture", "file": "file"}
@@ -35,7 +39,10 @@ NO_VISION_MODEL = "I can't look at photos: that needs a language model that can 
 async def handle(turn: Turn, file: Attachment) -> None:
     caption = file.caption
     if caption.text and not caption.forwarded and _asks_for_reminder(turn, caption.text):
-        await _remind(turn, caption)
+        with current_message.handling(turn.inbox_id) as handled:
+            await _remind(turn, caption)
+        if file.message_id is not None:  # So that an edit of the caption corrects the reminder.
+            await handled_messages.put(turn.db, turn.user.id, file.message_id, caption.text, turn.sent_at, handled)
         turn.said = replace(caption, text=f"(A {file.kind}.) {caption.text}")
     elif file.kind == "voice":
         await _transcribe(turn, file)
@@ -121,7 +128,7 @@ async def _read_pdf(turn: Turn, file: Attachment) -> None:
         caption, words = replace(caption, text=""), f"{caption.text}\n{words}".strip()
     turn.said = replace(caption, text=clip(words, MAX_TEXT_LENGTH), forwarded=True, comment=caption.text)
     if not await text.read_as_data(turn, turn.said, read_document):
-        turn.reply(f"I read that PDF, and found nothing in it that is coming up. {_CAN_BRING_BACK}")
+        turn.reply(f"{_NOTHING_COMING if turn.user.preferences.proactive else _NOT_WATCHING} {_CAN_BRING_BACK}")
     if len(words) > MAX_TEXT_LENGTH:
         turn.reply("That PDF is long, so I read only its beginning.", kept=False)
 

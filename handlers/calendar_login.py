@@ -48,4 +48,4 @@ async def conceal(turn: Turn) -> None:
 
 def _with_password(turn: Turn) -> TextMessage | None:
     said = turn.event.caption if isinstance(turn.event, Attachment) else turn.event
-    return said if isinstance(said, TextMessage) and holds_password(said.text) else None
+    return said if isinstance(said, TextMessage) and not said.forwarded and holds_password(said.text) else None

@@ -3,7 +3,6 @@
 import difflib
 
 from actions.help import TOPICS, explanation, find_topic, summary
-from actions.undo import undo
 from core.errors import Gone, Refusal
 from core.message import Text, bold, button, clip, compose, say
 from handlers import (
@@ -24,7 +23,8 @@ from handlers import (
     standing_tasks,
     timezone,
 )
-from handlers.turn import ButtonHandler, Command, Turn, replying
+from handlers.quotes import undo_last
+from handlers.turn import ButtonHandler, Command, Turn
 
 _EXAMPLES = """\
 • remind me tomorrow at 9 to call the dentist
@@ -113,7 +113,7 @@ COMMANDS = (
     *places.COMMANDS,
     *memory.COMMANDS,
     *nudges.COMMANDS,
-    Command("undo", "take back the last change", replying(undo)),
+    Command("undo", "take back the last change", undo_last),
     *timezone.COMMANDS,
     *settings.COMMANDS,
     *data.COMMANDS,

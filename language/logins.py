@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from urllib.parse import unquote
 
+from language.mentions.dates import day_phrases
+
 _PROVIDER = r"icloud|apple|fastmail|nextcloud"
 _SERVER = re.compile(rf"(?:{_PROVIDER})\W?$|\w+://|(?:[\w-]+\.)+(?:[a-z]{{2,}}|\d+:\d+)(?:[:/]|$)", re.IGNORECASE)
 _MAIL = re.compile(r"[^\s@/]+@[^\s@/]+\.\w+\W?$")
@@ -13,6 +15,7 @@ _USER_INFO = re.compile(r"(\w+://)([^/\s:]*):([^/\s]+)@(\S+)")
 _APP_PASSWORD = re.compile(
     r"\b(?:[a-z]{4}(?:-[a-z]{4}){3}|[A-Za-z0-9]{5}(?:-[A-Za-z0-9]{5}){4})\b"
 )  # Apple, Nextcloud.
+_CALENDAR = re.compile(r"(?i)\bcalend[ae]rs?\b")
 _TOPIC = re.compile(rf"(?i)\b(?:calend[ae]rs?|caldav|{_PROVIDER})\b")
 _CONNECTING = re.compile(r"(?i)\b(?:caldav|connect|sync|link|log ?in)\b")
 _NAMED_PASSWORD = re.compile(r"(?i)\bpass(?:word)?(?:\s+is\s|\s*[:=]|\s+(?=\S*\d))\s*\S")
@@ -44,9 +47,14 @@ def holds_password(text: str) -> bool:
         return True
     if text.startswith("/") and _is_calendar(words[0]):
         return bool(_USER_INFO.search(text) or _APP_PASSWORD.fullmatch(words[-1])) or _has_login(words[1:])
-    if _TOPIC.search(text) and _CONNECTING.search(text) and any(map(_names_account, words)):
-        return bool(_APP_PASSWORD.search(text) or _NAMED_PASSWORD.search(text) or _USER_INFO.search(text))
-    return len(words) <= 3 and bool(_APP_PASSWORD.fullmatch(words[-1])) and any(map(_MAIL.match, words))
+    if len(words) <= 3 and any(map(_MAIL.match, words[:-1])):
+        return bool(_APP_PASSWORD.fullmatch(words[-1]) or re.fullmatch(_PROVIDER, words[0], re.IGNORECASE))
+    if not (secret := _APP_PASSWORD.search(text) or _NAMED_PASSWORD.search(text) or _USER_INFO.search(text)):
+        return False
+    names_its_use = _CALENDAR.search(text) or _CONNECTING.search(text) or any(map(_MAIL.match, words))
+    is_about_an_account = _TOPIC.search(text) and names_its_use and any(map(_names_account, words))
+    # An invitation has a link and a password too, but it also has a day.
+    return bool(is_about_an_account) and not day_phrases(text[: secret.start()])
 
 
 def asks_to_connect(text: str) -> bool:

@@ -74,16 +74,18 @@ def _can_join(item: InboxRow) -> bool:
 
 
 async def gather_album(db: Database, item: InboxRow, first_part: Attachment) -> None:
-    """Fold the other parts of an album into the row of its first, which takes the caption of whichever has one."""
+    """Fold the other parts of an album into the row of its first. The part that has the caption leads."""
     async with db.transaction():
         sql = "SELECT * FROM inbox WHERE state = 'pending' AND channel = ? AND user_id = ? AND id > ? ORDER BY id"
         parts = [first_part]
         for later in map(_item, await db.all(sql, item.channel, item.user_id, item.id)):
             if isinstance(later.event, Attachment) and later.event.album == first_part.album:
+                if later.event.caption.text and any(each.caption.text for each in parts):
+                    continue  # A second caption is a second request.
                 parts.append(later.event)
                 await finish(db, later)
-        caption = next((each.caption for each in parts if each.caption.text), first_part.caption)
-        await rewrite(db, item, replace(first_part, caption=caption, album="", others=tuple(parts[1:])), item.at)
+        parts.sort(key=lambda each: not each.caption.text)
+        await rewrite(db, item, replace(parts[0], album="", others=tuple(parts[1:])), item.at)
 
 
 async def backlog(db: Database, channel: str, user_id: int) -> int:

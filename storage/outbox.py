@@ -104,9 +104,20 @@ async def was_overtaken(db: Database, row: OutboxRow) -> bool:
     return bool(await db.value(sql, row.user_id, row.id))
 
 
-async def is_waiting(db: Database, user_id: int, message: Message) -> bool:
-    sql = "SELECT 1 FROM outbox WHERE user_id = ? AND state = 'pending' AND message = ?"
-    return bool(await db.value(sql, user_id, _MESSAGE.dump(message)))
+async def count_waiting(db: Database, user_id: int, messages: Sequence[Message]) -> int:
+    """Count a user's pending rows that hold one of some messages."""
+    sql = f"SELECT count(*) FROM outbox WHERE user_id = ? AND state = 'pending' AND message IN ({marks(messages)})"
+    return int(await db.value(sql, user_id, *map(_MESSAGE.dump, messages)))
+
+
+async def has_other_aside(db: Database, row: OutboxRow) -> bool:
+    sql = "SELECT 1 FROM outbox WHERE user_id = ? AND state = 'pending' AND aside AND id != ?"
+    return bool(await db.value(sql, row.user_id, row.id))
+
+
+async def has_sent(db: Database, user_id: int, channel: str, message_id: int) -> bool:
+    sql = "SELECT 1 FROM outbox WHERE user_id = ? AND message_id = ? AND channel = ?"
+    return bool(await db.value(sql, user_id, message_id, channel))
 
 
 async def mark_sent(db: Database, row_id: int, channel: str, message_id: int, now: datetime) -> None:

@@ -13,11 +13,12 @@ from storage.outbox import OutboxRow
 log = logging.getLogger(__name__)
 
 _MAX_PAUSE = timedelta(hours=1)
-_GIVE_UP_AFTER = 15  # Attempts.
+_GIVE_UP_AFTER = 20  # Attempts.
 _REMINDER_HELD_UP = say(
     "One of your reminders is due, but Telegram keeps refusing my message. I'll go on trying. /today shows what is due."
 )
 _MESSAGE_HELD_UP = say("Telegram keeps refusing one of my messages to you, so I've set it aside.")
+_NOTICES = (_REMINDER_HELD_UP, _MESSAGE_HELD_UP)
 
 
 class Form(IntEnum):
@@ -51,16 +52,21 @@ async def is_hopeless(db: Database, row: OutboxRow) -> bool:
     return tried_enough and await outbox.was_overtaken(db, row)
 
 
+async def is_moot(db: Database, row: OutboxRow) -> bool:
+    """Whether a row tells of a stuck message that has got through since."""
+    return row.outgoing.message in _NOTICES and not await outbox.has_other_aside(db, row)
+
+
 async def set_aside(db: Database, row: OutboxRow, now: datetime) -> None:
     """Let later messages pass a row until its next try, and tell the user once."""
     async with db.transaction():
         await outbox.set_aside(
-            db, row.id, now + min(timedelta(seconds=15 * 2 ** min(row.attempts // 4, 10)), _MAX_PAUSE)
+            db, row.id, now + min(timedelta(seconds=4 * 2 ** min(row.attempts // 4, 10)), _MAX_PAUSE)
         )
         outgoing = row.outgoing
-        if row.aside or outgoing.message in (_REMINDER_HELD_UP, _MESSAGE_HELD_UP):
+        if row.aside or outgoing.message in _NOTICES:
             return
         log.error("Outbox row %d keeps being refused, and is set aside", row.id)
         word = _REMINDER_HELD_UP if outgoing.kind == "reminder" else _MESSAGE_HELD_UP
-        if outgoing.kind not in ("nudge", "delete") and not await outbox.is_waiting(db, row.user_id, word):
+        if outgoing.kind not in ("nudge", "delete") and not await outbox.count_waiting(db, row.user_id, _NOTICES):
             await outbox.add(db, row.user_id, outbox.Outgoing("reply", word, outgoing.channel), now)

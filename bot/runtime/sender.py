@@ -84,7 +84,7 @@ class Sender:
         message: Message | None = row.outgoing.message
         if row.parts_sent == 0:
             message = await self.delivery.review(user, row.outgoing, self.clock.now())
-        if message is None:
+        if message is None or await refusals.is_moot(self.db, row):
             return await self._drop(user, row)
         for_desktop = row.outgoing.channel == outbox.DESKTOP and user.access == "owner" and not row.attempts
         if for_desktop and self.desktop and await self.desktop.show(message):

@@ -12,7 +12,7 @@ from geo.maps.nearby import NearbyFinder
 from geo.maps.open_meteo import Forecast, OpenMeteo, days_needed
 from geo.maps.osrm import Osrm
 from geo.maps.overpass import Overpass
-from geo.maps.tags import search_by_tags, search_by_words
+from geo.maps.tags import TagSearch, search_by_tags, search_by_words, search_within
 from geo.maps.tomtom import TomTom
 from geo.maps.types import DayWeather, MapError, Nearby, Route, Traffic, Weather
 from storage import geocodes
@@ -95,7 +95,14 @@ class MapClient:
         self, point: Point, word: str, tags: Sequence[str], radii: Sequence[float], limit: int = 5
     ) -> list[Nearby]:
         """Find places within the first radius that has any, nearest first: by any tags given, else by the word."""
-        question = _rounded(point, 6), search_by_tags(tags) if tags else search_by_words(word), tuple(radii), limit
+        search = search_by_tags(tags) if tags else search_by_words(word)
+        found = await self._find(point, search, radii, limit)
+        if not found and search.guessed and (kind := search_within(word)):  # The words were no name after all.
+            return await self._find(point, kind, radii, limit)
+        return found
+
+    async def _find(self, point: Point, search: TagSearch, radii: Sequence[float], limit: int) -> list[Nearby]:
+        question = _rounded(point, 6), search, tuple(radii), limit
         return list(await self._nearby.get(question, lambda: self._finder.find(*question)))
 
     async def weather(self, point: Point, at: datetime | None = None) -> Weather:

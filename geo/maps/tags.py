@@ -71,6 +71,13 @@ def search_by_words(text: str) -> TagSearch:
     return TagSearch(tuple((tag,) for tag in guesses), text, guessed=True)
 
 
+def search_within(text: str) -> TagSearch | None:
+    """Return the search for the longest known kind of place among other words: "gas station open now"."""
+    words = _words(text[:60])
+    spans = (words[start : start + length] for length in (3, 2, 1) for start in range(len(words) - length + 1))
+    return next((search_by_words(" ".join(each)) for each in spans if _tags_for(each)), None)
+
+
 def is_category(text: str) -> bool:
     """Whether some words are known as a kind of place."""
     return bool(_tags_for(_words(text)))

@@ -2,17 +2,13 @@
 
 from collections.abc import Awaitable, Callable
 
-from actions.undo import undo
 from handlers import commands, standing_tasks
 from handlers.intents import additions, lookups, places
 from handlers.nudges import mute
+from handlers.quotes import undo_last
 from handlers.turn import Turn
 from language.intents import Intent
 from language.intents import IntentKind as Kind
-
-
-async def _undo(turn: Turn, _: Intent) -> None:
-    turn.reply(await undo(turn))
 
 
 async def _help(turn: Turn, intent: Intent) -> None:
@@ -72,7 +68,7 @@ HANDLERS: dict[Kind, Callable[[Turn, Intent], Awaitable[None]]] = {
     Kind.BRIEF_SET: mute.set_brief,
     Kind.BRIEF_STOP: mute.set_brief,
     Kind.TASK_ADD: standing_tasks.add_from_intent,
-    Kind.UNDO: _undo,
+    Kind.UNDO: undo_last,
     Kind.HELP: _help,
     Kind.DATA_EXPORT: _export,
     Kind.DATA_ERASE: _erase,

@@ -15,6 +15,7 @@ from agenda.reminders import messages, search
 from core.errors import Gone, Refusal
 from core.events import TextMessage
 from core.message import button, clip
+from handlers.quotes import require_known_quote
 from handlers.turn import ButtonHandler, Command, Turn
 from storage import habits, outbox, reminders
 from storage.reminders import Reminder
@@ -81,6 +82,7 @@ async def _last(turn: Turn) -> Reminder:
         subject = await outbox.subject_of(turn.db, turn.user.id, turn.channel, quote.message_id)
         if (quoted := await reminders.get(turn.db, turn.user.id, subject.id)) and quoted.subject == subject:
             return quoted
+    await require_known_quote(turn)
     last = await reminders.last_delivered(turn.db, turn.user.id)
     if last is None or not last.is_open:
         problem = (

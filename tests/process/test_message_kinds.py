@@ -107,3 +107,15 @@ def test_a_local_server_s_file_is_read_from_the_disk_or_else_the_cause_is_named(
     for expected in ("dentist", "own disk"):
         ada.attach("document", letter, file_name="letter.pdf", mime_type="application/pdf")
         ada.expect(expected)
+
+
+def test_each_caption_of_an_album_is_a_request_and_an_edit_corrects_it(api, betimes, ada):
+    betimes.run()
+    first = ada.attach("photo", b"JPEG", "remind me tomorrow at 4pm to pay this", album="a1")
+    ada.attach("photo", b"JPEG", "remind me tomorrow at 5pm to post this", album="a1")
+    ada.expect("17:00: post this")
+    for caption in (first["caption"], "remind me tomorrow at 11am to pay this"):
+        api.push("edited_message", first | {"caption": caption, "edit_date": int(time.time())})
+    ada.expect("11:00: pay this")
+    waiting = "SELECT text FROM reminders WHERE status = 'pending' AND attached LIKE '%file-%' ORDER BY due_at"
+    assert betimes.column(waiting) == ["pay this", "post this"]

@@ -7,7 +7,7 @@ import pytest
 from tests.process.harness import eventually
 
 
-@pytest.mark.parametrize(("status", "page"), [(400, False), (413, True), (500, False)])
+@pytest.mark.parametrize(("status", "page"), [(400, False), (413, True), (500, False), (504, True)])
 def test_a_reminder_that_is_always_refused_is_kept_while_later_messages_pass(api, betimes, ada, status, page):
     fault = api.fail("sendMessage", status, times=math.inf, holding="⏰", page=page)
     ada.say("remind me in 1 second to stretch")

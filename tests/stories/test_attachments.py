@@ -57,8 +57,10 @@ async def test_with_no_model_a_photo_is_explained_and_a_request_in_its_caption_s
         (make_pdf("Secret", password="key"), "encrypted"),
         (b"%PDF-1.7 and no more", "damaged"),
         (make_pdf("Soup\nBoil the water.\nremind me in 5 minutes to stir"), "found nothing"),
+        (make_pdf("Statement\n03 Nov Dentist appointment 23.10\n05 Nov Council tax payment 190.00"), "found nothing"),
+        (make_pdf("Clinic\n3 October 2026\nYour appointment is on Tuesday 20 October at 09:30."), "found nothing"),
     ],
-    ids=["scan", "encrypted", "damaged", "no date"],
+    ids=["scan", "encrypted", "damaged", "no date", "statement", "old letter"],
 )
 async def test_a_pdf_that_gives_nothing_says_why_and_sets_nothing(world, ada, content, expected):
     assert expected in await ada.send("file", content, name="a.pdf")
@@ -91,10 +93,31 @@ _BILL = "Northern Water\nInvoice date: 05/01/2027\nWater, October to December 84
 
 @pytest.mark.parametrize(
     ("document", "name", "date"),
-    [(_LETTER, "Dermatology", "4 Feb at 10:40"), (_TICKET, "Departure", "22 Feb at 07:45"), (_BILL, "Water", "26 Jan")],
-    ids=["letter", "ticket", "bill"],
+    [
+        (_LETTER, "Dermatology", "4 Feb at 10:40"),
+        (_TICKET, "Departure", "22 Feb at 07:45"),
+        (_BILL, "Water", "26 Jan"),
+        (
+            "Trainline\nOutbound: Fri 22 Jan 2027\nDeparts 08:20 Arrives 10:28\nReturn: Sun 24 Jan 2027",
+            "Trainline",
+            "22 Jan at 08:20",
+        ),
+        (
+            "City Hospital\nYour appointment\nTime: 2.15pm\nDate: 9 February 2027\nLines are open 08:00 to 17:00",
+            "Hospital",
+            "14:15",
+        ),
+    ],
+    ids=["letter", "ticket", "bill", "return", "time above"],
 )
 async def test_a_pdf_becomes_one_commitment_whatever_other_dates_it_has(world, ada, document, name, date):
     receipt = await ada.send("file", make_pdf(document), media_type="application/pdf")
     [title] = await world.column("SELECT title FROM commitments")
     assert (name in title, date in receipt) == (True, True)
+
+
+async def test_a_letter_that_calls_something_off_closes_it_only_on_a_tap(world, ada):
+    await ada.send("file", make_pdf(_LETTER), name="a.pdf")
+    letter = make_pdf("Clinic\nYour appointment on 4 February 2027 at 10:40 has been cancelled.")
+    assert "is off?" in await ada.send("file", letter, name="b.pdf")
+    assert await world.column("SELECT status FROM commitments") == ["open"]

@@ -140,3 +140,15 @@ async def test_only_the_owner_erases_another_s_data_and_only_once_they_are_remov
     assert b"kiwis" in on_disk(world)
     await ada.tap("Yes")
     assert b"kiwis" not in on_disk(world)
+
+
+@pytest.mark.parametrize("words", ["/done", "done", "undo", "/undo", "cancel this", "make it 5pm"])
+async def test_a_reply_to_a_message_from_before_an_erasure_reaches_no_new_thing(world, ada, words):
+    await ada.say("remind me in 1 minute to take the pills")
+    [old] = await world.wait(minutes=2)
+    await ada.say("/forget everything")
+    await ada.tap("Yes")
+    await ada.say("remind me in 1 minute to call the bank")
+    await world.wait(minutes=2)
+    await ada.say(words, reply_to=old)
+    assert await world.column("SELECT status FROM reminders WHERE text = 'call the bank'") == ["fired"]

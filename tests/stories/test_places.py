@@ -188,3 +188,8 @@ async def test_no_geo_removes_it_all(world, ada, model, geo_api):
     await ada.say("how are you?")
     assert "geo_" not in json.dumps(model.requests[-1])
     assert await world.column("SELECT * FROM fixes") == geo_api.requests == []
+
+
+@pytest.mark.parametrize("words", ["chemist open now", "pharmacy please", "somewhere with a pharmacy"])
+async def test_a_kind_of_place_is_found_among_other_words(ada, maps, words):
+    assert "Boots" in await ada.say(f"/near {words}")

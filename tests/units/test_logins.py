@@ -32,6 +32,9 @@ def test_a_login_is_read_however_it_is_typed(text, expected):
         "please connect my icloud calendar, a@b.org, the password is hunter2",
         "sync with iCloud: a@b.org abcd-efgh-ijkl-mnop",
         "a@b.org abcd-efgh-ijkl-mnop",
+        "my icloud calendar password is abcd-efgh-ijkl-mnop",
+        "fastmail ada@example.org 7h3k9x2m4p8q5w6r",
+        "set up my calendar with ada@example.org password Tr0ub4dor33",
     ],
 )
 def test_a_password_is_noticed_in_a_message_that_is_no_proper_command(text):
@@ -53,6 +56,9 @@ def test_a_password_is_noticed_in_a_message_that_is_no_proper_command(text):
         "remind me to change the icloud password at 5pm and sync the phone",
         "remember that the wifi password is abcd-efgh-ijkl-mnop",
         "calendar sync with Bo on friday at 3",
+        "Your interview is on 20 January. Join with this link: https://meet.example/9 Password: 447189 Add to calendar",
+        "remind me tomorrow at 9 to send bob@example.org the calendar link, the password is tulip",
+        "remember that my icloud password is tulip",
     ],
 )
 def test_other_messages_are_left_alone(text):

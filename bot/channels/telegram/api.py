@@ -19,11 +19,12 @@ REFUSED_TOKEN = (
     "and BETIMES_TELEGRAM_API_URL if you have set it."
 )
 
+_API_ANSWER = re.compile(rb'\s*\{.*?"ok"\s*:\s*(?:true|false)', re.DOTALL)
 _UPDATE_TYPES = ["message", "edited_message", "callback_query", "my_chat_member", "message_reaction"]
 
 
 class GatewayDown(NetworkError):
-    """The servers in front of the Bot API answer, but it does not."""
+    """Something in front of the Bot API has answered in its place. That is nearly always an outage."""
 
 
 class _Request(HTTPXRequest):
@@ -32,10 +33,10 @@ class _Request(HTTPXRequest):
     async def do_request(self, url: str, method: str, *arguments: Any, **options: Any) -> tuple[int, bytes]:
         """Make a request. A 403 or 404 from a proxy or a captive portal must not pass for Telegram's own word."""
         status, body = await super().do_request(url, method, *arguments, **options)
-        if status in (502, 503, 504):
-            raise GatewayDown(f"HTTP {status}")
-        if method == "POST" and not re.match(rb'\s*\{.*?"ok"\s*:\s*(?:true|false)', body, re.DOTALL):
-            raise NetworkError(f"HTTP {status}, and not from the Bot API")
+        if status == 413:  # Whoever says so, the request is too large.
+            raise NetworkError("HTTP 413")
+        if status in (502, 503, 504) or (method == "POST" and not _API_ANSWER.match(body)):
+            raise GatewayDown(f"HTTP {status}, and not from the Bot API")
         return status, body
 
 

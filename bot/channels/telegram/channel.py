@@ -33,6 +33,7 @@ log = logging.getLogger(__name__)
 CHAT_BURST = 3
 OVERALL_BURST, OVERALL_PER_SECOND = 2, 27
 _MAX_CHATS = 2000
+_OUTAGE_ATTEMPTS = 4  # So many answers from a gateway are put down to an outage without more ado.
 _TYPING_LASTS_SECONDS = 4
 _NO_PREVIEW = LinkPreviewOptions(is_disabled=True)
 _ON_ANOTHER_DISK = (
@@ -92,7 +93,7 @@ class TelegramChannel(Channel):
                 return await self.deliver(user, replace(row, outgoing=replace(row.outgoing, edit_of=None)), piece)
             raise Rejected(clip(error.message, 60)) from None
         except (TelegramError, LookupError, TypeError, AttributeError) as error:
-            raise await self._failure(error) from None
+            raise await self._failure(error, row.attempts) from None
 
     async def _send_pin(self, chat_id: int, thread_id: int | None, pin: Place) -> int:
         """Send a venue and return its id, or 0 if it failed. The text before it has a link, so it can be spared."""
@@ -108,10 +109,10 @@ class TelegramChannel(Channel):
             return 0
         return sent.message_id
 
-    async def _failure(self, error: Exception) -> Failed | TryLater:
+    async def _failure(self, error: Exception, attempts: int = _OUTAGE_ATTEMPTS) -> Failed | TryLater:
         """Tell an outage from a failure that may be one message's own, by whether Telegram answers anything else."""
         reason = f"no good answer from Telegram ({type(error).__name__})"
-        if not isinstance(error, GatewayDown):
+        if attempts >= _OUTAGE_ATTEMPTS or not isinstance(error, GatewayDown):
             with suppress(TelegramError, LookupError, TypeError):
                 await self._api.get_me()
                 return Failed(reason)

@@ -46,7 +46,7 @@ _SERVICE_FIELDS = (
 
 
 def to_incoming_event(update: Update, bot_id: int, now: datetime) -> IncomingEvent | None:
-    """Convert an update to an event, or to None for groups, channels, edited captions and service messages."""
+    """Convert an update to an event, or to None for groups, channels and service messages."""
     chat, sender = update.effective_chat, update.effective_user
     if sender is None or (chat and chat.type != Chat.PRIVATE):
         return None
@@ -64,6 +64,9 @@ def to_incoming_event(update: Update, bot_id: int, now: datetime) -> IncomingEve
         event, at = _position(message, edited=True), message.edit_date or now
     elif message and _is_text(message):
         event, at = replace(_words(message), message_id=message.message_id, edited=True), message.edit_date or now
+    elif message and message.caption and (file := _file(message)):  # As if the caption were a reply to its file.
+        event = replace(_words(message), quote=Quote(0, "", file), message_id=message.message_id, edited=True)
+        at = message.edit_date or now
     account = Account(sender.id, _clean(sender.full_name))
     shown = update.effective_message
     thread_id = shown.message_thread_id if shown and shown.is_topic_message else None
@@ -94,7 +97,8 @@ def _new_message(message: Message) -> Event | None:
         return _position(message, edited=False) if _is_own_position(message) else place
     if attachment := _attachment(message):
         together = attachment.sent_as in (None, "video")  # Documents and recordings are each read on their own.
-        return replace(attachment, album=message.media_group_id or "") if together else attachment
+        album = message.media_group_id if together else None
+        return replace(attachment, message_id=message.message_id, album=album or "")
     if _is_text(message) or message.caption:
         return replace(_words(message), message_id=message.message_id)
     return None if any(getattr(message, name) is not None for name in _SERVICE_FIELDS) else UnsupportedMessage()
