@@ -48,4 +48,6 @@ async def conceal(turn: Turn) -> None:
 
 def _with_password(turn: Turn) -> TextMessage | None:
     said = turn.event.caption if isinstance(turn.event, Attachment) else turn.event
-    return said if isinstance(said, TextMessage) and not said.forwarded and holds_password(said.text) else None
+    if not isinstance(said, TextMessage) or (said.forwarded and connect_argument(said.text) is None):
+        return None  # Someone else's password, such as a meeting's, is no reason to lose their message.
+    return said if holds_password(said.text) else None

@@ -17,6 +17,7 @@ _MIN_CHANCE = 0.35
 _MIN_SENTENCE_WORDS = 8
 _MAX_HEADING_LENGTH = 40
 _MAX_FIELD_WORDS = 4
+_TASKS = (RemarkKind.DEADLINE, RemarkKind.PROMISE, RemarkKind.OWED, RemarkKind.BILL_NOTICE)
 _NEAR = timedelta(days=180)
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b(?!\.\d)")
 _CLOCK = re.compile(r"\b\d\d?(?:(?:[:.]\d\d)? ?[ap]m|:\d\d)\b", re.IGNORECASE)
@@ -81,7 +82,7 @@ def _still_to_come(part: str, around: list[str], written: Caller, speaker: Calle
     fields = [each for each in around if len(each.split()) <= _MAX_FIELD_WORDS and not dates.day_phrases(each)]
     if not due.clock and (clock := next(filter(None, map(_CLOCK.search, fields)), None)):
         due = dates.date_in([f"{due.day} at {clock[0]}"], "", counted_from) or due
-    if due.clock and found.kind == RemarkKind.DEADLINE and len(part.split()) < _MIN_SENTENCE_WORDS:
+    if due.clock and found.kind in _TASKS and len(part.split()) < _MIN_SENTENCE_WORDS:
         found = replace(found, kind=RemarkKind.EVENT)  # A form's date and time are nearly always an event's.
     is_ahead = (due.day, due.clock or time.min) > (speaker.local.date(), speaker.local.time())
     return replace(found, when=due) if is_ahead else None

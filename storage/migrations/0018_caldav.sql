@@ -51,7 +51,7 @@ CREATE TABLE event_alarms (
     at REAL NOT NULL,
     key INTEGER NOT NULL,
     PRIMARY KEY (copy_id, at, key)
-) WITHOUT ROWID;
+);
 
 -- A commitment's event on a CalDAV server.
 CREATE TABLE calendar_links (

@@ -113,7 +113,8 @@ _BILL = "Northern Water\nInvoice date: 05/01/2027\nWater, October to December 84
 async def test_a_pdf_becomes_one_commitment_whatever_other_dates_it_has(world, ada, document, name, date):
     receipt = await ada.send("file", make_pdf(document), media_type="application/pdf")
     [title] = await world.column("SELECT title FROM commitments")
-    assert (name in title, date in receipt) == (True, True)
+    assert name in title
+    assert date in receipt
 
 
 async def test_a_letter_that_calls_something_off_closes_it_only_on_a_tap(world, ada):

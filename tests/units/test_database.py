@@ -71,3 +71,15 @@ async def test_a_file_that_is_no_database_is_named_and_left_alone(tmp_path):
         async with open_database(path):
             pass
     assert path.read_text().startswith("shopping")
+
+
+def test_a_table_without_row_ids_begins_with_its_key(tmp_path):
+    """SQLite 3.40 calls any other such table damaged once it has a row, and Betimes would then refuse to start."""
+    schema.migrate(path := tmp_path / "betimes.db")
+    with closing(sqlite3.connect(path)) as connection:
+        misplaced = connection.execute(
+            "SELECT t.name, c.name FROM sqlite_master AS t, pragma_table_info(t.name) AS c "
+            "WHERE t.sql LIKE '%WITHOUT ROWID' AND c.pk "
+            "AND c.cid >= (SELECT max(pk) FROM pragma_table_info(t.name))"
+        ).fetchall()
+    assert misplaced == []
