@@ -27,6 +27,9 @@ test-real-model: $(VENV)/.installed-dev
 bench: bench-nudges
 	$(BIN)/python -m benchmarks.speed
 	$(BIN)/python -m benchmarks.scale
+	$(BIN)/python -m benchmarks.delays
+	$(BIN)/python -m benchmarks.stalls
+	$(BIN)/python -m benchmarks.feeds
 	$(BIN)/python -m benchmarks.crashes
 
 docs: $(VENV)/.installed

@@ -4,6 +4,7 @@ python -m benchmarks.stalls
 """
 
 import asyncio
+import gc
 import tempfile
 import time
 from contextlib import contextmanager
@@ -87,5 +88,6 @@ async def measure(folder):
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
+        gc.freeze()  # As the service does once it has started.
         asyncio.run(fill(Path(scratch)))
         asyncio.run(measure(Path(scratch)))

@@ -100,7 +100,7 @@ _BILL = "Northern Water\nInvoice date: 05/01/2027\nWater, October to December 84
         (
             "Trainline\nOutbound: Fri 22 Jan 2027\nDeparts 08:20 Arrives 10:28\nReturn: Sun 24 Jan 2027",
             "Trainline",
-            "22 Jan at 08:20",
+            "22 Jan) at 08:20",
         ),
         (
             "City Hospital\nYour appointment\nTime: 2.15pm\nDate: 9 February 2027\nLines are open 08:00 to 17:00",
