@@ -22,6 +22,7 @@ from storage.database import Database
 from storage.history import HistoryLine
 
 _MAX_SOURCES = 5
+_MAX_LINKS = 5
 
 
 @dataclass(frozen=True)
@@ -119,7 +120,7 @@ def _hidden_links(said: TextMessage) -> list[str]:
     """Return the addresses that lie behind words, in a message or the one that it quotes. A calendar's is a secret."""
     quoted = said.quote or Quote(0, "")
     hidden = (each for each in (*said.links, *quoted.links) if each not in said.text and each not in quoted.text)
-    return [each for each in dict.fromkeys(hidden) if not history.CALENDAR_ADDRESS.match(each)][:_MAX_SOURCES]
+    return [each for each in dict.fromkeys(hidden) if not history.CALENDAR_ADDRESS.match(each)][:_MAX_LINKS]
 
 
 def reply_text(result: TurnResult) -> Text:

@@ -81,6 +81,11 @@ class Message:
     pin: Place | None = None  # Shown on a map after the text, on channels that can. The text must do without it.
 
     @property
+    def is_only_text(self) -> bool:
+        """Whether it has nothing but text and buttons, and so can be joined to another message or replace one."""
+        return not (self.picture or self.document or self.location_key or self.pin)
+
+    @property
     def choices(self) -> list[Button]:
         return [button for row in self.buttons for button in row]
 

@@ -1,6 +1,7 @@
 """Voice notes, photos and files. Each is measured against its limit before it is downloaded."""
 
 from dataclasses import replace
+from functools import partial
 
 from actions.calendars import import_calendar
 from agenda.calendar.parse import MAX_MEGABYTES
@@ -10,7 +11,7 @@ from core.events import Attachment, TextMessage
 from core.message import clip
 from core.model import Picture
 from core.pdf import read_pdf
-from handlers import commands, conversation, text
+from handlers import commands, conversation, edits, text
 from handlers.parsing import split_command
 from handlers.reminders import create
 from handlers.turn import Turn
@@ -19,7 +20,6 @@ from language.intents import ChatState, IntentKind
 from language.mentions.documents import read_document
 from language.requests import read_request
 from language.when.reading import MAX_TEXT_LENGTH
-from storage import current_message, handled_messages
 
 UNREADABLE = "I can read text, voice notes, photos, locations, PDFs and calendar files (.ics), but not that."
 _CAN_BRING_BACK = "I can bring it back later, though: reply to it with “remind me tomorrow”."
@@ -39,10 +39,7 @@ NO_VISION_MODEL = "I can't look at photos: that needs a language model that can 
 async def handle(turn: Turn, file: Attachment) -> None:
     caption = file.caption
     if caption.text and not caption.forwarded and _asks_for_reminder(turn, caption.text):
-        with current_message.handling(turn.inbox_id) as handled:
-            await _remind(turn, caption)
-        if file.message_id is not None:  # So that an edit of the caption corrects the reminder.
-            await handled_messages.put(turn.db, turn.user.id, file.message_id, caption.text, turn.sent_at, handled)
+        await edits.run_editable(turn, file.message_id, caption.text, partial(_remind, caption=caption))
         turn.said = replace(caption, text=f"(A {file.kind}.) {caption.text}")
     elif file.kind == "voice":
         await _transcribe(turn, file)

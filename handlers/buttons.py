@@ -54,7 +54,8 @@ for module in (
 
 
 async def handle(turn: Turn, tap: ButtonTap) -> None:
-    current = await epochs.current_data(turn.db, turn.user.id, tap.data) if turn.channel == "telegram" else tap.data
+    stamped = turn.channel == epochs.STAMPED_CHANNEL
+    current = await epochs.current_data(turn.db, turn.user.id, tap.data) if stamped else tap.data
     await run(turn, current or "")
 
 

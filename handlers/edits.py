@@ -43,10 +43,17 @@ async def run_and_record(turn: Turn, handler: Callable[[Turn], Awaitable[None]])
         if turn.outgoing and not turn.becomes:  # It was refused. A reaction would bring the same edit again.
             await handled_messages.set_text(turn.db, turn.user.id, said.message_id, said.text)
     else:
-        with current_message.handling(turn.inbox_id) as handled:
-            await handler(turn)
-        if turn.user.admitted:
-            await handled_messages.put(turn.db, turn.user.id, said.message_id, said.text, turn.sent_at, handled)
+        await run_editable(turn, said.message_id, said.text, handler)
+
+
+async def run_editable(
+    turn: Turn, message_id: int | None, text: str, handler: Callable[[Turn], Awaitable[None]]
+) -> None:
+    """Run a handler, and record what it did, so that an edit of the message's text or caption can take that back."""
+    with current_message.handling(turn.inbox_id) as handled:
+        await handler(turn)
+    if message_id is not None and turn.user.admitted:
+        await handled_messages.put(turn.db, turn.user.id, message_id, text, turn.sent_at, handled)
 
 
 async def handle(turn: Turn, edit: TextMessage) -> None:

@@ -118,9 +118,7 @@ class Turn(ActionContext):
         """Have the first reply take the place of the message whose button was tapped, and no other message do so."""
         tapped = self.event.message_id if isinstance(self.event, ButtonTap) else None
         for at, each in enumerate(self.outgoing):
-            message = each.message
-            special = message.picture or message.document or message.location_key or message.pin
-            edits = at == 0 and tapped is not None and not special
+            edits = at == 0 and tapped is not None and each.message.is_only_text
             self.outgoing[at] = replace(each, kind="edit" if edits else "reply", edit_of=tapped if edits else None)
 
 

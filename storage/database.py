@@ -114,8 +114,7 @@ class Database:
     @asynccontextmanager
     async def apart(self) -> AsyncIterator[None]:
         """Commit a block on its own, so that the transaction around it can still pause, unless that has written."""
-        has_written = self._connection.total_changes != self._changes_at_begin
-        async with nullcontext() if has_written else self.paused(), self.transaction():
+        async with self.paused_if_possible(), self.transaction():
             yield
 
     async def all(self, sql: str, *values: object) -> list[Row]:

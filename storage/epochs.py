@@ -14,9 +14,11 @@ from core.message import Button, Message
 from storage import meta
 from storage.database import Database
 
+STAMPED_CHANNEL = "telegram"  # The only one whose buttons outlive the process that sent them.
+RESTORED = "epoch"  # The name in `meta` by which `betimes restore` marks a database.
+
 _STAMPED = re.compile(r"(.*)~([0-9a-f]{6})([0-9]{1,15})", re.DOTALL)
 _RUN, _BOT = "run", "bot_id"
-_RESTORED = "epoch"  # Set by `betimes restore`.
 
 
 async def start_run(db: Database) -> str:
@@ -37,7 +39,7 @@ async def current_data(db: Database, user_id: int, data: str) -> str | None:
     """Return a tapped button's data without its stamp, or None if the button is stale."""
     erased_up_to = await meta.get(db, f"erased:{user_id}")
     if (found := _STAMPED.fullmatch(data)) is None:  # The first release stamped nothing.
-        return None if erased_up_to or await meta.get(db, _RESTORED) else data
+        return None if erased_up_to or await meta.get(db, RESTORED) else data
     plain, run, row_id = found[1], found[2], int(found[3])
     known = run == await meta.get(db, _RUN) or row_id <= int(await meta.get(db, f"run:{run}") or 0)
     return plain if known and row_id > int(erased_up_to or 0) else None
@@ -51,14 +53,19 @@ async def expire_buttons(db: Database, user_id: int) -> None:
 async def use_bot(db: Database, bot_id: str) -> None:
     """Note which bot is in use. If it is another, forget all message ids, since its chats count from 1 again."""
     async with db.transaction():
-        key = await db.value("SELECT key FROM inbox WHERE key LIKE 'telegram:%' ORDER BY id DESC LIMIT 1")
-        before = await meta.get(db, _BOT) or (key.split(":")[1] if key else bot_id)
+        before = await meta.get(db, _BOT) or await _bot_last_heard_from(db) or bot_id
         if before != bot_id:
             await db.run("UPDATE outbox SET state = 'dropped' WHERE state = 'pending' AND kind = 'delete'")
             await db.run("UPDATE outbox SET kind = 'reply' WHERE state = 'pending' AND kind = 'edit'")
             await db.run("UPDATE outbox SET message_id = NULL, thread_id = NULL WHERE channel = 'telegram'")
             await db.run("DELETE FROM handled_messages")
         await meta.put(db, _BOT, bot_id)
+
+
+async def _bot_last_heard_from(db: Database) -> str | None:
+    """Return the bot's id in the newest update's key. The first release kept it nowhere else."""
+    key = await db.value("SELECT key FROM inbox WHERE key LIKE 'telegram:%' ORDER BY id DESC LIMIT 1")
+    return key.split(":")[1] if key else None
 
 
 async def _last_row(db: Database) -> int:

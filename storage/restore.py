@@ -5,7 +5,7 @@ import secrets
 from pathlib import Path
 
 from core.errors import OperatorError
-from storage import backup, copy_erasure, faults, integrity, schema
+from storage import backup, copy_erasure, epochs, faults, integrity, schema
 
 
 def restore(source: Path, database: Path, stamp: str) -> Path | None:
@@ -30,9 +30,9 @@ def restore(source: Path, database: Path, stamp: str) -> Path | None:
 
 
 def _mark_as_restored(path: Path) -> None:
-    """Give a copy a new epoch. Its ids will be used again, so buttons that were sent before must go stale."""
+    """Mark a copy as restored. Its ids will be used again, so buttons that have no stamp must go stale."""
     with integrity.connect(path) as connection:
-        connection.execute("INSERT OR REPLACE INTO meta VALUES ('epoch', ?)", [secrets.token_urlsafe(3)])
+        connection.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", [epochs.RESTORED, secrets.token_urlsafe(3)])
         connection.executemany("DELETE FROM meta WHERE name = ?", [[kind] for kind in copy_erasure.FILES])
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from agenda.calendar import repairs
-from agenda.calendar.ical_text import line, value, with_line
+from agenda.calendar.ical_text import instant, line, value, with_line
 
 MAX_ALARMS = 5
 
@@ -35,15 +35,10 @@ def times(component: Any, start: datetime, end: datetime, zone: ZoneInfo) -> Ite
         with suppress(ValueError, OverflowError):
             related, trigger, acknowledged = str(each).split("/")
             if (offset := repairs.duration(trigger)) is None:
-                moment = _instant(trigger, zone)
+                moment = instant(datetime.fromisoformat(trigger), zone)
             else:  # Whole days keep the time of day when the clocks change.
                 days = timedelta(days=int(offset / timedelta(days=1)))
                 local = (end if related == "END" else start).astimezone(zone)
                 moment = (local + days).astimezone(UTC) + (offset - days)
-            if not acknowledged or _instant(acknowledged, zone) < moment:
+            if not acknowledged or instant(datetime.fromisoformat(acknowledged), zone) < moment:
                 yield moment
-
-
-def _instant(text: str, zone: ZoneInfo) -> datetime:
-    moment = datetime.fromisoformat(text)
-    return (moment if moment.tzinfo else moment.replace(tzinfo=zone)).astimezone(UTC)

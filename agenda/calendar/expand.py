@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import datetime, timedelta
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -17,7 +17,17 @@ import icalendar
 import recurring_ical_events
 
 from agenda.calendar import alarms, repairs, series
-from agenda.calendar.ical_text import FLAGS, MAX_WORDS_LENGTH, blocks, one_line, unfolded, value, without, wrapped
+from agenda.calendar.ical_text import (
+    FLAGS,
+    MAX_WORDS_LENGTH,
+    blocks,
+    instant,
+    one_line,
+    unfolded,
+    value,
+    without,
+    wrapped,
+)
 from agenda.calendar.types import AHEAD, BACK, OWN_UID_PREFIX, Contents, ParseJob
 from core.calendar_event import CalendarEvent, packed
 from core.files import decode
@@ -174,11 +184,6 @@ def _point(component: Any) -> Point | None:
 def words(component: Any, name: str, length: int = MAX_WORDS_LENGTH) -> str:
     given = component.get(name, "")
     return one_line(str(given[0] if isinstance(given, list) else given), length)
-
-
-def instant(given: date, zone: ZoneInfo) -> datetime:
-    moment = given if isinstance(given, datetime) else datetime.combine(given, time(0))
-    return (moment if moment.tzinfo else moment.replace(tzinfo=zone)).astimezone(UTC)
 
 
 def _is_long_past(text: str, before: datetime) -> bool:

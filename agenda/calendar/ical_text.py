@@ -1,7 +1,8 @@
 """Cuts iCalendar text into its parts without parsing it, so that a broken part loses no other."""
 
 import re
-from datetime import date
+from datetime import UTC, date, datetime, time
+from zoneinfo import ZoneInfo
 
 FLAGS = re.IGNORECASE | re.MULTILINE
 MAX_WORDS_LENGTH = 200
@@ -72,3 +73,9 @@ def plain_rule(rule: str, first: date) -> str:
         if frequency in parts and {part for part in parts if part.startswith("BY")} == spare:
             parts -= spare
     return ";".join(sorted(parts))
+
+
+def instant(given: date, zone: ZoneInfo) -> datetime:
+    """Return a date or a time in UTC. One that has no zone of its own is in `zone`."""
+    moment = given if isinstance(given, datetime) else datetime.combine(given, time(0))
+    return (moment if moment.tzinfo else moment.replace(tzinfo=zone)).astimezone(UTC)

@@ -32,7 +32,6 @@ class Channel(Protocol):
     """A way to reach people. By default it has no length limit, no flood limit and no drafts."""
 
     name: str
-    keeps_buttons: bool = False  # Its buttons can be tapped long after this process has ended.
 
     def reaches(self, user: User) -> bool:
         return user.telegram_id is not None and not user.blocked

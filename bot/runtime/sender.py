@@ -96,7 +96,7 @@ class Sender:
                 return await outbox.drop(self.db, row.id)
             message_id = await self._deliver(user, row, pieces[min(row.parts_sent, len(pieces) - 1)])
         except TryLater as error:
-            pause = error.seconds or min(0.5 * 2 ** min(row.attempts, 10), MAX_PAUSE)
+            pause = error.seconds or _growing_pause(row, MAX_PAUSE)
             log.log(logging.DEBUG if row.attempts else logging.WARNING, "A message has to wait: %s", error)
             await outbox.postpone(self.db, row.id, self.clock.now() + timedelta(seconds=pause))
         except Blocked:
@@ -115,7 +115,7 @@ class Sender:
         row, piece = refusals.in_form(row, piece, failures := self._failures.get(row.id, 0))
         if piece.file and failures >= Form.UNSTYLED:  # The text follows as a piece of its own, and names the file.
             return 0
-        stamped = epochs.stamp(piece, self.run, row.id) if self.channel.keeps_buttons else piece
+        stamped = epochs.stamp(piece, self.run, row.id) if self.channel.name == epochs.STAMPED_CHANNEL else piece
         return await self.channel.deliver(user, row, stamped)
 
     async def _refused(self, user: User, row: OutboxRow, error: Rejected | Failed) -> None:
@@ -125,7 +125,7 @@ class Sender:
         failures = refusals.after_rejection(before) if isinstance(error, Rejected) else before + 1
         if failures < Form.NONE_LEFT:
             self._failures[row.id] = failures
-            pause = 0 if isinstance(error, Rejected) else min(0.5 * 2 ** min(row.attempts, 10), _MAX_PAUSE_WHEN_UP)
+            pause = 0 if isinstance(error, Rejected) else _growing_pause(row, _MAX_PAUSE_WHEN_UP)
             await outbox.postpone(self.db, row.id, now + timedelta(seconds=pause))
         elif await refusals.is_hopeless(self.db, row):
             await self._drop(user, row)
@@ -143,6 +143,11 @@ class Sender:
         async with self.db.transaction():
             await outbox.drop(self.db, row.id)
             await self.delivery.record(user, row.outgoing, None, self.clock.now())
+
+
+def _growing_pause(row: OutboxRow, longest: float) -> float:
+    """Return the seconds before a row's next try, which double with each attempt."""
+    return min(0.5 * 2.0 ** min(row.attempts, 10), longest)
 
 
 async def _retry_until_stored(record: Callable[[], Awaitable[None]]) -> None:

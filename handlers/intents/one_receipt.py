@@ -34,8 +34,7 @@ async def do_each(turn: Turn, jobs: Sequence[Callable[[], Awaitable[None]]]) -> 
         for each in turn.outgoing[start:]:
             message = each.message
             asks = any(choice.data.startswith(_QUESTION_BUTTONS) for choice in message.choices)
-            special = message.picture or message.document or message.location_key or message.pin
-            (apart if asks or special or (message.buttons and not changed) else joinable).append(each)
+            (apart if asks or not message.is_only_text or (message.buttons and not changed) else joinable).append(each)
         del turn.outgoing[start:]
     if len(joinable) > 1:
         joinable = [await _joined(turn, joinable, await undo.ids_after(turn.db, turn.user.id, first_undo))]

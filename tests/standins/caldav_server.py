@@ -2,7 +2,6 @@
 
 import logging
 import tempfile
-import threading
 from pathlib import Path
 from socketserver import ThreadingMixIn
 from wsgiref.simple_server import WSGIRequestHandler, WSGIServer, make_server
@@ -13,6 +12,7 @@ from radicale import config
 from radicale.app import Application
 
 from tests.standins.feed import calendar
+from tests.standins.threaded import ThreadedServer
 
 USER, PASSWORD = "ada@example.org", "c0rrect horse: bättery"
 
@@ -49,7 +49,7 @@ class _Quiet(WSGIRequestHandler):
         pass
 
 
-class CalDavServer:
+class CalDavServer(ThreadedServer):
     def __init__(self):
         self.requests = []  # The method of each request from Betimes.
         self.fail = {}  # A status, by method or for "*". The request has no effect.
@@ -68,19 +68,12 @@ class CalDavServer:
         settings.update({"auth": auth | no_delay, "storage": storage, "rights": rights}, "tests", privileged=True)
         self._radicale = Application(settings)
         self._server = make_server("127.0.0.1", 0, self._serve, _Server, _Quiet)
-        self._thread = threading.Thread(target=self._server.serve_forever, args=(0.02,), daemon=True)
         self.url = f"http://127.0.0.1:{self._server.server_port}"
         self._phone = httpx.Client(transport=httpx.WSGITransport(self._radicale), base_url=f"{self.url}/{USER}/")
         self.add_calendar("Home")
 
-    def __enter__(self):
-        self._thread.start()
-        return self
-
     def __exit__(self, *error):
-        self._server.shutdown()
-        self._thread.join()
-        self._server.server_close()
+        super().__exit__(*error)
         self._phone.close()
         self._folder.cleanup()
 

@@ -1,8 +1,9 @@
 """A calendar feed that honours conditional requests, and a way to write what it serves."""
 
 import hashlib
-import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from tests.standins.threaded import ThreadedServer
 
 SECRET = "private-5ecre7"
 
@@ -18,22 +19,12 @@ def calendar(*parts):
     return "\r\n".join(["BEGIN:VCALENDAR", "VERSION:2.0", *parts, "END:VCALENDAR", ""]).encode()
 
 
-class Feed:
+class Feed(ThreadedServer):
     def __init__(self):
         self.body, self.status, self.answered = calendar(), 200, []
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
         self._server.feed = self
-        self._thread = threading.Thread(target=self._server.serve_forever, args=(0.02,), daemon=True)
         self.url = f"http://127.0.0.1:{self._server.server_port}/{SECRET}/basic.ics"
-
-    def __enter__(self):
-        self._thread.start()
-        return self
-
-    def __exit__(self, *error):
-        self._server.shutdown()
-        self._thread.join()
-        self._server.server_close()
 
 
 class _Handler(BaseHTTPRequestHandler):

@@ -6,15 +6,16 @@ Services are named photon, nominatim, osrm, overpass, open_meteo and tomtom.
 import json
 import math
 import re
-import threading
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from difflib import get_close_matches
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from typing import Any, Self
+from typing import Any
 from urllib.parse import parse_qsl, unquote, urlsplit
+
+from tests.standins.threaded import ThreadedServer
 
 Answer = tuple[int, Any]  # Text is sent as a web page.
 Position = tuple[float, float]  # Latitude first.
@@ -57,7 +58,7 @@ def metres(one: Position, other: Position) -> float:
     return 2 * 6_371_000 * math.asin(min(1, math.sqrt(chord)))
 
 
-class GeoApi:
+class GeoApi(ThreadedServer):
     def __init__(self) -> None:
         self.places: list[Spot] = []
         self.off_road: list[Position] = []  # No road lies within 5 km of these.
@@ -75,17 +76,7 @@ class GeoApi:
         self.requests: list[tuple[str, str, dict[str, str]]] = []  # Service, path and parameters.
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
         self._server.api = self
-        self._thread = threading.Thread(target=self._server.serve_forever, args=(0.02,), daemon=True)
         self.url = f"http://127.0.0.1:{self._server.server_port}"
-
-    def __enter__(self) -> Self:
-        self._thread.start()
-        return self
-
-    def __exit__(self, *error: object) -> None:
-        self._server.shutdown()
-        self._thread.join()
-        self._server.server_close()
 
     @property
     def settings(self) -> dict[str, Any]:

@@ -2,12 +2,13 @@
 
 import json
 import re
-import threading
 from contextlib import suppress
 from html import escape
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from typing import Any, Self
+from typing import Any
 from urllib.parse import parse_qsl, quote, quote_plus, urlsplit
+
+from tests.standins.threaded import ThreadedServer
 
 Answer = tuple[int, dict[str, Any] | str]  # Text is sent as a web page.
 
@@ -23,7 +24,7 @@ _NO_RESULTS = '<div class="result web-result result--no-result"><div class="no-r
 _AD = '<div class="web-result result--ad"><a class="result__a" href="https://duckduckgo.com/y.js?ad=1">Buy</a></div>'
 
 
-class SearchApi:
+class SearchApi(ThreadedServer):
     def __init__(self) -> None:
         self.results: list[tuple[str, str, str]] = []  # Title, address, snippet.
         self.pages: dict[str, str] = {}
@@ -35,17 +36,7 @@ class SearchApi:
         self.fetched: list[str] = []
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
         self._server.api = self
-        self._thread = threading.Thread(target=self._server.serve_forever, args=(0.02,), daemon=True)
         self.url = f"http://127.0.0.1:{self._server.server_port}"
-
-    def __enter__(self) -> Self:
-        self._thread.start()
-        return self
-
-    def __exit__(self, *error: object) -> None:
-        self._server.shutdown()
-        self._thread.join()
-        self._server.server_close()
 
     def respond(self, method: str, target: str, headers, body: bytes) -> Answer:
         url = urlsplit(target)

@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 import icalendar
 
 from agenda.calendar import expand, repairs
-from agenda.calendar.ical_text import plain_rule, unfolded
+from agenda.calendar.ical_text import instant, plain_rule, unfolded
 from agenda.calendar.types import MAX_TITLE_LENGTH
 from core.calendar_event import SharedFields, Start
 
@@ -92,7 +92,7 @@ def _dates(event: Any, name: str, zone: ZoneInfo) -> list[str]:
 
 
 def _named(start: date, zone: ZoneInfo) -> str:
-    return (expand.instant(start, zone) if isinstance(start, datetime) else start).isoformat()
+    return (instant(start, zone) if isinstance(start, datetime) else start).isoformat()
 
 
 def _set_start(event: Any, start: Start, usual_length: timedelta) -> None:

@@ -28,11 +28,13 @@ class Pair:
 async def to_compare(db: Database, caller: Caller, also: Collection[int] = ()) -> list[Pair]:
     """Return the pairs of which a side has changed, and those with the ids `also`. Any that keep failing come last."""
     connected = [each for each in await calendars.list_calendars(db, caller.user_id) if each.login]
+    if not connected:
+        return []
     links = {each.commitment_id: each for each in await calendar_links.list_links(db, caller.user_id)}
     current = {each.id: each for each in await commitments.current(db, caller.user_id, caller.now - dates.DAY)}
     over = await commitments.get_many(db, caller.user_id, [each for each in links if each not in current])
     found = []
-    for commitment in [*current.values(), *over] if connected else ():
+    for commitment in [*current.values(), *over]:
         stored, is_current = links.get(commitment.id), commitment.id in current
         if stored is None and not fields.belongs_in_calendar(commitment):
             continue

@@ -52,7 +52,6 @@ class _Chat:
 
 class TelegramChannel(Channel):
     name = "telegram"
-    keeps_buttons = True
 
     def __init__(self, api: Api) -> None:
         self._api = api
