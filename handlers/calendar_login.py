@@ -37,13 +37,13 @@ async def conceal(turn: Turn) -> None:
     if turn.becomes or (said := _with_password(turn)) is None:
         return
     turn.keep_out_of_history = True
-    turn.delete_message()
+    deleted = turn.delete_message()
     if said.message_id is not None:
         await handled_messages.set_text(turn.db, turn.user.id, said.message_id, "")  # A checksum would help a guess.
     if turn.user.admitted:
         turn.db.scrub()
         if turn.channel != "terminal":
-            turn.reply(_DELETE_IT if said.message_id is None else _DELETED, kept=False)
+            turn.reply(_DELETED if deleted else _DELETE_IT, kept=False)
 
 
 def _with_password(turn: Turn) -> TextMessage | None:

@@ -122,7 +122,7 @@ async def _watch_for_erasure(turn: Turn, item: inbox.InboxRow, handler: Callable
 async def _join_nudge(turn: Turn) -> None:
     """Append a nudge that was waiting for the next reply to this turn's last reply."""
     last = turn.outgoing[-1] if turn.outgoing else None
-    if last is None or last.kind != "reply" or last.message.picture or last.message.location_key:
+    if last is None or last.kind != "reply" or not last.message.is_only_text:
         return
     if nudge := await nudges.take_injected(turn.db, turn.services.defaults, turn.user.id, turn.now):
         both = Message(compose(last.message.text, "\n\n", nudge.text), last.message.buttons + nudge.buttons)

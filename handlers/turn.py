@@ -12,7 +12,7 @@ from actions.context import ActionContext, Services
 from agent.assistant import Assistant
 from agent.speech import Transcriber
 from agent.toolbox import Toolbox
-from core.events import ButtonTap, Event, TextMessage
+from core.events import Attachment, ButtonTap, Event, TextMessage
 from core.message import Message, Text, say
 from core.subject import NO_SUBJECT, Subject
 from core.user import Caller, User
@@ -109,10 +109,12 @@ class Turn(ActionContext):
         else:
             self.reply(answer)
 
-    def delete_message(self) -> None:
-        """Take the user's message out of the chat once the turn commits, where the channel can. For secrets."""
-        if isinstance(self.event, TextMessage) and self.event.message_id is not None:
-            self.outgoing.insert(0, Outgoing("delete", say(), self.channel, edit_of=self.event.message_id))
+    def delete_message(self) -> bool:
+        """Take the user's message out of the chat once the turn commits. Return False where the channel can't."""
+        message_id = self.event.message_id if isinstance(self.event, TextMessage | Attachment) else None
+        if message_id is not None:
+            self.outgoing.insert(0, Outgoing("delete", say(), self.channel, edit_of=message_id))
+        return message_id is not None
 
     def replace_tapped_message(self) -> None:
         """Have the first reply take the place of the message whose button was tapped, and no other message do so."""

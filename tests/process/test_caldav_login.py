@@ -35,3 +35,10 @@ def test_a_message_with_a_password_is_deleted_and_leaves_no_trace(api, betimes, 
     files = b"".join(each.read_bytes() for each in betimes.settings["data_dir"].glob("betimes.db*"))
     for place in (files, exported, service.output.encode(), repr(model_api.requests).encode()):
         assert (b"wr0ng" in place, b"c0rrect" in place) == (False, False)
+
+
+def test_a_picture_with_a_password_as_its_caption_is_deleted_too(api, betimes, ada):
+    betimes.run()
+    sent = ada.attach("photo", b"JPEG", f"/calendar conect {USER} wr0ng-one")
+    ada.expect("deleted your message")
+    assert api.deleted == [(ada.id, sent["message_id"])]

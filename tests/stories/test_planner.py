@@ -98,6 +98,15 @@ async def test_an_inject_joins_the_next_reply_within_half_an_hour(world, ada, mo
     assert await ada.say("how are you?") == "I see."
 
 
+async def test_an_inject_leaves_a_reply_its_file(world, ada, model):
+    play(model, planner=decision("nudge_inject", message="The door is waiting."))
+    await ada.say(GOAL)
+    await world.wait(hours=3, minutes=20)
+    await ada.say("/export")
+    assert ada.last.message.document
+    assert await ada.say("hello") == "I see.\n\nThe door is waiting."
+
+
 async def test_a_deferred_nudge_waits_for_five_idle_minutes(world, ada, model):
     play(model, planner=decision("nudge_defer"))
     await ada.say(GOAL)
