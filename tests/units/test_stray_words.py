@@ -137,3 +137,12 @@ def test_what_has_two_readings_offers_both(text, offered):
 @pytest.mark.parametrize("task", ["x", "stretch"])
 def test_a_count_past_the_limit_is_refused_even_after_the_task(task):
     assert when.read(f"every day at 9 to {task} 1001 times", CALLER).ask.refusal
+
+
+@pytest.mark.parametrize("clock", ["at half 6", "at half six", "around half six"])
+def test_half_an_hour_past_is_read_when_the_task_follows_at_once(clock):
+    reading = when.read(f"every morning {clock} give me the forecast", CALLER)
+    assert (f"{reading.schedule.first.astimezone(CALLER.zone):%H:%M}", reading.task) == (
+        "06:30",
+        "give me the forecast",
+    )

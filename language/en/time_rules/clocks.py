@@ -202,6 +202,12 @@ def hour_after_at(_: bool, clock: ClockTime, __: bool | None) -> Phrase:
     return phrase(Times((clock,)), sure=Confidence.LIKELY)
 
 
+@rule("phrase", "<at> half <whole_hour>")
+def half_past_after_at(_: bool, hour: ClockTime) -> Phrase:
+    """Read "at half six" even where a word follows. Without "at", that may be an amount."""
+    return phrase(Times((half_past_in_britain(hour),)), sure=Confidence.LIKELY)
+
+
 @rule("phrase", "<loose_clock> sharp")
 def hour_with_a_hint(clock: ClockTime) -> Phrase | None:
     return phrase(Times((clock,)), sure=Confidence.NUMBER) if clock.hour <= 12 else None
