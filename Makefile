@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: run test test-real test-real-maps test-real-speech test-real-model bench bench-when bench-nudges bench-reader train docs lint format clean
+.PHONY: run test test-real test-real-maps test-real-speech test-real-model bench bench-when bench-nudges bench-reader train translations docs lint format clean
 
 run: $(VENV)/.installed
 	@$(BIN)/betimes
@@ -34,6 +34,9 @@ bench: bench-nudges
 
 docs: $(VENV)/.installed
 	$(BIN)/python -m tests.reference
+
+translations: $(VENV)/.installed
+	$(BIN)/python -m core.extract_messages $(NEW)
 
 train: $(VENV)/.installed
 	@$(INSTALL) --editable '.[train]'

@@ -2,6 +2,8 @@
 
 from pydantic import ValidationError
 
+from core.i18n import _
+
 
 class BetimesError(Exception):
     """An error whose text is written for a person and is shown as it is."""
@@ -14,8 +16,8 @@ class Refusal(BetimesError):
 class Gone(Refusal):
     """What a request is about no longer exists, or has changed. A tap gets this as its short answer."""
 
-    def __init__(self, reason: str = "That button is no longer in use.") -> None:
-        super().__init__(reason)
+    def __init__(self, reason: str = "") -> None:
+        super().__init__(reason or _("That button is no longer in use."))
 
 
 class OperatorError(BetimesError):
@@ -30,7 +32,7 @@ class ZoneNeeded(Refusal):
     """The request names a local time and the user's zone is unknown. Ask, then try it again."""
 
     def __init__(self) -> None:
-        super().__init__("I need your time zone first. Tell me with /timezone and your city.")
+        super().__init__(_("I need your time zone first. Tell me with /timezone and your city."))
 
 
 class PositionNeeded(Refusal):

@@ -6,6 +6,7 @@ from typing import Literal
 
 from pydantic import ConfigDict, with_config
 
+from core.i18n import LazyText, _, filled_parts, number, plural_form
 from core.place import Place
 
 MessageKind = Literal["reply", "reminder", "nudge", "edit", "delete"]
@@ -63,8 +64,17 @@ class RemoteFile:
 
     @property
     def label(self) -> str:
-        nouns = {"document": "File", "voice": "Voice note", "video_note": "Video message"}
-        return clip(self.name, 100) or nouns.get(self.kind, self.kind.capitalize())
+        nouns = {
+            "photo": _("Photo"),
+            "document": _("File"),
+            "video": _("Video"),
+            "animation": _("Animation"),
+            "audio": _("Audio"),
+            "voice": _("Voice note"),
+            "video_note": _("Video message"),
+            "sticker": _("Sticker"),
+        }
+        return clip(self.name, 100) or nouns[self.kind]
 
 
 @with_config(ConfigDict(ser_json_bytes="base64", val_json_bytes="base64"))  # The outbox keeps it as JSON.
@@ -101,6 +111,20 @@ def compose(*pieces: str | Text) -> Text:
     return Text(plain, tuple(spans), untrusted)
 
 
+def styled(message: str | LazyText, /, **values: object) -> Text:
+    """Translate a message and fill its placeholders as `_` does, keeping the styles of values that are `Text`."""
+    return _filled(_(message), values)
+
+
+def nstyled(singular: str, plural: str, count: int, /, **values: object) -> Text:
+    """Translate a message with a number as `ngettext` does, keeping the styles of values that are `Text`."""
+    return _filled(plural_form(singular, plural, count), {"count": number(count), **values})
+
+
+def _filled(template: str, values: dict[str, object]) -> Text:
+    return compose(*(each if isinstance(each, Text) else str(each) for each in filled_parts(template, values)))
+
+
 def joined(separator: str, pieces: Iterable[str | Text]) -> Text:
     return compose(*[each for piece in pieces for each in (separator, piece)][1:])
 
@@ -128,4 +152,4 @@ def clip(text: str, length: int) -> str:
 
 
 def ask_to_erase(question: str, yes: Button) -> Message:
-    return say(question, buttons=[[yes, button("No", "keep")]])
+    return say(question, buttons=[[yes, button(_("No"), "keep")]])

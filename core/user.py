@@ -6,6 +6,7 @@ from enum import StrEnum
 from typing import Literal
 from zoneinfo import ZoneInfo
 
+from core.i18n import ENGLISH, languages
 from core.place import TravelMode
 from core.schedule import EVERY_DAY, WEEKEND, WORKDAYS, wall_time
 
@@ -94,6 +95,7 @@ class Preferences:
     diary: bool = True
     leave_alerts: bool = True
     clock: Literal[12, 24] = 24
+    language: str | None = None  # A code such as "es", which may have no translation. None until it is known.
 
     def is_muted(self, now: datetime) -> bool:
         return self.muted_until is not None and now < self.muted_until
@@ -135,8 +137,9 @@ class Caller:
     zone_known: bool = True  # While it is not, `zone` is UTC.
     date_order: DateOrder | None = None
     scene: Scene | None = None  # None where a person calls a tool directly.
-
     twelve_hour: bool = False
+    language: str = ENGLISH  # That of the bot's own words.
+    own_language: str = ENGLISH  # The user's, which a model can speak even where the bot has no translation.
 
     @property
     def local(self) -> datetime:
@@ -154,11 +157,25 @@ class Defaults:
     zone: str | None
     quiet_hours: Hours
     locations: bool = True
+    language: str = ENGLISH
 
     def caller(self, user: User, now: datetime, origin: Origin = Origin.USER) -> Caller:
         zone = user.zone or self.zone
-        order, twelve_hour = user.preferences.date_order, user.preferences.clock == 12
-        return Caller(user.id, ZoneInfo(zone or "UTC"), now, origin, zone is not None, order, twelve_hour=twelve_hour)
+        return Caller(
+            user.id,
+            ZoneInfo(zone or "UTC"),
+            now,
+            origin,
+            zone is not None,
+            user.preferences.date_order,
+            twelve_hour=user.preferences.clock == 12,
+            language=self.language_of(user),
+            own_language=user.preferences.language or self.language,
+        )
+
+    def language_of(self, user: User) -> str:
+        """Return the language in which the bot's own words go to a user."""
+        return own if (own := user.preferences.language or "") in languages() else self.language
 
     def quiet_hours_of(self, user: User) -> Hours:
         return user.preferences.quiet_hours or self.quiet_hours

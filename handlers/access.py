@@ -8,6 +8,7 @@ from actions import people
 from actions.people import code_digest
 from core.errors import Refusal
 from core.events import BlockStatus, ButtonTap, LocationUpdate, TextMessage
+from core.i18n import lazy
 from core.user import User
 from handlers.parsing import split_command
 from handlers.turn import ButtonHandler, Command, Turn, replying, rewriting
@@ -102,10 +103,13 @@ async def _offer_to_erase(turn: Turn, user_id: int) -> None:
 
 COMMANDS = (
     Command(
-        "invite", "make a link that lets one more person in", replying(people.invite, private=True), owner_only=True
+        "invite",
+        lazy("make a link that lets one more person in"),
+        replying(people.invite, private=True),
+        owner_only=True,
     ),
-    Command("people", "who uses this bot", replying(people.list_people), owner_only=True),
-    Command("remove", "take someone's access away", _remove_command, owner_only=True),
+    Command("people", lazy("who uses this bot"), replying(people.list_people), owner_only=True),
+    Command("remove", lazy("take someone's access away"), _remove_command, owner_only=True),
 )
 BUTTONS: dict[str, ButtonHandler] = {
     "remove": rewriting(people.remove_person),

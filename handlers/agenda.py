@@ -5,6 +5,7 @@ from dataclasses import replace
 from actions import agenda, brief
 from actions.reminders import finish_reminder
 from core.errors import Gone
+from core.i18n import lazy
 from core.message import compose
 from handlers import commitments
 from handlers.parsing import split_word
@@ -68,8 +69,8 @@ async def _drop_all(turn: Turn, as_of: int) -> None:
 
 
 COMMANDS = (
-    Command("today", "today's brief, with what is overdue", _today),
-    Command("agenda", "everything on a day or in a period: /agenda next week", _agenda),
+    Command("today", lazy("today's brief, with what is overdue"), _today),
+    Command("agenda", lazy("everything on a day or in a period: /agenda next week"), _agenda),
 )
 BUTTONS: dict[str, ButtonHandler] = {
     "agenda": _page,

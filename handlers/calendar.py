@@ -6,6 +6,7 @@ from actions import caldav, calendars, leave_alerts
 from actions.trips import watch_trip
 from agenda.calendar.dav.messages import HOW_TO_CONNECT
 from core.errors import Gone, Refusal
+from core.i18n import lazy
 from handlers.parsing import split_word
 from handlers.turn import ButtonHandler, Command, Turn, rewriting
 from language.when.periods import days_meant
@@ -71,7 +72,7 @@ async def _watch(turn: Turn, key: int) -> None:
     turn.reply(await watch_trip(turn, Trip(place, geo.trips.max_watch), promised=event.starts_at))
 
 
-COMMANDS = (Command("calendar", "the week ahead; also add, connect, list, export", _calendar),)
+COMMANDS = (Command("calendar", lazy("the week ahead; also add, connect, list, export"), _calendar),)
 BUTTONS: dict[str, ButtonHandler] = {
     "calendar_remove": _remove,
     "calendar_alarms": _switch_alarms,

@@ -4,6 +4,7 @@ import difflib
 
 from actions.help import TOPICS, explanation, find_topic, summary
 from core.errors import Gone, Refusal
+from core.i18n import lazy
 from core.message import Text, bold, button, clip, compose, say
 from handlers import (
     access,
@@ -113,12 +114,12 @@ COMMANDS = (
     *places.COMMANDS,
     *memory.COMMANDS,
     *nudges.COMMANDS,
-    Command("undo", "take back the last change", undo_last),
+    Command("undo", lazy("take back the last change"), undo_last),
     *timezone.COMMANDS,
     *settings.COMMANDS,
     *data.COMMANDS,
     *access.COMMANDS,
-    Command("help", "what I can do", show_topic),
+    Command("help", lazy("what I can do"), show_topic),
 )
 
 

@@ -12,6 +12,7 @@ from actions.commitment_changes import VERBS, Change, change_commitment, change_
 from actions.commitments import LISTED_KINDS, NoSuchCommitment
 from agenda.commitments import dates, messages, parse, service
 from core.errors import Gone, Refusal
+from core.i18n import lazy
 from core.message import button, say
 from handlers.parsing import split_word
 from handlers.turn import ButtonHandler, Command, Turn, rewriting
@@ -157,12 +158,12 @@ async def _list(turn: Turn, kind_number: int, page: int) -> None:
 
 
 _SUMMARIES = {
-    "event": "add, list and change events: /event dentist Thursday 10:15",
-    "deadline": "add a deadline: /deadline tax return 31 January",
-    "birthday": "add a birthday: /birthday Mum 3 March",
-    "anniversary": "add an anniversary: /anniversary wedding 14 June",
-    "promise": "add something that you promised: /promise call Bo by Friday",
-    "owed": "add something that is owed to you: /owed refund by 1 March",
+    "event": lazy("add, list and change events: /event dentist Thursday 10:15"),
+    "deadline": lazy("add a deadline: /deadline tax return 31 January"),
+    "birthday": lazy("add a birthday: /birthday Mum 3 March"),
+    "anniversary": lazy("add an anniversary: /anniversary wedding 14 June"),
+    "promise": lazy("add something that you promised: /promise call Bo by Friday"),
+    "owed": lazy("add something that is owed to you: /owed refund by 1 March"),
 }
 COMMANDS = tuple(Command(name, summary, partial(_command, name)) for name, summary in _SUMMARIES.items())
 BUTTONS: dict[str, ButtonHandler] = {
@@ -172,5 +173,5 @@ BUTTONS: dict[str, ButtonHandler] = {
     "commitment_seen": _seen,
     "commitment_move": _ask_when,
     "commitment_later": _postpone,
-    "commitment_cancel": rewriting(commitments.cancel_commitment, "Cancelled."),
+    "commitment_cancel": rewriting(commitments.cancel_commitment, lazy("Cancelled.")),
 }

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from actions import data
 from core.errors import Gone, Refusal
+from core.i18n import lazy
 from core.message import Document, ask_to_erase, button, say
 from handlers import memory
 from handlers.turn import ButtonHandler, Command, Turn
@@ -78,8 +79,8 @@ async def _keep(turn: Turn) -> None:
 
 
 COMMANDS = (
-    Command("export", "all your data, as files", _export),
-    Command("forget", "erase locations, memories or everything", _forget),
+    Command("export", lazy("all your data, as files"), _export),
+    Command("forget", lazy("erase locations, memories or everything"), _forget),
 )
 BUTTONS: dict[str, ButtonHandler] = {
     "forget_what": _ask,

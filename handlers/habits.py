@@ -12,6 +12,7 @@ from agenda.habits import chart, lookup, messages
 from agenda.habits.lookup import Names
 from core.errors import Refusal
 from core.habit_target import Target
+from core.i18n import lazy
 from core.message import Message, Text, button, say
 from handlers.parsing import split_word
 from handlers.turn import ButtonHandler, Command, Turn, rewriting
@@ -166,8 +167,8 @@ async def answer_nudge(turn: Turn, entry: LedgerEntry, habit_id: int) -> None:
 
 
 COMMANDS = (
-    Command("habits", "tick your habits and see their streaks", _command),
-    Command("habit", "the same as /habits", _command),
+    Command("habits", lazy("tick your habits and see their streaks"), _command),
+    Command("habit", lazy("the same as /habits"), _command),
 )
 BUTTONS: dict[str, ButtonHandler] = {
     "habits": _list,

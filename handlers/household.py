@@ -8,6 +8,7 @@ from actions.sent_reminders import schedule_of, send_reminder, unsend_reminder
 from agenda.household.messages import EXAMPLE
 from core.errors import Gone, Refusal
 from core.events import Attachment, TextMessage
+from core.i18n import lazy
 from core.message import say
 from core.user import User
 from handlers.parsing import split_word
@@ -85,9 +86,9 @@ async def _consent(turn: Turn, sender_id: int, agrees: int) -> None:
     turn.rewrite(await (allow_sender if agrees else refuse_sender)(turn, sender_id))
 
 
-COMMANDS = (Command("household", "remind someone else, and choose who can remind you", _command),)
+COMMANDS = (Command("household", lazy("remind someone else, and choose who can remind you"), _command),)
 BUTTONS: dict[str, ButtonHandler] = {
     "consent": _consent,
     "household": _show,
-    "unsend": rewriting(unsend_reminder, "Taken back."),
+    "unsend": rewriting(unsend_reminder, lazy("Taken back.")),
 }

@@ -7,6 +7,7 @@ from actions.list_requests import carry_out
 from agenda.lists import lookup, messages, parse
 from agenda.lists.parse import ListRequest
 from core.errors import Gone
+from core.i18n import lazy
 from core.schedule import Schedule
 from handlers.turn import ButtonHandler, Command, Turn
 from language import when
@@ -97,8 +98,8 @@ async def _view(turn: Turn, list_id: int, page: int) -> messages.ListView:
 
 
 COMMANDS = (
-    Command("todo", "see your to-dos, or add some: /todo call the bank", _todo),
-    Command("list", "see, change and share lists: /list shopping milk, eggs", _list),
+    Command("todo", lazy("see your to-dos, or add some: /todo call the bank"), _todo),
+    Command("list", lazy("see, change and share lists: /list shopping milk, eggs"), _list),
 )
 BUTTONS: dict[str, ButtonHandler] = {
     "lists": _show_all,

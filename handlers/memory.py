@@ -6,6 +6,7 @@ from actions import memory
 from agenda.reminders import drafts
 from agent.memory import messages
 from core.errors import Gone, Refusal
+from core.i18n import lazy
 from core.message import Message, ask_to_erase, button
 from handlers.parsing import split_word
 from handlers.turn import ButtonHandler, Command, Turn, rewriting
@@ -72,12 +73,12 @@ async def _forget_all(turn: Turn, erasures: int) -> None:
 
 
 COMMANDS = (
-    Command("remember", "keep a note: /remember the spare key is with Ana", remember),
-    Command("memory", "see and delete what I remember", _memory),
+    Command("remember", lazy("keep a note: /remember the spare key is with Ana"), remember),
+    Command("memory", lazy("see and delete what I remember"), _memory),
 )
 BUTTONS: dict[str, ButtonHandler] = {
     "memories": show_notes,
-    "forget": rewriting(memory.forget_memory, "Forgotten."),
+    "forget": rewriting(memory.forget_memory, lazy("Forgotten.")),
     "forget_said": rewriting(memory.forget_message),
     "forget_all": _forget_all,
 }

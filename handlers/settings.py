@@ -5,6 +5,7 @@ from actions.preference_values import PREFERENCES, in_words
 from actions.timezone import zone_in_use
 from actions.usage import show_usage
 from core.errors import Gone
+from core.i18n import lazy
 from core.message import bold, button, clip, say
 from handlers.parsing import split_word
 from handlers.turn import ButtonHandler, Command, Turn, replying
@@ -63,6 +64,6 @@ def _numbered(number: int) -> tuple[str, preference_values.Preference]:
 
 BUTTONS: dict[str, ButtonHandler] = {"settings": _menu, "setting": _open, "setting_to": _choose}
 COMMANDS = (
-    Command("settings", "the brief, the clock, quiet hours and more", _settings),
-    Command("usage", "what the language model has cost", replying(show_usage, private=True)),
+    Command("settings", lazy("the brief, the clock, quiet hours and more"), _settings),
+    Command("usage", lazy("what the language model has cost"), replying(show_usage, private=True)),
 )

@@ -3,6 +3,7 @@
 from functools import partial
 
 from actions.standing_tasks import add_task, list_tasks, set_task_status
+from core.i18n import lazy
 from handlers.turn import ButtonHandler, Command, Turn, replying
 from language.intents import Intent
 from storage.standing_tasks import Status
@@ -16,7 +17,7 @@ async def _switch(status: Status, turn: Turn, task_id: int) -> None:
     turn.reply(await set_task_status(turn, task_id, status))
 
 
-COMMANDS = (Command("tasks", "list, pause and end standing tasks", replying(list_tasks)),)
+COMMANDS = (Command("tasks", lazy("list, pause and end standing tasks"), replying(list_tasks)),)
 BUTTONS: dict[str, ButtonHandler] = {
     "standing_on": partial(_switch, "active"),
     "standing_off": partial(_switch, "paused"),

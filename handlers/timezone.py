@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo
 from actions.timezone import ZONE_QUESTION, find_town, no_such_town, set_timezone, unknown_zone, zone_in_use
 from core import formatting
 from core.errors import Gone, Refusal
+from core.i18n import lazy
 from core.message import Message, Text, button, clip, compose, say
 from geo.maps.types import OSM_CREDIT
 from geo.timezones import TownMatch
@@ -135,5 +136,5 @@ async def _ask(turn: Turn, opening: str) -> None:
     turn.reply(Message(text, location_key="show" if turn.can_locate else None))
 
 
-COMMANDS = (Command("timezone", "see or change your time zone", _command),)
+COMMANDS = (Command("timezone", lazy("see or change your time zone"), _command),)
 BUTTONS: dict[str, ButtonHandler] = {"zone_pick": _pick}

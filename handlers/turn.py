@@ -13,6 +13,7 @@ from agent.assistant import Assistant
 from agent.speech import Transcriber
 from agent.toolbox import Toolbox
 from core.events import Attachment, ButtonTap, Event, TextMessage
+from core.i18n import LazyText
 from core.message import Message, Text, say
 from core.subject import NO_SUBJECT, Subject
 from core.user import Caller, User
@@ -133,7 +134,7 @@ def _message_of(answer: Answer) -> tuple[Message, Subject]:
 @dataclass(frozen=True)
 class Command:
     name: str
-    summary: str
+    summary: LazyText
     run: Callable[[Turn, str], Awaitable[None]]
     owner_only: bool = False
     needs_geo: bool = False
@@ -153,11 +154,11 @@ def replying(action: Action[[], Any], *, private: bool = False) -> Callable[[Tur
     return run
 
 
-def rewriting(action: Action[[int], Any], toast: str = "") -> ButtonHandler:
+def rewriting(action: Action[[int], Any], toast: LazyText | None = None) -> ButtonHandler:
     """Return a handler that passes a button's id to an action, and replaces the tapped message with the result."""
 
     async def run(turn: Turn, row_id: int) -> None:
         turn.rewrite(await action(turn, row_id))
-        turn.toast = toast
+        turn.toast = str(toast or "")
 
     return run

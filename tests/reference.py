@@ -83,7 +83,8 @@ def page():
             ],
         ),
         commands=_table(
-            ["Command", "Does"], [[f"`/{each.name}`", each.summary + " (owner)" * each.owner_only] for each in COMMANDS]
+            ["Command", "Does"],
+            [[f"`/{each.name}`", str(each.summary) + " (owner)" * each.owner_only] for each in COMMANDS],
         ),
         tools=_table(
             ["Tool", "Arguments", "Does"],

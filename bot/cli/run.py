@@ -70,7 +70,7 @@ async def _serve(api: Api, service: Service, settings: Settings) -> None:
 
 
 async def _set_menu(api: Api, owner_id: int | None) -> None:
-    menu = [BotCommand(name, each.summary) for name in MENU for each in COMMANDS if each.name == name]
+    menu = [BotCommand(name, str(each.summary)) for name in MENU for each in COMMANDS if each.name == name]
     with suppress(OperatorError):  # The poller reports a refused token.
         await with_retries(lambda: api.set_my_commands(menu))
     if owner_id:  # Telegram may still hold a longer menu for this chat alone.

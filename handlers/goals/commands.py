@@ -10,6 +10,7 @@ from agenda.goals import chart
 from agenda.goals.parse import deadline_from, parse_goal
 from agenda.goals.service import MAX_TITLE_LENGTH, checked_text, find_goal
 from core.errors import Refusal
+from core.i18n import lazy
 from core.message import Message, Text, button, say
 from handlers.parsing import split_word
 from handlers.turn import Command, Turn
@@ -168,6 +169,6 @@ def _read_date(turn: Turn, words: str) -> datetime | None:
 
 _SUBCOMMANDS = {"add": _add, "list": _list, "show": _show, "step": _step, "research": _research}
 COMMANDS = (
-    Command("goal", "plan a goal: /goal add Run a half marathon by May", _goal),
-    Command("goals", "your goals, with progress and next steps", _list),
+    Command("goal", lazy("plan a goal: /goal add Run a half marathon by May"), _goal),
+    Command("goals", lazy("your goals, with progress and next steps"), _list),
 )

@@ -4,6 +4,7 @@ import re
 
 from actions import attention
 from core.errors import Gone, Refusal
+from core.i18n import lazy
 from handlers.turn import ButtonHandler, Command, Turn
 from storage.attention import AttentionNote
 
@@ -38,5 +39,5 @@ async def _lift(turn: Turn, note_id: int) -> None:
     turn.rewrite(await attention.remove_attention_notes(turn, notes))
 
 
-COMMANDS = (Command("attention", "what to watch for, and what to leave alone", _attention),)
+COMMANDS = (Command("attention", lazy("what to watch for, and what to leave alone"), _attention),)
 BUTTONS: dict[str, ButtonHandler] = {"attention_lift": _lift}

@@ -1,6 +1,7 @@
 """/why and /diary."""
 
 from actions import preference_values, preferences
+from core.i18n import lazy
 from handlers.turn import Command, Turn, replying
 from proactive.explain import explain_nudges, show_diary
 
@@ -14,6 +15,6 @@ async def _diary(turn: Turn, argument: str) -> None:
 
 
 COMMANDS = (
-    Command("why", "why I last spoke first, and what I held back", replying(explain_nudges, private=True)),
-    Command("diary", "what I noted while you were away", _diary),
+    Command("why", lazy("why I last spoke first, and what I held back"), replying(explain_nudges, private=True)),
+    Command("diary", lazy("what I noted while you were away"), _diary),
 )

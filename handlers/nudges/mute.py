@@ -10,6 +10,7 @@ from actions.preferences import REMINDERS_STILL_COME, mute, set_preference
 from agenda.brief_schedule import USUAL_TIME
 from core import formatting
 from core.errors import Refusal
+from core.i18n import lazy
 from core.message import button, say
 from handlers.nudges import buttons
 from handlers.turn import Command, Turn
@@ -76,4 +77,4 @@ async def _mute(turn: Turn, argument: str) -> None:
     turn.reply(await mute(turn, quiet_requests.read_mute(argument, turn.speaker)))
 
 
-COMMANDS = (Command("mute", "no nudges for a while: /mute 2h", _mute),)
+COMMANDS = (Command("mute", lazy("no nudges for a while: /mute 2h"), _mute),)

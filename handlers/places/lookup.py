@@ -10,6 +10,7 @@ from actions import maps
 from actions.action import Result
 from actions.weather import read_weather_query, report_weather, weather_query
 from core.errors import Refusal
+from core.i18n import lazy
 from core.message import Button, Text, compose
 from core.place import Place
 from core.tool import Outcome
@@ -116,7 +117,7 @@ async def where(turn: Turn, argument: str) -> None:
 
 
 COMMANDS = (
-    Command("weather", "here, or elsewhere: /weather Oslo tomorrow", weather, needs_geo=True),
-    Command("near", "what is around: /near pharmacy", near, needs_geo=True),
-    Command("where", "your last position, or a place: /where Louvre", where, needs_geo=True),
+    Command("weather", lazy("here, or elsewhere: /weather Oslo tomorrow"), weather, needs_geo=True),
+    Command("near", lazy("what is around: /near pharmacy"), near, needs_geo=True),
+    Command("where", lazy("your last position, or a place: /where Louvre"), where, needs_geo=True),
 )

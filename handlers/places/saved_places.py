@@ -3,6 +3,7 @@
 import re
 
 from actions import places
+from core.i18n import lazy
 from core.place import Place
 from geo.place_resolver import SeveralPlaces
 from handlers.parsing import split_word
@@ -24,4 +25,4 @@ async def place(turn: Turn, argument: str, chosen: Place | None = None) -> None:
         await disambiguate.ask(turn, disambiguate.PlaceChoice("place", argument, several.places))
 
 
-COMMANDS = (Command("place", "save where you are under a name: /place home", place, needs_geo=True),)
+COMMANDS = (Command("place", lazy("save where you are under a name: /place home"), place, needs_geo=True),)

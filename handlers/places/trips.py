@@ -4,6 +4,7 @@ import re
 
 from actions import trips
 from core.errors import Refusal
+from core.i18n import lazy
 from core.place import Place, TravelMode
 from geo import position
 from geo.place_resolver import MAX_NAME_LENGTH, SeveralPlaces
@@ -68,5 +69,5 @@ async def _stop(turn: Turn, trip_id: int) -> None:
     turn.reply(await trips.stop_trips(turn, [trip_id]))
 
 
-COMMANDS = (Command("go", "a briefing for a trip: /go the station by 15:30", go, needs_geo=True),)
+COMMANDS = (Command("go", lazy("a briefing for a trip: /go the station by 15:30"), go, needs_geo=True),)
 BUTTONS: dict[str, ButtonHandler] = {"trip_stop": _stop}

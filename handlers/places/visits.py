@@ -4,6 +4,7 @@ from actions import visits
 from actions.data import offer_to_forget_locations
 from actions.preferences import set_preference
 from core.errors import Refusal
+from core.i18n import lazy
 from handlers.parsing import split_word
 from handlers.turn import ButtonHandler, Command, Turn
 from language.when.past import period_in
@@ -26,5 +27,5 @@ async def _agree(turn: Turn) -> None:
     turn.reply("I'll name your visits from now on. “/settings name_visits off” stops that.")
 
 
-COMMANDS = (Command("visits", "where you have been", _visits, needs_geo=True),)
+COMMANDS = (Command("visits", lazy("where you have been"), _visits, needs_geo=True),)
 BUTTONS: dict[str, ButtonHandler] = {"name_visits": _agree}

@@ -8,6 +8,7 @@ from actions.reminders import NewReminder, move_reminder_to_place, set_reminder
 from agenda.reminders.drafts import Draft
 from core.errors import Refusal
 from core.events import Attachment, Quote, TextMessage
+from core.i18n import LazyText, _, lazy
 from core.message import clip
 from core.subject import Subject, SubjectKind
 from geo.maps.types import MapError
@@ -133,7 +134,7 @@ async def _reminder(turn: Turn, subject: Subject) -> Reminder | None:
     return await reminders.get(turn.db, turn.user.id, subject.id) if subject.kind == SubjectKind.REMINDER else None
 
 
-def _command(name: str, summary: str, example: str) -> Command:
+def _command(name: str, summary: LazyText, example: LazyText) -> Command:
     """Return a command that is read like any other request for a reminder."""
 
     async def run(turn: Turn, argument: str) -> None:
@@ -145,12 +146,16 @@ def _command(name: str, summary: str, example: str) -> Command:
         if name == "remind" or task in POINTING + _AGAIN:
             await request(turn, message)
         elif not await _snoozed_to_place(turn, message):
-            raise Refusal(f"I didn't follow that. Try {example}")
+            raise Refusal(_("I didn't follow that. Try {example}", example=example))
 
-    return Command(name, f"{summary}: {example}", run)
+    return Command(name, summary, run)
 
 
 COMMANDS = (
-    _command("remind", "set a reminder", "/remind tomorrow 9am call the dentist"),
-    _command("snooze", "bring the last one back later", "/snooze 20m"),
+    _command(
+        "remind",
+        lazy("set a reminder: /remind tomorrow 9am call the dentist"),
+        lazy("/remind tomorrow 9am call the dentist"),
+    ),
+    _command("snooze", lazy("bring the last one back later: /snooze 20m"), lazy("/snooze 20m")),
 )

@@ -5,6 +5,7 @@ from actions.reminders import cancel_reminder, list_reminders, move_reminder, sk
 from agenda.reminders import alerts, messages, search
 from agenda.reminders.drafts import Draft
 from core.errors import Gone
+from core.i18n import lazy
 from core.message import button
 from core.schedule import Schedule
 from handlers.parsing import split_word
@@ -102,7 +103,7 @@ async def _waiting(turn: Turn, reminder_id: int, version: int | None = None) -> 
     return reminder
 
 
-COMMANDS = (Command("reminders", "see, change or pause what is waiting", _command),)
+COMMANDS = (Command("reminders", lazy("see, change or pause what is waiting"), _command),)
 BUTTONS: dict[str, ButtonHandler] = {
     "reminders": show_list,
     "reminder": _open,

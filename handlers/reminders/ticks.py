@@ -14,6 +14,7 @@ from agenda.lists.lookup import NoSuchItem, item_named
 from agenda.reminders import messages, search
 from core.errors import Gone, Refusal
 from core.events import TextMessage
+from core.i18n import lazy
 from core.message import button, clip
 from handlers.quotes import require_known_quote
 from handlers.turn import ButtonHandler, Command, Turn
@@ -104,5 +105,5 @@ async def _log(turn: Turn, reminder_id: int) -> None:
     turn.rewrite(await show_reminder_log(turn, await stored(turn, reminder_id)))
 
 
-COMMANDS = (Command("done", "tick off a reminder, to-do, deadline or habit: /done pills", done),)
+COMMANDS = (Command("done", lazy("tick off a reminder, to-do, deadline or habit: /done pills"), done),)
 BUTTONS: dict[str, ButtonHandler] = {"reminder_tick": _tick, "reminder_log": _log}

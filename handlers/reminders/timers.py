@@ -8,6 +8,7 @@ from agenda.reminders import search
 from agenda.reminders.drafts import Draft
 from core import formatting
 from core.errors import Refusal
+from core.i18n import lazy
 from handlers.reminders.clarify import proceed
 from handlers.turn import Command, Turn
 from language.en.timers import read_alarm, read_timer
@@ -71,6 +72,6 @@ async def _named(turn: Turn, kind: ReminderKind, words: str) -> list[Reminder]:
 
 
 COMMANDS = (
-    Command("timer", "start a timer, or see those running: /timer 5 min", _timer),
-    Command("alarm", "set an alarm: /alarm 6:30am", _alarm),
+    Command("timer", lazy("start a timer, or see those running: /timer 5 min"), _timer),
+    Command("alarm", lazy("set an alarm: /alarm 6:30am"), _alarm),
 )
