@@ -12,6 +12,7 @@ import httpx
 
 from core.errors import Refusal
 from core.http import USER_AGENT, certificates, transport_through
+from core.i18n import _, lazy
 from core.proxy import proxy_for
 from core.url_guard import IpAddress, UrlGuard, is_public, parse_ip
 
@@ -19,7 +20,7 @@ MAX_REDIRECTS = 5
 MAX_BYTES = 2_000_000
 MAX_SECONDS = 15.0
 CONNECT_SECONDS = 4.0  # Short, to leave time for a host's other addresses.
-TOO_MANY_REDIRECTS = "That address redirects too many times. Try another."
+TOO_MANY_REDIRECTS = lazy("That address redirects too many times. Try another.")
 
 Resolver = Callable[[str, int], Awaitable[Sequence[str]]]
 
@@ -27,8 +28,8 @@ _VALIDATORS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
 _FAKE_DNS = ip_network("198.18.0.0/15")  # Clash, sing-box and Surge answer every look-up from here.
 _LOCAL_NAMES = (".local", ".internal", ".lan", ".home", ".home.arpa", ".localdomain")
 _PORTS = {"http": 80, "https": 443}
-_NOT_AN_ADDRESS = "That is not a web address I can open. It should start with http:// or https://."
-_PRIVATE = (
+_NOT_AN_ADDRESS = lazy("That is not a web address I can open. It should start with http:// or https://.")
+_PRIVATE = lazy(
     "That address leads to a private or local network, so I won't open it. "
     "Whoever runs this bot can list it in BETIMES_FETCH_ALLOWED_HOSTS."
 )
@@ -38,7 +39,7 @@ class SiteUnreadable(Refusal):
     """The site answered, and won't give its content. `cause` is the message without the advice."""
 
     def __init__(self, cause: str) -> None:
-        super().__init__(f"{cause} Try another source.")
+        super().__init__(f"{cause} {_('Try another source.')}")
         self.cause = cause
 
 
@@ -92,12 +93,12 @@ class Fetcher:
         """Fetch a URL, or raise a Refusal. Its text never quotes the URL, which may hold a secret."""
         async with self._limited():
             target = httpx.URL(url.strip())
-            for _ in range(MAX_REDIRECTS + 1):
+            for _hop in range(MAX_REDIRECTS + 1):
                 async with self._response(target, "GET", validators or {}) as response:
                     if not response.has_redirect_location:
                         return await self._fetched(target, response, conditional=bool(validators))
                     target = target.join(response.headers["Location"])
-        raise Refusal(TOO_MANY_REDIRECTS)
+        raise Refusal(_(TOO_MANY_REDIRECTS))
 
     async def request(self, method: str, url: str, headers: Mapping[str, str], body: bytes = b"") -> Answer:
         """Send one request with a login in it, and return any answer. Refuse as `get` does, and follow no redirect."""
@@ -114,15 +115,15 @@ class Fetcher:
             async with asyncio.timeout(self._seconds):
                 yield
         except (TimeoutError, httpx.TimeoutException):
-            raise Refusal("That site took too long to answer. Try again later.") from None
+            raise Refusal(_("That site took too long to answer. Try again later.")) from None
         except (httpx.InvalidURL, ValueError):
-            raise Refusal(_NOT_AN_ADDRESS) from None
+            raise Refusal(_(_NOT_AN_ADDRESS)) from None
         except (httpx.HTTPError, OSError) as error:
             if "CERTIFICATE_VERIFY_FAILED" in str(error):
-                raise Refusal("That site's certificate is not valid, so I won't open it.") from None
-            raise Refusal("The connection to that site failed. Check the address, or try again later.") from None
+                raise Refusal(_("That site's certificate is not valid, so I won't open it.")) from None
+            raise Refusal(_("The connection to that site failed. Check the address, or try again later.")) from None
         except zlib.error:
-            raise Refusal("That site sent a damaged page. Try again later.") from None
+            raise Refusal(_("That site sent a damaged page. Try again later.")) from None
 
     @asynccontextmanager
     async def _response(
@@ -130,7 +131,7 @@ class Fetcher:
     ) -> AsyncIterator[httpx.Response]:
         addresses = await self.permitted_addresses(url)
         if confidential and url.scheme == "http" and (not addresses or any(map(is_public, addresses))):
-            raise Refusal("I won't send a password over the internet unencrypted. Use the address with https://.")
+            raise Refusal(_("I won't send a password over the internet unencrypted. Use the address with https://."))
         async with AsyncExitStack() as stack:
             if (transport := self._transport) is None:
                 # No shared pool: it is keyed by address, and would lend one name's TLS session to another.
@@ -143,9 +144,9 @@ class Fetcher:
     async def permitted_addresses(self, url: httpx.URL) -> list[IpAddress]:
         """Return the addresses to connect to, or none if the request is for the proxy. Refuse a private one."""
         if url.scheme not in _PORTS or not url.raw_host or not (url.port is None or 0 < url.port < 65536):
-            raise Refusal(_NOT_AN_ADDRESS)
+            raise Refusal(_(_NOT_AN_ADDRESS))
         if url.userinfo:
-            raise Refusal("I don't open addresses that hold a user name or password. Send it without them.")
+            raise Refusal(_("I don't open addresses that hold a user name or password. Send it without them."))
         host, port = url.raw_host.decode("ascii"), url.port or _PORTS[url.scheme]
         try:
             answers = [host] if parse_ip(host) is not None else await self._resolver(host, port)
@@ -157,9 +158,9 @@ class Fetcher:
         if proxied and unknown and "." in host.rstrip(".") and not host.rstrip(".").endswith(_LOCAL_NAMES):
             return []  # Behind some proxies, only the proxy can look a name up.
         if not addresses:
-            raise Refusal("I can't find that site. Check the address for a typo.")
+            raise Refusal(_("I can't find that site. Check the address for a typo."))
         if not all(self._guard.permits(host, port, address) for address in addresses):
-            raise Refusal(_PRIVATE)
+            raise Refusal(_(_PRIVATE))
         if proxied and all(map(is_public, addresses)):
             return []
         # IPv4 first, since a broken IPv6 route is common and slow to fail.
@@ -216,7 +217,7 @@ async def _read(response: httpx.Response, limit: int) -> bytes:
     """Read up to `limit` bytes of the body. It is inflated here, since httpx would expand a whole chunk uncounted."""
     encoding = response.headers.get("Content-Encoding", "").strip().lower()
     if encoding not in ("", "identity", "gzip", "x-gzip", "deflate"):
-        raise SiteUnreadable("That site packs its pages in a way I can't read.")
+        raise SiteUnreadable(_("That site packs its pages in a way I can't read."))
     inflater = None if encoding in ("", "identity") else zlib.decompressobj(zlib.MAX_WBITS | 32)
     body = bytearray()
     assert isinstance(response.stream, httpx.AsyncByteStream)
@@ -232,7 +233,7 @@ async def _read(response: httpx.Response, limit: int) -> bytes:
 
 def _status_error(status: int) -> Refusal:
     if status in (404, 410):
-        return Refusal(f"There is no page at that address (HTTP {status}). Check it for a typo.")
+        return Refusal(_("There is no page at that address (HTTP {status}). Check it for a typo.", status=status))
     if status in (401, 402, 403, 429, 451):
-        return SiteUnreadable(f"That site won't let me in (HTTP {status}).")
-    return SiteError(f"That site answered with an error (HTTP {status}). Try again later.")
+        return SiteUnreadable(_("That site won't let me in (HTTP {status}).", status=status))
+    return SiteError(_("That site answered with an error (HTTP {status}). Try again later.", status=status))

@@ -3,6 +3,7 @@
 import io
 
 from core.errors import Refusal
+from core.i18n import _
 from core.process_pool import ProcessPool, WorkerFailed
 
 _MAX_PAGES = 5
@@ -15,13 +16,13 @@ async def read_pdf(pdf: bytes) -> str:
     try:
         text: str | None = await _POOL.run(f"{__name__}:extract_text", pdf, seconds=_SECONDS)
     except TimeoutError:
-        raise Refusal("That PDF takes too long to read.") from None
+        raise Refusal(_("That PDF takes too long to read.")) from None
     except WorkerFailed:
-        raise Refusal("That PDF is damaged, and I can't read it.") from None
+        raise Refusal(_("That PDF is damaged, and I can't read it.")) from None
     if text is None:
-        raise Refusal("That PDF is encrypted, so I can't read it.")
+        raise Refusal(_("That PDF is encrypted, so I can't read it."))
     if not text:
-        raise Refusal("That PDF has no text that I can read. It may be a scan.")
+        raise Refusal(_("That PDF has no text that I can read. It may be a scan."))
     return text
 
 

@@ -16,6 +16,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from core.i18n import current_language
+
 
 class WorkerFailed(Exception):
     """The function raised an exception, or its process died. The text names no more than the exception's type."""
@@ -50,6 +52,7 @@ class _Job:
     function: str
     arguments: tuple[object, ...]
     seconds: float
+    language: str
     lock: threading.Lock = field(default_factory=threading.Lock)
     worker: _Worker | None = None
     stopped: bool = False
@@ -74,9 +77,10 @@ class ProcessPool:
     async def run(self, function: str, *arguments: object, seconds: float) -> Any:
         """Return what a function, named as "module:name", returns for the arguments. Only the worker imports it.
 
-        Raise TimeoutError once it has run for `seconds`. Waiting for a worker does not count.
+        It runs in the caller's language. Raise TimeoutError once it has run for `seconds`. Waiting for a worker does
+        not count.
         """
-        job = _Job(function, arguments, seconds)
+        job = _Job(function, arguments, seconds, current_language())
         try:
             return await asyncio.wrap_future(self._threads.submit(self._do, job))
         except asyncio.CancelledError:
@@ -95,7 +99,7 @@ class ProcessPool:
                 job.worker = worker
             if job.stopped:
                 raise TimeoutError
-            failure, value, reusable = worker.call((job.function, job.arguments, job.seconds))
+            failure, value, reusable = worker.call((job.function, job.arguments, job.seconds, job.language))
         except (OSError, EOFError, pickle.UnpicklingError):
             raise (TimeoutError() if job.stopped else WorkerFailed("the process died")) from None
         finally:

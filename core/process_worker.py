@@ -7,6 +7,8 @@ import time
 from contextlib import suppress
 from pkgutil import resolve_name
 
+from core.i18n import speaking
+
 _MAX_BYTES = 2**30
 _HEAVY_SECONDS = 1.0  # After so much work, a worker is not used again: it would keep the memory that it took.
 
@@ -22,14 +24,15 @@ def serve() -> None:
         resource.setrlimit(resource.RLIMIT_DATA, (_MAX_BYTES, _MAX_BYTES))
     while True:
         try:
-            name, arguments, seconds = pickle.load(requests)
+            name, arguments, seconds, language = pickle.load(requests)
         except EOFError:
             return
         function, failure, value = resolve_name(name), "", None
         began = time.process_time()
         _die_in(int(seconds) + 2)
         try:
-            value = function(*arguments)
+            with speaking(language):
+                value = function(*arguments)
         except Exception as error:
             failure = type(error).__name__
         _die_in(0)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from core.errors import Gone
+from core.i18n import _
 from storage.database import Database
 
 _PIECE = 256 * 1024  # Bytes of text.
@@ -78,7 +79,7 @@ async def _add(
 ) -> None:
     async with db.transaction():
         if not await db.value("SELECT 1 FROM calendar_copies WHERE id = ?", copy_id):
-            raise Gone("Your calendars were erased while I was reading that one.")
+            raise Gone(_("Your calendars were erased while I was reading that one."))
         if piece:
             await db.run("INSERT INTO calendar_texts VALUES (?, ?, ?, ?)", user_id, copy_id, *piece)
         if chunk:

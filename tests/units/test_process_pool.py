@@ -3,6 +3,7 @@ import os
 
 import pytest
 
+from core.i18n import speaking
 from core.process_pool import ProcessPool, WorkerFailed
 from tests.process.harness import eventually
 
@@ -44,6 +45,12 @@ async def test_a_failure_quotes_nothing_and_the_pool_goes_on(pool, function, arg
     with pytest.raises(WorkerFailed) as failure:
         await pool.run(function, argument, seconds=30)
     assert ("secret" in str(failure.value), await pool.run("builtins:abs", -1, seconds=30)) == (False, 1)
+
+
+async def test_a_job_runs_in_its_caller_s_language(pool):
+    with speaking("de"):
+        assert await pool.run("core.i18n:current_language", seconds=30) == "de"
+    assert await pool.run("core.i18n:current_language", seconds=30) == "en"
 
 
 async def test_an_idle_worker_ends():
