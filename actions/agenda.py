@@ -14,6 +14,7 @@ from agenda.reminders import service
 from agenda.timeline import LONG_AGO, TimelineItem
 from core import formatting
 from core.errors import Gone, Refusal
+from core.i18n import _, ngettext, pgettext
 from core.message import Button, Message, Text, bold, button, clip, joined, say
 from core.schedule import Schedule, wall_time
 from core.user import Caller
@@ -40,15 +41,15 @@ async def show_agenda(ctx: ActionContext, start: datetime, end: datetime, page: 
     for day, some in groupby(items[:PAGE], lambda each: each.at.astimezone(caller.zone).date()):
         blocks.append(joined("\n", [day_heading(day, caller), *(each.text for each in some)]))
     first, last = formatting.day(start, caller), formatting.day(end - timedelta(seconds=1), caller)
-    if not items:
-        blocks.append(
-            f"Nothing is planned for {first}." if first == last else f"Nothing is planned from {first} to {last}."
-        )
+    if not items and first == last:
+        blocks.append(_("Nothing is planned for {date}.", date=first))
+    elif not items:
+        blocks.append(_("Nothing is planned from {first_date} to {last_date}.", first_date=first, last_date=last))
     buttons = list(late.buttons) if late else []
     if len(items) > PAGE and page + 1 < MAX_PAGES:
-        buttons.append((button("Later ›", "agenda", int(start.timestamp()), int(end.timestamp()), page + 1),))
+        buttons.append((button(_("Later ›"), "agenda", int(start.timestamp()), int(end.timestamp()), page + 1),))
     elif len(items) > PAGE:
-        blocks.append("There is more. Ask for fewer days to see it.")
+        blocks.append(_("There is more. Ask for fewer days to see it."))
     return Result(items[:PAGE], say(joined("\n\n", blocks), buttons=buttons))
 
 
@@ -58,7 +59,11 @@ async def move_overdue(ctx: ActionContext, to: datetime | date, as_of: datetime 
     caller, late = ctx.caller, await _all_overdue(ctx, as_of)
     if await reminders.count_pending(ctx.db, ctx.user_id) + len(late) > MAX_PENDING:
         raise Refusal(
-            f"That would leave more than {MAX_PENDING:,} reminders waiting, which is the limit. Drop some first."
+            ngettext(
+                "That would leave more than {count} reminder waiting, which is the limit. Drop some first.",
+                "That would leave more than {count} reminders waiting, which is the limit. Drop some first.",
+                MAX_PENDING,
+            )
         )
 
     def new_time(reminder: Reminder) -> datetime:
@@ -75,16 +80,16 @@ async def move_overdue(ctx: ActionContext, to: datetime | date, as_of: datetime 
         return service.moved_to(reminder, Schedule(new_time(reminder)))
 
     def line(after: Reminder) -> str:
-        then = formatting.brief_moment(after.due_at, caller) if after.status == "pending" else "at its next turn"
-        return f"\n• {clip(' '.join(after.text.split()), 80)}: {then}"
+        then = formatting.brief_moment(after.due_at, caller) if after.status == "pending" else _("at its next turn")
+        return f"• {clip(' '.join(after.text.split()), 80)}: {then}"
 
     edits = [(each, await moved(each)) for each in late]
     change = await service.save_change(ctx.db, caller, *edits)
-    lines = [line(after) for _, after in edits[:_OVERDUE_SHOWN]]
-    more = f"\n…and {len(late) - len(lines)} more." if len(late) > len(lines) else ""
-    return Result(
-        len(late), say(f"I moved {formatting.count(len(late), 'overdue reminder')}.", *lines, more), change.undo_id
-    )
+    lines = [line(after) for _before, after in edits[:_OVERDUE_SHOWN]]
+    if more := len(late) - len(lines):
+        lines.append(ngettext("…and {count} more.", "…and {count} more.", more))
+    heading = ngettext("I moved {count} overdue reminder.", "I moved {count} overdue reminders.", len(late))
+    return Result(len(late), say("\n".join([heading, *lines])), change.undo_id)
 
 
 @action(writes=True, tool="overdue_change")
@@ -92,7 +97,8 @@ async def drop_overdue(ctx: ActionContext, as_of: datetime | None = None) -> Res
     """Drop all overdue reminders. A repeat goes on, and its record has that turn as missed."""
     late = await _all_overdue(ctx, as_of)
     change = await service.save_change(ctx.db, ctx.caller, *((each, replace(each, status="missed")) for each in late))
-    return Result(len(late), say(f"I dropped {formatting.count(len(late), 'overdue reminder')}."), change.undo_id)
+    text = ngettext("I dropped {count} overdue reminder.", "I dropped {count} overdue reminders.", len(late))
+    return Result(len(late), say(text), change.undo_id)
 
 
 async def overdue_block(db: Database, caller: Caller) -> Message | None:
@@ -106,7 +112,7 @@ async def overdue_block(db: Database, caller: Caller) -> Message | None:
         for each in late
     ]
     if len(late) == _OVERDUE_SHOWN and (more := await agenda.count_overdue(db, caller.user_id, caller.now) - len(late)):
-        lines.append(f"…and {formatting.count(more, 'older reminder')}.")
+        lines.append(ngettext("…and {count} older reminder.", "…and {count} older reminders.", more))
     for each in await commitments.overdue(db, caller, _OVERDUE_SHOWN):
         lines.append(f"{timeline.commitment_line(each)} ({formatting.brief_day(each.at, caller)})")
     for step in await agenda.steps(db, caller.user_id, LONG_AGO, caller.midnight(caller.local.date()), 3):
@@ -114,31 +120,34 @@ async def overdue_block(db: Database, caller: Caller) -> Message | None:
     buttons = [
         [
             button(f"✓ {clip(timeline.one_line(each), 30)}", "overdue_done", each.id),
-            button("Change", "overdue_open", each.id),
+            button(pgettext("button", "Change"), "overdue_open", each.id),
         ]
         for each in late
     ]
     return (
-        say(joined("\n", [bold("Overdue"), *lines]), buttons=[*buttons, _for_all(caller) if late else []])
+        say(
+            joined("\n", [bold(pgettext("heading", "Overdue")), *lines]),
+            buttons=[*buttons, _for_all(caller) if late else []],
+        )
         if lines
         else None
     )
 
 
 def day_heading(day: date, caller: Caller) -> Text:
-    year = "" if day.year == caller.local.year else f" {day.year}"
-    return bold(f"{day:%A} {day.day} {day:%B}{year}")
+    written = formatting.calendar_date(day, "MMMMEEEEd" if day.year == caller.local.year else "yMMMMEEEEd")
+    return bold(formatting.capitalized(written))
 
 
 def _for_all(caller: Caller) -> list[Button]:
     as_of = math.ceil(caller.now.timestamp())
-    return [button("Move all to tomorrow", "overdue_move", as_of), button("Drop all", "overdue_drop", as_of)]
+    return [button(_("Move all to tomorrow"), "overdue_move", as_of), button(_("Drop all"), "overdue_drop", as_of)]
 
 
 async def _all_overdue(ctx: ActionContext, as_of: datetime | None) -> list[Reminder]:
     lines = await agenda.overdue(ctx.db, ctx.user_id, as_of or ctx.caller.now, MAX_PENDING)
     if not lines:
-        raise Gone("No reminder is overdue.")
+        raise Gone(_("No reminder is overdue."))
     return [found for each in reversed(lines) if (found := await reminders.get(ctx.db, ctx.user_id, each.id))]
 
 
@@ -149,6 +158,6 @@ def read_move_time(words: str, caller: Caller) -> datetime | date:
         return caller.local.date()
     reading = when.read_time(words, caller)
     if reading.schedule is None or reading.schedule.repeat:
-        raise Refusal("I can't read that as one time. Try “tomorrow”, “Saturday” or “6pm”.")
+        raise Refusal(_("I can't read that as one time. Try “tomorrow”, “Saturday” or “6pm”."))
     timed = reading.slots.has_clock or (reading.slots.delay and not reading.slots.delay.length.dated)
     return reading.schedule.first if timed else reading.schedule.first.astimezone(caller.zone).date()

@@ -10,8 +10,8 @@ from actions.habits import due_today
 from agenda import brief_schedule, timeline
 from agenda.goals import messages
 from agenda.reminders.service import advanced
-from core import formatting
 from core.errors import Refusal
+from core.i18n import _, ngettext
 from core.message import Message, Text, bold, button, clip, compose, joined, say
 from core.notification import Notification
 from core.user import Caller
@@ -29,7 +29,7 @@ _TOO_LATE = timedelta(hours=6)
 async def show_brief(ctx: ActionContext) -> Result[bool]:
     """Show today's brief. The value is whether there is anything in it."""
     message = await _compose_brief(ctx.db, ctx.caller, await _weather(ctx))
-    return Result(message is not None, message or say("Nothing is due today, and no goal has an open step."))
+    return Result(message is not None, message or say(_("Nothing is due today, and no goal has an open step.")))
 
 
 async def _compose_brief(db: Database, caller: Caller, weather: Text | None) -> Message | None:
@@ -44,15 +44,15 @@ async def _compose_brief(db: Database, caller: Caller, weather: Text | None) -> 
     if len(items) > PAGE:  # Reminders that come only in the brief are never left out.
         shown = {each.carried_id for each in items[:PAGE]}
         lines += [f"📋 {each.text}" for each in await _carried(db, caller) if each.id not in shown]
-        lines.append("…and more: /agenda today")
+        lines.append(_("…and more: /agenda today"))
     to_do = await count_open_todos(db, caller.user_id)
     blocks = [
         day_heading(day, caller),
         weather,
         late.text if late else None,
-        joined("\n", [bold("Today"), *lines] if late else lines) if lines else None,
+        joined("\n", [bold(_("Today")), *lines] if late else lines) if lines else None,
         "\n".join(f"🔁 {each}" for each in habits),
-        f"☑️ You have {formatting.count(to_do, 'to-do')}: /todo" if to_do else None,
+        ngettext("☑️ You have {count} to-do: /todo", "☑️ You have {count} to-dos: /todo", to_do) if to_do else None,
         *(compose(messages.heading(goal, caller), "\n", messages.progress_and_next(goal, caller)) for goal in top),
     ]
     buttons = [(button(clip(f"{goal.number}. {goal.title}", 40), "goal", goal.number),) for goal in top]

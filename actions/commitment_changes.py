@@ -11,7 +11,8 @@ from actions.action import Result
 from actions.context import ActionContext
 from agenda.commitments import dates, messages, moves, parse
 from core.errors import Refusal
-from core.message import bold, compose
+from core.i18n import _, lazy
+from core.message import bold, compose, styled
 from core.user import Caller
 from language import when
 from language.when.parts import Weekday
@@ -34,10 +35,10 @@ VERBS: dict[str, Change] = {
 }
 _FROM = re.compile(r"\sfrom\s(?!.*\sfrom\s)(\d\d?$)?", re.IGNORECASE)
 _MISSING = {
-    "move": "When should it be instead? Try /event move dentist to Friday 3pm",
-    "rename": "What should it be called? Try /event rename dentist to hygienist",
-    "notice": "What notice would you like? Try /event notice dentist: 2 days and 1 hour",
-    "place": "Where is it? Try /event place dentist: 12 High Street, or “none”.",
+    "move": lazy("When should it be instead? Try /event move dentist to Friday 3pm"),
+    "rename": lazy("What should it be called? Try /event rename dentist to hygienist"),
+    "notice": lazy("What notice would you like? Try /event notice dentist: 2 days and 1 hour"),
+    "place": lazy("Where is it? Try /event place dentist: 12 High Street, or “none”."),
 }
 
 
@@ -50,7 +51,7 @@ async def change_commitment(
     if change == "cancel":
         return await commitments.cancel_commitment(ctx, commitment.id)
     if not words.strip():
-        raise Refusal(_MISSING[change])
+        raise Refusal(_(_MISSING[change]))
     if change == "rename":
         return await commitments.rename_commitment(ctx, commitment.id, words)
     if change == "notice":
@@ -72,16 +73,20 @@ async def change_dated(
         raise commitments.NoSuchCommitment(which)
     titled = commitments.matching(known, reading.task)
     if not (on_day := [each for each in titled if _falls_on(each, reading, speaker)]):
-        listed = "".join(f"\n• {messages.summary(each, speaker).plain}" for each in titled[:5])
-        raise Refusal(f"That is not on the day you named, so I changed nothing. You have:{listed}")
+        problem = _("That is not on the day you named, so I changed nothing. You have:")
+        raise Refusal(f"{problem}\n{messages.bullets(titled, speaker)}")
     at_time = [each for each in on_day if _starts_at(each, reading, speaker)]
     found = commitments.named(at_time or on_day, reading.task, speaker)
     current = dates.in_hand(found, speaker)
     if current and found.repeat and not reading.slots.repeats and change in ("move", "finish", "cancel"):
         if reading.slots.has_day and not _is_named(current, reading, speaker):
             raise Refusal(
-                f"“{found.title}” repeats, and I can move, finish or skip only its next turn, "
-                f"{messages.when(current, speaker)}. To end them all: /event cancel {found.title}"
+                _(
+                    "“{title}” repeats, and I can move, finish or skip only its next turn, {when}. "
+                    "To end them all: /event cancel {title}",
+                    title=found.title,
+                    when=messages.when(current, speaker),
+                )
             )
         if change == "cancel":
             return await skip_commitment(ctx, found)
@@ -92,12 +97,22 @@ async def skip_commitment(ctx: ActionContext, found: Commitment, turn: datetime 
     """Leave out the next turn of a repeat, which has to be the `turn` if one is given. The last one is cancelled."""
     current, caller = dates.in_hand(found, ctx.caller), ctx.caller
     if current and turn and turn.astimezone(caller.zone).date() != current.day:
-        raise Refusal(f"“{found.title}” repeats, and I can skip only its next turn, {messages.when(current, caller)}.")
+        raise Refusal(
+            _(
+                "“{title}” repeats, and I can skip only its next turn, {when}.",
+                title=found.title,
+                when=messages.when(current, caller),
+            )
+        )
     if not (current and (following := dates.after(current, caller))):
         return await commitments.cancel_commitment(ctx, found.id)
     skipped = await commitments.finish_commitment(ctx, found.id)
-    rest = f", {messages.when(current, caller)}. The next is {messages.when(following, caller)}."
-    return replace(skipped, receipt=replace(skipped.receipt, text=compose("Skipped: ", bold(found.title), rest)))
+    text = compose(
+        styled("Skipped: {title}, {when}.", title=bold(found.title), when=messages.when(current, caller)),
+        " ",
+        _("The next is {when}.", when=messages.when(following, caller)),
+    )
+    return replace(skipped, receipt=replace(skipped.receipt, text=text))
 
 
 def _falls_on(commitment: Commitment, reading: when.Reading, speaker: Caller) -> bool:

@@ -9,7 +9,8 @@ from actions.context import ActionContext
 from actions.undo import undo_changes, undone_by
 from agenda.commitments import dates
 from core import formatting
-from core.message import button, clip, compose, say
+from core.i18n import _
+from core.message import button, clip, joined, say
 from core.schedule import Schedule, wall_time
 from language.features import words_of
 from language.matching import terms
@@ -27,30 +28,28 @@ async def with_reminders(ctx: ActionContext, before: Commitment, result: Result[
     """
     after, lines, undo_ids, offers = result.value, [], [], []
     for reminder, certain in await _about(ctx, before):
-        quoted = f"“{clip(reminder.text, 80)}”"
+        title = clip(reminder.text, 80)
         moved = _moved(ctx, reminder, before, after) if after.status == "open" else None
         if certain and after.status != "open":
             undo_ids.append((await reminders.cancel_reminder(ctx, reminder)).undo_id)
-            lines.append(f"\nI've cancelled the reminder {quoted} too.")
+            lines.append(_("I've cancelled the reminder “{title}” too.", title=title))
         elif certain and moved:
             undo_ids.append((await reminders.move_reminder(ctx, reminder, moved)).undo_id)
-            lines.append(f"\nThe reminder {quoted} now comes {formatting.brief_moment(moved.first, ctx.caller)}.")
+            when = formatting.brief_moment(moved.first, ctx.caller)
+            lines.append(_("The reminder “{title}” now comes {when}.", title=title, when=when))
         else:
-            lines.append(
-                f"\nYou still have the reminder {quoted}, {formatting.brief_moment(reminder.due_at, ctx.caller)}."
-            )
-            change, cancel = (
-                button("Change the reminder", "reminder", reminder.id, 0),
-                button("Cancel the reminder", "cancel", reminder.id),
-            )
+            when = formatting.brief_moment(reminder.due_at, ctx.caller)
+            lines.append(_("You still have the reminder “{title}”, {when}.", title=title, when=when))
+            change = button(_("Change the reminder"), "reminder", reminder.id, 0)
+            cancel = button(_("Cancel the reminder"), "cancel", reminder.id)
             offers.append([change if after.status == "open" else cancel])
     undo_id = result.undo_id
     if undo_ids:
         every = [each for each in (undo_id, *undo_ids) if each]
         undo_id = await undone_by(ctx, "several", f"several {every[0]}", undo_changes, every)
-    undo = button("Undo", "undo", undo_id or 0)
+    undo = button(_("Undo"), "undo", undo_id or 0)
     rows = [[undo if each.data.startswith("undo:") else each for each in row] for row in result.receipt.buttons]
-    receipt = say(compose(result.receipt.text, *lines), buttons=[*offers, *rows])
+    receipt = say(joined("\n", [result.receipt.text, *lines]), buttons=[*offers, *rows])
     return replace(result, receipt=receipt, undo_id=undo_id)
 
 

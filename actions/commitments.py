@@ -13,7 +13,8 @@ from agenda.commitments import dates, messages, service, wording
 from agenda.commitments.dates import Timing
 from agenda.commitments.parse import Request
 from core.errors import Gone, Refusal
-from core.message import Text, bold, button, clip, compose, joined, say
+from core.i18n import _, ngettext, pgettext
+from core.message import Text, bold, button, clip, compose, joined, say, styled
 from core.subject import Subject, SubjectKind
 from core.user import Caller
 from language.keywords import keywords, word_overlap
@@ -26,7 +27,9 @@ LISTED_KINDS: tuple[Kind | None, ...] = (None, "event", "deadline", "promise", "
 
 class NoSuchCommitment(Refusal):
     def __init__(self, words: str) -> None:
-        super().__init__(f"You have nothing called “{clip(words, 60)}” coming up. /event lists what there is.")
+        super().__init__(
+            _("You have nothing called “{title}” coming up. /event lists what there is.", title=clip(words, 60))
+        )
 
 
 @action(writes=True, tool="agenda_add")
@@ -39,7 +42,9 @@ async def add_commitment(ctx: ActionContext, request: Request) -> Result[Commitm
     alike = await service.alike(db, caller, new)
     for each in alike:
         if each.asked and each.title.casefold() == new.title.casefold() and each.due_at == new.due_at:
-            raise Refusal(f"You have that already. {messages.summary(each, caller).plain}. /event can change it.")
+            summary = messages.summary(each, caller).plain
+            # Translators: {summary} is a title with its date, as in "Dentist: tomorrow at 10:15".
+            raise Refusal(_("You have that already. {summary}. /event can change it.", summary=summary))
     await _require_room(ctx)
     for each in (mentioned := [each for each in alike if not each.asked]):
         await service.close(db, caller, each, "replaced")
@@ -56,25 +61,28 @@ async def move_commitment(ctx: ActionContext, commitment_id: int, timing: Timing
     current = dates.in_hand(before, ctx.caller)
     if before.repeat and not timing.repeat and current and (following := dates.after(current, ctx.caller)):
         if (timing.day is not None) != current.all_day:
-            raise Refusal("To change a repeat's time of day, say the repeat too, as in “every Monday 9am”.")
+            raise Refusal(_("To change a repeat's time of day, say the repeat too, as in “every Monday 9am”."))
         if timing.first >= following.at:
-            raise Refusal(f"The one after it is {messages.when(following, ctx.caller)}. Done skips to that one.")
+            raise Refusal(
+                # Translators: "Done" is the label of a button.
+                _("The one after it is {when}. Done skips to that one.", when=messages.when(following, ctx.caller))
+            )
         timing = replace(timing, repeat=replace(before.repeat, start=following.at, count=None))
     is_series = timing.repeat is not None and before.kind != "occasion"
     moved = replace(dates.timed(before, timing), moves=before.moves + 1, asked=before.asked or is_series)
-    return await with_reminders(ctx, before, await _change(ctx, before, moved, "Moved. "))
+    return await with_reminders(ctx, before, await _change(ctx, before, moved, _("Moved.")))
 
 
 @action(writes=True, tool="agenda_change")
 async def rename_commitment(ctx: ActionContext, commitment_id: int, title: str) -> Result[Commitment]:
     before = await open_commitment(ctx, commitment_id)
-    return await _change(ctx, before, wording.titled(before, _title(title)), "Renamed. ")
+    return await _change(ctx, before, wording.titled(before, _title(title)), _("Renamed."))
 
 
 @action(writes=True, tool="agenda_change")
 async def set_commitment_place(ctx: ActionContext, commitment_id: int, place: str) -> Result[Commitment]:
     before = await open_commitment(ctx, commitment_id)
-    return await _change(ctx, before, replace(before, place=_place(place)), "Changed. ")
+    return await _change(ctx, before, replace(before, place=_place(place)), _("Changed."))
 
 
 @action(writes=True, tool="agenda_change")
@@ -84,10 +92,10 @@ async def set_commitment_notice(
     """Set a commitment's notices, or with None the usual ones. A passing mention then counts as asked for."""
     before = await open_commitment(ctx, commitment_id)
     if before.due_at is None:
-        raise Refusal(f"“{before.title}” has no date yet, so move it to one first.")
+        raise Refusal(_("“{title}” has no date yet, so move it to one first.", title=before.title))
     if not before.asked:
         await _require_room(ctx)
-    return await _change(ctx, before, replace(before, notices=notices, asked=True), "Changed. ")
+    return await _change(ctx, before, replace(before, notices=notices, asked=True), _("Changed."))
 
 
 @action(writes=True, tool="agenda_change")
@@ -100,12 +108,12 @@ async def finish_commitment(
     if before.repeat and ending_at:
         current = next(dates.occurrences(before, caller, ending_at - dates.DAY / 2), None)
         if current is None or abs(current.ends_at - ending_at) > dates.DAY / 2:
-            raise Gone("That one is done already, or has moved.")
-    done = compose("✅ Done: ", bold(before.title), ".")
+            raise Gone(_("That one is done already, or has moved."))
+    done = styled("✅ Done: {title}.", title=bold(before.title))
     if current and (following := dates.after(current, caller)):
         day = following.day if following.all_day else None
         after = await service.change(ctx.db, caller, replace(before, due_at=following.ends_at, day=day))
-        done = compose(done, f" The next is {messages.when(following, caller)}.")
+        done = compose(done, " ", _("The next is {when}.", when=messages.when(following, caller)))
     else:
         after = await service.close(ctx.db, caller, before, "done")
     return await with_reminders(ctx, before, _with_undo(after, done, await undone_by_restoring(ctx, [before])))
@@ -115,7 +123,10 @@ async def finish_commitment(
 async def cancel_commitment(ctx: ActionContext, commitment_id: int) -> Result[Commitment]:
     before = await open_commitment(ctx, commitment_id)
     after = await service.close(ctx.db, ctx.caller, before, "cancelled")
-    text = compose("Cancelled: ", bold(after.title), ", and all its repeats." if after.repeat else ".")
+    if after.repeat:
+        text = styled("Cancelled: {title}, and all its repeats.", title=bold(after.title))
+    else:
+        text = styled("Cancelled: {title}.", title=bold(after.title))
     return await with_reminders(ctx, before, _with_undo(after, text, await undone_by_restoring(ctx, [before])))
 
 
@@ -141,9 +152,9 @@ async def restore_commitments(ctx: ActionContext, rows: list[Commitment], versio
         if stored is None or stored.version != version:
             raise CannotUndo
         await service.put(ctx.db, ctx.caller, replace(row, source_from=stored.source_from, source_to=stored.source_to))
-        gone = compose(bold(row.title), " is off your agenda.")
-        lines.append(compose(messages.summary(row, ctx.caller), ".") if row.status == "open" else gone)
-    return Result(None, say(joined("\n", lines) if lines else "Nothing had changed."))
+        gone = styled("{title} is off your agenda.", title=bold(row.title))
+        lines.append(messages.sentence(row, ctx.caller) if row.status == "open" else gone)
+    return Result(None, say(joined("\n", lines) if lines else _("Nothing had changed.")))
 
 
 async def undone_by_restoring(
@@ -161,7 +172,7 @@ async def open_commitment(ctx: ActionContext, commitment_id: int) -> Commitment:
     if (found := await service.get(ctx.db, ctx.caller, commitment_id)) is None:
         raise Gone
     if found.status != "open":
-        raise Gone("That is done already." if found.status == "done" else "That is no longer on your agenda.")
+        raise Gone(_("That is done already.") if found.status == "done" else _("That is no longer on your agenda."))
     return found
 
 
@@ -184,8 +195,8 @@ def named(known: Sequence[Commitment], words: str, caller: Caller) -> Commitment
     """Return the one commitment that some words name. Refuse if there is none, or if several fit."""
     found = matching(known, words)
     if len(found) > 1:
-        listed = "".join(f"\n• {messages.summary(each, caller).plain}" for each in found[:5])
-        raise Refusal(f"Several match. Give more of the title, or pick one from /event:{listed}")
+        problem = _("Several match. Give more of the title, or pick one from /event:")
+        raise Refusal(f"{problem}\n{messages.bullets(found, caller)}")
     return found[0]
 
 
@@ -195,13 +206,13 @@ async def _change(ctx: ActionContext, before: Commitment, after: Commitment, hea
 
 
 async def _receipt(ctx: ActionContext, stored: Commitment, undo_id: int, heading: str = "") -> Result[Commitment]:
-    row = [button("Change", "commitment", stored.id), button("Undo", "undo", undo_id)]
+    row = [button(pgettext("button", "Change"), "commitment", stored.id), button(_("Undo"), "undo", undo_id)]
     receipt = say(await _detail(ctx, stored, heading), buttons=[row])
     return Result(stored, receipt, undo_id, _subject(stored), offers_undo=True)
 
 
 def _with_undo(stored: Commitment, text: Text, undo_id: int) -> Result[Commitment]:
-    receipt = say(text, buttons=[[button("Undo", "undo", undo_id)]])
+    receipt = say(text, buttons=[[button(_("Undo"), "undo", undo_id)]])
     return Result(stored, receipt, undo_id, _subject(stored), offers_undo=True)
 
 
@@ -213,8 +224,11 @@ async def _detail(ctx: ActionContext, commitment: Commitment, heading: str = "")
 async def _require_room(ctx: ActionContext) -> None:
     if await commitments.count_asked(ctx.db, ctx.user_id, ctx.caller.now) >= service.MAX_COMMITMENTS:
         raise Refusal(
-            f"You have {service.MAX_COMMITMENTS} things coming up or overdue, which is the limit. "
-            "/event can finish or cancel some."
+            ngettext(
+                "You have {count} thing coming up or overdue, which is the limit. /event can finish or cancel some.",
+                "You have {count} things coming up or overdue, which is the limit. /event can finish or cancel some.",
+                service.MAX_COMMITMENTS,
+            )
         )
 
 
@@ -224,13 +238,25 @@ def _subject(commitment: Commitment) -> Subject:
 
 def _title(words: str) -> str:
     if not (title := " ".join(words.split()).strip(' "“”,')):
-        raise Refusal("It needs a title, such as “dentist”.")
+        raise Refusal(_("It needs a title, such as “dentist”."))
     if len(title) > wording.MAX_TITLE_LENGTH:
-        raise Refusal(f"That is long for a title. I keep up to {wording.MAX_TITLE_LENGTH} characters.")
+        raise Refusal(
+            ngettext(
+                "That is long for a title. I keep up to {count} character.",
+                "That is long for a title. I keep up to {count} characters.",
+                wording.MAX_TITLE_LENGTH,
+            )
+        )
     return title
 
 
 def _place(words: str) -> str:
     if len(place := " ".join(words.split()).strip(" ,")) > MAX_PLACE_LENGTH:
-        raise Refusal(f"That is long for a place. I keep up to {MAX_PLACE_LENGTH} characters.")
+        raise Refusal(
+            ngettext(
+                "That is long for a place. I keep up to {count} character.",
+                "That is long for a place. I keep up to {count} characters.",
+                MAX_PLACE_LENGTH,
+            )
+        )
     return place

@@ -9,6 +9,7 @@ from actions.commitments import undone_by_restoring
 from actions.context import ActionContext
 from agenda.commitments import nudge_times, sentences, service
 from core.errors import Refusal
+from core.i18n import _, ngettext, pgettext
 from core.message import button, say
 from core.subject import Subject, SubjectKind
 from storage import commitments, tick_schedule
@@ -19,19 +20,28 @@ HELD_FOR, HELD_BRIEFLY = timedelta(days=7), timedelta(days=1)
 
 class AlreadyKnown(Refusal):
     def __init__(self) -> None:
-        super().__init__("I have that noted already.")
+        super().__init__(_("I have that noted already."))
 
 
 @action(writes=True, no_tool="`agenda_add` is for what a user asks to have added. This notes what they only mention.")
 async def note_mention(ctx: ActionContext, mention: Commitment) -> Result[Commitment]:
     """Keep something that came up in passing. It is raised only through the gate."""
     if await commitments.count_mentioned(ctx.db, ctx.user_id) >= service.MAX_MENTIONS:
-        raise Refusal(f"I keep up to {service.MAX_MENTIONS:,} things that you mention. /memory can delete some.")
+        raise Refusal(
+            ngettext(
+                "I keep up to {count} thing that you mention. /memory can delete some.",
+                "I keep up to {count} things that you mention. /memory can delete some.",
+                service.MAX_MENTIONS,
+            )
+        )
     if (stored := await service.open_mention(ctx.db, ctx.caller, mention)) is None:
         raise AlreadyKnown
     undo_id = await undone_by_restoring(ctx, [], added=[stored])
     text = sentences.receipt(stored, ctx.caller, raised_later=bool(nudge_times.stages(stored, ctx.caller)))
-    row = [button("Change", "commitment", stored.id), button("Drop it", "commitment_cancel", stored.id)]
+    row = [
+        button(pgettext("button", "Change"), "commitment", stored.id),
+        button(_("Drop it"), "commitment_cancel", stored.id),
+    ]
     return Result(stored, say(text, buttons=[row]), undo_id, Subject(SubjectKind.COMMITMENT, stored.id), True)
 
 

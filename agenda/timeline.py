@@ -9,6 +9,7 @@ from itertools import islice
 from agenda import commitments
 from agenda.calendar.messages import line as event_line
 from core import formatting
+from core.i18n import _, lazy
 from core.message import Text, clip
 from core.schedule import Repeat
 from core.user import Caller
@@ -20,6 +21,7 @@ from storage.database import Database
 LONG_AGO = datetime(1970, 1, 2, tzinfo=UTC)
 _MAX_TURNS_A_DAY = 4  # A repeat with more gets one line a day.
 _SIGNS = {"event": "📌", "deadline": "⏳", "promise": "🤝", "occasion": "🎂", "owed": "📬"}
+_UNTITLED = {"reminder": lazy("Reminder"), "timer": lazy("Timer"), "alarm": lazy("Alarm")}
 
 
 @dataclass(frozen=True)
@@ -45,10 +47,9 @@ async def between(db: Database, caller: Caller, start: datetime, end: datetime, 
             TimelineItem(event.starts_at, Text(f"📅 {event_line(event, caller, dated=False)}", untrusted=True))
         )
     for each in await commitments.between(db, caller, start, end, limit):
-        day = each.at.astimezone(caller.zone).date()
         clock = "" if each.all_day else f"{_clock(each.at, caller)} "
         line = Text(commitment_line(each, clock), untrusted=each.commitment.asked and each.commitment.forwarded)
-        items.append(TimelineItem(caller.midnight(day) if each.all_day else each.at, line))
+        items.append(TimelineItem(caller.midnight(each.day) if each.all_day else each.at, line))
     for step in await agenda.steps(db, user_id, start, end, limit):
         items.append(TimelineItem(step.due_at, Text(f"🎯 {clip(step.title, 100)} ({clip(step.goal, 60)})")))
     return [replace(each, at=max(each.at, start)) for each in sorted(items, key=lambda each: each.at)[:limit]]
@@ -102,7 +103,7 @@ def _reminder_item(reminder: ReminderLine, at: datetime, caller: Caller) -> Time
 
 
 def one_line(reminder: ReminderLine) -> str:
-    return clip(" ".join(reminder.text.split()), 120) or reminder.kind.capitalize()
+    return clip(" ".join(reminder.text.split()), 120) or _(_UNTITLED[reminder.kind])
 
 
 def _clock(at: datetime, caller: Caller) -> str:

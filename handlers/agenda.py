@@ -5,7 +5,7 @@ from dataclasses import replace
 from actions import agenda, brief
 from actions.reminders import finish_reminder
 from core.errors import Gone
-from core.i18n import lazy
+from core.i18n import _, lazy
 from core.message import compose
 from handlers import commitments
 from handlers.parsing import split_word
@@ -28,7 +28,7 @@ async def _agenda(turn: Turn, argument: str) -> None:
     elif verb == "drop" and rest.casefold() in ("", "all", "overdue", "all overdue"):
         turn.reply(await agenda.drop_overdue(turn))
     elif verb == "overdue":
-        turn.reply(await agenda.overdue_block(turn.db, turn.caller) or "Nothing is overdue.")
+        turn.reply(await agenda.overdue_block(turn.db, turn.caller) or _("Nothing is overdue."))
     else:
         turn.reply(await agenda.show_agenda(turn, *days_meant(argument[:100], turn.speaker)))
 
@@ -38,7 +38,8 @@ async def _today(turn: Turn, argument: str) -> None:
         return await _agenda(turn, argument)
     message = (await brief.show_brief(turn)).receipt
     if turn.user.preferences.brief is None:
-        message = replace(message, text=compose(message.text, "\n\nTo get this every day: /settings brief 08:00"))
+        hint = _("To get this every day: /settings brief 08:00")
+        message = replace(message, text=compose(message.text, "\n\n", hint))
     turn.reply(message)
 
 
@@ -51,7 +52,7 @@ async def _page(turn: Turn, start: int, end: int, page: int) -> None:
 async def _done(turn: Turn, reminder_id: int) -> None:
     reminder = await reminders.get(turn.db, turn.user.id, reminder_id)
     if reminder is None or reminder.status not in ("fired", "missed"):
-        raise Gone("That is no longer overdue.")
+        raise Gone(_("That is no longer overdue."))
     turn.reply(await finish_reminder(turn, reminder))
 
 

@@ -12,7 +12,7 @@ from actions.commitment_changes import VERBS, Change, change_commitment, change_
 from actions.commitments import LISTED_KINDS, NoSuchCommitment
 from agenda.commitments import dates, messages, parse, service
 from core.errors import Gone, Refusal
-from core.i18n import lazy
+from core.i18n import _, lazy, pgettext
 from core.message import button, say
 from handlers.parsing import split_word
 from handlers.turn import ButtonHandler, Command, Turn, rewriting
@@ -26,7 +26,7 @@ from storage.commitments import Commitment, Kind
 from storage.database import instant
 
 MOVE_QUESTION = "commitment"
-_POSTPONEMENTS = {1: "A day later", 7: "A week later"}
+_POSTPONEMENTS = {1: lazy("A day later"), 7: lazy("A week later")}
 _SEPARATOR = re.compile(r":\s|\s(?:to|as|at)\s|,\s|\n", re.IGNORECASE)
 _LAST_TIMESTAMP = 2**35
 _MAX_TITLE_WORDS = 12
@@ -40,14 +40,21 @@ async def add_from_words(turn: Turn, argument: str, name: str = "event") -> None
         name, argument = (name, argument) if rest.casefold().startswith(("party", "dinner")) else (first, rest)
     kind = parse.KINDS[name]
     if not argument.strip():
-        raise Refusal(f"What shall I add? Try {parse.EXAMPLES[kind]}")
+        raise Refusal(_("What shall I add? Try {example}", example=_(parse.EXAMPLES[kind])))
     turn.require_zone()
     request = parse.request(argument, kind, turn.speaker)
     if name in ("birthday", "anniversary") and name not in request.title.casefold():
-        owned = request.title.endswith(("'s", "’s")) or request.title.casefold() in ("my", "our")
-        suffix = "" if owned or name == "anniversary" else "'s"
-        request = replace(request, title=f"{request.title}{suffix} {name}")
+        request = replace(request, title=_occasion_title(request.title, name))
     turn.reply(await commitments.add_commitment(turn, request))
+
+
+def _occasion_title(whose: str, name: str) -> str:
+    if whose.endswith(("'s", "’s")) or whose.casefold() in ("my", "our"):  # The user's own words are English.
+        return f"{whose} {name}"
+    if name == "birthday":
+        return _("{name}'s birthday", name=whose)
+    # Translators: A title. {name} is what the user gave, such as "wedding" or "Ana and Bo".
+    return _("{name} anniversary", name=whose)
 
 
 async def _command(name: str, turn: Turn, argument: str) -> None:
@@ -62,7 +69,7 @@ async def _command(name: str, turn: Turn, argument: str) -> None:
 async def _change(turn: Turn, change: Change, words: str) -> bool:
     """Change the commitment that the words begin with. Return False for a new one: "move house 3 May"."""
     if not words:
-        raise Refusal("Which one? Try /event move dentist to Friday 3pm, or pick one from /event.")
+        raise Refusal(_("Which one? Try /event move dentist to Friday 3pm, or pick one from /event."))
     known = await service.current(turn.db, turn.caller)
     for which, value, may_be_dated in _splits(known, change, words):
         try:
@@ -108,7 +115,7 @@ async def take_answer(turn: Turn, question: questions.Question, answer: Intent) 
         words = move_words(with_arguments(IntentKind.MOVE, answer.text).when or answer.text, answer.text, turn.speaker)
         turn.reply(await change_commitment(turn, found, "move", words, turn.speaker))
     else:
-        turn.reply("All right, I've left it as it was.")
+        turn.reply(_("All right, I've left it as it was."))
     await questions.close(turn.db, question.id)
 
 
@@ -116,18 +123,20 @@ async def _ask_when(turn: Turn, commitment_id: int) -> None:
     found = await commitments.open_commitment(turn, commitment_id)
     current = dates.in_hand(found, turn.caller)
     ahead = current is not None and current.day >= turn.caller.local.date()
-    labels = _POSTPONEMENTS if ahead else {1: "Tomorrow", 7: "In a week"}
+    labels = _POSTPONEMENTS if ahead else {1: lazy("Tomorrow"), 7: lazy("In a week")}
     labels = {1: labels[1]} if found.repeat else labels
-    row = [button(label, "commitment_later", found.id, found.version, days) for days, label in labels.items()]
+    row = [button(_(label), "commitment_later", found.id, found.version, days) for days, label in labels.items()]
     await questions.ask(turn.db, turn.user.id, MOVE_QUESTION, str(found.id), turn.now)
-    question = ".\nWhen instead? Tap one, or tell me a time such as “Friday 3pm”."
-    turn.reply(say(messages.summary(found, turn.caller), question, buttons=[[] if found.kind == "occasion" else row]))
+    question = _("When instead? Tap one, or tell me a time such as “Friday 3pm”.")
+    turn.reply(
+        say(messages.sentence(found, turn.caller), "\n", question, buttons=[[] if found.kind == "occasion" else row])
+    )
 
 
 async def _postpone(turn: Turn, commitment_id: int, version: int, days: int) -> None:
     found, today = await commitments.open_commitment(turn, commitment_id), turn.caller.local.date()
     if found.version != version or days not in _POSTPONEMENTS:
-        raise Gone("That has changed since.")
+        raise Gone(_("That has changed since."))
     current = dates.in_hand(found, turn.caller)
     day = max(current.day if current else today, today) + timedelta(days=days)
     turn.rewrite(await change_commitment(turn, found, "move", day.isoformat(), turn.caller))
@@ -147,7 +156,12 @@ async def _seen(turn: Turn, commitment_id: int) -> None:
     """Acknowledge an early notice. The commitment and its later notices stay as they are."""
     card = await commitments.show_commitment(turn, commitment_id)
     turn.rewrite(
-        replace(card, receipt=say(card.receipt.text, buttons=[[button("Change", "commitment", commitment_id)]]))
+        replace(
+            card,
+            receipt=say(
+                card.receipt.text, buttons=[[button(pgettext("button", "Change"), "commitment", commitment_id)]]
+            ),
+        )
     )
 
 

@@ -8,6 +8,7 @@ from functools import partial
 from actions.mentions import HELD_BRIEFLY, HELD_FOR, AlreadyKnown, hold_nudges, note_mention
 from agenda.commitments import wording
 from agent.web.urls import urls_in
+from core.i18n import LazyText, _, lazy
 from core.message import Text
 from handlers.intents import ask, changes, labels
 from handlers.intents.one_receipt import do_each
@@ -22,17 +23,17 @@ from storage import undo
 NewsReader = Callable[[str, ChatState], list[News]]
 
 _KINDS: dict[Change, IntentKind] = {"move": IntentKind.MOVE, "finish": IntentKind.FINISH, "cancel": IntentKind.CANCEL}
-_ABOUT_ONE: dict[Change, str] = {
-    "move": "Has {thing} moved to {date}?",
-    "finish": "Does that mean that {thing} is done?",
-    "cancel": "Does that mean that {thing} is off?",
+_ABOUT_ONE: dict[Change, LazyText] = {
+    "move": lazy("Has {title} moved to {when}?"),
+    "finish": lazy("Does that mean that {title} is done?"),
+    # Translators: "Off" is cancelled.
+    "cancel": lazy("Does that mean that {title} is off?"),
 }
-_ABOUT_SEVERAL: dict[Change, str] = {
-    "move": "Has one of these moved to {date}?",
-    "finish": "Does that mean that one of these is done?",
-    "cancel": "Does that mean that one of these is off?",
+_ABOUT_SEVERAL: dict[Change, LazyText] = {
+    "move": lazy("Has one of these moved to {when}?"),
+    "finish": lazy("Does that mean that one of these is done?"),
+    "cancel": lazy("Does that mean that one of these is off?"),
 }
-_HOLDING = "Unless you answer, I won't bring it up for a week."
 _TOO_SOON = timedelta(hours=3)  # What is closer than this, the user needs no telling of.
 
 
@@ -63,7 +64,7 @@ async def note_address(turn: Turn, text: str) -> bool:
     """Acknowledge a web address that the user has just put out. A signal finds it in the history."""
     if meant := bool(urls_in(text) and cues.SHIPPED.search(text)):
         await undo.add_barrier(turn.db, turn.user.id, turn.now)
-        turn.reply("Noted.", kept=False)
+        turn.reply(_("Noted."), kept=False)
     return meant
 
 
@@ -105,6 +106,8 @@ def _question(turn: Turn, update: Update, *, holding: bool) -> Text:
             wording.timing(update.when, turn.speaker).first, turn.caller, update.when.clock is None
         )
     wordings = _ABOUT_ONE if len(update.things) == 1 else _ABOUT_SEVERAL
-    question = wordings[update.change].format(thing=labels.thing_line(update.things[0], turn.caller), date=date)
+    question = _(wordings[update.change], title=labels.thing_line(update.things[0], turn.caller), when=date)
+    if holding:
+        question += " " + _("Unless you answer, I won't bring it up for a week.")
     listed = "".join(f"\n• {labels.thing_line(each, turn.caller)}" for each in update.things if len(update.things) > 1)
-    return Text(f"{question} {_HOLDING}{listed}" if holding else question + listed, untrusted=True)
+    return Text(question + listed, untrusted=True)

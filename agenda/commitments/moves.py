@@ -6,6 +6,7 @@ from datetime import timedelta
 from agenda.commitments import parse
 from agenda.commitments.dates import Occurrence, Timing, on_day, yearly
 from core.errors import Refusal
+from core.i18n import _
 from core.schedule import wall_time
 from core.user import Caller
 from language import when
@@ -29,7 +30,7 @@ def timing(words: str, kind: Kind, speaker: Caller, current: Occurrence | None) 
         return parse.timing(words, kind, speaker, current)
     length, clock = found
     if abs(length.about) > _MAX_SHIFT_DAYS * 86400:
-        raise Refusal("That is a long way. Give me the date instead.")
+        raise Refusal(_("That is a long way. Give me the date instead."))
     day = shifted(current.day, length)
     if clock:
         return parse.timing(f"{day.isoformat()} {clock}", kind, speaker, current)
@@ -37,11 +38,11 @@ def timing(words: str, kind: Kind, speaker: Caller, current: Occurrence | None) 
         start = wall_time(day, current.at.astimezone(speaker.zone).time(), speaker.zone) if length.dated else current.at
         moved = Timing(start + timedelta(seconds=length.seconds))
     elif length.seconds:
-        raise Refusal("That has no time of day to count from. Give me one, such as “3pm”.")
+        raise Refusal(_("That has no time of day to count from. Give me one, such as “3pm”."))
     else:
         moved = yearly(day, speaker) if kind == "occasion" else on_day(day, speaker)
     if moved.first <= speaker.now or day < speaker.local.date():
-        raise Refusal("That would be in the past. Try a time such as “Friday 3pm”.")
+        raise Refusal(_("That would be in the past. Try a time such as “Friday 3pm”."))
     return moved
 
 

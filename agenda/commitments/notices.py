@@ -6,6 +6,7 @@ from datetime import datetime, time, timedelta
 from agenda.commitments import dates
 from agenda.commitments.dates import Occurrence
 from core import formatting
+from core.i18n import _, lazy, ngettext
 from core.schedule import wall_time
 from core.user import Caller
 from language.when.parts import Length
@@ -35,10 +36,11 @@ _USUAL: dict[Kind, tuple[Notice, ...]] = {
     "owed": (DAY_AFTER,),
 }
 _NAMES = {
-    EVENING_BEFORE: "the evening before",
-    ON_THE_DAY: "on the day",
-    AT_THE_TIME: "at the time",
-    DAY_AFTER: "the day after",
+    # Translators: This and the like say when notice of an event is given: "I'll tell you the evening before."
+    EVENING_BEFORE: lazy("the evening before"),
+    ON_THE_DAY: lazy("on the day"),
+    AT_THE_TIME: lazy("at the time"),
+    DAY_AFTER: lazy("the day after"),
 }
 
 
@@ -85,12 +87,25 @@ def is_stale(occurrence: Occurrence, now: datetime) -> bool:
 
 
 def name(notice: Notice) -> str:
+    """Return when a notice comes, such as "on the day" or "2 weeks before"."""
     if notice in _NAMES:
-        return _NAMES[notice]
-    weeks, days = divmod(notice.days, 7) if notice.days % 7 == 0 else (0, notice.days)
-    parts = [formatting.count(n, unit) for n, unit in ((notice.months, "month"), (weeks, "week"), (days, "day")) if n]
-    parts += [formatting.duration(timedelta(seconds=notice.seconds))] if notice.seconds else []
-    return f"{' '.join(parts)} before"
+        return _(_NAMES[notice])
+    months, seconds = notice.months, notice.seconds
+    weeks, days = (0, notice.days) if notice.days % 7 else (notice.days // 7, 0)
+    if months and not (notice.days or seconds):
+        return ngettext("{count} month before", "{count} months before", months)
+    if weeks and not (months or seconds):
+        return ngettext("{count} week before", "{count} weeks before", weeks)
+    if days and not (months or seconds):
+        return ngettext("{count} day before", "{count} days before", days)
+    parts = [
+        ngettext("{count} month", "{count} months", months) if months else "",
+        ngettext("{count} week", "{count} weeks", weeks) if weeks else "",
+        ngettext("{count} day", "{count} days", days) if days else "",
+        formatting.duration(timedelta(seconds=seconds)) if seconds else "",
+    ]
+    # Translators: When notice of an event is given, as in "I'll tell you 1 hour 30 minutes before."
+    return _("{duration} before", duration=" ".join(filter(None, parts)))
 
 
 def _moment(notice: Notice, occurrence: Occurrence, caller: Caller) -> datetime:

@@ -9,18 +9,19 @@ from zoneinfo import ZoneInfo
 from agenda.commitments import dates, notices
 from agenda.commitments.dates import Occurrence, Timing
 from core.errors import Refusal
+from core.i18n import LazyText, _, lazy, ngettext
 from core.message import clip
 from core.schedule import wall_time
 from core.user import Caller
 from language import when
 from storage.commitments import Kind, Notice
 
-EXAMPLES: dict[Kind, str] = {
-    "event": "/event dentist Thursday 10:15 at the clinic, notice 2 days and 1 hour",
-    "deadline": "/deadline tax return 31 January",
-    "promise": "/promise send Bo the photos by Friday",
-    "occasion": "/birthday Mum 3 March",
-    "owed": "/owed refund from the airline by 1 March",
+EXAMPLES: dict[Kind, LazyText] = {
+    "event": lazy("/event dentist Thursday 10:15 at the clinic, notice 2 days and 1 hour"),
+    "deadline": lazy("/deadline tax return 31 January"),
+    "promise": lazy("/promise send Bo the photos by Friday"),
+    "occasion": lazy("/birthday Mum 3 March"),
+    "owed": lazy("/owed refund from the airline by 1 March"),
 }
 KINDS: dict[str, Kind] = {
     **{kind: kind for kind in EXAMPLES},
@@ -87,16 +88,20 @@ def request(text: str, kind: Kind, speaker: Caller) -> Request:
     reading = _read(" ".join(text.split()), kind, speaker)
     at = _PLACE.search(reading.task) if kind == "event" else None
     title, place = (reading.task[: at.start()], reading.task[at.end() :]) if at else (reading.task, "")
+    # Translators: {example} is a whole command, so no full stop follows it.
+    advice = _("Try {example}", example=_(EXAMPLES[kind]))
     if not title.strip():
-        raise Refusal(f"What is it called? Try {EXAMPLES[kind]}")
-    return Request(title, _timing(reading, kind, speaker, f"Try {EXAMPLES[kind]}"), kind, place, wanted)
+        raise Refusal(f"{_('What is it called?')} {advice}")
+    return Request(title, _timing(reading, kind, speaker, advice), kind, place, wanted)
 
 
 def timing(words: str, kind: Kind, speaker: Caller, current: Occurrence | None = None) -> Timing:
     """Read a time alone. What it leaves unsaid stays as the `current` occurrence has it."""
     reading = _read(words, kind, speaker)
+    advice = _("Try “Friday 3pm” or “3 March”.")
     if reading.task and not reading.ask:
-        raise Refusal(f"I don't understand “{clip(reading.task, 60)}” as a time. Try “Friday 3pm” or “3 March”.")
+        problem = _("I don't understand “{words}” as a time.", words=clip(reading.task, 60))
+        raise Refusal(f"{problem} {advice}")
     slots = reading.slots
     if current and reading.has_time and slots.has_clock and not (slots.has_day or slots.repeats):
         if current.day >= speaker.local.date():
@@ -104,7 +109,7 @@ def timing(words: str, kind: Kind, speaker: Caller, current: Occurrence | None =
         rule = current.commitment.repeat
         if rule and reading.schedule and (series := when.retimed(rule, reading.schedule, speaker.now)):
             return Timing(series.first, None, series.repeat)
-    found = _timing(reading, kind, speaker, "Try “Friday 3pm” or “3 March”.")
+    found = _timing(reading, kind, speaker, advice)
     if current and not current.all_day and found.day and not found.repeat:
         kept = wall_time(found.day, current.at.astimezone(speaker.zone).time(), speaker.zone)
         return Timing(kept) if kept > speaker.now else found
@@ -120,7 +125,13 @@ def notice(words: str, speaker: Caller) -> tuple[Notice, ...] | None:
         return ()
     pieces = [each for each in re.split(r"[,;&+\n]|\band\b(?! a half)", words) if each.strip()]
     if len(pieces) > notices.MAX_NOTICES:
-        raise Refusal(f"I can give up to {notices.MAX_NOTICES} notices of one thing.")
+        raise Refusal(
+            ngettext(
+                "I can give up to {count} notice of one thing.",
+                "I can give up to {count} notices of one thing.",
+                notices.MAX_NOTICES,
+            )
+        )
     return tuple(dict.fromkeys(_one_notice(each, speaker) for each in pieces or [words]))
 
 
@@ -132,11 +143,14 @@ def _one_notice(words: str, speaker: Caller) -> Notice:
     delay = None if bare.startswith("in ") else reading.slots.delay  # "In 2 hours" would count from now.
     if delay is None or reading.task or reading.slots.has_clock or delay.length.workdays or delay.length.about < 0:
         raise Refusal(
-            f"I don't understand “{clip(words.strip(), 60)}” as notice. "
-            "Try “2 days and 1 hour”, “the evening before”, “on the day” or “none”."
+            _(
+                "I don't understand “{words}” as notice. "
+                "Try “2 days and 1 hour”, “the evening before”, “on the day” or “none”.",
+                words=clip(words.strip(), 60),
+            )
         )
     if delay.length.about > 366 * 86400:
-        raise Refusal("I can give notice up to a year ahead.")
+        raise Refusal(_("I can give notice up to a year ahead."))
     return Notice(delay.length.months, delay.length.days, delay.length.seconds)
 
 
@@ -148,13 +162,13 @@ def _read(text: str, kind: Kind, speaker: Caller) -> when.Reading:
     return reading
 
 
-def _timing(reading: when.Reading, kind: Kind, speaker: Caller, example: str) -> Timing:
+def _timing(reading: when.Reading, kind: Kind, speaker: Caller, advice: str) -> Timing:
     if (schedule := reading.schedule) is None:
         problem = reading.ask.problem if reading.ask else ""
-        raise Refusal(f"{problem or 'I need a date for that.'} {example}")
+        raise Refusal(f"{problem or _('I need a date for that.')} {advice}")
     rule, slots = schedule.repeat, reading.slots
     if rule and (rule.unit == "second" or len(rule.times) > 1):
-        raise Refusal("That can repeat once a day at most. For anything more often, use /remind.")
+        raise Refusal(_("That can repeat once a day at most. For anything more often, use /remind."))
     day = schedule.first.astimezone(ZoneInfo(rule.zone) if rule else speaker.zone).date()
     if kind == "occasion" and not rule:
         return dates.yearly(day, speaker)
