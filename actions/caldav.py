@@ -7,8 +7,8 @@ from actions.calendars import first_calendar_note, stored_calendar
 from actions.context import ActionContext
 from agenda.calendar import messages as calendar_messages
 from agenda.calendar.dav import messages
-from core import formatting
 from core.errors import Gone, Refusal
+from core.i18n import _, ngettext
 from core.message import Text, say
 from storage import calendar_links, calendars
 from storage.calendar_links import Side
@@ -27,11 +27,13 @@ async def connect_calendars(ctx: ActionContext, server: str, user_name: str, pas
     note = await first_calendar_note(ctx)
     has_receiver = any(each.receives for each in await calendars.list_calendars(ctx.db, ctx.user_id))
     stored = [await ctx.services.feeds.store(ctx.caller, each) for each in readings]
-    lines = ["📅 Connected. These calendars now come in:"]
+    lines = [_("📅 Connected. These calendars now come in:")]
     for each in readings:
-        lines.append(f"• {each.calendar.name}: {formatting.count(each.contents.read, 'event')}")
+        lines.append(f"• {each.calendar.name}: " + ngettext("{count} event", "{count} events", each.contents.read))
         lines += calendar_messages.left_out(each.contents)
-    lines += [f"I left out “{name}”. {reason}" for name, reason in list(left_out.items())[:10]]
+    for name, problem in list(left_out.items())[:10]:
+        # Translators: {name} is a calendar's, and {problem} is one or more whole sentences.
+        lines.append(_("I left out “{name}”. {problem}", name=name, problem=problem))
     writable = [each for each in stored if each.writable]
     asking = bool(writable) and not has_receiver
     if asking and len(writable) == 1 and not any(each.calendar.id for each in readings):
@@ -39,7 +41,7 @@ async def connect_calendars(ctx: ActionContext, server: str, user_name: str, pas
         asking = False
     receiver = next((each for each in await calendars.list_calendars(ctx.db, ctx.user_id) if each.receives), None)
     if asking or receiver:
-        lines.append(f"\n{messages.WHICH_RECEIVES if asking else messages.destination(receiver)}")
+        lines.append(f"\n{_(messages.WHICH_RECEIVES) if asking else messages.destination(receiver)}")
     await calendar_links.sync_soon(ctx.db, ctx.user_id, ctx.caller.now)
     text = Text("\n".join(lines) + note, untrusted=True)
     return Result(stored, say(text, buttons=messages.destination_buttons(writable) if asking else ()))
@@ -54,8 +56,8 @@ async def choose_destination(ctx: ActionContext, calendar_id: int) -> Result[Cal
     """Choose the calendar to which new commitments go, or with 0 none."""
     chosen = await stored_calendar(ctx, calendar_id) if calendar_id else None
     if chosen and not (chosen.login and chosen.writable):
-        advice = "" if chosen.login else f"\n{messages.HOW_TO_CONNECT}"
-        raise Refusal(f"I can only read “{chosen.name}”.{advice}")
+        advice = "" if chosen.login else f"\n{_(messages.HOW_TO_CONNECT)}"
+        raise Refusal(_("I can only read “{name}”.", name=chosen.name) + advice)
     for each in await calendars.list_calendars(ctx.db, ctx.user_id):
         await calendars.save_details(ctx.db, replace(each, receives=each.id == calendar_id))
     await calendar_links.sync_soon(ctx.db, ctx.user_id, ctx.caller.now)
@@ -78,7 +80,9 @@ async def settle_difference(ctx: ActionContext, commitment_id: int, number: int,
             chosen = replace(link, question=replace(question, answer=side), seen_here="")
             answered += await calendar_links.put(ctx.db, ctx.user_id, chosen)
     if not answered:
-        raise Gone("That is settled, or has changed since.")
+        raise Gone(_("That is settled, or has changed since."))
     await calendar_links.sync_soon(ctx.db, ctx.user_id, ctx.caller.now)
-    done = "I'll bring the calendar into line with what is here." if side == "here" else "I'll go by the calendar."
+    done = (
+        _("I'll bring the calendar into line with what is here.") if side == "here" else _("I'll go by the calendar.")
+    )
     return Result(answered, say(f"📅 {done}"))

@@ -10,6 +10,7 @@ from actions.commitments import undone_by_restoring
 from actions.context import ActionContext
 from agenda.calendar.dav import messages
 from agenda.commitments import service
+from core.i18n import _
 from core.message import Message, button, say
 from core.notification import Notification
 from storage import calendar_links, calendars, commitments
@@ -28,7 +29,7 @@ async def follow(ctx: ActionContext, before: Commitment, changed: Commitment, ca
     if after.status == "replaced":  # The user has just chosen that.
         return None
     undo_id = await undone_by_restoring(ctx, [before])
-    receipt = say(messages.changed_there(after, calendar, ctx.caller), buttons=[[button("Undo", "undo", undo_id)]])
+    receipt = say(messages.changed_there(after, calendar, ctx.caller), buttons=[[button(_("Undo"), "undo", undo_id)]])
     if (after.due_at, after.status) == (before.due_at, before.status):
         return receipt
     return (await with_reminders(ctx, before, Result(after, receipt, undo_id))).receipt

@@ -20,6 +20,7 @@ from agenda.calendar.feeds import REFRESH
 from agenda.calendar.types import RemoteEvent
 from core.calendar_event import SharedFields
 from core.errors import Refusal
+from core.i18n import _
 from core.user import Caller
 from storage import calendar_links, calendars, commitments
 from storage.calendar_links import Difference, Link
@@ -60,7 +61,9 @@ class _Sync:
         unreadable = any(each.login and each.problem for each in await calendars.list_calendars(db, caller.user_id))
         for pair, remote in read:
             if remote is None and pair.commitment.id in missing and pair.link.uid in pair.calendar.own_files:
-                await self._failed(pair, pair.stored, RequestRefused("The server lists the event, but won't send it."))
+                await self._failed(
+                    pair, pair.stored, RequestRefused(_("The server lists the event, but won't send it."))
+                )
             elif pair.calendar.id not in self._down:
                 await self._compare(pair, remote, doubt_deletion=unreadable or gone >= caldav_reports.MANY)
         if not self._down and any(not pair.link.failures for pair in waiting[_AT_ONCE:]):

@@ -12,11 +12,12 @@ from agenda.calendar.export import export
 from agenda.calendar.feeds import Reading
 from core import formatting
 from core.errors import Gone
-from core.message import Button, Document, Text, button, say
+from core.i18n import _, lazy, ngettext
+from core.message import Button, Document, Text, button, joined, say
 from storage import calendar_links, calendars, places
 from storage.calendars import Calendar, CalendarEvent
 
-HOW_TO_ADD = "Send “/calendar add” and your calendar's private iCal address, or send me an .ics file."
+HOW_TO_ADD = lazy("Send “/calendar add” and your calendar's private iCal address, or send me an .ics file.")
 NEEDS_A_FILE = "It takes or gives a file, which a tool can't carry."
 _MAX_EVENTS = 40
 
@@ -24,12 +25,16 @@ _MAX_EVENTS = 40
 @action(tool="calendar_list")
 async def list_events(ctx: ActionContext, start: datetime, end: datetime) -> Result[list[CalendarEvent]]:
     events = await calendars.between(ctx.db, ctx.user_id, start, end, _MAX_EVENTS + 1)
-    stale = [
-        f"\n“{each.name}” may be out of date. {each.problem}" for each in await _stored_calendars(ctx) if each.problem
+    notes = [
+        # Translators: {problem} is one or more whole sentences.
+        _("“{name}” may be out of date. {problem}", name=each.name, problem=each.problem)
+        for each in await _stored_calendars(ctx)
+        if each.problem
     ]
-    own = "\nWhat you added here is in /agenda." if await calendar_links.exist(ctx.db, ctx.user_id) else ""
+    if await calendar_links.exist(ctx.db, ctx.user_id):
+        notes.append(_("What you added here is in /agenda."))
     listing = Text(messages.listing(events, _MAX_EVENTS, ctx.caller), untrusted=bool(events))
-    return Result(events, say(listing, *stale, own))
+    return Result(events, say(joined("\n", [listing, *notes])))
 
 
 @action(tool="calendar_feeds")
@@ -39,17 +44,19 @@ async def list_calendars(ctx: ActionContext, *, refresh: bool = False) -> Result
             await ctx.services.feeds.refresh(ctx.caller, older_than=timedelta(minutes=1))
     known, lines = await _stored_calendars(ctx), []
     for number, each in enumerate(known, 1):
-        checked = f", checked {formatting.ago(ctx.caller.now - each.checked_at)}" if each.url else ""
+        ago = formatting.ago(ctx.caller.now - each.checked_at)
+        # Translators: {name} is a calendar's, and {ago} is "5 minutes ago" or "just now".
+        label = _("{name}, checked {ago}", name=each.name, ago=ago) if each.url else each.name
         notes = [
-            "What you add here goes to it." if each.receives else "",
-            "" if each.alarms else "Its alarms are off.",
+            _("What you add here goes to it.") if each.receives else "",
+            "" if each.alarms else _("Its alarms are off."),
             each.problem,
         ]
-        lines.append(" ".join(filter(None, [f"{number}. {each.name}{checked}{'.' if any(notes) else ''}", *notes])))
+        lines.append(" ".join(filter(None, [f"{number}. {label}{'.' if any(notes) else ''}", *notes])))
     buttons = [_buttons(number, each) for number, each in enumerate(known, 1)]
-    lines = lines or ["You have no calendar here yet."]
+    lines = lines or [_("You have no calendar here yet.")]
     advice = [HOW_TO_ADD] if any(each.login for each in known) else [HOW_TO_ADD, HOW_TO_CONNECT]
-    return Result(known, say("\n".join([*lines, "", *advice]), buttons=buttons))
+    return Result(known, say("\n".join([*lines, "", *map(_, advice)]), buttons=buttons))
 
 
 @action(writes=True, tool="calendar_add")
@@ -57,7 +64,11 @@ async def add_calendar(ctx: ActionContext, url: str) -> Result[Calendar]:
     ctx.require_zone()
     async with ctx.waiting():
         read = await ctx.services.feeds.fetch(ctx.caller, url)
-    result = await _store(ctx, read, f"Subscribed to “{read.calendar.name}”")
+    number, name = read.contents.read, read.calendar.name
+    heading = ngettext(
+        "Subscribed to “{name}”: {count} event.", "Subscribed to “{name}”: {count} events.", number, name=name
+    )
+    result = await _store(ctx, read, heading)
     if read.calendar.id:  # It was subscribed to already.
         return result
     undo_id = await undone_by(ctx, "settings", f"calendar {result.value.id}", remove_calendar, result.value.id)
@@ -68,8 +79,9 @@ async def add_calendar(ctx: ActionContext, url: str) -> Result[Calendar]:
 async def import_calendar(ctx: ActionContext, data: bytes) -> Result[Calendar]:
     async with ctx.waiting():
         read = await ctx.services.feeds.read_file(ctx.caller, data)
-    result = await _store(ctx, read, "Imported")
-    cancelled = say("📅 That is a cancellation. If I had imported the event, it is gone.")
+    heading = ngettext("Imported: {count} event.", "Imported: {count} events.", read.contents.read)
+    result = await _store(ctx, read, heading)
+    cancelled = say(_("📅 That is a cancellation. If I had imported the event, it is gone."))
     return replace(result, receipt=cancelled) if read.contents.cancelling else result
 
 
@@ -82,7 +94,10 @@ async def switch_alarms(ctx: ActionContext, calendar_id: int, on: bool) -> Resul
     await calendars.save_details(ctx.db, after := replace(before, alarms=on))
     await calendars.schedule_alarms(ctx.db, ctx.user_id)
     undo_id = await undone_by(ctx, "settings", f"alarms {calendar_id}", switch_alarms, calendar_id, before.alarms)
-    text = f"I'll send the alarms of “{after.name}”." if on else f"I won't send the alarms of “{after.name}”."
+    if on:
+        text = _("I'll send the alarms of “{name}”.", name=after.name)
+    else:
+        text = _("I won't send the alarms of “{name}”.", name=after.name)
     return Result(after, say(text), undo_id)
 
 
@@ -90,11 +105,11 @@ async def switch_alarms(ctx: ActionContext, calendar_id: int, on: bool) -> Resul
 async def remove_calendar(ctx: ActionContext, calendar_id: int) -> Result[Calendar]:
     calendar = await stored_calendar(ctx, calendar_id)
     await calendars.delete(ctx.db, ctx.user_id, calendar, ctx.caller.now)
-    sentences = [f"Removed “{calendar.name}” and its events."]
+    sentences = [_("Removed “{name}” and its events.", name=calendar.name)]
     if calendar.login:
-        sentences.append("Nothing was deleted on its server, and what you added here stays here.")
+        sentences.append(_("Nothing was deleted on its server, and what you added here stays here."))
         if all(each.login != calendar.login for each in await _stored_calendars(ctx)):
-            sentences.append("I've erased its password.")
+            sentences.append(_("I've erased its password."))
     return Result(calendar, say(" ".join(sentences)))
 
 
@@ -103,7 +118,13 @@ async def export_calendar(ctx: ActionContext) -> Result[int]:
     """Write reminders, commitments and step deadlines as an iCalendar file. The value is how many there are."""
     async with ctx.waiting():
         data, number = await export(ctx.db, ctx.caller)
-    caption = say(f"📅 Your reminders, events and step deadlines: {number} in all.")
+    caption = say(
+        ngettext(
+            "📅 Your reminders, events and step deadlines: {count} in all.",
+            "📅 Your reminders, events and step deadlines: {count} in all.",
+            number,
+        )
+    )
     return Result(number, replace(caption, document=Document("betimes.ics", data)))
 
 
@@ -118,28 +139,28 @@ async def first_calendar_note(ctx: ActionContext) -> str:
     if not ctx.can_locate or await _stored_calendars(ctx):
         return ""
     has_home = "home" in await places.saved_places(ctx.db, ctx.user_id)
-    note = "\n\nI'll tell you when to leave for an event with a place."
-    return note if has_home else f"{note} “/place home” gives me a starting point."
+    note = "\n\n" + _("I'll tell you when to leave for an event with a place.")
+    return note if has_home else note + " " + _("“/place home” gives me a starting point.")
 
 
-async def _store(ctx: ActionContext, read: Reading, what: str) -> Result[Calendar]:
+async def _store(ctx: ActionContext, read: Reading, heading: str) -> Result[Calendar]:
     note = await first_calendar_note(ctx)
     stored = await ctx.services.feeds.store(ctx.caller, read)
-    alarms = (
-        "\nI'll send you a message when an event's alarm rings." if read.contents.has_alarms and stored.alarms else ""
-    )
-    text = f"📅 {what}: {messages.summary(read.contents, ctx.caller)}{alarms}{note}"
-    return Result(stored, say(Text(text, untrusted=True)))
+    text = f"📅 {heading} {messages.outlook(read.contents, ctx.caller)}"
+    if read.contents.has_alarms and stored.alarms:
+        text += "\n" + _("I'll send you a message when an event's alarm rings.")
+    return Result(stored, say(Text(text + note, untrusted=True)))
 
 
 def _buttons(number: int, calendar: Calendar) -> list[Button]:
-    switch = f"Alarms off {number}" if calendar.alarms else f"Alarms on {number}"
-    row = [button(f"Remove {number}", "calendar_remove", calendar.id)]
+    # Translators: Buttons under a list of calendars, in which {number} is one's place.
+    switch = _("Alarms off {number}", number=number) if calendar.alarms else _("Alarms on {number}", number=number)
+    row = [button(_("Remove {number}", number=number), "calendar_remove", calendar.id)]
     row.append(button(switch, "calendar_alarms", calendar.id, int(not calendar.alarms)))
     if calendar.receives:
-        row.append(button("Stop sending", "calendar_send", 0))
+        row.append(button(_("Stop sending"), "calendar_send", 0))
     elif calendar.writable:
-        row.append(button(f"Send to {number}", "calendar_send", calendar.id))
+        row.append(button(_("Send to {number}", number=number), "calendar_send", calendar.id))
     return row
 
 

@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 
 from actions.context import Services
 from agenda.calendar import messages
+from core.i18n import _
 from core.message import Text, button, say
 from core.notification import Notification
 from core.user import Caller
@@ -36,10 +37,10 @@ async def send_due(services: Services, caller: Caller) -> datetime | None:
         ringing = sorted(latest.items(), key=lambda each: each[1][1].starts_at)
         for name, (at, event, calendar_id) in ringing[:_MAX_AT_ONCE]:
             if not await ledger.for_occasion(db, user_id, occasion := f"{name}:{at.timestamp():.0f}"):
-                off = button("No alarms from this calendar", "calendar_alarms", calendar_id, 0)
+                off = button(_("No alarms from this calendar"), "calendar_alarms", calendar_id, 0)
                 message = say(Text(messages.alarm(event, caller), untrusted=True), buttons=[[off]])
                 await services.notify(caller, Notification("requested", message, occasion=occasion, title=event.title))
         if len(ringing) > _MAX_AT_ONCE:
-            more = say("More of your events have alarms now than I send one by one. /calendar lists them all.")
+            more = say(_("More of your events have alarms now than I send one by one. /calendar lists them all."))
             await services.notify(caller, Notification("requested", more))
     return await calendars.next_alarm(db, user_id)

@@ -4,8 +4,8 @@ from actions.action import Result, action
 from actions.context import ActionContext
 from actions.undo import ONLY_FOR_UNDO, undone_by
 from agent.memory import messages, service
-from core import formatting
 from core.errors import Gone, Refusal
+from core.i18n import _, lazy, ngettext
 from core.message import button, clip, say
 from language.keywords import keywords, word_overlap
 from language.when.past import period_in
@@ -16,7 +16,7 @@ MAX_NOTE_LENGTH = 1000
 NEEDS_A_TAP = "Forgetting can't be undone, so it takes the user's own tap."
 FOR_GOOD = "What is erased has to be gone, so no copy is kept."
 RECALLED_TOKENS = 2900  # Just under the most that a tool may return.
-_FORGOTTEN = "Forgotten, along with the messages that mentioned it."
+_FORGOTTEN = lazy("Forgotten, along with the messages that mentioned it.")
 
 
 @action(writes=True, tool="memory_save")
@@ -25,15 +25,19 @@ async def save_note(ctx: ActionContext, text: str) -> Result[Memory]:
     db, text = ctx.db, _checked(text)
     for known in await memories.matching(db, ctx.user_id, keywords(text), 5):
         if known.text.casefold() == text.casefold():  # With no Undo, which would delete the earlier one.
-            return Result(known, say(f"📝 Noted already: {known.text}"))
+            return Result(known, say(_("📝 Noted already: {text}", text=known.text)))
     if await memories.count(db, ctx.user_id) >= service.MAX_MEMORIES:
         raise Refusal(
-            f"I hold {service.MAX_MEMORIES:,} memories of yours, which is the limit. /memory can delete some."
+            ngettext(
+                "I hold {count} memory of yours, which is the limit. /memory can delete some.",
+                "I hold {count} memories of yours, which is the limit. /memory can delete some.",
+                service.MAX_MEMORIES,
+            )
         )
     note = await memories.add(db, ctx.user_id, "note", text, ctx.caller.now)
     last_line = max((line.id for line in await history.latest(db, ctx.user_id, 1)), default=0)
     undo_id = await undone_by(ctx, "notes", f"memory {note.id}", remove_note, note.id, last_line)
-    receipt = say(f"📝 Noted: {note.text}", buttons=[[button("Undo", "undo", undo_id)]])
+    receipt = say(_("📝 Noted: {text}", text=note.text), buttons=[[button(_("Undo"), "undo", undo_id)]])
     return Result(note, receipt, undo_id, offers_undo=True)
 
 
@@ -45,7 +49,7 @@ async def remove_note(ctx: ActionContext, memory_id: int, after_line: int) -> Re
     await history.erase(ctx.db, ctx.user_id, [each for each in lines if each > after_line])
     await memories.delete(ctx.db, ctx.user_id, [note.id])
     await erasure.erase_memory_traces(ctx.db, ctx.user_id, f"memory {note.id}")
-    return Result(None, say(_FORGOTTEN), summary=f"The note “{clip(note.text, 80)}” is gone.")
+    return Result(None, say(_(_FORGOTTEN)), summary=_("The note “{text}” is gone.", text=clip(note.text, 80)))
 
 
 @action(writes=True, tool="memory_edit")
@@ -53,7 +57,7 @@ async def edit_note(ctx: ActionContext, memory_id: int, text: str) -> Result[Mem
     before = await _stored(ctx, memory_id)
     after = await memories.set_text(ctx.db, before, _checked(text))
     undo_id = await undone_by(ctx, "notes", f"memory {memory_id}", edit_note, memory_id, before.text)
-    receipt = say(f"📝 It now says: {after.text}", buttons=[[button("Undo", "undo", undo_id)]])
+    receipt = say(_("📝 It now says: {text}", text=after.text), buttons=[[button(_("Undo"), "undo", undo_id)]])
     return Result(after, receipt, undo_id, offers_undo=True)
 
 
@@ -62,8 +66,12 @@ async def list_memories(ctx: ActionContext, page: int = 0) -> Result[list[Memory
     total = await memories.count(ctx.db, ctx.user_id)
     page = max(0, min(page, (total - 1) // messages.PAGE))
     if not (shown := await memories.newest(ctx.db, ctx.user_id, messages.PAGE, page * messages.PAGE)):
-        return Result(shown, say("I have no notes or facts about you. Tell me one with “remember that …”."))
-    heading = f"I remember {formatting.count(total, 'thing')}. /memory and a word searches; /memory clear deletes all."
+        return Result(shown, say(_("I have no notes or facts about you. Tell me one with “remember that …”.")))
+    heading = ngettext(
+        "I remember {count} thing. /memory and a word searches; /memory clear deletes all.",
+        "I remember {count} things. /memory and a word searches; /memory clear deletes all.",
+        total,
+    )
     return Result(shown, messages.listing(heading, shown, ctx.caller, page, total))
 
 
@@ -71,12 +79,12 @@ async def list_memories(ctx: ActionContext, page: int = 0) -> Result[list[Memory
 async def find_memories(ctx: ActionContext, words: str) -> Result[list[Memory]]:
     """List the memories that match, or else quote a message that does, with buttons to delete them."""
     if found := await memories.matching(ctx.db, ctx.user_id, keywords(words), messages.PAGE, closed_too=True):
-        return Result(found, messages.listing("Here is what matches.", found, ctx.caller))
+        return Result(found, messages.listing(_("Here is what matches."), found, ctx.caller))
     for line in await history.matching(ctx.db, ctx.user_id, keywords(words), 20):
         if line.role == "user":
-            question = f"I have no note on that, but you did write: “{clip(line.attributed, 300)}”"
-            return Result([], say(question, buttons=[[button("Delete it from my history", "forget_said", line.id)]]))
-    return Result([], say("No memory matches. /memory lists all."))
+            question = _("I have no note on that, but you did write: “{text}”", text=clip(line.attributed, 300))
+            return Result([], say(question, buttons=[[button(_("Delete it from my history"), "forget_said", line.id)]]))
+    return Result([], say(_("No memory matches. /memory lists all.")))
 
 
 @action(tool="memory_search")
@@ -86,29 +94,29 @@ async def recall(ctx: ActionContext, words: str) -> Result[list[str]]:
         ctx.caller, words, RECALLED_TOKENS, period_in(words, ctx.caller), deep=True
     )
     ctx.located |= located
-    return Result(lines, say("\n".join(lines) or "Nothing is remembered about that."))
+    return Result(lines, say("\n".join(lines) or _("Nothing is remembered about that.")))
 
 
 @action(writes=True, no_tool=NEEDS_A_TAP, no_undo=FOR_GOOD)
 async def forget_memory(ctx: ActionContext, memory_id: int) -> Result[None]:
     await service.erase(ctx.db, ctx.user_id, await _stored(ctx, memory_id))
-    rest = [[button("Show the rest", "memories", 0)]] if await memories.count(ctx.db, ctx.user_id) else []
-    return Result(None, say(_FORGOTTEN, buttons=rest))
+    rest = [[button(_("Show the rest"), "memories", 0)]] if await memories.count(ctx.db, ctx.user_id) else []
+    return Result(None, say(_(_FORGOTTEN), buttons=rest))
 
 
 @action(writes=True, no_tool=NEEDS_A_TAP, no_undo=FOR_GOOD)
 async def forget_message(ctx: ActionContext, line_id: int) -> Result[None]:
     lines = await history.after(ctx.db, ctx.user_id, line_id - 1, 1)
     if not lines or lines[0].id != line_id:
-        raise Gone("That is already gone.")
+        raise Gone(_("That is already gone."))
     await service.erase_message(ctx.db, ctx.user_id, lines[0].text)
-    return Result(None, say("Deleted, along with the messages that repeated it."))
+    return Result(None, say(_("Deleted, along with the messages that repeated it.")))
 
 
 @action(writes=True, no_tool=NEEDS_A_TAP, no_undo=FOR_GOOD)
 async def forget_all_memories(ctx: ActionContext) -> Result[None]:
     await service.erase_all(ctx.db, ctx.user_id)
-    return Result(None, say("I've forgotten it all."))
+    return Result(None, say(_("I've forgotten it all.")))
 
 
 async def find_note(ctx: ActionContext, words: str) -> Memory:
@@ -118,21 +126,27 @@ async def find_note(ctx: ActionContext, words: str) -> Memory:
     best = [each for each, score in scores.items() if score == max(scores.values()) > 0.5]
     if len(best) > 1:
         listed = "".join(f"\n• {clip(each.text, 100)}" for each in best)
-        raise Refusal(f"Several notes match. Give more words of the one you mean:{listed}")
+        raise Refusal(_("Several notes match. Give more words of the one you mean:") + listed)
     if not best:
-        raise Refusal("No memory has those words. Name the note by some of its own; /memory lists all.")
+        raise Refusal(_("No memory has those words. Name the note by some of its own; /memory lists all."))
     return best[0]
 
 
 async def _stored(ctx: ActionContext, memory_id: int) -> Memory:
     if not (found := await memories.by_ids(ctx.db, ctx.user_id, [memory_id])):
-        raise Gone("That is already gone.")
+        raise Gone(_("That is already gone."))
     return found[0]
 
 
 def _checked(text: str) -> str:
     if not text.strip():
-        raise Refusal("What shall I remember? Try: remember that the spare key is with Ana")
+        raise Refusal(_("What shall I remember? Try: remember that the spare key is with Ana"))
     if len(text.strip()) > MAX_NOTE_LENGTH:
-        raise Refusal(f"That is long for a note. I keep up to {MAX_NOTE_LENGTH:,} characters in one.")
+        raise Refusal(
+            ngettext(
+                "That is long for a note. I keep up to {count} character in one.",
+                "That is long for a note. I keep up to {count} characters in one.",
+                MAX_NOTE_LENGTH,
+            )
+        )
     return text.strip()

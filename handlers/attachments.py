@@ -8,6 +8,7 @@ from agenda.calendar.parse import MAX_MEGABYTES
 from agent import speech
 from core.errors import Refusal
 from core.events import Attachment, TextMessage
+from core.i18n import _, lazy
 from core.message import clip
 from core.model import Picture
 from core.pdf import read_pdf
@@ -21,19 +22,23 @@ from language.mentions.documents import read_document
 from language.requests import read_request
 from language.when.reading import MAX_TEXT_LENGTH
 
-UNREADABLE = "I can read text, voice notes, photos, locations, PDFs and calendar files (.ics), but not that."
-_CAN_BRING_BACK = "I can bring it back later, though: reply to it with “remind me tomorrow”."
+UNREADABLE = lazy("I can read text, voice notes, photos, locations, PDFs and calendar files (.ics), but not that.")
+_CAN_BRING_BACK = lazy("I can bring it back later, though: reply to it with “remind me tomorrow”.")
 
-_NOTHING_COMING = "I read that PDF, and found nothing in it to bring up later."
-_NOT_WATCHING = "You have told me not to speak first, so I keep no track of the dates in a PDF."
+_NOTHING_COMING = lazy("I read that PDF, and found nothing in it to bring up later.")
+_NOT_WATCHING = lazy("You have told me not to speak first, so I keep no track of the dates in a PDF.")
 
 _MEGABYTES = {"voice": 10, "photo": 5, "file": MAX_MEGABYTES}
-_NOUNS = {"voice": "recording", "photo": "picture", "file": "file"}
-NO_TRANSCRIBER = (
+_TOO_LARGE = {
+    "voice": lazy("That recording is over the limit of {megabytes} MB."),
+    "photo": lazy("That picture is over the limit of {megabytes} MB."),
+    "file": lazy("That file is over the limit of {megabytes} MB."),
+}
+NO_TRANSCRIBER = lazy(
     "I can't listen to voice notes yet. Whoever runs this bot can turn that on, by setting BETIMES_STT_URL to a "
     "transcription service, or by installing the voice extra and setting BETIMES_WHISPER_MODEL."
 )
-NO_VISION_MODEL = "I can't look at photos: that needs a language model that can see, and none is set up."
+NO_VISION_MODEL = lazy("I can't look at photos: that needs a language model that can see, and none is set up.")
 
 
 async def handle(turn: Turn, file: Attachment) -> None:
@@ -54,7 +59,7 @@ async def handle(turn: Turn, file: Attachment) -> None:
         turn.require_zone()
         turn.reply(await import_calendar(turn, await _download(turn, file)))
     else:
-        turn.reply(f"{UNREADABLE} {_CAN_BRING_BACK}")
+        turn.reply(f"{_(UNREADABLE)} {_(_CAN_BRING_BACK)}")
 
 
 def _is_calendar(file: Attachment) -> bool:
@@ -88,7 +93,7 @@ async def _remind(turn: Turn, caption: TextMessage) -> None:
 
 async def _transcribe(turn: Turn, file: Attachment) -> None:
     if (transcriber := turn.context.transcriber) is None:
-        raise Refusal(NO_TRANSCRIBER)
+        raise Refusal(_(NO_TRANSCRIBER))
     if file.seconds > speech.MAX_SECONDS:
         raise Refusal(speech.TOO_LONG)
     sound = await _download(turn, file)
@@ -96,7 +101,7 @@ async def _transcribe(turn: Turn, file: Attachment) -> None:
         transcript = await transcriber.transcribe(sound, file.media_type)
     words = " ".join(transcript.encode(errors="ignore").decode().split())
     if not words:
-        raise Refusal("I couldn't hear any words in that.")
+        raise Refusal(_("I couldn't hear any words in that."))
     turn.reply(f"🎤 “{clip(words, 3500)}”", kept=False)
     turn.becomes = replace(file.caption, text=words)
 
@@ -106,7 +111,7 @@ async def _show_to_model(turn: Turn, file: Attachment) -> None:
     shown = "(A photo.)" if len(photos) == 1 else f"({len(photos)} photos.)"
     turn.said = replace(caption, text=f"{shown} {caption.text}".strip())
     if turn.context.assistant is None:
-        raise Refusal(NO_VISION_MODEL)
+        raise Refusal(_(NO_VISION_MODEL))
     pictures = tuple([Picture(each.media_type, await _download(turn, each)) for each in photos])
     if failure := await conversation.converse(turn, turn.context.assistant, turn.said, pictures):
         turn.reply(failure, kept=False)
@@ -120,14 +125,15 @@ async def _read_pdf(turn: Turn, file: Attachment) -> None:
         try:
             words = await read_pdf(content)
         except Refusal as refusal:
-            raise Refusal(f"{refusal} {_CAN_BRING_BACK}") from None
+            raise Refusal(f"{refusal} {_(_CAN_BRING_BACK)}") from None
     if caption.forwarded:
         caption, words = replace(caption, text=""), f"{caption.text}\n{words}".strip()
     turn.said = replace(caption, text=clip(words, MAX_TEXT_LENGTH), forwarded=True, comment=caption.text)
     if not await text.read_as_data(turn, turn.said, read_document):
-        turn.reply(f"{_NOTHING_COMING if turn.user.preferences.proactive else _NOT_WATCHING} {_CAN_BRING_BACK}")
+        outcome = _(_NOTHING_COMING) if turn.user.preferences.proactive else _(_NOT_WATCHING)
+        turn.reply(f"{outcome} {_(_CAN_BRING_BACK)}")
     if len(words) > MAX_TEXT_LENGTH:
-        turn.reply("That PDF is long, so I read only its beginning.", kept=False)
+        turn.reply(_("That PDF is long, so I read only its beginning."), kept=False)
 
 
 async def _download(turn: Turn, file: Attachment) -> bytes:
@@ -137,4 +143,4 @@ async def _download(turn: Turn, file: Attachment) -> bytes:
             data = await turn.context.download(file.file_id, max_bytes)
         if len(data) <= max_bytes:
             return data
-    raise Refusal(f"That {_NOUNS[file.kind]} is over the limit of {_MEGABYTES[file.kind]} MB.")
+    raise Refusal(_(_TOO_LARGE[file.kind], megabytes=_MEGABYTES[file.kind]))

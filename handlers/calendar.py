@@ -6,7 +6,7 @@ from actions import caldav, calendars, leave_alerts
 from actions.trips import watch_trip
 from agenda.calendar.dav.messages import HOW_TO_CONNECT
 from core.errors import Gone, Refusal
-from core.i18n import lazy
+from core.i18n import _, lazy
 from handlers.parsing import split_word
 from handlers.turn import ButtonHandler, Command, Turn, rewriting
 from language.when.periods import days_meant
@@ -18,10 +18,10 @@ async def _calendar(turn: Turn, argument: str) -> None:
     if verb in ("add", "subscribe") or "://" in verb:
         return await subscribe(turn, argument if "://" in verb else rest)
     if verb in ("connect", "caldav", "login"):  # With a password in it, the message does not come this far.
-        raise Refusal(HOW_TO_CONNECT)
+        raise Refusal(_(HOW_TO_CONNECT))
     if verb == "export":
         if not (exported := await calendars.export_calendar(turn)).value:
-            raise Refusal("You have no reminders, events or open steps to export.")
+            raise Refusal(_("You have no reminders, events or open steps to export."))
         return turn.reply(exported)
     listed = await calendars.list_calendars(turn, refresh=verb in ("refresh", "sync"))
     number, switch = split_word(rest.casefold())
@@ -41,9 +41,9 @@ async def _calendar(turn: Turn, argument: str) -> None:
 
 async def subscribe(turn: Turn, address: str) -> None:
     if not address:
-        raise Refusal(calendars.HOW_TO_ADD)
+        raise Refusal(_(calendars.HOW_TO_ADD))
     turn.reply(await calendars.add_calendar(turn, address.split()[0]))
-    turn.reply("That address is a secret, so you may want to delete your message.", kept=False)
+    turn.reply(_("That address is a secret, so you may want to delete your message."), kept=False)
 
 
 async def _remove(turn: Turn, calendar_id: int) -> None:
@@ -64,11 +64,11 @@ async def _watch(turn: Turn, key: int) -> None:
         turn.db, turn.caller, turn.now - timedelta(hours=1), turn.now + timedelta(days=1)
     )
     if (event := next((each for each in around if each.key == key), None)) is None:
-        raise Gone("That event is over, or has changed.")
+        raise Gone(_("That event is over, or has changed."))
     async with turn.waiting():
         place = await leave_alerts.locate(geo, turn.caller, event)
     if place is None:
-        raise Refusal("I can't find that event's place on the map any more.")
+        raise Refusal(_("I can't find that event's place on the map any more."))
     turn.reply(await watch_trip(turn, Trip(place, geo.trips.max_watch), promised=event.starts_at))
 
 

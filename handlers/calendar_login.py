@@ -4,13 +4,14 @@ from actions import caldav, calendars
 from agenda.calendar.dav.messages import HOW_TO_CONNECT
 from core.errors import Refusal
 from core.events import Attachment, TextMessage
+from core.i18n import _, lazy
 from handlers import timezone
 from handlers.turn import Turn
 from language.logins import connect_argument, holds_password, read_login
 from storage import handled_messages
 
-_DELETED = "I've deleted your message, as it seemed to hold a password."
-_DELETE_IT = "Your message seems to hold a password, so please delete it. I've kept it out of our chat history."
+_DELETED = lazy("I've deleted your message, as it seemed to hold a password.")
+_DELETE_IT = lazy("Your message seems to hold a password, so please delete it. I've kept it out of our chat history.")
 
 
 async def intercept(turn: Turn) -> bool:
@@ -26,9 +27,10 @@ async def intercept(turn: Turn) -> bool:
         try:  # It may be a feed's address with some words after it.
             turn.reply(await calendars.add_calendar(turn, "".join(words[2:3])))
         except Refusal as refusal:
-            raise Refusal(f"{refusal}\n\n{HOW_TO_CONNECT}") from None
+            raise Refusal(f"{refusal}\n\n{_(HOW_TO_CONNECT)}") from None
     else:
-        raise Refusal(f"I couldn't make out a server, a user name and a password in that.\n\n{HOW_TO_CONNECT}")
+        problem = _("I couldn't make out a server, a user name and a password in that.")
+        raise Refusal(f"{problem}\n\n{_(HOW_TO_CONNECT)}")
     return True
 
 
@@ -43,7 +45,7 @@ async def conceal(turn: Turn) -> None:
     if turn.user.admitted:
         turn.db.scrub()
         if turn.channel != "terminal":
-            turn.reply(_DELETED if deleted else _DELETE_IT, kept=False)
+            turn.reply(_(_DELETED) if deleted else _(_DELETE_IT), kept=False)
 
 
 def _with_password(turn: Turn) -> TextMessage | None:

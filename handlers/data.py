@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from actions import data
 from core.errors import Gone, Refusal
-from core.i18n import lazy
+from core.i18n import _, lazy, pgettext
 from core.message import Document, ask_to_erase, button, say
 from handlers import memory
 from handlers.turn import ButtonHandler, Command, Turn
@@ -17,7 +17,7 @@ _TELEGRAMS_LIMIT = 50 * 2**20
 _KINDS = ("locations", "memories", "everything")
 
 
-async def _export(turn: Turn, _: str) -> None:
+async def _export(turn: Turn, _argument: str) -> None:
     turn.keep_out_of_history = True
     results = {"betimes.json": await data.export_data(turn)}
     if await fixes.latest(turn.db, turn.user.id):
@@ -32,7 +32,7 @@ def _file(name: str, text: str) -> Document:
     if len(content) > _GZIP_ABOVE_BYTES:
         name, content = f"{name}.gz", gzip.compress(content, 3)
     if len(content) > _TELEGRAMS_LIMIT:
-        raise Refusal("Even packed, your data is over Telegram's limit of 50 MB for a file.")
+        raise Refusal(_("Even packed, your data is over Telegram's limit of 50 MB for a file."))
     return Document(name, content)
 
 
@@ -45,17 +45,24 @@ async def _forget(turn: Turn, argument: str) -> None:
     elif word:
         await memory.find(turn, argument)
     else:
-        choices = [button(kind.capitalize(), "forget_what", index) for index, kind in enumerate(_KINDS)]
-        turn.reply(say("What shall I forget? I'll ask once more. /export gives you a copy first.", buttons=[choices]))
+        labels = (
+            pgettext("what to forget", "Locations"),
+            pgettext("what to forget", "Memories"),
+            pgettext("what to forget", "Everything"),
+        )
+        choices = [button(label, "forget_what", index) for index, label in enumerate(labels)]
+        turn.reply(
+            say(_("What shall I forget? I'll ask once more. /export gives you a copy first."), buttons=[choices])
+        )
 
 
 async def _ask(turn: Turn, index: int) -> None:
     erasures = await conversations.erasures(turn.db, turn.user.id)
-    question = (
+    question = _(
         "Erase everything of yours: reminders, lists, goals, memories, locations, calendars, settings and our chat "
         "history? Lists that you share go too, for everyone. This can't be undone."
     )
-    everything = ask_to_erase(question, button("Yes, erase everything", "forget_everything", erasures))
+    everything = ask_to_erase(question, button(_("Yes, erase everything"), "forget_everything", erasures))
     offers = await data.offer_to_forget_locations(turn.db, turn.user.id), memory.offer_to_clear(erasures), everything
     if index >= len(offers):
         raise Gone
@@ -65,7 +72,7 @@ async def _ask(turn: Turn, index: int) -> None:
 async def _erase_everything(turn: Turn, erasures: int) -> None:
     await memory.check_nothing_erased_since(turn, erasures)
     turn.keep_out_of_history = True
-    rest = "" if turn.channel == "terminal" else " This chat's messages are Telegram's, and yours to delete."
+    rest = "" if turn.channel == "terminal" else " " + _("This chat's messages are Telegram's, and yours to delete.")
     turn.rewrite((await data.forget_everything(turn)).text + rest)
 
 
@@ -75,7 +82,7 @@ async def _erase_locations(turn: Turn, erasures: int) -> None:
 
 
 async def _keep(turn: Turn) -> None:
-    turn.rewrite("All right, nothing is erased.")
+    turn.rewrite(_("All right, nothing is erased."))
 
 
 COMMANDS = (

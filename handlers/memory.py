@@ -6,7 +6,7 @@ from actions import memory
 from agenda.reminders import drafts
 from agent.memory import messages
 from core.errors import Gone, Refusal
-from core.i18n import lazy
+from core.i18n import _, lazy
 from core.message import Message, ask_to_erase, button
 from handlers.parsing import split_word
 from handlers.turn import ButtonHandler, Command, Turn, rewriting
@@ -20,7 +20,7 @@ async def answer_from_notes(turn: Turn, text: str) -> bool:
     found = await memories.matching(turn.db, turn.user.id, keywords(text), messages.PAGE)
     if fitting := [each for each in found if word_overlap(text, each.text) > 0.5]:
         turn.keep_out_of_history = True
-        turn.reply(messages.listing("Here is what you told me.", fitting, turn.caller))
+        turn.reply(messages.listing(_("Here is what you told me."), fitting, turn.caller))
     return bool(fitting)
 
 
@@ -29,7 +29,7 @@ async def remember(turn: Turn, text: str) -> None:
     reading = when.read(text, turn.speaker)
     if reading.schedule and reading.slots.has_clock and reading.slots.has_day and turn.caller.zone_known:
         draft = drafts.Draft((text,), reading.task, options=(when.TimeOption(reading.schedule),))
-        turn.reply(await drafts.ask(turn.db, turn.caller, draft, "Shall I remind you as well?"))
+        turn.reply(await drafts.ask(turn.db, turn.caller, draft, _("Shall I remind you as well?")))
 
 
 async def _memory(turn: Turn, argument: str) -> None:
@@ -39,7 +39,9 @@ async def _memory(turn: Turn, argument: str) -> None:
     elif verb == "edit" and (edit := re.fullmatch(r"(?s)(.+?):\s+(.+)", rest)):
         turn.reply(await memory.edit_note(turn, (await memory.find_note(turn, edit[1])).id, edit[2]))
     elif verb == "edit":
-        raise Refusal("Name the note, and give its new text after a colon: /memory edit spare key: the key is with Bo")
+        raise Refusal(
+            _("Name the note, and give its new text after a colon: /memory edit spare key: the key is with Bo")
+        )
     elif argument:
         await find(turn, rest if verb in ("forget", "delete") and rest else argument)
     else:
@@ -47,8 +49,8 @@ async def _memory(turn: Turn, argument: str) -> None:
 
 
 def offer_to_clear(erasures: int) -> Message:
-    question = "Delete everything I remember of you, and our chat history? Reminders, goals and /attention stay."
-    return ask_to_erase(question, button("Yes, delete it all", "forget_all", erasures))
+    question = _("Delete everything I remember of you, and our chat history? Reminders, goals and /attention stay.")
+    return ask_to_erase(question, button(_("Yes, delete it all"), "forget_all", erasures))
 
 
 async def check_nothing_erased_since(turn: Turn, erasures: int) -> None:

@@ -166,6 +166,6 @@ async def _dispatch(turn: Turn, item: inbox.InboxRow) -> None:
         case SharedPlace() as place:
             shared_places.handle(turn, place)
         case UnsupportedMessage():
-            turn.reply(attachments.UNREADABLE)
+            turn.reply(str(attachments.UNREADABLE))
         case Attachment() as file:
             await attachments.handle(turn, file)

@@ -10,6 +10,7 @@ from actions.context import ActionContext
 from actions.tools.declare import ToolList, ask_with_button
 from core.base_model import Schema
 from core.errors import Refusal
+from core.i18n import _
 from core.tool import Outcome, Words
 from language.when.periods import days_meant
 
@@ -60,7 +61,9 @@ async def _remove(ctx: ActionContext, arguments: WhichCalendar) -> Result[Any] |
         raise Refusal("There is no calendar with that number. calendar_feeds lists them.")
     calendar = known[arguments.number - 1]
     if ctx.caller.scene:  # It can't be undone, so a model's say-so is not enough.
-        return ask_with_button(f"Shall I remove “{calendar.name}” and its events?", "calendar_remove", calendar.id)
+        return ask_with_button(
+            _("Shall I remove “{name}” and its events?", name=calendar.name), "calendar_remove", calendar.id
+        )
     return await calendars.remove_calendar(ctx, calendar.id)
 
 

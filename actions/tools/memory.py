@@ -11,6 +11,7 @@ from actions.tools.declare import ToolList, outcome_of
 from agent.memory import messages
 from core.base_model import Schema
 from core.errors import Refusal
+from core.i18n import _
 from core.tool import Outcome, Words
 from language.keywords import word_overlap
 from storage.memories import Memory
@@ -68,7 +69,7 @@ async def _forget(ctx: ActionContext, arguments: QueryArguments) -> Outcome:
     """Offer the matches on buttons, since forgetting can't be undone."""
     if not (found := (await memory.find_memories(ctx, arguments.query)).value):
         raise Refusal("No memory matches that. Tell the user that /memory lists them all.")
-    offer = messages.listing("Tap what I should forget.", found[:4], ctx.caller)
+    offer = messages.listing(_("Tap what I should forget."), found[:4], ctx.caller)
     return Outcome("Nothing is deleted yet. The user has been given buttons to confirm.", offer, private=True)
 
 

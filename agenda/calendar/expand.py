@@ -31,6 +31,7 @@ from agenda.calendar.ical_text import (
 from agenda.calendar.types import AHEAD, BACK, OWN_UID_PREFIX, Contents, ParseJob
 from core.calendar_event import CalendarEvent, packed
 from core.files import decode
+from core.i18n import _, lazy, ngettext
 from core.place import Point
 
 MAX_OCCURRENCES = 2500
@@ -39,7 +40,7 @@ MAX_EVENTS = 30_000
 _NEXT = 3
 _SECONDS_EACH = 1.5
 _MAX_UID_LENGTH = 64
-_NOT_A_CALENDAR = "That is not a calendar in iCalendar format."
+_NOT_A_CALENDAR = lazy("That is not a calendar in iCalendar format.")
 # Outlook marks only the title.
 _CANCELLED = re.compile(
     r"(?:cancell?ed(?: event)?|declined|abgesagt|abgelehnt|annulé|cancelado|geannuleerd) ?:", re.IGNORECASE
@@ -54,12 +55,12 @@ def read(job: ParseJob) -> Contents:
     """Read a feed or a file."""
     text = _decoded(job.data)
     if text.lstrip().startswith("<"):
-        advice = "It is a web page: look for the address that ends in .ics."
-        return Contents(problem=f"{_NOT_A_CALENDAR} {advice}", is_page=True)
+        advice = _("It is a web page: look for the address that ends in .ics.")
+        return Contents(problem=f"{_(_NOT_A_CALENDAR)} {advice}", is_page=True)
     if "BEGIN:VCALENDAR" not in text[:10_000].upper():
-        return Contents(problem=_NOT_A_CALENDAR)
+        return Contents(problem=_(_NOT_A_CALENDAR))
     if job.must_be_whole and "END:VCALENDAR" not in text[-1000:].upper():
-        return Contents(problem="The calendar was cut off before its end.")
+        return Contents(problem=_("The calendar was cut off before its end."))
     # Google sets each DTSTAMP to the time of the request.
     digest = hashlib.sha256(without(text, "DTSTAMP").encode()).hexdigest()
     if digest == job.known_digest:
@@ -86,7 +87,12 @@ def expand(text: str, job: ParseJob) -> Contents:
             tally["read" if cancelling else verdict] += 1
             fresh += [each for each in found if each.ends_at > job.now or each.starts_at == job.now]
         if len(events) > MAX_EVENTS or tally["endless"] > 5:
-            return Contents(problem=f"That calendar has too many repeats: I keep up to {MAX_EVENTS:,} events a year.")
+            problem = ngettext(
+                "That calendar has too many repeats: I keep up to {count} event a year.",
+                "That calendar has too many repeats: I keep up to {count} events a year.",
+                MAX_EVENTS,
+            )
+            return Contents(problem=problem)
     return Contents(
         name=one_line(value(new, "X-WR-CALNAME").replace("\\", ""), 60),
         body=zlib.compress(wrapped("".join(zones + kept)).encode(), 1),
@@ -153,7 +159,7 @@ def _event(uid: str, component: Any, zone: ZoneInfo, alarms_after: datetime) -> 
     return CalendarEvent(
         # Six bytes, so that it fits a button.
         key=int.from_bytes(hashlib.sha256(f"{uid} {starts_at} {location}".encode()).digest()[:6]),
-        title=words(component, "SUMMARY") or "Untitled event",
+        title=words(component, "SUMMARY") or _("Untitled event"),
         starts_at=starts_at,
         ends_at=ends_at,
         all_day=all_day,
@@ -198,7 +204,7 @@ def _is_long_past(text: str, before: datetime) -> bool:
 def _time_limit(seconds: float) -> Iterator[None]:
     """Raise _Endless after so much CPU time. Windows has no such timer, and relies on the overall time limit."""
 
-    def stop(*_: object) -> None:
+    def stop(*_signal: object) -> None:
         raise _Endless
 
     if not hasattr(signal, "setitimer"):

@@ -11,6 +11,7 @@ from agenda.calendar.dav import reading
 from agenda.calendar.types import Contents
 from core.errors import Refusal
 from core.fetch import Fetcher, SiteError, SiteUnreadable
+from core.i18n import _, lazy, ngettext
 from core.message import Text, say
 from core.notification import Notification, Notify
 from core.user import Caller
@@ -21,12 +22,10 @@ from storage.database import Database
 
 MAX_CALENDARS = 10
 REFRESH = timedelta(minutes=15)
-IMPORTED = "Imported files"
 
 _EXPANDED_AGAIN = timedelta(days=30)  # So that the year ahead moves along.
-_NO_ROOM = f"You have {MAX_CALENDARS} calendars, which is the limit. /calendar list can remove one."
 _MICROSOFT = re.compile(r"https?://(?:outlook\.(?:office(?:365)?|live)\.com/|[^/]+/owa/calendar/)", re.IGNORECASE)
-_MICROSOFT_REFUSES = (
+_MICROSOFT_REFUSES = lazy(
     "Microsoft 365 won't give me that calendar: it often answers only browsers. In Outlook on the web, publish it "
     "again under Settings, Calendar, Shared calendars, and send me the new ICS link. If that fails too, open the link "
     "in a browser and send me the .ics file that it saves."
@@ -55,7 +54,7 @@ class Feeds:
         known = await calendars.list_calendars(self.db, caller.user_id)
         same = next((each for each in known if each.url == url and not each.login), None)
         if same is None and len(known) >= MAX_CALENDARS:
-            raise Refusal(_NO_ROOM)
+            raise _no_room()
         try:
             calendar, contents = await self._download(
                 caller, Calendar("", caller.now, caller.now, caller.zone.key, url)
@@ -63,7 +62,8 @@ class Feeds:
         except Refusal as refusal:
             if not address.casefold().startswith("webcal:") or not re.match(r"https://[^/]+:(?!443)\d", url):
                 if isinstance(refusal, SiteUnreadable):
-                    raise Refusal(f"{refusal.cause} Use the calendar's secret or published iCal address.") from None
+                    advice = _("Use the calendar's secret or published iCal address.")
+                    raise Refusal(f"{refusal.cause} {advice}") from None
                 raise
             # The scheme does not say which is meant, and a server on a port of its own seldom has a certificate.
             return await self.fetch(caller, url.replace("https", "http", 1))
@@ -79,8 +79,8 @@ class Feeds:
         owners = tuple(address for each in existing for address in _owners(each))
         contents = _usable(await parse.read(replace(parse.job_for(data, caller), earlier=earlier, owners=owners)))
         if not contents.read:
-            raise Refusal("That calendar has no events in it.")
-        calendar = Calendar(IMPORTED, caller.now, caller.now, caller.zone.key)
+            raise Refusal(_("That calendar has no events in it."))
+        calendar = Calendar(_("Imported files"), caller.now, caller.now, caller.zone.key)
         return await self._staged(caller, _in_place_of(known, calendar), contents)
 
     async def read_account(self, caller: Caller, server: str, login: Login) -> tuple[list[Reading], dict[str, str]]:
@@ -91,7 +91,7 @@ class Feeds:
             same = next((each for each in known if each.url == found.url and each.login), None)
             try:
                 if same is None and room <= 0:
-                    raise Refusal(_NO_ROOM)
+                    raise _no_room()
                 calendar, contents = await reading.download(self.fetcher, caller, found)
             except Refusal as refusal:
                 left_out[found.name] = str(refusal)
@@ -162,8 +162,11 @@ class Feeds:
         known = await calendars.list_calendars(self.db, caller.user_id) if calendar.login else []
         if any(each.told and (each.login, each.problem) == (calendar.login, calendar.problem) for each in known):
             return True
-        sentences = [f"📅 I can't refresh your calendar “{calendar.name}”, so I'm using its last good copy."]
-        sentences += ["Your changes will go there once it works again."] if calendar.login and calendar.writable else []
+        sentences = [
+            _("📅 I can't refresh your calendar “{name}”, so I'm using its last good copy.", name=calendar.name)
+        ]
+        if calendar.login and calendar.writable:
+            sentences.append(_("Your changes will go there once it works again."))
         text = Text(" ".join([*sentences, str(calendar.problem)]), untrusted=True)
         return await self.notify(caller, Notification("notice", say(text)))
 
@@ -181,15 +184,25 @@ class Feeds:
             if fetched.unchanged:
                 return calendar, None
             if fetched.truncated:
-                raise Refusal(parse.TOO_LARGE)
+                raise Refusal(parse.too_large())
             job = replace(parse.job_for(fetched.body, caller), owners=_owners(calendar), must_be_whole=True)
             contents = await parse.read(replace(job, known_digest=calendar.digest, alarms_after=calendar.checked_at))
         except (SiteError, SiteUnreadable, parse.WebPage):
             if _MICROSOFT.match(calendar.url):
-                raise Refusal(_MICROSOFT_REFUSES) from None
+                raise Refusal(_(_MICROSOFT_REFUSES)) from None
             raise
         calendar = replace(calendar, validators=fetched.validators, digest=contents.digest)
         return calendar, None if contents.unchanged else _usable(contents)
+
+
+def _no_room() -> Refusal:
+    return Refusal(
+        ngettext(
+            "You have {count} calendar, which is the limit. /calendar list can remove one.",
+            "You have {count} calendars, which is the limit. /calendar list can remove one.",
+            MAX_CALENDARS,
+        )
+    )
 
 
 def _in_place_of(same: Calendar | None, calendar: Calendar) -> Calendar:
@@ -208,7 +221,7 @@ def _owners(calendar: Calendar) -> tuple[str, ...]:
 
 def _usable(contents: Contents) -> Contents:
     if contents.endless and not contents.read:
-        raise Refusal("That calendar's events repeat without bound: too often for me to list them.")
+        raise Refusal(_("That calendar's events repeat without bound: too often for me to list them."))
     if contents.broken and not contents.read:
-        raise Refusal("None of that calendar's events can be read: they are damaged, or have no start.")
+        raise Refusal(_("None of that calendar's events can be read: they are damaged, or have no start."))
     return contents

@@ -5,6 +5,7 @@ from datetime import timedelta
 
 from agenda.calendar.types import Contents
 from core import formatting
+from core.i18n import _, ngettext, pgettext
 from core.message import clip
 from core.user import Caller
 from storage.calendars import CalendarEvent
@@ -14,8 +15,10 @@ _DAY = timedelta(days=1)
 
 def hours(event: CalendarEvent, caller: Caller) -> str:
     start, end = event.starts_at.astimezone(caller.zone), event.ends_at.astimezone(caller.zone)
+    if event.all_day and end - start <= _DAY * 1.1:
+        return _("all day")
     if event.all_day:
-        return "all day" if end - start <= _DAY * 1.1 else f"until {formatting.day(event.ends_at - _DAY / 2, caller)}"
+        return _("until {date}", date=formatting.day(event.ends_at - _DAY / 2, caller))
     begins, ends = (formatting.time_of_day(each, caller) for each in (start, end))
     if end == start:
         return begins
@@ -30,22 +33,42 @@ def line(event: CalendarEvent, caller: Caller, *, dated: bool = True) -> str:
 
 def alarm(event: CalendarEvent, caller: Caller) -> str:
     when = (formatting.brief_day if event.all_day else formatting.brief_moment)(event.starts_at, caller)
-    return f"🔔 {event.title}: {when}, at {event.location}." if event.location else f"🔔 {event.title}: {when}."
+    if event.location:
+        return _("🔔 {title}: {when}, at {place}.", title=event.title, when=when, place=event.location)
+    return f"🔔 {event.title}: {when.removesuffix('.')}."  # A short month may have a full stop of its own.
 
 
 def listing(events: Sequence[CalendarEvent], most: int, caller: Caller) -> str:
-    more = ["…and more. Ask for fewer days."] if len(events) > most else []
-    return "\n".join([*(line(each, caller) for each in events[:most]), *more]) or "Nothing is in the calendar then."
+    more = [_("…and more. Ask for fewer days.")] if len(events) > most else []
+    return "\n".join([*(line(each, caller) for each in events[:most]), *more]) or _("Nothing is in the calendar then.")
 
 
-def summary(contents: Contents, caller: Caller) -> str:
+def outlook(contents: Contents, caller: Caller) -> str:
+    """Return the next few events of a calendar that has been read, and what was left out of it."""
     lines = [f"• {line(each, caller)}" for each in contents.coming]
-    outlook = "Next:" if lines else "None is coming up in the next year."
-    return "\n".join([f"{formatting.count(contents.read, 'event')}. {outlook}", *lines, *left_out(contents)])
+    heading = pgettext("events", "Next:") if lines else _("None is coming up in the next year.")
+    return "\n".join([heading, *lines, *left_out(contents)])
 
 
 def left_out(contents: Contents) -> list[str]:
-    reasons = (contents.broken, "could not be read"), (contents.endless, "would repeat without bound")
-    return [f"I left out {formatting.count(number, 'event')} that {why}." for number, why in reasons if number] + [
-        f"I don't know the time zone “{name}”, and took its times as yours." for name in contents.unknown_zones
+    lines = []
+    if contents.broken:
+        lines.append(
+            ngettext(
+                "I left out {count} event that could not be read.",
+                "I left out {count} events that could not be read.",
+                contents.broken,
+            )
+        )
+    if contents.endless:
+        lines.append(
+            ngettext(
+                "I left out {count} event that would repeat without bound.",
+                "I left out {count} events that would repeat without bound.",
+                contents.endless,
+            )
+        )
+    return lines + [
+        _("I don't know the time zone “{name}”, and took its times as yours.", name=name)
+        for name in contents.unknown_zones
     ]

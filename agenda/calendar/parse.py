@@ -9,16 +9,20 @@ from typing import Any
 from agenda.calendar.types import MAX_MEGABYTES as MAX_MEGABYTES
 from agenda.calendar.types import Contents, ParseJob
 from core.errors import Refusal
+from core.i18n import _
 from core.process_pool import ProcessPool, WorkerFailed
 from core.user import Caller
 
-TOO_LARGE = f"That calendar is over the limit of {MAX_MEGABYTES} MB."
 SECONDS = 40
 POOL = ProcessPool(size=2, idle_seconds=5)
 
 
 class WebPage(Refusal):
     """What should have been a calendar is a web page."""
+
+
+def too_large() -> str:
+    return _("That calendar is over the limit of {megabytes} MB.", megabytes=MAX_MEGABYTES)
 
 
 def job_for(data: bytes, caller: Caller) -> ParseJob:
@@ -28,7 +32,7 @@ def job_for(data: bytes, caller: Caller) -> ParseJob:
 async def read(job: ParseJob, reader: str = "expand:read") -> Contents:
     """Return a calendar's occurrences, or refuse if it is of no use."""
     if len(job.data) > MAX_MEGABYTES * 2**20:
-        raise Refusal(TOO_LARGE)
+        raise Refusal(too_large())
     contents: Contents = await in_worker(reader, job)
     if contents.problem:
         raise (WebPage if contents.is_page else Refusal)(contents.problem)
@@ -40,6 +44,6 @@ async def in_worker(function: str, *arguments: object) -> Any:
     try:
         return await POOL.run(f"agenda.calendar.{function}", *arguments, seconds=SECONDS)
     except TimeoutError:
-        raise Refusal("That calendar takes too long to read. It has too many events or repeats.") from None
+        raise Refusal(_("That calendar takes too long to read. It has too many events or repeats.")) from None
     except WorkerFailed:
-        raise Refusal("That calendar is damaged, and I can't read it.") from None
+        raise Refusal(_("That calendar is damaged, and I can't read it.")) from None

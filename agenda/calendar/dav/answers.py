@@ -10,6 +10,7 @@ from caldav.response import DAVResponse
 from agenda.calendar import expand, repairs
 from agenda.calendar.ical_text import blocks, one_line, unfolded, value, wrapped
 from agenda.calendar.types import Collection, Contents, ParseJob
+from core.i18n import _
 
 _MAY_WRITE = {"{DAV:}all", "{DAV:}write", "{DAV:}write-content"}
 _MAX_COLLECTIONS = 200
@@ -29,7 +30,7 @@ def collections(data: bytes) -> list[Collection]:
 def read_events(job: ParseJob) -> Contents:
     """Read an answer to a calendar query as one calendar."""
     if (response := _response(job.data)) is None:
-        return Contents(problem="The server didn't answer with a list of events.")
+        return Contents(problem=_("The server didn't answer with a list of events."))
     zones, events, own_files = dict[str, str](), [], dict[str, tuple[str, str]]()
     for file in response.parse_calendar_query():
         text = unfolded(file.calendar_data or "")
