@@ -2,10 +2,10 @@
 
 import difflib
 
-from actions.help import TOPICS, explanation, find_topic, summary
+from actions.help import NOTE_WITH_A_TIME, TOPICS, explanation, find_topic, summary, takes_plain_words, without_a_model
 from core.errors import Gone, Refusal
-from core.i18n import lazy
-from core.message import Text, bold, button, clip, compose, say
+from core.i18n import _, lazy, pgettext
+from core.message import Text, bold, button, clip, compose, joined, say, styled
 from handlers import (
     access,
     agenda,
@@ -27,10 +27,6 @@ from handlers import (
 from handlers.quotes import undo_last
 from handlers.turn import ButtonHandler, Command, Turn
 
-_EXAMPLES = """\
-• remind me tomorrow at 9 to call the dentist
-• /list shopping milk, eggs, bread
-• /goal add Write the report by {year}-03-01"""
 MENU = ("today", "agenda", "remind", "reminders", "todo", "list", "timer", "undo", "settings", "help")  # Telegram's.
 
 
@@ -40,24 +36,26 @@ async def run(turn: Turn, name: str, argument: str) -> None:
     command = next((command for command in COMMANDS if command.name == name), None)
     if command is None:
         close = difflib.get_close_matches(name, [command.name for command in _open_to(turn)], n=1)
-        hint = f"Did you mean /{close[0]}?" if close else "/help lists what I can do."
-        raise Refusal(f"I don't know /{clip(name, 32)}. {hint}")
+        hint = _("Did you mean /{command}?", command=close[0]) if close else _("/help lists what I can do.")
+        raise Refusal(_("I don't know /{command}.", command=clip(name, 32)) + f" {hint}")
     if command.needs_geo:
         turn.require_geo()
     if command not in _open_to(turn):
-        raise Refusal("Only this bot's owner can do that.")
+        raise Refusal(_("Only this bot's owner can do that."))
     await command.run(turn, argument)
 
 
 async def _start(turn: Turn) -> None:
     turn.keep_out_of_history = True  # It may have come with an invitation code.
-    owner = turn.user.access == "owner" and turn.channel != "terminal"
-    introduction = (
-        ". I keep your reminders, turn goals into dated plans, and speak up when something is about to "
-        f"slip. Otherwise I keep quiet.\n\nTry one of these:\n{_examples(turn)}"
+    introduction = styled(
+        "Hello, I'm {name}. I keep your reminders, turn goals into dated plans, and speak up when something is about "
+        "to slip. Otherwise I keep quiet.",
+        name=bold("Betimes"),
     )
-    for_owner = "\n\nYou are this bot's owner: /invite lets other people in." if owner else ""
-    turn.reply(say("Hello, I'm ", bold("Betimes"), introduction, for_owner))
+    paragraphs: list[Text | str] = [introduction, "\n• ".join([_("Try one of these:"), *_examples(turn)])]
+    if turn.user.access == "owner" and turn.channel != "terminal":
+        paragraphs.append(_("You are this bot's owner: /invite lets other people in."))
+    turn.reply(say(joined("\n\n", paragraphs)))
     await timezone.ask_or_confirm(turn)
 
 
@@ -72,9 +70,10 @@ async def _overview(turn: Turn) -> None:
     buttons = []
     for number, topic in enumerate(TOPICS):
         if found := _named(turn, topic.commands):
-            lines.append(compose("\n\n", summary(topic), "\n", " ".join(f"/{each.name}" for each in found)))
-            buttons.append(button(topic.title, "help_topic", number))
-    opening = "Just write to me, or use a command. What would you like to do?"
+            lines.append(compose("\n\n", summary(turn, topic), "\n", " ".join(f"/{each.name}" for each in found)))
+            buttons.append(button(_(topic.title), "help_topic", number))
+    opening = _("Just write to me, or use a command. What would you like to do?")
+    opening = opening if takes_plain_words(turn) else without_a_model()
     turn.rewrite(say(opening, *lines, buttons=[buttons[at : at + 2] for at in range(0, len(buttons), 2)]))
 
 
@@ -84,7 +83,7 @@ async def _topic(turn: Turn, number: int) -> None:
     topic = TOPICS[number]
     lines = "".join(f"\n/{each.name} – {each.summary}" for each in _named(turn, topic.commands))
     commands = f"\n{lines}" if lines else ""
-    turn.rewrite(say(explanation(turn, topic), commands, buttons=[[button("‹ All topics", "help")]]))
+    turn.rewrite(say(explanation(turn, topic), commands, buttons=[[button(_("‹ All topics"), "help")]]))
 
 
 def _named(turn: Turn, names: str) -> list[Command]:
@@ -92,8 +91,16 @@ def _named(turn: Turn, names: str) -> list[Command]:
     return [open_ones[name] for name in names.split() if name in open_ones]
 
 
-def _examples(turn: Turn) -> str:
-    return _EXAMPLES.format(year=turn.caller.local.year + 1)
+def _examples(turn: Turn) -> list[str]:
+    reminder = pgettext("a user might write", "remind me tomorrow at 9 to call the dentist")
+    # Translators: What follows "/list": the name of a list in one word, and then its items.
+    items = _("shopping milk, eggs, bread")
+    goal = pgettext("an example of a goal", "Write the report")
+    return [
+        reminder if takes_plain_words(turn) else _(NOTE_WITH_A_TIME),
+        f"/list {items}",
+        f"/goal add {goal} by {turn.caller.local.year + 1}-03-01",
+    ]
 
 
 def _open_to(turn: Turn) -> list[Command]:

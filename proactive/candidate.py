@@ -5,6 +5,7 @@ from datetime import datetime
 from enum import IntEnum
 from typing import Literal
 
+from core.i18n import _
 from core.message import Text
 from core.subject import NO_SUBJECT, Subject
 from storage.tasks import Task
@@ -43,7 +44,7 @@ class Candidate:
     text: Text  # The nudge's wording, which states the evidence.
     offers: tuple[Offer, ...]
     gist: str  # What it is about, in the user's words.
-    why: str  # For /why.
+    why: str  # For /why, where it follows "because".
     chasing: bool = True  # It asks the user to do something, so a reminder on the same subject makes it needless.
     wanted: bool = False  # The user has asked for it, or it asks their consent, so no model is consulted.
     by_rule: bool = True  # A rule found it. What a model thought of is sent only if the Planner's model agrees.
@@ -59,4 +60,5 @@ class Candidate:
             object.__setattr__(self, "subject", Subject.from_label(self.topic))
 
 
-THANKS = Offer("Thanks", "thanks")
+def thanks() -> Offer:
+    return Offer(_("Thanks"), "thanks")

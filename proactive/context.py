@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from agenda.reminders.firing import names_goal
 from core.errors import StorageBusy
+from core.i18n import speaking
 from core.subject import SubjectKind
 from core.user import Caller, Defaults, Origin, User
 from language.keywords import stems, word_overlap
@@ -77,8 +78,9 @@ async def assemble(
     def counts(entry: ledger.LedgerEntry) -> bool:
         return not (judging and entry.kind == "nudge" and entry.state == "queued" and entry.message >= judging)
 
-    found = [each for signal in signals.SIGNALS for each in await or_empty(signal(db, caller)) if each.ends_at > now]
-    found = await _one_for_each_subject(db, caller, found)
+    with speaking(caller.language):
+        found = [each for signal in signals.SIGNALS for each in await or_empty(signal(db, caller))]
+    found = await _one_for_each_subject(db, caller, [each for each in found if each.ends_at > now])
     held = await held_candidates.by_occasion(db, user.id) if found else {}
     notes = await attention.list_notes(db, user.id)
     unraised, postponed = [], set()

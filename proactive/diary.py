@@ -10,14 +10,16 @@ from pydantic import Field
 from agent.gateway import Gateway
 from agent.history import stamp
 from agent.prompt import Prompt, prompt_text
+from core import formatting
 from core.base_model import Schema
+from core.i18n import ENGLISH, number, pgettext, speaking
 from core.message import Text, clip
 from core.model import ModelError
 from core.subject import Subject, SubjectKind
 from core.user import Caller
 from language.en import cues
 from language.keywords import keywords, word_overlap
-from proactive.candidate import THANKS, Candidate, Evidence, Priority
+from proactive.candidate import Candidate, Evidence, Priority, thanks
 from proactive.signals import conversation, stored
 from storage import conversations, diary, history
 from storage.database import Database
@@ -52,13 +54,13 @@ def next_entry(state: PlannerState, heard_at: datetime, now: datetime) -> tuple[
 
 
 def mood(entries: Sequence[diary.DiaryEntry], now: datetime) -> str:
-    """Describe the entries' strongest emotions, which fade with age."""
+    """Describe the entries' strongest emotions, which fade with age. It is empty if none is left."""
     felt = Counter[str]()
     for entry in entries:
         fading = 0.5 ** ((now - entry.at) / MOOD_HALF_LIFE)
         felt.update({name: round(100 * intensity * fading) for name, intensity in entry.emotions.items()})
-    strongest = [f"{name} {min(level, 100) / 100:.1f}" for name, level in felt.most_common(3) if level >= 10]
-    return ", ".join(strongest) or "even"
+    strongest = [f"{name} {number(min(level, 100) / 100, 1)}" for name, level in felt.most_common(3) if level >= 10]
+    return ", ".join(strongest)
 
 
 async def write_entry(db: Database, gateway: Gateway, caller: Caller, heard_at: datetime, length: str) -> None:
@@ -66,12 +68,13 @@ async def write_entry(db: Database, gateway: Gateway, caller: Caller, heard_at: 
     user_id = caller.user_id
     before, lines = await conversations.get(db, user_id), await history.latest(db, user_id, 10)
     earlier = await diary.newest(db, user_id, 5)
-    recalled = [
-        f"Summary: {before.summary or 'none'}",
-        *(f"{stamp(line.at, caller)} {line.role}: {clip(line.attributed, 300)}" for line in lines),
-        *(f"Your last entry: {entry.thought}" for entry in earlier[:1]),
-        f"Your mood: {mood(earlier, caller.now)}",
-    ]
+    with speaking(ENGLISH):
+        recalled = [
+            f"Summary: {before.summary or 'none'}",
+            *(f"{stamp(line.at, caller)} {line.role}: {clip(line.attributed, 300)}" for line in lines),
+            *(f"Your last entry: {entry.thought}" for entry in earlier[:1]),
+            f"Your mood: {mood(earlier, caller.now) or 'even'}",
+        ]
     question = f"It has been {length} since the user last wrote."
     prompt = Prompt(prompt_text("diary"), question, recalled="\n".join(recalled))
     try:
@@ -104,9 +107,13 @@ def _check_in(words: str, lines: Sequence[HistoryLine], caller: Caller, heard_at
         starts_at=caller.now,
         ends_at=caller.now + timedelta(days=1),
         text=Text(clip(words.strip(), 300)),
-        offers=(THANKS,),
+        offers=(thanks(),),
         gist=clip(about.text, 120),
-        why=f"you mentioned it {stamp(about.at, caller)}, and I wondered how it went",
+        why=pgettext(
+            "after “because”",
+            "you mentioned it on {date}, and I wondered how it went",
+            date=formatting.day(about.at, caller),
+        ),
         by_rule=False,
         rests_on=(Evidence("silence"), Evidence("line", about.id)),
     )

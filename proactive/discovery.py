@@ -7,6 +7,7 @@ from datetime import datetime, time, timedelta
 
 from agenda.goals import messages
 from core import formatting
+from core.i18n import _, pgettext
 from core.message import Text, clip
 from core.schedule import wall_time
 from core.subject import Subject, SubjectKind
@@ -50,10 +51,10 @@ def _candidate(menu: Sequence[Task], caller: Caller, ends_at: datetime) -> Candi
         priority=Priority.LOW,
         starts_at=caller.now,
         ends_at=ends_at,
-        text=Text("\n".join(["💡 I could do one of these. Tap it, or send its number.", *lines])),
+        text=Text("\n".join(["💡 " + _("I could do one of these. Tap it, or send its number."), *lines])),
         offers=tuple(Offer(clip(line, 30), "pick_task", task.id) for line, task in zip(lines, menu, strict=True)),
-        gist="suggested tasks",
-        why="you turned task discovery on",
+        gist=_("suggested tasks"),
+        why=pgettext("after “because”", "you turned task discovery on"),
         chasing=False,
         wanted=True,
     )
@@ -68,7 +69,8 @@ async def _menu(db: Database, caller: Caller, has_model: bool) -> list[Task]:
     mentioned = await commitments.mentioned(db, user_id, caller.now, 10)
     ideas += [_look_up(each.said, has_model) for each in mentioned if each.due_at and each.due_at > caller.now]
     if ideas and await position.last(db, caller):
-        ideas.append(Task("weather", f"Get the weather for {formatting.day(caller.now + _DAY, caller)}", "tomorrow"))
+        title = _("Get the weather for {date}", date=formatting.day(caller.now + _DAY, caller))
+        ideas.append(Task("weather", title, "tomorrow"))
     fresh = list({task.title: task for task in ideas if task.title not in known}.values())[:MAX_TASKS]
     # The weather alone is not worth an interruption.
     fresh = fresh if any(task.kind != "weather" for task in fresh) else []
@@ -83,13 +85,15 @@ def _for_goals(active: Sequence[Goal], reminded: set[str], caller: Caller, has_m
         text, local = f"{goal.title}: {step.title}", step.due_at.astimezone(caller.zone)
         if local.date() > caller.local.date() and text not in reminded:
             arguments = json.dumps({"task": text, "when": f"{local:%Y-%m-%d} at 9am"})
-            title = f"Remind you on {formatting.day(local, caller)} of “{clip(text, 80)}”"
+            # Translators: A task that the bot offers to do.
+            title = _("Remind you on {date} of “{title}”", date=formatting.day(local, caller), title=clip(text, 80))
             yield Task("writes", title, arguments, "reminder_set")
-        yield Task("say", f"Show the plan for “{clip(goal.title, 60)}”", messages.plan(goal, caller).text.plain)
+        title = _("Show the plan for “{title}”", title=clip(goal.title, 60))
+        yield Task("say", title, messages.plan(goal, caller).text.plain)
 
 
 def _look_up(words: str, has_model: bool) -> Task:
-    title = f"Look up advice on “{clip(words, 80)}”"
+    title = _("Look up advice on “{title}”", title=clip(words, 80))
     if has_model:
         return Task("agent", title, f"Search the web for practical advice on this, and sum it up: {words}")
     return Task("tool", title, json.dumps({"query": words}), "web_search")

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 
+from core.i18n import _
 from core.message import Button, Message, Text, button, clip, joined, say
 from core.notification import Notification
 from core.user import Defaults, Origin, User
@@ -21,7 +22,6 @@ MAX_INJECTS = 3
 EXPIRES_AFTER: dict[Timing, timedelta] = {"inject": timedelta(minutes=30), "defer": timedelta(days=1)}
 
 _TIMINGS: dict[str, Timing] = {"nudge": "now", "nudge_inject": "inject", "nudge_defer": "defer"}
-_ANSWERS = (Offer("Later", "later"), Offer("Not useful", "useless"))
 
 
 async def queue(db: Database, defaults: Defaults, user: User, decision: Decision, now: datetime) -> None:
@@ -132,10 +132,11 @@ def _message(parts: Sequence[tuple[LedgerEntry, Candidate]]) -> Message:
     """Build a nudge's message. Several parts make a short list, with one button for each."""
     wording, first = parts[0][0].wording, parts[0][1]
     if len(parts) == 1:
-        offers, answers = ([_button(parts[0][0], each) for each in some] for some in (first.offers, _ANSWERS))
+        replies = Offer(_("Later"), "later"), Offer(_("Not useful"), "useless")
+        offers, answers = ([_button(parts[0][0], each) for each in some] for some in (first.offers, replies))
         text, rows = first.text, [offers + answers] if len(offers) == 1 else [offers[:2], offers[2:], answers]
     else:
-        texts = [candidate.text for _, candidate in parts]
+        texts = [candidate.text for _entry, candidate in parts]
         text = joined("\n\n" if any("\n" in each.plain for each in texts) else "\n", texts)
         rows = [[_button(entry, offer, each.gist)] for entry, each in parts for offer in each.offers[:1]]
     return say(Text(wording, untrusted=text.untrusted) if wording else text, buttons=rows)

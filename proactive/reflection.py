@@ -14,6 +14,7 @@ from agent.history import stamp
 from agent.memory.service import MAX_MEMORIES
 from agent.prompt import Prompt, estimate_tokens, head_and_tail, prompt_text
 from core.base_model import Schema
+from core.i18n import ENGLISH, speaking
 from core.message import clip
 from core.model import ModelError
 from core.user import Caller
@@ -78,8 +79,10 @@ async def reflect(ctx: ActionContext, gateway: Gateway) -> None:
     said = " ".join(line.text for line in lines if line.role == "user")
     related = await memories.matching(db, user_id, keywords(said, 100), 12) + await memories.newest(db, user_id, 6)
     known = list(dict.fromkeys(related + await memories.follow_ups(db, user_id, 8)))
+    with speaking(ENGLISH):
+        prompt = _prompt(before.summary, known, lines, caller)
     try:
-        found = await gateway.structured(caller, _prompt(before.summary, known, lines, caller), Reflection)
+        found = await gateway.structured(caller, prompt, Reflection)
     except ModelError as error:
         log.info("No reflection for user %d: %s", user_id, error)
         return
@@ -87,7 +90,8 @@ async def reflect(ctx: ActionContext, gateway: Gateway) -> None:
         state = await conversations.get(db, user_id)
         if state.erasures != before.erasures:  # It may have written down what the user has just deleted.
             return await conversations.save(db, user_id, replace(state, reflect_at=state.reflect_at or caller.now))
-        await _store(ctx, found, known, lines)
+        with speaking(caller.language):
+            await _store(ctx, found, known, lines)
         await tick_schedule.soon(db, user_id)
         summary = clip(found.summary.strip(), _MAX_SUMMARY_LENGTH) or state.summary
         reflect_at = state.reflect_at or (caller.now if len(lines) < len(unread) else None)

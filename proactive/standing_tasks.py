@@ -11,6 +11,7 @@ from actions.weather_watch import read_watch
 from agent.web.urls import urls_in
 from core import formatting
 from core.errors import Refusal
+from core.i18n import ENGLISH, _, speaking
 from core.message import Message, Text, button, compose, say
 from core.notification import Notification
 from core.subject import Subject, SubjectKind
@@ -29,6 +30,11 @@ _VERDICT = re.compile(r"\W*(?:(yes)|no)\b[\s*.:,!—–-]*", re.IGNORECASE)
 
 async def run_due(runner: TaskRunner, caller: Caller) -> datetime | None:
     """Run the user's first task that is due, and return when to run again."""
+    with speaking(caller.language):
+        return await _run_first(runner, caller)
+
+
+async def _run_first(runner: TaskRunner, caller: Caller) -> datetime | None:
     db, caller = runner.services.db, replace(caller, origin=Origin.TASK)
     active = [each for each in await standing_tasks.current(db, caller.user_id) if each.status == "active"]
     if (task := min(active, key=lambda each: each.due_at, default=None)) is None or task.due_at > caller.now:
@@ -65,16 +71,18 @@ async def _look(runner: TaskRunner, task: StandingTask, caller: Caller) -> tuple
     if not task.needs_model and (watch := read_watch(task.instruction, task.only_if, asked, caller.now)):
         report = await weather.report_weather(ActionContext(runner.services, caller), watch.query)
         return watch.holds(report.value.days), report.receipt.text, True
-    question = f"The user asked for this on {formatting.day(task.at, caller)}: {task.instruction}"
+    with speaking(ENGLISH):
+        question = f"The user asked for this on {formatting.day(task.at, caller)}: {task.instruction}"
     if task.only_if:
         question += f"\nStart your answer with YES if this is true now, NO if it is not, or UNKNOWN: {task.only_if}"
+        question += "" if caller.own_language == ENGLISH else "\nWrite that first word in English."
     result = await runner.research(question, urls_in(f"{task.instruction} {task.only_if}"), caller)
-    if result.outcomes and all(outcome.error for _, outcome in result.outcomes):
-        raise Refusal("None of my look-ups worked.")
+    if result.outcomes and all(outcome.error for _call, outcome in result.outcomes):
+        raise Refusal(_("None of my look-ups worked."))
     if not task.only_if:
         return True, report_of(result), result.located
     if (verdict := _VERDICT.match(result.text)) is None:
-        raise Refusal("I couldn't find out whether it is true.")
+        raise Refusal(_("I couldn't find out whether it is true."))
     return bool(verdict[1]), report_of(replace(result, text=result.text[verdict.end() :])), result.located
 
 
@@ -83,13 +91,14 @@ async def _result(runner: TaskRunner, task: StandingTask, found: Text, caller: C
     heard_at = max(filter(None, [await history.last_heard(runner.services.db, caller.user_id), task.touched_at]))
     silent = caller.now - heard_at
     task = replace(task, unanswered=task.unanswered + 1 if silent > IGNORED_FOR / IGNORED_RESULTS else 0)
-    text = compose(f"🔔 This is now true: “{task.only_if}”.\n" if task.only_if else "🔁 ", found)
+    text = compose(
+        _("🔔 This is now true: “{condition}”.", condition=task.only_if) + "\n" if task.only_if else "🔁 ", found
+    )
     if task.status == "active" and silent > IGNORED_FOR and task.unanswered >= IGNORED_RESULTS:
-        note = "\n\nI haven't heard from you for a while, so I've paused this task."
-        return replace(task, status="paused"), say(
-            text, note, buttons=[[button("Keep it going", "standing_on", task.id)]]
-        )
-    return task, say(text, buttons=[[pause_button(task, "Pause this")]] if task.status == "active" else [])
+        note = _("I haven't heard from you for a while, so I've paused this task.")
+        resume = button(_("Keep it going"), "standing_on", task.id)
+        return replace(task, status="paused"), say(text, "\n\n", note, buttons=[[resume]])
+    return task, say(text, buttons=[[pause_button(task, _("Pause this"))]] if task.status == "active" else [])
 
 
 def _failed(
@@ -99,9 +108,9 @@ def _failed(
     failures = task.failures + 1
     if failures < TRIES:
         return replace(task, failures=failures, due_at=caller.now + _RETRY_AFTER), None
-    text = f"I keep failing at this task: “{title(task)}”. {reason}"
+    text = _("I keep failing at this task: “{title}”.", title=title(task)) + f" {reason}"
     if after.status == "active":
-        text += " I'll go on trying, and won't say so again."
+        text += " " + _("I'll go on trying, and won't say so again.")
     return replace(after, failures=failures), say(text) if failures == TRIES else None
 
 

@@ -15,12 +15,13 @@ from agent.prompt import Prompt, prompt_text
 from agent.toolbox import Toolbox
 from agent.web.urls import urls_in, with_scheme
 from core.errors import Refusal
-from core.message import Message, Text, clip, compose
+from core.i18n import _, pgettext, speaking
+from core.message import Message, Text, clip, compose, styled
 from core.notification import Notification
 from core.subject import SubjectKind
 from core.user import Caller, Origin, Scene
 from geo.trips.messages import credit_line
-from proactive.candidate import THANKS, Candidate, Evidence, Priority
+from proactive.candidate import Candidate, Evidence, Priority, thanks
 from proactive.routines.lifecycle import USEFUL_FOR
 from proactive.signals import stored
 from storage import history as stored_history
@@ -44,13 +45,17 @@ class TaskRunner:
 
         A task that a crash interrupted is not retried, since it may be the cause.
         """
+        with speaking(caller.language):
+            return await self._run_next(caller)
+
+    async def _run_next(self, caller: Caller) -> datetime | None:
         db, caller = self.services.db, replace(caller, origin=Origin.TASK)
         if not (waiting := await tasks.in_states(db, caller.user_id, "queued", "started")):
             return None
         task, result = waiting[0], None
         age = caller.now - (task.at or caller.now)
         if task.state == "started":
-            result = Text(f"I was interrupted while working on {task.title}, and have no result.")
+            result = styled("I was interrupted while working on {title}, and have no result.", title=task.title)
         elif age < _STALE_AFTER:
             await tasks.save(db, caller.user_id, replace(task, state="started"), caller.now)
             result = await self.result_of(task, caller)
@@ -82,7 +87,7 @@ class TaskRunner:
                 case _:
                     return await self._ask_model(task, caller)
         except Refusal as refusal:
-            return Text(f"I couldn't finish this task: {task.title}. {refusal}")
+            return compose(_("I couldn't finish this task: {title}.", title=task.title), f" {refusal}")
 
     async def _call(self, tool: str, arguments: str, caller: Caller) -> str:
         outcome = await self.toolbox.call(tool, arguments, caller)
@@ -95,31 +100,35 @@ class TaskRunner:
         try:
             page = await self._call("web_fetch", json.dumps({"url": with_scheme(address)}), caller)
         except Refusal as refusal:
-            return Text(f"🌐 I checked {address}, and couldn't load it. {refusal}")
+            return compose(_("🌐 I checked {url}, and couldn't load it.", url=address), f" {refusal}")
         if self.gateway:
             question = f"The user has just deployed {with_scheme(address)}. Read it, and say whether it looks healthy."
             with suppress(Refusal):
                 found = await self.research(question, urls_in(address), caller)
-                return compose(f"🌐 I checked {address}. ", report_of(found))
-        opening = clip(" ".join(page.split()), 160)
-        return Text(f"🌐 I checked {address}, and it loads. It begins: “{opening}”", untrusted=True)
+                return compose(_("🌐 I checked {url}.", url=address), " ", report_of(found))
+        opening = Text(clip(" ".join(page.split()), 160), untrusted=True)
+        return styled("🌐 I checked {url}, and it loads. It begins: “{text}”", url=address, text=opening)
 
     async def _ask_model(self, task: Task, caller: Caller) -> Text:
         # The Planner wrote the instruction, so only addresses that the user typed may be opened.
         lines = await stored_history.latest(self.services.db, caller.user_id, history.SHOWN)
         given = urls_in("\n".join(line.text for line in lines if line.role == "user"))
-        question = f"Give me {task.title}" if task.kind == "weather" else task.words
+        question = task.words
+        if task.kind == "weather":
+            question = (
+                f"Give me the weather forecast for {task.words}" if task.words else "Give me the weather forecast"
+            )
         return compose("🔎 ", report_of(await self.research(question, given, caller)))
 
     async def research(self, question: str, addresses: set[str], caller: Caller) -> TurnResult:
         """Have the model answer a question with the tools that only read. Refuse if it gives no answer."""
         if self.gateway is None:
-            raise Refusal("That needs a language model, and none is set up.")
+            raise Refusal(_("That needs a language model, and none is set up."))
         caller = replace(caller, scene=Scene(question, addresses=frozenset(addresses)))
         loop = ToolLoop(self.services.db, self.gateway, self.toolbox, caller, None, "", untrusted=True)
-        result = await loop.run(Prompt(prompt_text("task"), question), lambda _: None, self.seconds)
+        result = await loop.run(Prompt(prompt_text("task"), question), lambda _draft: None, self.seconds)
         if not result.text.strip():
-            raise Refusal("My language model gave no answer.")
+            raise Refusal(_("My language model gave no answer."))
         return result
 
     async def _report(self, task: Task, result: Text, caller: Caller, *, awaited: bool) -> None:
@@ -136,9 +145,11 @@ class TaskRunner:
             starts_at=caller.now,
             ends_at=caller.now + (USEFUL_FOR if routine else timedelta(days=1)),
             text=compose("🔁 ", result) if routine else result,
-            offers=(THANKS,),
+            offers=(thanks(),),
             gist=task.title,
-            why="it is a routine that you confirmed" if routine else "it is the result of a background task",
+            why=pgettext("after “because”", "it is a routine that you confirmed")
+            if routine
+            else pgettext("after “because”", "it is the result of a background task"),
             chasing=task.kind == "say",
             wanted=True,
             rests_on=(Evidence("active", task.subject.id),) if routine else (),
@@ -149,6 +160,6 @@ class TaskRunner:
 
 def report_of(result: TurnResult) -> Text:
     """Return what a task's model wrote, with its sources and credits."""
-    credits = credit_line(credit for _, outcome in result.outcomes for credit in outcome.credits)
+    credits = credit_line(credit for _call, outcome in result.outcomes for credit in outcome.credits)
     answer = reply_text(replace(result, text=clip(result.text, _MAX_RESULT_LENGTH)))
     return compose(Text(untrusted=True), answer, credits)

@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from agenda.commitments import service as commitments
 from agent.gateway import Gateway
 from core.clock import Clock
+from core.i18n import _, speaking
 from core.user import Defaults, Origin, User
 from proactive import diary, discovery, feedback, nudges
 from proactive.context import PlannerContext, assemble
@@ -32,6 +33,10 @@ class Ticker:
 
     async def tick(self, user_id: int) -> None:
         """Run one tick. The model is called between two transactions, and the second checks its decision afresh."""
+        with speaking(self.defaults.language_of(await users.get(self.db, user_id))):
+            await self._tick(user_id)
+
+    async def _tick(self, user_id: int) -> None:
         async with self.db.transaction():
             context = await self._survey(user_id, may_ask=True)
             diary_due = await self._claim_diary_entry(user_id) if context is None else None
@@ -88,7 +93,7 @@ class Ticker:
         """Act on a decision if the gate still passes it. `fresh` is a context from this same transaction."""
         db = self.db
         await nudges.pass_over(db, user.id, decision.passed_over, now)
-        last = LastDecision(decision.action, decision.reason or "the most pressing signals", now)
+        last = LastDecision(decision.action, decision.reason or _("the most pressing signals"), now)
         await planner_state.save(db, user.id, replace(await planner_state.get(db, user.id), decision=last))
         ideas = [each for each in decision.candidates if each.is_idea]
         for idea in ideas:

@@ -14,6 +14,7 @@ from agent.gateway import Gateway, json_in
 from agent.prompt import Prompt, prompt_text
 from core import formatting
 from core.base_model import Schema
+from core.i18n import ENGLISH, _, speaking
 from core.message import Text, clip
 from core.model import ModelError
 from core.subject import Subject, SubjectKind
@@ -21,7 +22,7 @@ from core.user import Caller
 from language import when
 from language.en import cues
 from language.keywords import keywords, word_overlap
-from proactive.candidate import THANKS, Candidate, Priority
+from proactive.candidate import Candidate, Priority, thanks
 from proactive.context import Fact, PlannerContext
 from storage.tasks import Task
 
@@ -102,7 +103,7 @@ def _without_the_model(context: PlannerContext, shown: tuple[Candidate, ...]) ->
 def rank(context: PlannerContext, passing: list[Candidate]) -> Decision:
     """Choose the most pressing candidates by rule. Unless they are urgent, they wait while the user is talking."""
     if not passing:
-        return Decision("skip", "nothing new that the gate would pass")
+        return Decision("skip", _("nothing new that the gate would pass"))
     first = passing[0]
     if first.task and context.policy.preferences.tasks:
         return Decision("spawn_agent", first.why, (first,), task=first.task)
@@ -166,12 +167,12 @@ def _validated(answer: PlannerAnswer, context: PlannerContext, evidence: dict[st
     if not chosen:
         facts = [each for each in cited if isinstance(each, Fact)]
         if (idea := _idea(answer, answer.task if spawning else message, reason, facts, context)) is None:
-            return Decision("skip", "the evidence did not bear the decision out")
+            return Decision("skip", _("the evidence did not bear the decision out"))
         chosen = (idea,)
     if _is_unfit(message, cited, context.caller):
         message = ""
         if not all(each.by_rule for each in chosen):
-            return Decision("skip", "the message was a bare check-in, or had a date of its own")
+            return Decision("skip", _("the message was a bare check-in, or had a date of its own"))
     if not spawning:
         urgent = any(each.priority == Priority.HIGH for each in chosen)  # There may be no next reply in time.
         action = "nudge" if urgent and answer.action == "nudge_inject" else answer.action
@@ -182,7 +183,7 @@ def _validated(answer: PlannerAnswer, context: PlannerContext, evidence: dict[st
     if not context.policy.preferences.tasks and chosen[0].task:
         return Decision("nudge", reason, chosen[:1])  # It offers the task, which is the user's to allow.
     if task is None or answer.priority == "low" or not context.policy.preferences.tasks:
-        return Decision("skip", "a task needs an instruction, medium priority and the user's permission")
+        return Decision("skip", _("a task needs an instruction, medium priority and the user's permission"))
     return Decision("spawn_agent", reason, chosen[:1], task=task)
 
 
@@ -191,7 +192,8 @@ def _is_unfit(message: str, cited: list[Candidate | Fact], caller: Caller) -> bo
     texts = [each.text if isinstance(each, Fact) else each.text.plain for each in cited]
     near = {"today": 0, "tomorrow": 1, "yesterday": -1}
     days = [ahead for word, ahead in near.items() if not ahead or word in " ".join(texts).casefold()]
-    known = " ".join([*texts, *(formatting.day(caller.now + timedelta(each), caller) for each in days)]).casefold()
+    with speaking(ENGLISH):
+        known = " ".join([*texts, *(formatting.day(caller.now + timedelta(each), caller) for each in days)]).casefold()
     dates = [*(name[:3] for name in _DATE_WORDS.findall(message)), *_DAY_OF_MONTH.findall(message)]
     invented = any(not re.search(rf"\b{each.casefold()}", known) for each in dates)
     return invented or bool(cues.REPROACH.search(message))
@@ -216,5 +218,5 @@ def _idea(
     # Only a rule can make something urgent enough to pass the quotas.
     priority = Priority.LOW if answer.priority == "low" else Priority.MEDIUM
     occasion, ends_at = f"idea:{evidence.kind}:{evidence.id}", now + _IDEA_KEEPS
-    idea = Candidate("idea", occasion, priority, now, ends_at, Text(words), (THANKS,), clip(said, 120), reason)
+    idea = Candidate("idea", occasion, priority, now, ends_at, Text(words), (thanks(),), clip(said, 120), reason)
     return replace(idea, by_rule=False, rests_on=(evidence,), subject=subject, is_idea=True)

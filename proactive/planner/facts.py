@@ -9,6 +9,7 @@ from agenda.calendar.messages import line as event_line
 from agenda.goals import messages
 from agent.history import stamp
 from core import formatting
+from core.i18n import ENGLISH, speaking
 from core.message import clip
 from geo import position
 from geo.place_resolver import name_at
@@ -37,7 +38,8 @@ _REMINDERS_READ = 50
 
 async def with_facts(db: Database, context: PlannerContext) -> PlannerContext:
     sources = _notes, _state, _memory, _goals, _reminders, _routines, _calendar, _place, _diary, _conversation
-    facts = [fact for source in sources for fact in (await or_empty(source(db, context)))[: _PER_SOURCE + 2]]
+    with speaking(ENGLISH):
+        facts = [fact for source in sources for fact in (await or_empty(source(db, context)))[: _PER_SOURCE + 2]]
     tidy = (replace(fact, text=clip(" ".join(fact.text.split()), _LINE_CHARS)) for fact in facts)
     return replace(context, facts=tuple(tidy))
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from actions.routines import describe_routine, routine_title
+from core.i18n import _, pgettext
 from core.message import Text
 from core.schedule import wall_time
 from core.subject import Subject, SubjectKind
@@ -73,7 +74,8 @@ async def learn(db: Database, speaker: Caller, line: HistoryLine, *, can_answer:
 
 async def _propose(db: Database, caller: Caller, routine: Routine) -> None:
     what = describe_routine(routine, caller)
-    text = f"🔁 You often ask for this around now. Shall I make it a routine, and send {what}?"
+    # Translators: {routine} is like "the weather forecast, every day at 08:00". It may follow a colon.
+    text = _("🔁 You often ask for this around now. Shall I make it a routine, and send {routine}?", routine=what)
     proposal = Candidate(
         subject=Subject(SubjectKind.ROUTINE, routine.id),
         topic=f"routine:{routine.id}",
@@ -82,9 +84,9 @@ async def _propose(db: Database, caller: Caller, routine: Routine) -> None:
         starts_at=caller.now,
         ends_at=caller.now + 5 * _DAY,
         text=Text(text),
-        offers=(Offer("Yes, confirm", "routine_on", routine.id), Offer("No thanks", "routine_off", routine.id)),
+        offers=(Offer(_("Yes, confirm"), "routine_on", routine.id), Offer(_("No thanks"), "routine_off", routine.id)),
         gist=routine_title(routine.ask),
-        why="you had asked for it several times, at about the same time",
+        why=pgettext("after “because”", "you had asked for it several times, at about the same time"),
         chasing=False,
         wanted=True,
         rests_on=(Evidence("proposed", routine.id),),

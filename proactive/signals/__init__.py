@@ -3,14 +3,14 @@
 from collections.abc import Awaitable, Callable
 
 from agenda.goals import messages
-from core.message import bold, compose
+from core.i18n import _, pgettext
+from core.message import bold, styled
 from core.subject import Subject, SubjectKind
 from core.user import Caller
 from proactive.candidate import Candidate, Offer, Priority
 from proactive.signals import conversation, follow_ups, goal_progress, habits, stored
 from storage import goals, research, suggested_goals
 from storage.database import Database
-from storage.goals import Goal
 
 # Returns the candidates that apply now, and those that will if nothing but the clock changes.
 Signal = Callable[[Database, Caller], Awaitable[list[Candidate]]]
@@ -28,8 +28,15 @@ async def _wishes(db: Database, caller: Caller) -> list[Candidate]:
 
 
 def _proposal(wish: suggested_goals.SuggestedGoal, caller: Caller) -> Candidate:
-    due = f", {messages.due(Goal(0, '', wish.at, wish.at, wish.deadline), caller)}" if wish.deadline else ""
-    text = compose("💡 You mentioned something that sounds like a goal: ", bold(wish.title), f"{due}. Shall I plan it?")
+    title = bold(wish.title)
+    if wish.deadline:
+        text = styled(
+            "💡 You mentioned something that sounds like a goal: {title}, due {when}. Shall I plan it?",
+            title=title,
+            when=messages.deadline_words(wish.deadline, caller),
+        )
+    else:
+        text = styled("💡 You mentioned something that sounds like a goal: {title}. Shall I plan it?", title=title)
     return Candidate(
         subject=Subject(SubjectKind.SUGGESTED_GOAL, wish.id),
         topic=f"wish:{wish.id}",
@@ -38,9 +45,9 @@ def _proposal(wish: suggested_goals.SuggestedGoal, caller: Caller) -> Candidate:
         starts_at=wish.at,
         ends_at=min(filter(None, [wish.at + goal_progress.WEEK, wish.deadline])),
         text=text,
-        offers=(Offer("Make it a goal", "wish_yes", wish.id), Offer("No thanks", "wish_no", wish.id)),
+        offers=(Offer(_("Make it a goal"), "wish_yes", wish.id), Offer(_("No thanks"), "wish_no", wish.id)),
         gist=wish.title,
-        why="you mentioned it as something you would like to do",
+        why=pgettext("after “because”", "you mentioned it as something you would like to do"),
         wanted=True,
     )
 

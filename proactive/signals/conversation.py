@@ -5,7 +5,8 @@ from datetime import timedelta
 from itertools import pairwise
 
 from agent.web.urls import urls_in
-from core.message import Text, clip
+from core.i18n import _, pgettext
+from core.message import clip, styled
 from core.subject import Subject, SubjectKind
 from core.user import Caller, Origin
 from language.en import cues
@@ -58,10 +59,16 @@ def _unsolved_problem(lines: Sequence[HistoryLine]) -> Candidate | None:
         priority=Priority.LOW,
         starts_at=ended + DROPPED_AFTER,
         ends_at=ended + _STALE_AFTER,
-        text=Text(f"🔧 Earlier you had this: “{problem}”\nMy last suggestion was: “{suggestion}” Did it help?"),
-        offers=(Offer("It's solved", "thanks"),),
+        text=styled(
+            "🔧 Earlier you had this: “{problem}”\nMy last suggestion was: “{suggestion}” Did it help?",
+            problem=problem,
+            suggestion=suggestion,
+        ),
+        offers=(Offer(_("It's solved"), "thanks"),),
         gist=problem,
-        why="we were working on a problem, and the conversation stopped without an outcome",
+        why=pgettext(
+            "after “because”", "we were working on a problem, and the conversation stopped without an outcome"
+        ),
     )
 
 
@@ -115,10 +122,12 @@ def _url_to_check(lines: Sequence[HistoryLine]) -> Candidate | None:
             priority=Priority.MEDIUM,
             starts_at=line.at + CHECKED_AFTER,
             ends_at=line.at + _STALE_AFTER,
-            text=Text(f"🌐 {address} has been out for a little while. Shall I check it?"),
-            offers=(Offer("Yes, check it", "run_task"),),
+            # Translators: The user has just published a web site.
+            text=styled("🌐 {url} has been out for a little while. Shall I check it?", url=address),
+            offers=(Offer(_("Yes, check it"), "run_task"),),
             gist=address,
-            why="you had just put it out",
+            # Translators: "it" is a web site that the user published.
+            why=pgettext("after “because”", "you had just put it out"),
             task=Task("address", address, address, topic=f"address:{line.id}", subject=subject),
         )
     return None

@@ -6,6 +6,7 @@ from datetime import date, time, timedelta
 from agenda.habits import messages, progress
 from core import formatting
 from core.habit_target import Period
+from core.i18n import LazyText, _, lazy_pgettext, ngettext, pgettext
 from core.message import bold, compose
 from core.schedule import wall_time
 from core.user import Caller
@@ -20,6 +21,11 @@ _ABANDONED_AFTER: dict[Period, timedelta] = {
     "day": timedelta(days=5),
     "week": timedelta(days=21),
     "month": timedelta(days=70),
+}
+_WHY: dict[Period, LazyText] = {
+    "day": lazy_pgettext("after “because”", "it was evening, and the habit was still open for the day"),
+    "week": lazy_pgettext("after “because”", "the habit needed a tick on each day that was left of the week"),
+    "month": lazy_pgettext("after “because”", "the habit needed a tick on each day that was left of the month"),
 }
 
 
@@ -50,14 +56,7 @@ def _candidate(habit: Habit, day: date, caller: Caller) -> Candidate:
     log, period = habit.log, habit.log.target.period
     days, length = log.target.days_around(day), progress.streak(log, day)
     left = (days[-1] - day).days + 1
-    if period == "day":
-        way, why = "There's still time this evening", "it was evening, and the habit was still open for the day"
-    else:
-        way = "Once today would do it" if left == 1 else f"Once a day for {left} days, from today, would do it"
-        why = f"the habit needed a tick on each day that was left of the {period}"
-    streak = f", and make it {formatting.count(length + 1, period)} in a row" if length else ""
-    if length and period == "day":
-        streak = f" to make it {length + 1} days in a row"
+    way = _way_with_streak(period, left, length + 1) if length else _way_without_streak(period, left)
     opens_at = wall_time(day, _EVENING if period == "day" else _MORNING, caller.zone)
     topic = f"habit:{habit.id}"
     return Candidate(
@@ -68,8 +67,57 @@ def _candidate(habit: Habit, day: date, caller: Caller) -> Candidate:
         priority=Priority.MEDIUM if length else Priority.LOW,
         starts_at=max(opens_at, habit.touched_at + _FRESH_FOR),
         ends_at=wall_time(day, _TOO_LATE, caller.zone),
-        text=compose("🌱 ", bold(habit.name), f": {messages.tally(log, day)}. {way}{streak}."),
-        offers=(Offer("Done", "habit_done", habit.id),),
+        text=compose("🌱 ", bold(habit.name), f": {messages.tally(log, day)}. {way}"),
+        offers=(Offer(pgettext("button", "Done"), "habit_done", habit.id),),
         gist=habit.name,
-        why=why,
+        why=_(_WHY[period]),
+    )
+
+
+def _way_without_streak(period: Period, days_left: int) -> str:
+    """Say how the target can still be met."""
+    if period == "day":
+        return _("There's still time this evening.")
+    if days_left == 1:
+        return _("Once today would do it.")
+    return ngettext(
+        "Once a day for {count} day, from today, would do it.",
+        "Once a day for {count} days, from today, would do it.",
+        days_left,
+    )
+
+
+def _way_with_streak(period: Period, days_left: int, streak: int) -> str:
+    """Say how the target can still be met, and how long the streak would then be."""
+    if period == "day":
+        return ngettext(
+            "There's still time this evening to make it {count} day in a row.",
+            "There's still time this evening to make it {count} days in a row.",
+            streak,
+        )
+    if days_left == 1 and period == "week":
+        return ngettext(
+            "Once today would do it, and make it {count} week in a row.",
+            "Once today would do it, and make it {count} weeks in a row.",
+            streak,
+        )
+    if days_left == 1:
+        return ngettext(
+            "Once today would do it, and make it {count} month in a row.",
+            "Once today would do it, and make it {count} months in a row.",
+            streak,
+        )
+    duration = formatting.duration(timedelta(days=days_left))
+    if period == "week":
+        return ngettext(
+            "Once a day for {duration}, from today, would do it, and make it {count} week in a row.",
+            "Once a day for {duration}, from today, would do it, and make it {count} weeks in a row.",
+            streak,
+            duration=duration,
+        )
+    return ngettext(
+        "Once a day for {duration}, from today, would do it, and make it {count} month in a row.",
+        "Once a day for {duration}, from today, would do it, and make it {count} months in a row.",
+        streak,
+        duration=duration,
     )

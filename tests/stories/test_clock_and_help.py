@@ -84,8 +84,8 @@ def test_a_topic_is_found_from_loose_words(words, topic):
 async def test_the_tool_and_the_command_give_the_same_examples(ada, call):
     overview, in_chat = await call("help"), await ada.say("/help juggling")
     for topic in TOPICS:
-        assert topic.examples[0] in overview
-        assert topic.examples[0] in in_chat
+        assert str(topic.examples[0]) in overview
+        assert str(topic.examples[0]) in in_chat
         told = await ada.say(f"/help {topic.word}")
         assert told.startswith(await call("help", topic=topic.word))
         assert f"/{topic.commands.split()[0]} – " in told

@@ -12,7 +12,7 @@ from core.events import Quote, TextMessage
 from core.message import Text, say
 from core.tool import Outcome, Tool
 from proactive import signals
-from proactive.candidate import THANKS, Candidate, Priority
+from proactive.candidate import Candidate, Priority, thanks
 from tests.standins.feed import calendar, event
 from tests.standins.model_api import Call
 from tests.stories.town import HOME
@@ -184,7 +184,16 @@ async def test_a_signal_that_gives_only_a_topic_is_limited_by_the_subject_in_it(
         def candidate(kind, words):
             topic = f"plant:7:{kind}"
             return Candidate(
-                topic, topic, Priority.HIGH, START, START + timedelta(hours=3), Text(words), (THANKS,), words, "", False
+                topic,
+                topic,
+                Priority.HIGH,
+                START,
+                START + timedelta(hours=3),
+                Text(words),
+                (thanks(),),
+                words,
+                "",
+                False,
             )
 
         return [candidate("water", "Water the fern"), candidate("feed", "Buy plant food"), candidate("pot", "Repot it")]

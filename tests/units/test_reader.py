@@ -214,7 +214,7 @@ def test_only_what_is_unmistakable_goes_ahead_of_a_model(text, unmistakable):
     assert all(each.unmistakable for each in read(text, NEW)) is unmistakable
 
 
-@pytest.mark.parametrize("text", [each for topic in TOPICS for each in topic.examples if each[0] != "/"])
+@pytest.mark.parametrize("text", [each for topic in TOPICS for each in map(str, topic.examples) if each[0] != "/"])
 def test_every_sentence_that_the_help_suggests_is_understood(text):
     (intent,) = read(text, NEW)
     assert intent.kind not in NO_REQUEST
