@@ -12,6 +12,7 @@ from actions.tools.declare import ToolList, ask_for_tap, ask_with_button
 from agent.web.urls import urls_in
 from core.base_model import Schema
 from core.errors import Refusal
+from core.i18n import _
 from core.tool import Outcome, Words
 from language.keywords import word_overlap
 from storage.standing_tasks import StandingTask, Status
@@ -47,7 +48,7 @@ async def _ask_before_ending(ctx: ActionContext, arguments: ChangeArguments) -> 
     if arguments.action != "end":
         return await _change(ctx, arguments)
     task = await _named(ctx, arguments.which)
-    return ask_with_button(f"End “{standing_tasks.title(task)}”?", "standing_end", task.id)
+    return ask_with_button(_("End “{title}”?", title=standing_tasks.title(task)), "standing_end", task.id)
 
 
 @TOOLS.add(

@@ -9,8 +9,10 @@ from agenda.commitments import parse
 from agenda.goals.parse import parse_goal
 from agenda.lists import lookup
 from agenda.reminders.drafts import Draft
+from core import formatting
 from core.errors import Refusal
 from core.events import TextMessage
+from core.i18n import _
 from core.message import clip
 from handlers import household, memory
 from handlers.goals.commands import offer_goal
@@ -52,7 +54,7 @@ async def snooze(turn: Turn, intent: Intent) -> None:
 
 async def alarm(turn: Turn, intent: Intent) -> None:
     if (found := read_alarm(intent.when, turn.speaker)) is None or found[1].task:
-        return await ask.for_missing(turn, replace(intent, missing="when"), "I can't read that time.")
+        return await ask.for_missing(turn, replace(intent, missing="when"), _("I can't read that time."))
     opener = scanned(intent.text).opener
     await clarify.proceed(
         turn, Draft((found[0],), intent.what or (opener.task if opener else ""), kind="alarm"), found[1]
@@ -64,7 +66,7 @@ async def timer(turn: Turn, intent: Intent) -> None:
     if reading is None and (until := when.read_time(_PREPOSITION.sub("", intent.when), turn.speaker)).schedule:
         reading = until
     if reading is None or reading.task or (reading.ask and not reading.ask.refusal):
-        return await ask.for_missing(turn, replace(intent, missing="when"), "I can't read that length.")
+        return await ask.for_missing(turn, replace(intent, missing="when"), _("I can't read that length."))
     await clarify.proceed(turn, Draft(task=intent.what, kind="timer"), reading)
 
 
@@ -99,11 +101,12 @@ async def event(turn: Turn, intent: Intent) -> None:
     )
     words = _PREPOSITION.sub("", intent.when.replace(notice, "") if notice else intent.when)
     if _may_name_the_day(turn, title, words):
-        return await ask.for_missing(turn, replace(intent, missing="when"), "I can't be sure of the day.")
+        return await ask.for_missing(turn, replace(intent, missing="when"), _("I can't be sure of the day."))
     try:
         timing = parse.timing(words.strip(), kind, turn.speaker)
     except Refusal:
-        return await ask.for_missing(turn, replace(intent, missing="when"), f"I can't be sure of “{clip(words, 60)}”.")
+        problem = _("I can't be sure of “{words}”.", words=clip(words, 60))
+        return await ask.for_missing(turn, replace(intent, missing="when"), problem)
     notices = parse.notice(notice, turn.speaker) if notice else None
     turn.reply(await commitments.add_commitment(turn, parse.Request(title, timing, kind, intent.place, notices)))
 
@@ -119,7 +122,7 @@ async def goal(turn: Turn, intent: Intent) -> None:
     if "goal" not in intent.text.casefold() and "plan" not in intent.text.casefold():
         return await offer_goal(turn, f"{intent.what} {intent.when}")
     words = f"{intent.what} {intent.when}".strip()
-    turn.reply(await goals.add_goal(turn, parse_goal(words[:1].upper() + words[1:], turn.speaker)))
+    turn.reply(await goals.add_goal(turn, parse_goal(formatting.capitalized(words), turn.speaker)))
 
 
 async def habit(turn: Turn, intent: Intent) -> None:

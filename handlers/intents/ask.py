@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from core.errors import Refusal
+from core.i18n import _, ngettext
 from core.message import Text, button, clip, say
 from handlers.intents import labels
 from handlers.turn import Turn
@@ -46,7 +47,7 @@ async def about(turn: Turn, intent: Intent, state: ChatState) -> None:
     if intent.doubt == "kind":
         await offer(
             turn,
-            "I'm not sure what you'd like, so I haven't done anything yet.",
+            _("I'm not sure what you'd like, so I haven't done anything yet."),
             intent,
             (intent.kind, *intent.others),
             state,
@@ -75,7 +76,7 @@ async def offer(turn: Turn, text: str, intent: Intent, kinds: Sequence[IntentKin
 async def whether(turn: Turn, question: Text, intents: Sequence[Intent], held: Sequence[int]) -> None:
     """Ask whether a remark means one of some changes."""
     choices = [(labels.label(each), each) for each in intents]
-    await _with_buttons(turn, question, choices, no="No, leave it", held=tuple(held))
+    await _with_buttons(turn, question, choices, no=_("No, leave it"), held=tuple(held))
 
 
 async def listen_for(turn: Turn, intent: Intent) -> int:
@@ -86,44 +87,56 @@ async def listen_for(turn: Turn, intent: Intent) -> int:
 async def for_missing(turn: Turn, intent: Intent, problem: str = "") -> None:
     question_id = await listen_for(turn, intent)
     question = f"{problem} {labels.missing_question(intent)}".strip()
-    turn.reply(say(question, buttons=[[button("Never mind", "request_drop", question_id)]]))
+    turn.reply(say(question, buttons=[[button(_("Never mind"), "request_drop", question_id)]]))
 
 
 async def _which(turn: Turn, intent: Intent, state: ChatState) -> None:
     named = clip(intent.what or intent.list or intent.when, 60)
     if not intent.things:
-        problem = f"I have nothing open that matches “{named}”, so I haven't changed anything."
-        problem = problem if named else "I can't tell what that is about, so I haven't changed anything."
+        if named:
+            problem = _("I have nothing open that matches “{words}”, so I haven't changed anything.", words=named)
+        else:
+            problem = _("I can't tell what that is about, so I haven't changed anything.")
         looking = IntentKind.LIST_SHOW if intent.kind.startswith("list") else IntentKind.REMINDER_LIST
         return await offer(turn, problem, intent, (*intent.others, looking), state)
     question = labels.which_question(intent.kind)
     if terms(intent.what) and not by_name(intent.what, intent.things)[1]:
-        question = f"Nothing is called just “{named}”. {question}"
+        question = _("Nothing is called just “{words}”.", words=named) + f" {question}"
     choices = [
         (labels.thing_line(each, turn.caller, 30), replace(intent, things=(each,), doubt=None))
         for each in intent.things
     ]
     if len(choices) == 1:
         line = labels.thing_line(intent.things[0], turn.caller)
-        question, choices = f"Do you mean {line}?", [(labels.label(choices[0][1]), choices[0][1])]
+        # Translators: {thing} is a title with a detail, such as "Dentist (tomorrow at 09:00)".
+        question = _("Do you mean {thing}?", thing=line)
+        choices = [(labels.label(choices[0][1]), choices[0][1])]
     await _with_buttons(turn, Text(question, untrusted=True), choices)
 
 
 async def _confirm(turn: Turn, intent: Intent) -> None:
     if len(intent.things) > MAX_AT_ONCE and intent.kind not in (IntentKind.PAUSE, IntentKind.RESUME):
-        raise Refusal(f"That is {len(intent.things):,} things, and I change up to {MAX_AT_ONCE} at a time. Name fewer.")
+        raise Refusal(
+            ngettext(
+                "That is {count} thing, and I change up to {limit} at a time. Name fewer.",
+                "That is {count} things, and I change up to {limit} at a time. Name fewer.",
+                len(intent.things),
+                limit=MAX_AT_ONCE,
+            )
+        )
     lines = "".join(f"\n• {labels.thing_line(each, turn.caller)}" for each in intent.things[:_MAX_LISTED])
-    more = f"\nThere are {len(intent.things):,} in all." if len(intent.things) > _MAX_LISTED else ""
-    question = Text(f"{labels.many_question(intent.kind)}{lines}{more}", untrusted=True)
-    await _with_buttons(turn, question, [("Yes, do it", replace(intent, doubt=None))])
+    if len(intent.things) > _MAX_LISTED:
+        lines += "\n" + ngettext("There is {count} in all.", "There are {count} in all.", len(intent.things))
+    question = Text(labels.many_question(intent.kind) + lines, untrusted=True)
+    await _with_buttons(turn, question, [(_("Yes, do it"), replace(intent, doubt=None))])
 
 
 async def _with_buttons(
-    turn: Turn, text: Text, choices: Sequence[tuple[str, Intent]], no: str = "Never mind", held: tuple[int, ...] = ()
+    turn: Turn, text: Text, choices: Sequence[tuple[str, Intent]], no: str = "", held: tuple[int, ...] = ()
 ) -> None:
     if not choices:
         return turn.reply(text)
-    detail = _PENDING.dump(Pending(tuple(intent for _, intent in choices), held=held))
+    detail = _PENDING.dump(Pending(tuple(intent for _label, intent in choices), held=held))
     question_id = await questions.ask(turn.db, turn.user.id, KIND, detail, turn.sent_at)
-    rows = [[button(clip(label, 60), "request_pick", question_id, n)] for n, (label, _) in enumerate(choices)]
-    turn.reply(say(text, buttons=[*rows, [button(no, "request_drop", question_id)]]))
+    rows = [[button(clip(label, 60), "request_pick", question_id, n)] for n, (label, _intent) in enumerate(choices)]
+    turn.reply(say(text, buttons=[*rows, [button(no or _("Never mind"), "request_drop", question_id)]]))

@@ -11,6 +11,7 @@ from actions.mentions import HELD_FOR, hold_nudges
 from actions.reminder_pauses import resume_reminders
 from core.errors import Gone, PositionNeeded
 from core.events import IncomingEvent, TextMessage
+from core.i18n import _
 from handlers.intents import ask, changes, chatter
 from handlers.intents.one_receipt import do_each
 from handlers.intents.state import chat_state
@@ -96,7 +97,7 @@ async def take_answer(turn: Turn, question: Question, answer: Intent, state: Cha
     pending = ask.pending_of(question)
     await hold_nudges(turn, pending.held)
     if answer.kind == Kind.NO:
-        turn.reply("All right, I've left it.")
+        turn.reply(_("All right, I've left it."))
     elif (intent := pending.incomplete) and intent.missing:
         filled = replace(intent, doubt=None, **{intent.missing: answer.text.strip(" .")})  # type: ignore[arg-type]
         await carry_out(turn, [asking_for_missing(filled)], state)
@@ -124,7 +125,7 @@ async def _pick(turn: Turn, question_id: int, index: int) -> None:
 async def _drop(turn: Turn, question_id: int) -> None:
     await hold_nudges(turn, ask.pending_of(await _open(turn, question_id)).held)
     await questions.close(turn.db, question_id)
-    turn.rewrite("All right, I've left it.")
+    turn.rewrite(_("All right, I've left it."))
 
 
 async def _open(turn: Turn, question_id: int) -> Question:

@@ -16,6 +16,7 @@ from agenda.reminders import search
 from agenda.reminders.drafts import Draft
 from core.errors import Gone, Refusal
 from core.events import TextMessage
+from core.i18n import _, lazy
 from core.schedule import Schedule, wall_time
 from handlers.intents import ask
 from handlers.reminders import clarify, pauses
@@ -32,7 +33,7 @@ from storage import reminders as stored_reminders
 from storage.goals import GoalStatus
 from storage.reminders import Reminder
 
-_GONE = "That has changed since, or is gone."
+_GONE = lazy("That has changed since, or is gone.")
 _GOAL_STATUSES: dict[Kind, GoalStatus] = {
     Kind.CANCEL: "archived",
     Kind.FINISH: "done",
@@ -69,7 +70,7 @@ def _pause_end(turn: Turn, words: str) -> str:
 async def _reminder(turn: Turn, intent: Intent, thing: Thing) -> Result[Any] | None:
     reminder = await stored_reminders.get(turn.db, turn.user.id, thing.id)
     if reminder is None or reminder.status == "cancelled":
-        raise Gone(_GONE)
+        raise Gone(_(_GONE))
     match intent.kind:
         case Kind.CANCEL | Kind.SKIP if reminder.repeat and (thing.turn or intent.kind == Kind.SKIP):
             return await reminders.skip_reminder(turn, reminder, thing.turn)
@@ -85,7 +86,7 @@ async def _reminder(turn: Turn, intent: Intent, thing: Thing) -> Result[Any] | N
             return await resume_reminders(turn, reminder)
     if thing.turn and thing.turn != reminder.due_at:
         raise Refusal(
-            "Of a repeat I can move only the next turn. I can skip a later one, and you can set one in its place."
+            _("Of a repeat I can move only the next turn. I can skip a later one, and you can set one in its place.")
         )
     return await _move_reminder(turn, intent, reminder)
 
@@ -96,7 +97,7 @@ async def _move_reminder(turn: Turn, intent: Intent, reminder: Reminder) -> Resu
         length, start = shift[0], max(reminder.due_at, turn.sent_at).astimezone(zone)
         moved = wall_time(shifted(start.date(), length), start.time(), zone) + timedelta(seconds=length.seconds)
         if moved <= turn.now:
-            raise Refusal("That would be in the past, so I haven't moved it.")
+            raise Refusal(_("That would be in the past, so I haven't moved it."))
         return await reminders.move_reminder(turn, reminder, Schedule(moved))
     draft = Draft((words,), reminder.text, reminder.id, keep_time=not reminder.alerts)
     await clarify.proceed(turn, draft, await clarify.read_draft(turn, draft))
@@ -116,7 +117,7 @@ async def _commitment(turn: Turn, intent: Intent, thing: Thing) -> Result[Any]:
             return await commitments.rename_commitment(turn, found.id, intent.new)
     if thing.turn and thing.turn != thing.at:
         raise Refusal(
-            "Of a repeat I can move only the next turn. I can skip a later one, and you can add one in its place."
+            _("Of a repeat I can move only the next turn. I can skip a later one, and you can add one in its place.")
         )
     return await change_commitment(turn, found, "move", _new_time(turn, intent), turn.speaker)
 
@@ -132,7 +133,7 @@ async def _item(turn: Turn, intent: Intent, thing: Thing) -> Result[Any]:
             return await lists.rename_item(turn, item, intent.new)
     turn.require_zone()
     if (schedule := when.read_time(_new_time(turn, intent), turn.speaker).schedule) is None:
-        raise Refusal("I can't read that as a time for it. Try one such as “Friday 3pm”.")
+        raise Refusal(_("I can't read that as a time for it. Try one such as “Friday 3pm”."))
     return await lists.time_item(turn, item, schedule)
 
 
@@ -158,7 +159,7 @@ async def _habit(turn: Turn, intent: Intent, thing: Thing) -> Result[Any]:
 
 async def _goal(turn: Turn, intent: Intent, thing: Thing) -> Result[Any]:
     if (goal := await stored_goals.get(turn.db, turn.user.id, thing.id)) is None:
-        raise Gone(_GONE)
+        raise Gone(_(_GONE))
     match intent.kind:
         case Kind.RENAME:
             return await goals.rename_goal(turn, goal, intent.new)
@@ -175,7 +176,7 @@ async def _goal(turn: Turn, intent: Intent, thing: Thing) -> Result[Any]:
 
 async def _step(turn: Turn, intent: Intent, thing: Thing) -> Result[Any]:
     if (goal := await stored_goals.of_step(turn.db, turn.user.id, thing.id)) is None:
-        raise Gone(_GONE)
+        raise Gone(_(_GONE))
     step = next(each for each in goal.steps if each.id == thing.id)
     if intent.kind == Kind.RENAME:
         return await steps.rename_step(turn, goal, step, intent.new)

@@ -1,5 +1,6 @@
 """Answers what is no request, or one that needs a model, where there is none."""
 
+from core.i18n import LazyText, _, lazy
 from handlers import memory, timezone
 from handlers.intents import ask
 from handlers.turn import Turn
@@ -9,43 +10,47 @@ from language.intents import ChatState, Intent
 from language.intents import IntentKind as Kind
 from language.requests import WORTH_OFFERING, is_question
 
-_REPLIES = {
-    Kind.GREETING: "Hello. What can I do for you?",
-    Kind.THANKS: "You're welcome.",
-    Kind.GOODBYE: "Goodbye for now.",
+_REPLIES: dict[Kind, LazyText | str] = {
+    Kind.GREETING: lazy("Hello. What can I do for you?"),
+    Kind.THANKS: lazy("You're welcome."),
+    Kind.GOODBYE: lazy("Goodbye for now."),
     Kind.YES: "👍",
-    Kind.NO: "All right.",
-    Kind.UNWANTED: "All right. If I speak up too often, tell me to be quiet for a while.",
-    Kind.CONFUSED: "I'm not sure what you mean. /help shows what I can do.",
-    Kind.FEELING_LOW: "I'm sorry, that sounds hard. If it weighs on you, it may help to talk to someone you trust.",
-    Kind.CRISIS: (
+    Kind.NO: lazy("All right."),
+    Kind.UNWANTED: lazy("All right. If I speak up too often, tell me to be quiet for a while."),
+    Kind.CONFUSED: lazy("I'm not sure what you mean. /help shows what I can do."),
+    Kind.FEELING_LOW: lazy(
+        "I'm sorry, that sounds hard. If it weighs on you, it may help to talk to someone you trust."
+    ),
+    Kind.CRISIS: lazy(
         "I'm so sorry that you feel this way. Please don't stay alone with it: tell someone near you now, or call a "
         "crisis line. findahelpline.com lists free ones for your country. If you may act on it, call your emergency "
         "number, such as 112, 999 or 911."
     ),
-    Kind.UPCOMING: "Thanks for telling me.",
-    Kind.REMARK: "Thanks for telling me.",
+    Kind.UPCOMING: lazy("Thanks for telling me."),
+    Kind.REMARK: lazy("Thanks for telling me."),
 }
-_NEEDS_MODEL = (
+_NEEDS_MODEL = lazy(
     "I took that for something beyond reminders, lists, plans and places, and for that I need a language model."
 )
-_OWNER_CAN_ADD = "You can add one by running “betimes setup” where I am installed. /help shows what I can do without."
-_OTHERS_CAN_ASK = "Whoever runs this bot can add one with “betimes setup”. /help shows what I can do without."
-_MODEL_IS_DOWN = "For part of that I need my language model, and I couldn't get an answer from it just now."
-_STILL_ASKING = "I still need a time, such as “tomorrow 5pm”."
+_OWNER_CAN_ADD = lazy(
+    "You can add one by running “betimes setup” where I am installed. /help shows what I can do without."
+)
+_OTHERS_CAN_ASK = lazy("Whoever runs this bot can add one with “betimes setup”. /help shows what I can do without.")
+_MODEL_IS_DOWN = lazy("For part of that I need my language model, and I couldn't get an answer from it just now.")
+_STILL_ASKING = lazy("I still need a time, such as “tomorrow 5pm”.")
 
 
 async def answer(turn: Turn, intent: Intent, state: ChatState) -> None:
     kind, odds = intent.kind, classify(intent.text)
     muddle = kind == Kind.CONFUSED or (kind in (Kind.REMARK, Kind.OTHER_REQUEST) and len(intent.text.split()) <= 2)
     if muddle and state.question and state.question.wants == "time":
-        return turn.reply(_STILL_ASKING, kept=False)
+        return turn.reply(_(_STILL_ASKING), kept=False)
     if not turn.caller.zone_known and kind in (Kind.CONFUSED, Kind.REMARK, Kind.OTHER_REQUEST):
         return await timezone.ask_again(turn, intent.text)
     if kind == Kind.OTHER_REQUEST:
         if not (is_question(intent.text) and await memory.answer_from_notes(turn, intent.text)):
             advice = _OWNER_CAN_ADD if turn.user.access == "owner" else _OTHERS_CAN_ASK
-            text = f"{_NEEDS_MODEL} {advice}" if turn.context.assistant is None else _MODEL_IS_DOWN
+            text = f"{_(_NEEDS_MODEL)} {_(advice)}" if turn.context.assistant is None else _(_MODEL_IS_DOWN)
             await ask.offer(turn, text, intent, intent.others, state)
         return None
     others = intent.others
@@ -57,7 +62,7 @@ async def answer(turn: Turn, intent: Intent, state: ChatState) -> None:
         )
     if others and kind in (Kind.REMARK, Kind.UPCOMING):
         return await ask.offer(
-            turn, "I took that as a remark, so I haven't set or changed anything.", intent, others, state
+            turn, _("I took that as a remark, so I haven't set or changed anything."), intent, others, state
         )
     unsure_of_feeling = kind == Kind.FEELING_LOW and odds[kind] < 0.5
-    turn.reply(_REPLIES[Kind.REMARK if unsure_of_feeling else kind], kept=False)
+    turn.reply(str(_REPLIES[Kind.REMARK if unsure_of_feeling else kind]), kept=False)

@@ -3,129 +3,157 @@
 from datetime import datetime
 
 from core import formatting
+from core.i18n import LazyText, _, lazy, lazy_pgettext
 from core.message import clip
 from core.user import Caller
-from language.intents import Intent, Role, Thing
+from language.intents import Intent, Role, Thing, ThingKind
 from language.intents import IntentKind as Kind
 
-_LABELS: dict[Kind, str] = {
-    Kind.REMINDER_SET: "Set a reminder",
-    Kind.NOTE_TO_SELF: "Set a reminder",
-    Kind.ALARM_SET: "Set an alarm",
-    Kind.TIMER_SET: "Start a timer",
-    Kind.REMINDER_LIST: "Show my reminders",
-    Kind.ALARM_LIST: "Show alarms and timers",
-    Kind.SNOOZE: "Snooze the last reminder",
-    Kind.CANCEL: "Cancel something",
-    Kind.MOVE: "Move something",
-    Kind.RENAME: "Rename something",
-    Kind.FINISH: "Tick something off",
-    Kind.SKIP: "Skip one turn",
-    Kind.PAUSE: "Pause something",
-    Kind.RESUME: "Resume something",
-    Kind.DONE_CHECK: "See when it was done",
-    Kind.LIST_ADD: "Add to a list",
-    Kind.SHOPPING_ADD: "Add to the shopping list",
-    Kind.LIST_REMOVE: "Remove from a list",
-    Kind.LIST_TICK: "Tick off a list item",
-    Kind.LIST_CREATE: "Start a list",
-    Kind.LIST_CLEAR: "Empty a list",
-    Kind.LIST_DELETE: "Delete a list",
-    Kind.LIST_SHOW: "Show my lists",
-    Kind.AGENDA_SHOW: "Show my agenda",
-    Kind.AGENDA_FIND: "Find it in my agenda",
-    Kind.EVENT_ADD: "Add an event",
-    Kind.OCCASION_ADD: "Keep the date every year",
-    Kind.GOAL_ADD: "Plan a goal",
-    Kind.GOAL_SHOW: "Show my goals",
-    Kind.STEP_ADD: "Add a step to a goal",
-    Kind.HABIT_ADD: "Track a habit",
-    Kind.HABIT_SHOW: "Show my habits",
-    Kind.NOTE_ADD: "Keep a note",
-    Kind.NOTE_FIND: "Search my notes",
-    Kind.NOTE_FORGET: "Forget a note",
-    Kind.WEATHER: "Show the weather",
-    Kind.NEARBY: "Look nearby",
-    Kind.PLACE_FIND: "Find it on the map",
-    Kind.ROUTE: "Find the way",
-    Kind.HEADING: "Plan the trip",
-    Kind.WHERE_AM_I: "Show where I am",
-    Kind.WHERE_WAS_I: "Show where I have been",
-    Kind.PLACE_SAVE: "Save a place",
-    Kind.CLOCK: "Tell the time and date",
-    Kind.ZONE_SET: "Change my time zone",
-    Kind.MUTE: "Mute nudges",
-    Kind.UNMUTE: "Unmute nudges",
-    Kind.QUIET_HOURS: "Set quiet hours",
-    Kind.FEWER_NUDGES: "Send fewer nudges",
-    Kind.DROP_SUBJECT: "Leave that subject alone",
-    Kind.BRIEF_SET: "Send a daily brief",
-    Kind.BRIEF_STOP: "Stop the daily brief",
-    Kind.TASK_ADD: "Make it a standing task",
-    Kind.UNDO: "Undo the last change",
-    Kind.HELP: "Show what you can do",
-    Kind.DATA_EXPORT: "Export my data",
-    Kind.DATA_ERASE: "Erase data",
+_LABELS: dict[Kind, LazyText] = {
+    Kind.REMINDER_SET: lazy("Set a reminder"),
+    Kind.NOTE_TO_SELF: lazy("Set a reminder"),
+    Kind.ALARM_SET: lazy("Set an alarm"),
+    Kind.TIMER_SET: lazy("Start a timer"),
+    Kind.REMINDER_LIST: lazy("Show my reminders"),
+    Kind.ALARM_LIST: lazy("Show alarms and timers"),
+    Kind.SNOOZE: lazy("Snooze the last reminder"),
+    Kind.CANCEL: lazy("Cancel something"),
+    Kind.MOVE: lazy("Move something"),
+    Kind.RENAME: lazy("Rename something"),
+    Kind.FINISH: lazy("Tick something off"),
+    Kind.SKIP: lazy("Skip one turn"),
+    Kind.PAUSE: lazy("Pause something"),
+    Kind.RESUME: lazy("Resume something"),
+    Kind.DONE_CHECK: lazy("See when it was done"),
+    Kind.LIST_ADD: lazy("Add to a list"),
+    Kind.SHOPPING_ADD: lazy("Add to the shopping list"),
+    Kind.LIST_REMOVE: lazy("Remove from a list"),
+    Kind.LIST_TICK: lazy("Tick off a list item"),
+    Kind.LIST_CREATE: lazy("Start a list"),
+    Kind.LIST_CLEAR: lazy("Empty a list"),
+    Kind.LIST_DELETE: lazy("Delete a list"),
+    Kind.LIST_SHOW: lazy("Show my lists"),
+    Kind.AGENDA_SHOW: lazy("Show my agenda"),
+    Kind.AGENDA_FIND: lazy("Find it in my agenda"),
+    Kind.EVENT_ADD: lazy("Add an event"),
+    Kind.OCCASION_ADD: lazy("Keep the date every year"),
+    Kind.GOAL_ADD: lazy("Plan a goal"),
+    Kind.GOAL_SHOW: lazy("Show my goals"),
+    Kind.STEP_ADD: lazy("Add a step to a goal"),
+    Kind.HABIT_ADD: lazy("Track a habit"),
+    Kind.HABIT_SHOW: lazy("Show my habits"),
+    Kind.NOTE_ADD: lazy("Keep a note"),
+    Kind.NOTE_FIND: lazy("Search my notes"),
+    Kind.NOTE_FORGET: lazy("Forget a note"),
+    Kind.WEATHER: lazy("Show the weather"),
+    Kind.NEARBY: lazy("Look nearby"),
+    Kind.PLACE_FIND: lazy("Find it on the map"),
+    Kind.ROUTE: lazy("Find the way"),
+    Kind.HEADING: lazy("Plan the trip"),
+    Kind.WHERE_AM_I: lazy("Show where I am"),
+    Kind.WHERE_WAS_I: lazy("Show where I have been"),
+    Kind.PLACE_SAVE: lazy("Save a place"),
+    Kind.CLOCK: lazy("Tell the time and date"),
+    Kind.ZONE_SET: lazy("Change my time zone"),
+    Kind.MUTE: lazy("Mute nudges"),
+    Kind.UNMUTE: lazy("Unmute nudges"),
+    Kind.QUIET_HOURS: lazy("Set quiet hours"),
+    Kind.FEWER_NUDGES: lazy("Send fewer nudges"),
+    Kind.DROP_SUBJECT: lazy("Leave that subject alone"),
+    Kind.BRIEF_SET: lazy("Send a daily brief"),
+    Kind.BRIEF_STOP: lazy("Stop the daily brief"),
+    Kind.TASK_ADD: lazy("Make it a standing task"),
+    Kind.UNDO: lazy("Undo the last change"),
+    Kind.HELP: lazy("Show what you can do"),
+    Kind.DATA_EXPORT: lazy("Export my data"),
+    Kind.DATA_ERASE: lazy("Erase data"),
 }
 # For each change: its label once the thing is known, the question which one, and the question before many.
-_CHANGES: dict[Kind, tuple[str, str, str]] = {
-    Kind.CANCEL: ("Cancel “{title}”", "Which one shall I cancel?", "Shall I cancel all of these?"),
-    Kind.MOVE: ("Move “{title}”", "Which one shall I move?", "Shall I move all of these?"),
-    Kind.RENAME: ("Rename “{title}”", "Which one shall I rename?", "Shall I rename all of these?"),
-    Kind.FINISH: ("Tick off “{title}”", "Which one is done?", "Shall I tick off all of these?"),
-    Kind.SKIP: ("Skip “{title}”", "Which one shall I skip?", "Shall I skip all of these?"),
-    Kind.PAUSE: ("Pause “{title}”", "Which one shall I pause?", "Shall I pause all of these?"),
-    Kind.RESUME: ("Resume “{title}”", "Which one shall I resume?", "Shall I resume all of these?"),
-    Kind.LIST_REMOVE: ("Remove “{title}”", "Which one shall I remove?", "Shall I remove all of these?"),
-    Kind.LIST_TICK: ("Tick off “{title}”", "Which one is done?", "Shall I tick off all of these?"),
-    Kind.LIST_CLEAR: ("Empty “{title}”", "Which list shall I empty?", "Shall I take everything off this list?"),
-    Kind.LIST_DELETE: ("Delete “{title}”", "Which list shall I delete?", "Shall I delete this list, with its items?"),
-    Kind.STEP_ADD: ("Add a step to “{title}”", "Which goal is that step for?", "Shall I add it to all of these?"),
+_CHANGES: dict[Kind, tuple[LazyText, LazyText, LazyText]] = {
+    Kind.CANCEL: (lazy("Cancel “{title}”"), lazy("Which one shall I cancel?"), lazy("Shall I cancel all of these?")),
+    Kind.MOVE: (lazy("Move “{title}”"), lazy("Which one shall I move?"), lazy("Shall I move all of these?")),
+    Kind.RENAME: (lazy("Rename “{title}”"), lazy("Which one shall I rename?"), lazy("Shall I rename all of these?")),
+    Kind.FINISH: (lazy("Tick off “{title}”"), lazy("Which one is done?"), lazy("Shall I tick off all of these?")),
+    Kind.SKIP: (lazy("Skip “{title}”"), lazy("Which one shall I skip?"), lazy("Shall I skip all of these?")),
+    Kind.PAUSE: (lazy("Pause “{title}”"), lazy("Which one shall I pause?"), lazy("Shall I pause all of these?")),
+    Kind.RESUME: (lazy("Resume “{title}”"), lazy("Which one shall I resume?"), lazy("Shall I resume all of these?")),
+    Kind.LIST_REMOVE: (
+        lazy("Remove “{title}”"),
+        lazy("Which one shall I remove?"),
+        lazy("Shall I remove all of these?"),
+    ),
+    Kind.LIST_TICK: (lazy("Tick off “{title}”"), lazy("Which one is done?"), lazy("Shall I tick off all of these?")),
+    Kind.LIST_CLEAR: (
+        lazy("Empty “{title}”"),
+        lazy("Which list shall I empty?"),
+        lazy("Shall I take everything off this list?"),
+    ),
+    Kind.LIST_DELETE: (
+        lazy("Delete “{title}”"),
+        lazy("Which list shall I delete?"),
+        lazy("Shall I delete this list, with its items?"),
+    ),
+    Kind.STEP_ADD: (
+        lazy("Add a step to “{title}”"),
+        lazy("Which goal is that step for?"),
+        lazy("Shall I add it to all of these?"),
+    ),
 }
-_MISSING: dict[tuple[Kind, Role], str] = {
-    (Kind.ALARM_SET, "when"): "When should the alarm ring?",
-    (Kind.TIMER_SET, "when"): "How long should the timer run?",
-    (Kind.MOVE, "when"): "When should it be instead?",
-    (Kind.RENAME, "new"): "What should it be called?",
-    (Kind.LIST_ADD, "what"): "What shall I add?",
-    (Kind.SHOPPING_ADD, "what"): "What shall I add to the shopping list?",
-    (Kind.LIST_CREATE, "list"): "What should the list be called?",
-    (Kind.EVENT_ADD, "what"): "What is the event called?",
-    (Kind.EVENT_ADD, "when"): "When is it?",
-    (Kind.OCCASION_ADD, "what"): "Whose day is it? Tell me as in “Dad's birthday”.",
-    (Kind.OCCASION_ADD, "when"): "On which date is it?",
-    (Kind.GOAL_ADD, "what"): "What is the goal, and by when?",
-    (Kind.STEP_ADD, "new"): "What is the step?",
-    (Kind.HABIT_ADD, "what"): "What is the habit, and how often?",
-    (Kind.NOTE_ADD, "what"): "What shall I remember?",
-    (Kind.NEARBY, "what"): "What shall I look for?",
-    (Kind.PLACE_FIND, "place"): "Which place shall I find?",
-    (Kind.ROUTE, "place"): "Where to?",
-    (Kind.HEADING, "place"): "Where to?",
-    (Kind.PLACE_SAVE, "what"): "What shall I call this place?",
-    (Kind.ZONE_SET, "place"): "Which city are you in or near?",
+_MISSING: dict[tuple[Kind, Role], LazyText] = {
+    (Kind.ALARM_SET, "when"): lazy("When should the alarm ring?"),
+    (Kind.TIMER_SET, "when"): lazy("How long should the timer run?"),
+    (Kind.MOVE, "when"): lazy("When should it be instead?"),
+    (Kind.RENAME, "new"): lazy("What should it be called?"),
+    (Kind.LIST_ADD, "what"): lazy("What shall I add?"),
+    (Kind.SHOPPING_ADD, "what"): lazy("What shall I add to the shopping list?"),
+    (Kind.LIST_CREATE, "list"): lazy("What should the list be called?"),
+    (Kind.EVENT_ADD, "what"): lazy("What is the event called?"),
+    (Kind.EVENT_ADD, "when"): lazy("When is it?"),
+    (Kind.OCCASION_ADD, "what"): lazy("Whose day is it? Tell me as in “Dad's birthday”."),
+    (Kind.OCCASION_ADD, "when"): lazy("On which date is it?"),
+    (Kind.GOAL_ADD, "what"): lazy("What is the goal, and by when?"),
+    (Kind.STEP_ADD, "new"): lazy("What is the step?"),
+    (Kind.HABIT_ADD, "what"): lazy("What is the habit, and how often?"),
+    (Kind.NOTE_ADD, "what"): lazy("What shall I remember?"),
+    (Kind.NEARBY, "what"): lazy("What shall I look for?"),
+    (Kind.PLACE_FIND, "place"): lazy("Which place shall I find?"),
+    (Kind.ROUTE, "place"): lazy("Where to?"),
+    (Kind.HEADING, "place"): lazy("Where to?"),
+    (Kind.PLACE_SAVE, "what"): lazy("What shall I call this place?"),
+    (Kind.ZONE_SET, "place"): lazy("Which city are you in or near?"),
+}
+_KINDS: dict[ThingKind, LazyText] = {
+    "reminder": lazy_pgettext("kind of thing", "reminder"),
+    "alarm": lazy_pgettext("kind of thing", "alarm"),
+    "timer": lazy_pgettext("kind of thing", "timer"),
+    "commitment": lazy_pgettext("kind of thing", "commitment"),
+    "item": lazy_pgettext("kind of thing", "item"),
+    "list": lazy_pgettext("kind of thing", "list"),
+    "habit": lazy_pgettext("kind of thing", "habit"),
+    "goal": lazy_pgettext("kind of thing", "goal"),
+    "step": lazy_pgettext("kind of thing", "step"),
 }
 
 
 def label(intent: Intent) -> str:
     if intent.kind in _CHANGES and len(intent.things) == 1 and intent.doubt != "which":
-        return _CHANGES[intent.kind][0].format(title=_title(intent.things[0], 30))
+        return _(_CHANGES[intent.kind][0], title=_title(intent.things[0], 30))
     if intent.kind == Kind.LIST_ADD and not intent.list:
-        return "Add to my to-do list"
-    return _LABELS[intent.kind]
+        return _("Add to my to-do list")
+    return _(_LABELS[intent.kind])
 
 
 def which_question(kind: Kind) -> str:
-    return _CHANGES[kind][1] if kind in _CHANGES else "Which one do you mean?"
+    return _(_CHANGES[kind][1]) if kind in _CHANGES else _("Which one do you mean?")
 
 
 def many_question(kind: Kind) -> str:
-    return _CHANGES[kind][2]
+    return _(_CHANGES[kind][2])
 
 
 def missing_question(intent: Intent) -> str:
     assert intent.missing
-    return _MISSING[intent.kind, intent.missing]
+    return _(_MISSING[intent.kind, intent.missing])
 
 
 def thing_line(thing: Thing, caller: Caller, length: int = 100) -> str:
@@ -134,7 +162,7 @@ def thing_line(thing: Thing, caller: Caller, length: int = 100) -> str:
         whole_day = thing.kind == "goal" or due == caller.midnight(due.astimezone(caller.zone).date())
         detail = day_or_moment(due, caller, whole_day)
     else:
-        detail = clip(thing.within, 30) or thing.kind
+        detail = clip(thing.within, 30) or _(_KINDS[thing.kind])
     return f"{_title(thing, length)} ({detail})"
 
 

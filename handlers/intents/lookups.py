@@ -7,6 +7,7 @@ from actions.action import Result
 from actions.commitments import show_commitment
 from agenda.habits import lookup as habit_lookup
 from agenda.lists import lookup
+from core.i18n import _
 from core.message import Text, clip, say
 from core.subject import NO_SUBJECT, Subject, SubjectKind
 from handlers import memory
@@ -56,13 +57,18 @@ async def find_in_agenda(turn: Turn, intent: Intent) -> None:
     if len(found) == 1 and intent.sure and found[0].kind == "commitment":
         return turn.reply(await show_commitment(turn, found[0].id))
     if found:
-        opening = "Here is what I have." if intent.sure or whole else "These come closest."
+        opening = _("Here is what I have.") if intent.sure or whole else _("These come closest.")
         lines = "".join(f"\n• {labels.thing_line(each, turn.caller)}" for each in found)
         only = found[0] if len(found) == 1 and found[0].id and found[0].kind in ("reminder", "alarm", "timer") else None
         about = Subject(SubjectKind.REMINDER, only.id) if only else NO_SUBJECT
         return turn.reply(Result(None, say(Text(opening + lines, untrusted=True)), about=about))
     if not await memory.answer_from_notes(turn, intent.what):
-        turn.reply(f"I have nothing called “{clip(intent.what, 60)}” in your agenda. /agenda shows what is coming.")
+        turn.reply(
+            _(
+                "I have nothing called “{words}” in your agenda. /agenda shows what is coming.",
+                words=clip(intent.what, 60),
+            )
+        )
 
 
 async def check_done(turn: Turn, intent: Intent) -> None:
@@ -85,7 +91,7 @@ async def show_list(turn: Turn, intent: Intent) -> None:
 
 async def show_goals(turn: Turn, intent: Intent) -> None:
     known = await stored_goals.listed(turn.db, turn.user.id)
-    found, _ = by_name(intent.what, [Thing("goal", at, each.title) for at, each in enumerate(known)])
+    found, _whole = by_name(intent.what, [Thing("goal", at, each.title) for at, each in enumerate(known)])
     turn.reply(await (goals.show_goal(turn, known[found[0].id]) if len(found) == 1 else goals.list_goals(turn)))
 
 
@@ -98,7 +104,7 @@ async def find_notes(turn: Turn, intent: Intent) -> None:
     if not terms(intent.what):
         await memory.show_notes(turn, 0)
     elif not await memory.answer_from_notes(turn, intent.what):
-        turn.reply(f"I have no note on “{clip(intent.what, 60)}”. /memory lists all that I keep.")
+        turn.reply(_("I have no note on “{words}”. /memory lists all that I keep.", words=clip(intent.what, 60)))
 
 
 async def forget_notes(turn: Turn, intent: Intent) -> None:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from actions.undo import undo_changes, undone_by
 from core.errors import PositionNeeded, Refusal, ZoneNeeded
+from core.i18n import _
 from core.message import Text, button, joined, say
 from handlers.turn import Turn
 from storage import undo
@@ -46,9 +47,9 @@ async def _joined(turn: Turn, parts: list[Outgoing], undo_ids: list[int]) -> Out
     buttons = []
     if len(undo_ids) > 1:
         undo_ids = [await undone_by(turn, "several", f"several {undo_ids[0]}", undo_changes, undo_ids)]
-        buttons.append(button("Undo all", "undo", undo_ids[0]))
+        buttons.append(button(_("Undo all"), "undo", undo_ids[0]))
     elif undo_ids:
-        buttons.append(button("Undo", "undo", undo_ids[0]))
+        buttons.append(button(_("Undo"), "undo", undo_ids[0]))
     gap = "\n\n" if any("\n" in each.plain for each in texts) else "\n"
     return replace(parts[-1], message=say(joined(gap, texts), buttons=[buttons]))
 

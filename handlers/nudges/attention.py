@@ -4,7 +4,7 @@ import re
 
 from actions import attention
 from core.errors import Gone, Refusal
-from core.i18n import lazy
+from core.i18n import _, lazy
 from handlers.turn import ButtonHandler, Command, Turn
 from storage.attention import AttentionNote
 
@@ -21,7 +21,7 @@ async def _attention(turn: Turn, argument: str) -> None:
     result = await attention.list_attention_notes(turn)
     if found := re.fullmatch(r"(?i)(?:remove|delete|lift) (\d{1,3})|clear", argument):
         if found[1] and not 1 <= int(found[1]) <= len(result.value):
-            raise Refusal("There is no note with that number. /attention lists them.")
+            raise Refusal(_("There is no note with that number. /attention lists them."))
         notes = [result.value[int(found[1]) - 1]] if found[1] else result.value
         result = await attention.remove_attention_notes(turn, notes)
     elif named := [each for each in result.value if argument.casefold() == f"remove {each.text.casefold()}"]:

@@ -8,6 +8,7 @@ from actions.commitments import finish_commitment
 from agenda.commitments import service
 from core.errors import Gone
 from core.events import ButtonTap
+from core.i18n import _
 from core.message import button, clip, say
 from core.subject import SubjectKind
 from handlers import goals, habits
@@ -45,26 +46,28 @@ async def answer(name: str, turn: Turn, entry_id: int, target: int) -> None:
     await feedback.record(turn.db, turn.user.id, entry, _OUTCOMES.get(name, "accepted"), turn.now)
 
 
-async def _later(turn: Turn, entry: LedgerEntry, _: int) -> None:
-    turn.toast = "All right, later."
-    turn.rewrite(f"{_quoted(turn, entry)}💤 I'll bring it up later if it still matters.")
+async def _later(turn: Turn, entry: LedgerEntry, _target: int) -> None:
+    turn.toast = _("All right, later.")
+    turn.rewrite(_quoted(turn, entry) + _("💤 I'll bring it up later if it still matters."))
 
 
-async def _useless(turn: Turn, entry: LedgerEntry, _: int) -> None:
-    paused = " That routine is paused; /routines resumes it." if entry.subject.kind == SubjectKind.ROUTINE else ""
-    never = button("Never about this", "nudge_never", entry.id, 0)
-    turn.rewrite(say(f"{_quoted(turn, entry)}Noted. I'll hold back for a while.{paused}", buttons=[[never]]))
+async def _useless(turn: Turn, entry: LedgerEntry, _target: int) -> None:
+    text = _("Noted. I'll hold back for a while.")
+    if entry.subject.kind == SubjectKind.ROUTINE:
+        text += " " + _("That routine is paused; /routines resumes it.")
+    never = button(_("Never about this"), "nudge_never", entry.id, 0)
+    turn.rewrite(say(_quoted(turn, entry), text, buttons=[[never]]))
 
 
-async def _never(turn: Turn, entry: LedgerEntry, _: int) -> None:
+async def _never(turn: Turn, entry: LedgerEntry, _target: int) -> None:
     subject = entry.subject
     if all(note.subject != subject for note in await attention.list_notes(turn.db, turn.user.id)):
         await add_attention_notes(turn, [AttentionNote("never", clip(entry.gist or subject.kind, 120), subject)])
     turn.keep_message = False
-    turn.rewrite("I won't bring that up again. /attention can lift this.")
+    turn.rewrite(_("I won't bring that up again. /attention can lift this."))
 
 
-async def _thanks(turn: Turn, entry: LedgerEntry, _: int) -> None:
+async def _thanks(turn: Turn, entry: LedgerEntry, _target: int) -> None:
     turn.toast = "👍"
     if not isinstance(turn.event, ButtonTap):
         turn.reply("👍")
@@ -75,7 +78,7 @@ async def _dealt_with(turn: Turn, entry: LedgerEntry, commitment_id: int) -> Non
     if (mention := await service.get(turn.db, turn.caller, commitment_id)) and mention.status == "open":
         turn.rewrite(await finish_commitment(turn, commitment_id))
     else:
-        turn.toast = "That is dealt with already."
+        turn.toast = _("That is dealt with already.")
 
 
 def _quoted(turn: Turn, entry: LedgerEntry) -> str:
@@ -85,7 +88,7 @@ def _quoted(turn: Turn, entry: LedgerEntry) -> str:
 
 
 def _without_entry(action: ButtonHandler) -> NudgeHandler:
-    return lambda turn, _, target: action(turn, target)
+    return lambda turn, _entry, target: action(turn, target)
 
 
 _ANSWERS: dict[str, NudgeHandler] = {

@@ -1,7 +1,7 @@
 """/why and /diary."""
 
 from actions import preference_values, preferences
-from core.i18n import lazy
+from core.i18n import _, lazy
 from handlers.turn import Command, Turn, replying
 from proactive.explain import explain_nudges, show_diary
 
@@ -11,7 +11,7 @@ async def _diary(turn: Turn, argument: str) -> None:
     if not argument:
         return turn.reply(await show_diary(turn))
     await preferences.set_preference(turn, "diary", preference_values.parse("diary", argument))
-    turn.reply(f"The diary is {'on' if turn.user.preferences.diary else 'off'}.")
+    turn.reply(_("The diary is on.") if turn.user.preferences.diary else _("The diary is off."))
 
 
 COMMANDS = (

@@ -10,7 +10,7 @@ from actions.preferences import REMINDERS_STILL_COME, mute, set_preference
 from agenda.brief_schedule import USUAL_TIME
 from core import formatting
 from core.errors import Refusal
-from core.i18n import lazy
+from core.i18n import _, lazy, ngettext
 from core.message import button, say
 from handlers.nudges import buttons
 from handlers.turn import Command, Turn
@@ -29,14 +29,17 @@ async def keep_quiet(turn: Turn, intent: Intent) -> None:
     before = turn.user.preferences
     if new := quiet_requests.quiet_windows(intent.when, turn.speaker):
         windows = quiet_requests.with_windows(before, new, turn.speaker)
-        text = f"All right: no nudges {'; '.join(map(str, windows))}. {REMINDERS_STILL_COME}"
-        return _reply(turn, await set_preference(turn, "dnd", windows), f"{text} “/settings dnd off” undoes it.")
+        # Translators: {times} is like "weekdays 09:00-17:00".
+        agreed = _("All right: no nudges {times}.", times="; ".join(map(str, windows)))
+        text = " ".join([agreed, _(REMINDERS_STILL_COME), _("“/settings dnd off” undoes it.")])
+        return _reply(turn, await set_preference(turn, "dnd", windows), text)
     if (until := quiet_requests.mute_end(intent.when or "24 hours", turn.speaker)) is None:
-        raise Refusal("I can't read that time. Try “be quiet for 2 hours”, or “no nudges before 9”.")
+        # Translators: Leave the quoted examples in English, the only language in which they are read.
+        raise Refusal(_("I can't read that time. Try “be quiet for 2 hours”, or “no nudges before 9”."))
     turn.reply(await mute(turn, max(until, before.muted_until or until)))
 
 
-async def unmute(turn: Turn, _: Intent) -> None:
+async def unmute(turn: Turn, _intent: Intent) -> None:
     turn.reply(await mute(turn, None))
 
 
@@ -45,32 +48,40 @@ async def send_fewer(turn: Turn, intent: Intent) -> None:
     now, word = turn.user.preferences.daily_nudges, intent.what.casefold()
     named = int(word[:3]) if word.isdecimal() else _NUMBERS.index(word) + 1 if word in _NUMBERS else now // 2
     most = max(1, min(named, now))
-    text = f"All right: {formatting.count(most, 'nudge')} a day at most, unless something is urgent."
-    _reply(turn, await set_preference(turn, "daily_nudges", most), f"{text} /settings can change it.")
+    text = ngettext(
+        "All right: {count} nudge a day at most, unless something is urgent. /settings can change it.",
+        "All right: {count} nudges a day at most, unless something is urgent. /settings can change it.",
+        most,
+    )
+    _reply(turn, await set_preference(turn, "daily_nudges", most), text)
 
 
 async def drop_subject(turn: Turn, intent: Intent) -> None:
     """Leave a subject alone: the one that is named, or else that of the last nudge."""
     if keywords(intent.what):
         added = await add_attention_notes(turn, [AttentionNote("leave", intent.what)])
-        return _reply(turn, added, f"All right, I'll leave “{intent.what}” alone. /attention can lift this.")
+        text = _("All right, I'll leave “{subject}” alone. /attention can lift this.", subject=intent.what)
+        return _reply(turn, added, text)
     if not (last := await ledger.last_nudge(turn.db, turn.user.id, turn.now - timedelta(days=2))):
-        raise Refusal("Which subject shall I leave alone? Tell me as in “don't nudge me about the gym”.")
+        # Translators: Leave the quoted examples in English, the only language in which they are read.
+        raise Refusal(_("Which subject shall I leave alone? Tell me as in “don't nudge me about the gym”."))
     await buttons.answer("never", turn, last[0].id, 0)
 
 
 async def set_brief(turn: Turn, intent: Intent) -> None:
     if intent.kind == IntentKind.BRIEF_STOP:
-        return _reply(turn, await set_preference(turn, "brief", None), "I've stopped the daily brief.")
+        return _reply(turn, await set_preference(turn, "brief", None), _("I've stopped the daily brief."))
     at, found = turn.user.preferences.brief or USUAL_TIME, read_alarm(intent.when.removeprefix("to "), turn.speaker)
     if found and found[1].schedule and found[1].slots.times:
         at = found[1].schedule.first.astimezone(turn.caller.zone).time()
-    text = f"I'll send your brief every day at {formatting.time_of_day(at, turn.caller)}. /today shows it now."
+    text = _(
+        "I'll send your brief every day at {time}. /today shows it now.", time=formatting.time_of_day(at, turn.caller)
+    )
     _reply(turn, await set_preference(turn, "brief", at), text)
 
 
 def _reply(turn: Turn, result: Result[Any], text: str) -> None:
-    turn.reply(replace(result, receipt=say(text, buttons=[[button("Undo", "undo", result.undo_id)]])))
+    turn.reply(replace(result, receipt=say(text, buttons=[[button(_("Undo"), "undo", result.undo_id)]])))
 
 
 async def _mute(turn: Turn, argument: str) -> None:

@@ -9,6 +9,7 @@ from actions.tools.declare import confirmation_of
 from agent.toolbox import Toolbox
 from core.errors import Gone, Refusal
 from core.events import TextMessage
+from core.i18n import _
 from core.message import Text, clip, say
 from core.tool import AnyTool
 from core.user import Caller
@@ -29,7 +30,7 @@ async def pick(turn: Turn, task_id: int) -> None:
         await _start(turn, task)
 
 
-async def run_offered(turn: Turn, entry: LedgerEntry, _: int) -> None:
+async def run_offered(turn: Turn, entry: LedgerEntry, _target: int) -> None:
     candidates = await conversation.candidates(turn.db, turn.caller)
     if (task := next((each.task for each in candidates if each.occasion == entry.occasion), None)) is None:
         raise Gone
@@ -38,7 +39,7 @@ async def run_offered(turn: Turn, entry: LedgerEntry, _: int) -> None:
 
 async def _start(turn: Turn, task: Task) -> None:
     await tasks.save(turn.db, turn.user.id, replace(task, state="queued", channel=turn.channel), turn.now)
-    turn.reply(f"On it.{await allow_tasks(turn)}")
+    turn.reply(_("On it.") + await allow_tasks(turn))
 
 
 async def _confirm(turn: Turn, task_id: int) -> None:
@@ -51,10 +52,10 @@ async def _confirm(turn: Turn, task_id: int) -> None:
         return await _run_guest_tool(turn, task, assistant.mcp_tools)
     outcome = await toolbox.call(task.tool, task.words, turn.caller)
     if outcome.error:
-        raise Refusal(outcome.error if task.tool != "reminder_set" else "That can't be done any more.")
+        raise Refusal(outcome.error if task.tool != "reminder_set" else _("That can't be done any more."))
     await tasks.save(turn.db, turn.user.id, replace(task, state="done"), turn.now)
     turn.located = outcome.located
-    turn.rewrite(Result(None, outcome.receipt or say("That is set already."), about=outcome.subject))
+    turn.rewrite(Result(None, outcome.receipt or say(_("That is set already.")), about=outcome.subject))
 
 
 async def _run_guest_tool(turn: Turn, task: Task, tools: Callable[[Caller], Awaitable[Sequence[AnyTool]]]) -> None:
@@ -62,16 +63,20 @@ async def _run_guest_tool(turn: Turn, task: Task, tools: Callable[[Caller], Awai
     async with turn.waiting():
         toolbox = Toolbox(turn.db, await tools(turn.caller))
         if toolbox.get(task.tool) is None:
-            raise Refusal("That server isn't answering just now, so I haven't run it.")
+            raise Refusal(_("That server isn't answering just now, so I haven't run it."))
         await tasks.save(turn.db, turn.user.id, replace(task, state="done"), turn.now)
         outcome = await toolbox.call(task.tool, task.words, turn.caller)
-    answer = f"That didn't work: {outcome.error}" if outcome.error else f"Done. It answered: {outcome.content}"
+    if outcome.error:
+        answer = _("That didn't work: {problem}", problem=outcome.error)
+    else:
+        # Translators: "It" is a server that the user had the bot call.
+        answer = _("Done. It answered: {answer}", answer=outcome.content)
     turn.rewrite(Text(clip(answer, 1000), untrusted=True))
 
 
 async def _decline(turn: Turn, task_id: int) -> None:
     await tasks.save(turn.db, turn.user.id, replace(await _offered(turn, task_id), state="done"), turn.now)
-    turn.rewrite("All right, I've left it.")
+    turn.rewrite(_("All right, I've left it."))
 
 
 async def _offered(turn: Turn, task_id: int) -> Task:
@@ -79,7 +84,7 @@ async def _offered(turn: Turn, task_id: int) -> Task:
         if task.id == task_id:
             return task
     if isinstance(turn.event, TextMessage):
-        turn.reply("That one is no longer on offer.")
+        turn.reply(_("That one is no longer on offer."))
     raise Gone
 
 
