@@ -34,10 +34,6 @@ def statement(commitment: Commitment, occurrence: Occurrence | None, caller: Cal
     return with_full_stop(compose(title, ": ", when))
 
 
-def about(commitment: Commitment, rest: str) -> Text:
-    return compose(bold(commitment.title), Text(rest, untrusted=commitment.forwarded))
-
-
 def receipt(commitment: Commitment, caller: Caller, *, raised_later: bool) -> Text:
     text = compose("📌 ", statement(commitment, dates.in_hand(commitment, caller), caller))
     if not raised_later:
