@@ -10,7 +10,6 @@ from difflib import SequenceMatcher
 from functools import lru_cache
 from typing import get_args
 
-from core import formatting
 from core.errors import Refusal
 from core.user import Caller
 from language import when
@@ -18,6 +17,7 @@ from language.classifier import model
 from language.en.grammar_words import EVERYTHING, IRREGULAR_VERBS, THING_NOUNS, VAGUE_NOUNS
 from language.intents import ChatState, Intent, IntentKind, Thing, ThingKind
 from language.keywords import keywords, stem
+from language.when.describe import timer_title
 from language.when.periods import days_meant
 
 MAX_CHOICES = 6
@@ -148,7 +148,7 @@ def _due_then(things: Sequence[Thing], words: str, caller: Caller) -> list[Thing
 
 
 def _runs_for(timer: Thing, seconds: int) -> bool:
-    return timer.title.endswith(f" {formatting.duration(timedelta(seconds=seconds))}")
+    return timer.title == timer_title(seconds)
 
 
 def _is_at(local: datetime, slots: when.Slots) -> bool:

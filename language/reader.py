@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from core.errors import Refusal
+from core.i18n import ngettext
 from language import when
 from language.answers import read_answer, read_zone
 from language.classifier import classify
@@ -20,13 +21,25 @@ def read(text: str, state: ChatState) -> list[Intent]:
     The order of precedence is: the zone that was asked for, the answer to an open question, and then requests.
     """
     if len(text) > MAX_TEXT_LENGTH:
-        raise Refusal(f"That is too long for me: I read up to {MAX_TEXT_LENGTH:,} characters at a time.")
+        raise Refusal(
+            ngettext(
+                "That is too long for me: I read up to {count} character at a time.",
+                "That is too long for me: I read up to {count} characters at a time.",
+                MAX_TEXT_LENGTH,
+            )
+        )
     text = text.strip()
     if answer := read_zone(text, state) or read_answer(text, state):
         return [answer]
     parts = split_requests(text, state)
     if len(parts) > MAX_REQUESTS:
-        raise Refusal(f"That is a lot for one message. I take up to {MAX_REQUESTS} requests at a time.")
+        raise Refusal(
+            ngettext(
+                "That is a lot for one message. I take up to {count} request at a time.",
+                "That is a lot for one message. I take up to {count} requests at a time.",
+                MAX_REQUESTS,
+            )
+        )
     intents: list[Intent] = []
     for part in parts:
         if part.continues:

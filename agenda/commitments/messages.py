@@ -13,7 +13,7 @@ from core import formatting
 from core.i18n import _, ngettext, pgettext
 from core.message import Button, Message, Text, bold, button, clip, compose, joined, link, say, styled
 from core.user import Caller
-from language.when.describe import _days as describe_days
+from language.when.describe import describe_days
 from storage.commitments import Commitment, Kind
 
 PAGE = 10

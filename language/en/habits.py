@@ -6,6 +6,7 @@ from typing import Literal
 
 from core.errors import Refusal
 from core.habit_target import Period, Target
+from core.i18n import _, lazy
 from core.message import clip
 from core.user import Caller
 from language.when.past import moment_or_period_in
@@ -24,7 +25,7 @@ _SYNONYMS: dict[Verb, str] = {
     "show": "show list all streak chart",
 }
 VERBS: dict[str, Verb] = {word: verb for verb, words in _SYNONYMS.items() for word in words.split()}
-TARGET_EXAMPLES = "“daily”, “twice a day”, “3 times a week” or “4 times a month”"
+_TARGET_EXAMPLES = lazy("“daily”, “twice a day”, “3 times a week” or “4 times a month”")
 
 _NUMBER_WORDS = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"
 _NUMBERS = {word: n for n, word in enumerate(_NUMBER_WORDS.split(), 1)}
@@ -67,7 +68,12 @@ def split_target(text: str) -> tuple[str, Target | None]:
     found = next(filter(None, (pattern.search(text) for pattern in _TARGETS)), None)
     if found is None:
         if _OTHER_RHYTHM.search(text):
-            raise Refusal(f"A habit is counted by the day, week or month. Say how often like {TARGET_EXAMPLES}.")
+            raise Refusal(
+                _(
+                    "A habit is counted by the day, week or month. Say how often like {examples}.",
+                    examples=_TARGET_EXAMPLES,
+                )
+            )
         return text.strip(_EDGES), None
     rest = f"{text[: found.start()].strip(_EDGES)} {text[found.end() :].strip(_EDGES)}".strip()
     words = {name: word.casefold() for name, word in found.groupdict().items() if word}
@@ -80,7 +86,7 @@ def split_target(text: str) -> tuple[str, Target | None]:
 
 def read_target(text: str) -> Target:
     if (target := split_target(text)[1]) is None:
-        raise Refusal(f"How often? Say it like {TARGET_EXAMPLES}.")
+        raise Refusal(_("How often? Say it like {examples}.", examples=_TARGET_EXAMPLES))
     return target
 
 
@@ -122,5 +128,7 @@ def find_day(text: str, caller: Caller) -> date | None:
 
 def read_day(text: str, caller: Caller) -> date:
     if (day := find_day(text, caller)) is None:
-        raise Refusal(f"I can't read “{clip(text, 40)}” as today or a day gone by. Try “yesterday” or “Monday”.")
+        raise Refusal(
+            _("I can't read “{words}” as today or a day gone by. Try “yesterday” or “Monday”.", words=clip(text, 40))
+        )
     return day

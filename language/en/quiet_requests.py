@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime, time, timedelta
 
 from core.errors import Refusal, ZoneNeeded
+from core.i18n import _
 from core.schedule import EVERY_DAY, wall_time
 from core.user import Caller, Hours, Preferences, Window
 from language import when
@@ -27,7 +28,7 @@ def read_mute(words: str, caller: Caller) -> datetime | None:
     if words.casefold() in ("off", "stop", "end", "0"):
         return None
     if (until := mute_end(words or _USUAL_MUTE, caller)) is None:
-        raise Refusal("For how long? Try /mute 2h, /mute until Monday, or /mute off.")
+        raise Refusal(_("For how long? Try /mute 2h, /mute until Monday, or /mute off."))
     return until
 
 

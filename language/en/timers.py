@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import datetime, time
 
 from core.errors import Refusal
+from core.i18n import _
 from core.schedule import wall_time
 from core.user import Caller
 from language import when
@@ -59,7 +60,8 @@ def read_pause_end(words: str, caller: Caller) -> datetime:
         reading = when.read_time(f"1 {words}", caller)
     if reading.schedule is None or reading.schedule.repeat:
         problem = reading.ask.problem if reading.ask else ""
-        raise Refusal(f"{problem} Tell me when the pause ends, as in “until Friday” or “for 2 weeks”.".strip())
+        hint = _("Tell me when the pause ends, as in “until Friday” or “for 2 weeks”.")
+        raise Refusal(f"{problem} {hint}".strip())
     end, slots = reading.schedule.first, reading.slots
     if slots.has_clock or (slots.delay and not slots.delay.length.dated):
         return end

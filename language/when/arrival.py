@@ -4,6 +4,7 @@ import re
 from datetime import datetime, timedelta
 
 from core.errors import Refusal, ZoneNeeded
+from core.i18n import _
 from core.user import Caller
 from language.when.reading import read_time
 
@@ -26,8 +27,8 @@ def arrival_time(words: str, caller: Caller) -> datetime:
             running_late = not reading.slots.has_day and caller.now - yesterdays < _RUNNING_LATE
             return yesterdays if running_late else reading.schedule.first
         if reading.ask and reading.has_time and not reading.task:
-            raise Refusal(f"{reading.ask.problem} Give the arrival time as in “by 15:30”.")
-    raise Refusal("I can't read that arrival time. Give it as in “by 15:30” or “by 9 tomorrow”.")
+            raise Refusal(reading.ask.problem + " " + _("Give the arrival time as in “by 15:30”."))
+    raise Refusal(_("I can't read that arrival time. Give it as in “by 15:30” or “by 9 tomorrow”."))
 
 
 def split_arrival(text: str, caller: Caller) -> tuple[str, datetime | None]:

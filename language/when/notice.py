@@ -6,6 +6,7 @@ from datetime import date, datetime, time, timedelta
 from itertools import islice
 
 from core import formatting
+from core.i18n import _
 from core.schedule import Pick, Repeat, Schedule, wall_time
 from core.user import Caller
 from language.when.once import PASSED, resolve_once
@@ -30,12 +31,12 @@ def resolve_notice(slots: Slots, context: ResolveContext, caller: Caller) -> Not
     for lead in slots.ahead.leads:
         counts_days = lead.names_a_day or not lead.length.seconds
         if not (slots.has_day or slots.repeats if counts_days else timed):
-            raise Unclear(NO_ANCHOR)
+            raise Unclear(_(NO_ANCHOR))
     event = resolve(replace(slots, ahead=None), replace(context, deadline=False)).schedule
     schedules = {_schedule(lead, event, timed, context) for lead in slots.ahead.leads}
     if not (coming := sorted(filter(None, schedules), key=lambda each: each.first)):
         soon = event.first - _IN_TIME[0]
-        raise InThePast(PASSED, moments=(soon, event.first) if timed else (event.first,))
+        raise InThePast(_(PASSED), moments=(soon, event.first) if timed else (event.first,))
     return Notice(tuple(coming), _label(event, timed, caller))
 
 
@@ -82,7 +83,7 @@ def _moment(lead: Lead, event: datetime, timed: bool, context: ResolveContext) -
     if not timed or day != local.date() or (found and found <= event - _TOO_CLOSE):
         return found
     if lead.clock and found and found > event:
-        raise Unclear("That would be after it has begun.", moments=(event - _IN_TIME[0],))
+        raise Unclear(_("That would be after it has begun."), moments=(event - _IN_TIME[0],))
     return found if lead.clock else _ahead_of(event, context)
 
 
@@ -102,7 +103,7 @@ def _moved(rule: Repeat, turn: datetime, moment: datetime, context: ResolveConte
     weekly = not rule.picks and (rule.every == 1 or len(rule.weekdays) in (1, 7))
     numbered = rule.picks == (Pick(old.day),) and (rule.unit == "year" or days < old.day)
     if not simple or (days and not (weekly or numbered)):
-        raise Unclear("I can't count back from that repeat. Give the reminder's own days and time.")
+        raise Unclear(_("I can't count back from that repeat. Give the reminder's own days and time."))
     if days and rule.picks:
         rule = replace(rule, picks=(Pick(new.day),), month=rule.month and new.month)
     weekdays = tuple(sorted((day - days) % 7 for day in rule.weekdays))
@@ -113,6 +114,8 @@ def _moved(rule: Repeat, turn: datetime, moment: datetime, context: ResolveConte
 def _label(event: Schedule, timed: bool, caller: Caller) -> str:
     local, rule = event.first.astimezone(caller.zone), event.repeat
     day = formatting.day(event.first, caller)
-    if rule:  # Only what holds for every turn.
-        day = f"{local.day} {local:%b}" if rule.unit == "year" else f"{local:%a}" if len(rule.weekdays) == 1 else ""
+    if rule and rule.unit == "year":  # Of a repeat, only what holds for every turn.
+        day = formatting.calendar_date(local, "MMMd")
+    elif rule:
+        day = formatting.weekday(local.weekday(), short=True) if len(rule.weekdays) == 1 else ""
     return f"{day} {formatting.clock(event.first, caller) if timed else ''}".strip()

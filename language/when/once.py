@@ -4,17 +4,18 @@ from dataclasses import replace
 from datetime import date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
+from core.i18n import _, lazy
 from core.schedule import Schedule, wall_time
 from language.en.time_rules.day_parts import END_OF_DAY
 from language.when.parts import ClockTime, DayPart, DaysAhead, Length, Times, Week, Weekday
 from language.when.slots import Slots
-from language.when.types import BeyondLimit, InThePast, ResolveContext, Resolved, Unclear
-from language.when.which_day import TOO_FAR, candidates, shifted
+from language.when.types import InThePast, ResolveContext, Resolved, Unclear
+from language.when.which_day import candidates, other_weekday, shifted, too_far
 from language.when.which_hour import DAY, moment_of, offsets, since_midnight, stretch
 
 USUAL_TIME = time(9)
 LAST_MINUTE = time(23, 59)
-PASSED = "That time has already passed."
+PASSED = lazy("That time has already passed.")
 _LATER_TODAY = (12, 15, 18, 21)
 
 
@@ -27,7 +28,7 @@ def resolve_once(slots: Slots, context: ResolveContext) -> Resolved:
     if slots.same_time and not slots.times:
         slots = replace(slots, times=Times((ClockTime(context.local.hour, context.local.minute),)))
     if slots.day == Week(0) and not (slots.weekday or context.deadline):
-        raise Unclear("I need a day for that.")
+        raise Unclear(_("I need a day for that."))
     days = days_of(slots, context)
     part = slots.day_parts.parts[0] if slots.day_parts else None
     if slots.times:
@@ -58,19 +59,19 @@ def days_of(slots: Slots, context: ResolveContext) -> list[date] | None:
     days = candidates(day, context, timed=slots.has_clock)
     if slots.weekday and days[0].weekday() != slots.weekday.day:
         named = candidates(slots.weekday, context, timed=False)[0]
-        raise Unclear(f"{days[0].day} {days[0]:%B} is a {days[0]:%A}, not a {named:%A}.", days=(days[0], named))
+        raise Unclear(other_weekday(days[0], named.weekday()), days=(days[0], named))
     return days
 
 
 def _after(length: Length, context: ResolveContext) -> Resolved:
     if abs(length.seconds) > 1e9:
-        raise BeyondLimit(TOO_FAR)
+        raise too_far()
     base = (
         wall_time(shifted(context.today, length), context.local.time(), context.zone) if length.dated else context.now
     )
     moment = base + timedelta(seconds=length.seconds)
     if moment <= context.now:
-        raise InThePast(PASSED if length.about else "That is right now.")
+        raise InThePast(_(PASSED) if length.about else _("That is right now."))
     return Resolved(Schedule(moment))
 
 
@@ -92,14 +93,14 @@ def _at_clock(slots: Slots, days: list[date] | None, part: DayPart | None, conte
         if ahead := [moment for moment in moments if moment > context.now]:
             other = ahead[1] if len(ahead) > 1 and time(6) <= ahead[1].astimezone(zone).time() < time(22) else None
             return Resolved(Schedule(ahead[0]), other)
-    raise InThePast(PASSED, moments=(_next_at(readings[:1], zone, context).schedule.first,))
+    raise InThePast(_(PASSED), moments=(_next_at(readings[:1], zone, context).schedule.first,))
 
 
 def _next_at(readings: list[timedelta], zone: ZoneInfo, context: ResolveContext) -> Resolved:
     """Resolve to the next time that the clock shows a reading. A bare "at 3" skips 3am unless that is near."""
     today = context.now.astimezone(zone).date()
     moments = sorted(moment_of(today + DAY * n, reading, zone) for n in range(-1, 3) for reading in readings)
-    first, second, *_ = (moment for moment in moments if moment > context.now)
+    first, second, *_later = (moment for moment in moments if moment > context.now)
     if len(readings) == 1:
         return Resolved(Schedule(first))
     if first.astimezone(zone).hour < 6 and first - context.now > timedelta(hours=3):
@@ -121,9 +122,9 @@ def _in_part(days: list[date] | None, part: DayPart, context: ResolveContext) ->
             continue
         if part.personal and not context.deadline:
             later = latest if part == END_OF_DAY else moment + timedelta(hours=1)
-            raise Unclear("I don't know what time that is for you.", moments=(moment, later))
+            raise Unclear(_("I don't know what time that is for you."), moments=(moment, later))
         return Resolved(Schedule(moment))
-    raise InThePast(PASSED, moments=(wall_time(context.today + DAY, usual, context.zone),))
+    raise InThePast(_(PASSED), moments=(wall_time(context.today + DAY, usual, context.zone),))
 
 
 def _on_day(days: list[date], context: ResolveContext) -> Resolved:
@@ -137,7 +138,7 @@ def _on_day(days: list[date], context: ResolveContext) -> Resolved:
             moment = next((each for each in later if each >= soonest), soonest)
             if moment.astimezone(context.zone).date() == day:
                 return Resolved(Schedule(moment), loose=True)
-    raise InThePast("That day has already passed." if days[-1] < context.today else "Today is nearly over.")
+    raise InThePast(_("That day has already passed.") if days[-1] < context.today else _("Today is nearly over."))
 
 
 def _next_half_hour(context: ResolveContext) -> datetime:

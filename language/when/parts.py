@@ -5,6 +5,7 @@ from datetime import date, time
 from enum import IntEnum
 from typing import Literal
 
+from core.i18n import LazyText, lazy
 from core.schedule import Pick, Unit
 
 WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
@@ -12,7 +13,7 @@ MONTHS = (
     *("January", "February", "March", "April", "May", "June"),
     *("July", "August", "September", "October", "November", "December"),
 )
-NO_ANCHOR = "That counts from something I can't pin down."
+NO_ANCHOR = lazy("That counts from something I can't pin down.")
 
 
 @dataclass(frozen=True)
@@ -260,7 +261,7 @@ class ForGoal:
 class Vague:
     """A phrase that is about time but too vague to resolve."""
 
-    question: str
+    question: LazyText
 
 
 @dataclass(frozen=True)

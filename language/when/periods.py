@@ -7,6 +7,7 @@ from datetime import date, datetime, time, timedelta
 from dateutil.relativedelta import relativedelta
 
 from core.errors import Refusal
+from core.i18n import _
 from core.schedule import wall_time
 from core.user import Caller
 from language import when
@@ -48,7 +49,7 @@ def days_meant(words: str, caller: Caller) -> tuple[datetime, datetime]:
     said = _LEADING.sub("", _without_hours(said, caller))
     key = "today" if said in _TODAY else said
     if (days := _week_of(key, caller) or _until(key, caller) or _range(key, caller) or _days(key, caller)) is None:
-        raise Refusal("I can't read those days. Try “tomorrow”, “friday”, “3 March” or “next week”.")
+        raise Refusal(_("I can't read those days. Try “tomorrow”, “friday”, “3 March” or “next week”."))
     return caller.midnight(min(days)), caller.midnight(max(days) + _DAY)
 
 
@@ -140,7 +141,7 @@ def _days(key: str, caller: Caller) -> tuple[date, date] | None:
     readings = [when.read(words, caller, deadline=end) for end in (False, True)]
     first, last = (each.schedule for each in readings)
     if readings[0].ask and any(option.date_order for option in readings[0].ask.options):
-        raise Refusal("That could have the day or the month first. Name the month, as in “3 April”.")
+        raise Refusal(_("That could have the day or the month first. Name the month, as in “3 April”."))
     past = period_in(words, caller)
     # A date of the last few weeks means that one, and not next year's. An earlier one has to be asked for.
     meant_past = past and (caller.now - past[0] < 45 * _DAY or re.search(r"\b(?:20\d\d|last|ago)\b", key))

@@ -9,6 +9,7 @@ from functools import lru_cache
 from itertools import product
 from typing import Literal, get_args
 
+from core.i18n import _, lazy, ngettext
 from core.schedule import Schedule, wall_time
 from core.user import Caller, DateOrder
 from language.en import words
@@ -31,7 +32,7 @@ from language.when.types import (
 )
 
 MAX_TEXT_LENGTH = 4096
-ASK_WHEN = "When should I remind you?"
+ASK_WHEN = lazy("When should I remind you?")
 
 Intent = Literal["remind", "hint", "again", "question", "stop"]
 
@@ -102,7 +103,11 @@ def read(text: str, caller: Caller, *, deadline: bool = False, given: Slots | No
     For a `deadline`, a day or a month alone means its end.
     """
     if len(text) > MAX_TEXT_LENGTH:
-        problem = f"That is too long: I read up to {MAX_TEXT_LENGTH:,} characters."
+        problem = ngettext(
+            "That is too long: I read up to {count} character.",
+            "That is too long: I read up to {count} characters.",
+            MAX_TEXT_LENGTH,
+        )
         return Reading("", ask=Clarification(problem, refusal=True))
     scan, verdict, intent = _scanned(text)
     choice = verdict.choices[0] if verdict.choices else Selection((), Slots())
@@ -115,14 +120,14 @@ def read(text: str, caller: Caller, *, deadline: bool = False, given: Slots | No
     reading = Reading(task_of(scan, choice.found), intent=intent, slots=slots)
 
     if slots.ahead and not (slots.has_time or (given and given.has_time and not reading.task)):
-        ask = Clarification(NO_ANCHOR, usual_options(caller), ASK_WHEN)  # "the night before my flight"
+        ask = Clarification(_(NO_ANCHOR), usual_options(caller), _(ASK_WHEN))  # "the night before my flight"
         return Reading(task_of(scan, ()), ask=ask, unread=True, intent=intent, slots=replace(slots, ahead=None))
     if verdict.doubt:
         return _doubted(reading, text, given, context, caller)
     if not (reading.has_time or (choice.slots.nag and choice.slots.short_cadence)):
         opening = scan.key(scan.next_word(scan.opener_end))
         unread = scan.opener is not None and opening in words.TIME_OPENERS - {"later", "sometime", "this"}
-        return replace(reading, ask=Clarification("", usual_options(caller), ASK_WHEN), unread=unread)
+        return replace(reading, ask=Clarification("", usual_options(caller), _(ASK_WHEN)), unread=unread)
     if given and (merged := _merged(given, slots)) != slots:
         combined = _resolve_reading(replace(reading, slots=merged), context, caller)
         if not (combined.ask and combined.ask.passed):  # Otherwise what was said before no longer applies.
@@ -145,7 +150,7 @@ def _with_event_clock(scan: Scan, choice: Selection, context: ResolveContext) ->
 
 def _doubted(reading: Reading, text: str, given: Slots | None, context: ResolveContext, caller: Caller) -> Reading:
     """Return a reading that asks, with an option for each way in which the text can be read."""
-    scan, verdict, _ = _scanned(text)
+    scan, verdict = _scanned(text)[:2]
     readings = [(_merged(given, each.slots) if given else each.slots, each.found) for each in verdict.choices]
     for slots, _found in readings:
         if slots.count and slots.count.times > MAX_TIMES:
@@ -156,8 +161,11 @@ def _doubted(reading: Reading, text: str, given: Slots | None, context: ResolveC
     # Of two readings with the same time, the one that keeps more of the task is offered.
     fullest = {each.schedule: each for each in sorted(options, key=lambda each: len(each.task))}
     offered = tuple(dict.fromkeys(fullest[each.schedule] for each in options))
-    ask = Clarification(verdict.doubt or "", offered or usual_options(caller), ASK_WHEN)
-    return replace(reading, task=task, ask=ask, notices=_notices([slots for slots, _ in readings], context, caller))
+    problem = _(verdict.doubt, words=verdict.doubted) if verdict.doubt else ""
+    ask = Clarification(problem, offered or usual_options(caller), _(ASK_WHEN))
+    return replace(
+        reading, task=task, ask=ask, notices=_notices([slots for slots, _found in readings], context, caller)
+    )
 
 
 def _notices(readings: Sequence[Slots], context: ResolveContext, caller: Caller) -> tuple[Notice, ...]:
@@ -188,7 +196,8 @@ def read_time(text: str, caller: Caller, *, deadline: bool = False, given: Slots
     """Read what should be a time and nothing else."""
     reading = read(text, caller, deadline=deadline, given=given)
     if reading.task and not reading.ask:
-        return replace(reading, schedule=None, ask=Clarification(f"I don't understand “{reading.task}” as a time."))
+        problem = _("I don't understand “{words}” as a time.", words=reading.task)
+        return replace(reading, schedule=None, ask=Clarification(problem))
     return reading
 
 
@@ -204,10 +213,11 @@ def _resolve_reading(reading: Reading, context: ResolveContext, caller: Caller) 
     except OrderUnknown:
         options = tuple(_options(reading.slots, context, caller))
         reading = replace(reading, notices=_notices([reading.slots], context, caller))
-        ask = Clarification("Which date do you mean?", options, "I'll remember the order.")
+        # Translators: The order is that of day and month in a date such as 03/04.
+        ask = Clarification(_("Which date do you mean?"), options, _("I'll remember the order."))
     except Unclear as unclear:
         options = tuple(_options(reading.slots, context, caller)) or usual_options(caller)
-        ask = Clarification(str(unclear), options, ASK_WHEN, passed=isinstance(unclear, InThePast))
+        ask = Clarification(str(unclear), options, _(ASK_WHEN), passed=isinstance(unclear, InThePast))
     return replace(reading, ask=ask)
 
 

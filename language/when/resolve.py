@@ -3,14 +3,15 @@
 from dataclasses import replace
 from datetime import timedelta
 
+from core.i18n import _
 from core.schedule import Repeat, Schedule
 from language.when.once import resolve_once
 from language.when.parts import NO_ANCHOR, Dates, Delay, Length
 from language.when.recurrence import following
 from language.when.series import check_gap, resolve_series
 from language.when.slots import Slots
-from language.when.types import MAX_YEARS_AHEAD, BeyondLimit, ResolveContext, Resolved, Unclear
-from language.when.which_day import TOO_FAR
+from language.when.types import MAX_YEARS_AHEAD, ResolveContext, Resolved, Unclear
+from language.when.which_day import too_far
 
 NAG_SECONDS = 600
 _MAX_AHEAD = timedelta(days=365.25 * MAX_YEARS_AHEAD)
@@ -20,10 +21,10 @@ _SECONDS = {"second": 1, "day": 86400, "week": 7 * 86400, "month": 30 * 86400, "
 def resolve(slots: Slots, context: ResolveContext) -> Resolved:
     """Turn slots into a schedule. Raises Unclear, OrderUnknown or BeyondLimit. For notice, see `notice`."""
     if slots.vague:
-        raise Unclear(slots.vague.question)
+        raise Unclear(_(slots.vague.question))
     for cadence in filter(None, (slots.cadence, slots.short_cadence)):
         if cadence.every * _SECONDS[cadence.unit] > _MAX_AHEAD.total_seconds():
-            raise BeyondLimit(TOO_FAR)
+            raise too_far()
     slots, nag_seconds = _without_nagging(_as_length(slots, context))
     if slots.after_done:
         rule = _counted_from_completion(slots, context)
@@ -34,16 +35,16 @@ def resolve(slots: Slots, context: ResolveContext) -> Resolved:
     else:
         resolved = resolve_once(slots, context)
     if resolved.schedule.first > context.now + _MAX_AHEAD:
-        raise BeyondLimit(TOO_FAR)
+        raise too_far()
     return replace(resolved, schedule=replace(resolved.schedule, nag_seconds=nag_seconds))
 
 
 def _counted_from_completion(slots: Slots, context: ResolveContext) -> Repeat:
     if not slots.repeats:
-        raise Unclear(NO_ANCHOR)
+        raise Unclear(_(NO_ANCHOR))
     rule = resolve_series(slots, context)
     if slots.on_days or slots.except_days or slots.count or len(rule.times) > 1:
-        raise Unclear("A repeat that counts from when you do it takes one gap, as in “every 3 days after I do it”.")
+        raise Unclear(_("A repeat that counts from when you do it takes one gap, as in “every 3 days after I do it”."))
     return replace(rule, after_done=True)
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import get_args
 
+from core.i18n import LazyText, lazy
 from language.en import words
 from language.when import parts
 from language.when.leftovers import left_over
@@ -28,7 +29,8 @@ class Selections:
     """The likeliest readings, best first. There is exactly one unless `doubt` gives a reason to ask."""
 
     choices: tuple[Selection, ...]
-    doubt: str | None = None
+    doubt: LazyText | None = None  # Not yet translated, since selections are cached for all users.
+    doubted: str = ""  # Fills {words} in `doubt`.
 
 
 def select_phrases(scan: Scan) -> Selections:
@@ -42,32 +44,35 @@ def select_phrases(scan: Scan) -> Selections:
     if runs and not any(choice.slots.has_time for run in free for choice in _choices(scan, [run])):
         tied = [run for run in runs if run not in free]
         if tied:
-            doubt = f"I can't tell if “{scan.quote(tied[0][0].start, tied[0][-1].end)}” is when you want it."
-            return Selections(tuple(_choices(scan, ([*run, *_flat(free)] for run in tied))), doubt)
+            doubt = lazy("I can't tell if “{words}” is when you want it.")
+            doubted = scan.quote(tied[0][0].start, tied[0][-1].end)
+            return Selections(tuple(_choices(scan, ([*run, *_flat(free)] for run in tied))), doubt, doubted)
     for run in runs:  # "the Monday after 3 March" hangs on a date in a way that no rule knows.
         hangs = scan.key(run[0].start - 1) in ("to", "before", "after", "of") and run not in free
         if hangs and any(
             0 < run[0].start - each[-1].end <= 2 and not (scan.opens(each) and scan.closes(each)) for each in free
         ):
-            return Selections((), "I can't work out which day that is.")
+            return Selections((), lazy("I can't work out which day that is."))
     choice = next(_choices(scan, _readings(scan, free)), None)
     if choice is None:
-        return Selections(_alternatives(scan, _flat(free)), "I see more than one time there.")
+        return Selections(_alternatives(scan, _flat(free)), lazy("I see more than one time there."))
     choice = Selection(tuple(sorted((*choice.found, *withdrawn), key=lambda each: each.start)), choice.slots)
     stray = StrayWords(scan, choice.found, choice.slots)
     if leftover := left_over(scan, choice.found, choice.slots) or stray.first():
-        return Selections((choice,), f"I'm not sure what to make of “{leftover}”.")
+        return Selections((choice,), lazy("I'm not sure what to make of “{words}”."), leftover)
     undecided = [run for run in runs if _describes_next_word(scan, run)]
     if undecided and not (choice.slots.has_day or choice.slots.repeats or any(map(scan.opens, free))):
-        return Selections((choice, *_choices(scan, [[*choice.found, *undecided[0]]])), "I can read that in two ways.")
+        return Selections(
+            (choice, *_choices(scan, [[*choice.found, *undecided[0]]])), lazy("I can read that in two ways.")
+        )
     if apart := _maybe_part_of_task(scan, free, choice):
-        return Selections((choice, *apart), "I can read that in two ways.")
+        return Selections((choice, *apart), lazy("I can read that in two ways."))
     if choice.slots.has_time and (other := stray.other_day() or stray.trailing_count()):
-        doubt = f"I can't tell if “{scan.quote(other.start, other.end)}” is part of the time."
-        return Selections((choice, *_with_part_of_task(scan, choice, other)), doubt)
+        doubt = lazy("I can't tell if “{words}” is part of the time.")
+        return Selections((choice, *_with_part_of_task(scan, choice, other)), doubt, scan.quote(other.start, other.end))
     if stray.may_hide_a_day():
         tomorrow = Selection(choice.found, replace(choice.slots, day=parts.DaysAhead(1)))
-        return Selections((choice, tomorrow), "I can't tell if that names a day, as I only read English.")
+        return Selections((choice, tomorrow), lazy("I can't tell if that names a day, as I only read English."))
     if choice.slots.ahead and _counts_from_the_task(scan, choice):
         return Selections((choice,), parts.NO_ANCHOR)
     return Selections((choice,))

@@ -5,6 +5,7 @@ from datetime import date, datetime, time, timedelta
 from itertools import islice
 from zoneinfo import ZoneInfo
 
+from core.i18n import _, lazy, ngettext
 from core.schedule import EVERY_DAY, WEEKEND, Pick, Repeat, wall_time
 from language.when.once import LAST_MINUTE, USUAL_TIME, days_of, resolve_once, zone_of
 from language.when.parts import Cadence, Dates, DaysAhead, EitherOrder, Length, Month, Shifted, Start, Until, Week
@@ -17,7 +18,7 @@ from language.when.which_hour import DAY, moment_of, offsets, rising, since_midn
 _SECOND = timedelta(seconds=1)
 _WAKING = timedelta(hours=8), timedelta(hours=20)
 _LEAP_YEAR = 2028
-_MIXED = "I can't fit those together into one repeat."
+_MIXED = lazy("I can't fit those together into one repeat.")
 
 
 def resolve_series(slots: Slots, context: ResolveContext) -> Repeat:
@@ -31,13 +32,13 @@ def resolve_series(slots: Slots, context: ResolveContext) -> Repeat:
     rule = _elapsed(slots, step, context) if step and not within_days else _by_wall_clock(slots, context)
     rule = _bounded(rule, slots, context)
     if following(rule, context.now) is None:
-        raise Unclear("That repeat would end before it starts.")
+        raise Unclear(_("That repeat would end before it starts."))
     return rule
 
 
 def check_gap(seconds: int) -> None:
     if seconds < MIN_REPEAT_SECONDS:
-        raise BeyondLimit("That is too often: the shortest repeat is one minute.")
+        raise BeyondLimit(_("That is too often: the shortest repeat is one minute."))
 
 
 def _as_window(slots: Slots) -> Slots:
@@ -50,7 +51,7 @@ def _as_window(slots: Slots) -> Slots:
         return replace(slots, day=None, start=Start(first), until=slots.until or Until(last, None))
     if isinstance(day, Dates) and not day.picks:
         if slots.cadence and slots.cadence.unit == "year":
-            raise Unclear("I need a day in that month.")
+            raise Unclear(_("I need a day in that month."))
         end = Dates((Pick(-1),), day.month)
         start = Shifted(Shifted(end, Length(days=1)), Length(months=-1))  # Also where the month has begun.
         return replace(slots, day=None, start=Start(start), until=slots.until or Until(end, None))
@@ -78,7 +79,7 @@ def _by_wall_clock(slots: Slots, context: ResolveContext) -> Repeat:
     counted_from_opening = rule.unit != "day" and not (slots.on_days or slots.weekday or slots.day)
     first = following(rule if counted_from_opening else replace(rule, every=1), max(context.now, begins - _SECOND))
     if first is None:
-        raise Unclear("That repeat never comes round.")
+        raise Unclear(_("That repeat never comes round."))
     return replace(rule, start=first)
 
 
@@ -94,18 +95,18 @@ def _pattern(slots: Slots, context: ResolveContext, zone: ZoneInfo) -> tuple[Rep
     monthly = dates and cadence.unit == "month" and dates.month == Month()
     yearly = dates and cadence.unit == "year" and dates.month.number and not dates.month.year
     if dates and dates.month == Month() and (weekdays or (monthly and dates.weekday is not None)):
-        raise Unclear(_MIXED)  # "every Friday the 13th"
+        raise Unclear(_(_MIXED))  # "every Friday the 13th"
     if dates and dates.month.of_quarter is not None and slots.cadence:
         rule = replace(rule, picks=dates.picks)
     elif dates and (monthly or yearly):
         number = dates.month.number or 1
         possible = (picked(pick, _LEAP_YEAR, number, clamp=False) or pick.among != EVERY_DAY for pick in dates.picks)
         if number > 12 or not any(possible):
-            raise Unclear("That date doesn't exist.")
+            raise Unclear(_("That date doesn't exist."))
         slots = replace(slots, day=None)
         rule = replace(rule, picks=dates.picks, month=dates.month.number)
     elif dates and (len(dates.picks) > 1 or (cadence.unit == "year" and dates.month == Month())):
-        raise Unclear(_MIXED)
+        raise Unclear(_(_MIXED))
     named = days_of(replace(slots, weekday=None) if weekdays else slots, context)
     today = context.now.astimezone(zone).date()
     opening = next((day for day in named if day >= context.today), named[-1]) if named else today
@@ -113,7 +114,7 @@ def _pattern(slots: Slots, context: ResolveContext, zone: ZoneInfo) -> tuple[Rep
         opening -= DAY * opening.weekday()
     if cadence.unit in ("month", "year"):
         if weekdays or slots.weekday or slots.except_days:
-            raise Unclear(_MIXED)
+            raise Unclear(_(_MIXED))
         month = opening.month if cadence.unit == "year" else None
         return rule if rule.picks else replace(rule, picks=(Pick(opening.day),), month=month), opening
     return replace(rule, weekdays=weekdays or ((opening.weekday(),) if cadence.unit == "week" else EVERY_DAY)), opening
@@ -124,7 +125,7 @@ def _times(slots: Slots, context: ResolveContext) -> list[timedelta]:
     part = parts[0] if len(parts) == 1 else None
     if slots.short_cadence:
         if slots.times and not slots.times.end:
-            raise Unclear(_MIXED)
+            raise Unclear(_(_MIXED))
         first, last = stretch(slots.times, part, context) if slots.times else _WAKING
         step = timedelta(seconds=slots.short_cadence.every)
         first += timedelta(minutes=slots.past_the_hour.minute if slots.past_the_hour else 0)
@@ -139,11 +140,17 @@ def _times(slots: Slots, context: ResolveContext) -> list[timedelta]:
             [stretch(slots.times, part, context)[0]] if slots.times.end else rising(slots.times.clocks, part, context)
         )
     elif any(each.personal for each in parts):
-        raise Unclear("I don't know what time that is for you.")
+        raise Unclear(_("I don't know what time that is for you."))
     else:
         times = [since_midnight(each.usual) for each in parts] or [since_midnight(USUAL_TIME)]
     if per_day and len(times) != per_day:
-        raise Unclear(f"That is {per_day} times a day, so I need {per_day} clock times, or none.")
+        raise Unclear(
+            ngettext(
+                "That is {count} time a day, so I need {count} clock time, or none.",
+                "That is {count} times a day, so I need {count} clock times, or none.",
+                per_day,
+            )
+        )
     return times
 
 
@@ -167,8 +174,14 @@ def _bounded(rule: Repeat, slots: Slots, context: ResolveContext) -> Repeat:
         ends.append(each_once or wall_time(first.date(), LAST_MINUTE, zone))
     if slots.count:
         if not 0 < slots.count.times <= MAX_TIMES:
-            raise BeyondLimit(f"A repeat can be counted from 1 to {MAX_TIMES:,} times. Or leave the count out.")
-        *_, last = islice(occurrences(rule, context.now), slots.count.times)
+            raise BeyondLimit(
+                ngettext(
+                    "A repeat can be counted from 1 to {count} time. Or leave the count out.",
+                    "A repeat can be counted from 1 to {count} times. Or leave the count out.",
+                    MAX_TIMES,
+                )
+            )
+        *_earlier, last = islice(occurrences(rule, context.now), slots.count.times)
         if not ends or last <= ends[0]:
             return replace(rule, until=last, count=slots.count.times)
     return replace(rule, until=ends[0]) if ends else rule
@@ -192,10 +205,10 @@ def _until(slots: Slots, rule: Repeat, context: ResolveContext) -> datetime:
     readings = offsets(clock, None, context) if clock else [since_midnight(LAST_MINUTE)]
     moments = sorted(moment_of(each, reading, zone) for each in days for reading in readings)
     if clock and not day and rule.unit != "second":
-        raise Unclear(_MIXED)
+        raise Unclear(_(_MIXED))
     yearless = isinstance(day, Dates) and day.month.number and not day.month.year and not day.month.years_ahead
     year_end = day == Dates((Pick(-1),), Month(12))
     if yearless and not year_end and rule.unit in ("second", "day", "week") and (days[0] - context.today).days > 335:
-        raise Unclear("That end date has just passed. If you mean next year's, add the year.")
+        raise Unclear(_("That end date has just passed. If you mean next year's, add the year."))
     floor = rule.start if day or slots.has_day or slots.has_clock else context.now
     return next((moment for moment in moments if moment >= floor), moments[-1])

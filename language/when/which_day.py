@@ -7,10 +7,10 @@ from datetime import date, timedelta
 
 from dateutil.relativedelta import relativedelta
 
+from core import formatting
+from core.i18n import _, ngettext
 from core.schedule import Pick
 from language.when.parts import (
-    MONTHS,
-    WEEKDAYS,
     Beside,
     Dates,
     Day,
@@ -24,8 +24,6 @@ from language.when.parts import (
 )
 from language.when.recurrence import picked
 from language.when.types import MAX_YEARS_AHEAD, BeyondLimit, OrderUnknown, ResolveContext, Unclear
-
-TOO_FAR = f"That is too far off: I keep reminders up to {MAX_YEARS_AHEAD} years ahead."
 
 
 def candidates(day: Day, context: ResolveContext, *, timed: bool) -> list[date]:
@@ -66,10 +64,10 @@ def _beside(base: date, day: Beside) -> date:
 
 def shifted(day: date, length: Length) -> date:
     if abs(length.about) > (MAX_YEARS_AHEAD + 1) * 366 * 86400:
-        raise BeyondLimit(TOO_FAR)
+        raise too_far()
     day += relativedelta(months=length.months, days=length.days)
     step = timedelta(days=1 if length.workdays > 0 else -1)
-    for _ in range(abs(length.workdays)):
+    for _step in range(abs(length.workdays)):
         day += step
         while day.weekday() > 4:
             day += step
@@ -95,27 +93,31 @@ def _dates(dates: Dates, context: ResolveContext) -> list[date]:
         whole = _dates(replace(dates, picks=(Pick(-1 if context.deadline else 1),)), context)
         if context.deadline:
             return whole
-        raise Unclear(f"I need a day in {whole[0]:%B}.", days=(whole[0], whole[0].replace(day=15)))
+        # Translators: {month} is a month's name as it stands alone.
+        problem = _("I need a day in {month}.", month=formatting.month(whole[0].month))
+        raise Unclear(problem, days=(whole[0], whole[0].replace(day=15)))
     if dates.month.number is not None and not 1 <= dates.month.number <= 12:
-        raise Unclear("That date doesn't exist.")
+        raise Unclear(_("That date doesn't exist."))
     months = list(_months(dates.month, context.today))
     found = sorted(day for month in months for pick in dates.picks if (day := picked(pick, *month, clamp=False)))
     if not found:
         year, month = months[0]
         nearest = picked(Pick(-1), year, month, clamp=False)
         assert nearest
-        name = f"{MONTHS[month - 1]} {year}" if dates.month.year else MONTHS[month - 1]
-        problem = f"{name} has no such day." if dates.month != Month() else "No month has such a day."
+        name = formatting.calendar_date(nearest, "yMMMM") if dates.month.year else formatting.month(month)
+        problem = _("No month has such a day.")
+        if dates.month != Month():
+            # Translators: {month} is a month's name as it stands alone, perhaps with a year.
+            problem = formatting.capitalized(_("{month} has no such day.", month=name))
         raise Unclear(problem, days=(nearest, nearest + timedelta(days=1)))
     found = [day for day in found if day >= context.today][:2] or found[-1:]
     if dates.days_ahead is not None and found[0] != (near := context.today + timedelta(days=dates.days_ahead)):
-        raise Unclear("Those are two different days.", days=(near, found[0]))
+        raise Unclear(_("Those are two different days."), days=(near, found[0]))
     if dates.weekday is not None:
         if (first := found[0]).weekday() != dates.weekday:
             nearest = first + timedelta(days=(dates.weekday - first.weekday() + 3) % 7 - 3)
-            problem = f"{first.day} {first:%B} is a {first:%A}, not a {WEEKDAYS[dates.weekday]}."
             fitting = [day for day in found[1:] if day.weekday() == dates.weekday and not dates.month.number]
-            raise Unclear(problem, days=(first, nearest, *fitting))
+            raise Unclear(other_weekday(first, dates.weekday), days=(first, nearest, *fitting))
         return found[:1]
     # Today's date at an hour that has gone is a slip, not a plan for next year.
     return found[:1] if dates.month.number and found[0] == context.today else found
@@ -131,5 +133,25 @@ def _months(month: Month, today: date) -> Iterator[tuple[int, int]]:
         return ((index // 12, index % 12 + 1) for index in indexes)
     year = month.year if month.years_ahead is None else today.year + month.years_ahead
     if year is not None and not 1 < year < 9000:
-        raise Unclear("That date doesn't exist.")
+        raise Unclear(_("That date doesn't exist."))
     return ((each, month.number) for each in ([year] if year else range(today.year, today.year + 9)))
+
+
+def other_weekday(day: date, named: int) -> str:
+    """Say that a date does not fall on the weekday that was named with it."""
+    return _(
+        "{date} is a {weekday}, not a {other_weekday}.",
+        date=formatting.calendar_date(day, "MMMMd"),
+        weekday=formatting.weekday(day.weekday()),
+        other_weekday=formatting.weekday(named),
+    )
+
+
+def too_far() -> BeyondLimit:
+    return BeyondLimit(
+        ngettext(
+            "That is too far off: I keep reminders up to {count} year ahead.",
+            "That is too far off: I keep reminders up to {count} years ahead.",
+            MAX_YEARS_AHEAD,
+        )
+    )

@@ -3,18 +3,25 @@
 from datetime import date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
+from core.i18n import _, lazy
 from core.schedule import wall_time
 from language.when.parts import ClockTime, DayPart, Times
 from language.when.types import ResolveContext, Unclear
 
 DAY = timedelta(days=1)
 _HOURS_OF = {"morning": range(13), "afternoon": range(12, 20), "evening": range(15, 25), "night": range(17, 31)}
+_NOT_IN = {
+    "morning": lazy("That time is not in the morning."),
+    "afternoon": lazy("That time is not in the afternoon."),
+    "evening": lazy("That time is not in the evening."),
+    "night": lazy("That time is not in the night."),
+}
 
 
 def offsets(clock: ClockTime, part: DayPart | None, context: ResolveContext) -> list[timedelta]:
     """Return each reading of a clock time as an offset from midnight, likeliest first. Over 24 hours is next day."""
     if clock.hour > 24 or clock.minute > 59 or clock.second > 59 or (clock.hour == 24 and clock.minute):
-        raise Unclear("That time doesn't exist.")
+        raise Unclear(_("That time doesn't exist."))
     early = clock.hour % 12
     if clock.exact:
         hours = [clock.hour]
@@ -26,7 +33,7 @@ def offsets(clock: ClockTime, part: DayPart | None, context: ResolveContext) -> 
         # One in the morning belongs to the night before.
         hours = [each for hour in hours for each in (hour, hour + 24) if each in _HOURS_OF[part.name]]
         if not hours:
-            raise Unclear(f"That time is not in the {part.name}.")
+            raise Unclear(_(_NOT_IN[part.name]))
         hours = [min(hours)] if part.name != "morning" else hours[:1]
     seconds = clock.minute * 60 + clock.second + clock.shift
     return [timedelta(hours=hour, seconds=seconds) for hour in hours]

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Literal
 
+from core.i18n import lazy
 from core.schedule import WEEKEND, Pick
 from language.when.grammar import as_phrase, phrases, rule, same
 from language.when.parts import (
@@ -231,17 +232,17 @@ def whole_month(month: Month) -> Phrase:
 
 @rule("phrase", "on|in? the? <ordinal> to last week|fortnight|month|quarter|year")
 def period_from_the_end(_: int) -> Phrase:
-    return phrase(Vague("I need a day for that."))
+    return phrase(Vague(lazy("I need a day for that.")))
 
 
 @rule("phrase", "last <long_weekday>")
 def last_weekday(day: int) -> Phrase:
-    return phrase(PastPhrase("That has already passed.", weekday=day), sure=Confidence.EDGE)
+    return phrase(PastPhrase(lazy("That has already passed."), weekday=day), sure=Confidence.EDGE)
 
 
 @rule("phrase", "last {week|weekend|month|year}")
 def last_period(unit: str) -> Phrase:
-    return phrase(PastPhrase("That has already passed.", unit), sure=Confidence.EDGE)
+    return phrase(PastPhrase(lazy("That has already passed."), unit), sure=Confidence.EDGE)
 
 
 phrases(
@@ -249,6 +250,6 @@ phrases(
     {
         "this week": phrase(Week(0), sure=Confidence.EDGE),
         "this month": phrase(Dates((), Month(months_ahead=0)), sure=Confidence.EDGE),
-        "later this week|month|year": phrase(Vague("I need a day for that."), sure=Confidence.EDGE),
+        "later this week|month|year": phrase(Vague(lazy("I need a day for that.")), sure=Confidence.EDGE),
     },
 )

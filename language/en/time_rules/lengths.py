@@ -1,5 +1,6 @@
 """Lengths of time, and waits."""
 
+from core.i18n import lazy
 from language.when.grammar import as_phrase, phrases, rule, same
 from language.when.parts import NO_ANCHOR, Confidence, Delay, Length, Phrase, Vague, phrase
 from language.when.tokens import Token
@@ -126,4 +127,4 @@ def beside_something_else(_: Length) -> Phrase:
 
 @rule("phrase", "in <number> to|or|- <length>", "in <number> to|or|- <number> $")
 def between_two_waits(*_: object) -> Phrase:
-    return phrase(Vague("That is a range."), sure=Confidence.LIKELY)
+    return phrase(Vague(lazy("That is a range.")), sure=Confidence.LIKELY)

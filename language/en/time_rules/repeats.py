@@ -1,5 +1,6 @@
 """Repeats, and the days that narrow them."""
 
+from core.i18n import lazy
 from core.schedule import WEEKEND, WORKDAYS, Pick
 from language.en.time_rules.dates import picks_of_a_quarter, picks_of_a_year
 from language.en.time_rules.day_parts import AFTERNOON, EVENING, MORNING, NIGHT
@@ -116,7 +117,9 @@ def times_a_day(times: int) -> Cadence | None:
 
 @rule("phrase", "<times> a|an|per|each|every week|month|year|hour", "<times> weekly|monthly")
 def times_a_period(_: int) -> Phrase:
-    return phrase(Vague("I need the days or times for that, as in “every Monday and Thursday”."), sure=Confidence.EDGE)
+    return phrase(
+        Vague(lazy("I need the days or times for that, as in “every Monday and Thursday”.")), sure=Confidence.EDGE
+    )
 
 
 as_phrase(Confidence.FULLY, "repeat|repeating|repeats|recurring? <cadence>")
@@ -157,7 +160,7 @@ phrases("weekend", {"weekend": WEEKEND})
 @rule("phrase", "<every> <any_days>", "every <number> <plural_days>", "every <ordinal> <weekend>")
 def every_weekday(number: int, days: tuple[int, ...]) -> Phrase | None:
     if number > 1 and days == WORKDAYS:
-        return phrase(Vague("I can't count in working days. Name the days, as in “every Monday and Thursday”."))
+        return phrase(Vague(lazy("I can't count in working days. Name the days, as in “every Monday and Thursday”.")))
     if number < 1:
         return None
     return phrase(Cadence("week", number), OnDays(days))
@@ -250,7 +253,7 @@ def every_pick_of_the_month(picks: tuple[Pick, ...]) -> Phrase:
 @rule("phrase", "every|each <picks>")
 def every_pick(picks: tuple[Pick, ...]) -> Phrase:
     if len(picks) == 1 and len(picks[0].among) == 1 and picks[0].n > 1:
-        problem = "That could count weeks, or days of the month. Add “of the month”, or say “every 3 weeks”."
+        problem = lazy("That could count weeks, or days of the month. Add “of the month”, or say “every 3 weeks”.")
         return phrase(Vague(problem))
     return phrase(MONTHLY, Dates(picks), sure=Confidence.EDGE)
 
