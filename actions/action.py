@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Concatenate, Generic, ParamSpec, TypeVar
 
 from actions.context import ActionContext
+from core.i18n import _
 from core.message import Message, button
 from core.subject import NO_SUBJECT, Subject
 from storage import undo
@@ -47,7 +48,7 @@ class Action(Generic[P, T]):
             if result.undo_id is None and self.tool != "undo":
                 await undo.add_barrier(ctx.db, ctx.user_id, ctx.caller.now)
         if result.undo_id and not result.offers_undo:
-            buttons = (*result.receipt.buttons, (button("Undo", "undo", result.undo_id),))
+            buttons = (*result.receipt.buttons, (button(_("Undo"), "undo", result.undo_id),))
             result = replace(result, receipt=replace(result.receipt, buttons=buttons), offers_undo=True)
         return replace(result, changed=True)
 

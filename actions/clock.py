@@ -12,6 +12,7 @@ from actions.context import ActionContext
 from actions.timezone import unknown_zone
 from core import formatting
 from core.errors import Refusal
+from core.i18n import _, lazy
 from core.message import Text, clip, say
 from core.user import Caller
 from geo.maps.types import OSM_CREDIT
@@ -28,6 +29,12 @@ _PRESENT = re.compile(r"(?i)(?:(?:for |as of )?(?:(?:right |just )?now|today)|he
 _PREPOSITION = re.compile(r"(?i)^(?:over )?(?:in|at|for)\s+")
 _DAY = timedelta(days=1)
 _MAX_LENGTH = 200
+# By the days from today: the sentence for here, and for another place.
+_NEAR_DAYS = {
+    -1: (lazy("Yesterday was {date}."), lazy("Yesterday was {date} in {place}.")),
+    0: (lazy("Today is {date}."), lazy("Today is {date} in {place}.")),
+    1: (lazy("Tomorrow is {date}."), lazy("Tomorrow is {date} in {place}.")),
+}
 
 
 @action(tool="clock")
@@ -46,16 +53,16 @@ async def tell_time(ctx: ActionContext, place: str = "", when_words: str = "") -
     else:
         zone, name, credit = await _zone_of(ctx, place)
         there = replace(caller, zone=ZoneInfo(zone), zone_known=True)
-    where = f" in {name}" if name else ""
     if present:
-        sentence = f"It is {_in_full(there.local, caller)}{where}.{_difference(caller, there) if name else ''}"
-        return Result(there.local, say(sentence, credit))
+        return Result(there.local, say(_present_sentence(caller, there, name), credit))
     if moment := _moment_meant(ctx, words):
         local = moment.astimezone(there.zone)
-        own = f"{_in_full(moment.astimezone(caller.zone), caller)} here" if name and caller.zone_known else "That"
-        return Result(local, say(f"{own} is {_in_full(local, caller)}{where}.", credit))
+        return Result(local, say(_moment_sentence(local, caller, name), credit))
     first, last = _days_meant(words, there)
-    sentence = _day_sentence(first, there, where) if first == last else f"That is {_date(first)} to {_date(last)}."
+    if first == last:
+        sentence = _day_sentence(first, there, name)
+    else:
+        sentence = _("That is {first_date} to {last_date}.", first_date=_date(first), last_date=_date(last))
     return Result(there.midnight(first).astimezone(there.zone), say(sentence, credit))
 
 
@@ -71,7 +78,7 @@ async def _zone_of(ctx: ActionContext, place: str) -> tuple[str, str, Text]:
             zone = await zone_at(found.point.lat, found.point.lon)
         if zone:
             return zone, found.label, credit_line([OSM_CREDIT] if found.address else [])
-    raise Refusal(f"{unknown_zone(place)} Try the nearest big city.")
+    raise Refusal(f"{unknown_zone(place)} " + _("Try the nearest big city."))
 
 
 def _moment_meant(ctx: ActionContext, words: str) -> datetime | None:
@@ -86,7 +93,12 @@ def _moment_meant(ctx: ActionContext, words: str) -> datetime | None:
     if reading.ask and reading.ask.passed:  # A time that has gone by today can still be converted.
         reading = when.read(words, replace(caller, now=caller.midnight(caller.local.date())))
     if reading.schedule is None:
-        raise Refusal(f"I can't tell which time “{clip(words, 80)}” is. Try one such as “3pm” or “Friday at 09:00”.")
+        raise Refusal(
+            _(
+                "I can't tell which time “{words}” is. Try one such as “3pm” or “Friday at 09:00”.",
+                words=clip(words, 80),
+            )
+        )
     return reading.schedule.first
 
 
@@ -107,29 +119,58 @@ def _days_meant(words: str, caller: Caller) -> tuple[date, date]:
     return start.astimezone(caller.zone).date(), end.astimezone(caller.zone).date() - _DAY
 
 
-def _day_sentence(day: date, caller: Caller, where: str) -> str:
-    ahead = (day - caller.local.date()).days
-    if near := {-1: "Yesterday was", 0: "Today is", 1: "Tomorrow is"}.get(ahead):
-        return f"{near} {_date(day)}{where}."
-    days = formatting.count(abs(ahead), "day")
-    return f"That is {_date(day)}{where}, in {days}." if ahead > 0 else f"That was {_date(day)}{where}, {days} ago."
+def _present_sentence(caller: Caller, there: Caller, place: str) -> str:
+    time, day = formatting.time_of_day(there.local, caller), _date(there.local)
+    if not place:
+        return _("It is {time} on {date}.", time=time, date=day)
+    sentence = _("It is {time} on {date} in {place}.", time=time, date=day, place=place)
+    return f"{sentence} {_difference(caller, there)}" if caller.zone_known else sentence
+
+
+def _moment_sentence(local: datetime, caller: Caller, place: str) -> str:
+    time, day = formatting.time_of_day(local, caller), _date(local)
+    if not place:
+        return _("That is {time} on {date}.", time=time, date=day)
+    if not caller.zone_known:
+        return _("That is {time} on {date} in {place}.", time=time, date=day, place=place)
+    own = local.astimezone(caller.zone)
+    return _(
+        "{own_time} on {own_date} here is {time} on {date} in {place}.",
+        own_time=formatting.time_of_day(own, caller),
+        own_date=_date(own),
+        time=time,
+        date=day,
+        place=place,
+    )
+
+
+def _day_sentence(day: date, caller: Caller, place: str) -> str:
+    ahead, shown = (day - caller.local.date()).days, _date(day)
+    if ahead in _NEAR_DAYS:
+        return _(_NEAR_DAYS[ahead][bool(place)], date=shown, place=place)
+    if ahead > 0:
+        soon = formatting.ahead(ahead * _DAY)
+        if place:
+            # Translators: {from_now} is "in 12 days" or the like.
+            return _("That is {date} in {place}, {from_now}.", date=shown, place=place, from_now=soon)
+        return _("That is {date}, {from_now}.", date=shown, from_now=soon)
+    ago = formatting.ago(-ahead * _DAY)
+    if place:
+        # Translators: {ago} is "12 days ago" or the like.
+        return _("That was {date} in {place}, {ago}.", date=shown, place=place, ago=ago)
+    return _("That was {date}, {ago}.", date=shown, ago=ago)
 
 
 def _difference(caller: Caller, there: Caller) -> str:
-    """Return a sentence on how far a place's clock is from the user's, if theirs is known."""
-    if not caller.zone_known:
-        return ""
+    """Return a sentence on how far a place's clock is from the user's."""
     gap = there.local.replace(tzinfo=None) - caller.local.replace(tzinfo=None)
     if not gap:
-        return " That is the same as your time."
-    hours, minutes = divmod(abs(gap) // timedelta(minutes=1), 60)
-    length = " ".join(formatting.count(n, unit) for n, unit in ((hours, "hour"), (minutes, "minute")) if n)
-    return f" That is {length} {'ahead of' if gap > timedelta() else 'behind'} you."
-
-
-def _in_full(local: datetime, caller: Caller) -> str:
-    return f"{formatting.time_of_day(local, caller)} on {_date(local.date())}"
+        return _("That is the same as your time.")
+    if gap > timedelta():
+        # Translators: Said of the clock in another place.
+        return _("That is {duration} ahead of you.", duration=formatting.duration(gap))
+    return _("That is {duration} behind you.", duration=formatting.duration(-gap))
 
 
 def _date(day: date) -> str:
-    return f"{day:%A} {day.day} {day:%B} {day.year}"
+    return formatting.calendar_date(day, "yMMMMEEEEd")

@@ -1,7 +1,7 @@
 """Sets, lists and changes reminders."""
 
 from dataclasses import dataclass, replace
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from actions import place_reminders
 from actions.action import Result, action
@@ -11,12 +11,13 @@ from actions.item_reminders import tick_item_of_reminder
 from agenda import brief_schedule
 from agenda.reminders import alerts, messages, record, service
 from agenda.reminders.service import Edit
-from core import formatting
 from core.errors import Gone, Refusal
+from core.i18n import LazyText, _, lazy, ngettext
 from core.message import Text
 from core.schedule import Schedule
 from language.en.place_reminders import PlaceRequest
 from language.when import Reading
+from language.when.describe import timer_title
 from language.when.parts import ForGoal
 from language.when.reading import MAX_TEXT_LENGTH
 from storage import goals, reminders
@@ -26,6 +27,14 @@ from storage.reminders import UNTIMED, Attached, Reminder, ReminderChannel, Remi
 
 MAX_PENDING = 1000
 UNTITLED: dict[str, ReminderKind] = {"timer": "timer", "alarm": "alarm"}  # Tasks that only name a kind.
+_MOVED = lazy("Moved: {title}")
+_SKIPPED = lazy("Skipped once: {title}")
+_GOAL_IS_SILENT = {
+    "paused": lazy("Goal {number} is paused, so its reminders would stay silent. Resume it first."),
+    "done": lazy("Goal {number} is done, so its reminders would stay silent. Resume it first."),
+    "failed": lazy("Goal {number} is failed, so its reminders would stay silent. Resume it first."),
+    "archived": lazy("Goal {number} is archived, so its reminders would stay silent. Resume it first."),
+}
 
 
 @dataclass(frozen=True)
@@ -51,9 +60,7 @@ class NewReminder:
             task, kind = "", named
         if kind != "reminder" and not task:
             wait = reading.slots.delay if kind == "timer" else None
-            task = (
-                f"Timer for {formatting.duration(timedelta(seconds=wait.length.about))}" if wait else kind.capitalize()
-            )
+            task = timer_title(wait.length.about) if wait else _("Timer") if kind == "timer" else _("Alarm")
         channel = reading.slots.via.channel if reading.slots.via else "chat"
         if schedule.repeat and schedule.repeat.after_done and channel == "brief":  # It needs a Done button.
             channel = "chat"
@@ -85,7 +92,13 @@ async def set_reminder(ctx: ActionContext, new: NewReminder) -> Result[Reminder]
     else:
         reminder = _scheduled(reminder, new.when)
     if await reminders.count_pending(db, ctx.user_id) + len(new.also) >= MAX_PENDING:
-        raise Refusal(f"You have {MAX_PENDING:,} reminders waiting, which is the limit. /reminders can cancel some.")
+        raise Refusal(
+            ngettext(
+                "You have {count} reminder waiting, which is the limit. /reminders can cancel some.",
+                "You have {count} reminders waiting, which is the limit. /reminders can cancel some.",
+                MAX_PENDING,
+            )
+        )
     goal, step_id = await _goal_and_step(ctx, new.goal) if new.goal else (None, None)
     if new.channel == "brief":
         await brief_schedule.ensure(db, caller)
@@ -135,8 +148,8 @@ async def move_reminder(ctx: ActionContext, reminder: Reminder, schedule: Schedu
         reminder = await _awaited_turn(ctx, reminder)
     if reminder.repeat and not schedule.repeat:
         once = service.moved_to(service.occurrence(reminder), schedule)
-        return await _change(ctx, "Moved", (None, once), (reminder, service.advanced(reminder)))
-    return await _change(ctx, "Moved", (reminder, service.moved_to(reminder, schedule)))
+        return await _change(ctx, _MOVED, (None, once), (reminder, service.advanced(reminder)))
+    return await _change(ctx, _MOVED, (reminder, service.moved_to(reminder, schedule)))
 
 
 @action(writes=True, tool="reminder_change")
@@ -144,7 +157,7 @@ async def move_reminder_to_place(ctx: ActionContext, reminder: Reminder, request
     """Move or snooze a reminder until a place. Of a repeat that is the next turn, unless it is for every time."""
     trigger = await place_reminders.locate(ctx, request)
     if await reminders.get(ctx.db, ctx.user_id, reminder.id) != reminder:
-        raise Refusal("That reminder changed while I looked for the place. Please try again.")
+        raise Refusal(_("That reminder changed while I looked for the place. Please try again."))
     if trigger.every_time:
         reminder = await _series_of(ctx, reminder) or reminder
     elif reminder.repeat and not reminder.timed:
@@ -155,28 +168,31 @@ async def move_reminder_to_place(ctx: ActionContext, reminder: Reminder, request
         edits = [(None, service.occurrence(waiting)), (reminder, service.advanced(reminder))]
     change = await _save(ctx, *edits)
     notes = await place_reminders.start_watching(ctx.db, ctx.caller, change.reminder)
-    receipt = messages.changed("Moved", change, ctx.caller, notes)
+    receipt = messages.changed(_MOVED, change, ctx.caller, notes)
     return Result(change.reminder, receipt, change.undo_id, change.reminder.subject, offers_undo=True)
 
 
 @action(writes=True, tool="reminder_change")
 async def rename_reminder(ctx: ActionContext, reminder: Reminder, task: str) -> Result[Reminder]:
-    return await _change(ctx, "Reworded", (reminder, replace(reminder, text=_checked(task))))
+    return await _change(ctx, lazy("Reworded: {title}"), (reminder, replace(reminder, text=_checked(task))))
 
 
 @action(writes=True, tool="reminder_change")
 async def skip_reminder(ctx: ActionContext, series: Reminder, turn: datetime | None = None) -> Result[Reminder]:
     """Leave out the next turn of a repeat, or all of its turns on the day of a given `turn`."""
     if not series.repeat:
-        problem = "waits for a place" if series.is_series else "comes only once"
-        raise Refusal(f"That reminder {problem}, so it has no turn to skip. It can be cancelled or moved.")
+        if series.is_series:
+            raise Refusal(
+                _("That reminder waits for a place, so it has no turn to skip. It can be cancelled or moved.")
+            )
+        raise Refusal(_("That reminder comes only once, so it has no turn to skip. It can be cancelled or moved."))
     if turn and not series.repeat.after_done:
-        return await _change(ctx, "Skipped once", (series, service.without_day(series, turn, ctx.caller.now)))
+        return await _change(ctx, _SKIPPED, (series, service.without_day(series, turn, ctx.caller.now)))
     if not series.repeat.after_done:
-        return await _change(ctx, "Skipped once", (series, service.advanced(series)))
+        return await _change(ctx, _SKIPPED, (series, service.advanced(series)))
     later = service.counted_from(series, series.due_at if series.timed else ctx.caller.now)
     turns = await reminders.open_turns(ctx.db, series.id)
-    return await _change(ctx, "Skipped once", (series, later), *_with_status(turns, "cancelled"))
+    return await _change(ctx, _SKIPPED, (series, later), *_with_status(turns, "cancelled"))
 
 
 @action(writes=True, tool="reminder_cancel")
@@ -186,14 +202,17 @@ async def cancel_reminder(ctx: ActionContext, reminder: Reminder) -> Result[Remi
     series = await _series_of(ctx, reminder)
     if series and series.repeat and not series.timed:  # It was waiting for this turn's tick.
         edits.append((series, service.counted_from(series, ctx.caller.now)))
-    return await _change(ctx, "Cancelled" if reminder.status == "pending" else "Dropped", *edits)
+    heading = lazy("Cancelled: {title}") if reminder.status == "pending" else lazy("Dropped: {title}")
+    return await _change(ctx, heading, *edits)
 
 
 @action(writes=True, tool="reminder_done")
 async def finish_reminder(ctx: ActionContext, reminder: Reminder) -> Result[Reminder]:
     """Tick off a reminder, early or late. Of a series, that is its next turn. The value is the row that is done."""
     if reminder.status in ("done", "cancelled"):
-        raise Gone("That is ticked off already." if reminder.status == "done" else alerts.state(reminder, ctx.caller))
+        raise Gone(
+            _("That is ticked off already.") if reminder.status == "done" else alerts.state(reminder, ctx.caller)
+        )
     if reminder.repeat and not reminder.timed:
         reminder = await _awaited_turn(ctx, reminder)
     now, early = ctx.caller.now, reminder.is_series
@@ -241,17 +260,23 @@ async def _save(ctx: ActionContext, *edits: Edit) -> service.Change:
     return change
 
 
-async def _change(ctx: ActionContext, verb: str, *edits: Edit) -> Result[Reminder]:
+async def _change(ctx: ActionContext, heading: LazyText, *edits: Edit) -> Result[Reminder]:
     change = await _save(ctx, *edits)
-    receipt = messages.changed(verb, change, ctx.caller)
+    receipt = messages.changed(heading, change, ctx.caller)
     return Result(change.reminder, receipt, change.undo_id, change.reminder.subject, offers_undo=True)
 
 
 def _checked(task: str) -> str:
     if not task.strip():
-        raise Refusal("What should I remind you of? Give a task as well as a time.")
+        raise Refusal(_("What should I remind you of? Give a task as well as a time."))
     if len(task) > 2 * MAX_TEXT_LENGTH:  # A message, and the one that it quotes.
-        raise Refusal(f"That is too long for a reminder. I keep up to {2 * MAX_TEXT_LENGTH:,} characters in one.")
+        raise Refusal(
+            ngettext(
+                "That is too long for a reminder. I keep up to {count} character in one.",
+                "That is too long for a reminder. I keep up to {count} characters in one.",
+                2 * MAX_TEXT_LENGTH,
+            )
+        )
     return task
 
 
@@ -259,9 +284,9 @@ async def _goal_and_step(ctx: ActionContext, link: ForGoal) -> tuple[Goal, int |
     """Return the goal and the step's id, from the numbers that the user sees."""
     goal = await goals.by_number(ctx.db, ctx.user_id, link.number)
     if goal is None:
-        raise Refusal(f"You have no goal {link.number}. /goals lists yours.")
+        raise Refusal(_("You have no goal {number}. /goals lists yours.", number=link.number))
     if goal.status != "active":
-        raise Refusal(f"Goal {goal.number} is {goal.status}, so its reminders would stay silent. Resume it first.")
+        raise Refusal(_(_GOAL_IS_SILENT[goal.status], number=goal.number))
     if link.step is not None and not 1 <= link.step <= len(goal.steps):
-        raise Refusal(f"Goal {goal.number} has steps 1 to {len(goal.steps)}.")
+        raise Refusal(_("Goal {number} has steps 1 to {last}.", number=goal.number, last=len(goal.steps)))
     return goal, None if link.step is None else goal.steps[link.step - 1].id

@@ -12,6 +12,7 @@ from agenda.household import messages
 from agenda.household.messages import about_someone, next_time
 from core import formatting
 from core.errors import Gone, Refusal
+from core.i18n import _, ngettext, speaking
 from core.message import button
 from core.schedule import Schedule
 from core.user import Caller, User
@@ -33,10 +34,14 @@ def schedule_of(ctx: ActionContext, reading: Reading, hint: str) -> Schedule:
         problem = reading.ask.problem if reading.ask else ""
         if problem and reading.ask and reading.ask.options:
             times = [formatting.brief_moment(each.schedule.first, ctx.caller) for each in reading.ask.options]
-            hint = f"Nothing is set yet. Ask again with the time written out, such as “{'” or “'.join(times)}”."
-        raise Refusal(f"{problem or 'A reminder for someone else needs a time.'} {hint}")
+            examples = formatting.listed((f"“{each}”" for each in times), "or")
+            hint = _("Nothing is set yet. Ask again with the time written out, such as {examples}.", examples=examples)
+        problem = problem or _("A reminder for someone else needs a time.")
+        raise Refusal(f"{problem} {hint}")
     if reading.slots.goal or reading.slots.via:
-        raise Refusal("A reminder for someone else comes in their chat. It can't go with a goal, a brief or a desktop.")
+        raise Refusal(
+            _("A reminder for someone else comes in their chat. It can't go with a goal, a brief or a desktop.")
+        )
     return reading.schedule
 
 
@@ -44,9 +49,15 @@ def schedule_of(ctx: ActionContext, reading: Reading, hint: str) -> Schedule:
 async def send_reminder(ctx: ActionContext, person: User, task: str, schedule: Schedule) -> Result[SentReminder]:
     """Set a reminder for another user, or keep it until they agree to take things from the caller."""
     if not (task := task.strip()):
-        raise Refusal(f"What should I remind them of? Try: {messages.EXAMPLE}")
+        raise Refusal(_("What should I remind them of? Try: {example}", example=messages.EXAMPLE))
     if len(task) > MAX_TASK_LENGTH:
-        raise Refusal(f"That is too long. A reminder for someone else holds up to {MAX_TASK_LENGTH} characters.")
+        raise Refusal(
+            ngettext(
+                "That is too long. A reminder for someone else holds up to {count} character.",
+                "That is too long. A reminder for someone else holds up to {count} characters.",
+                MAX_TASK_LENGTH,
+            )
+        )
     repeat = schedule.repeat
     if repeat and repeat.zone != caller_for(ctx, person).zone.key:  # Or it would be moved to the recipient's zone.
         repeat = replace(repeat, zone_named=True)
@@ -60,15 +71,18 @@ async def unsend_reminder(ctx: ActionContext, sent_id: int) -> Result[SentRemind
     """Take back a reminder that the caller set for someone else."""
     sent = next((each for each in await sent_reminders.still_open(ctx.db, ctx.user_id) if each.id == sent_id), None)
     if sent is None:
-        raise Gone("That reminder is no longer waiting.")
+        raise Gone(_("That reminder is no longer waiting."))
     person = await users.get(ctx.db, sent.recipient_id)
     if sent.state == "set":
         await cancel_received(ctx, ctx.user_id, person.id, sent.reminder_id)
-        sender = name_of(await users.get(ctx.db, ctx.user_id))
-        await tell(ctx, person, about_someone(f"{sender} has taken back their reminder for you: {sent.text}"))
+        sender = await users.get(ctx.db, ctx.user_id)
+        with speaking(caller_for(ctx, person).language):
+            news = _("{name} has taken back their reminder for you: {title}", name=name_of(sender), title=sent.text)
+        await tell(ctx, person, about_someone(news))
     sent = await sent_reminders.save(ctx.db, replace(sent, state="withdrawn", reminder_id=None))
     undo_id = await undone_by(ctx, "household", f"sent {sent.id}", resend_reminder, sent.id)
-    receipt = about_someone(f"I won't remind {name_of(person)}: {sent.text}", [button("Undo", "undo", undo_id)])
+    text = _("I won't remind {name}: {title}", name=name_of(person), title=sent.text)
+    receipt = about_someone(text, [button(_("Undo"), "undo", undo_id)])
     return Result(sent, receipt, undo_id, offers_undo=True)
 
 
@@ -87,10 +101,16 @@ async def resend_reminder(ctx: ActionContext, sent_id: int) -> Result[SentRemind
 async def _send(ctx: ActionContext, person: User, sent: SentReminder) -> Result[SentReminder]:
     name, already = name_of(person), await sent_reminders.still_open(ctx.db, ctx.user_id)
     if any(_gist(each) == _gist(sent) for each in already):
-        raise Refusal(f"You have set that reminder for {name} already. /household lists what you have sent.")
+        raise Refusal(
+            _("You have set that reminder for {name} already. /household lists what you have sent.", name=name)
+        )
     if len(already) >= MAX_OPEN:
         raise Refusal(
-            f"You have {MAX_OPEN} reminders open for others, which is the limit. /household can take some back."
+            ngettext(
+                "You have {count} reminder open for others, which is the limit. /household can take some back.",
+                "You have {count} reminders open for others, which is the limit. /household can take some back.",
+                MAX_OPEN,
+            )
         )
     if not await ensure_asked(ctx, person):
         sent = await sent_reminders.save(ctx.db, sent)
@@ -98,7 +118,7 @@ async def _send(ctx: ActionContext, person: User, sent: SentReminder) -> Result[
     elif await has_room(ctx, person):
         sent = await deliver(ctx, sent, await users.get(ctx.db, ctx.user_id), person)
     else:
-        raise Refusal(f"{name} can't take any more reminders just now.")
+        raise Refusal(_("{name} can't take any more reminders just now.", name=name))
     undo_id = await undone_by(ctx, "household", f"sent {sent.id}", unsend_reminder, sent.id)
     return Result(sent, messages.receipt(sent, name, ctx.caller, undo_id), undo_id, offers_undo=True)
 
@@ -118,9 +138,10 @@ async def deliver(ctx: ActionContext, sent: SentReminder, sender: User, recipien
     )
     reminder = await reminders.add(ctx.db, reminder, ctx.caller.now)
     sent = await sent_reminders.save(ctx.db, replace(sent, state="set", reminder_id=reminder.id))
-    await tell(
-        ctx, recipient, messages.announcement(sent, name_of(sender), caller_for(ctx, recipient)), reminder.subject
-    )
+    reader = caller_for(ctx, recipient)
+    with speaking(reader.language):
+        announcement = messages.announcement(sent, name_of(sender), reader)
+    await tell(ctx, recipient, announcement, reminder.subject)
     return sent
 
 
@@ -143,6 +164,10 @@ async def drop_expired(services: Services, caller: Caller) -> datetime | None:
                 continue
             await sent_reminders.delete(ctx.db, sent.id)
             name = name_of(await users.get(ctx.db, sent.recipient_id))
-            text = f"{name} hasn't answered your request in time, so I couldn't remind them: {sent.text}"
+            text = _(
+                "{name} hasn't answered your request in time, so I couldn't remind them: {title}",
+                name=name,
+                title=sent.text,
+            )
             await tell(ctx, await users.get(ctx.db, ctx.user_id), about_someone(text))
     return min(ahead, default=None)

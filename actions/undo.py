@@ -18,7 +18,8 @@ from agenda.goals import service as goal_service
 from agenda.reminders import messages as reminder_messages
 from agenda.reminders import service as reminder_service
 from core.errors import Gone, Refusal
-from core.message import Text, clip, joined, say
+from core.i18n import _, lazy
+from core.message import Text, clip, joined, nstyled, say, styled
 from storage import reminders
 from storage import undo as records
 from storage.undo import UndoKind, UndoRecord
@@ -26,12 +27,21 @@ from storage.undo import UndoKind, UndoRecord
 ONLY_FOR_UNDO = "It only takes another action back, and is reached through `undo`."
 _LAST_CHANGE_WITHIN = timedelta(days=1)
 _MAX_SUMMARY_LENGTH = 200
-_PASSED_OVER = "Nothing was undone: the last change can't be taken back. Undo again to take back the one before it."
+_NO_LONGER_SET = {
+    "reminder": lazy("The reminder “{title}” is no longer set."),
+    "timer": lazy("The timer “{title}” is no longer set."),
+    "alarm": lazy("The alarm “{title}” is no longer set."),
+}
+_AS_IT_WAS = {
+    "reminder": lazy("The reminder “{title}” is as it was."),
+    "timer": lazy("The timer “{title}” is as it was."),
+    "alarm": lazy("The alarm “{title}” is as it was."),
+}
 
 
 class CannotUndo(Gone):
     def __init__(self) -> None:
-        super().__init__("That can't be undone any more: it has changed since.")
+        super().__init__(_("That can't be undone any more: it has changed since."))
 
 
 @dataclass(frozen=True)
@@ -66,7 +76,8 @@ async def undo(ctx: ActionContext, undo_id: int | None = None) -> Result[object]
     except Gone:
         if undo_id is not None:
             raise
-        result = Result(None, say(_PASSED_OVER))
+        text = _("Nothing was undone: the last change can't be taken back. Undo again to take back the one before it.")
+        result = Result(None, say(text))
     # The opposite action has left a record of its own, which would make the next undo a redo.
     await records.discard(ctx.db, ctx.user_id, record.id, and_after=last.id)
     return result
@@ -95,7 +106,7 @@ async def undo_changes(ctx: ActionContext, undo_ids: list[int]) -> Result[None]:
 async def last_change(ctx: ActionContext) -> UndoRecord:
     last = await records.latest(ctx.db, ctx.user_id)
     if last is None or ctx.caller.now - last.at > _LAST_CHANGE_WITHIN:
-        raise Refusal("There is nothing to undo from the last day.")
+        raise Refusal(_("There is nothing to undo from the last day."))
     return last
 
 
@@ -108,12 +119,13 @@ async def _reverse_reminders(ctx: ActionContext, record: UndoRecord) -> Reversal
     shown = undone.shown
     receipt = reminder_messages.restored(shown, ctx.caller)
     if len(shown) > 1:
-        return Reversal(Result(shown, receipt), Text(f"{len(shown):,} reminders are as they were."))
+        summary = nstyled("{count} reminder is as it was.", "{count} reminders are as they were.", len(shown))
+        return Reversal(Result(shown, receipt), summary)
     [reminder] = shown
     if reminder.status in ("pending", "fired"):
         await untick_item_of_reminder(ctx, reminder)
-    standing = "is no longer set" if reminder.status == "cancelled" else "is as it was"
-    summary = Text(f"The {reminder.kind} {_quoted(reminder.text)} {standing}.")
+    standing = _NO_LONGER_SET if reminder.status == "cancelled" else _AS_IT_WAS
+    summary = styled(standing[reminder.kind], title=_short(reminder.text))
     return Reversal(Result(reminder, receipt, about=reminder.subject), summary)
 
 
@@ -122,8 +134,8 @@ async def _reverse_goal(ctx: ActionContext, record: UndoRecord) -> Reversal:
         raise CannotUndo
     goal, what = undone
     plan = goal_messages.plan(goal, ctx.caller)
-    receipt = say(f"Undone. I took back this change: {what}.\n", plan.text, buttons=plan.buttons)
-    return Reversal(Result(goal, receipt), Text(f"The goal {_quoted(goal.title)} is as it was."))
+    receipt = say(_("Undone. I took back this change: {change}.", change=what), "\n", plan.text, buttons=plan.buttons)
+    return Reversal(Result(goal, receipt), styled("The goal “{title}” is as it was.", title=_short(goal.title)))
 
 
 async def _reverse(ctx: ActionContext, record: UndoRecord) -> Reversal:
@@ -139,11 +151,11 @@ async def _reverse(ctx: ActionContext, record: UndoRecord) -> Reversal:
     arguments = {name: TypeAdapter(types[name]).validate_python(value) for name, value in call["arguments"].items()}
     result = await opposite(ctx, **arguments)
     buttons = result.receipt.buttons if record.kind == "lists" else ()  # A list is shown again, ready to tick.
-    receipt = say("Undone. ", result.receipt.text, buttons=buttons)
+    receipt = say(_("Undone."), " ", result.receipt.text, buttons=buttons)
     opening = " ".join(result.text.partition("\n\n")[0].split())
     summary = Text(result.summary or clip(opening, _MAX_SUMMARY_LENGTH))
     return Reversal(Result(result.value, receipt, about=result.about), summary)
 
 
-def _quoted(title: str) -> str:
-    return f"“{clip(' '.join(title.split()), 80)}”"
+def _short(title: str) -> str:
+    return clip(" ".join(title.split()), 80)

@@ -10,6 +10,7 @@ from actions.timezone import ZONE_QUESTION
 from actions.undo import Reversal, take_back
 from core.errors import Refusal
 from core.events import TextMessage
+from core.i18n import _, lazy
 from core.message import Text, clip, joined, say
 from core.subject import NO_SUBJECT
 from core.user import Origin
@@ -20,11 +21,11 @@ from storage.handled_messages import HandledMessage
 from storage.outbox import Outgoing
 from storage.reminders import Reminder
 
-_CHANGED_SINCE = (
+_CHANGED_SINCE = lazy(
     "I saw your edit, but changed nothing: what that message did has already happened, or has changed since. "
     "Please tell me in a new message what you want."
 )
-_FOR_GOOD = (
+_FOR_GOOD = lazy(
     "I saw your edit, but changed nothing: I can't take back what that message did. "
     "Please tell me in a new message what you want."
 )
@@ -65,7 +66,7 @@ async def handle(turn: Turn, edit: TextMessage) -> None:
     # The zone is wanted whatever the message says, and giving it changes nothing that the message did.
     asked = await questions.asked_by(db, user_id, original.inbox_id, but_not=ZONE_QUESTION)
     if not all(asked.values()):
-        raise Refusal(_CHANGED_SINCE)
+        raise Refusal(_(_CHANGED_SINCE))
     mentions = await _erase_exchange(turn, original)
     reversals = await _take_back_changes(turn, original)
     summaries = [each.summary for each in reversals] + await _delete_mentions(turn, mentions)
@@ -84,15 +85,15 @@ async def _take_back_changes(turn: Turn, original: HandledMessage) -> list[Rever
     """Undo a message's changes, and return them in the order in which they were made."""
     records = await undo.made_by(turn.db, original.inbox_id)
     if original.for_good or any(record.kind == "barrier" for record in records):
-        raise Refusal(_FOR_GOOD)
+        raise Refusal(_(_FOR_GOOD))
     if len(records) != original.changes:
-        raise Refusal(_CHANGED_SINCE)
+        raise Refusal(_(_CHANGED_SINCE))
     reversals: list[Reversal] = []
     while records:
         try:
             reversals.insert(0, await take_back(turn, records[-1].id))
         except Refusal:
-            raise Refusal(_CHANGED_SINCE) from None
+            raise Refusal(_(_CHANGED_SINCE)) from None
         records = await undo.made_by(turn.db, original.inbox_id)  # One record may stand for several.
     return reversals
 
@@ -121,17 +122,17 @@ async def _delete_mentions(turn: Turn, mentions: list[Commitment]) -> list[Text]
     summaries = []
     for each in mentions:
         if each.status != "open" or each.asked or each.moves:
-            raise Refusal(_CHANGED_SINCE)
+            raise Refusal(_(_CHANGED_SINCE))
         if await commitments.get(turn.db, turn.user.id, each.id) == each:
-            summaries.append(Text(f"I've stopped watching “{clip(each.said, 80)}”."))
+            summaries.append(Text(_("I've stopped watching “{title}”.", title=clip(each.said, 80))))
         await commitments.delete(turn.db, turn.user.id, each.id)
     return summaries
 
 
 def _report(turn: Turn, summaries: list[Text], last: Result[object] | None) -> None:
     """Say in one line what was taken back."""
-    more = " I took back the rest too." if len(summaries) > _MAX_NAMED else ""
+    more = " " + _("I took back the rest too.") if len(summaries) > _MAX_NAMED else ""
     # A correction such as "no, 10am" applies to the reminder that the bot last spoke of.
     about = last.about if last and isinstance(last.value, Reminder) and last.value.is_open else NO_SUBJECT
-    message = say("✏️ I took back what you wrote before. ", joined(" ", summaries[:_MAX_NAMED]), more)
+    message = say(_("✏️ I took back what you wrote before."), " ", joined(" ", summaries[:_MAX_NAMED]), more)
     turn.outgoing.append(Outgoing("reply", message, turn.channel, about))

@@ -54,7 +54,7 @@ _ADDS = "Add an event, deadline, promise, birthday or thing owed."
     _ADDS,
     writes=True,
     basic_arguments=BasicAddArguments,
-    ask_first=partial(ask_for_tap, "agenda_add", _ADDS),
+    ask_first=partial(ask_for_tap, "agenda_add"),
 )
 async def _add(ctx: ActionContext, arguments: AddArguments) -> Result[Commitment]:
     ctx.require_zone()

@@ -9,6 +9,7 @@ from pydantic import BaseModel
 
 from actions.action import Action, Result
 from actions.context import ActionContext, Services
+from core.i18n import _, lazy_pgettext
 from core.message import Message, button, say
 from core.tool import AnyTool, Nothing, Outcome, Tool
 from core.user import Caller
@@ -26,6 +27,33 @@ _NEED_NO_TAP = {
     "task_add": (Kind.TASK_ADD,),
     "agenda_add": (Kind.EVENT_ADD, Kind.OCCASION_ADD, Kind.NOTE_TO_SELF),
     "habit_add": (Kind.HABIT_ADD,),
+}
+# What the user is asked to confirm, for each tool that can wait for a tap.
+_PROPOSALS = {
+    "agenda_add": lazy_pgettext("proposed action", "Add an event, deadline, promise, birthday or thing owed"),
+    "agenda_change": lazy_pgettext("proposed action", "Change, finish or cancel an event or deadline"),
+    "attention_change": lazy_pgettext("proposed action", "Watch for a subject, or leave it alone"),
+    "goal_research": lazy_pgettext("proposed action", "Search the web for what would help a goal"),
+    "goal_update": lazy_pgettext("proposed action", "Change a goal"),
+    "habit_add": lazy_pgettext("proposed action", "Start a habit, done so many times a day, week or month"),
+    "habit_change": lazy_pgettext("proposed action", "Tick or change a habit"),
+    "list_change": lazy_pgettext("proposed action", "Change a list or its items"),
+    "memory_edit": lazy_pgettext("proposed action", "Reword a note"),
+    "mute": lazy_pgettext("proposed action", "Hold back nudges for a while"),
+    "overdue_change": lazy_pgettext("proposed action", "Move or drop all overdue reminders"),
+    "place_remove": lazy_pgettext("proposed action", "Remove a saved place"),
+    "place_save": lazy_pgettext("proposed action", "Save a place under a name, such as home"),
+    "reminder_change": lazy_pgettext("proposed action", "Change a reminder"),
+    "reminder_done": lazy_pgettext("proposed action", "Tick off a reminder, early or late"),
+    "reminder_pause": lazy_pgettext("proposed action", "Pause one reminder, or all, until a date"),
+    "reminder_resume": lazy_pgettext("proposed action", "End the pause of one reminder, or of all"),
+    "reminder_send": lazy_pgettext("proposed action", "Set a reminder for another person who uses this bot"),
+    "reminder_unsend": lazy_pgettext("proposed action", "Take back a reminder that was set for another person"),
+    "routine_change": lazy_pgettext("proposed action", "Pause or resume a routine"),
+    "settings_change": lazy_pgettext("proposed action", "Change a preference"),
+    "task_add": lazy_pgettext("proposed action", "Send the weather, news or a page on a schedule"),
+    "timezone_set": lazy_pgettext("proposed action", "Change the time zone"),
+    "trip_plan": lazy_pgettext("proposed action", "Brief a trip in one message, and watch it"),
 }
 
 
@@ -58,11 +86,12 @@ class ToolList:
         """Declare a function as a tool. The type of its `arguments` parameter gives the schema.
 
         Once outside text has been read, `ask_first` runs in its place. For an `on_request` tool that writes, the
-        default is to ask for a tap, and its description is then the question, so write that for the user too.
+        default is to ask for a tap, with the tool's words in `_PROPOSALS`.
         A `guarded` tool needs neither, since it never does harm on a model's word.
         """
         if ask_first is None and flags.get("writes") and flags.get("on_request") and not guarded:
-            ask_first = partial(ask_for_tap, name, description)
+            assert name in _PROPOSALS, f"{name} needs words in _PROPOSALS"
+            ask_first = partial(ask_for_tap, name)
 
         def declare(run: ToolFunction) -> ToolFunction:
             ask = partial(_unless_asked_for, name, run, ask_first) if ask_first and name in _NEED_NO_TAP else ask_first
@@ -112,19 +141,20 @@ def outcome_of(result: Result[Any], text: str = "") -> Outcome:
     return Outcome(text or result.text, result.receipt, result.about, stored=True)
 
 
-def ask_with_button(question: str, handler: str, row_id: int, label: str = "Yes") -> Outcome:
+def ask_with_button(question: str, handler: str, row_id: int, label: str = "") -> Outcome:
     """Ask the user to confirm a change to one row, through the button that makes it."""
-    return Outcome(AWAITS_A_TAP, say(question, buttons=[[button(label, handler, row_id)]]))
+    return Outcome(AWAITS_A_TAP, say(question, buttons=[[button(label or _("Yes"), handler, row_id)]]))
 
 
-async def ask_for_tap(tool: str, description: str, ctx: ActionContext, arguments: BaseModel) -> Outcome:
+async def ask_for_tap(tool: str, ctx: ActionContext, arguments: BaseModel) -> Outcome:
     """Store a call, and ask the user to confirm it. Its arguments must still mean the same thing later."""
     given = ", ".join(f"{name}: {value}" for name, value in arguments.model_dump(exclude_defaults=True).items())
-    title = description.rstrip(".") + (f" ({given})" if given else "")
+    title = _(_PROPOSALS[tool]) + (f" ({given})" if given else "")
     task = Task("writes", title, arguments.model_dump_json(), tool, state="offered")
     return Outcome(AWAITS_A_TAP, confirmation_of(await tasks.save(ctx.db, ctx.user_id, task, ctx.caller.now)))
 
 
 def confirmation_of(task: Task) -> Message:
-    buttons = [button("Yes, confirm", "task_yes", task.id), button("No", "task_no", task.id)]
-    return say(f"{task.title}. Shall I?", buttons=[buttons])
+    buttons = [button(_("Yes, confirm"), "task_yes", task.id), button(_("No"), "task_no", task.id)]
+    # Translators: {action} is a text of the context "proposed action", with its details in brackets.
+    return say(_("{action}. Shall I?", action=task.title), buttons=[buttons])

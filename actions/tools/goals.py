@@ -88,7 +88,7 @@ async def _list(ctx: ActionContext, arguments: Nothing) -> Outcome:
 
 async def _ask_before_ending(ctx: ActionContext, arguments: UpdateArguments) -> Result[Any] | Outcome:
     if arguments.action in ("archive", "rename"):
-        return await ask_for_tap("goal_update", "Change a goal.", ctx, arguments)
+        return await ask_for_tap("goal_update", ctx, arguments)
     if arguments.action not in ("complete", "fail"):
         return await _update(ctx, arguments)
     goal = await find_goal(ctx.db, ctx.caller, arguments.goal)

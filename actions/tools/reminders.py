@@ -16,6 +16,7 @@ from actions.tools.declare import AWAITS_A_TAP, ToolList, ask_for_tap, ask_with_
 from agenda.reminders import drafts, messages, search, service
 from core.base_model import Schema
 from core.errors import Refusal, ZoneNeeded
+from core.i18n import ENGLISH, _, speaking
 from core.message import clip
 from core.schedule import Schedule
 from core.tool import Nothing, Outcome, Words
@@ -108,7 +109,7 @@ async def _list(ctx: ActionContext, arguments: Nothing) -> Outcome:
 async def _ask_unless_moving(ctx: ActionContext, arguments: ChangeArguments) -> Result[Any] | Outcome:
     if arguments.when:
         return await _change(ctx, arguments)
-    return await ask_for_tap("reminder_change", "Change a reminder.", ctx, arguments)
+    return await ask_for_tap("reminder_change", ctx, arguments)
 
 
 @TOOLS.add(
@@ -147,8 +148,8 @@ async def _change(ctx: ActionContext, arguments: ChangeArguments) -> Result[Remi
 async def _offer_cancel(ctx: ActionContext, arguments: WhichReminder) -> Outcome:
     reminder = await _find(ctx, arguments.which)
     due = messages.when_it_comes(reminder, ctx.caller, brief=True)
-    question = f"Shall I cancel “{clip(reminder.text, 200)}”, due {due}?"
-    return ask_with_button(question, "cancel", reminder.id, "Yes, cancel it")
+    question = _("Shall I cancel “{title}”, due {when}?", title=clip(reminder.text, 200), when=due)
+    return ask_with_button(question, "cancel", reminder.id, _("Yes, cancel it"))
 
 
 @TOOLS.add("reminder_cancel", "Cancel a reminder.", writes=True, ask_first=_offer_cancel)
@@ -191,7 +192,7 @@ async def _ask_if_unsure(
     if reading.ask:
         question, options = reading.ask.question, reading.ask.options
     elif reading.schedule and (options := _times_to_confirm(draft, reading.schedule, ctx.caller, given)):
-        question = "Have I got the time right?" if len(options) == 1 else "Which time do you mean?"
+        question = _("Have I got the time right?") if len(options) == 1 else _("Which time do you mean?")
     else:
         return None
     options = tuple(replace(option, task="") for option in options)
@@ -267,6 +268,8 @@ def _numbers_differ(words: str, message: str) -> bool:
 
 
 def _line(reminder: Reminder, caller: Caller) -> str:
-    repeat = f", {when.describe(reminder.repeat, caller)}" if reminder.repeat else ""
-    pause = f" ({note})" if (note := messages.pause_note(reminder, caller)) else ""
-    return f"#{reminder.id} {clip(reminder.text, 120)}: {messages.when_it_comes(reminder, caller)}{repeat}{pause}"
+    """Return a reminder as a model or a script reads it."""
+    with speaking(ENGLISH):
+        repeat = f", {when.describe(reminder.repeat, caller)}" if reminder.repeat else ""
+        pause = f" (paused until {end})" if (end := messages.paused_until(reminder, caller)) else ""
+        return f"#{reminder.id} {clip(reminder.text, 120)}: {messages.when_it_comes(reminder, caller)}{repeat}{pause}"

@@ -36,7 +36,7 @@ class ChangeArguments(Schema):
 _ADDS = "Send the weather, news or a page on a schedule."
 
 
-@TOOLS.add("task_add", _ADDS, writes=True, ask_first=partial(ask_for_tap, "task_add", _ADDS))
+@TOOLS.add("task_add", _ADDS, writes=True, ask_first=partial(ask_for_tap, "task_add"))
 async def _add(ctx: ActionContext, arguments: AddArguments) -> Result[StandingTask]:
     scene = ctx.caller.scene
     if scene and not urls_in(f"{arguments.instruction} {arguments.only_if}") <= scene.addresses:

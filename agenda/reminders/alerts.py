@@ -6,8 +6,9 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from core import formatting
+from core.i18n import _, ngettext, pgettext
 from core.message import Button, Message, Text, bold, button, clip, compose, say
-from core.place import Place
+from core.place import Place, PlaceTrigger
 from core.user import Caller
 from language.when.describe import every
 from storage.goals import Goal
@@ -22,9 +23,10 @@ def alert(
     reminder: Reminder, due_at: datetime, goal: Goal | None, caller: Caller, saved: Mapping[str, Place], sender: str
 ) -> Message:
     """Return the message of a reminder that fires. It can be snoozed until one of the `saved` places."""
-    rings = {"timer": "Time is up.", "alarm": f"It is {formatting.clock(caller.now, caller)}."}
+    rings = {"timer": _("Time is up."), "alarm": _("It is {time}.", time=formatting.clock(caller.now, caller))}
     notes = [rings.get(reminder.kind), _place(reminder), goal_line(reminder, goal), *attached_lines(reminder)]
-    notes += [sender and f"{sender} set this for you.", _lateness(reminder, due_at, caller), _nag_note(reminder)]
+    notes += [sender and _("{name} set this for you.", name=sender)]
+    notes += [_lateness(reminder, due_at, caller), _nag_note(reminder)]
     text = compose("⏲ " if reminder.kind == "timer" else "⏰ ", bold(reminder.text), *(f"\n{n}" for n in notes if n))
     message = say(text, Text(untrusted=reminder.sender_id is not None), buttons=answer_buttons(reminder, saved))
     nagging_again = reminder.alerts > 1
@@ -33,16 +35,21 @@ def alert(
 
 def answer_buttons(reminder: Reminder, saved: Mapping[str, Place]) -> list[list[Button]]:
     key = reminder.id, reminder.version
-    done, ten_minutes = button("Done", "done", *key), button("Snooze 10 minutes", "snooze", *key, 10)
+    done, ten_minutes = (
+        button(pgettext("button", "Done"), "done", *key),
+        button(_("Snooze 10 minutes"), "snooze", *key, 10),
+    )
     if reminder.kind == "timer":
-        return [[done, button("1 more minute", "snooze", *key, 1), button("5 more minutes", "snooze", *key, 5)]]
+        return [[done, button(_("1 more minute"), "snooze", *key, 1), button(_("5 more minutes"), "snooze", *key, 5)]]
     if reminder.kind == "alarm":
         return [[done, ten_minutes]]
     names = sorted(saved, key=lambda name: (name != "home", name != "work"))[:_MAX_PLACES]
+    # Translators: A button that puts a reminder off until the user is at a saved place.
+    labels = {name: _("📍 At {place}", place=saved[name].name) for name in names}
     return [
         [done, ten_minutes],
-        [button("Snooze 1 hour", "snooze", *key, 60), button("Until tomorrow", "snooze_day", *key)],
-        [button(clip(f"📍 At {saved[name].name}", 24), "snooze_place", *key, place_number(name)) for name in names],
+        [button(_("Snooze 1 hour"), "snooze", *key, 60), button(_("Until tomorrow"), "snooze_day", *key)],
+        [button(clip(label, 24), "snooze_place", *key, place_number(name)) for name, label in labels.items()],
     ]
 
 
@@ -66,16 +73,27 @@ def outcome(reminder: Reminder, caller: Caller) -> Message:
 
 def state(reminder: Reminder, caller: Caller) -> str:
     if reminder.status in ("done", "cancelled"):
-        return "Done." if reminder.status == "done" else "Cancelled."
+        return _("Done.") if reminder.status == "done" else _("Cancelled.")
     if reminder.status == "silenced":
-        return "Silenced along with its goal."
+        return _("Silenced along with its goal.")
     if not reminder.timed:
-        return f"Snoozed until {reminder.place.clause}." if reminder.place else "Waiting."
+        return _snoozed_until(reminder.place) if reminder.place else _("Waiting.")
     when = formatting.brief_moment(reminder.due_at, caller)
     if reminder.status != "pending":
-        return f"Reminded {when}."
+        return _("Reminded {when}.", when=when)
     until = formatting.clock(reminder.due_at, caller) if formatting.is_today(reminder.due_at, caller) else when
-    return f"Snoozed until {until}."
+    # Translators: {when} is "14:30", or "tomorrow at 09:00".
+    return _("Snoozed until {when}.", when=until)
+
+
+def _snoozed_until(place: PlaceTrigger) -> str:
+    if place.leaving:
+        return _("Snoozed until you leave {place}.", place=place.name)
+    if place.passing:
+        return _("Snoozed until you are near {place}.", place=place.name)
+    if place.name.casefold() == "home":
+        return _("Snoozed until you get home.")
+    return _("Snoozed until you get to {place}.", place=place.name)
 
 
 def goal_line(reminder: Reminder, goal: Goal | None) -> str:
@@ -88,16 +106,23 @@ def goal_line(reminder: Reminder, goal: Goal | None) -> str:
 def _place(reminder: Reminder) -> str:
     if reminder.place is None:
         return ""
-    return f"📍 {'Leaving ' if reminder.place.leaving else ''}{reminder.place.name}"
+    name = reminder.place.name
+    return _("📍 Leaving {place}", place=name) if reminder.place.leaving else f"📍 {name}"
 
 
 def _lateness(reminder: Reminder, due_at: datetime, caller: Caller) -> str:
     delay, sentences = caller.now - due_at, []
     if delay >= LATE_AFTER:
-        late = formatting.duration(delay - delay % LATE_AFTER)
-        sentences.append(f"Sorry, this is {late} late: it was due {formatting.brief_moment(due_at, caller)}.")
+        late, due = formatting.duration(delay - delay % LATE_AFTER), formatting.brief_moment(due_at, caller)
+        sentences.append(_("Sorry, this is {duration} late: it was due {when}.", duration=late, when=due))
     if reminder.missed and reminder.alerts == 1:
-        sentences.append(f"It stands in for {formatting.count(reminder.missed, 'earlier one')} that never reached you.")
+        sentences.append(
+            ngettext(
+                "It stands in for {count} earlier one that never reached you.",
+                "It stands in for {count} earlier ones that never reached you.",
+                reminder.missed,
+            )
+        )
     return " ".join(sentences)
 
 
@@ -105,5 +130,8 @@ def _nag_note(reminder: Reminder) -> str:
     if not reminder.nag_seconds:
         return ""
     if reminder.alerts >= MAX_ALERTS:
-        return f"That makes {MAX_ALERTS} times, so I'll stop here."
-    return f"I'll ask {every(reminder.nag_seconds)} until you tap Done."
+        return ngettext(
+            "That makes {count} time, so I'll stop here.", "That makes {count} times, so I'll stop here.", MAX_ALERTS
+        )
+    # Translators: {period} is "every 10 minutes" or the like.
+    return _("I'll ask {period} until you tap Done.", period=every(reminder.nag_seconds))

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from datetime import timedelta
 
 from core import formatting
+from core.i18n import _
 from core.message import Message, button, clip, say
 from core.schedule import Schedule
 from core.user import Caller
@@ -44,12 +45,14 @@ async def ask(
     """Store a question, so that a tap or the next message can answer it, and return the message that asks it."""
     question_id = await questions.ask(db, caller.user_id, KIND, _DRAFT.dump(draft), caller.now)
     buttons = [[button(_label(option, caller), "pick", question_id, n)] for n, option in enumerate(draft.options)]
-    edit = [button("Edit text", "reword", draft.reminder_id)] if editable else []
+    edit = [button(_("Edit text"), "reword", draft.reminder_id)] if editable else []
     about = f"“{clip(draft.task, 200)}”\n" if draft.task else ""
-    kept = "\nIt is on your to-do list, and stays there if it needs no time: /todo" if draft.item_id else ""
-    hint = ("", " Tap to confirm, or tell me another time.", " Pick one, or tell me.")[min(len(draft.options), 2)]
-    buttons.append([*edit, button("Never mind", "drop", question_id)])
-    return say(about, question, hint, kept, f"\n{note}" if note else "", buttons=buttons)
+    kept = "\n" + _("It is on your to-do list, and stays there if it needs no time: /todo") if draft.item_id else ""
+    if draft.options:
+        one = len(draft.options) == 1
+        question += " " + (_("Tap to confirm, or tell me another time.") if one else _("Pick one, or tell me."))
+    buttons.append([*edit, button(_("Never mind"), "drop", question_id)])
+    return say(about, question, kept, f"\n{note}" if note else "", buttons=buttons)
 
 
 def read_for_alarm(text: str, caller: Caller, *, given: when.Slots | None) -> when.Reading:
@@ -62,8 +65,9 @@ def read_for_alarm(text: str, caller: Caller, *, given: when.Slots | None) -> wh
 def _label(option: when.TimeOption, caller: Caller) -> str:
     schedule = option.schedule
     if timedelta(minutes=59) < schedule.first - caller.now <= timedelta(hours=1) and not schedule.repeat:
-        return "In 1 hour"
+        return _("In 1 hour")
     label = formatting.brief_moment(schedule.first, caller)
     if schedule.repeat:
-        label = f"{when.describe(schedule.repeat, caller)}, from {formatting.day(schedule.first, caller)}"
-    return clip(label[0].upper() + label[1:], 60)
+        repeat, first = when.describe(schedule.repeat, caller), formatting.day(schedule.first, caller)
+        label = _("{repeat}, from {date}", repeat=repeat, date=first)
+    return clip(formatting.capitalized(label), 60)

@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 
 from agenda.household.names import sender_name
 from agenda.reminders import alerts, service
+from core.i18n import speaking
 from core.message import Message, clip
 from core.notification import Alert, Notification, Notify
 from core.subject import Subject, SubjectKind
@@ -97,4 +98,5 @@ async def _alert(
 ) -> Message:
     goal = await goals.get(db, caller.user_id, reminder.goal_id) if reminder.goal_id else None
     saved = await places.saved_places(db, caller.user_id) if locations and reminder.kind == "reminder" else {}
-    return alerts.alert(reminder, due_at, goal, caller, saved, await sender_name(db, reminder))
+    with speaking(caller.language):
+        return alerts.alert(reminder, due_at, goal, caller, saved, await sender_name(db, reminder))

@@ -7,6 +7,7 @@ from datetime import timedelta
 from agenda.reminders.messages import when_it_comes
 from core import formatting
 from core.errors import Gone
+from core.i18n import _
 from core.user import Caller
 from language.keywords import keywords, word_overlap
 from storage import reminders
@@ -85,6 +86,8 @@ async def turn_to_tick(db: Database, caller: Caller, reminder: Reminder) -> Remi
         return turn
     todays = formatting.is_today(last.due_at, caller) and not formatting.is_today(turn.due_at, caller)
     if last.timed and (todays or caller.now - last.due_at < turn.due_at - caller.now):
-        since = f", since {formatting.brief_moment(last.done_at, caller)}" if last.done_at else ""
-        raise Gone(f"That is ticked off already{since}. Its next turn is {when_it_comes(turn, caller)}.")
+        ticked = _("That is ticked off already.")
+        if last.done_at:
+            ticked = _("That is ticked off already, since {when}.", when=formatting.brief_moment(last.done_at, caller))
+        raise Gone(f"{ticked} " + _("Its next turn is {when}.", when=when_it_comes(turn, caller)))
     return turn

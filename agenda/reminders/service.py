@@ -6,6 +6,7 @@ from datetime import datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
 from core.errors import Refusal
+from core.i18n import _
 from core.schedule import Schedule, wall_time
 from core.user import Caller
 from language import when
@@ -51,7 +52,7 @@ def retimed(reminder: Reminder, said: Sequence[str], schedule: Schedule, caller:
     if not (rule and said) or any((slots := when.read(text, caller).slots).has_day or slots.repeats for text in said):
         return schedule
     if len(rule.times) > 1 and not schedule.repeat:
-        raise Refusal("That one comes several times a day. Give me all of its times, as in “8am and 8pm”.")
+        raise Refusal(_("That one comes several times a day. Give me all of its times, as in “8am and 8pm”."))
     return when.retimed(rule, schedule, caller.now) or schedule
 
 

@@ -6,6 +6,7 @@ from actions.action import Result
 from actions.reminders import finish_reminder, move_reminder, move_reminder_to_place
 from agenda.reminders import alerts
 from core.errors import Gone
+from core.i18n import _
 from core.message import Button, button, say
 from core.schedule import Schedule, wall_time
 from handlers.turn import ButtonHandler, Turn
@@ -21,7 +22,7 @@ _MAX_SNOOZE_MINUTES = 24 * 60
 async def _done(turn: Turn, reminder_id: int, version: int) -> None:
     if reminder := await _unanswered(turn, reminder_id, version):
         turn.rewrite(await finish_reminder(turn, reminder))
-        turn.toast = "Done."
+        turn.toast = _("Done.")
 
 
 async def _snooze(turn: Turn, reminder_id: int, version: int, minutes: int) -> None:
@@ -39,7 +40,7 @@ async def _snooze_day(turn: Turn, reminder_id: int, version: int) -> None:
 
 async def _snooze_until(turn: Turn, reminder: Reminder, until: datetime) -> None:
     moved = await move_reminder(turn, reminder, Schedule(until))
-    _show(turn, moved.value, button("Undo", "undo", moved.undo_id))
+    _show(turn, moved.value, button(_("Undo"), "undo", moved.undo_id))
 
 
 async def _snooze_place(turn: Turn, reminder_id: int, version: int, number: int) -> None:
@@ -47,7 +48,7 @@ async def _snooze_place(turn: Turn, reminder_id: int, version: int, number: int)
         saved = await places.saved_places(turn.db, turn.user.id)
         place = next((place for key, place in saved.items() if alerts.place_number(key) == number), None)
         if place is None:
-            raise Gone("That place is no longer saved.")
+            raise Gone(_("That place is no longer saved."))
         turn.rewrite(await move_reminder_to_place(turn, reminder, PlaceRequest(reminder.text, place.name)))
 
 

@@ -10,6 +10,7 @@ from agenda.reminders import drafts, service
 from agenda.reminders.drafts import Draft
 from core.errors import Gone, Refusal, ZoneNeeded
 from core.events import Attachment, TextMessage
+from core.i18n import _
 from handlers import timezone
 from handlers.turn import ButtonHandler, Turn
 from language import when
@@ -22,7 +23,6 @@ from storage import lists, questions, reminders
 from storage.reminders import Attached, Reminder
 
 _MAX_LINKS = 5
-_NOT_KEPT = "It is not kept anywhere until it has a time, as I couldn't put it on your to-do list."
 
 
 async def proceed(turn: Turn, draft: Draft, reading: when.Reading) -> None:
@@ -45,7 +45,8 @@ async def _kept_as_todo(turn: Turn, draft: Draft) -> tuple[Draft, str]:
     try:
         added = await add_items(turn, [draft.task], attached=draft.attached or attached_in(turn))
     except Refusal as refusal:  # The list is full, or the text too long for it.
-        return draft, f"{_NOT_KEPT} {refusal}"
+        not_kept = _("It is not kept anywhere until it has a time, as I couldn't put it on your to-do list.")
+        return draft, f"{not_kept} {refusal}"
     return replace(draft, item_id=added.value[0].id, item_is_new=added.undo_id is not None), ""
 
 
@@ -121,7 +122,7 @@ async def _complete(turn: Turn, draft: Draft, reading: when.Reading | None = Non
         return await _change(turn, draft)
     assert draft.schedule
     if not draft.task and draft.kind == "reminder":
-        return await ask(turn, replace(draft, options=()), "What should I remind you of?")
+        return await ask(turn, replace(draft, options=()), _("What should I remind you of?"))
     new = NewReminder.at_time(draft.task, draft.schedule, reading or await read_draft(turn, draft), draft.kind)
     await _store(turn, draft, new, repeats=draft.schedule.repeat is not None)
     await timezone.ask_once(turn)
@@ -147,7 +148,7 @@ async def _store(turn: Turn, draft: Draft, new: NewReminder, *, repeats: bool) -
 async def _changing(turn: Turn, draft: Draft) -> Reminder:
     reminder = await reminders.get(turn.db, turn.user.id, draft.reminder_id or 0)
     if reminder is None or reminder.status == "cancelled":
-        raise Refusal("That reminder is gone. /reminders lists those that are waiting.")
+        raise Refusal(_("That reminder is gone. /reminders lists those that are waiting."))
     return reminder
 
 
@@ -164,7 +165,7 @@ async def _change(turn: Turn, draft: Draft) -> None:
 
 async def _choose(turn: Turn, draft: Draft, option: when.TimeOption) -> None:
     if option.schedule.first.astimezone(UTC) <= turn.now and not option.schedule.repeat:
-        raise Refusal("That time has passed by now. Tell me another.")
+        raise Refusal(_("That time has passed by now. Tell me another."))
     await _learn_date_order(turn, option)
     schedule = option.schedule
     if not schedule.nag_seconds and (await read_draft(turn, draft)).slots.nag:
@@ -197,8 +198,8 @@ async def _close_question(turn: Turn, question_id: int) -> Draft:
 
 async def _give_up(turn: Turn, draft: Draft) -> str:
     if draft.item_id and draft.item_is_new and await delete_item_quietly(turn, draft.item_id):
-        return "All right, I haven't set anything, and I've taken it off your to-do list."
-    return "All right, I've left it as it was." if draft.reminder_id else "All right, I haven't set anything."
+        return _("All right, I haven't set anything, and I've taken it off your to-do list.")
+    return _("All right, I've left it as it was.") if draft.reminder_id else _("All right, I haven't set anything.")
 
 
 BUTTONS: dict[str, ButtonHandler] = {"pick": _pick, "drop": _drop}

@@ -23,7 +23,7 @@ from storage import outbox, places, reminders
 from storage.reminders import Reminder
 
 _AGAIN = ("again", "later", "again later")
-_NOTHING_YET = "I haven't reminded you of anything yet. Try “remind me in 3 hours to call Sam”."
+_NOTHING_YET = lazy("I haven't reminded you of anything yet. Try “remind me in 3 hours to call Sam”.")
 _SOME_TIME = r"(?:later(?: on)?|some ?time(?: later)?|at some point|in a (?:bit|while))\b"
 _ASKS_FOR_SOME_TIME = re.compile(rf"\bremind(?: me)?[\s,]+{_SOME_TIME}", re.IGNORECASE)
 _OPENS_WITH_SOME_TIME = re.compile(rf"^{_SOME_TIME}[\s,:]*(?:(?:to|about|that|of)\s+)?", re.IGNORECASE)
@@ -57,7 +57,7 @@ async def request(turn: Turn, said: TextMessage, *, earlier: str = "") -> None:
     elif said.quote or reading.intent != "again":
         await proceed(turn, Draft((text,), _pointed_at(turn, said)), reading)
     else:
-        raise Refusal(_NOTHING_YET)
+        raise Refusal(_(_NOTHING_YET))
 
 
 def _pointed_at(turn: Turn, said: TextMessage) -> str:
@@ -82,7 +82,7 @@ async def _snoozed_to_place(turn: Turn, said: TextMessage) -> bool:
     if target := await delivered(turn, said.quote):
         turn.reply(await move_reminder_to_place(turn, target, request))
     elif not said.quote:
-        raise Refusal(_NOTHING_YET)
+        raise Refusal(_(_NOTHING_YET))
     return target is not None
 
 
@@ -90,18 +90,20 @@ async def _set_at_place(turn: Turn, said: TextMessage, request: PlaceRequest) ->
     if request.task.casefold() in POINTING:
         request = replace(request, task=_pointed_at(turn, said) or request.task)
     if not request.task:
-        raise Refusal("What should I remind you of there? Try: remind me to buy milk when I get home")
+        raise Refusal(_("What should I remind you of there? Try: remind me to buy milk when I get home"))
     try:
         turn.reply(await set_reminder(turn, replace(NewReminder.at_place(request), attached=attached_in(turn))))
     except (LocationsOff, PlaceNotFound, MapError) as error:
-        problem = "Locations are turned off on this bot." if isinstance(error, LocationsOff) else error
-        await offer(turn, request.task, f"{problem} Shall I remind you at a time instead?")
+        problem = _("Locations are turned off on this bot.") if isinstance(error, LocationsOff) else error
+        await offer(turn, request.task, f"{problem} " + _("Shall I remind you at a time instead?"))
 
 
-async def offer(turn: Turn, task: str, question: str = "Shall I remind you of this?") -> None:
+async def offer(turn: Turn, task: str, question: str = "") -> None:
     """Offer a reminder of a task, with the usual times as buttons."""
     turn.require_zone()
-    await ask(turn, Draft(task=task, options=when.usual_options(turn.caller)), question)
+    await ask(
+        turn, Draft(task=task, options=when.usual_options(turn.caller)), question or _("Shall I remind you of this?")
+    )
 
 
 def _with_snooze_minutes(text: str) -> str:

@@ -5,7 +5,7 @@ from actions.reminders import cancel_reminder, list_reminders, move_reminder, sk
 from agenda.reminders import alerts, messages, search
 from agenda.reminders.drafts import Draft
 from core.errors import Gone
-from core.i18n import lazy
+from core.i18n import _, lazy
 from core.message import button
 from core.schedule import Schedule
 from handlers.parsing import split_word
@@ -27,7 +27,7 @@ async def _cancel_named(turn: Turn, words: str) -> None:
         raise ticks.no_match(words)
     if len(matches) == 1:
         return turn.reply(await cancel_reminder(turn, matches[0]))
-    question = "Which one shall I cancel?"
+    question = _("Which one shall I cancel?")
     turn.reply(messages.which_one(question, matches, lambda each: button("", "cancel", each.id), turn.caller))
 
 
@@ -62,9 +62,9 @@ async def _open(turn: Turn, reminder_id: int, page: int) -> None:
 
 
 async def _reschedule(turn: Turn, reminder_id: int) -> None:
-    reminder, question = await _waiting(turn, reminder_id), "When instead?"
+    reminder, question = await _waiting(turn, reminder_id), _("When instead?")
     if reminder.repeat:
-        question += " A clock time or a new repeat changes the series; anything else moves just the next one."
+        question += " " + _("A clock time or a new repeat changes the series; anything else moves just the next one.")
     keep_time = reminder.status == "pending"
     draft = Draft((), reminder.text, reminder.id, keep_time=keep_time, options=when.usual_options(turn.caller))
     await ask(turn, draft, question, editable=True)
@@ -72,25 +72,25 @@ async def _reschedule(turn: Turn, reminder_id: int) -> None:
 
 async def _reword(turn: Turn, reminder_id: int) -> None:
     reminder = await _waiting(turn, reminder_id)
-    await ask(turn, Draft((), reminder.text, reminder.id, rewording=True), "What should it say instead?")
+    await ask(turn, Draft((), reminder.text, reminder.id, rewording=True), _("What should it say instead?"))
 
 
 async def _instead(turn: Turn, reminder_id: int, version: int, timestamp: int) -> None:
     reminder = await _waiting(turn, reminder_id, version)
     if not turn.now.timestamp() < timestamp < reminder.due_at.timestamp() + 31 * 86400:
-        raise Gone("That time has passed.")
+        raise Gone(_("That time has passed."))
     turn.rewrite(await move_reminder(turn, reminder, Schedule(instant(timestamp))))
-    turn.toast = "Moved."
+    turn.toast = _("Moved.")
 
 
 async def _skip(turn: Turn, reminder_id: int, version: int) -> None:
     turn.rewrite(await skip_reminder(turn, await _waiting(turn, reminder_id, version)))
-    turn.toast = "Skipped once."
+    turn.toast = _("Skipped once.")
 
 
 async def _cancel(turn: Turn, reminder_id: int) -> None:
     turn.rewrite(await cancel_reminder(turn, await _waiting(turn, reminder_id)))
-    turn.toast = "Cancelled."
+    turn.toast = _("Cancelled.")
 
 
 async def _waiting(turn: Turn, reminder_id: int, version: int | None = None) -> Reminder:
@@ -99,7 +99,7 @@ async def _waiting(turn: Turn, reminder_id: int, version: int | None = None) -> 
     if reminder is None or version not in (None, reminder.version):
         raise Gone
     if not reminder.is_open:
-        raise Gone(f"It is no longer waiting. {alerts.state(reminder, turn.caller)}")
+        raise Gone(_("It is no longer waiting.") + " " + alerts.state(reminder, turn.caller))
     return reminder
 
 

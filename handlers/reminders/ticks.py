@@ -14,7 +14,7 @@ from agenda.lists.lookup import NoSuchItem, item_named
 from agenda.reminders import messages, search
 from core.errors import Gone, Refusal
 from core.events import TextMessage
-from core.i18n import lazy
+from core.i18n import _, lazy
 from core.message import button, clip
 from handlers.quotes import require_known_quote
 from handlers.turn import ButtonHandler, Command, Turn
@@ -32,7 +32,7 @@ async def done(turn: Turn, words: str) -> None:
     shown += matches[messages.PAGE :]
     turn.reply(
         messages.which_one(
-            "Which one is done?", shown, lambda each: button("", "reminder_tick", each.id, each.version), turn.caller
+            _("Which one is done?"), shown, lambda each: button("", "reminder_tick", each.id, each.version), turn.caller
         )
     )
 
@@ -52,23 +52,30 @@ async def _finish_other(turn: Turn, words: str) -> Result[Any]:
     if habit_lookup.matches(habit_names, words):
         return await tick_habit(turn, habit_lookup.find_habit(habit_names, words), today)
     raise Refusal(
-        f"No open reminder, to-do, deadline or habit matches “{clip(words, 100)}”. /agenda shows what is coming."
+        _(
+            "No open reminder, to-do, deadline or habit matches “{words}”. /agenda shows what is coming.",
+            words=clip(words, 100),
+        )
     )
 
 
 async def log(turn: Turn, words: str) -> None:
     if not words:
-        raise Refusal("Which reminder's record would you like? Try /reminders log pills")
+        raise Refusal(_("Which reminder's record would you like? Try /reminders log pills"))
     matches = search.distinct(await search.find(turn.db, turn.caller, words, or_done=True))
     if not matches:
         raise no_match(words)
     if len(matches) == 1:
         return turn.reply(await show_reminder_log(turn, matches[0]))
-    turn.reply(messages.which_one("Which one?", matches, lambda each: button("", "reminder_log", each.id), turn.caller))
+    turn.reply(
+        messages.which_one(_("Which one?"), matches, lambda each: button("", "reminder_log", each.id), turn.caller)
+    )
 
 
 def no_match(words: str) -> Refusal:
-    return Refusal(f"No open reminder matches “{clip(words, 100)}”. /reminders lists those that are waiting.")
+    return Refusal(
+        _("No open reminder matches “{words}”. /reminders lists those that are waiting.", words=clip(words, 100))
+    )
 
 
 async def stored(turn: Turn, reminder_id: int) -> Reminder:
@@ -86,19 +93,19 @@ async def _last(turn: Turn) -> Reminder:
     await require_known_quote(turn)
     last = await reminders.last_delivered(turn.db, turn.user.id)
     if last is None or not last.is_open:
-        problem = (
-            f"The last reminder, “{clip(last.text, 100)}”, is dealt with." if last else "No reminder has come yet."
-        )
-        raise Refusal(f"{problem} To tick off another, name it: /done call the dentist")
+        problem = _("No reminder has come yet.")
+        if last:
+            problem = _("The last reminder, “{title}”, is dealt with.", title=clip(last.text, 100))
+        raise Refusal(f"{problem} " + _("To tick off another, name it: /done call the dentist"))
     return last
 
 
 async def _tick(turn: Turn, reminder_id: int, version: int) -> None:
     reminder = await stored(turn, reminder_id)
     if reminder.version != version:
-        raise Gone("That reminder has changed since. /reminders shows how it stands.")
+        raise Gone(_("That reminder has changed since. /reminders shows how it stands."))
     turn.rewrite(await finish_reminder(turn, reminder))
-    turn.toast = "Done."
+    turn.toast = _("Done.")
 
 
 async def _log(turn: Turn, reminder_id: int) -> None:

@@ -1,17 +1,17 @@
 """/timer and /alarm."""
 
 import re
-from datetime import timedelta
 
 from actions.reminders import MAX_PENDING, cancel_reminder, list_timers
 from agenda.reminders import search
 from agenda.reminders.drafts import Draft
 from core import formatting
 from core.errors import Refusal
-from core.i18n import lazy
+from core.i18n import _, lazy
 from handlers.reminders.clarify import proceed
 from handlers.turn import Command, Turn
 from language.en.timers import read_alarm, read_timer
+from language.when.describe import timer_title
 from storage import reminders
 from storage.reminders import Reminder, ReminderKind
 
@@ -26,7 +26,7 @@ async def _timer(turn: Turn, words: str) -> None:
     if await _try_cancel(turn, "timer", words, reading.task if reading else ""):
         return None
     if reading is None or (reading.ask and not reading.ask.refusal):
-        raise Refusal("How long should the timer run? Try /timer 5 min, or /timer 1h30 roast.")
+        raise Refusal(_("How long should the timer run? Try /timer 5 min, or /timer 1h30 roast."))
     await proceed(turn, Draft(task=reading.task, kind="timer"), reading)
 
 
@@ -38,7 +38,7 @@ async def _alarm(turn: Turn, words: str) -> None:
         return None
     if found is None:
         raise Refusal(
-            "When should the alarm ring? Try /alarm 6:30am, or /alarm weekdays at 7. /alarm list shows yours."
+            _("When should the alarm ring? Try /alarm 6:30am, or /alarm weekdays at 7. /alarm list shows yours.")
         )
     said, reading = found
     await proceed(turn, Draft((said,), reading.task, kind="alarm"), reading)
@@ -66,8 +66,8 @@ async def _named(turn: Turn, kind: ReminderKind, words: str) -> list[Reminder]:
         elif schedule and found[1].slots.has_day:  # Cancelling a repeat would take its other days too.
             fitting = [each for each in fitting if not each.repeat and each.due_at == schedule.first]
     elif kind == "timer" and (reading := read_timer(words, turn.speaker)) and (wait := reading.slots.delay):
-        words, length = reading.task, formatting.duration(timedelta(seconds=wait.length.about))
-        fitting = fitting if words else [each for each in fitting if each.text.endswith(f" for {length}")]
+        words, title = reading.task, timer_title(wait.length.about)
+        fitting = fitting if words else [each for each in fitting if each.text == title]
     return search.among(fitting, words) if words else fitting
 
 
