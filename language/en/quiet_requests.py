@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime, time, timedelta
 
 from core.errors import Refusal, ZoneNeeded
-from core.i18n import _
+from core.i18n import _, lazy, ngettext
 from core.schedule import EVERY_DAY, wall_time
 from core.user import Caller, Hours, Preferences, Window
 from language import when
@@ -19,7 +19,8 @@ MAX_WINDOWS = 20
 
 _USUAL_MUTE = "2h"
 _SOME_TIME = re.compile(r"(?:an? )?(?:little |short )?(?:while|bit|moment|spell)|awhile|now|some time")
-_WINDOWS_LOOK_LIKE = "should look like “weekdays 09:00-12:00; sun”, or be off"
+# Translators: It follows the name of a setting.
+_WINDOWS_LOOK_LIKE = lazy("should look like “weekdays 09:00-12:00; sun”, or be off")
 _DAYS = (parts.Weekday, parts.OnDays)
 
 
@@ -108,10 +109,11 @@ def parse_windows(text: str) -> tuple[Window, ...]:
         named = list(window_parts(piece))
         days, hours = _days(named), _setting_hours(piece, named)
         if not (days or hours) or Hours(time(0), time(0)) in hours:
-            raise ValueError(_WINDOWS_LOOK_LIKE)
+            raise ValueError(_(_WINDOWS_LOOK_LIKE))
         found += [Window(days or EVERY_DAY, each) for each in hours] or [Window(days)]
     if len(found) > MAX_WINDOWS:
-        raise ValueError(f"can have {MAX_WINDOWS} windows at most")
+        # Translators: It follows the name of a setting.
+        raise ValueError(ngettext("can have {count} window at most", "can have {count} windows at most", MAX_WINDOWS))
     return tuple(found)
 
 
@@ -122,7 +124,7 @@ def _setting_hours(piece: str, named: Sequence[object]) -> list[Hours]:
         return [Hours(as_written(span.clocks[0]), as_written(span.end)) for span in spans if span.end]
     hours = _limits(named) if not spans else []
     if not hours and re.search(r"\d", piece):
-        raise ValueError(_WINDOWS_LOOK_LIKE)
+        raise ValueError(_(_WINDOWS_LOOK_LIKE))
     return hours or [part for part in named if isinstance(part, Hours)]
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from datetime import time, timedelta
 from typing import Any
 
+from core.i18n import _
 from core.user import Hours
 from language.en import time_rules, words
 from language.when.grammar import Parser
@@ -29,7 +30,8 @@ def read_hours(text: str) -> Hours:
         return Hours(time(0), time(0))
     span: Times | None = _whole(text, "setting_span")
     if not (span and span.end and is_possible(span.clocks[0]) and is_possible(span.end)):
-        raise ValueError("should look like 23:00-07:00 or 11pm-7am, or be off")
+        # Translators: It follows the name of a setting.
+        raise ValueError(_("should look like 23:00-07:00 or 11pm-7am, or be off"))
     return Hours(as_written(span.clocks[0]), as_written(span.end))
 
 
