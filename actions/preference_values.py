@@ -9,37 +9,48 @@ from typing import Any
 from agenda import brief_schedule
 from core import formatting
 from core.errors import Refusal
+from core.i18n import (
+    ENGLISH,
+    LazyText,
+    _,
+    current_language,
+    language_code,
+    languages,
+    lazy,
+    lazy_pgettext,
+    locale,
+)
 from core.message import clip
-from core.user import MAX_NUDGES_A_DAY, Caller, Defaults, User
+from core.user import MAX_NUDGES_A_DAY, WEEKDAYS, Caller, Defaults, User
+from core.zones import plain_name
 from language.en import quiet_requests
 from language.when.hours import read_clock, read_hours
+from language.when.local_words import in_english
 
 
 @dataclass(frozen=True)
 class Preference:
-    label: str
-    meaning: str
+    label: LazyText
+    meaning: LazyText
     parse: Callable[[str], Any]
     choices: tuple[str, ...] = ("on", "off")  # What the settings menu offers.
 
 
 def _parse_on_off(text: str) -> bool:
-    try:
-        return {"on": True, "yes": True, "true": True, "off": False, "no": False, "false": False}[text.lower()]
-    except KeyError:
-        raise ValueError("should be on or off") from None
+    values = {"on": True, "yes": True, "true": True, "off": False, "no": False, "false": False}
+    if text.lower() not in values:
+        # Translators: it follows a setting's name, as do the other "should be" messages. Values stay English.
+        raise ValueError(_("should be on or off"))
+    return values[text.lower()]
 
 
-def _parse_minutes(text: str) -> int:
-    if not (text.isdecimal() and len(text) < 6 and 1 <= int(text) <= 1440):
-        raise ValueError("should be a number of minutes from 1 to 1440")
-    return int(text)
+def _whole_number(most: int) -> Callable[[str], int]:
+    def parse_number(text: str) -> int:
+        if not (text.isdecimal() and len(text) < 6 and 1 <= int(text) <= most):
+            raise ValueError(_("should be a number from 1 to {most}", most=most))
+        return int(text)
 
-
-def _parse_daily_nudges(text: str) -> int:
-    if text not in map(str, range(1, MAX_NUDGES_A_DAY + 1)):
-        raise ValueError(f"should be a number from 1 to {MAX_NUDGES_A_DAY}")
-    return int(text)
+    return parse_number
 
 
 def _choice(*values: str, unset: str) -> Callable[[str], str | None]:
@@ -47,7 +58,7 @@ def _choice(*values: str, unset: str) -> Callable[[str], str | None]:
 
     def parse_choice(text: str) -> str | None:
         if text.lower() not in (*values, unset):
-            raise ValueError(f"should be {', '.join(values)} or {unset}")
+            raise ValueError(_("should be {choices}", choices=formatting.listed([*values, unset], "or")))
         return None if text.lower() == unset else text.lower()
 
     return parse_choice
@@ -55,7 +66,7 @@ def _choice(*values: str, unset: str) -> Callable[[str], str | None]:
 
 def _parse_clock(text: str) -> int:
     if not (found := re.fullmatch(r"(?i)(12|24)(?:[- ]?h(?:ours?)?)?", text)):
-        raise ValueError("should be 12 or 24")
+        raise ValueError(_("should be {choices}", choices=formatting.listed(["12", "24"], "or")))
     return int(found[1])
 
 
@@ -63,58 +74,105 @@ def _parse_time(text: str) -> time | None:
     if text.lower() in ("off", "on"):
         return brief_schedule.USUAL_TIME if text.lower() == "on" else None
     if (clock := read_clock(text)) is None:
-        raise ValueError("should be a time such as 07:30, or off")
+        raise ValueError(_("should be a time such as 07:30, or off"))
     return clock
+
+
+def _parse_language(text: str) -> str:
+    """Read a language's code, or its name in any language that the bot speaks."""
+    for code in languages():
+        names = {plain_name(locale(each).languages[code]) for each in languages()}
+        if language_code(text) == code or plain_name(text) in names:
+            return code
+    choices = [f"{code} ({language_name(code)})" for code in languages()]
+    raise ValueError(_("should be {choices}", choices=formatting.listed(choices, "or")))
+
+
+def language_name(code: str) -> str:
+    """Return a language's name for itself."""
+    return str(locale(code).languages[code])
 
 
 # Buttons that were sent name a preference and a choice by position, so add new ones only at the ends.
 PREFERENCES = {
-    "proactive": Preference("Nudges", "whether I may speak first", _parse_on_off),
+    "proactive": Preference(lazy("Nudges"), lazy("whether I may speak first"), _parse_on_off),
     "proactive_minutes": Preference(
-        "Minutes between nudges", "the shortest gap between nudges", _parse_minutes, ("15", "30", "60", "180")
+        lazy("Minutes between nudges"),
+        lazy("the shortest gap between nudges"),
+        _whole_number(1440),
+        ("15", "30", "60", "180"),
     ),
     "quiet_hours": Preference(
-        "Quiet hours",
-        "no nudges then; reminders still come",
+        lazy("Quiet hours"),
+        lazy("no nudges then; reminders still come"),
         read_hours,
         ("21:00-07:00", "22:00-08:00", "23:00-07:00", "00:00-09:00", "off"),
     ),
     "daily_nudges": Preference(
-        "Nudges a day",
-        "nudges a day, before I adjust to your answers; 6 at most",
-        _parse_daily_nudges,
+        lazy("Nudges a day"),
+        lazy("nudges a day, before I adjust to your answers; 6 at most"),
+        _whole_number(MAX_NUDGES_A_DAY),
         ("1", "2", "4", "6"),
     ),
     "dnd": Preference(
-        "Do not disturb",
-        "do-not-disturb windows, such as “weekdays 09:00-12:00; sun”",
+        lazy("Do not disturb"),
+        lazy("do-not-disturb windows, such as “weekdays 09:00-12:00; sun”"),
         quiet_requests.parse_windows,
         ("weekdays 09:00-17:00", "weekends", "off"),
     ),
-    "tasks": Preference("Background look-ups", "whether I may look things up in the background", _parse_on_off),
-    "discovery": Preference("Task suggestions", "whether I suggest tasks once a day", _parse_on_off),
-    "diary": Preference("Diary", "whether I reflect while you are silent", _parse_on_off),
-    "brief": Preference(
-        "Daily brief", "when the daily brief comes", _parse_time, ("06:30", "07:00", "07:30", "08:00", "09:00", "off")
+    "tasks": Preference(
+        lazy("Background look-ups"), lazy("whether I may look things up in the background"), _parse_on_off
     ),
-    "research": Preference("Goal research", "whether goals' titles and steps may go to a search engine", _parse_on_off),
-    "leave_alerts": Preference("When to leave", "whether I say when to leave for a calendar event", _parse_on_off),
+    "discovery": Preference(lazy("Task suggestions"), lazy("whether I suggest tasks once a day"), _parse_on_off),
+    "diary": Preference(lazy("Diary"), lazy("whether I reflect while you are silent"), _parse_on_off),
+    "brief": Preference(
+        lazy("Daily brief"),
+        lazy("when the daily brief comes"),
+        _parse_time,
+        ("06:30", "07:00", "07:30", "08:00", "09:00", "off"),
+    ),
+    "research": Preference(
+        lazy("Goal research"), lazy("whether goals' titles and steps may go to a search engine"), _parse_on_off
+    ),
+    "leave_alerts": Preference(
+        lazy("When to leave"), lazy("whether I say when to leave for a calendar event"), _parse_on_off
+    ),
     "travel_mode": Preference(
-        "Getting around",
-        "walk, bike or drive; auto goes by the distance",
+        lazy("Getting around"),
+        lazy("walk, bike or drive; auto goes by the distance"),
         _choice("walk", "bike", "drive", unset="auto"),
         ("walk", "bike", "drive", "auto"),
     ),
     "name_visits": Preference(
-        "Naming visits", "whether the spots where you stay may go to the geocoder, to be named", _parse_on_off
+        lazy("Naming visits"),
+        lazy("whether the spots where you stay may go to the geocoder, to be named"),
+        _parse_on_off,
     ),
     "date_order": Preference(
-        "Date order",
-        "how I read 03/04: day-first, month-first or ask",
+        lazy("Date order"),
+        lazy("how I read 03/04: day-first, month-first or ask"),
         _choice("day-first", "month-first", unset="ask"),
         ("day-first", "month-first", "ask"),
     ),
-    "clock": Preference("Clock", "whether I show times on a 12-hour or a 24-hour clock", _parse_clock, ("12", "24")),
+    "clock": Preference(
+        lazy_pgettext("setting", "Clock"),
+        lazy("whether I show times on a 12-hour or a 24-hour clock"),
+        _parse_clock,
+        ("12", "24"),
+    ),
+    "language": Preference(lazy("Language"), lazy("the language that I speak"), _parse_language, ()),
+}
+# A value as it is typed and stored, and as it is shown. Either may be typed.
+_VALUE_NAMES = {
+    "on": lazy_pgettext("value of a setting", "on"),
+    "off": lazy_pgettext("value of a setting", "off"),
+    "ask": lazy_pgettext("value of a setting", "ask"),
+    "auto": lazy_pgettext("value of a setting", "auto"),
+    "walk": lazy_pgettext("value of a setting", "walk"),
+    "bike": lazy_pgettext("value of a setting", "bike"),
+    "drive": lazy_pgettext("value of a setting", "drive"),
+    "day-first": lazy_pgettext("value of a setting", "day-first"),
+    "month-first": lazy_pgettext("value of a setting", "month-first"),
 }
 
 
@@ -123,6 +181,8 @@ def shown(user: User, defaults: Defaults, name: str) -> str:
     value = defaults.quiet_hours_of(user) if name == "quiet_hours" else getattr(user.preferences, name)
     if name == "dnd":
         return "; ".join(map(str, user.preferences.dnd)) or "off"
+    if name == "language":
+        return defaults.language_of(user)
     if name == "brief":
         return f"{value:%H:%M}" if value else "off"
     if isinstance(value, bool):
@@ -133,18 +193,37 @@ def shown(user: User, defaults: Defaults, name: str) -> str:
 def in_words(name: str, text: str, caller: Caller) -> str:
     """Write a value for the settings menu, with any times on the user's kind of clock."""
     if name == "clock":
-        return f"{text}-hour"
+        return _("{count}-hour", count=text)
+    if name == "language":
+        return language_name(text)
+    if text in _VALUE_NAMES:
+        return _(_VALUE_NAMES[text])
+    days = {"weekdays": _("weekdays"), "weekends": _("weekends")}
+    if current_language() != ENGLISH:
+        days |= {day[:3]: formatting.weekday(index, short=True) for index, day in enumerate(WEEKDAYS)}
+        english_months = locale(ENGLISH).months["format"]["abbreviated"]
+        days |= {short: formatting.month(index, short=True) for index, short in english_months.items()}
+    text = re.sub(r"[A-Za-z]+", lambda found: days.get(found[0], found[0]), text)
     return re.sub(r"\d\d:\d\d", lambda found: formatting.time_of_day(time.fromisoformat(found[0]), caller), text)
 
 
 def parse(name: str, text: str) -> object:
+    """Read a preference's value as it was typed, or raise Refusal."""
+    typed = next((value for value, shown in _VALUE_NAMES.items() if plain_name(_(shown)) == plain_name(text)), None)
     try:
-        return _preference(name).parse(text.strip())
+        return _preference(name).parse(typed or (in_english(text) if name == "dnd" else text.strip()))
     except ValueError as error:
-        raise Refusal(f"{name} {error}.") from None
+        # Translators: {problem} is one of the "should be" messages.
+        raise Refusal(_("{setting} {problem}.", setting=name, problem=error)) from None
 
 
 def _preference(name: str) -> Preference:
     if name not in PREFERENCES:
-        raise Refusal(f"There is no setting called “{clip(name, 40)}”. There are: {', '.join(PREFERENCES)}.")
+        raise Refusal(
+            _(
+                "There is no setting called “{name}”. There are: {settings}.",
+                name=clip(name, 40),
+                settings=", ".join(PREFERENCES),
+            )
+        )
     return PREFERENCES[name]

@@ -10,11 +10,12 @@ from actions.preference_values import PREFERENCES, in_words, shown
 from actions.undo import ONLY_FOR_UNDO, undone_by
 from agenda import brief_schedule
 from core import formatting
+from core.i18n import _, lazy
 from core.message import say
 from core.user import Preferences
 from storage import scheduled_jobs, users
 
-REMINDERS_STILL_COME = "Reminders that you set still come."
+REMINDERS_STILL_COME = lazy("Reminders that you set still come.")
 
 
 @action(tool="settings_show")
@@ -40,9 +41,10 @@ async def mute(ctx: ActionContext, until: datetime | None) -> Result[datetime | 
     """Hold back nudges until a time, or unmute if that is None."""
     undo_id = await _store(ctx, "muted_until", until)
     if until is None:
-        return Result(None, say("I'm no longer muted."), undo_id)
-    text = f"🔕 No nudges until {formatting.brief_moment(until, ctx.caller)}. {REMINDERS_STILL_COME} "
-    return Result(until, say(text, "“/mute off” ends it; “/settings proactive off” is for good."), undo_id)
+        return Result(None, say(_("I'm no longer muted.")), undo_id)
+    text = _("🔕 No nudges until {when}.", when=formatting.brief_moment(until, ctx.caller))
+    how_to_end = _("“/mute off” ends it; “/settings proactive off” is for good.")
+    return Result(until, say(f"{text} {REMINDERS_STILL_COME} {how_to_end}"), undo_id)
 
 
 @action(writes=True, no_tool=ONLY_FOR_UNDO)
@@ -58,7 +60,7 @@ async def allow_tasks(ctx: ActionContext) -> str:
     if user.preferences.tasks:
         return ""
     await users.set_preferences(ctx.db, user.id, replace(user.preferences, tasks=True))
-    return " I may now look things up in the background; “/settings tasks off” stops that."
+    return " " + _("I may now look things up in the background; “/settings tasks off” stops that.")
 
 
 async def _store(ctx: ActionContext, name: str, value: Any) -> int:
@@ -70,6 +72,8 @@ async def _store(ctx: ActionContext, name: str, value: Any) -> int:
     if name == "brief":
         ctx.require_zone()
         await brief_schedule.schedule(db, ctx.caller)
+    elif name == "language":
+        db.notify("language", user.id)
     elif name in ("name_visits", "leave_alerts"):
         await scheduled_jobs.no_later_than(db, user.id, "visits" if name == "name_visits" else "departures", now)
         await scheduled_jobs.no_later_than(db, user.id, "commitments", now)

@@ -7,6 +7,7 @@ from agenda import brief_schedule
 from agenda.reminders import service
 from core import formatting
 from core.errors import Refusal
+from core.i18n import _, lazy, ngettext
 from core.message import clip, say
 from core.user import Caller
 from core.zones import zone_label
@@ -19,7 +20,15 @@ from storage import inbox, questions, reminders, scheduled_jobs, users
 ZONE_QUESTION = "zone"
 
 _MAX_TOWN_LENGTH = 80
-_TRY_A_CITY = "Which big city is nearest? A zone such as Europe/Berlin works too."
+_TRY_A_CITY = lazy("Which big city is nearest? A zone such as Europe/Berlin works too.")
+
+
+class NoGeocoder(Refusal):
+    """A town could not be looked for on the map."""
+
+    def __init__(self, problem: str) -> None:
+        super().__init__(f"{problem} {_TRY_A_CITY}")
+        self.problem = problem
 
 
 @action(writes=True, tool="timezone_set")
@@ -35,7 +44,8 @@ async def set_timezone(ctx: ActionContext, zone: str, *, channel: str | None = N
     released = await inbox.release(db, ctx.user_id, channel)
     moved = await _carry_reminders(ctx) if before.zone_known and before.zone.key != zone else ""
     undo_id = await undone_by(ctx, "settings", "zone", set_timezone, before.zone.key) if before.zone_known else None
-    return Result(released, say(zone_in_use(ctx.caller), moved), undo_id)
+    fixed = " " + _("It does not follow summer time, as a city's zone would.") if zone.startswith("Etc/") else ""
+    return Result(released, say(zone_in_use(ctx.caller), fixed, moved), undo_id)
 
 
 async def find_town(ctx: ActionContext, words: str, *, exactly: bool = False) -> TownMatch:
@@ -48,7 +58,7 @@ async def find_town(ctx: ActionContext, words: str, *, exactly: bool = False) ->
         try:
             found = await maps.geocode(ctx.user_id, name, limit=RESULTS_REQUESTED)
         except MapError as error:
-            raise Refusal(f"{unknown_zone(words)} {error} {_TRY_A_CITY}") from None
+            raise NoGeocoder(f"{unknown_zone(words)} {error}") from None
         return await match_town(name, found, ctx.caller.now, exactly=exactly)
 
 
@@ -60,23 +70,18 @@ async def require_zone_in(ctx: ActionContext, words: str) -> str:
     if match.sure:
         return match.towns[0].zone
     if not match.towns:
-        raise no_such_town(words)
+        raise Refusal(f"{unknown_zone(words)} {_TRY_A_CITY}")
     options = "".join(f"\n• {each.place.label}: {each.zone}" for each in match.towns)
-    raise Refusal(f"I am not sure which place that is. Give the zone of the right one:{options}")
-
-
-def no_such_town(words: str) -> Refusal:
-    return Refusal(f"{unknown_zone(words)} {_TRY_A_CITY}")
+    raise Refusal(_("I am not sure which place that is. Give the zone of the right one:") + options)
 
 
 def unknown_zone(words: str) -> str:
-    return f"I can't find a time zone for “{clip(words.strip(), 80)}”."
+    return _("I can't find a time zone for “{place}”.", place=clip(words.strip(), 80))
 
 
 def zone_in_use(caller: Caller) -> str:
-    return (
-        f"Your time zone is {zone_label(caller.zone.key)}, where it is {formatting.time_of_day(caller.local, caller)}."
-    )
+    clock = formatting.time_of_day(caller.local, caller)
+    return _("Your time zone is {zone}, where it is {time}.", zone=zone_label(caller.zone.key), time=clock)
 
 
 async def _carry_reminders(ctx: ActionContext) -> str:
@@ -86,16 +91,34 @@ async def _carry_reminders(ctx: ActionContext) -> str:
     sentences = []
     if moved:
         soonest = min(moved, key=lambda each: each.due_at)
-        due = f"is next due {formatting.brief_moment(soonest.due_at, ctx.caller)}"
-        if soonest.due_at <= ctx.caller.now:
-            due = "has gone by here, so it comes now"
+        title, when = clip(soonest.text, 60), formatting.brief_moment(soonest.due_at, ctx.caller)
         sentences.append(
-            f"Repeats keep their clock time here, so I moved {formatting.count(len(moved), 'repeating reminder')}: "
-            f"“{clip(soonest.text, 60)}” {due}."
+            ngettext(
+                "Repeats keep their clock time here, so I moved {count} repeating reminder:",
+                "Repeats keep their clock time here, so I moved {count} repeating reminders:",
+                len(moved),
+            )
+        )
+        if soonest.due_at <= ctx.caller.now:
+            sentences.append(_("“{title}” has gone by here, so it comes now.", title=title))
+        else:
+            sentences.append(_("“{title}” is next due {when}.", title=title, when=when))
+    if others and moved:
+        sentences.append(
+            ngettext(
+                "{count} other reminder will come at the same instant as before, so the clock may show another time.",
+                "{count} other reminders will come at the same instant as before, so the clock may show another time.",
+                others,
+            )
+        )
+    elif others:
+        sentences.append(
+            ngettext(
+                "{count} reminder will come at the same instant as before, so the clock may show another time.",
+                "{count} reminders will come at the same instant as before, so the clock may show another time.",
+                others,
+            )
         )
     if others:
-        sentences.append(
-            f"{formatting.count(others, 'other reminder' if moved else 'reminder')} will come at the same instant as "
-            "before, so the clock may show another time. /reminders has the new times."
-        )
+        sentences.append(_("/reminders has the new times."))
     return "".join(f" {sentence}" for sentence in sentences)

@@ -10,6 +10,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, Validati
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from core.errors import OperatorError
+from core.i18n import ENGLISH, language_code, languages
 from core.proxy import check_proxy
 from core.user import Defaults, Hours
 from core.zones import find_zone
@@ -60,6 +61,12 @@ def check_zone(text: str) -> str:
     raise ValueError("should be a time zone such as Europe/Berlin")
 
 
+def _language(tag: str) -> str:
+    if language_code(tag) not in languages():
+        raise ValueError(f"should be one of {', '.join(languages())}")
+    return language_code(tag)
+
+
 def _hours(value: object) -> object:
     return read_hours(value) if isinstance(value, str) else value
 
@@ -91,6 +98,7 @@ class Settings(BaseSettings):
     )
     daily_backups: int = Field(3, ge=0, le=1000)
     timezone: Annotated[str, AfterValidator(check_zone)] | None = None
+    language: Annotated[str, AfterValidator(_language)] = ENGLISH
     proxy: Annotated[SecretStr, BeforeValidator(check_proxy)] | None = None  # It may hold a password.
     tick_seconds: float = Field(300, gt=0, le=86400)
     quiet_hours: Annotated[Hours, NoDecode, BeforeValidator(_hours)] = Hours.parse("23:00-07:00")
@@ -170,7 +178,7 @@ class Settings(BaseSettings):
 
     @property
     def defaults(self) -> Defaults:
-        return Defaults(self.timezone, self.quiet_hours, locations=not self.no_geo)
+        return Defaults(self.timezone, self.quiet_hours, locations=not self.no_geo, language=self.language)
 
     @property
     def secrets(self) -> list[str]:

@@ -120,6 +120,7 @@ Event = (
 class Account:
     telegram_id: int
     name: str = ""
+    language: str = ""  # That of their app, such as "pt-br". Telegram leaves it out of some updates.
 
 
 @dataclass(frozen=True)

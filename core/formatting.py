@@ -2,10 +2,9 @@
 
 from collections.abc import Iterable
 from datetime import date, datetime, time, timedelta
-from functools import lru_cache
 from typing import Literal
 
-from core.i18n import ENGLISH, _, current_language, locale, ngettext, npgettext, number, pgettext
+from core.i18n import ENGLISH, _, cached_by_language, current_language, locale, ngettext, npgettext, number, pgettext
 from core.user import Caller
 
 Skeleton = Literal["MMMd", "yMMMd", "MMMEd", "yMMMEd", "MMMMd", "yMMMMd", "MMMMEEEEd", "yMMMMEEEEd", "yMMMM"]
@@ -100,13 +99,14 @@ def distance(metres: float) -> str:
 
 def calendar_date(local: date, skeleton: Skeleton) -> str:
     """Write the fields of a date that a CLDR skeleton names, in the language's order: "MMMd" gives "12 Jan"."""
-    return _calendar_date(date(local.year, local.month, local.day), skeleton, current_language())
+    return _calendar_date(date(local.year, local.month, local.day), skeleton)
 
 
-@lru_cache(maxsize=512)
-def _calendar_date(local: date, skeleton: Skeleton, language: str) -> str:
+@cached_by_language(512)
+def _calendar_date(local: date, skeleton: Skeleton) -> str:
     from babel.dates import format_date
 
+    language = current_language()
     if language == ENGLISH:
         pattern = _ENGLISH_DATES[skeleton]
     elif skeleton == "yMMMMEEEEd":

@@ -6,17 +6,20 @@ need do nothing, and whatever works for one user's chat begins with `speaking(ca
 
 import gettext
 import io
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache, wraps
 from pathlib import Path
 from string import Formatter
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
 
 if TYPE_CHECKING:
     from babel import Locale
+
+P = ParamSpec("P")
+T = TypeVar("T")
 
 ENGLISH = "en"
 CATALOGS = Path(__file__).with_name("translations")
@@ -111,6 +114,23 @@ def speaking(language: str) -> Iterator[None]:
 def switch_to(language: str) -> None:
     """Change the language for the rest of the `speaking` block that is under way."""
     _LANGUAGE.set(language)
+
+
+def cached_by_language(size: int) -> Callable[[Callable[P, T]], Callable[P, T]]:
+    """Cache a function as `lru_cache` does, where its result also depends on the current language."""
+
+    def decorate(function: Callable[P, T]) -> Callable[P, T]:
+        @lru_cache(size)
+        def cached(_language: str, *args: Any, **kwargs: Any) -> T:
+            return function(*args, **kwargs)
+
+        @wraps(function)
+        def call(*args: P.args, **kwargs: P.kwargs) -> T:
+            return cached(current_language(), *args, **kwargs)  # type: ignore[arg-type]
+
+        return call
+
+    return decorate
 
 
 @cache

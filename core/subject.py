@@ -23,6 +23,7 @@ class SubjectKind(StrEnum):
     TASK = "task"
     STANDING_TASK = "standing"
     TASK_MENU = "suggestions"
+    HELD_UP = "held up"  # Another message, which Telegram keeps refusing.
 
 
 @dataclass(frozen=True)

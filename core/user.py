@@ -71,6 +71,7 @@ class Window:
         return (local.date(), local.time()) >= (self.last_day + timedelta(days=1), end)
 
     def __str__(self) -> str:
+        """Return the window as a setting's value, which is English."""
         named: dict[tuple[int, ...], str] = {EVERY_DAY: "", WORKDAYS: "weekdays", WEEKEND: "weekends"}
         days = named.get(self.weekdays, " ".join(WEEKDAYS[day][:3] for day in self.weekdays))
         days += f" {self.last_day.day} {self.last_day:%b}" if self.last_day else ""

@@ -3,8 +3,12 @@
 import re
 import unicodedata
 from collections import defaultdict
+from datetime import UTC, datetime, time, timedelta
 from functools import cache
 from importlib import resources
+from zoneinfo import ZoneInfo
+
+from core.i18n import ENGLISH, languages, locale
 
 # Large places, and everyday names of zones, that the time zone database does not list.
 _ALSO_KNOWN = {
@@ -49,6 +53,7 @@ _ALSO_KNOWN = {
     "UTC": "gmt, utc, zulu",
 }
 _OFFSET = re.compile(r"(?:utc|gmt)?\s*([-+−])\s*(\d{1,2})(?::?([0-5]\d))?", re.IGNORECASE)
+_FURTHEST_WEST = 600  # Minutes. A clock further behind reads the same as New Zealand's, where more people live.
 # Offsets that are no whole hour, each with a zone that keeps it all year.
 _ODD_OFFSETS = {
     210: "Asia/Tehran",
@@ -69,6 +74,42 @@ def find_zone(text: str) -> str | None:
     zone = _index().get(plain_name(city))
     # "Paris, Texas" is not Paris, and a guess would put every reminder hours off.
     return zone if zone and (not plain_name(region) or _lies_in(zone, plain_name(region))) else None
+
+
+def find_zone_in_any_language(text: str) -> str | None:
+    """Return the zone of a city or country by its name in a language that the bot speaks: "Moscú", "Германия"."""
+    city, _, region = text.partition(",")
+    zone, country = local_names().get(plain_name(city)) or _index().get(plain_name(city)), plain_name(region)
+    if zone and country:
+        codes = {row[0] for row in _table("zone.tab") if row[2] == zone}
+        countries = {plain_name(locale(each).territories[code]) for each in languages() for code in codes}
+        return zone if country in countries or _lies_in(zone, country) else None
+    return zone
+
+
+@cache
+def local_names() -> dict[str, str]:
+    """Return CLDR's names for the cities that zones are called after, and for countries with one main zone."""
+    names: dict[str, str] = {}
+    english = locale(ENGLISH).territories
+    for cldr in (locale(each) for each in languages() if each != ENGLISH):
+        for code, country in cldr.territories.items():
+            if zone := _index().get(plain_name(english.get(code, ""))):
+                names[plain_name(country)] = zone
+        for zone, known in cldr.time_zones.items():
+            if "city" in known and not zone.startswith("Etc/") and (found := _index().get(plain_name(zone))):
+                names[plain_name(known["city"])] = _index().get(plain_name(known["city"]), found)
+    return names
+
+
+def zone_showing(clock: time, now: datetime) -> str | None:
+    """Return a zone in which it is now about a given time. It keeps no summer time, unless there is no other."""
+    utc = now.astimezone(UTC)
+    quarters = round((clock.hour * 60 + clock.minute - utc.hour * 60 - utc.minute) / 15)
+    minutes = (quarters * 15 + _FURTHEST_WEST) % 1440 - _FURTHEST_WEST
+    zones = (row[2] for row in _table("zone.tab"))
+    fitting = (each for each in zones if now.astimezone(ZoneInfo(each)).utcoffset() == timedelta(minutes=minutes))
+    return _fixed_zone(minutes) or next(fitting, None)
 
 
 def _lies_in(zone: str, region: str) -> bool:

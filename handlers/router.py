@@ -17,6 +17,7 @@ from core.events import (
     ThumbsUp,
     UnsupportedMessage,
 )
+from core.i18n import ENGLISH, LazyText, _, speaking, switch_to
 from core.message import Message, compose
 from handlers import access, attachments, buttons, calendar_login, edits, reactions, shared_places, text, timezone
 from handlers.places import positions
@@ -28,7 +29,13 @@ from storage.database import Database
 
 async def handle(db: Database, context: HandlerContext, item: inbox.InboxRow, now: datetime, progress: Progress) -> str:
     """Handle an inbox row, and return the short answer to show if it is a tap."""
+    with speaking(ENGLISH):  # Until `_commit` has read the user.
+        return await _handle(db, context, item, now, progress)
 
+
+async def _handle(
+    db: Database, context: HandlerContext, item: inbox.InboxRow, now: datetime, progress: Progress
+) -> str:
     async def dispatch(turn: Turn) -> None:
         turn.progress = progress if item.lane == "slow" else None
         await _dispatch(turn, item)
@@ -48,14 +55,17 @@ async def handle(db: Database, context: HandlerContext, item: inbox.InboxRow, no
         return await decline(db, context, item, now, str(refusal))
 
 
-async def decline(db: Database, context: HandlerContext, item: inbox.InboxRow, now: datetime, reason: str) -> str:
+async def decline(
+    db: Database, context: HandlerContext, item: inbox.InboxRow, now: datetime, reason: str | LazyText
+) -> str:
     """Finish an inbox row without acting on it, and tell the user the reason."""
 
     async def explain(turn: Turn) -> None:
         if turn.user.admitted and not (isinstance(turn.event, LocationUpdate) and turn.event.phase == "fix"):
-            turn.reply(reason)
+            turn.reply(str(reason))
 
-    return await _commit(db, context, item, now, explain)
+    with speaking(ENGLISH):
+        return await _commit(db, context, item, now, explain)
 
 
 async def _toast(turn: Turn, text: str) -> None:
@@ -76,6 +86,7 @@ async def _commit(
             return ""
         user = await users.get(db, item.user_id)
         caller = context.services.defaults.caller(user, now)
+        switch_to(caller.language)
         turn = Turn(context.services, caller, context, user, item.channel, item.event, min(item.at, now), now, item.id)
         recorded = partial(edits.run_and_record, handler=handler)
         await (_watch_for_erasure(turn, item, recorded) if item.lane == "slow" else recorded(turn))
@@ -116,7 +127,7 @@ async def _watch_for_erasure(turn: Turn, item: inbox.InboxRow, handler: Callable
     if await conversations.erasures(turn.db, item.user_id) != before:
         turn.keep_out_of_history = True
         if not await inbox.is_pending(turn.db, item):
-            raise Refusal("That message has been withdrawn.")
+            raise Refusal(_("That message has been withdrawn."))
 
 
 async def _join_nudge(turn: Turn) -> None:

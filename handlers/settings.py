@@ -4,14 +4,19 @@ from actions import preference_values, preferences
 from actions.preference_values import PREFERENCES, in_words
 from actions.timezone import zone_in_use
 from actions.usage import show_usage
+from core import formatting
 from core.errors import Gone
-from core.i18n import lazy
-from core.message import bold, button, clip, say
+from core.i18n import _, lazy
+from core.message import Button, bold, button, clip, say
+from handlers import language
 from handlers.parsing import split_word
 from handlers.turn import ButtonHandler, Command, Turn, replying
 
-_FIRST = ("brief", "clock", "quiet_hours", "proactive", "daily_nudges", "dnd")
-_BACK = button("‹ All settings", "settings")
+_FIRST = ("brief", "language", "clock", "quiet_hours", "proactive", "daily_nudges", "dnd")
+
+
+def _back() -> Button:
+    return button(_("‹ All settings"), "settings")
 
 
 async def _settings(turn: Turn, argument: str) -> None:
@@ -31,20 +36,25 @@ async def _menu(turn: Turn) -> None:
         for number, (name, each) in enumerate(PREFERENCES.items())
     }
     shown = [*_FIRST, *(name for name in PREFERENCES if name not in _FIRST)]
-    text = f"{zone_in_use(turn.caller)} /timezone changes it.\n\nTap a setting to see what it does, or to change it."
+    advice = _("/timezone changes it.\n\nTap a setting to see what it does, or to change it.")
+    text = f"{zone_in_use(turn.caller)} {advice}"
     turn.rewrite(say(text, buttons=[[buttons[name]] for name in shown]))
 
 
 async def _open(turn: Turn, number: int) -> None:
     name, preference = _numbered(number)
+    if name == "language":
+        return await language.offer(turn)
     value = (await preferences.show_preferences(turn, name)).value[name]
     choices = [
-        button(in_words(name, each, turn.caller).capitalize(), "setting_to", number, index)
+        button(formatting.capitalized(in_words(name, each, turn.caller)), "setting_to", number, index)
         for index, each in enumerate(preference.choices)
     ]
-    text = f": {in_words(name, value, turn.caller)}\n{preference.meaning[0].upper()}{preference.meaning[1:]}."
-    typed = f"\nYou can also type it, as in: /settings {name} {preference.choices[0]}"
-    turn.rewrite(say(bold(preference.label), text, typed, buttons=[choices[:2], choices[2:4], choices[4:], [_BACK]]))
+    text = f": {in_words(name, value, turn.caller)}\n{formatting.capitalized(_(preference.meaning))}."
+    typed = "\n" + _("You can also type it, as in: {example}", example=f"/settings {name} {preference.choices[0]}")
+    turn.rewrite(
+        say(bold(_(preference.label)), text, typed, buttons=[choices[:2], choices[2:4], choices[4:], [_back()]])
+    )
 
 
 async def _choose(turn: Turn, number: int, index: int) -> None:
@@ -53,7 +63,7 @@ async def _choose(turn: Turn, number: int, index: int) -> None:
         raise Gone
     result = await preferences.set_preference(turn, name, preference_values.parse(name, preference.choices[index]))
     text = f"{preference.label}: {in_words(name, result.value[name], turn.caller)}"
-    turn.rewrite(say(text, buttons=[[*result.receipt.choices, _BACK]]))
+    turn.rewrite(say(text, buttons=[[*result.receipt.choices, _back()]]))
 
 
 def _numbered(number: int) -> tuple[str, preference_values.Preference]:

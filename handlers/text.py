@@ -19,7 +19,7 @@ from language.intents import NO_REQUEST, ChatState, Intent
 from language.intents import IntentKind as Kind
 from language.logins import asks_to_connect, holds_password
 from language.mentions.precedence import news_in, remark_in
-from language.reader import read
+from language.reader import read, too_long
 from language.when.reading import MAX_TEXT_LENGTH
 from storage import questions, undo
 from storage.questions import Question
@@ -27,7 +27,7 @@ from storage.questions import Question
 
 async def handle(turn: Turn, said: TextMessage) -> None:
     if len(said.text) > MAX_TEXT_LENGTH:
-        raise Refusal(f"That is too long for me: I read up to {MAX_TEXT_LENGTH:,} characters at a time.")
+        raise Refusal(too_long())
     if said.quote and holds_password(said.quote.text):
         said = turn.event = replace(said, quote=None)
     question = await open_question(turn, said)
@@ -39,6 +39,8 @@ async def handle(turn: Turn, said: TextMessage) -> None:
         await commands.run(turn, *command)
     elif address := CALENDAR_ADDRESS.search(said.text):
         await calendar.subscribe(turn, address[0].rstrip(".,!?)"))
+    elif await timezone.take_clock(turn, said.text):
+        return None
     elif asks_to_connect(said.text):
         await commands.run(turn, "calendar", "help")
     else:

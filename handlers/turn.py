@@ -13,7 +13,7 @@ from agent.assistant import Assistant
 from agent.speech import Transcriber
 from agent.toolbox import Toolbox
 from core.events import Attachment, ButtonTap, Event, TextMessage
-from core.i18n import LazyText
+from core.i18n import LazyText, switch_to
 from core.message import Message, Text, say
 from core.subject import NO_SUBJECT, Subject
 from core.user import Caller, User
@@ -94,6 +94,7 @@ class Turn(ActionContext):
     def set_user(self, user: User) -> None:
         super().set_user(user)
         self.user = user
+        switch_to(self.caller.language)
 
     def reply(self, answer: Answer, *, kept: bool = True) -> None:
         """Send a message once the turn commits. Unless it is `kept`, it stays out of the history."""

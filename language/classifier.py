@@ -7,11 +7,12 @@ from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import cache, lru_cache
+from functools import cache
 from pathlib import Path
 from typing import Generic, TypeVar, get_args
 from zipfile import ZipFile
 
+from core.i18n import cached_by_language
 from language.features import Word, message_features, word_features, words_of
 from language.intents import NO_REQUEST, IntentKind, Role
 
@@ -155,13 +156,13 @@ def model() -> Model[IntentKind]:
     return load(REQUESTS)
 
 
-@lru_cache(64)
+@cached_by_language(64)
 def classify(text: str) -> dict[IntentKind, float]:
     """Return the probability of each kind of intent for a text, likeliest first."""
     return model().classify(words_of(text))
 
 
-@lru_cache(16)
+@cached_by_language(16)
 def tag(text: str, kind: IntentKind) -> list[tuple[Word, str]]:
     """Return each word of a text with its tag."""
     words = words_of(text)

@@ -3,9 +3,10 @@
 from dataclasses import replace
 
 from core.errors import Refusal
-from core.i18n import ngettext
+from core.i18n import ENGLISH, ngettext
 from language import when
 from language.answers import read_answer, read_zone
+from language.basics import english_for, is_english, read_basic
 from language.classifier import classify
 from language.intents import NAMES_THING, ChatState, Intent, IntentKind
 from language.requests import WORTH_OFFERING, asks_outright, is_bare_time, notice_alone, read_as, read_request
@@ -21,16 +22,12 @@ def read(text: str, state: ChatState) -> list[Intent]:
     The order of precedence is: the zone that was asked for, the answer to an open question, and then requests.
     """
     if len(text) > MAX_TEXT_LENGTH:
-        raise Refusal(
-            ngettext(
-                "That is too long for me: I read up to {count} character at a time.",
-                "That is too long for me: I read up to {count} characters at a time.",
-                MAX_TEXT_LENGTH,
-            )
-        )
-    text = text.strip()
+        raise Refusal(too_long())
+    text = english_for(text.strip(), state.caller)
     if answer := read_zone(text, state) or read_answer(text, state):
         return [answer]
+    if state.caller.own_language != ENGLISH and not is_english(text, state.caller):
+        return [read_basic(text, state)]
     parts = split_requests(text, state)
     if len(parts) > MAX_REQUESTS:
         raise Refusal(
@@ -49,8 +46,18 @@ def read(text: str, state: ChatState) -> list[Intent]:
     return intents
 
 
+def too_long() -> str:
+    """Return what to say of a message that is over the limit."""
+    return ngettext(
+        "That is too long for me: I read up to {count} character at a time.",
+        "That is too long for me: I read up to {count} characters at a time.",
+        MAX_TEXT_LENGTH,
+    )
+
+
 def needs_things(text: str, state: ChatState) -> bool:
     """Whether the user's stored things could change how a message is read. If not, they need not be fetched."""
+    text = english_for(text, state.caller)
     pieces = {text, *clauses(text)} if "," in text or not asks_outright(text) else set(clauses(text)[1:])
     odds = (each.get(kind, 0) for each in map(classify, pieces) for kind in _LEAN_ON_THINGS)
     return (

@@ -104,10 +104,10 @@ async def was_overtaken(db: Database, row: OutboxRow) -> bool:
     return bool(await db.value(sql, row.user_id, row.id))
 
 
-async def count_waiting(db: Database, user_id: int, messages: Sequence[Message]) -> int:
-    """Count a user's pending rows that hold one of some messages."""
-    sql = f"SELECT count(*) FROM outbox WHERE user_id = ? AND state = 'pending' AND message IN ({marks(messages)})"
-    return int(await db.value(sql, user_id, *map(_MESSAGE.dump, messages)))
+async def count_waiting(db: Database, user_id: int, about: Subject) -> int:
+    """Count a user's pending rows that are about a subject."""
+    sql = "SELECT count(*) FROM outbox WHERE user_id = ? AND state = 'pending' AND about = ?"
+    return int(await db.value(sql, user_id, SUBJECT.dump(about)))
 
 
 async def has_other_aside(db: Database, row: OutboxRow) -> bool:

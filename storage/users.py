@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Collection
+from dataclasses import replace
 
 from core.user import Access, Preferences, User
 from storage.codec import Codec, from_row
@@ -54,6 +55,7 @@ async def outsiders(db: Database) -> list[User]:
 
 async def set_access(db: Database, user_id: int, access: Access) -> None:
     await db.run("UPDATE users SET access = ? WHERE id = ?", access, user_id)
+    db.notify("language", user_id)
     _resume(db, user_id)
 
 
@@ -71,6 +73,15 @@ async def set_zone(db: Database, user_id: int, zone: str) -> None:
     await db.run("UPDATE users SET zone = ? WHERE id = ?", zone, user_id)
 
 
+async def adopt_language(db: Database, user: User, language: str) -> None:
+    """Give a language to a user who has none yet."""
+    if language and user.preferences.language is None:
+        preferences = _PREFERENCES.dump(replace(user.preferences, language=language))
+        await db.run("UPDATE users SET preferences = ? WHERE id = ?", preferences, user.id)
+        if user.admitted:
+            db.notify("language", user.id)
+
+
 async def set_preferences(db: Database, user_id: int, preferences: Preferences) -> None:
     await db.run("UPDATE users SET preferences = ? WHERE id = ?", _PREFERENCES.dump(preferences), user_id)
     await db.run("INSERT OR REPLACE INTO looks VALUES (?, 0)", user_id)  # What the gate lets through may have changed.
@@ -82,8 +93,8 @@ async def connect_owner(db: Database, account: User) -> User:
     await db.run("UPDATE inbox SET user_id = ? WHERE user_id = ?", owner_id, account.id)
     await db.run("DELETE FROM users WHERE id = ?", account.id)
     await db.run("UPDATE users SET telegram_id = ?, name = ? WHERE id = ?", account.telegram_id, account.name, owner_id)
+    await adopt_language(db, await get(db, owner_id), account.preferences.language or "")
     db.notify("inbox", owner_id)
-
     _resume(db, owner_id)
     return await get(db, owner_id)
 

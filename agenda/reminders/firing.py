@@ -27,13 +27,18 @@ async def fire_due(db: Database, defaults: Defaults, notify: Notify, now: dateti
         on_time = await reminders.due(db, now, _BATCH, since=now - alerts.LATE_AFTER)
         for reminder in on_time or await reminders.due(db, now, _BATCH):
             caller = defaults.caller(await users.get(db, reminder.user_id), now, Origin.REMINDER)
-            if reminder.ends_in_pause:
-                await reminders.save(db, replace(reminder, status="done"))
-            elif reminder.repeat:
-                await _fire(db, notify, await _next_occurrence(db, reminder, now), caller)
-            # A newer occurrence of the same series, earlier in this batch, may have taken its place.
-            elif not reminder.series_id or await reminders.get(db, reminder.user_id, reminder.id) == reminder:
-                await _fire(db, notify, reminder, caller)
+            with speaking(caller.language):
+                await _take_turn(db, notify, reminder, caller)
+
+
+async def _take_turn(db: Database, notify: Notify, reminder: Reminder, caller: Caller) -> None:
+    if reminder.ends_in_pause:
+        await reminders.save(db, replace(reminder, status="done"))
+    elif reminder.repeat:
+        await _fire(db, notify, await _next_occurrence(db, reminder, caller.now), caller)
+    # A newer occurrence of the same series, earlier in this batch, may have taken its place.
+    elif not reminder.series_id or await reminders.get(db, reminder.user_id, reminder.id) == reminder:
+        await _fire(db, notify, reminder, caller)
 
 
 async def _next_occurrence(db: Database, series: Reminder, now: datetime) -> Reminder:

@@ -2,14 +2,11 @@
 
 import asyncio
 import logging
-from contextlib import suppress
-
-from telegram import BotCommand, BotCommandScopeChat
-from telegram.error import TelegramError
 
 from actions.people import new_link
 from bot.channels.telegram.api import Api, connect
 from bot.channels.telegram.channel import TelegramChannel
+from bot.channels.telegram.menu import keep_menus
 from bot.channels.telegram.poller import poll_for_ever, with_retries
 from bot.runtime.locks import claim, wait_for_tick
 from bot.runtime.scheduler import run_scheduler
@@ -20,7 +17,6 @@ from core.clock import SystemClock
 from core.errors import OperatorError
 from core.proxy import require_usable_proxy
 from handlers import access
-from handlers.commands import COMMANDS, MENU
 from storage import epochs, meta, users
 
 log = logging.getLogger(__name__)
@@ -62,17 +58,8 @@ async def _serve(api: Api, service: Service, settings: Settings) -> None:
     if owner.telegram_id is None:
         link = await new_link(service.db, username, "owner")
         print(f"To become this bot's owner, open this link. It works once; keep it to yourself.\n{link}", flush=True)
-    menu = asyncio.create_task(_set_menu(api, owner.telegram_id))
+    menu = asyncio.create_task(keep_menus(api, service.db, settings.defaults))
     try:
         await poll_for_ever(api, me.id, service)
     finally:
         menu.cancel()
-
-
-async def _set_menu(api: Api, owner_id: int | None) -> None:
-    menu = [BotCommand(name, str(each.summary)) for name in MENU for each in COMMANDS if each.name == name]
-    with suppress(OperatorError):  # The poller reports a refused token.
-        await with_retries(lambda: api.set_my_commands(menu))
-    if owner_id:  # Telegram may still hold a longer menu for this chat alone.
-        with suppress(TelegramError):
-            await api.set_my_commands(menu, BotCommandScopeChat(owner_id))

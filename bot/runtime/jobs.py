@@ -25,6 +25,7 @@ from bot.runtime.workers import Workers
 from bot.settings import Settings
 from bot.wiring.components import Components
 from core.clock import Clock
+from core.i18n import speaking
 from core.user import Origin
 from geo import visit_log
 from proactive import standing_tasks
@@ -105,12 +106,15 @@ class Jobs:
         assert self._gateway
         user = await users.get(self._db, user_id)
         caller = self._defaults.caller(user, self._clock.now(), Origin.MEMORY)
-        await reflect(ActionContext(self._services, caller), self._gateway)
+        with speaking(caller.language):
+            await reflect(ActionContext(self._services, caller), self._gateway)
         return False
 
     async def _research(self, user_id: int) -> bool:
         user = await users.get(self._db, user_id)
-        return await self._researcher.run_next(self._defaults.caller(user, self._clock.now(), Origin.TASK))
+        caller = self._defaults.caller(user, self._clock.now(), Origin.TASK)
+        with speaking(caller.language):
+            return await self._researcher.run_next(caller)
 
 
 def _runners(components: Components) -> dict[scheduled_jobs.JobKind, Runner]:

@@ -16,7 +16,9 @@ from bot.runtime.workers import Workers
 from core.clock import Clock
 from core.errors import StorageBusy
 from core.events import Account, Attachment, BlockStatus, ButtonTap, IncomingEvent, LocationUpdate, TextMessage
+from core.i18n import _, language_code, lazy, number, speaking
 from core.message import say
+from core.user import User
 from handlers import router
 from handlers.turn import HandlerContext
 from storage import inbox, outbox, users
@@ -31,11 +33,7 @@ _SUSPECT_AFTER = 3
 _ASIDE_FOR = timedelta(seconds=5)
 _BATCH_DELAY = timedelta(seconds=1)
 _ALBUM_WAIT = timedelta(seconds=1)  # An album comes as one message a picture, and nothing marks the last.
-_FLOOD = (
-    f"You had {MAX_WAITING} messages waiting for an answer, which is the limit, so I skipped those that came after. "
-    "Please send again whatever got no answer."
-)
-_GAVE_UP = "Sorry, something went wrong on my side and I couldn't deal with that. Please try it again."
+_GAVE_UP = lazy("Sorry, something went wrong on my side and I couldn't deal with that. Please try it again.")
 
 
 class Lanes:
@@ -58,13 +56,14 @@ class Lanes:
     async def accept(self, events: Sequence[IncomingEvent]) -> None:
         """Store events in the inbox, so that they survive a crash. One that was seen before is ignored."""
         async with self._db.transaction():
-            known = await users.among(self._db, {each.account.telegram_id for each in events if each.account})
-            ids: dict[Account | None, int] = {Account(each.telegram_id or 0, each.name): each.id for each in known}
+            accounts = {each.account.telegram_id for each in events if each.account}
+            known = {each.telegram_id: each for each in await users.among(self._db, accounts)}
+            ids: dict[Account | None, int] = {}
             backlogs: dict[int, int] = {}
             accepted = []
             for incoming in events:
                 if incoming.account not in ids:
-                    ids[incoming.account] = await self._identify(incoming)
+                    ids[incoming.account] = await self._identify(incoming.account, known)
                 if await self._has_room(user_id := ids[incoming.account], incoming, backlogs):
                     accepted.append((user_id, incoming))
                 if isinstance(incoming.event, Attachment) and incoming.event.album:
@@ -82,9 +81,15 @@ class Lanes:
             self._flooding.discard(user_id)
         if backlogs[user_id] <= MAX_WAITING:
             return True
-        if user_id not in self._flooding and (await users.get(self._db, user_id)).admitted:
+        if user_id not in self._flooding and (user := await users.get(self._db, user_id)).admitted:
             self._flooding.add(user_id)
-            notice = outbox.Outgoing("reply", say(_FLOOD), self._channel.name)
+            with speaking(self._context.services.defaults.language_of(user)):
+                text = _(
+                    "You have reached the limit of messages waiting for an answer ({limit}), "
+                    "so I skipped those that came after. Please send again whatever got no answer.",
+                    limit=number(MAX_WAITING),
+                )
+            notice = outbox.Outgoing("reply", say(text), self._channel.name)
             await outbox.add(self._db, user_id, notice, self._clock.now())
         return False
 
@@ -124,12 +129,14 @@ class Lanes:
             self._batching.add(user_id)
             self._clock.call_at(self._clock.now() + _BATCH_DELAY, wake)
 
-    async def _identify(self, incoming: IncomingEvent) -> int:
-        if incoming.account is None:
+    async def _identify(self, account: Account | None, known: dict[int | None, User]) -> int:
+        """Return an account's user id, having stored its name and, for a newcomer, its language."""
+        if account is None:
             return (await users.owner(self._db)).id
-        user = await users.find_or_add(self._db, incoming.account.telegram_id)
-        if user.name != incoming.account.name:
-            await users.set_name(self._db, user.id, incoming.account.name)
+        user = known.pop(account.telegram_id, None) or await users.find_or_add(self._db, account.telegram_id)
+        if user.name != account.name:
+            await users.set_name(self._db, user.id, account.name)
+        await users.adopt_language(self._db, user, language_code(account.language))
         return user.id
 
     async def _step(self, lane: inbox.Lane, user_id: int) -> bool:

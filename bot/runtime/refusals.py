@@ -5,7 +5,9 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from enum import IntEnum
 
+from core.i18n import _, lazy
 from core.message import Message, Text, say
+from core.subject import Subject, SubjectKind
 from storage import outbox
 from storage.database import Database
 from storage.outbox import OutboxRow
@@ -14,11 +16,11 @@ log = logging.getLogger(__name__)
 
 _MAX_PAUSE = timedelta(hours=1)
 _GIVE_UP_AFTER = 20  # Attempts.
-_REMINDER_HELD_UP = say(
+_REMINDER_HELD_UP = lazy(
     "One of your reminders is due, but Telegram keeps refusing my message. I'll go on trying. /today shows what is due."
 )
-_MESSAGE_HELD_UP = say("Telegram keeps refusing one of my messages to you, so I've set it aside.")
-_NOTICES = (_REMINDER_HELD_UP, _MESSAGE_HELD_UP)
+_MESSAGE_HELD_UP = lazy("Telegram keeps refusing one of my messages to you, so I've set it aside.")
+_NOTICE = Subject(SubjectKind.HELD_UP)
 
 
 class Form(IntEnum):
@@ -54,7 +56,7 @@ async def is_hopeless(db: Database, row: OutboxRow) -> bool:
 
 async def is_moot(db: Database, row: OutboxRow) -> bool:
     """Whether a row tells of a stuck message that has got through since."""
-    return row.outgoing.message in _NOTICES and not await outbox.has_other_aside(db, row)
+    return row.outgoing.about == _NOTICE and not await outbox.has_other_aside(db, row)
 
 
 async def set_aside(db: Database, row: OutboxRow, now: datetime) -> None:
@@ -64,9 +66,9 @@ async def set_aside(db: Database, row: OutboxRow, now: datetime) -> None:
             db, row.id, now + min(timedelta(seconds=4 * 2 ** min(row.attempts // 4, 10)), _MAX_PAUSE)
         )
         outgoing = row.outgoing
-        if row.aside or outgoing.message in _NOTICES:
+        if row.aside or outgoing.about == _NOTICE:
             return
         log.error("Outbox row %d keeps being refused, and is set aside", row.id)
         word = _REMINDER_HELD_UP if outgoing.kind == "reminder" else _MESSAGE_HELD_UP
-        if outgoing.kind not in ("nudge", "delete") and not await outbox.count_waiting(db, row.user_id, _NOTICES):
-            await outbox.add(db, row.user_id, outbox.Outgoing("reply", word, outgoing.channel), now)
+        if outgoing.kind not in ("nudge", "delete") and not await outbox.count_waiting(db, row.user_id, _NOTICE):
+            await outbox.add(db, row.user_id, outbox.Outgoing("reply", say(_(word)), outgoing.channel, _NOTICE), now)

@@ -7,6 +7,7 @@ from datetime import datetime
 
 from bot.runtime.workers import Workers
 from core.clock import Clock
+from core.i18n import speaking
 from core.user import Caller, Defaults, Origin
 from storage import scheduled_jobs, users
 from storage.database import Database
@@ -42,5 +43,6 @@ class ScheduledJobs:
                 return False
             caller = self._defaults.caller(await users.get(self._db, user_id), now, Origin.REMINDER)
             run = self._runners.get(kind)  # Its feature may have been turned off since.
-            await scheduled_jobs.finish(self._db, job, await run(caller) if run else None)
+            with speaking(caller.language):
+                await scheduled_jobs.finish(self._db, job, await run(caller) if run else None)
         return True

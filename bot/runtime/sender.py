@@ -13,6 +13,7 @@ from bot.runtime.refusals import Form
 from bot.runtime.workers import Workers
 from core.clock import Clock
 from core.errors import StorageBusy
+from core.i18n import speaking
 from core.message import Message
 from core.user import User
 from proactive.delivery import Delivery
@@ -63,7 +64,8 @@ class Sender:
             self.workers.wake_in(wait, user_id)
             return False
         if await self._wait_for_turn(user, row) and not self.workers.stopping:
-            await self._send(user, row)
+            with speaking(self.delivery.defaults.language_of(user)):
+                await self._send(user, row)
         return True
 
     async def _wait_for_turn(self, user: User, row: OutboxRow) -> bool:

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Sequence
 from enum import StrEnum, auto
-from functools import cache, lru_cache
+from functools import cache
 from itertools import groupby
 
+from core.i18n import cached_by_language
 from language.classifier import AFTER, ENGLISH, Model, Task, load
 from language.en.grammar_words import SMALL_WORDS
 from language.en.words import SHORT_DAY_NAMES
@@ -69,13 +70,13 @@ def model() -> Model[RemarkKind]:
     return load(MENTIONS)
 
 
-@lru_cache(32)
+@cached_by_language(32)
 def classify(text: str) -> dict[RemarkKind, float]:
     """Return the probability of each kind of remark for a text, likeliest first."""
     return model().classify(MENTIONS.words(text))
 
 
-@lru_cache(32)
+@cached_by_language(32)
 def marked(text: str, kind: RemarkKind, *, insist: bool = False) -> dict[str, list[str]]:
     """Return the stretches of a text that play each role in a remark of some kind. A time phrase is never cut.
 

@@ -146,7 +146,8 @@ def _viable(node: _Node, first: str, second: str) -> _Viable:
 
 
 @cache
-def _vocabulary() -> frozenset[str]:
+def vocabulary() -> frozenset[str]:
+    """Return every word that some rule has."""
     texts = {text for rules in _RULES.values() for pattern, _ in rules for text in pattern.split()}
     return frozenset(word for text in texts for word in _element(text)[0].words)
 
@@ -157,7 +158,7 @@ class Parser:
     def __init__(self, tokens: Sequence[Token], is_edge: Callable[[int], bool]) -> None:
         """Prepare to parse. `is_edge` says whether `$` matches before the token with a given index."""
         self.tokens = tokens
-        known = _vocabulary()
+        known = vocabulary()
         self._keys = [*(token.key if token.key in known else "" for token in tokens), "", ""]
         self._is_edge = is_edge
         self._depth = 0

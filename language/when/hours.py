@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import time, timedelta
 from typing import Any
 
@@ -9,19 +10,37 @@ from core.i18n import _
 from core.user import Hours
 from language.en import time_rules, words
 from language.when.grammar import Parser
-from language.when.parts import ClockTime, Times
-from language.when.tokens import NUMBER, tokenize
-from language.when.which_hour import DAY, time_of
+from language.when.parts import ClockTime, DayParts, Times
+from language.when.scan import scan_text
+from language.when.tokens import NUMBER
+from language.when.types import Unclear
+from language.when.which_hour import DAY, offsets, time_of
 
 assert time_rules  # Importing them declares them.
 
 _MAX_TOKENS = 200
+_MAX_WORDS_BESIDE = 3  # A clock's time, as in "here it is 3:15".
 
 
 def read_clock(text: str) -> time | None:
     """Read a text that is one clock time. An hour with no am or pm is on the 24-hour clock."""
     clock = _whole(text, "setting_time")
     return as_written(clock) if clock and is_possible(clock) else None
+
+
+def clocks_in(text: str) -> list[time]:
+    """Return what a clock may show, given an answer such as "it's 3:15". With no am or pm, that is two times."""
+    scan = scan_text(f"at {text}" if text.strip().isdecimal() else text)
+    parts = [part for found in scan.found for part in found.parts]
+    clocks = [clock for part in parts if isinstance(part, Times) for clock in part.clocks]
+    if len(clocks) != 1 or not is_possible(clocks[0]) or any(not isinstance(each, Times | DayParts) for each in parts):
+        return []
+    if len(scan.tokens) - sum(found.end - found.start for found in scan.found) > _MAX_WORDS_BESIDE or scan.opener:
+        return []
+    day_part = next((each.parts[0] for each in parts if isinstance(each, DayParts)), None)
+    with suppress(Unclear):
+        return sorted(time_of(each % DAY) for each in offsets(clocks[0], day_part, None))
+    return []
 
 
 def read_hours(text: str) -> Hours:
@@ -61,7 +80,7 @@ def _whole(text: str, category: str) -> Any:
 
 
 def _parser(text: str) -> Parser:
-    tokens = tokenize(re.sub(r"(?i)(?<=[ap]m)to", " to", text))[:_MAX_TOKENS]  # "9pmto7am"
+    tokens = scan_text(re.sub(r"(?i)(?<=[ap]m)to", " to", text)).tokens[:_MAX_TOKENS]  # "9pmto7am"
 
     def is_edge(index: int) -> bool:
         key = tokens[index].key if index < len(tokens) else ""

@@ -11,6 +11,7 @@ from core.i18n import _
 from core.schedule import wall_time
 from core.user import Caller
 from language import when
+from language.when.local_words import in_english
 from language.when.parts import Confidence, DayParts, Times
 from language.when.past import period_in
 from language.when.scan import Scan
@@ -45,7 +46,7 @@ _TODAY = (
 
 def days_meant(words: str, caller: Caller) -> tuple[datetime, datetime]:
     """Return the start and end of the whole days that some words name. No words mean the coming week."""
-    said = re.sub(r"['’]s$", "", " ".join(words.casefold().strip(" ?.!").split()))
+    said = re.sub(r"['’]s$", "", " ".join(in_english(words).casefold().strip(" ?.!").split()))
     said = _LEADING.sub("", _without_hours(said, caller))
     key = "today" if said in _TODAY else said
     if (days := _week_of(key, caller) or _until(key, caller) or _range(key, caller) or _days(key, caller)) is None:

@@ -5,18 +5,17 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime, time, timedelta
-from functools import lru_cache
 from itertools import product
 from typing import Literal, get_args
 
-from core.i18n import _, lazy, ngettext
+from core.i18n import _, cached_by_language, lazy, ngettext
 from core.schedule import Schedule, wall_time
 from core.user import Caller, DateOrder
 from language.en import words
 from language.when.notice import in_time_for, resolve_notice
 from language.when.parts import NO_ANCHOR, ClockTime, Times, exactly
 from language.when.resolve import resolve
-from language.when.scan import Scan
+from language.when.scan import Scan, scan_text
 from language.when.select_phrases import Selection, Selections, select_phrases
 from language.when.slots import Slots
 from language.when.task_text import task_of
@@ -30,6 +29,7 @@ from language.when.types import (
     TimeOption,
     Unclear,
 )
+from language.word_list import current_word_list
 
 MAX_TEXT_LENGTH = 4096
 ASK_WHEN = lazy("When should I remind you?")
@@ -115,7 +115,9 @@ def read(text: str, caller: Caller, *, deadline: bool = False, given: Slots | No
     leaning: Literal["am", "pm"] | None = (
         "am" if keys & words.MORNING_TASKS else "pm" if keys & words.EVENING_TASKS else None
     )
-    context = ResolveContext(caller.now, caller.zone, caller.date_order, deadline, leaning, waiting=intent == "again")
+    local = current_word_list()
+    order = caller.date_order or ("day-first" if local and local.day_first else None)
+    context = ResolveContext(caller.now, caller.zone, order, deadline, leaning, waiting=intent == "again")
     slots = _with_event_clock(scan, choice, context)
     reading = Reading(task_of(scan, choice.found), intent=intent, slots=slots)
 
@@ -177,10 +179,10 @@ def _notices(readings: Sequence[Slots], context: ResolveContext, caller: Caller)
     return tuple(notices)
 
 
-@lru_cache(8)
+@cached_by_language(8)
 def _scanned(text: str) -> tuple[Scan, Selections, Intent | None]:
     """Scan a message and select its time phrases. Cached, since several handlers read the same message."""
-    return (scan := Scan(text)), select_phrases(scan), _intent(scan)
+    return (scan := scan_text(text)), select_phrases(scan), _intent(scan)
 
 
 def scanned(text: str) -> Scan:
@@ -223,7 +225,7 @@ def _resolve_reading(reading: Reading, context: ResolveContext, caller: Caller) 
 
 def is_whole_time(phrase: str, message: str) -> bool:
     """Whether a phrase is one of several times in a message, whole, and not a piece of its only one."""
-    scan = Scan(message)
+    scan = scanned(message)
     runs = [scan.quote(run[0].start, run[-1].end).casefold() for run in scan.times]
     return len(runs) > 1 and any(run.endswith(phrase) and len(run) - len(phrase) <= 3 for run in runs)
 

@@ -6,9 +6,11 @@ from functools import cached_property
 
 from core.zones import find_zone
 from language.en import time_rules, words
-from language.when.grammar import Parser, first_words
+from language.en.grammar_words import SMALL_WORDS
+from language.when.grammar import Parser, first_words, vocabulary
+from language.when.local_words import english_tokens
 from language.when.parts import ClockTime, Confidence, Dates, Opener, Phrase, Times, Zone
-from language.when.tokens import NUMBER, OPAQUE, tokenize
+from language.when.tokens import NUMBER, OPAQUE, Token, tokenize
 
 assert time_rules  # Importing them declares them.
 
@@ -33,9 +35,10 @@ Run = tuple[PhraseMatch, ...]  # Phrases with nothing but punctuation between th
 class Scan:
     """A message's tokens, its opener (such as "remind me"), and the phrases in it that could be times."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, translated: list[Token] | None = None) -> None:
         self.text = text
-        self.tokens = tokenize(text)
+        self.tokens = translated or tokenize(text)
+        self.is_translated = translated is not None
         self.opener: Opener | None = None
         self.opener_start = self.opener_end = 0
         self.opener_spans: list[tuple[int, int]] = []
@@ -85,6 +88,12 @@ class Scan:
         """The runs that read as a time."""
         trimmed = (self._trimmed(run) for run in self.runs(self.found))
         return [run for run in trimmed if run and self._counts_as_time(run)]
+
+    @property
+    def length_read(self) -> int:
+        """How many characters of the text are its opener or a time."""
+        spans = [*self.opener_spans, *((found.start, found.end) for run in self.times for found in run)]
+        return sum(len(self.quote(start, end).replace(" ", "")) for start, end in spans if start < end)
 
     @property
     def unread(self) -> range:
@@ -265,3 +274,18 @@ class Scan:
             is_clock = isinstance(next(iter(run[0].parts), None), Times) and sure == Confidence.EDGE
             return self.closes(run) or is_clock or (sure > Confidence.NUMBER and bool(introduced))
         return sure == Confidence.EDGE and self.is_edge(run[-1].end)
+
+
+def scan_text(text: str) -> Scan:
+    """Scan a text as English or in the current language, whichever reads more of it.
+
+    Both are tried because a model gives times in English, and "am" is a German word too.
+    """
+    english = Scan(text)
+    if (tokens := english_tokens(text)) is None:
+        return english
+    translated = Scan(text, tokens)
+    if translated.length_read != english.length_read:
+        return max(english, translated, key=lambda each: each.length_read)
+    replaced = {each.key for each in english.tokens} - {each.key for each in tokens}
+    return english if replaced <= vocabulary() | SMALL_WORDS else translated

@@ -44,8 +44,9 @@ def _piece(scan: Scan, start: int, end: int, *, opening: bool) -> str:
 
     while start < end and stands_alone(start) and scan.key(start) in _LOOSE | {*".!?)"}:
         start += 1
-    if opening and 0 < start < end and scan.key(start) in _OPENERS and stands_alone(start):
-        start += 1
+    comma = scan.key(start + 1) == ","  # German has one after "daran".
+    if opening and 0 < start < end and scan.key(start) in _OPENERS and (stands_alone(start) or comma):
+        start += 1 + comma
     last = end == len(scan.tokens)
     while start < end and (loose := _loose_end(scan, start, end, last=last)):
         end -= loose

@@ -33,7 +33,8 @@ class Token(NamedTuple):
     glued: bool  # No space parts it from the token before.
 
 
-def tokenize(text: str) -> list[Token]:
+def tokenize(text: str, *, correct: bool = True) -> list[Token]:
+    """Cut a text into tokens. With `correct`, a misspelt English time word gets the right key."""
     tokens: list[Token] = []
     last_end = -1
     for found in _TOKEN.finditer(text):
@@ -48,8 +49,7 @@ def tokenize(text: str) -> list[Token]:
             key = unicodedata.normalize("NFKC", word.translate(_PLAIN)).casefold()
         start, end = found.span()
         a_name = len(key) < 5 and word.istitle() and tokens and tokens[-1].key in CONTACT_VERBS  # "call Evey"
-        tokens.append(
-            Token(corrected(key) if 1 < len(key) < 12 and not a_name else key, word, start, end, start == last_end)
-        )
+        key = corrected(key) if correct and 1 < len(key) < 12 and not a_name else key
+        tokens.append(Token(key, word, start, end, start == last_end))
         last_end = end
     return tokens

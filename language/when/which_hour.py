@@ -18,14 +18,14 @@ _NOT_IN = {
 }
 
 
-def offsets(clock: ClockTime, part: DayPart | None, context: ResolveContext) -> list[timedelta]:
+def offsets(clock: ClockTime, part: DayPart | None, context: ResolveContext | None) -> list[timedelta]:
     """Return each reading of a clock time as an offset from midnight, likeliest first. Over 24 hours is next day."""
     if clock.hour > 24 or clock.minute > 59 or clock.second > 59 or (clock.hour == 24 and clock.minute):
         raise Unclear(_("That time doesn't exist."))
     early = clock.hour % 12
     if clock.exact:
         hours = [clock.hour]
-    elif context.leaning and not part and early >= 4:
+    elif context and context.leaning and not part and early >= 4:
         hours = [early + 12 if context.leaning == "pm" else early]
     else:  # People are more often up at 7 than at 6, and have more plans for five in the afternoon.
         hours = [early, early + 12] if early >= 7 else [early + 12, early]

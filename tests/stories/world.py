@@ -38,6 +38,7 @@ class World:
         self.clock = VirtualClock(START)
         self.lines = []
         self.names = {}
+        self.languages = {}
         self.message_ids = count(1)
         self.last_said = {}
         self.transcript = Transcript(self.clock, self.lines.append)
@@ -78,8 +79,10 @@ class World:
     async def column(self, sql, *values):
         return [row[0] for row in await self.db.all(sql, *values)]
 
-    def person(self, telegram_id, name=None):
-        """A name stays with the person, and the bot learns it from the next thing that they do."""
+    def person(self, telegram_id, name=None, language=None):
+        """A name or a language stays with the person, and the bot learns it from the next thing that they do."""
+        if language is not None:
+            self.languages[telegram_id] = language
         if name is not None:
             self.names[telegram_id] = name
         return Person(self, telegram_id)
@@ -93,7 +96,8 @@ class Person:
     async def do(self, event, sent_at=None):
         """Returns what this person was sent in answer."""
         seen = len(self.world.lines)
-        await self.world.simulation.send_event(self.id, event, sent_at, self.world.names.get(self.id, ""))
+        name, language = self.world.names.get(self.id, ""), self.world.languages.get(self.id, "")
+        await self.world.simulation.send_event(self.id, event, sent_at, name, language)
         return [line for line in self.world.lines[seen:] if line.user.telegram_id == self.id]
 
     async def say(self, words, reply_to=None):

@@ -70,6 +70,7 @@ async def play(
     sent: deque[SentMessage] = deque()
     transcript = Transcript(clock, sent.append)
     sharing: set[int] = set()
+    languages: dict[int, str] = {}
     last_said: dict[int, int] = {}  # The line of each user's last message, which serves as its id.
 
     def write_sent() -> None:
@@ -88,12 +89,15 @@ async def play(
                 write_sent()
                 announce(entry)
                 user = users.ids[entry.user]
+                languages[user] = entry.language or languages.get(user, "")
                 if entry.say and not entry.edit:
                     last_said[user] = number
                 elif entry.edit and user not in last_said:
                     print(f"Warning: line {number}: there is no message to edit.", file=sys.stderr)
                 if incoming := _to_event(entry, user, transcript, sharing, last_said.get(user, number)):
-                    await simulation.send_event(user, incoming, name=users.names.get(user, ""))
+                    await simulation.send_event(
+                        user, incoming, name=users.names.get(user, ""), language=languages[user]
+                    )
                 elif entry.tap:
                     print(f"Warning: line {number}: no button's label contains {entry.tap!r}.", file=sys.stderr)
                 write_sent()

@@ -25,6 +25,7 @@ class ScriptEvent(Schema):
     tap: Annotated[str, Field(min_length=1)] | None = None
     location: tuple[Annotated[float, Field(ge=-90, le=90)], Annotated[float, Field(ge=-180, le=180)]] | None = None
     live: bool = False
+    language: Annotated[str, Field(max_length=35)] | None = None
 
     @model_validator(mode="after")
     def _one_event(self) -> Self:

@@ -81,8 +81,10 @@ class Simulation:
         async with db.transaction():
             await users.set_name(db, (await users.find_or_add(db, telegram_id)).id, name)
 
-    async def send_event(self, telegram_id: int, event: Event, sent_at: datetime | None = None, name: str = "") -> None:
-        account = Account(telegram_id, name)
+    async def send_event(
+        self, telegram_id: int, event: Event, sent_at: datetime | None = None, name: str = "", language: str = ""
+    ) -> None:
+        account = Account(telegram_id, name, language)
         incoming = IncomingEvent(f"replay:{uuid.uuid4()}", account, sent_at or self._clock.now(), event)
         await self.service.lanes.accept([incoming])
         await self.service.wait_until_idle()

@@ -19,6 +19,7 @@ from bot.channels.telegram import markup
 from bot.channels.telegram.api import Api, GatewayDown, wait_asked
 from core.errors import Refusal
 from core.events import ButtonTap
+from core.i18n import _, lazy
 from core.message import Message, clip
 from core.place import Place
 from core.priority_lock import PriorityLock
@@ -36,7 +37,7 @@ _MAX_CHATS = 2000
 _OUTAGE_ATTEMPTS = 4  # So many answers from a gateway are put down to an outage without more ado.
 _TYPING_LASTS_SECONDS = 4
 _NO_PREVIEW = LinkPreviewOptions(is_disabled=True)
-_ON_ANOTHER_DISK = (
+_ON_ANOTHER_DISK = lazy(
     "I can't open that file: the Bot API server keeps it on its own disk. "
     "Whoever runs this bot has to let me read that server's folder, under the same path."
 )
@@ -159,10 +160,10 @@ class TelegramChannel(Channel):
                 return bytes(await file.download_as_bytearray(read_timeout=60))
         except (TelegramError, LookupError, TypeError, RuntimeError) as error:
             if file and (file.file_path or "").startswith(f"{self._api.base_file_url}//"):
-                raise Refusal(_ON_ANOTHER_DISK) from None
+                raise Refusal(_(_ON_ANOTHER_DISK)) from None
             if "too big" not in str(error):
-                raise Refusal("I couldn't fetch that from Telegram. Please send it again.") from None
-        raise Refusal(f"That is over the limit of {max_bytes // 2**20} MB.")
+                raise Refusal(_("I couldn't fetch that from Telegram. Please send it again.")) from None
+        raise Refusal(_("That is over the limit of {limit} MB.", limit=max_bytes // 2**20))
 
     def _chat(self, user: User) -> _Chat:
         return self._chats.setdefault(user.id, _Chat())

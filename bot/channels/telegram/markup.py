@@ -12,6 +12,7 @@ from telegram import (
     ReplyKeyboardRemove,
 )
 
+from core.i18n import _
 from core.message import Message, Text
 
 MAX_TEXT_LENGTH = 4096  # In UTF-16 units, the stricter of the two ways to count.
@@ -64,6 +65,6 @@ def inline_keyboard(message: Message) -> InlineKeyboardMarkup | None:
 
 def keyboard(message: Message) -> InlineKeyboardMarkup | ReplyKeyboardMarkup | ReplyKeyboardRemove | None:
     if message.location_key == "show":
-        key = KeyboardButton("📍 Share my location", request_location=True)
+        key = KeyboardButton(_("📍 Share my location"), request_location=True)
         return ReplyKeyboardMarkup([[key]], resize_keyboard=True, one_time_keyboard=True)
     return inline_keyboard(message) or (ReplyKeyboardRemove() if message.location_key else None)

@@ -67,7 +67,7 @@ def to_incoming_event(update: Update, bot_id: int, now: datetime) -> IncomingEve
     elif message and message.caption and (file := _file(message)):  # As if the caption were a reply to its file.
         event = replace(_words(message), quote=Quote(0, "", file), message_id=message.message_id, edited=True)
         at = message.edit_date or now
-    account = Account(sender.id, _clean(sender.full_name))
+    account = Account(sender.id, _clean(sender.full_name), _clean(sender.language_code or ""))
     shown = update.effective_message
     thread_id = shown.message_thread_id if shown and shown.is_topic_message else None
     return IncomingEvent(f"telegram:{bot_id}:{update.update_id}", account, at, event, thread_id) if event else None

@@ -13,6 +13,7 @@ from rich.text import Text as Styled
 from bot.channels.base import Channel
 from core.errors import Refusal
 from core.events import ButtonTap
+from core.i18n import _
 from core.message import Document, Message, clip
 from core.user import User
 from storage.outbox import OutboxRow
@@ -81,7 +82,7 @@ class TerminalChannel(Channel):
         return message_id
 
     async def download(self, file_id: str, max_bytes: int) -> bytes:
-        raise Refusal("Files can't be sent in the terminal.")
+        raise Refusal(_("Files can't be sent in the terminal."))
 
     async def acknowledge(self, tap: ButtonTap, toast: str) -> None:
         """Keep the toast for `show_toast`, since it is not needed if the tap leads to a message."""

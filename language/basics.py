@@ -1,0 +1,56 @@
+"""Reads what needs no model in a language other than English: short replies, reminders and notes to self.
+
+The classifier knows only English, and would take anything else for whatever it happens to resemble.
+"""
+
+from dataclasses import replace
+
+from core.i18n import ENGLISH
+from core.user import Caller
+from language import when
+from language.classifier import model
+from language.features import words_of
+from language.intents import ChatState, Intent
+from language.intents import IntentKind as Kind
+from language.when.local_words import in_english
+from language.when.reading import scanned
+from language.word_list import current_word_list
+
+_MAX_NOTE_WORDS = 14
+_ENOUGH_TO_JUDGE = 4  # Words. In fewer, an English speaker's names and typos may be all there is.
+
+
+def is_english(text: str, caller: Caller) -> bool:
+    """Whether to read a text as English: most of its words are, or some are and the user speaks it."""
+    words = [each for each in words_of(text) if each.key.isalpha()]
+    known = sum(bool(each.time) or model().knows(each.key) for each in words)
+    if caller.own_language == ENGLISH:
+        return len(words) < _ENOUGH_TO_JUDGE or known * 4 > len(words)
+    return not scanned(text).is_translated and known * 3 >= len(words) * 2
+
+
+def english_for(text: str, caller: Caller) -> str:
+    """Return the English for a message that is one short reply or only a time, and any other text as it is."""
+    if (words := current_word_list()) is None:
+        return text
+    if reply := words.reply(text):
+        return reply
+    reading = when.read(text, caller)
+    only_a_time = reading.has_time and reading.intent is None and in_english(reading.task) in ("", "instead")
+    return in_english(text) if only_a_time and scanned(text).is_translated else text
+
+
+def read_basic(text: str, state: ChatState) -> Intent:
+    """Read a text that is not English as a reminder, or else as something that needs a model."""
+    scan, reading, words = scanned(text), when.read(text, state.caller), current_word_list()
+    said = " ".join(scan.quote(run[0].start, run[-1].end) for run in scan.times)
+    asks = words is None or words.asks_something(text) or words.asks_something(reading.task)
+    if reading.intent == "remind" and words and not words.asks_something(text):
+        reminder = Intent(Kind.REMINDER_SET, text, reading.task, said)
+        complete = reading.schedule is not None and bool(reading.task)
+        return replace(reminder, unmistakable=True) if complete else replace(reminder, doubt="time")
+    if asks or "?" in text or not (reading.has_time and reading.task) or (reading.ask and reading.ask.passed):
+        return Intent(Kind.OTHER_REQUEST, text)
+    if reading.loose or len(text.split()) > _MAX_NOTE_WORDS:  # More likely a remark, so the reminder is only offered.
+        return Intent(Kind.OTHER_REQUEST, text, others=(Kind.NOTE_TO_SELF,))
+    return Intent(Kind.NOTE_TO_SELF, text, reading.task, said, doubt="time" if reading.ask else None)
