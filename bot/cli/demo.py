@@ -1,4 +1,4 @@
-"""`betimes demo`: a week of one person's messages. Every answer is the real service's."""
+"""`betimes demo`: a week of one person's messages. Every reply is the real service's."""
 
 import asyncio
 import logging
@@ -16,6 +16,12 @@ from bot.channels.replay.simulation import SentMessage
 from bot.settings import Settings
 
 _WEEK = Path(__file__).with_name("week.jsonl")
+# A made-up answer in OSRM's form.
+_WALK_TO_WORK = {
+    "code": "Ok",
+    "routes": [{"duration": 1140, "distance": 1500}],
+    "waypoints": [{"location": [-0.104, 51.546]}, {"location": [-0.105, 51.534]}],
+}
 _WHO = {"nudge": "Betimes, unasked", "reminder": "Betimes, as asked"}
 
 
@@ -45,4 +51,7 @@ def demo() -> None:
 
 
 def _offline(request: httpx.Request) -> httpx.Response:
+    """Answer for the walk to work, which is the one route of the week, and fail for everything else."""
+    if "/route/" in request.url.path:
+        return httpx.Response(200, json=_WALK_TO_WORK)
     raise httpx.ConnectError("The demo has no network.", request=request)

@@ -80,6 +80,6 @@ def test_the_demo_plays_whatever_is_configured(betimes, api):
     assert demo.finish() == 0
     assert all(
         part in demo.stdout
-        for part in ("⏰ water the plants", "is due tomorrow", "Every step is finished", "eggs", "📌 10:15 dentist")
+        for part in ("⏰ water the plants", "runs out in a week", "Moved. Budget review", "☐ eggs", "Leave by 10:36")
     )
     assert (demo.stderr, api.calls, (betimes.folder / "data").exists()) == ("", [], False)

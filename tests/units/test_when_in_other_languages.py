@@ -1,4 +1,4 @@
-"""The time grammar reads Spanish, Portuguese, German and Russian through their word lists. The cases are model-written."""
+"""The time grammar reads four other languages through their word lists. The cases are model-written."""
 
 from datetime import datetime
 from zoneinfo import ZoneInfo
