@@ -9,6 +9,7 @@ from agenda.goals.plan import GoalPlanner
 from agent.gateway import Budget
 from agent.memory.recall import Recall
 from core.errors import Refusal, ZoneNeeded
+from core.i18n import _
 from core.notification import Notify
 from core.user import Caller, Defaults, User
 from geo.services import GeoServices
@@ -17,7 +18,7 @@ from storage.database import Database
 
 class LocationsOff(Refusal):
     def __init__(self) -> None:
-        super().__init__("Maps and locations are turned off on this bot.")
+        super().__init__(_("Maps and locations are turned off on this bot."))
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,8 @@ from agenda.calendar.feeds import Feeds
 from agenda.commitments import dates
 from core import formatting
 from core.errors import Refusal
-from core.message import Message, bold, button, compose, say
+from core.i18n import _, current_language
+from core.message import Message, bold, button, compose, say, styled
 from core.notification import Notification, Notify
 from core.place import Place, Point, TravelMode
 from core.subject import Subject, SubjectKind
@@ -120,8 +121,10 @@ class LeaveAlerts:
     geo: GeoServices | None
     feeds: Feeds
     notify: Notify
-    # Cached by user and event, since the geocoder's own cache keeps no misses.
-    _places: LRUCache[tuple[int, int, str], Place | None] = field(default_factory=lambda: LRUCache(_MAX_CACHED_PLACES))
+    # Cached by user, event and language, since the geocoder's own cache keeps no misses.
+    _places: LRUCache[tuple[int, int, str, str], Place | None] = field(
+        default_factory=lambda: LRUCache(_MAX_CACHED_PLACES)
+    )
 
     async def run(self, caller: Caller) -> datetime | None:
         """Send the alerts that are due, and return when to check again."""
@@ -174,7 +177,7 @@ class LeaveAlerts:
         return None
 
     async def _place(self, geo: GeoServices, caller: Caller, event: CalendarEvent) -> Place | None:
-        key = caller.user_id, event.key, event.location
+        key = caller.user_id, event.key, event.location, current_language()
         if key not in self._places:
             with suppress(Refusal):
                 self._places[key] = await locate(geo, caller, event)
@@ -198,21 +201,38 @@ class LeaveAlerts:
         mode: TravelMode | None = journey.route.mode if journey else None
         link = compose("\n", messages.directions(place, mode)) if place else ""
         if not (journey and place and self.geo):
-            no_route = " I couldn't get a route." if place else ""
-            return say("📅 ", bold(event.title), f" starts at {starts}, at {physical_place(event)}.{no_route}", link)
+            # Translators: {title} is an event's.
+            text = styled(
+                "{title} starts at {time}, at {place}.",
+                title=bold(event.title),
+                time=starts,
+                place=physical_place(event),
+            )
+            return say("📅 ", text, " " + _("I couldn't get a route.") if place else "", link)
         wet = None
         with suppress(MapError):
             weather = await self.geo.maps.weather(place.point, event.starts_at)
             wet = weather if weather.wet else None
         leave_by = journey.leave_by(event.starts_at - MARGIN)
-        opening = f"Leave by {formatting.clock(leave_by, caller)}" if leave_by > caller.now else "Leave now"
+        title, way = bold(event.title), str(journey)
+        if wet and wet.condition:
+            # Translators: {journey} is like "20 minutes on foot", and {weather} like "light rain".
+            way = _("{journey}, {weather} at {time}", journey=journey, weather=wet.condition, time=starts)
+        if leave_by > caller.now:
+            clock = formatting.clock(leave_by, caller)
+            # Translators: {title} is an event's, and {journey} is like "20 minutes on foot".
+            opening = styled("Leave by {time} for {title}: {journey}.", time=clock, title=title, journey=way)
+        else:
+            # Translators: {title} is an event's, and {journey} is like "20 minutes on foot".
+            opening = styled("Leave now for {title}: {journey}.", title=title, journey=way)
         return say(
-            f"📅 {opening} for ",
-            bold(event.title),
-            f": {journey}{f', {wet.condition} at {starts}' if wet else ''}.\nIt starts at {starts}, at {place.name}.",
+            "📅 ",
+            opening,
+            "\n",
+            _("It starts at {time}, at {place}.", time=starts, place=place.name),
             link,
             messages.credit_line([*journey.credits, WEATHER_CREDIT] if wet else journey.credits),
-            buttons=[[button("Watch the trip", "event_watch", event.key)]],
+            buttons=[[button(_("Watch the trip"), "event_watch", event.key)]],
         )
 
     async def _send_once(self, caller: Caller, event: CalendarEvent, message: Message) -> None:

@@ -6,8 +6,8 @@ from datetime import datetime
 
 from actions import place_reminders
 from actions.location_silence import DAYTIME
-from core import formatting
 from core.events import LocationUpdate
+from core.i18n import ngettext
 from core.message import say
 from core.notification import Notification, Notify
 from core.place import Point
@@ -58,7 +58,10 @@ class LocationTracker:
         none_about_to_fire = not any(fence.flips_at for fence in tracker.fences.values())
         waiting = len(await reminders.at_places(self.db, caller.user_id))
         if waiting and none_about_to_fire and caller.local.time() in DAYTIME:
-            stuck = formatting.count(waiting, "reminder")
-            text = f"Your live location has ended, and {stuck} at a place can't come without it."
+            text = ngettext(
+                "Your live location has ended, and {count} reminder at a place can't come without it.",
+                "Your live location has ended, and {count} reminders at a place can't come without it.",
+                waiting,
+            )
             await self.notify(caller, Notification("notice", say(text)))
         return await tracking.end_share(self.db, caller, tracker)

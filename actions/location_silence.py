@@ -2,6 +2,7 @@
 
 from datetime import datetime, timedelta
 
+from core.i18n import _
 from core.message import clip, say
 from core.notification import Notification, Notify
 from core.user import Caller, Hours
@@ -40,9 +41,10 @@ async def tell(db: Database, notify: Notify, caller: Caller) -> datetime | None:
         active = [each for each in waiting if not each.is_paused(caller.now)]
         if not active or caller.local.time() not in DAYTIME:
             return caller.now + (_HOUR if active else timedelta(days=1))
-        opening = "I haven't had your location for a week, so I can't see when you reach or leave a place."
-        heading = "This reminder can't come without it:" if len(active) == 1 else "These can't come without it:"
+        opening = _("I haven't had your location for a week, so I can't see when you reach or leave a place.")
+        # Translators: "it" is the user's location, and "these" are reminders.
+        heading = _("This reminder can't come without it:") if len(active) == 1 else _("These can't come without it:")
         lines = [f"• {clip(each.text, 80)} ({each.place})" for each in active[:_MAX_LISTED]]
-        lines += ["/reminders has the rest."] if len(active) > _MAX_LISTED else []
-        message = say("\n".join([f"{opening} {heading}", *lines, HOW_TO_SHARE_LIVE]))
+        lines += [_("/reminders has the rest.")] if len(active) > _MAX_LISTED else []
+        message = say("\n".join([f"{opening} {heading}", *lines, _(HOW_TO_SHARE_LIVE)]))
         return None if await notify(caller, Notification("notice", message, located=True)) else caller.now + _HOUR

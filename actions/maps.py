@@ -8,9 +8,11 @@ from actions.action import Result, action
 from actions.context import ActionContext
 from actions.trips import usual_mode
 from core import formatting
+from core.i18n import _, lazy_pgettext, ngettext
 from core.message import Message, compose, joined, link, say
 from core.place import Place, Point, TravelMode
 from geo import position, routing
+from geo.maps.kinds import kind_label
 from geo.maps.links import Provider, maps_link
 from geo.maps.types import OSM_CREDIT, Nearby, Traffic
 from geo.place_resolver import PlaceNotFound, name_at
@@ -19,6 +21,12 @@ from geo.trips import messages
 from storage import places
 
 _SEARCH_RADII = (1000, 5000)  # Metres. The wider is searched only where the first is empty.
+_SEVERITIES = {
+    "none": lazy_pgettext("severity of traffic", "none"),
+    "light": lazy_pgettext("severity of traffic", "light"),
+    "moderate": lazy_pgettext("severity of traffic", "moderate"),
+    "heavy": lazy_pgettext("severity of traffic", "heavy"),
+}
 
 
 @dataclass(frozen=True)
@@ -38,7 +46,11 @@ async def find_place(ctx: ActionContext, words: str) -> Result[list[Place]]:
 def show_places(found: Sequence[Place]) -> Message:
     """Return a line with a link for each place, and a pin of the first."""
     lines = [
-        compose(link(each.label, maps_link(each.point)), f" ({each.kind})" if each.kind else "", f": {each.point}")
+        compose(
+            link(each.label, maps_link(each.point)),
+            f" ({kind_label(each.kind)})" if each.kind else "",
+            f": {each.point}",
+        )
         for each in found
     ]
     return replace(say(joined("\n", lines), messages.credit_line([OSM_CREDIT])), pin=found[0])
@@ -50,7 +62,7 @@ async def find_address(ctx: ActionContext, where: str | Point) -> Result[Place]:
     async with ctx.waiting():
         point = where if isinstance(where, Point) else (await geo.resolver.best_match(ctx.caller, where)).point
         if (place := await geo.maps.reverse(ctx.user_id, point)) is None:
-            raise PlaceNotFound(f"The map has no address near {point}.")
+            raise PlaceNotFound(_("The map has no address near {coordinates}.", coordinates=point))
     return Result(place, say(f"{place.label} ({place.point})"))
 
 
@@ -58,11 +70,18 @@ async def find_address(ctx: ActionContext, where: str | Point) -> Result[Place]:
 async def last_position(ctx: ActionContext) -> Result[Position | None]:
     ctx.require_geo()
     if (last := await position.last(ctx.db, ctx.caller)) is None:
-        return Result(None, say(f"I don't have a position yet. {position.HOW_TO_SHARE}"))
+        return Result(None, say(_("I don't have a position yet."), f" {position.HOW_TO_SHARE}"))
     name = name_at(await places.saved_places(ctx.db, ctx.user_id), last.point)
-    within = f", to within {formatting.distance(max(10, last.accuracy))}" if last.accuracy else ""
-    state = " A live share is running." if last.sharing else "" if last.fresh else f" {position.HOW_TO_SHARE}"
-    return Result(last, say(f"Last position, {last.ago}: {f'{name}, ' if name else ''}{last.point}{within}.{state}"))
+    place = f"{name}, {last.point}" if name else str(last.point)
+    if last.accuracy:
+        within = formatting.distance(max(10, last.accuracy))
+        # Translators: {ago} is like "5 minutes ago".
+        text = _("Last position, {ago}: {place}, to within {distance}.", ago=last.ago, place=place, distance=within)
+    else:
+        # Translators: {ago} is like "5 minutes ago".
+        text = _("Last position, {ago}: {place}.", ago=last.ago, place=place)
+    state = _("A live share is running.") if last.sharing else "" if last.fresh else _(position.HOW_TO_SHARE)
+    return Result(last, say(f"{text} {state}".rstrip()))
 
 
 @action(tool="geo_nearby")
@@ -78,9 +97,14 @@ async def find_nearby(
     lines = []
     for each in found:
         name = link(each.place.name, maps_link(each.place.point))
-        lines.append(compose("\n• ", name, f", {formatting.distance(each.metres)} {each.bearing}"))
-    none = f"The map has no “{what[:60]}” within {formatting.distance(radii[-1])} of {centres[0].name}."
-    heading = f"Near {centres[0].label}:" if found else none
+        lines.append(compose("\n• ", name, f", {each.whereabouts}"))
+    none = _(
+        "The map has no “{words}” within {distance} of {place}.",
+        words=what[:60],
+        distance=formatting.distance(radii[-1]),
+        place=centres[0].name,
+    )
+    heading = _("Near {place}:", place=centres[0].label) if found else none
     message = say(heading, *lines, messages.credit_line([OSM_CREDIT]))
     return Result(Surroundings(centres, found, radii[-1]), replace(message, pin=found[0].place if found else None))
 
@@ -94,25 +118,33 @@ async def find_route(
         origin, destination = await _resolve_ends(ctx, start, end)
         mode = mode or routing.mode_for(maps, origin.point, destination.point, await usual_mode(ctx))
         journey = await routing.find(maps, origin.point, destination.point, mode)
-    facts = f"{formatting.distance(journey.route.metres)}, {journey} {journey.route.summary}".strip()
-    untimed = " No live traffic." if mode == "drive" and journey.traffic is None else ""
-    heading = f"From {origin.label} to {destination.label}: {facts}.{untimed} "
+    # Translators: {journey} is like "2 km, 20 minutes on foot via High Street".
+    heading = _(
+        "From {origin} to {place}: {journey}.", origin=origin.label, place=destination.label, journey=journey.in_full
+    )
+    untimed = " " + _("No live traffic.") if mode == "drive" and journey.traffic is None else ""
     timing = messages.timing(journey, arrive_by, ctx.caller)
-    message = say(heading, timing, "\n", messages.directions(destination, mode))
+    message = say(heading, untimed, " ", timing, "\n", messages.directions(destination, mode))
     return Result(journey, replace(message, pin=destination))
 
 
 @action(tool="geo_traffic")
 async def check_traffic(ctx: ActionContext, start: str, end: str) -> Result[Traffic | None]:
     if not (maps := ctx.require_geo().maps).has_traffic:
-        text = "There is no live traffic: this bot has no TomTom key. Route times assume clear roads."
+        text = _("There is no live traffic: this bot has no TomTom key. Route times assume clear roads.")
         return Result(None, say(text))
     async with ctx.waiting():
         origin, destination = await _resolve_ends(ctx, start, end)
         traffic = await maps.traffic(origin.point, destination.point)
     assert traffic
-    delay = formatting.count(round(traffic.delay / timedelta(minutes=1)), "minute")
-    return Result(traffic, say(f"To {destination.label}: {delay} of delay, severity {traffic.severity}."))
+    text = ngettext(
+        "To {place}: {count} minute of delay, severity {severity}.",
+        "To {place}: {count} minutes of delay, severity {severity}.",
+        round(traffic.delay / timedelta(minutes=1)),
+        place=destination.label,
+        severity=_SEVERITIES[traffic.severity],
+    )
+    return Result(traffic, say(text))
 
 
 @action(tool="geo_maps_link")

@@ -4,12 +4,14 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
+from functools import reduce
 from itertools import pairwise
 
 from actions import location_silence
 from actions.context import ActionContext, LocationsOff
 from agenda.reminders import service
 from core import formatting
+from core.i18n import _, ngettext
 from core.message import Text, compose
 from core.place import Place, PlaceTrigger
 from core.user import Caller
@@ -64,15 +66,22 @@ async def start_watching(db: Database, caller: Caller, reminder: Reminder) -> Te
     assert trigger
     await arm(db, caller, trigger.name, only=reminder)
     await location_silence.start_counting(db, caller)
-    notes = ["🔁 It keeps coming until you cancel it."] if trigger.every_time else []
+    notes = ["🔁 " + _("It keeps coming until you cancel it.")] if trigger.every_time else []
     if mapped := [place for place in trigger.places if place.kind != HERE]:
-        more = f", or {len(mapped) - _MAX_NAMED} more" if len(mapped) > _MAX_NAMED else ""
-        notes.append(f"📍 {' or '.join(place.label for place in mapped[:_MAX_NAMED])}{more}.")
+        labels = [place.label for place in mapped[:_MAX_NAMED]]
+        # Translators: Alternatives. Each is a name and an address, with commas of its own.
+        named = reduce(lambda first, second: _("{place} or {other}", place=first, other=second), labels)
+        if (more := len(mapped) - _MAX_NAMED) > 0:
+            notes.append(
+                "📍 " + ngettext("{places}, or {count} more.", "{places}, or {count} more.", more, places=named)
+            )
+        else:
+            notes.append(f"📍 {named}.")
     if not _places_of(trigger, await places.saved_places(db, caller.user_id)):
-        notes.append(f"I don't know where that is yet. {how_to_save(trigger.name)}")
+        notes.append(_("I don't know where that is yet.") + f" {how_to_save(trigger.name)}")
     last = await position.last(db, caller)
     if not (last and last.sharing and last.fresh):
-        notes.append(f"I need your live location for this. {position.HOW_TO_SHARE_LIVE}")
+        notes.append(_("I need your live location for this.") + f" {position.HOW_TO_SHARE_LIVE}")
     return compose(*(f"\n{note}" for note in notes), credit_line([OSM_CREDIT] if mapped else []))
 
 
@@ -162,7 +171,7 @@ async def _on_map(db: Database, geo: GeoServices, caller: Caller, name: str) -> 
     found = [each for each in offered if word_overlap(name_key(name), f"{each.label} {each.kind}") >= 0.5]
     found = found or [each for each in offered if each.kind == "coordinates"]
     if not found:
-        raise PlaceNotFound(f"I can't find “{name}” on the map.")
+        raise PlaceNotFound(_("I can't find “{place}” on the map.", place=name))
     found = [each for each in found if last and last.point.metres_to(each.point) < _LOCAL_METRES] or found
     best = found[0]
     return [each for each in found if each.name == best.name and each.point.metres_to(best.point) < _LOCAL_METRES]
@@ -184,7 +193,13 @@ async def _of_kind(geo: GeoServices, caller: Caller, kind: re.Match[str], *, loc
             raise
         return []
     if known and any_will_do and not around:
-        raise PlaceNotFound(f"The map has no “{words}” within {formatting.distance(_ANY_METRES)} of you.")
+        raise PlaceNotFound(
+            _(
+                "The map has no “{words}” within {distance} of you.",
+                words=words,
+                distance=formatting.distance(_ANY_METRES),
+            )
+        )
     return [each.place for each in around]
 
 

@@ -9,6 +9,7 @@ from actions.action import Result, action
 from actions.context import ActionContext
 from actions.undo import ONLY_FOR_UNDO, undone_by
 from core.errors import Gone, Refusal
+from core.i18n import _
 from core.message import joined, say
 from core.place import Place, TravelMode
 from geo import position, routing
@@ -33,9 +34,9 @@ async def plan_trip(
             async with asyncio.timeout_at(deadline):
                 place = chosen or await geo.resolver.unique_match(caller, words)
         except TimeoutError:
-            raise Refusal("The geocoder took too long to find that place. Please try again.") from None
+            raise Refusal(_("The geocoder took too long to find that place. Please try again.")) from None
         if arrive_by is None and here.point.metres_to(place.point) < _THERE_METRES:
-            return Result(None, say(f"You're already there: {place.label}."))
+            return Result(None, say(_("You're already there: {place}.", place=place.label)))
         chosen_mode = mode or routing.mode_for(geo.maps, here.point, place.point, usual)
         brief = briefing.Briefing(place, chosen_mode, arrive_by)
         await briefing.look_up(geo.maps, brief, here.point, caller.now, deadline)
@@ -78,7 +79,7 @@ async def stop_trips(ctx: ActionContext, trip_ids: list[int] | None = None) -> R
     """Stop the given trips, or all of them."""
     ended = [each for each in await trips.list_trips(ctx.db, ctx.user_id) if trip_ids is None or each.id in trip_ids]
     if trip_ids and not ended:
-        raise Gone("That trip is over.")
+        raise Gone(_("That trip is over."))
     for trip in ended:
         await trips.delete(ctx.db, trip)
     ctx.located = True

@@ -6,6 +6,7 @@ from actions.action import Result, action
 from actions.context import ActionContext
 from actions.undo import ONLY_FOR_UNDO, undone_by
 from core import formatting
+from core.i18n import _, ngettext
 from core.message import button, clip, compose, say
 from core.place import Point
 from geo import position, visit_log
@@ -33,21 +34,25 @@ async def list_visits(ctx: ActionContext, period: tuple[datetime, datetime] | No
         if seen := await fixes.between(db, ctx.user_id, *around):
             fix = min(seen, key=lambda fix: abs(fix.at - period[0]))
             clock = formatting.time_of_day(fix.at.astimezone(ctx.caller.zone), ctx.caller)
-            line = f"At no place for long. At {clock} the position was {fix.point}."
+            line = _(
+                "At no place for long. At {time} the position was {coordinates}.", time=clock, coordinates=fix.point
+            )
             return Result([line], say(line))
         found = await visits.between(db, ctx.user_id, *around, _MAX_VISITS)
     if not found:
-        none = "I have no visits for that time." if period else "I have no visits yet."
-        return Result([], say(f"{none} I find them in your live location. {position.HOW_TO_SHARE_LIVE}"))
+        none = _("I have no visits for that time.") if period else _("I have no visits yet.")
+        return Result([], say(none, " ", _("I find them in your live location."), f" {position.HOW_TO_SHARE_LIVE}"))
     lines = await visit_log.lines(db, ctx.caller, found)
     agreed = (await users.get(db, ctx.user_id)).preferences.name_visits
     text, buttons = compose("\n".join(lines), credit_line([OSM_CREDIT] if agreed else [])), []
     if not agreed and any(visit.name is None for visit in found):
-        text = compose(text, "\n\nTo name the unnamed ones, I would send their positions to the geocoder.")
-        buttons.append([button("Yes, name them", "name_visits")])
-    note = f"\n\nPositions are erased after {geo.keep_days} days. "
-    note += "Visits, and what we said about places, stay until you send “/visits forget”."
-    return Result(lines, say(text, note, buttons=buttons))
+        text = compose(text, "\n\n", _("To name the unnamed ones, I would send their positions to the geocoder."))
+        buttons.append([button(_("Yes, name them"), "name_visits")])
+    erased = ngettext(
+        "Positions are erased after {count} day.", "Positions are erased after {count} days.", geo.keep_days
+    )
+    kept = _("Visits, and what we said about places, stay until you send “/visits forget”.")
+    return Result(lines, say(text, f"\n\n{erased} {kept}", buttons=buttons))
 
 
 @action(writes=True, tool="geo_visit_log")
@@ -67,10 +72,10 @@ async def check_in(ctx: ActionContext, words: str) -> Result[Visit]:
     visit_id = await visits.add(ctx.db, ctx.user_id, visit := Visit(0, now, now, point, name), checked_in=True)
     [line] = await visit_log.lines(ctx.db, ctx.caller, [visit])
     undo_id = await undone_by(ctx, "places", f"visit {visit_id}", remove_visit, visit_id)
-    return Result(visit, say(f"📍 Checked in. {line}"), undo_id)
+    return Result(visit, say("📍 ", _("Checked in."), f" {line}"), undo_id)
 
 
 @action(writes=True, no_tool=ONLY_FOR_UNDO, no_undo=ONLY_FOR_UNDO)
 async def remove_visit(ctx: ActionContext, visit_id: int) -> Result[None]:
     await visits.delete(ctx.db, ctx.user_id, visit_id)
-    return Result(None, say("That check-in is gone."))
+    return Result(None, say(_("That check-in is gone.")))

@@ -8,7 +8,8 @@ from actions.context import ActionContext
 from actions.weather_queries import WeatherQuery, read_weather_query, weather_query
 from core import formatting
 from core.errors import Refusal
-from core.message import Text, bold, compose, joined, say
+from core.i18n import _, ngettext, pgettext
+from core.message import Text, bold, compose, joined, say, styled
 from core.place import Place
 from core.schedule import wall_time
 from core.user import Caller
@@ -41,10 +42,14 @@ async def report_weather(ctx: ActionContext, query: WeatherQuery, chosen: Place 
     async with ctx.waiting():
         found = [chosen] if chosen else await geo.resolver.candidates(caller, query.place, roughly=True)
         place = found[0]
-        lines: list[str | Text] = [compose("Weather at " if place.kind == HERE else "Weather for ", bold(place.label))]
+        lines: list[str | Text] = [_heading(place)]
         if query.for_hour:
             weather = await geo.maps.weather(place.point, at)
-            moment = _capital(formatting.brief_moment(at, caller)) if at else "Now"
+            moment = (
+                formatting.capitalized(formatting.brief_moment(at, caller))
+                if at
+                else pgettext("heads a forecast", "Now")
+            )
             lines.append(f"{moment}: {messages.forecast(weather)}")
         if query.for_day:
             day_lines, spans = await _days(geo.maps, place, query, caller)
@@ -53,10 +58,19 @@ async def report_weather(ctx: ActionContext, query: WeatherQuery, chosen: Place 
             spans = [await geo.maps.day(place.point, at or caller.now, (at or caller.now) + _MOMENT)]
     lines[-1] = compose(lines[-1], " (", WEATHER_CREDIT, ")")
     if query.last_day and query.last_day > _days_shown(query, caller)[-1]:
-        full = len(spans) == MAX_DAYS_SHOWN
-        lines.append(f"I show {MAX_DAYS_SHOWN} days at a time." if full else "The forecast reaches no further.")
+        if len(spans) == MAX_DAYS_SHOWN:
+            lines.append(ngettext("I show {count} day at a time.", "I show {count} days at a time.", MAX_DAYS_SHOWN))
+        else:
+            lines.append(_("The forecast reaches no further."))
     credits = messages.credit_line([OSM_CREDIT] if place.address else [])
     return Result(WeatherReport(found, weather, spans), say(joined("\n", [*lines, forecasts.advice(spans)]), credits))
+
+
+def _heading(place: Place) -> Text:
+    if place.kind == HERE:
+        # Translators: {place} is "your position".
+        return styled("Weather at {place}", place=bold(place.label))
+    return styled("Weather for {place}", place=bold(place.label))
 
 
 def _check_in_reach(query: WeatherQuery, caller: Caller) -> None:
@@ -65,10 +79,10 @@ def _check_in_reach(query: WeatherQuery, caller: Caller) -> None:
     day, last = query.at.astimezone(caller.zone).date(), forecasts.last_day(caller)
     end = query.until or (caller.midnight((query.last_day or day) + _DAY) if query.for_day else query.at)
     if end < caller.now or (query.for_day and end == caller.now):
-        raise Refusal("That is in the past, and I only have the forecast.")
+        raise Refusal(_("That is in the past, and I only have the forecast."))
     if (day > last and query.for_day) or (not query.last_day and not forecasts.reaches(caller, end)):
         reach = formatting.day(caller.midnight(last), caller)
-        raise Refusal(f"That is too far ahead: the forecast reaches only to {reach}.")
+        raise Refusal(_("That is too far ahead: the forecast reaches only to {date}.", date=reach))
 
 
 def _days_shown(query: WeatherQuery, caller: Caller) -> list[date]:
@@ -90,13 +104,10 @@ async def _days(
         ]
     found, lines = await maps.days(place.point, spans), []
     for (start, end), each in zip(spans, found, strict=True):
-        label = _capital(formatting.brief_day(start, caller))
+        label = formatting.capitalized(formatting.brief_day(start, caller))
         if query.until:
             since, until = (formatting.time_of_day(edge.astimezone(caller.zone), caller) for edge in (start, end))
-            label += f", {since} to {until}"
+            # Translators: {start} and {end} are clock times.
+            label = _("{date}, {start} to {end}", date=label, start=since, end=until)
         lines.append(f"{label}: {forecasts.describe(each, start, caller)}")
     return lines, found
-
-
-def _capital(text: str) -> str:
-    return text[0].upper() + text[1:]

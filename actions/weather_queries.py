@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 
 from core.errors import Refusal
+from core.i18n import _, lazy_pgettext
 from core.schedule import wall_time
+from core.synonyms import splits
 from core.user import Caller
 from geo.place_resolver import coordinates_in
 from language import when
@@ -33,6 +35,41 @@ _REWORDINGS = (
     (r"^(?:(?:at|on) the|(?:this )?coming) weekend$", "this weekend"),
     (r"^(?:overnight|later tonight)$", "tonight"),
     (r"^(\d\d?/\d\d?)$", r"on \1"),  # Alone, "20/2" would be two hours.
+)
+# Where one's translation may hold another's, as "pasado mañana" does, it comes first.
+_TIME_LABELS = (
+    # Translators: Never shown. List with commas the ways to type it in /weather, with and without a preposition.
+    lazy_pgettext("typed in /weather", "the day after tomorrow"),
+    # Translators: Never shown. List with commas the ways to type it in /weather, with and without a preposition.
+    lazy_pgettext("typed in /weather", "this morning"),
+    # Translators: Never shown. List with commas the ways to type it in /weather, with and without a preposition.
+    lazy_pgettext("typed in /weather", "tomorrow"),
+    # Translators: Never shown. List with commas the ways to type it in /weather, with and without a preposition.
+    lazy_pgettext("typed in /weather", "tonight"),
+    # Translators: Never shown. List with commas the ways to type it in /weather, with and without a preposition.
+    lazy_pgettext("typed in /weather", "today"),
+    # Translators: Never shown. List with commas the ways to type it in /weather, with and without a preposition.
+    lazy_pgettext("typed in /weather", "now"),
+    # Translators: Never shown. List with commas the ways to type it in /weather, with and without a preposition.
+    lazy_pgettext("typed in /weather", "this weekend"),
+    # Translators: Never shown. List with commas the ways to type it in /weather, with and without a preposition.
+    lazy_pgettext("typed in /weather", "next week"),
+    # Translators: Never shown. List with commas the ways to type it in /weather, with and without a preposition.
+    lazy_pgettext("typed in /weather", "this week"),
+    # Translators: Never shown. List with commas the ways to type it in /weather, with and without a preposition.
+    lazy_pgettext("typed in /weather", "Monday"),
+    # Translators: Never shown. List with commas the ways to type it in /weather, with and without a preposition.
+    lazy_pgettext("typed in /weather", "Tuesday"),
+    # Translators: Never shown. List with commas the ways to type it in /weather, with and without a preposition.
+    lazy_pgettext("typed in /weather", "Wednesday"),
+    # Translators: Never shown. List with commas the ways to type it in /weather, with and without a preposition.
+    lazy_pgettext("typed in /weather", "Thursday"),
+    # Translators: Never shown. List with commas the ways to type it in /weather, with and without a preposition.
+    lazy_pgettext("typed in /weather", "Friday"),
+    # Translators: Never shown. List with commas the ways to type it in /weather, with and without a preposition.
+    lazy_pgettext("typed in /weather", "Saturday"),
+    # Translators: Never shown. List with commas the ways to type it in /weather, with and without a preposition.
+    lazy_pgettext("typed in /weather", "Sunday"),
 )
 
 
@@ -80,6 +117,10 @@ def read_weather_query(words: str, caller: Caller) -> WeatherQuery:
     words = re.sub(r"(?i)\bplease\b", "", words).strip(" ,?")
     if coordinates_in(words) or len(words) > _MAX_LENGTH:
         return weather_query(words, "", caller)
+    for label in _TIME_LABELS:
+        for before, after in splits(label, words):
+            if not (before and after):
+                return weather_query(before or after, label.message, caller)
     tokens = words.split()
     for size in range(min(len(tokens), _MAX_TIME_WORDS), 0, -1):
         if _is_time(ending := " ".join(tokens[-size:]), caller):
@@ -120,7 +161,8 @@ def _moment(reading: when.Reading, words: str, caller: Caller) -> datetime:
         return past[0]
     if reading.ask and reading.ask.options:
         return reading.ask.options[0].schedule.first
-    raise Refusal("I can't read that time. Try “tomorrow”, “Friday at 5pm” or “this weekend”.")
+    # Translators: Only a day is understood in your language, so make the second example a weekday alone.
+    raise Refusal(_("I can't read that time. Try “tomorrow”, “Friday at 5pm” or “this weekend”."))
 
 
 def _part_of_day(place: str, reading: when.Reading, words: str, caller: Caller) -> WeatherQuery:

@@ -5,7 +5,23 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
+from core.i18n import LazyText, _, lazy_pgettext
+from core.synonyms import is_named
+
 TravelMode = Literal["drive", "walk", "bike"]
+
+MODE_LABELS: dict[TravelMode, LazyText] = {
+    # Translators: Give synonyms after commas, as typed in “/go station on foot”. The first is also shown.
+    "walk": lazy_pgettext("way to travel", "on foot"),
+    # Translators: Give synonyms after commas, as typed in “/go station by bike”. The first is also shown.
+    "bike": lazy_pgettext("way to travel", "by bike"),
+    # Translators: Give synonyms after commas, as typed in “/go station by car”. The first is also shown.
+    "drive": lazy_pgettext("way to travel", "by car"),
+}
+# Translators: Never shown. List with commas all that is typed for it, as in /place and /go: "casa, mi casa, a casa".
+HOME = lazy_pgettext("saved place", "home")
+# Translators: Never shown. List with commas all that is typed for it, as in /place and /go: "trabajo, al trabajo".
+WORK = lazy_pgettext("saved place", "work")
 
 _EARTH_METRES = 6_371_000
 METRES_PER_DEGREE = math.radians(_EARTH_METRES)
@@ -72,12 +88,32 @@ class PlaceTrigger:
     every_time: bool = False
 
     @property
+    def is_home(self) -> bool:
+        return self.name.casefold() == "home" or is_named(HOME, self.name)
+
+    @property
     def clause(self) -> str:
         if self.leaving:
-            return f"you leave {self.name}"
+            # Translators: Follows "until".
+            return _("you leave {place}", place=self.name)
         if self.passing:
-            return f"you are near {self.name}"
-        return "you get home" if self.name.casefold() == "home" else f"you get to {self.name}"
+            # Translators: Follows "until".
+            return _("you are near {place}", place=self.name)
+        # Translators: Follows "until".
+        return _("you get home") if self.is_home else _("you get to {place}", place=self.name)
 
     def __str__(self) -> str:
-        return f"{'every time' if self.every_time else 'when'} {self.clause}"
+        if self.leaving:
+            once, always = (
+                _("when you leave {place}", place=self.name),
+                _("every time you leave {place}", place=self.name),
+            )
+        elif self.passing:
+            once = _("when you are near {place}", place=self.name)
+            always = _("every time you are near {place}", place=self.name)
+        elif self.is_home:
+            once, always = _("when you get home"), _("every time you get home")
+        else:
+            once = _("when you get to {place}", place=self.name)
+            always = _("every time you get to {place}", place=self.name)
+        return always if self.every_time else once

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import date, datetime, timedelta
 
 from core import formatting
+from core.i18n import _, number, pgettext
 from core.message import Text, compose
 from core.place import Place
 from core.user import Caller
@@ -26,36 +27,53 @@ async def day(maps: MapClient, place: Place, caller: Caller, start: datetime) ->
 
 def describe(found: DayWeather, start: datetime, caller: Caller) -> str:
     """Describe the weather of a day, or a part of one, that begins at `start`."""
-    low, high = round(found.low), round(found.high)
-    rain = ""
+    low, high = number(round(found.low)), number(round(found.high))
+    parts = [_("{low} to {high} °C", low=low, high=high) if low != high else f"{high} °C"]
+    if found.condition:
+        parts.append(_(found.condition))
     if found.rain_from:
-        rain = f", wet from {formatting.time_of_day(max(found.rain_from, start).astimezone(caller.zone), caller)}"
-    wind = f", wind up to {found.wind_kmh:.0f} km/h" if found.wind_kmh >= STRONG_WIND_KMH else ""
-    degrees = f"{low} to {high}" if low != high else f"{high}"
-    return f"{'🌨' if found.snow else '🌧' if rain else '🌤'} {degrees} °C, {found.condition}{rain}{wind}"
+        since = formatting.time_of_day(max(found.rain_from, start).astimezone(caller.zone), caller)
+        # Translators: Rain or snow begins then. One of a forecast's parts, which commas join.
+        parts.append(_("wet from {time}", time=since))
+    if found.wind_kmh >= STRONG_WIND_KMH:
+        parts.append(_("wind up to {speed} km/h", speed=number(found.wind_kmh)))
+    return f"{'🌨' if found.snow else '🌧' if found.rain_from else '🌤'} {', '.join(parts)}"
 
 
 def advice(days: Sequence[DayWeather]) -> str:
     """Return one sentence on what to take and what not, which names any snow, frost or strong wind."""
     low, uv = min(each.low for each in days), [each.uv_index for each in days if each.uv_index is not None]
     expected = {
-        "snow": any(each.snow for each in days),
-        "frost": low <= 0,
-        "strong wind": any(each.wind_kmh >= STRONG_WIND_KMH for each in days),
+        pgettext("after “Expect”", "snow"): any(each.snow for each in days),
+        pgettext("after “Expect”", "frost"): low <= 0,
+        pgettext("after “Expect”", "strong wind"): any(each.wind_kmh >= STRONG_WIND_KMH for each in days),
     }
-    needed = {
-        "a warm coat" if low < _WARM_COAT_BELOW else "a coat": low < _COAT_BELOW,
-        "an umbrella": any(each.rain for each in days),
-        **({"sunscreen": max(uv) >= _SUNSCREEN_FROM_UV} if uv else {}),  # Some forecast models give no UV index.
-    }
-    hazards = _listed([name for name, found in expected.items() if found], "and")
-    take = _listed([name for name, wanted in needed.items() if wanted], "and")
-    leave = _listed([name for name, wanted in needed.items() if not wanted], "or")
+    needed, needless = list[str](), list[str]()
+    if low < _WARM_COAT_BELOW:
+        needed.append(pgettext("after “take”", "a warm coat"))
+    elif low < _COAT_BELOW:
+        needed.append(pgettext("after “take”", "a coat"))
+    else:
+        needless.append(pgettext("after “you won't need”", "a coat"))
+    if any(each.rain for each in days):
+        needed.append(pgettext("after “take”", "an umbrella"))
+    else:
+        needless.append(pgettext("after “you won't need”", "an umbrella"))
+    if uv and max(uv) >= _SUNSCREEN_FROM_UV:
+        needed.append(pgettext("after “take”", "sunscreen"))
+    elif uv:  # Some forecast models give no UV index.
+        needless.append(pgettext("after “you won't need”", "sunscreen"))
+    hazards = formatting.listed(name for name, found in expected.items() if found)
+    take, leave = formatting.listed(needed), formatting.listed(needless, "or")
+    if hazards and take:
+        # Translators: {hazards} lists snow, frost or strong wind, and {items} a coat, an umbrella or sunscreen.
+        return _("Expect {hazards}, so take {items}.", hazards=hazards, items=take)
     if hazards:
-        return f"Expect {hazards}, so take {take}." if take else f"Expect {hazards}, but you won't need {leave}."
-    if take:
-        return f"Take {take}, but you won't need {leave}." if leave else f"Take {take}."
-    return f"You won't need {leave}."
+        return _("Expect {hazards}, but you won't need {items}.", hazards=hazards, items=leave)
+    if take and leave:
+        return _("Take {items}, but you won't need {others}.", items=take, others=leave)
+    # Translators: {items} lists a coat, an umbrella or sunscreen.
+    return _("Take {items}.", items=take) if take else _("You won't need {items}.", items=leave)
 
 
 def reaches(caller: Caller, moment: datetime) -> bool:
@@ -66,7 +84,3 @@ def reaches(caller: Caller, moment: datetime) -> bool:
 def last_day(caller: Caller) -> date:
     """Return the last of the user's days that the forecast covers whole."""
     return (forecast_end(caller.now) - timedelta(seconds=1)).astimezone(caller.zone).date() - _DAY
-
-
-def _listed(names: Sequence[str], word: str) -> str:
-    return f"{', '.join(names[:-1])} {word} {names[-1]}" if len(names) > 1 else "".join(names)

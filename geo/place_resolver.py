@@ -5,8 +5,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from core.errors import Refusal
+from core.i18n import LazyText, _, lazy_pgettext, ngettext
 from core.message import clip
-from core.place import Place, Point
+from core.place import HOME, WORK, Place, Point
+from core.synonyms import is_named
 from core.user import Caller
 from geo import position
 from geo.maps.client import MapClient
@@ -19,7 +21,9 @@ MAX_NAME_LENGTH = 200
 SAME_PLACE_METRES = 150
 
 _HERE = {"", "here", "me", "near me", "nearby", "location", "position", "current location", "current position"}
-_ALIASES = ({"home", "house", "flat", "apartment", "place"}, {"work", "office", "job", "workplace"})
+# Translators: Never shown. List with commas what is typed for one's own position, as in “/weather here”.
+_HERE_LABEL = lazy_pgettext("as a place", "here")
+_ALIASES = {HOME: {"home", "house", "flat", "apartment", "place"}, WORK: {"work", "office", "job", "workplace"}}
 _NUMBER = r"([-+−]?\d{1,3}(?:\.\d+)?)\s*°?\s*"
 _COORDINATES = re.compile(rf"(?:geo:|@)?[(\[]?\s*{_NUMBER}([NS])?\s*[,;\s]\s*{_NUMBER}([EW])?[)\]]?", re.IGNORECASE)
 
@@ -33,7 +37,7 @@ class SeveralPlaces(Refusal):
 
     def __init__(self, found: Sequence[Place]) -> None:
         lines = "".join(f"\n• {place.label}: {place.point}" for place in found)
-        super().__init__(f"Several places match. Give one's coordinates or its full address:{lines}")
+        super().__init__(_("Several places match. Give one's coordinates or its full address:") + lines)
         self.places = tuple(found)
 
 
@@ -51,13 +55,23 @@ def name_key(name: str) -> str:
 def is_personal(name: str) -> bool:
     """Whether the name is one like "home" or "my gym", which no map knows."""
     mine = name.casefold().split()[:1] in (["my"], ["our"])
-    return name_key(name) not in _HERE and (mine or any(name_key(name) in group for group in _ALIASES))
+    return not _is_here(name) and (mine or _home_or_work(name) is not None)
 
 
 def find_saved(saved: Mapping[str, Place], name: str) -> Place | None:
-    key = name_key(name)
-    others = sorted(other for group in _ALIASES if key in group for other in group)
+    """Return the saved place of a name. For home and work, any of their names finds one saved under another."""
+    key, meant = name_key(name), _home_or_work(name)
+    others = sorted(other for other in saved if _home_or_work(other) == meant) if meant else []
     return next((saved[each] for each in [key, *others] if each in saved), None)
+
+
+def _home_or_work(name: str) -> LazyText | None:
+    key = name_key(name)
+    return next((label for label, english in _ALIASES.items() if key in english or is_named(label, key)), None)
+
+
+def _is_here(words: str) -> bool:
+    return name_key(words) in _HERE or is_named(_HERE_LABEL, words)
 
 
 def name_at(saved: Mapping[str, Place], point: Point) -> str | None:
@@ -66,7 +80,8 @@ def name_at(saved: Mapping[str, Place], point: Point) -> str | None:
 
 
 def how_to_save(name: str) -> str:
-    return f"Send “/place {name_key(name)}” when you are there, or “/place {name_key(name)} at” and its address."
+    # Translators: "at" is a keyword of the command, and stays in English.
+    return _("Send “/place {name}” when you are there, or “/place {name} at” and its address.", name=name_key(name))
 
 
 def coordinates_in(text: str) -> Point | None:
@@ -77,17 +92,23 @@ def coordinates_in(text: str) -> Point | None:
         for number, side in (found.group(1, 2), found.group(3, 4))
     )
     if abs(lat) > 90 or abs(lon) > 180:
-        raise Refusal("Those coordinates are off the globe. Give the latitude first, as in 60.17, 24.94.")
+        raise Refusal(_("Those coordinates are off the globe. Give the latitude first, as in 60.17, 24.94."))
     return Point(lat, lon)
 
 
 async def save(db: Database, user_id: int, name: str, point: Point) -> None:
     key = name_key(name)
-    if key in _HERE or len(name) > 40:
-        raise Refusal("Give the place a name of up to 40 characters, as in: /place home")
+    if _is_here(name) or len(name) > 40:
+        raise Refusal(_("Give the place a name of up to 40 characters, as in: /place home"))
     saved = await places.saved_places(db, user_id)
     if key not in saved and len(saved) >= MAX_SAVED:
-        raise Refusal(f"You have {MAX_SAVED} saved places, which is the limit. “/place remove” and a name frees one.")
+        raise Refusal(
+            ngettext(
+                "You have {count} saved place, which is the limit. “/place remove” and a name frees one.",
+                "You have {count} saved places, which is the limit. “/place remove” and a name frees one.",
+                MAX_SAVED,
+            )
+        )
     await places.put(db, user_id, key, name, point)
     for visit in await visits.around(db, user_id, point, SAME_PLACE_METRES):
         if not visit.name:
@@ -107,27 +128,38 @@ class PlaceResolver:
         With `roughly`, as for the weather, "here" may be an old position, or else home.
         """
         if len(words) > MAX_NAME_LENGTH:
-            raise Refusal(f"That is long for a place. I read up to {MAX_NAME_LENGTH} characters.")
+            raise Refusal(
+                ngettext(
+                    "That is long for a place. I read up to {count} character.",
+                    "That is long for a place. I read up to {count} characters.",
+                    MAX_NAME_LENGTH,
+                )
+            )
         if point := coordinates_in(words):
             return [Place(str(point), point, "coordinates")]
         saved = await places.saved_places(self.db, caller.user_id)
         if place := find_saved(saved, words):
             return [place]
         last, home = await position.last(self.db, caller), find_saved(saved, "home")
-        if name_key(words) in _HERE:
+        if _is_here(words):
             if roughly and last is None and home:
                 return [home]
             last = last if roughly and last else await position.current(self.db, caller)
-            return [Place("your position" if last.fresh else f"your last position ({last.ago})", last.point, HERE)]
+            # Translators: Stands as a place's name, in any {place}. {ago} is like "5 minutes ago".
+            name = _("your position") if last.fresh else _("your last position ({ago})", ago=last.ago)
+            return [Place(name, last.point, HERE)]
         if is_personal(words):
-            raise PlaceNotFound(f"I don't know where “{words}” is. {how_to_save(words)}")
+            raise PlaceNotFound(_("I don't know where “{place}” is.", place=words) + f" {how_to_save(words)}")
         near = near or (last.point if last else home.point if home else None)
         found = await self.maps.geocode(caller.user_id, words, near)
         if not found and name_key(words) != words.casefold().strip():  # Map search takes "the" for a part of the name.
             found = await self.maps.geocode(caller.user_id, name_key(words), near)
         if not found:
             raise PlaceNotFound(
-                f"I can't find “{clip(words, 80)}” on the map. Try adding the town, or check the spelling."
+                _(
+                    "I can't find “{place}” on the map. Try adding the town, or check the spelling.",
+                    place=clip(words, 80),
+                )
             )
         return found
 

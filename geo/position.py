@@ -5,13 +5,14 @@ from datetime import datetime, timedelta
 
 from core import formatting
 from core.errors import PositionNeeded
+from core.i18n import _, lazy
 from core.place import Point
 from core.user import Caller
 from storage import fixes
 from storage.database import Database
 
-HOW_TO_SHARE = "In Telegram, tap 📎 → Location to send where you are."
-HOW_TO_SHARE_LIVE = "To start a live share in Telegram, tap 📎 → Location → Share My Live Location."
+HOW_TO_SHARE = lazy("In Telegram, tap 📎 → Location to send where you are.")
+HOW_TO_SHARE_LIVE = lazy("To start a live share in Telegram, tap 📎 → Location → Share My Live Location.")
 STALE_AFTER = timedelta(minutes=30)
 STALE_WHILE_SHARING = timedelta(hours=12)  # A phone at rest goes quiet.
 
@@ -49,7 +50,9 @@ async def current(db: Database, caller: Caller) -> Position:
     """Return the user's position, or raise PositionNeeded if it is unknown or stale."""
     position = await last(db, caller)
     if position is None:
-        raise PositionNeeded(f"I don't know where you are. {HOW_TO_SHARE}")
+        raise PositionNeeded(_("I don't know where you are.") + f" {HOW_TO_SHARE}")
     if not position.fresh:
-        raise PositionNeeded(f"Your last position is from {position.ago}, so it may be out of date. {HOW_TO_SHARE}")
+        # Translators: {ago} is like "2 hours ago".
+        stale = _("Your last position is from {ago}, so it may be out of date.", ago=position.ago)
+        raise PositionNeeded(f"{stale} {HOW_TO_SHARE}")
     return position

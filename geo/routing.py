@@ -5,10 +5,12 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from core import formatting
+from core.i18n import _
 from core.message import Text
-from core.place import Point, TravelMode
+from core.place import MODE_LABELS, Point, TravelMode
+from core.synonyms import shown
 from geo.maps.client import MapClient
-from geo.maps.types import MODE_WORDS, ROUTE_CREDIT, TRAFFIC_CREDIT, MapError, Route, Traffic
+from geo.maps.types import ROUTE_CREDIT, TRAFFIC_CREDIT, MapError, Route, Traffic
 
 WALKED_UP_TO_METRES = 2500
 
@@ -34,10 +36,23 @@ class Journey:
     def leave_by(self, arrival: datetime) -> datetime:
         return (arrival - self.takes).replace(second=0, microsecond=0)
 
+    @property
+    def in_full(self) -> str:
+        """The distance, the travel time and the main roads."""
+        facts = f"{formatting.distance(self.route.metres)}, {self}"
+        if not self.route.roads:
+            return facts
+        # Translators: {journey} is like "2 km, 20 minutes on foot", and {roads} lists street names.
+        return _("{journey} via {roads}", journey=facts, roads=formatting.listed(self.route.roads))
+
     def __str__(self) -> str:
-        delayed = self.traffic and self.traffic.delay >= _MINUTE
-        delay = f", with {minutes(self.traffic.delay)} of traffic" if self.traffic and delayed else ""
-        return f"{formatting.duration(self.takes)} {MODE_WORDS[self.route.mode]}{delay}"
+        takes, mode = formatting.duration(self.takes), shown(MODE_LABELS[self.route.mode])
+        if self.traffic and self.traffic.delay >= _MINUTE:
+            delay = minutes(self.traffic.delay)
+            # Translators: {mode} is "by car", and {delay} is a duration.
+            return _("{duration} {mode}, with {delay} of traffic", duration=takes, mode=mode, delay=delay)
+        # Translators: {mode} is "on foot", "by bike" or "by car".
+        return _("{duration} {mode}", duration=takes, mode=mode)
 
 
 def minutes(length: timedelta) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime, timedelta
 
 from core import formatting
+from core.i18n import _
 from core.place import Place, Point
 from core.user import Caller
 from geo.maps.client import MapClient
@@ -71,15 +72,17 @@ async def lines(db: Database, caller: Caller, found: Iterable[Visit]) -> list[st
 
 
 def _name(visit: Visit, saved: Mapping[str, Place]) -> str:
-    return visit.name or (visit.point and name_at(saved, visit.point)) or f"an unnamed place at {visit.point}"
+    known = visit.name or (visit.point and name_at(saved, visit.point))
+    return known or _("an unnamed place at {coordinates}", coordinates=visit.point)
 
 
 def _hours(visit: Visit, caller: Caller) -> str:
     arrived = visit.arrived_at.astimezone(caller.zone)
     since = formatting.time_of_day(arrived, caller)
     if visit.departed_at is None:
-        return f"since {since}"
+        return _("since {time}", time=since)
     if visit.departed_at == visit.arrived_at:
         return since
     left = visit.departed_at.astimezone(caller.zone)
-    return f"{since}–{'' if left.date() == arrived.date() else f'{left:%a} '}{formatting.time_of_day(left, caller)}"
+    weekday = "" if left.date() == arrived.date() else f"{formatting.weekday(left.weekday(), short=True)} "
+    return f"{since}–{weekday}{formatting.time_of_day(left, caller)}"

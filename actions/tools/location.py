@@ -10,6 +10,7 @@ from actions.context import ActionContext
 from actions.tools import geo_arguments
 from actions.tools.declare import ToolList, outcome_of
 from core.errors import Refusal
+from core.i18n import ENGLISH, speaking
 from core.tool import Nothing, Outcome
 from geo import routing
 from language.when.arrival import arrival_time
@@ -30,7 +31,8 @@ async def _start(ctx: ActionContext, arguments: geo_arguments.WatchArguments) ->
     destination = (await maps.find_place(ctx, arguments.destination)).value[0] if arguments.destination else None
     length = timedelta(minutes=arguments.minutes) if arguments.minutes else ctx.require_geo().trips.max_watch
     result = await trips.watch_trip(ctx, Trip(destination, length, arguments.mode, arrive_by))
-    capped = f" The limit is {routing.minutes(result.value.watch_for)}." if result.value.watch_for < length else ""
+    with speaking(ENGLISH):
+        capped = f" The limit is {routing.minutes(result.value.watch_for)}." if result.value.watch_for < length else ""
     return replace(outcome_of(result, result.text + capped + _SHOWN), with_reply=True)
 
 

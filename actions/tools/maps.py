@@ -8,6 +8,7 @@ from actions.context import ActionContext
 from actions.tools import geo_arguments
 from actions.tools.declare import ToolList
 from core import formatting
+from core.i18n import ENGLISH, speaking
 from core.tool import Outcome
 from geo.maps.types import OSM_CREDIT, TRAFFIC_CREDIT, WEATHER_CREDIT
 from geo.trips import messages
@@ -45,8 +46,9 @@ async def _traffic(ctx: ActionContext, arguments: geo_arguments.EndsArguments) -
 async def _nearby(ctx: ActionContext, arguments: geo_arguments.NearbyArguments) -> Outcome:
     result = await maps.find_nearby(ctx, arguments.query or "", arguments.place, arguments.tags, arguments.radius_m)
     around = result.value
-    text = "\n".join([f"Near {around.centres[0].label}:", *map(messages.nearby_line, around.found)])
-    none = f"The map has none within {formatting.distance(around.metres)} of {around.centres[0].name}."
+    with speaking(ENGLISH):
+        text = "\n".join([f"Near {around.centres[0].label}:", *map(messages.nearby_line, around.found)])
+        none = f"The map has none within {formatting.distance(around.metres)} of {around.centres[0].name}."
     return Outcome(
         text if around.found else none, credits=(OSM_CREDIT,), places=tuple(each.place for each in around.found)
     )
@@ -60,8 +62,12 @@ async def _weather(ctx: ActionContext, arguments: geo_arguments.WeatherArguments
     at = ctx.caller.now + timedelta(hours=arguments.eta_hours) if arguments.eta_hours else None
     report = (await weather.report_weather(ctx, weather.WeatherQuery(arguments.place, at, for_day=False))).value
     assert report.weather
-    moment, dry = formatting.brief_moment(at, ctx.caller) if at else "now", "" if report.weather.wet else ", no rain"
-    text = f"At {report.places[0].label}, {moment}: {messages.forecast(report.weather)}{dry}."
+    with speaking(ENGLISH):
+        moment, dry = (
+            formatting.brief_moment(at, ctx.caller) if at else "now",
+            "" if report.weather.wet else ", no rain",
+        )
+        text = f"At {report.places[0].label}, {moment}: {messages.forecast(report.weather)}{dry}."
     return Outcome(text, credits=(WEATHER_CREDIT,))
 
 

@@ -8,6 +8,7 @@ from aiolimiter import AsyncLimiter
 from bot.settings import Settings
 from core.clock import Clock
 from core.http import Http
+from core.i18n import LazyText, lazy
 from core.notification import Notify
 from core.place import TravelMode
 from geo.maps.client import Backends, MapClient
@@ -45,9 +46,9 @@ def build_geo(settings: Settings, db: Database, http: Http, clock: Clock, notify
 
 
 def build_backends(settings: Settings, http: Http, clock: Clock) -> Backends:
-    limiters: dict[tuple[str, str], AsyncLimiter] = {}
+    limiters: dict[tuple[LazyText, str], AsyncLimiter] = {}
 
-    def server(name: str, url: str, endpoint: str = "") -> MapServer:
+    def server(name: LazyText, url: str, endpoint: str = "") -> MapServer:
         rate = settings.geo_requests_per_second or OWN_RATE
         if is_public(url):
             rate = min(rate, PUBLIC_RATE)
@@ -58,16 +59,18 @@ def build_backends(settings: Settings, http: Http, clock: Clock) -> Backends:
 
     geocoder: Geocoder
     if settings.nominatim_url:
-        geocoder = Nominatim(server("The geocoder (Nominatim)", settings.nominatim_url, "/search"))
+        geocoder = Nominatim(server(lazy("The geocoder (Nominatim)"), settings.nominatim_url, "/search"))
     else:
-        geocoder = Photon(server("The geocoder (Photon)", settings.photon_url, "/api"))
+        geocoder = Photon(server(lazy("The geocoder (Photon)"), settings.photon_url, "/api"))
     key = settings.tomtom_key
     return Backends(
         geocoder,
-        {mode: Osrm(server("The router (OSRM)", url), mode) for mode, url in _routers(settings).items()},
-        Overpass(server("The nearby search (Overpass)", settings.overpass_url)),
-        OpenMeteo(server("The weather service (Open-Meteo)", settings.open_meteo_url, "/v1/forecast")),
-        TomTom(server("The traffic service (TomTom)", settings.tomtom_url), key.get_secret_value()) if key else None,
+        {mode: Osrm(server(lazy("The router (OSRM)"), url), mode) for mode, url in _routers(settings).items()},
+        Overpass(server(lazy("The nearby search (Overpass)"), settings.overpass_url)),
+        OpenMeteo(server(lazy("The weather service (Open-Meteo)"), settings.open_meteo_url, "/v1/forecast")),
+        TomTom(server(lazy("The traffic service (TomTom)"), settings.tomtom_url), key.get_secret_value())
+        if key
+        else None,
         # An operator who runs Overpass has kept these searches from public servers.
         is_public(settings.overpass_url) or not is_public(settings.nominatim_url or settings.photon_url),
     )

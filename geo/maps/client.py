@@ -4,8 +4,11 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
+from core import formatting
 from core.clock import Clock
-from core.place import Place, Point, TravelMode
+from core.i18n import ENGLISH, _, current_language
+from core.place import MODE_LABELS, Place, Point, TravelMode
+from core.synonyms import shown
 from geo.maps.cache import LookupCache
 from geo.maps.geocoder import Geocoder, distinct, nearest_branch_first
 from geo.maps.nearby import NearbyFinder
@@ -21,8 +24,6 @@ from storage.database import Database
 CANDIDATES = 3
 QUERY_CHARS = 200
 ADDRESS_METRES = 1000
-
-_MODE_NAMES = {"drive": "driving", "walk": "walking", "bike": "cycling"}
 
 
 @dataclass(frozen=True)
@@ -80,8 +81,9 @@ class MapClient:
 
     async def route(self, origin: Point, destination: Point, mode: TravelMode) -> Route:
         if not (router := self._backends.routers.get(mode)):
-            offered = " and ".join(_MODE_NAMES[each] for each in self.modes)
-            raise MapError(f"No OSRM server is set up for {_MODE_NAMES[mode]} routes, only for {offered}.")
+            mine, offered = shown(MODE_LABELS[mode]), formatting.listed(shown(MODE_LABELS[each]) for each in self.modes)
+            # Translators: {mode} is "on foot", "by bike" or "by car", and {modes} lists such phrases.
+            raise MapError(_("No OSRM server is set up for routes {mode}, only {modes}.", mode=mine, modes=offered))
         ends = _rounded(origin, 5), _rounded(destination, 5)
         return await self._routes.get((ends, mode), lambda: router.route(*ends))
 
@@ -103,7 +105,7 @@ class MapClient:
 
     async def _find(self, point: Point, search: TagSearch, radii: Sequence[float], limit: int) -> list[Nearby]:
         question = _rounded(point, 6), search, tuple(radii), limit
-        return list(await self._nearby.get(question, lambda: self._finder.find(*question)))
+        return list(await self._nearby.get((question, current_language()), lambda: self._finder.find(*question)))
 
     async def weather(self, point: Point, at: datetime | None = None) -> Weather:
         now = self._clock.now()
@@ -130,7 +132,8 @@ class MapClient:
 
     async def _cached_places(self, user_id: int, key: str, fetch: Callable[[], Awaitable[list[Place]]]) -> list[Place]:
         """Return places from the database, else from memory, else from the geocoder, and store any found."""
-        before = self._times_forgotten
+        before, language = self._times_forgotten, current_language()
+        key = key if language == ENGLISH else f"{language} {key}"
         if stored := await geocodes.get(self._db, user_id, key):
             return list(stored)
         places = await self._places.get((user_id, key), fetch)
@@ -143,5 +146,5 @@ class MapClient:
 
 def _rounded(point: Point, decimals: int) -> Point:
     if not (-90 <= point.lat <= 90 and -180 <= point.lon <= 180):
-        raise MapError("Those coordinates are not on the map. Give the latitude first, then the longitude.")
+        raise MapError(_("Those coordinates are not on the map. Give the latitude first, then the longitude."))
     return Point(round(point.lat, decimals), round(point.lon, decimals))

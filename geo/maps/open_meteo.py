@@ -7,6 +7,7 @@ from typing import Annotated
 
 from pydantic import Field
 
+from core.i18n import _, lazy, lazy_pgettext, ngettext
 from core.place import Point
 from geo.maps.server import MapResponse, MapServer
 from geo.maps.types import DayWeather, MapError, Weather
@@ -14,15 +15,36 @@ from geo.maps.types import DayWeather, MapError, Weather
 MAX_DAYS = 16
 HOUR = timedelta(hours=1)
 
-_NO_FORECAST = "Open-Meteo has no forecast for that time."
+_NO_FORECAST = lazy("Open-Meteo has no forecast for that time.")
 _CONDITIONS = {  # WMO codes, which rise with how bad the weather is.
-    **{0: "clear", 1: "mainly clear", 2: "partly cloudy", 3: "overcast", 45: "fog", 48: "freezing fog"},
-    **{51: "light drizzle", 53: "drizzle", 55: "heavy drizzle", 56: "freezing drizzle", 57: "freezing drizzle"},
-    **{61: "light rain", 63: "rain", 65: "heavy rain", 66: "freezing rain", 67: "heavy freezing rain"},
-    **{71: "light snow", 73: "snow", 75: "heavy snow", 77: "snow grains"},
-    **{80: "light rain showers", 81: "rain showers", 82: "heavy rain showers"},
-    **{85: "snow showers", 86: "heavy snow showers"},
-    **{95: "thunderstorm", 96: "thunderstorm with hail", 99: "thunderstorm with hail"},
+    0: lazy_pgettext("weather", "clear"),
+    1: lazy_pgettext("weather", "mainly clear"),
+    2: lazy_pgettext("weather", "partly cloudy"),
+    3: lazy_pgettext("weather", "overcast"),
+    45: lazy_pgettext("weather", "fog"),
+    48: lazy_pgettext("weather", "freezing fog"),
+    51: lazy_pgettext("weather", "light drizzle"),
+    53: lazy_pgettext("weather", "drizzle"),
+    55: lazy_pgettext("weather", "heavy drizzle"),
+    56: lazy_pgettext("weather", "freezing drizzle"),
+    57: lazy_pgettext("weather", "freezing drizzle"),
+    61: lazy_pgettext("weather", "light rain"),
+    63: lazy_pgettext("weather", "rain"),
+    65: lazy_pgettext("weather", "heavy rain"),
+    66: lazy_pgettext("weather", "freezing rain"),
+    67: lazy_pgettext("weather", "heavy freezing rain"),
+    71: lazy_pgettext("weather", "light snow"),
+    73: lazy_pgettext("weather", "snow"),
+    75: lazy_pgettext("weather", "heavy snow"),
+    77: lazy_pgettext("weather", "snow grains"),
+    80: lazy_pgettext("weather", "light rain showers"),
+    81: lazy_pgettext("weather", "rain showers"),
+    82: lazy_pgettext("weather", "heavy rain showers"),
+    85: lazy_pgettext("weather", "snow showers"),
+    86: lazy_pgettext("weather", "heavy snow showers"),
+    95: lazy_pgettext("weather", "thunderstorm"),
+    96: lazy_pgettext("weather", "thunderstorm with hail"),
+    99: lazy_pgettext("weather", "thunderstorm with hail"),
 }
 _FIRST_WET_CODE = 51  # From this code up, something is falling.
 _SNOW_CODES = (71, 73, 75, 77, 85, 86)
@@ -67,12 +89,12 @@ class Forecast:
         weather, (celsius, code) = self.at(now), (self.current.temperature_2m, self.current.weather_code)
         if celsius is None or code is None:
             return weather
-        return replace(weather, celsius=celsius, condition=_CONDITIONS.get(code, ""), falling=code >= _FIRST_WET_CODE)
+        return replace(weather, celsius=celsius, condition=_CONDITIONS.get(code), falling=code >= _FIRST_WET_CODE)
 
     def at(self, when: datetime) -> Weather:
         around = [hour.weather for hour in self.hours if -HOUR < hour.weather.at - when <= HOUR]
         if not around:
-            raise MapError(_NO_FORECAST)
+            raise MapError(_(_NO_FORECAST))
         before, after = around[0], around[-1]
         celsius = before.celsius + (after.celsius - before.celsius) * ((when - before.at) / HOUR)
         return replace(after, at=when, celsius=round(celsius, 1))
@@ -80,7 +102,7 @@ class Forecast:
     def between(self, start: datetime, end: datetime) -> DayWeather:
         hours = [hour for hour in self.hours if start < hour.weather.at < end + HOUR]
         if not hours:
-            raise MapError(_NO_FORECAST)
+            raise MapError(_(_NO_FORECAST))
         degrees = [hour.weather.celsius for hour in self.hours if start <= hour.weather.at <= end]
         degrees = degrees or [hours[0].weather.celsius]
         codes = Counter(hour.code for hour in hours if hour.code in _CONDITIONS and hour.code is not None)
@@ -91,7 +113,7 @@ class Forecast:
         return DayWeather(
             min(degrees),
             max(degrees),
-            _CONDITIONS.get(code, ""),
+            _CONDITIONS.get(code),
             rain_from,
             rain=any(hour.weather.wet and hour.code not in _SNOW_CODES for hour in hours),
             snow=any(code in _SNOW_CODES for code in codes),
@@ -110,7 +132,13 @@ def days_needed(now: datetime, until: datetime) -> int:
     """Return how many days of forecast to fetch: at least three, so that most questions share a cached answer."""
     days = ((until + HOUR).astimezone(UTC).date() - now.astimezone(UTC).date()).days + 1
     if days > MAX_DAYS:
-        raise MapError(f"Open-Meteo's forecast reaches only {MAX_DAYS - 1} days ahead.")
+        raise MapError(
+            ngettext(
+                "Open-Meteo's forecast reaches only {count} day ahead.",
+                "Open-Meteo's forecast reaches only {count} days ahead.",
+                MAX_DAYS - 1,
+            )
+        )
     return max(3, days)
 
 
@@ -140,7 +168,7 @@ def _hours(hourly: _Hourly) -> list[_Hour]:
     hours = []
     for time, celsius, code, rain, chance in zip(hourly.time, *columns, strict=True):
         if celsius is not None:
-            condition = "" if code is None else _CONDITIONS.get(code, "")
+            condition = None if code is None else _CONDITIONS.get(code)
             percent = None if chance is None else round(chance)
             at, falling = datetime.fromtimestamp(time, UTC), (code or 0) >= _FIRST_WET_CODE
             hours.append(

@@ -5,9 +5,11 @@ from datetime import timedelta
 
 from pydantic import Field
 
-from core.place import Point, TravelMode
-from geo.maps.server import Amount, Label, Latitude, Longitude, MapResponse, MapServer
-from geo.maps.types import MODE_WORDS, MapError, NoRoute, Route
+from core.i18n import _, lazy
+from core.place import MODE_LABELS, Point, TravelMode
+from core.synonyms import shown
+from geo.maps.server import Amount, Label, Latitude, Longitude, MapResponse, MapServer, ServerFault
+from geo.maps.types import NoRoute, Route
 
 SNAP_METRES = 1000
 
@@ -63,25 +65,23 @@ class Osrm:
             if max(origin.metres_to(start), destination.metres_to(end)) > SNAP_METRES * 1.05:
                 self._check("NoSegment")
         best = answer.routes[0]
-        return Route(self._mode, best.distance, timedelta(seconds=best.duration), _summary(best), end)
+        return Route(self._mode, best.distance, timedelta(seconds=best.duration), _main_roads(best), end)
 
     def _check(self, code: str) -> None:
         if code == "NoSegment":
-            raise NoRoute("There is no route: the start or the destination is far from any road that OSRM knows.")
+            raise NoRoute(_("There is no route: the start or the destination is far from any road that OSRM knows."))
         if code == "NoRoute":
-            raise NoRoute(f"OSRM knows no route there {MODE_WORDS[self._mode]}.")
+            # Translators: {mode} is "on foot", "by bike" or "by car".
+            raise NoRoute(_("OSRM knows no route there {mode}.", mode=shown(MODE_LABELS[self._mode])))
         if code != "Ok":
-            raise MapError(f"{self._server.name} refused the request.")
+            raise ServerFault(lazy("{service} refused the request."))
 
 
-def _summary(route: _Route) -> str:
+def _main_roads(route: _Route) -> tuple[str, ...]:
     """Name the route's three longest roads, in the order of travel."""
     lengths: defaultdict[str, float] = defaultdict(float)
     for step in (step for leg in route.legs for step in leg.steps):
         if step.distance and (name := step.name or step.ref):
             lengths[name] += step.distance
     longest = sorted(lengths, key=lambda name: -lengths[name])[:3]
-    if not longest:
-        return ""
-    *first, last = (name for name in lengths if name in longest)
-    return f"via {', '.join(first)} and {last}" if first else f"via {last}"
+    return tuple(name for name in lengths if name in longest)

@@ -4,12 +4,15 @@ import asyncio
 import math
 from collections.abc import Sequence
 
+from core import formatting
+from core.i18n import _, current_language, lazy
 from core.place import Place, Point
 from geo.maps.area import boxes_around
 from geo.maps.geocoder import describe
-from geo.maps.server import Label, Latitude, Longitude, MapResponse, MapServer
+from geo.maps.kinds import kind_label
+from geo.maps.server import Label, Latitude, Longitude, MapResponse, MapServer, ServerFault
 from geo.maps.tags import KINDS, Tag, TagSearch
-from geo.maps.types import MapError, Nearby, compass
+from geo.maps.types import Nearby
 
 MAX_METRES = 25_000
 MAX_ELEMENTS = 500
@@ -37,8 +40,8 @@ class _Element(MapResponse):
         tag = self.tags.get
         key = next((key for key in KINDS if tag(key)), "")
         value = tag(key, "")
-        unnamed = (key if value == "yes" else value).replace("_", " ").capitalize() or "Unnamed place"
-        name = tag("name") or tag("brand") or unnamed
+        unnamed = formatting.capitalized(kind_label((key if value == "yes" else value).replace("_", " ")))
+        name = tag(f"name:{current_language()}") or tag("name") or tag("brand") or unnamed or _("Unnamed place")
         street, number, town = tag("addr:street", ""), tag("addr:housenumber", ""), tag("addr:city", "")
         return describe(Point(at.lat, at.lon), name, key, value, street=street, number=number, town=town)
 
@@ -81,7 +84,7 @@ class Overpass:
         response = await self._server.send("", form={"data": query})
         answer = _Answer.model_validate_json(response.raise_for_status().content)
         if answer.remark.startswith("runtime error"):  # Sent with status 200, and with some elements or none.
-            raise MapError(f"{self._server.name} was too busy to finish the search.")
+            raise ServerFault(lazy("{service} was too busy to finish the search."))
         return answer.elements
 
 
@@ -103,5 +106,5 @@ def nearest(point: Point, places: Sequence[Place], limit: int) -> list[Nearby]:
         # A shop is often mapped both as a point and as its building.
         namesakes = (each.place.point for each in found if each.place.name == place.name)
         if all(place.point.metres_to(other) > DUPLICATE_METRES for other in namesakes):
-            found.append(Nearby(place, point.metres_to(place.point), compass(point.bearing_to(place.point))))
+            found.append(Nearby(place, point.metres_to(place.point), point.bearing_to(place.point)))
     return found

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from pydantic import AliasPath, Field
 
+from core.i18n import current_language
 from core.place import Place, Point
 from geo.maps.area import boxes_around
 from geo.maps.geocoder import NEARBY_REQUESTED, RESULTS_REQUESTED, describe, sized
@@ -45,6 +46,7 @@ class _Answer(MapResponse):
 class Photon:
     def __init__(self, server: MapServer) -> None:
         self._server = server
+        self._refused_languages: set[str] = set()
 
     async def search(self, query: str, near: Point | None) -> list[Place]:
         return await self._ask("/api", {"q": query, "limit": RESULTS_REQUESTED, **(_at(near) if near else {})})
@@ -64,8 +66,17 @@ class Photon:
         return await self._ask("/api", {"q": query, **_at(centre), "bbox": box, "limit": NEARBY_REQUESTED})
 
     async def _ask(self, path: str, params: Parameters) -> list[Place]:
+        """Ask for names in the user's language, or for the local ones where the server refuses that.
+
+        Each server has its own few languages. The public one has English, German and French.
+        """
+        language = "default" if current_language() in self._refused_languages else current_language()
         async with self._server.lookup():
-            response = await self._server.send(path, params)
+            response = await self._server.send(path, {**params, "lang": language})
+            if response.status_code == 400 and language != "default":
+                response = await self._server.send(path, {**params, "lang": "default"})
+                if response.is_success:
+                    self._refused_languages.add(language)
             return [each.place() for each in _Answer.model_validate_json(response.raise_for_status().content).features]
 
 

@@ -15,6 +15,7 @@ from pydantic import AfterValidator, ConfigDict, Field
 from core.base_model import Schema
 from core.clock import Clock
 from core.http import Http
+from core.i18n import ENGLISH, LazyText, _, current_language, lazy, speaking
 from core.message import clip
 from geo.maps.types import MapError, NoRoute
 
@@ -32,13 +33,20 @@ Amount = Annotated[float, Field(ge=0, le=1e9)]
 Label = Annotated[str, AfterValidator(lambda text: clip(" ".join(text.split()), 80))]
 
 
+class ServerFault(Exception):
+    """A server's answer shows that it is not working. `lookup` words the problem, whose `{service}` is its name."""
+
+    def __init__(self, problem: LazyText) -> None:
+        self.problem = problem
+
+
 class MapResponse(Schema):
     model_config = ConfigDict(allow_inf_nan=False)
 
 
 @dataclass
 class MapServer:
-    name: str
+    name: LazyText
     url: str = field(repr=False)
     http: Http
     clock: Clock
@@ -49,30 +57,33 @@ class MapServer:
     @asynccontextmanager
     async def lookup(self) -> AsyncIterator[None]:
         """Wrap one look-up, from waiting to parsing, in the timeout, and turn its failures into MapError."""
+        status = 0
         try:
             async with asyncio.timeout(SECONDS):
                 yield
         except NoRoute:
             self._log_outage(None)
             raise
-        except MapError as error:
-            problem = str(error)
+        except ServerFault as fault:
+            problem = fault.problem
         except (TimeoutError, httpx.TimeoutException):
-            problem = f"{self.name} took too long to answer."
+            # Translators: {service} is a name such as "The geocoder (Photon)", here and in like messages.
+            problem = lazy("{service} took too long to answer.")
         except httpx.HTTPStatusError as error:
-            status = error.response.status_code
-            verb = "refused the request" if 400 <= status < 500 else "is not working"
-            problem = f"{self.name} {verb} (HTTP {status})."
+            if 400 <= (status := error.response.status_code) < 500:
+                problem = lazy("{service} refused the request (HTTP {status}).")
+            else:
+                problem = lazy("{service} is not working (HTTP {status}).")
         except (httpx.HTTPError, httpx.InvalidURL):
-            problem = f"{self.name} can't be reached."
+            problem = lazy("{service} can't be reached.")
         except ValueError:
-            problem = f"{self.name} sent an answer I can't read."
+            problem = lazy("{service} sent an answer I can't read.")
         else:
             self._log_outage(None)
             return
-        self._log_outage(problem)
+        self._log_outage(problem, status)
         # Not chained: a foreign error's text can quote a position or a key.
-        raise MapError(problem) from None
+        raise MapError(_(problem, service=self.name, status=status)) from None
 
     async def send(
         self, path: str, params: Parameters | None = None, form: Mapping[str, str] | None = None
@@ -85,8 +96,8 @@ class MapServer:
             self.url + path,
             params=params,
             data=form,
-            # Sent as a header, since Photon refuses a language parameter that it does not support.
-            headers={"Accept-Language": "en"},
+            # Nominatim goes by this, and gives the local name of a place that has none in the language.
+            headers={"Accept-Language": current_language()},
         )
         if response.status_code == 429:
             asked = response.headers.get("Retry-After", "")
@@ -97,11 +108,12 @@ class MapServer:
 
     def _check_block(self) -> None:
         if self._blocked_until and self.clock.now() < self._blocked_until:
-            raise MapError(f"{self.name} has had too many requests and asks for a pause.")
+            raise ServerFault(lazy("{service} has had too many requests and asks for a pause."))
 
-    def _log_outage(self, problem: str | None) -> None:
-        if problem and not self._failing:
-            log.warning("%s", problem)
-        elif self._failing and not problem:
-            log.info("%s works again.", self.name)
+    def _log_outage(self, problem: LazyText | None, status: int = 0) -> None:
+        with speaking(ENGLISH):
+            if problem and not self._failing:
+                log.warning("%s", _(problem, service=self.name, status=status))
+            elif self._failing and not problem:
+                log.info("%s works again.", str(self.name))
         self._failing = bool(problem)

@@ -4,9 +4,11 @@ import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, lru_cache
 from importlib import resources
 
+from core.i18n import _
+from geo.maps.kinds import SEARCHABLE
 from geo.maps.types import MapError
 
 MAX_TAGS = 8
@@ -42,11 +44,11 @@ class TagSearch:
 def search_by_tags(tags: Sequence[str]) -> TagSearch:
     """Return the search for some tags. Keys in KINDS, and values of one key, widen it; other keys narrow it."""
     if len(tags) > MAX_TAGS:
-        raise MapError(f"That is too many tags. Give {MAX_TAGS} at most.")
+        raise MapError(_("That is too many tags. Give {limit} at most.", limit=MAX_TAGS))
     values: dict[str, list[Tag]] = {}
     for tag in tags:
         if not (match := _TAG.fullmatch(tag.strip())):
-            raise MapError("Each OpenStreetMap tag should be key=value or a key alone, such as amenity=cafe.")
+            raise MapError(_("Each OpenStreetMap tag should be key=value or a key alone, such as amenity=cafe."))
         key, value = match[1].lower(), (match[2] or "").strip("* ")
         spellings = _as_names(value) if key in _NAMES else [value.lower().replace(" ", "_") if key in KINDS else value]
         values.setdefault(key, []).extend((key, each) for each in spellings)
@@ -60,8 +62,8 @@ def search_by_words(text: str) -> TagSearch:
     """Return the search for a kind of place such as "gas station", or else a guess at what the words are."""
     text = " ".join(text[:60].replace("’", "'").split()).strip(" ?!.")
     if not (words := _words(text)):
-        raise MapError("Tell me what to look for, such as a cafe or a pharmacy.")
-    if tags := _tags_for(words):
+        raise MapError(_("Tell me what to look for, such as a cafe or a pharmacy."))
+    if tags := _tags_for(words, _phrases()):
         return replace(search_by_tags(tags[:MAX_TAGS]), words=text)
     if len(words) > 1 and _singular(words[-1]) in _GENERIC_ENDINGS:
         words = words[:-1]
@@ -75,17 +77,17 @@ def search_within(text: str) -> TagSearch | None:
     """Return the search for the longest known kind of place among other words: "gas station open now"."""
     words = _words(text[:60])
     spans = (words[start : start + length] for length in (3, 2, 1) for start in range(len(words) - length + 1))
-    return next((search_by_words(" ".join(each)) for each in spans if _tags_for(each)), None)
+    table = _phrases()
+    return next((search_by_words(" ".join(each)) for each in spans if _tags_for(each, table)), None)
 
 
 def is_category(text: str) -> bool:
     """Whether some words are known as a kind of place."""
-    return bool(_tags_for(_words(text)))
+    return bool(_tags_for(_words(text), _phrases()))
 
 
-def _tags_for(words: Sequence[str]) -> list[str]:
+def _tags_for(words: Sequence[str], table: Mapping[str, list[str]]) -> list[str]:
     """Return the tags of a known phrase, or of one with known words around it: "good thai food"."""
-    table = _categories()
     if (whole := table.get(_key(words))) is not None:
         return whole
     for cut in range(len(words) - 1, 0, -1):
@@ -93,9 +95,23 @@ def _tags_for(words: Sequence[str]) -> list[str]:
         if head and cut == len(words) - 1 and _singular(words[-1]) in _GENERIC_ENDINGS:
             return head
         describes = head is not None and not any(tag.partition("=")[0] in KINDS for tag in head)
-        if describes and (rest := _tags_for(words[cut:])):
+        if describes and (rest := _tags_for(words[cut:], table)):
             return [*rest, *(head or ())]
     return []
+
+
+def _phrases() -> dict[str, list[str]]:
+    """Return the tags of each phrase that is known in English or in the current language, which comes first."""
+    return _with_translations(tuple((label.message, str(label)) for label in SEARCHABLE.values()))
+
+
+@lru_cache(maxsize=8)
+def _with_translations(labels: tuple[tuple[str, str], ...]) -> dict[str, list[str]]:
+    translated: dict[str, list[str]] = {}
+    for english, names in labels:
+        for words in filter(None, map(_words, names.split(","))) if names != english else ():
+            translated.setdefault(_key(words), _tags_for(_words(english), _categories()))
+    return _categories() | translated
 
 
 @cache
@@ -116,7 +132,7 @@ def _as_names(text: str) -> list[str]:
 
 
 def _words(text: str) -> list[str]:
-    plain = re.sub("[\u0300-\u036f']", "", unicodedata.normalize("NFD", text.lower().replace("&", " and ")))
+    plain = re.sub("[\u0300-\u036f']", "", unicodedata.normalize("NFD", text.casefold().replace("&", " and ")))
     letters = (char if unicodedata.category(char)[0] in "LMN" else " " for char in unicodedata.normalize("NFC", plain))
     return "".join(letters).split()
 

@@ -4,9 +4,10 @@ from datetime import timedelta
 
 from pydantic import AliasPath, Field
 
+from core.i18n import _, lazy
 from core.place import Point
-from geo.maps.server import Amount, MapResponse, MapServer
-from geo.maps.types import MapError, NoRoute, Traffic
+from geo.maps.server import Amount, MapResponse, MapServer, ServerFault
+from geo.maps.types import NoRoute, Traffic
 
 
 class _Summary(MapResponse):
@@ -29,9 +30,9 @@ class TomTom:
         async with self._server.lookup():
             response = await self._server.send(f"/routing/1/calculateRoute/{origin}:{destination}/json", params)
             if response.status_code in (401, 403):
-                raise MapError(f"{self._server.name} refused the key, or its allowance is used up.")
+                raise ServerFault(lazy("{service} refused the key, or its allowance is used up."))
             if response.status_code == 400:
-                raise NoRoute("TomTom knows no route there by car.")
+                raise NoRoute(_("TomTom knows no route there by car."))
             summary = _Answer.model_validate_json(response.raise_for_status().content).summary
         # The delay field counts incidents, and may miss an ordinary rush hour.
         clear = summary.noTrafficTravelTimeInSeconds or summary.travelTimeInSeconds

@@ -3,13 +3,22 @@
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
+from core import formatting
 from core.errors import Refusal
+from core.i18n import LazyText, _, lazy, number
 from core.message import compose, link
 from core.place import Place, Point, TravelMode
 
-MODE_WORDS: dict[TravelMode, str] = {"walk": "on foot", "bike": "by bike", "drive": "by car"}
-
-_COMPASS = ("north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west")
+_COMPASS = (
+    lazy("{distance} north"),
+    lazy("{distance} north-east"),
+    lazy("{distance} east"),
+    lazy("{distance} south-east"),
+    lazy("{distance} south"),
+    lazy("{distance} south-west"),
+    lazy("{distance} west"),
+    lazy("{distance} north-west"),
+)
 
 
 class MapError(Refusal):
@@ -25,7 +34,7 @@ class Route:
     mode: TravelMode
     metres: float
     duration: timedelta  # Without traffic.
-    summary: str  # "via A, B and C", or empty.
+    roads: tuple[str, ...]  # The longest few, in the order of travel.
     end: Point  # Where the road ends, which may be some way from the destination.
 
 
@@ -39,14 +48,19 @@ class Traffic:
 class Nearby:
     place: Place
     metres: float
-    bearing: str  # Such as "north-east".
+    bearing: float  # In degrees clockwise from north.
+
+    @property
+    def whereabouts(self) -> str:
+        """How far it is, and which way: "350 m north-east"."""
+        return _(_COMPASS[round(self.bearing / 45) % 8], distance=formatting.distance(self.metres))
 
 
 @dataclass(frozen=True)
 class Weather:
     at: datetime
     celsius: float
-    condition: str
+    condition: LazyText | None  # Not yet translated, since users share forecasts.
     rain_mm: float  # In the hour that holds `at`.
     rain_chance: int | None  # In per cent. Some forecast models give none.
     falling: bool = False  # The condition is drizzle, rain, snow or a thunderstorm.
@@ -56,14 +70,15 @@ class Weather:
         return self.rain_mm >= 0.1 or (self.rain_chance or 0) >= 50 or self.falling
 
     def __str__(self) -> str:
-        return f"{round(self.celsius)} °C, {self.condition}" if self.condition else f"{round(self.celsius)} °C"
+        degrees = f"{number(round(self.celsius))} °C"
+        return f"{degrees}, {self.condition}" if self.condition else degrees
 
 
 @dataclass(frozen=True)
 class DayWeather:
     low: float
     high: float
-    condition: str
+    condition: LazyText | None  # Not yet translated, since users share forecasts.
     rain_from: datetime | None  # When anything begins to fall.
     rain: bool = False  # Something other than snow falls.
     snow: bool = False
@@ -71,12 +86,7 @@ class DayWeather:
     uv_index: float | None = None  # The highest.
 
 
-def compass(degrees: float) -> str:
-    return _COMPASS[round(degrees / 45) % 8]
-
-
 OSM_CREDIT = link("© OpenStreetMap", "https://www.openstreetmap.org/copyright")
-_FIX_THE_MAP = link("fix the map", "https://www.openstreetmap.org/fixthemap")
-ROUTE_CREDIT = compose(link("OSRM", "https://project-osrm.org/"), ", ", OSM_CREDIT, " (", _FIX_THE_MAP, ")")
+ROUTE_CREDIT = compose(link("OSRM", "https://project-osrm.org/"), ", ", OSM_CREDIT)
 WEATHER_CREDIT = link("Open-Meteo", "https://open-meteo.com/")
 TRAFFIC_CREDIT = link("© TomTom", "https://www.tomtom.com/")

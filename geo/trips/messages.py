@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 
 from core import formatting
-from core.message import Button, Message, Text, bold, button, clip, compose, joined, link, say
+from core.i18n import _, number
+from core.message import Button, Message, Text, bold, button, clip, compose, joined, link, say, styled
 from core.place import Place, TravelMode
 from core.user import Caller
 from geo import routing
@@ -22,7 +23,9 @@ def credit_line(credits: Iterable[Text]) -> Text:
     unique = set(credits)
     unique -= {OSM_CREDIT} if ROUTE_CREDIT in unique else set()  # That one names OpenStreetMap too.
     kept = sorted(unique, key=lambda each: (-len(each.plain), each.plain))
-    return compose("\nData: ", joined(" · ", kept)) if kept else Text()
+    fix_it = compose(" (", link(_("fix the map"), "https://www.openstreetmap.org/fixthemap"), ")")
+    sources = joined(" · ", (compose(each, fix_it) if each == ROUTE_CREDIT else each for each in kept))
+    return compose("\n", styled("Data: {sources}", sources=sources)) if kept else Text()
 
 
 def directions(place: Place, mode: TravelMode | None) -> Text:
@@ -32,7 +35,7 @@ def directions(place: Place, mode: TravelMode | None) -> Text:
 
 
 def nearby_line(found: Nearby) -> str:
-    return f"{clip(found.place.name, 60)} ({formatting.distance(found.metres)} {found.bearing})"
+    return f"{clip(found.place.name, 60)} ({found.whereabouts})"
 
 
 def briefing(brief: Briefing, trip: Trip, caller: Caller, *, sharing: bool) -> Message:
@@ -41,64 +44,98 @@ def briefing(brief: Briefing, trip: Trip, caller: Caller, *, sharing: bool) -> M
     lines: list[str | Text] = [compose(f"{_ICONS[brief.mode]} ", bold(place.name), address)]
     if journey:
         lines.append(timing(journey, brief.arrive_by, caller))
-        lines.append(f"{formatting.distance(journey.route.metres)}, {journey} {journey.route.summary}".strip() + ".")
-    if brief.weather:
-        lines.append(f"{'On arrival' if journey or brief.arrive_by else 'There now'}: {forecast(brief.weather)}.")
+        lines.append(f"{journey.in_full}.")
+    if brief.weather and (journey or brief.arrive_by):
+        lines.append(_("On arrival: {weather}.", weather=forecast(brief.weather)))
+    elif brief.weather:
+        lines.append(_("There now: {weather}.", weather=forecast(brief.weather)))
     if brief.nearby:
-        lines.append(f"Nearby: {', '.join(map(nearby_line, brief.nearby))}.")
+        lines.append(_("Nearby: {places}.", places=", ".join(map(nearby_line, brief.nearby))))
     lines += [*filter(None, [brief.personal]), *brief.missing, directions(place, brief.mode)]
     lines.append(f"\n{watch_notice(trip, caller, sharing=sharing)}")
     return say(joined("\n", lines), credit_line(brief.credits), buttons=[stop_button(trip)])
 
 
 def forecast(weather: Weather) -> str:
-    chance = f", {weather.rain_chance}% chance of rain" if (weather.rain_chance or 0) >= 30 else ""
-    return f"{weather}{f', {weather.rain_mm:g} mm an hour' if weather.rain_mm >= 0.1 else chance}"
+    if weather.rain_mm >= 0.1:
+        amount = number(weather.rain_mm, 1 if round(weather.rain_mm, 1) % 1 else 0)
+        # Translators: {weather} is like "12 °C, light rain".
+        return _("{weather}, {amount} mm an hour", weather=weather, amount=amount)
+    if (weather.rain_chance or 0) >= 30:
+        # Translators: {weather} is like "12 °C, overcast", and {chance} like "40%".
+        return _("{weather}, {chance} chance of rain", weather=weather, chance=f"{weather.rain_chance}%")
+    return str(weather)
 
 
 def watch_notice(trip: Trip, caller: Caller, *, sharing: bool) -> str:
     """Say what the bot will do about a stored trip."""
     if trip.watched_from is None:
-        return "I'll tell you when it is time to leave."
+        return _("I'll tell you when it is time to leave.")
     until = _minute(trip.watched_from + trip.watch_for, caller)
     if not sharing:
-        return f"With a live share I'll watch the way, until {until}. {HOW_TO_SHARE_LIVE}"
+        return _("With a live share I'll watch the way, until {time}.", time=until) + f" {HOW_TO_SHARE_LIVE}"
     if trip.destination is None:
-        return f"I'm following your live location until {until}, quietly."
-    return f"I'm watching the way until {until}, and will speak only if you run 10 minutes late, or when you arrive."
+        return _("I'm following your live location until {time}, quietly.", time=until)
+    return _(
+        "I'm watching the way until {time}, and will speak only if you run 10 minutes late, or when you arrive.",
+        time=until,
+    )
 
 
 def trip_started(trip: Trip, caller: Caller, *, sharing: bool) -> Message:
-    by = f", by {formatting.brief_moment(trip.arrive_by, caller)}" if trip.arrive_by else ""
-    heading = compose("To ", bold(trip.destination.label), f"{by}. ") if trip.destination else ""
-    return say("🧭 ", heading, watch_notice(trip, caller, sharing=sharing), buttons=[stop_button(trip)])
+    sentences: list[str | Text] = [watch_notice(trip, caller, sharing=sharing)]
+    if trip.destination and trip.arrive_by:
+        when = formatting.brief_moment(trip.arrive_by, caller)
+        # Translators: Heads a trip. {when} is the time to arrive, like "tomorrow at 09:00".
+        sentences.insert(0, styled("To {place}, by {when}.", place=bold(trip.destination.label), when=when))
+    elif trip.destination:
+        # Translators: Heads a trip.
+        sentences.insert(0, styled("To {place}.", place=bold(trip.destination.label)))
+    return say("🧭 ", joined(" ", sentences), buttons=[stop_button(trip)])
 
 
 def stopped(ended: Sequence[Trip]) -> str:
     names = ", ".join(dict.fromkeys(trip.destination.name for trip in ended if trip.destination))
-    return f"I've stopped watching{f' the trip to {names}' if names else ''}." if ended else "No trip is being watched."
+    if names:
+        return _("I've stopped watching the trip to {place}.", place=names)
+    return _("I've stopped watching.") if ended else _("No trip is being watched.")
 
 
 def stop_button(trip: Trip) -> list[Button]:
-    return [button("Stop watching" if trip.watched_from else "Cancel the alert", "trip_stop", trip.id)]
+    return [button(_("Stop watching") if trip.watched_from else _("Cancel the alert"), "trip_stop", trip.id)]
 
 
 def leave_now(trip: Trip, journey: routing.Journey | None, weather: Weather | None, caller: Caller) -> Message:
     assert trip.destination
     assert trip.arrive_by
-    wanted = formatting.clock(trip.arrive_by, caller)
+    place, wanted = bold(trip.destination.name), formatting.clock(trip.arrive_by, caller)
     if journey is None:
-        rest = f", to be there by {wanted}. I couldn't check the route just now."
+        opening = styled(
+            "Leave now for {place}, to be there by {time}. I couldn't check the route just now.",
+            place=place,
+            time=wanted,
+        )
     elif (arrival := caller.now + journey.takes) > trip.arrive_by + timedelta(minutes=1):
-        rest = f": {journey}, so you'd arrive about {_minute(arrival, caller)} rather than {wanted}."
+        # Translators: {journey} is like "20 minutes on foot". {arrival} and {time} are clock times.
+        opening = styled(
+            "Leave now for {place}: {journey}, so you'd arrive about {arrival} rather than {time}.",
+            place=place,
+            journey=journey,
+            arrival=_minute(arrival, caller),
+            time=wanted,
+        )
     else:
-        rest = f": {journey}, to be there by {wanted}."
+        # Translators: {journey} is like "20 minutes on foot".
+        opening = styled(
+            "Leave now for {place}: {journey}, to be there by {time}.", place=place, journey=journey, time=wanted
+        )
     wet = weather if weather and weather.wet else None
     return say(
-        f"{_ICONS[trip.going]} Leave now for ",
-        bold(trip.destination.name),
-        rest,
-        f" Expect {forecast(wet)}.\n" if wet else "\n",
+        f"{_ICONS[trip.going]} ",
+        opening,
+        # Translators: {weather} is like "12 °C, light rain, 2 mm an hour".
+        " " + _("Expect {weather}.", weather=forecast(wet)) if wet else "",
+        "\n",
         directions(trip.destination, trip.going),
         credit_line([*(journey.credits if journey else ()), *([WEATHER_CREDIT] if wet else [])]),
         buttons=[stop_button(trip)],
@@ -110,27 +147,44 @@ def slipped(trip: Trip, journey: routing.Journey, caller: Caller) -> Message:
     assert trip.promised
     arrival = caller.now + journey.takes
     return say(
-        f"⏳ Running {routing.minutes(arrival - trip.promised)} late: you should now reach ",
-        bold(trip.destination.name),
-        f" at {_minute(arrival, caller)}. Still to go: {journey}.",
+        "⏳ ",
+        # Translators: {journey} is like "20 minutes on foot".
+        styled(
+            "Running {duration} late: you should now reach {place} at {time}. Still to go: {journey}.",
+            duration=routing.minutes(arrival - trip.promised),
+            place=bold(trip.destination.name),
+            time=_minute(arrival, caller),
+            journey=journey,
+        ),
         credit_line(journey.credits),
         buttons=[stop_button(trip)],
     )
 
 
 def arrived(place: Place) -> Message:
-    return say("🏁 You've arrived at ", bold(place.name), ".")
+    return say("🏁 ", styled("You've arrived at {place}.", place=bold(place.name)))
 
 
 def timing(journey: routing.Journey, arrive_by: datetime | None, caller: Caller) -> Text:
     arrival = _minute(caller.now + journey.takes, caller)
+    leave = bold(_("Leave now"))
     if arrive_by is None:
-        return compose(bold("Leave now"), f" and you arrive at {arrival}.")
+        # Translators: {leave} is "Leave now", in bold.
+        return styled("{leave} and you arrive at {time}.", leave=leave, time=arrival)
     wanted = formatting.clock(arrive_by, caller)
     if (leave_by := journey.leave_by(arrive_by)) < caller.now - timedelta(minutes=1):
-        return compose(bold("Leave now"), f": you can't make {wanted}, and would arrive at {arrival}.")
-    day = "" if formatting.is_today(leave_by, caller) else f" {formatting.brief_day(leave_by, caller)}"
-    return compose(bold(f"Leave by {formatting.clock(leave_by, caller)}{day}"), f" to arrive by {wanted}.")
+        # Translators: {leave} is "Leave now", in bold. {time} and {arrival} are clock times.
+        return styled(
+            "{leave}: you can't make {time}, and would arrive at {arrival}.", leave=leave, time=wanted, arrival=arrival
+        )
+    clock = formatting.clock(leave_by, caller)
+    if formatting.is_today(leave_by, caller):
+        leave = bold(_("Leave by {time}", time=clock))
+    else:
+        # Translators: {date} is "tomorrow" or like "Fri 15 Jan".
+        leave = bold(_("Leave by {time} {date}", time=clock, date=formatting.brief_day(leave_by, caller)))
+    # Translators: {leave} is like "Leave by 14:30", in bold.
+    return styled("{leave} to arrive by {time}.", leave=leave, time=wanted)
 
 
 def _minute(moment: datetime, caller: Caller) -> str:

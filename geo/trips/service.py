@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from core.errors import Refusal
+from core.i18n import ngettext
 from core.message import Message
 from core.notification import Notification, Notify
 from core.place import Point
@@ -59,7 +60,13 @@ class TripWatcher:
             else:
                 kept += 1
         if kept >= MAX_TRIPS and not trip.watched_from:
-            raise Refusal(f"You have {MAX_TRIPS} trips waiting, which is the limit. “/go stop” cancels them.")
+            raise Refusal(
+                ngettext(
+                    "You have {count} trip waiting, which is the limit. “/go stop” cancels it.",
+                    "You have {count} trips waiting, which is the limit. “/go stop” cancels them.",
+                    MAX_TRIPS,
+                )
+            )
         await scheduled_jobs.no_later_than(self.db, caller.user_id, "trips", caller.now)
         return await trips.add(self.db, caller.user_id, trip)
 

@@ -6,9 +6,11 @@ from datetime import timedelta
 
 from core import formatting
 from core.errors import Gone
+from core.i18n import _
 from core.message import Button, button, clip, say
 from core.place import Place
 from geo import position
+from geo.maps.kinds import kind_label
 from geo.maps.types import OSM_CREDIT
 from geo.trips.messages import credit_line
 from handlers.turn import Turn
@@ -41,14 +43,14 @@ async def buttons(turn: Turn, choice: PlaceChoice) -> list[list[Button]]:
     last = await position.last(turn.db, turn.caller)
     rows = []
     for index, place in enumerate(choice.places):
-        detail = formatting.distance(last.point.metres_to(place.point)) if last else place.kind
+        detail = formatting.distance(last.point.metres_to(place.point)) if last else kind_label(place.kind)
         label = f"📍 {clip(place.label, 50)}" if choice.command == PIN else f"{clip(place.label, 50)} ({detail})"
         rows.append([button(label, "place_pick", question_id, index)])
     return rows
 
 
 async def ask(turn: Turn, choice: PlaceChoice) -> None:
-    turn.reply(say("Which one do you mean?", credit_line([OSM_CREDIT]), buttons=await buttons(turn, choice)))
+    turn.reply(say(_("Which one do you mean?"), credit_line([OSM_CREDIT]), buttons=await buttons(turn, choice)))
 
 
 async def pick(commands: Mapping[str, PlaceCommand], turn: Turn, question_id: int, index: int) -> None:

@@ -9,8 +9,9 @@ from typing import Any
 from actions import maps
 from actions.action import Result
 from actions.weather import read_weather_query, report_weather, weather_query
+from core import synonyms
 from core.errors import Refusal
-from core.i18n import lazy
+from core.i18n import _, lazy, lazy_pgettext
 from core.message import Button, Text, compose
 from core.place import Place
 from core.tool import Outcome
@@ -24,6 +25,8 @@ from handlers.turn import Command, Turn
 from storage import places as saved
 
 _BEFORE_CENTRE = re.compile(r"(?i)\s+(?:near|at|in|around|by|close to)\s+")
+# Translators: Never shown. List with commas what may stand for the second "near" in “/near cafe near the station”.
+_NEAR = lazy_pgettext("typed in /near", "near")
 
 
 async def weather(turn: Turn, argument: str, chosen: Place | None = None) -> None:
@@ -40,7 +43,7 @@ async def weather_at(turn: Turn, place: str, when_words: str) -> None:
 
 async def near(turn: Turn, argument: str, chosen: Place | None = None) -> None:
     if not argument:
-        raise Refusal("What shall I look for? Try: /near pharmacy, or /near cafe near the station")
+        raise Refusal(_("What shall I look for? Try: /near pharmacy, or /near cafe near the station"))
     what, centre = _what_and_where(re.sub(r"(?i)\s+(?:nearby|close by)\W*$", "", argument))
     what = re.sub(r"(?i)^(?:an?|the|some)\s+(?:nearest\s+|closest\s+)?", "", what)
     result = await maps.find_nearby(turn, what, chosen or centre, what.split() if "=" in what else ())
@@ -51,7 +54,8 @@ def _what_and_where(argument: str) -> tuple[str, str]:
     """Split "cafe near the station" in two, but leave a known phrase such as "hole in the wall" whole."""
     if is_category(argument):
         return argument, "here"
-    splits = [(argument[: each.start()], argument[each.end() :]) for each in _BEFORE_CENTRE.finditer(argument)]
+    splits = [each for each in synonyms.splits(_NEAR, argument) if all(each)]
+    splits += [(argument[: each.start()], argument[each.end() :]) for each in _BEFORE_CENTRE.finditer(argument)]
     return next((each for each in splits if is_category(each[0])), splits[0] if splits else (argument, "here"))
 
 
@@ -72,7 +76,7 @@ async def _pin_buttons(turn: Turn, places: Sequence[Place]) -> list[list[Button]
     return await disambiguate.buttons(turn, PlaceChoice(disambiguate.PIN, "", tuple(places))) if turn.can_locate else []
 
 
-async def show_pin(turn: Turn, _: str, chosen: Place | None) -> None:
+async def show_pin(turn: Turn, _argument: str, chosen: Place | None) -> None:
     assert chosen
     turn.require_geo()
     turn.keep_message = True
@@ -112,7 +116,9 @@ async def where(turn: Turn, argument: str) -> None:
     if last.value:
         with suppress(MapError, PlaceNotFound):
             address = (await maps.find_address(turn, last.value.point)).value
-            text = compose(f"📍 Near {address.label}.\n", text, messages.credit_line([OSM_CREDIT]))
+            text = compose(
+                "📍 ", _("Near {place}.", place=address.label), "\n", text, messages.credit_line([OSM_CREDIT])
+            )
     turn.reply(text)
 
 

@@ -9,6 +9,7 @@ from actions.location import LocationTracker
 from core import formatting
 from core.errors import Gone
 from core.events import IncomingEvent, LocationUpdate, TextMessage
+from core.i18n import _, pgettext
 from core.message import Message, Text, button, say
 from core.place import Point
 from core.zones import zone_label
@@ -31,7 +32,7 @@ async def handle(turn: Turn, positions: Sequence[tuple[datetime, LocationUpdate]
     point, sent_by_hand = Point(position.lat, position.lon), position.phase in ("once", "start")
     if turn.services.geo is None:
         if sent_by_hand:
-            turn.reply("Locations are turned off on this bot, so I haven't stored that.")
+            turn.reply(_("Locations are turned off on this bot, so I haven't stored that."))
         return
     tracker, found = await tracking.load(db, turn.user.id), None
     if position.phase == "stop" and not await _ends_the_share(turn, tracker, position):
@@ -46,7 +47,8 @@ async def handle(turn: Turn, positions: Sequence[tuple[datetime, LocationUpdate]
     locations = LocationTracker(db, turn.services.geo, turn.services.notify)
     await locations.take(turn.caller, tracker, positions, (point, found) if found else None)
     turn.located = True
-    stored = {"once": "📍 Got your location.", "start": "📍 Following your live location, quietly."}.get(position.phase)
+    receipts = {"once": _("Got your location."), "start": _("Following your live location, quietly.")}
+    stored = f"📍 {receipts[position.phase]}" if sent_by_hand else None
     if found and stored and await timezone.is_wanted(turn):
         await timezone.change(turn, found, preface=f"{stored} ")
     elif (
@@ -71,7 +73,7 @@ async def _ends_the_share(turn: Turn, tracker: tracking.Tracker, edit: LocationU
 async def ask(turn: Turn, reason: str) -> None:
     """Ask for a position, and deal with the message again once it has come."""
     if not turn.can_locate:
-        return turn.reply("I don't know where you are, and only Telegram can tell me. Name a place instead.")
+        return turn.reply(_("I don't know where you are, and only Telegram can tell me. Name a place instead."))
     await wait(turn)
     turn.reply(Message(Text(reason), location_key="show"))
 
@@ -99,12 +101,19 @@ async def _offer_zone(turn: Turn, found: str, preface: str | None) -> Message | 
     if last and last.detail == found and turn.now < last.at + _OFFERED_AGAIN_AFTER:
         return None
     question_id = await questions.ask(turn.db, turn.user.id, _OFFER, found, turn.now)
-    switch = button("Switch time zone", "zone_offer", question_id, 1)
+    switch = button(_("Switch time zone"), "zone_offer", question_id, 1)
     here, mine = (formatting.time_of_day(each, turn.caller) for each in (there, turn.caller.local))
     return say(
-        f"{preface or '📍'} It is {here} where you are, in the time zone {zone_label(found)}, but I have you on "
-        f"{zone_label(turn.caller.zone.key)}, at {mine}. Shall I switch?",
-        buttons=[[switch, button("Keep mine", "zone_offer", question_id, 0)]],
+        f"{preface or '📍'} ",
+        _(
+            "It is {time} where you are, in the time zone {zone}, but I have you on {old_zone}, at {old_time}. "
+            "Shall I switch?",
+            time=here,
+            zone=zone_label(found),
+            old_zone=zone_label(turn.caller.zone.key),
+            old_time=mine,
+        ),
+        buttons=[[switch, button(pgettext("time zone", "Keep mine"), "zone_offer", question_id, 0)]],
     )
 
 
@@ -116,7 +125,7 @@ async def _answer(turn: Turn, question_id: int, switch: int) -> None:
         await questions.close_all(turn.db, turn.user.id, _OFFER)
         await timezone.change(turn, question.detail)
     else:
-        turn.rewrite(f"All right, you stay on {zone_label(turn.caller.zone.key)}. /timezone changes it.")
+        turn.rewrite(_("All right, you stay on {zone}. /timezone changes it.", zone=zone_label(turn.caller.zone.key)))
 
 
 BUTTONS: dict[str, ButtonHandler] = {"zone_offer": _answer}

@@ -4,8 +4,9 @@ import re
 
 from actions import trips
 from core.errors import Refusal
-from core.i18n import lazy
-from core.place import Place, TravelMode
+from core.i18n import _, lazy, lazy_pgettext
+from core.place import MODE_LABELS, Place, TravelMode
+from core.synonyms import splits
 from geo import position
 from geo.place_resolver import MAX_NAME_LENGTH, SeveralPlaces
 from geo.trips import messages
@@ -13,8 +14,11 @@ from handlers.places import disambiguate
 from handlers.turn import ButtonHandler, Command, Turn
 from language.when.arrival import split_arrival
 
-_USAGE = "Where to? Try: /go the central station by 15:30, or add “on foot”, “by bike” or “by car”."
-_NO_TIMETABLES = "I know no timetables. I can plan a trip on foot, by bike or by car."
+_NO_TIMETABLES = lazy("I know no timetables. I can plan a trip on foot, by bike or by car.")
+# Translators: Never shown. List with commas what is typed for going by bus, train, tram, metro or public transport.
+_BY_TRANSIT = lazy_pgettext("way to travel", "by public transport")
+# Translators: Never shown. List with commas what may stand for "by" in “/go the station by 15:30”.
+_BY_TIME = lazy_pgettext("typed in /go", "by")
 _MODES: dict[TravelMode, str] = {
     "walk": r"on foot|by foot|walking|(?-i:walk)$",
     "bike": r"by (?:bike|bicycle)|on (?:my|the) bike|cycling|biking|(?-i:bike)$",
@@ -37,11 +41,10 @@ async def go(turn: Turn, argument: str, chosen: Place | None = None) -> None:
             turn.reply(messages.trip_started(each, turn.caller, sharing=sharing))
         return None
     if not argument or len(argument) > 2 * MAX_NAME_LENGTH:
-        raise Refusal(_USAGE)
-    if _TRANSIT.search(argument):
-        raise Refusal(_NO_TIMETABLES)
+        raise Refusal(_("Where to? Try: /go the central station by 15:30, or add “on foot”, “by bike” or “by car”."))
+    _refuse_transit(argument)
     words, mode = _split_mode(_ASIDES.sub("", argument))
-    words, arrive_by = split_arrival(words, turn.speaker)
+    words, arrive_by = split_arrival(_with_english_time(words), turn.speaker)
     try:
         turn.reply(await trips.plan_trip(turn, words, mode, arrive_by, chosen))
     except SeveralPlaces as several:
@@ -50,15 +53,29 @@ async def go(turn: Turn, argument: str, chosen: Place | None = None) -> None:
 
 def mode_in(request: str) -> TravelMode | None:
     """Return the way of travelling that a request names anywhere. Refuse public transport."""
-    if _TRANSIT.search(request):
-        raise Refusal(_NO_TIMETABLES)
+    _refuse_transit(request)
     patterns = {mode: pattern.replace("$", "") for mode, pattern in _MODES.items()}
     return next(
         (mode for mode, each in patterns.items() if re.search(rf"\b(?:{each})\b", request, re.IGNORECASE)), None
     )
 
 
+def _refuse_transit(text: str) -> None:
+    if _TRANSIT.search(text) or any(before for before, _after in splits(_BY_TRANSIT, text)):
+        raise Refusal(_(_NO_TIMETABLES))
+
+
+def _with_english_time(text: str) -> str:
+    """Turn "estación a las 15:30" into "estación by 15:30", which the time grammar reads."""
+    timed = (f"{place} by {time}" for place, time in splits(_BY_TIME, text) if re.fullmatch(r"\d\d?([:.]\d\d)?", time))
+    return next(timed, text)
+
+
 def _split_mode(text: str) -> tuple[str, TravelMode | None]:
+    for mode, label in MODE_LABELS.items():
+        for before, after in splits(label, text):
+            if before or after:
+                return f"{before} {after}".strip(), mode
     for mode, pattern in _MODES.items():
         if found := re.search(rf"[\s,]+(?:{pattern})\b", text, re.IGNORECASE):
             return text[: found.start()] + text[found.end() :], mode

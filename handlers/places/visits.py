@@ -4,7 +4,7 @@ from actions import visits
 from actions.data import offer_to_forget_locations
 from actions.preferences import set_preference
 from core.errors import Refusal
-from core.i18n import lazy
+from core.i18n import _, lazy
 from handlers.parsing import split_word
 from handlers.turn import ButtonHandler, Command, Turn
 from language.when.past import period_in
@@ -19,12 +19,13 @@ async def _visits(turn: Turn, argument: str) -> None:
     elif (period := period_in(argument, turn.caller)) or not argument:
         turn.reply(await visits.list_visits(turn, period))
     else:
-        raise Refusal("Try /visits, /visits yesterday, /visits last week, /visits checkin, or /visits forget.")
+        # Translators: The words after each /visits stay in English.
+        raise Refusal(_("Try /visits, /visits yesterday, /visits last week, /visits checkin, or /visits forget."))
 
 
 async def _agree(turn: Turn) -> None:
     await set_preference(turn, "name_visits", True)
-    turn.reply("I'll name your visits from now on. “/settings name_visits off” stops that.")
+    turn.reply(_("I'll name your visits from now on. “/settings name_visits off” stops that."))
 
 
 COMMANDS = (Command("visits", lazy("where you have been"), _visits, needs_geo=True),)

@@ -41,11 +41,14 @@ class Spot:
     street: str = "High Street"
     number: str = "1"
     city: str = "Testville"
-    other_names: str = ""  # A geocoder finds it by these too, but answers with the English one.
+    other_names: str = ""  # A geocoder finds it by these too, but never answers with them.
 
     @property
     def at(self) -> Position:
         return self.lat, self.lon
+
+    def name_in(self, language: str) -> str:
+        return self.tags.get(f"name:{language}", self.name)
 
     @property
     def all_tags(self) -> dict[str, str]:
@@ -71,6 +74,7 @@ class GeoApi(ThreadedServer):
         self.rain_from: datetime | None = None  # Until then it is dry and partly cloudy.
         self.now: Callable[[], datetime] = lambda: datetime.now(UTC)
         self.key = "a-tomtom-key-0123456789"
+        self.photon_languages = ["de", "en", "fr"]  # Those of the public server.
         self.down: set[str] = set()
         self.answers: dict[str, Answer] = {}  # A service named here says this, whatever it is asked.
         self.requests: list[tuple[str, str, dict[str, str]]] = []  # Service, path and parameters.
@@ -118,6 +122,8 @@ class GeoApi(ThreadedServer):
             return 406 if service == "overpass" else 403, "<h1>Identify your application</h1>"
         if service in self.down:
             return 503, "<h1>Service unavailable</h1>"
+        if service == "nominatim":  # The parameter counts before the header.
+            params = {"accept-language": headers.get("Accept-Language", "")} | params
         try:
             return self.answers.get(service) or getattr(self, f"_{service}")(path, params)
         except (KeyError, ValueError):
@@ -128,7 +134,8 @@ class GeoApi(ThreadedServer):
             return set(re.findall(r"\w+", text.casefold()))
 
         def fits(spot: Spot, asked: set[str]) -> bool:
-            names = words(f"{spot.name} {spot.other_names}")
+            translated = " ".join(name for key, name in spot.tags.items() if key.startswith("name:"))
+            names = words(f"{spot.name} {spot.other_names} {translated}")
             if fuzzy:  # Photon completes words and forgives a slip.
                 asked = {next(iter(get_close_matches(each, names, 1, 0.8)), each) for each in asked}
             return bool(asked & names) and asked <= names | words(f"{spot.street} {spot.number} {spot.city}")
@@ -142,8 +149,11 @@ class GeoApi(ThreadedServer):
 
     def _photon(self, path: str, params: dict[str, str]) -> Answer:
         allowed = {"api": {"q", "bbox"}, "reverse": {"radius"}}[path] | {"lat", "lon", "limit", "lang", "osm_tag"}
-        if set(params) - allowed or params.get("lang", "en") not in ("en", "de", "fr", "it", "default"):
-            return 400, {"message": "Unknown parameter or language."}
+        if set(params) - allowed:
+            return 400, {"message": "Unknown query parameter."}
+        if (language := params.get("lang", "default")) not in ("default", *self.photon_languages):
+            message = f"Language is not supported. Supported are: default, {', '.join(self.photon_languages)}"
+            return 400, {"lang": [{"message": message, "args": {}, "value": language}]}
         if path == "api":
             near = _position(params["lat"], params["lon"]) if "lat" in params else None
             spots = _within(self._search(params["q"], near, fuzzy=True), params.get("bbox"))
@@ -155,7 +165,7 @@ class GeoApi(ThreadedServer):
             wanted = {tag.replace(":", "=") for tag in params["osm_tag"].split("|")}
             spots = [spot for spot in spots if spot.name and wanted & {spot.kind, spot.kind.partition("=")[0]}]
         spots = spots[: min(int(params.get("limit", 15 if path == "api" else 1)), 50)]
-        return 200, {"type": "FeatureCollection", "features": list(map(_feature, spots))}
+        return 200, {"type": "FeatureCollection", "features": [_feature(spot, language) for spot in spots]}
 
     def _nominatim(self, path: str, params: dict[str, str]) -> Answer:
         if params.get("format") != "jsonv2":
@@ -276,9 +286,9 @@ def _within(spots: list[Spot], box: str | None) -> list[Spot]:
     return [spot for spot in spots if south <= spot.lat <= north and west <= spot.lon <= east]
 
 
-def _feature(spot: Spot) -> dict[str, Any]:
+def _feature(spot: Spot, language: str) -> dict[str, Any]:
     key, value = spot.kind.split("=")
-    about = {"name": spot.name, "street": spot.street, "housenumber": spot.number, "city": spot.city}
+    about = {"name": spot.name_in(language), "street": spot.street, "housenumber": spot.number, "city": spot.city}
     return {
         "type": "Feature",
         "geometry": {"type": "Point", "coordinates": [spot.lon, spot.lat]},
@@ -289,7 +299,8 @@ def _feature(spot: Spot) -> dict[str, Any]:
 def _hit(spot: Spot, params: dict[str, str]) -> dict[str, Any]:
     key, value = spot.kind.split("=")
     box = [f"{middle + side:.7f}" for middle in spot.at for side in (-0.00005, 0.00005)]
-    hit = {"lat": str(spot.lat), "lon": str(spot.lon), "name": spot.name, "category": key, "type": value}
+    name = spot.name_in(re.split("[-,;]", params["accept-language"])[0])
+    hit = {"lat": str(spot.lat), "lon": str(spot.lon), "name": name, "category": key, "type": value}
     address = {"road": spot.street, "house_number": spot.number, "city": spot.city}
     return hit | {"boundingbox": box} | ({"address": address} if params.get("addressdetails") == "1" else {})
 
