@@ -36,10 +36,14 @@ _REWORDINGS = (
     (r"^(?:overnight|later tonight)$", "tonight"),
     (r"^(\d\d?/\d\d?)$", r"on \1"),  # Alone, "20/2" would be two hours.
 )
+# Translators: Never shown. List with commas what may stand for "in" in “/weather tomorrow in Oslo”.
+_IN = lazy_pgettext("typed in /weather", "in")
 # Where one's translation may hold another's, as "pasado mañana" does, it comes first.
 _TIME_LABELS = (
     # Translators: Never shown. List with commas the ways to type it in /weather, with and without a preposition.
     lazy_pgettext("typed in /weather", "the day after tomorrow"),
+    # Translators: Never shown. List with commas the ways to type it in /weather, with and without a preposition.
+    lazy_pgettext("typed in /weather", "tomorrow morning"),
     # Translators: Never shown. List with commas the ways to type it in /weather, with and without a preposition.
     lazy_pgettext("typed in /weather", "this morning"),
     # Translators: Never shown. List with commas the ways to type it in /weather, with and without a preposition.
@@ -85,7 +89,7 @@ class WeatherQuery:
 
 def weather_query(place: str, when_words: str, caller: Caller) -> WeatherQuery:
     """Build a query from a place and time words, each with any preposition. Words that are no time mean today."""
-    place = place.strip(" ,.?!")
+    place = next((after for before, after in splits(_IN, place) if after and not before), place).strip(" ,.?!")
     place = "" if _OUTSIDE.fullmatch(bare := _PLACE_PREPOSITION.sub("", place)) else bare
     words = _plain(when_words)
     if not words or _PRESENT.fullmatch(words):
