@@ -14,6 +14,7 @@ from core import formatting
 from core.errors import Gone
 from core.i18n import _, lazy, ngettext
 from core.message import Button, Document, Text, button, joined, say
+from geo.place_resolver import find_saved
 from storage import calendar_links, calendars, places
 from storage.calendars import Calendar, CalendarEvent
 
@@ -138,7 +139,7 @@ async def first_calendar_note(ctx: ActionContext) -> str:
     """Return what to add to the receipt for a user's first calendar. Call it before that is stored."""
     if not ctx.can_locate or await _stored_calendars(ctx):
         return ""
-    has_home = "home" in await places.saved_places(ctx.db, ctx.user_id)
+    has_home = find_saved(await places.saved_places(ctx.db, ctx.user_id), "home") is not None
     note = "\n\n" + _("I'll tell you when to leave for an event with a place.")
     return note if has_home else note + " " + _("“/place home” gives me a starting point.")
 
