@@ -91,17 +91,6 @@ class PlaceTrigger:
     def is_home(self) -> bool:
         return self.name.casefold() == "home" or is_named(HOME, self.name)
 
-    @property
-    def clause(self) -> str:
-        if self.leaving:
-            # Translators: Follows "until".
-            return _("you leave {place}", place=self.name)
-        if self.passing:
-            # Translators: Follows "until".
-            return _("you are near {place}", place=self.name)
-        # Translators: Follows "until".
-        return _("you get home") if self.is_home else _("you get to {place}", place=self.name)
-
     def __str__(self) -> str:
         if self.leaving:
             once, always = (

@@ -91,7 +91,7 @@ def _snoozed_until(place: PlaceTrigger) -> str:
         return _("Snoozed until you leave {place}.", place=place.name)
     if place.passing:
         return _("Snoozed until you are near {place}.", place=place.name)
-    if place.name.casefold() == "home":
+    if place.is_home:
         return _("Snoozed until you get home.")
     return _("Snoozed until you get to {place}.", place=place.name)
 
