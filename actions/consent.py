@@ -1,11 +1,13 @@
 """Finds another user of this bot, and asks whether they will take things from the caller."""
 
+from contextlib import AbstractContextManager
 from datetime import timedelta
 
 from actions.context import ActionContext
 from agenda.household import messages
 from agenda.household.names import display_name
 from core.errors import Refusal
+from core.i18n import _, speaking
 from core.message import Message, clip
 from core.notification import Notification
 from core.subject import NO_SUBJECT, Subject
@@ -34,8 +36,8 @@ async def find_person(ctx: ActionContext, name: str) -> User:
     found = [each for each in everyone if each.telegram_id and wanted == str(each.telegram_id)]
     found = found or called(name, everyone) or [each for each in everyone if wanted == name_of(each).casefold()]
     if len(found) != 1:
-        advice = "Give their name as Telegram shows it. They have to use this bot too."
-        raise Refusal(f"I can't tell who “{clip(name, 40)}” is. {advice}")
+        advice = _("Give their name as Telegram shows it. They have to use this bot too.")
+        raise Refusal(_("I can't tell who “{name}” is.", name=clip(name, 40)) + " " + advice)
     return found[0]
 
 
@@ -47,24 +49,36 @@ async def ensure_asked(ctx: ActionContext, person: User) -> bool:
     """Return whether a person has agreed to take things from the caller, and ask them if nobody has yet."""
     state, sender = await consents.state(ctx.db, person.id, ctx.user_id), await users.get(ctx.db, ctx.user_id)
     if state == "refused":
-        raise Refusal(f"{name_of(person)} isn't taking lists or reminders from you.")
+        raise Refusal(_("{name} isn't taking lists or reminders from you.", name=name_of(person)))
     if state is None:
         if await told_enough(ctx, person, _REQUEST):
-            raise Refusal(f"{name_of(person)} has had several requests today, so I won't ask now. Try again tomorrow.")
+            raise Refusal(
+                _(
+                    "{name} has had several requests today, so I won't ask now. Try again tomorrow.",
+                    name=name_of(person),
+                )
+            )
         await consents.put(ctx.db, person.id, ctx.user_id, "asked", ctx.caller.now)
-        await tell(ctx, person, messages.request(name_of(sender), sender.id), occasion=_REQUEST)
+        with speaking_to(ctx, person):
+            await tell(ctx, person, messages.request(name_of(sender), sender.id), occasion=_REQUEST)
     await note_contact(ctx, sender, person)
     return state == "agreed"
 
 
 async def note_contact(ctx: ActionContext, one: User, other: User) -> None:
     """Record the names under which two users see each other, for when either is erased."""
-    await traces.note_contact(ctx.db, one.id, other.id, name_of(other), ctx.caller.now)
-    await traces.note_contact(ctx.db, other.id, one.id, name_of(one), ctx.caller.now)
+    for viewer, seen in ((one, other), (other, one)):
+        with speaking_to(ctx, viewer):
+            await traces.note_contact(ctx.db, viewer.id, seen.id, name_of(seen), ctx.caller.now)
 
 
 def caller_for(ctx: ActionContext, person: User) -> Caller:
     return ctx.services.defaults.caller(person, ctx.caller.now)
+
+
+def speaking_to(ctx: ActionContext, person: User) -> AbstractContextManager[None]:
+    """Have all that is worded inside the block come out in a person's language."""
+    return speaking(ctx.services.defaults.language_of(person))
 
 
 async def tell(

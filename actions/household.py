@@ -3,15 +3,16 @@
 from dataclasses import replace
 
 from actions.action import Result, action
-from actions.consent import name_of, note_contact, tell, told_enough
+from actions.consent import name_of, note_contact, speaking_to, tell, told_enough
 from actions.context import ActionContext
 from actions.sent_reminders import cancel_received, deliver, has_room
 from actions.undo import undone_by
 from agenda.household import messages
 from agenda.household.messages import about_someone, bullets, next_time
-from core import formatting
+from agenda.lists.names import shown_name
 from core.errors import Gone
-from core.message import button, say
+from core.i18n import _
+from core.message import button
 from core.user import User
 from storage import consents, lists, sent_reminders, traces, users
 from storage.consents import ConsentState
@@ -42,17 +43,25 @@ async def allow_sender(ctx: ActionContext, sender_id: int) -> Result[User]:
         else:
             (no_room if due_at else too_late).append(sent)
             await sent_reminders.delete(ctx.db, sent.id)
-    news = (
-        bullets("Now set:", delivered)
-        + bullets("Not set, since the time has passed:", too_late)
-        + bullets("Not set, since they can't take any more reminders:", no_room)
-    )
-    await _tell_sender(ctx, sender, before, f"{name_of(user)} has agreed to take lists and reminders from you.", news)
+    with speaking_to(ctx, sender):
+        news = (
+            # Translators: heads a list of reminders.
+            bullets(_("Now set:"), delivered)
+            # Translators: heads a list of reminders.
+            + bullets(_("Not set, since the time has passed:"), too_late)
+            # Translators: heads a list of reminders. “They” is one person.
+            + bullets(_("Not set, since they can't take any more reminders:"), no_room)
+        )
+        answer = _("{name} has agreed to take lists and reminders from you.", name=name_of(user))
+    await _tell_sender(ctx, sender, before, answer, news)
     undo_id = await undone_by(ctx, "household", traces.consent_key(sender.id), refuse_sender, sender.id)
-    text = f"{name_of(sender)} can now share lists with you and set reminders for you. /household can stop that."
+    text = _(
+        "{name} can now share lists with you and set reminders for you. /household can stop that.", name=name_of(sender)
+    )
     if shared := await lists.lists_shared_with(ctx.db, user.id, sender.id):
-        text += f"\n\nThese lists of theirs are now in /list: {', '.join(each.name for each in shared)}."
-    return Result(sender, about_someone(text, [button("Undo", "undo", undo_id)]), undo_id, offers_undo=True)
+        names = ", ".join(shown_name(each.name) for each in shared)
+        text += "\n\n" + _("These lists of theirs are now in /list: {lists}.", lists=names)
+    return Result(sender, about_someone(text, [button(_("Undo"), "undo", undo_id)]), undo_id, offers_undo=True)
 
 
 @action(writes=True, no_tool=_OWN_HAND, no_undo="A model can undo, and must never agree. The receipt has a button.")
@@ -60,11 +69,15 @@ async def refuse_sender(ctx: ActionContext, sender_id: int) -> Result[User]:
     """Refuse a request or take consent back, and cancel the sender's reminders for the caller."""
     sender, user, before = await _answer(ctx, sender_id, "refused")
     ended = await _end_reminders(ctx, sender.id, user.id)
-    answer = f"{name_of(user)} isn't taking lists or reminders from you."
-    await _tell_sender(ctx, sender, before, answer, bullets("I won't remind them of:", ended))
-    cancelled = bullets("Cancelled:", [each for each in ended if each.state == "set"])
-    text = f"{name_of(sender)} can't send you lists or reminders, and can't ask again.{cancelled}"
-    return Result(sender, about_someone(text, [button("Allow after all", "consent", sender.id, 1)]))
+    with speaking_to(ctx, sender):
+        answer = _("{name} isn't taking lists or reminders from you.", name=name_of(user))
+        # Translators: heads a list of reminders. “Them” is one person.
+        news = bullets(_("I won't remind them of:"), ended)
+    await _tell_sender(ctx, sender, before, answer, news)
+    text = _("{name} can't send you lists or reminders, and can't ask again.", name=name_of(sender))
+    # Translators: heads a list of reminders.
+    text += bullets(_("Cancelled:"), [each for each in ended if each.state == "set"])
+    return Result(sender, about_someone(text, [button(_("Allow after all"), "consent", sender.id, 1)]))
 
 
 async def part_from_everyone(ctx: ActionContext, user_id: int) -> None:
@@ -74,15 +87,13 @@ async def part_from_everyone(ctx: ActionContext, user_id: int) -> None:
     """
     for other_id in await traces.contacts_of(ctx.db, user_id):
         received = [each for each in await _end_reminders(ctx, user_id, other_id) if each.state == "set"]
-        news = []
-        if ended := len(received) + len(await _end_reminders(ctx, other_id, user_id)):
-            news.append(f"I've cancelled {formatting.count(ended, 'reminder')} between you")
+        ended = len(received) + len(await _end_reminders(ctx, other_id, user_id))
         agreed = await consents.state(ctx.db, other_id, user_id) == "agreed"
-        if agreed and (shared := await lists.lists_shared_with(ctx.db, other_id, user_id)):
-            news.append(f"you no longer have {formatting.count(len(shared), 'list')} that they shared with you")
-        if news:
-            text = f"Someone has left your household, so {', and '.join(news)}."
-            await tell(ctx, await users.get(ctx.db, other_id), say(text))
+        shared = len(await lists.lists_shared_with(ctx.db, other_id, user_id)) if agreed else 0
+        if ended or shared:
+            other = await users.get(ctx.db, other_id)
+            with speaking_to(ctx, other):
+                await tell(ctx, other, messages.departure(ended, shared))
     await consents.delete_all(ctx.db, user_id)
 
 
@@ -90,9 +101,13 @@ async def _answer(ctx: ActionContext, sender_id: int, answer: ConsentState) -> t
     """Store an answer to someone who has asked. Returns the sender, the caller's user and the state before."""
     before = await consents.state(ctx.db, ctx.user_id, sender_id)
     if before is None or not (sender := await users.get(ctx.db, sender_id)).admitted:
-        raise Gone("There is no request from them to answer.")
+        # Translators: “them” is one person.
+        raise Gone(_("There is no request from them to answer."))
     if before == answer:
-        raise Gone("They are allowed already." if answer == "agreed" else "They can't send you anything as it is.")
+        raise Gone(
+            # Translators: “they” is one person, who may send the user things.
+            _("They are allowed already.") if answer == "agreed" else _("They can't send you anything as it is.")
+        )
     await consents.put(ctx.db, ctx.user_id, sender_id, answer, ctx.caller.now)
     user = await users.get(ctx.db, ctx.user_id)
     await note_contact(ctx, sender, user)

@@ -10,6 +10,7 @@ from actions.undo import ONLY_FOR_UNDO, CannotUndo, undone_by
 from agenda.lists import changes, lookup, messages, undo_messages
 from agenda.lists.changes import ListChange
 from agenda.lists.lookup import VisibleList
+from core.i18n import _
 from core.message import Text, button, say
 from core.subject import Subject, SubjectKind
 from storage import lists, users
@@ -25,7 +26,7 @@ async def receipt(
     member_ids = [each.user_id for before, after in change.members if (each := before or after)]
     key = f"list {change.list_id} items {item_ids} members {member_ids}"
     undo_id = await undone_by(ctx, "lists", key, restore_list, change)
-    buttons = [button("Undo", "undo", undo_id), *([messages.show_button(change.list_id)] if can_show else [])]
+    buttons = [button(_("Undo"), "undo", undo_id), *([messages.show_button(change.list_id)] if can_show else [])]
     return Result(value, say(text, buttons=[buttons]), undo_id, Subject(SubjectKind.LIST, change.list_id), True)
 
 
@@ -41,7 +42,7 @@ async def restore_list(ctx: ActionContext, change: ListChange) -> Result[None]:
     await tell_of_access(ctx, target.row, readers)
     member_ids = {each.user_id for pair in back.members for each in pair if each} - {ctx.user_id}
     names = {each: name_of(await users.get(ctx.db, each)) for each in member_ids}
-    undone = Text(undo_messages.describe(back, target.phrase, names), untrusted=bool(names))
+    undone = Text(undo_messages.describe(back, target.mention, names), untrusted=bool(names))
     if now is None:
         return Result(None, say(undone))
     view = await messages.load_view(ctx.db, ctx.caller, now)

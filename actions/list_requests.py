@@ -8,9 +8,9 @@ from actions import lists as list_actions
 from actions.action import Result
 from actions.context import ActionContext
 from agenda.lists import lookup, messages
-from agenda.lists.names import list_key
 from agenda.lists.parse import EVERYTHING, ListRequest, Verb
 from core.errors import Refusal
+from core.i18n import LazyText, _, lazy
 from core.message import clip
 from core.user import Caller
 from language import when
@@ -19,17 +19,27 @@ from storage.lists import Item
 
 _ME_TO = re.compile(r"^me (?:(?:of|about|to) )?", re.IGNORECASE)
 _WHEN_I = re.compile(r"\s(?:when|whenever|once)\s+(?:i|we)\b.*", re.IGNORECASE | re.DOTALL)
-_EXAMPLES: dict[Verb, str] = {
-    "tick": "Which item is done? Try: /list done milk",
-    "untick": "Which item isn't done after all? Try: /list untick milk",
-    "remove": "Which item should I remove? Try: /list remove milk",
-    "clear": "Which list should I clear? Try: /list clear shopping",
-    "rename": "What should I rename, and to what? Try: /list rename shopping to groceries",
-    "delete": "Which list should I delete? Try: /list delete packing",
-    "share": "Which list should I share, and with whom? Try: /list share shopping with Sam",
-    "unshare": "Which list should I stop sharing? Try: /list unshare shopping",
-    "leave": "Which list do you want to leave? Try: /list leave shopping",
-    "remind": "Which item should I remind you of, and when? Try: /list remind milk tomorrow 5pm",
+_EXAMPLES: dict[Verb, LazyText] = {
+    # Translators: Keep the command and its keywords in English.
+    "tick": lazy("Which item is done? Try: /list done milk"),
+    # Translators: Keep the command and its keywords in English.
+    "untick": lazy("Which item isn't done after all? Try: /list untick milk"),
+    # Translators: Keep the command and its keywords in English.
+    "remove": lazy("Which item should I remove? Try: /list remove milk"),
+    # Translators: Keep the command and its keywords in English.
+    "clear": lazy("Which list should I clear? Try: /list clear shopping"),
+    # Translators: Keep “/list rename” and “to” in English.
+    "rename": lazy("What should I rename, and to what? Try: /list rename shopping to groceries"),
+    # Translators: Keep the command and its keywords in English.
+    "delete": lazy("Which list should I delete? Try: /list delete packing"),
+    # Translators: Keep “/list share” and “with” in English.
+    "share": lazy("Which list should I share, and with whom? Try: /list share shopping with Sam"),
+    # Translators: Keep the command and its keywords in English.
+    "unshare": lazy("Which list should I stop sharing? Try: /list unshare shopping"),
+    # Translators: Keep the command and its keywords in English.
+    "leave": lazy("Which list do you want to leave? Try: /list leave shopping"),
+    # Translators: Keep “/list remind” and “tomorrow 5pm” in English.
+    "remind": lazy("Which item should I remind you of, and when? Try: /list remind milk tomorrow 5pm"),
 }
 
 
@@ -41,11 +51,11 @@ async def carry_out(ctx: ActionContext, request: ListRequest, speaker: Caller) -
     if verb == "add":
         return await list_actions.add_if_new(ctx, request.items, name)
     if verb in ("rename", "share") and not request.value:
-        raise Refusal(_EXAMPLES[verb])
+        raise Refusal(_(_EXAMPLES[verb]))
     if request.items and verb in ("tick", "untick", "remove", "delete", "rename", "remind", "clear"):
         return await _change_items(ctx, request, speaker)
     if not name or verb in ("tick", "untick", "remove", "remind"):
-        raise Refusal(_EXAMPLES[verb])
+        raise Refusal(_(_EXAMPLES[verb]))
     target = await lookup.list_named(ctx.db, ctx.user_id, name)
     match verb:
         case "clear":
@@ -60,12 +70,12 @@ async def carry_out(ctx: ActionContext, request: ListRequest, speaker: Caller) -
         case "unshare" if not target.owner:
             return await list_sharing.unshare_list(ctx, target, request.value)
         case "unshare" if request.value:
-            list_actions.require_owner(target, "stop sharing")
+            list_actions.require_owner(target, list_sharing.ONLY_OWNER_UNSHARES)
     return await list_sharing.leave_list(ctx, target)
 
 
 async def names_a_list(ctx: ActionContext, words: str) -> bool:
-    return bool(words) and list_key(words) in lookup.by_key(await lookup.all_lists(ctx.db, ctx.user_id))
+    return bool(words) and await lookup.find_list(ctx.db, ctx.user_id, words) is not None
 
 
 async def _change_items(ctx: ActionContext, request: ListRequest, speaker: Caller) -> Result[Any]:
@@ -112,10 +122,13 @@ async def _give_time(ctx: ActionContext, request: ListRequest, speaker: Caller) 
 async def _item_to_time(ctx: ActionContext, words: str, list_name: str) -> Item:
     """Return the item that is plainly being given a time or a place, or refuse."""
     if not words:
-        raise Refusal(_EXAMPLES["remind"])
+        raise Refusal(_(_EXAMPLES["remind"]))
     try:
         return await lookup.item_named(ctx.db, ctx.user_id, words, list_name)
     except lookup.NoSuchItem:
-        where = "that list" if list_name else "your lists"
-        advice = "Add it first, or use /remind for a reminder with no item."
-        raise Refusal(f"I can't find “{clip(words, 60)}” on {where}, so nothing is set. {advice}") from None
+        if list_name:
+            problem = _("I can't find “{title}” on that list, so nothing is set.", title=clip(words, 60))
+        else:
+            problem = _("I can't find “{title}” on your lists, so nothing is set.", title=clip(words, 60))
+        advice = _("Add it first, or use /remind for a reminder with no item.")
+        raise Refusal(f"{problem} {advice}") from None

@@ -10,6 +10,7 @@ from actions.data import erase_user
 from actions.household import part_from_everyone
 from actions.memory import FOR_GOOD
 from core.errors import Gone, Refusal
+from core.i18n import _, ngettext, pgettext
 from core.message import Message, ask_to_erase, button, clip, say
 from core.user import Access, User
 from storage import invitations, meta, users
@@ -23,18 +24,26 @@ _OWNER_ONLY = "Who has access is decided by the owner's own hand, never by a mod
 async def invite(ctx: ActionContext) -> Result[str]:
     username = await meta.get(ctx.db, meta.BOT_USERNAME)
     if username is None or (await _require_owner(ctx)).telegram_id is None:
-        raise Refusal("Invitations are for Telegram. Connect it first, with `betimes setup` and `betimes run`.")
+        raise Refusal(_("Invitations are for Telegram. Connect it first, with `betimes setup` and `betimes run`."))
     url = await new_link(ctx.db, username, "invited", ctx.caller.now + INVITATION_LASTS)
-    return Result(url, say(f"Pass this link on. It lets one person in, within {INVITATION_LASTS.days} days:\n{url}"))
+    text = ngettext(
+        "Pass this link on. It lets one person in, within {count} day:",
+        "Pass this link on. It lets one person in, within {count} days:",
+        INVITATION_LASTS.days,
+    )
+    return Result(url, say(text, "\n", url))
 
 
 @action(no_tool=_OWNER_ONLY)
 async def list_people(ctx: ActionContext) -> Result[list[User]]:
     await _require_owner(ctx)
     if not (others := await users.members(ctx.db)):
-        return Result(others, say("Only you use this bot. /invite lets someone else in."))
-    buttons = [[button(f"Remove {clip(_name(person), 40)}", "remove", person.id)] for person in others[:20]]
-    return Result(others, say("Besides you:", *(f"\n• {_name(person)}" for person in others), buttons=buttons))
+        return Result(others, say(_("Only you use this bot. /invite lets someone else in.")))
+    buttons = [
+        [button(pgettext("person", "Remove {name}", name=clip(_name(person), 40)), "remove", person.id)]
+        for person in others[:20]
+    ]
+    return Result(others, say(_("Besides you:"), *(f"\n• {_name(person)}" for person in others), buttons=buttons))
 
 
 @action(writes=True, no_tool=_OWNER_ONLY, no_undo="A new invitation lets them back in, to the same data.")
@@ -43,20 +52,20 @@ async def remove_person(ctx: ActionContext, user_id: int) -> Result[User]:
     await users.set_access(ctx.db, person.id, "removed")
     await part_from_everyone(ctx, person.id)
     await invitations.withdraw(ctx.db, "invited")  # They may have seen one of the links.
-    text = f"{_name(person)} can no longer use this bot. Their data is kept; unused links are void."
-    return Result(person, say(text, buttons=[[button("Erase their data", "offer_to_erase", person.id)]]))
+    text = _("{name} can no longer use this bot. Their data is kept; unused links are void.", name=_name(person))
+    return Result(person, say(text, buttons=[[button(_("Erase their data"), "offer_to_erase", person.id)]]))
 
 
 @action(writes=True, no_tool=_OWNER_ONLY, no_undo=FOR_GOOD)
 async def erase_person(ctx: ActionContext, user_id: int) -> Result[None]:
     await erase_user(ctx, (await _find_person(ctx, await users.outsiders(ctx.db), user_id)).id)
-    return Result(None, say("I've erased their data."))
+    return Result(None, say(_("I've erased their data.")))
 
 
 async def offer_to_erase(ctx: ActionContext, user_id: int) -> Message:
     outsider = await _find_person(ctx, await users.outsiders(ctx.db), user_id)
-    question = f"{_name(outsider)} has no access. Erase all their data? This can't be undone."
-    return ask_to_erase(question, button("Yes, erase it", "erase_user", user_id))
+    question = _("{name} has no access. Erase all their data? This can't be undone.", name=_name(outsider))
+    return ask_to_erase(question, button(_("Yes, erase it"), "erase_user", user_id))
 
 
 async def new_link(db: Database, username: str, access: Access, expires_at: datetime | None = None) -> str:

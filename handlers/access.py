@@ -8,7 +8,7 @@ from actions import people
 from actions.people import code_digest
 from core.errors import Refusal
 from core.events import BlockStatus, ButtonTap, LocationUpdate, TextMessage
-from core.i18n import lazy
+from core.i18n import _, lazy
 from core.user import User
 from handlers.parsing import split_command
 from handlers.turn import ButtonHandler, Command, Turn, replying, rewriting
@@ -17,7 +17,7 @@ from storage.database import Database
 
 WRONG_CODES_AN_HOUR = 5
 REFUSED_AGAIN_AFTER = timedelta(days=30)
-_PRIVATE = "This is a private assistant. To use it, ask its owner for a fresh invitation link."
+_PRIVATE = lazy("This is a private assistant. To use it, ask its owner for a fresh invitation link.")
 
 
 async def apply_allow_list(db: Database, telegram_ids: Sequence[int]) -> list[User]:
@@ -53,12 +53,12 @@ async def admit(turn: Turn) -> bool:
     if isinstance(event, TextMessage) and await _redeem(turn, event.text):
         return True
     if isinstance(event, ButtonTap):
-        turn.toast = _PRIVATE
+        turn.toast = _(_PRIVATE)
     elif isinstance(event, BlockStatus) or (isinstance(event, LocationUpdate) and event.phase in ("fix", "stop")):
         pass
     elif not await invitations.attempts_since(db, turn.user.id, "refused", turn.now - REFUSED_AGAIN_AFTER):
         await invitations.record_attempt(db, turn.user.id, "refused", turn.now)
-        turn.reply(_PRIVATE)
+        turn.reply(_(_PRIVATE))
     return False
 
 
@@ -92,7 +92,7 @@ async def _remove_command(turn: Turn, argument: str) -> None:
 
     found = named(await users.members(turn.db)) or named(await users.outsiders(turn.db))
     if len(found) != 1:
-        raise Refusal("I can't tell who that is. /people lists everyone, each with a button.")
+        raise Refusal(_("I can't tell who that is. /people lists everyone, each with a button."))
     remove = people.remove_person if found[0].admitted else people.offer_to_erase
     turn.rewrite(await remove(turn, found[0].id))
 

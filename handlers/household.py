@@ -8,7 +8,7 @@ from actions.sent_reminders import schedule_of, send_reminder, unsend_reminder
 from agenda.household.messages import EXAMPLE
 from core.errors import Gone, Refusal
 from core.events import Attachment, TextMessage
-from core.i18n import lazy
+from core.i18n import _, lazy
 from core.message import say
 from core.user import User
 from handlers.parsing import split_word
@@ -16,8 +16,6 @@ from handlers.turn import ButtonHandler, Command, Turn, rewriting
 from language import when
 
 _MAX_NAME_WORDS = 4
-_FILE_STAYS = "\n📎 The file doesn't go with it: a reminder for someone else is only words. Send it to them yourself."
-_USAGE = f"/household shows who can send you things, and what you have sent. To set a reminder for someone:\n{EXAMPLE}"
 
 
 async def _command(turn: Turn, argument: str) -> None:
@@ -29,13 +27,16 @@ async def _command(turn: Turn, argument: str) -> None:
     elif verb in ("remind", "send") and rest:
         name, words = _split_name(rest, await others(turn))
         if name.casefold() == "me":
-            raise Refusal("For a reminder of your own, try: /remind tomorrow 9am call the dentist")
+            raise Refusal(
+                _("For a reminder of your own, try: {example}", example="/remind tomorrow 9am call the dentist")
+            )
         await _send(turn, name, words)
     elif verb in ("allow", "accept", "stop", "refuse", "block") and rest:
         answer = allow_sender if verb in ("allow", "accept") else refuse_sender
         turn.reply(await answer(turn, (await find_person(turn, rest)).id))
     elif not await send_if_named(turn, argument):
-        raise Refusal(_USAGE)
+        usage = _("/household shows who can send you things, and what you have sent. To set a reminder for someone:")
+        raise Refusal(f"{usage}\n{EXAMPLE}")
 
 
 async def send_if_named(turn: Turn, argument: str) -> bool:
@@ -64,9 +65,12 @@ def _split_name(text: str, everyone: list[User]) -> tuple[str, str]:
 
 async def _send(turn: Turn, name: str, words: str) -> None:
     person, reading = await find_person(turn, name), when.read(f"remind me {words}", turn.speaker)
-    result = await send_reminder(turn, person, reading.task, schedule_of(turn, reading, f"Try: {EXAMPLE}"))
+    result = await send_reminder(
+        turn, person, reading.task, schedule_of(turn, reading, _("Try: {example}", example=EXAMPLE))
+    )
     if _has_file(turn):
-        result = replace(result, receipt=say(result.receipt.text, _FILE_STAYS, buttons=result.receipt.buttons))
+        note = _("The file doesn't go with it: a reminder for someone else is only words. Send it to them yourself.")
+        result = replace(result, receipt=say(result.receipt.text, "\n📎 ", note, buttons=result.receipt.buttons))
     turn.reply(result)
 
 

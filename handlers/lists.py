@@ -7,7 +7,7 @@ from actions.list_requests import carry_out
 from agenda.lists import lookup, messages, parse
 from agenda.lists.parse import ListRequest
 from core.errors import Gone
-from core.i18n import lazy
+from core.i18n import _, lazy
 from core.schedule import Schedule
 from handlers.turn import ButtonHandler, Command, Turn
 from language import when
@@ -62,9 +62,9 @@ async def _tick(turn: Turn, item_id: int, done: int, page: int) -> None:
     if bool(done) != bool(item.done_at):
         await (list_actions.tick_items if done else list_actions.untick_items)(turn, [item])
     await _show(turn, item.list_id, page)
-    turn.toast = "Ticked off. Tap it again to put it back." if done else "It is back on the list."
+    turn.toast = _("Ticked off. Tap it again to put it back.") if done else _("It is back on the list.")
     if done and await list_actions.has_repeat(turn, [item]):
-        turn.toast = f"Ticked off. {messages.REPEAT_GOES_ON}"
+        turn.toast = _("Ticked off.") + " " + _(messages.REPEAT_GOES_ON)
 
 
 async def _open(turn: Turn, item_id: int, page: int) -> None:
@@ -82,13 +82,13 @@ async def _remove(turn: Turn, item_id: int) -> None:
 async def _set_time(turn: Turn, item_id: int, timestamp: int) -> None:
     item = await lookup.item_by_id(turn.db, turn.user.id, item_id)
     if not turn.now.timestamp() < timestamp < (turn.now + _FURTHEST).timestamp():
-        raise Gone("That time has passed.")
+        raise Gone(_("That time has passed."))
     has_own = any(
         (each.user_id, each.status) == (turn.user.id, "pending")
         for each in await lists.reminders_of(turn.db, [item.id])
     )
     if has_own and (await lists.times(turn.db, item.list_id)).get(item.id) == instant(timestamp):
-        raise Gone("It is set for that time already.")
+        raise Gone(_("It is set for that time already."))
     turn.rewrite(await list_actions.time_item(turn, item, Schedule(instant(timestamp))))
 
 

@@ -10,6 +10,7 @@ from storage.database import Database, Row, instant
 from storage.reminders import UNTIMED, Attached
 
 TODO = "to-do"  # The name and the key of the list that is meant where none is named.
+SHOPPING = "shopping"
 
 _ATTACHED = Codec[Attached](Attached)
 _ADMITTED = "IN ('owner', 'listed', 'invited')"

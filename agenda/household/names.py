@@ -1,5 +1,6 @@
 """What one user is called in messages to another."""
 
+from core.i18n import _
 from core.message import clip
 from storage import users
 from storage.database import Database
@@ -9,7 +10,10 @@ _MAX_NAME_LENGTH = 40  # People choose their own names, so a long one could carr
 
 
 def display_name(name: str, telegram_id: int | None) -> str:
-    return clip(" ".join(name.split()), _MAX_NAME_LENGTH) or (f"user {telegram_id}" if telegram_id else "the owner")
+    if name.strip():
+        return clip(" ".join(name.split()), _MAX_NAME_LENGTH)
+    # Translators: both stand for {name}, where a person has none.
+    return _("user {id}", id=telegram_id) if telegram_id else _("the owner")
 
 
 async def sender_name(db: Database, reminder: Reminder) -> str:

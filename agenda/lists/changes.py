@@ -5,8 +5,10 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from agenda.lists import lookup
+from agenda.lists.names import shown_name
 from agenda.reminders import service as reminder_service
 from core.errors import Refusal
+from core.i18n import _, ngettext
 from core.user import Caller
 from storage import lists, reminders
 from storage.database import Database
@@ -136,9 +138,16 @@ async def opposite(db: Database, caller: Caller, change: ListChange) -> ListChan
 def require_room_for_list(others: Sequence[ItemList], new: ItemList) -> None:
     own = [each for each in others if each.user_id == new.user_id]
     if any(each.key == new.key for each in own):
-        raise Refusal(f"You have a list called “{new.name}” already.")
+        raise Refusal(_("You have a list called “{list}” already.", list=shown_name(new.name)))
     if new.key != lists.TODO and sum(each.key != lists.TODO for each in own) >= MAX_LISTS:
-        raise Refusal(f"You have {MAX_LISTS} lists, which is the limit. “/list delete” and a name deletes one.")
+        raise Refusal(
+            # Translators: Keep the command and its keywords in English.
+            ngettext(
+                "You have {count} list, which is the limit. “/list delete” and a name deletes one.",
+                "You have {count} lists, which is the limit. “/list delete” and a name deletes one.",
+                MAX_LISTS,
+            )
+        )
 
 
 def make_room(stored: Sequence[Item], keys: Collection[str]) -> list[Item]:
@@ -146,9 +155,15 @@ def make_room(stored: Sequence[Item], keys: Collection[str]) -> list[Item]:
     total = len(stored) + len(set(keys) - {item.key for item in stored})
     spare = sorted((item.done_at, item.id, item) for item in stored if item.done_at and item.key not in keys)
     require_room_for_items(total - len(spare))
-    return [item for _, _, item in spare[: max(0, total - MAX_ITEMS)]]
+    return [item for _done_at, _id, item in spare[: max(0, total - MAX_ITEMS)]]
 
 
 def require_room_for_items(total: int) -> None:
     if total > MAX_ITEMS:
-        raise Refusal(f"A list holds up to {MAX_ITEMS} items. Clear or remove some first.")
+        raise Refusal(
+            ngettext(
+                "A list holds up to {count} item. Clear or remove some first.",
+                "A list holds up to {count} items. Clear or remove some first.",
+                MAX_ITEMS,
+            )
+        )

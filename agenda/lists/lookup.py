@@ -2,13 +2,15 @@
 
 from dataclasses import dataclass
 
-from agenda.lists.names import item_key, item_text, list_key, list_name, split_items
+from agenda.lists.names import built_in, item_key, item_text, key_among, list_key, list_name, shown_name, split_items
 from core.errors import Gone, Refusal
+from core.i18n import _, lazy, pgettext
 from core.message import clip
 from storage import lists
 from storage.database import Database
 from storage.lists import TODO, Item, ItemList
 
+NO_TODOS = lazy("Your to-do list is empty. Add to it like this: /todo call the bank, book the dentist")
 _MAX_WORDS = 12
 _MAX_NAMED = 5
 
@@ -22,55 +24,83 @@ class VisibleList:
     """A list as one user knows it."""
 
     row: ItemList
-    label: str  # Its name, after its owner's where the name alone means another list: "Ada's shopping".
-    owner: str  # Empty for the user's own.
+    name: str  # Translated, if the list is built in.
+    owner: str = ""  # Empty for the user's own.
+    needs_owner: bool = False  # The name alone means another list.
 
     @property
     def id(self) -> int:
         return self.row.id
 
     @property
-    def phrase(self) -> str:
-        """Its name for use in a sentence: "the shopping list"."""
-        return f"the {self.label} list" if self.label == self.row.name else f"{self.label} list"
+    def label(self) -> str:
+        """Its name, with its owner's where that is needed: "Ada's shopping"."""
+        return _with_owner(self) if self.needs_owner else self.name
+
+    @property
+    def mention(self) -> str:
+        """Its label as it fills "the {list} list"."""
+        # Translators: a name such as “Ada's shopping”. Drop the quotes if your sentences put their own around {list}.
+        return pgettext("inside “the {list} list”", "“{list}”", list=self.label) if self.needs_owner else self.name
 
 
 async def all_lists(db: Database, user_id: int) -> list[VisibleList]:
-    found, taken = [], {TODO}
-    for row, name in await lists.visible(db, user_id):
-        owner = "" if row.user_id == user_id else name.partition(" ")[0] or "Someone"
-        label = f"{owner}'s {row.name}" if owner and row.key in taken else row.name
+    rows = await lists.visible(db, user_id)
+    found, taken, keys = [], {TODO}, {row.key for row, _owner in rows}
+    for row, owner_name in rows:
+        owner = "" if row.user_id == user_id else owner_name.partition(" ")[0] or _("Someone")
+        name = shown_name(row.name)
+        if list_key(name) in keys:  # A translation gives way to a list that really has that name.
+            name = row.name
+        found.append(VisibleList(row, name, owner, bool(owner) and row.key in taken))
         taken.add(row.key)
-        found.append(VisibleList(row, label, owner))
     return found
 
 
 def by_key(known: list[VisibleList]) -> dict[str, VisibleList]:
     """Return lists by the key of each name that they answer to."""
-    with_owner = {list_key(f"{each.owner}'s {each.row.name}"): each for each in reversed(known) if each.owner}
-    return with_owner | {list_key(each.label): each for each in reversed(known)}
+    found: dict[str, VisibleList] = {}
+    for each in known:
+        found.setdefault(list_key(each.label) if each.needs_owner else each.row.key, each)
+    for each in known:
+        for name in (f"{each.owner}'s {each.row.name}", _with_owner(each)) if each.owner else ():
+            found.setdefault(list_key(name), each)
+    return found
+
+
+def _with_owner(of: VisibleList) -> str:
+    # Translators: a list's name with its owner's, which people also type after /list. Use no comma, colon or quotes.
+    return _("{name}'s {list}", name=of.owner, list=of.name)
+
+
+async def find_list(db: Database, user_id: int, name: str) -> VisibleList | None:
+    known = by_key(await all_lists(db, user_id))
+    return known[key] if (key := key_among(name, known)) else None
 
 
 async def list_named(db: Database, user_id: int, name: str) -> VisibleList:
-    if found := by_key(await all_lists(db, user_id)).get(list_key(name)):
+    if found := await find_list(db, user_id, name):
         return found
-    if list_key(name) == TODO:
-        raise NoSuchItem("Your to-do list is empty. Add to it like this: /todo call the bank")
+    if built_in(name) == TODO:
+        raise NoSuchItem(_(NO_TODOS))
     name = clip(list_name(name), 40)
-    raise Refusal(f"You have no list called “{name}”. Start it with “/list new {name}”, or see yours with /list.")
+    raise Refusal(
+        # Translators: Keep the command and its keywords in English.
+        _("You have no list called “{list}”. Start it with “/list new {list}”, or see yours with /list.", list=name)
+    )
 
 
 async def list_by_id(db: Database, user_id: int, list_id: int) -> VisibleList:
     for each in await all_lists(db, user_id):
         if each.id == list_id:
             return each
-    raise Gone("That list is gone, or is no longer shared with you.")
+    raise Gone(_("That list is gone, or is no longer shared with you."))
 
 
 async def item_by_id(db: Database, user_id: int, item_id: int) -> Item:
     if item := await lists.get_item(db, user_id, item_id):
         return item
-    raise Gone("That item is gone, or its list is no longer shared with you.")
+    raise Gone(_("That item is gone, or its list is no longer shared with you."))
 
 
 async def item_named(db: Database, user_id: int, words: str, name: str = "") -> Item:
@@ -99,9 +129,20 @@ async def _one_match(db: Database, scope: list[VisibleList], words: str, *, tick
     found = [each for each in found if bool(each.done_at) == ticked] or found
     if len(found) == 1:
         return found[0]
+    if not found and len(scope) == 1:
+        raise NoSuchItem(
+            _(
+                "I can't find “{title}” on the {list} list. /list shows what is there.",
+                title=clip(words, 60),
+                list=scope[0].mention,
+            )
+        )
     if not found:
-        where = scope[0].phrase if len(scope) == 1 else "your lists"
-        raise NoSuchItem(f"I can't find “{clip(words, 60)}” on {where}. /list shows what is there.")
-    named = ", ".join(f"“{clip(each.text, 60)}” ({by_id[each.list_id].label})" for each in found[:_MAX_NAMED])
-    more = " and more" if len(found) > _MAX_NAMED else ""
-    raise Refusal(f"Several items fit: {named}{more}. Give the item's whole name and its list.")
+        raise NoSuchItem(_("I can't find “{title}” on your lists. /list shows what is there.", title=clip(words, 60)))
+    named = ", ".join(
+        _("“{title}” ({list})", title=clip(each.text, 60), list=by_id[each.list_id].label)
+        for each in found[:_MAX_NAMED]
+    )
+    if len(found) > _MAX_NAMED:
+        raise Refusal(_("Several items fit: {items} and more. Give the item's whole name and its list.", items=named))
+    raise Refusal(_("Several items fit: {items}. Give the item's whole name and its list.", items=named))

@@ -5,8 +5,9 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from agenda.lists.names import list_key
+from agenda.lists.names import BUILT_IN, built_in, key_among, list_key
 from core.errors import Refusal
+from core.i18n import _
 from storage.lists import TODO
 
 Verb = Literal[
@@ -40,7 +41,6 @@ OPENING_VERBS: dict[str, Verb] = VERBS | {
 EVERYTHING = ("all", "everything")
 _TICKED = ("", "done", "ticked")
 _MAX_NAME_WORDS = 22
-_WHICH_LIST = "Which list is that for? Name it first, like this: /list shopping milk, eggs"
 
 
 @dataclass(frozen=True)
@@ -64,12 +64,13 @@ def read_list(text: str, known: Collection[str]) -> ListRequest:
     if word in ("new", "create"):
         name, items = _new_list(rest) if re.search("[:,\n]", rest) else (rest, "")
         if not name:
-            raise Refusal("What should the list be called? Try: /list new packing")
+            # Translators: Keep the command and its keywords in English.
+            raise Refusal(_("What should the list be called? Try: /list new packing"))
         return ListRequest("add", name, items)
     if verb == "show":
         return ListRequest(verb, rest)
     if verb == "rename" and (request := _request(verb, "", rest)).value:
-        if list_key(request.items) in known:
+        if key_among(request.items, known):
             return replace(request, name=request.items, items="")
         items, name = _trailing_list(request.items, known, "from|on|in")
         name, items = (name, items) if name else _leading_list(items, known)
@@ -83,7 +84,8 @@ def read_list(text: str, known: Collection[str]) -> ListRequest:
         found = re.fullmatch(r"(.*\S)\s+to\s+(\S+|[^,\n]+ list)", rest, re.IGNORECASE | re.DOTALL)
         name, items = (found[2], found[1]) if found else _new_list(rest)
         if not items:
-            raise Refusal("What should I add, and to which list? Try: /list add milk to shopping")
+            # Translators: Keep “/list add” and “to” in English.
+            raise Refusal(_("What should I add, and to which list? Try: /list add milk to shopping"))
     elif not name and verb in ("clear", "share", "unshare", "leave"):
         name, items = _split_last(rest, "with")
     return _request(verb, name, items)
@@ -97,7 +99,7 @@ def read_for_list(name: str, text: str) -> ListRequest:
     is_item = (
         (verb == "clear" and rest.casefold() not in _TICKED + EVERYTHING)
         or (verb == "leave" and rest)
-        or (verb == "share" and list_key(name) == TODO and _first_word(rest)[0] not in ("", "with"))
+        or (verb == "share" and built_in(name) == TODO and _first_word(rest)[0] not in ("", "with"))
     )
     if verb is None or is_item:
         return ListRequest("add" if text else "show", name, text)
@@ -117,7 +119,7 @@ def _request(verb: Verb, name: str, rest: str) -> ListRequest:
 
 
 def _first_word(text: str) -> tuple[str, str]:
-    first, rest, *_ = *text.split(maxsplit=1), "", ""
+    first, rest, *_padding = *text.split(maxsplit=1), "", ""
     return first.casefold().rstrip(":"), rest.strip()
 
 
@@ -132,7 +134,7 @@ def _leading_list(text: str, known: Collection[str]) -> tuple[str, str]:
     ends = [word.end() for word in re.finditer(r"[^\s:,]+", line)][:_MAX_NAME_WORDS]
     for end in reversed(ends):
         inside_quotes = len(re.findall('["“”]', line[:end])) % 2
-        if not inside_quotes and not re.search("[:,]", line[:end]) and list_key(line[:end]) in known:
+        if not inside_quotes and not re.search("[:,]", line[:end]) and key_among(line[:end], known):
             return line[:end], text[end:].lstrip(":, \n")
     return "", text
 
@@ -140,7 +142,7 @@ def _leading_list(text: str, known: Collection[str]) -> tuple[str, str]:
 def _trailing_list(text: str, known: Collection[str], prepositions: str) -> tuple[str, str]:
     """Split "milk from shopping" into the items and a list's name, which is empty where there is none."""
     for found in re.finditer(rf"\s(?:{prepositions})\s", text, re.IGNORECASE):
-        if list_key(text[found.end() :]) in known:
+        if key_among(text[found.end() :], known):
             return text[: found.start()].strip(), text[found.end() :].strip()
     return text, ""
 
@@ -148,7 +150,9 @@ def _trailing_list(text: str, known: Collection[str], prepositions: str) -> tupl
 def _new_list(text: str) -> tuple[str, str]:
     """Split text into a name and what follows. A colon, a new line or "list" ends the name, or else it is one word."""
     found = re.fullmatch(r"([^,:\n]+?)(?::(?!\d|//)|\n|\slist\b:?)(.*)", text, re.IGNORECASE | re.DOTALL)
+    if not found and (leading := _leading_list(text, BUILT_IN))[0]:
+        return leading
     found = found or re.fullmatch(r"((?:(?:my|the|our) )?[^\s,]+)(\s.*|)", text, re.IGNORECASE | re.DOTALL)
     if found is None:
-        raise Refusal(_WHICH_LIST)
+        raise Refusal(_("Which list is that for? Name it first, like this: /list shopping milk, eggs"))
     return found[1].strip(), found[2].strip()
