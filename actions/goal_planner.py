@@ -13,6 +13,7 @@ from agenda.goals.service import MAX_STEPS, MAX_TITLE_LENGTH
 from agent.gateway import Gateway
 from agent.prompt import Prompt, prompt_text
 from core.base_model import Schema
+from core.i18n import ENGLISH, speaking
 from core.message import clip
 from core.model import ModelError
 from core.user import Caller
@@ -77,7 +78,9 @@ class ModelGoalPlanner:
 
 def _describe_goal(goal: Goal, caller: Caller) -> str:
     why = f"Why: {goal.motivation}" if goal.motivation else ""
-    return "\n".join(filter(None, [f"Goal: {goal.title} ({messages.due(goal, caller)})", goal.description, why]))
+    with speaking(ENGLISH):
+        due = messages.due(goal, caller)
+    return "\n".join(filter(None, [f"Goal: {goal.title} ({due})", goal.description, why]))
 
 
 def _one_line(text: str | None) -> str:

@@ -9,6 +9,7 @@ from actions.action import Result
 from actions.context import ActionContext
 from agenda.goals.service import GoalChange, find_step
 from core.errors import Refusal
+from core.i18n import _
 from storage.goals import Goal, GoalStatus, StepStatus
 
 # Reads a date. The chat counts from when the message was sent, and a tool checks it against the user's own words.
@@ -44,7 +45,7 @@ async def change_step(
     if verb == "add":
         return await steps.add_step(ctx, goal, which or value)
     if verb == "rename" and not which:
-        raise Refusal("Which step should be renamed? Give its number.")
+        raise Refusal(_("Which step should be renamed? Give its number."))
     step = find_step(goal, which, finished=verb == "reopen")
     if verb in STEP_STATUSES:
         return await steps.mark_step(ctx, goal, step, STEP_STATUSES[verb])
@@ -60,4 +61,5 @@ async def change_step(
     )
     if not unclear and (due_at := read_date(value)):
         return await steps.date_step(ctx, goal, step, due_at)
-    raise Refusal("Where should that step go? Give a position such as 1, or a date such as “Friday” or “the 15th”.")
+    # Translators: Keep “Friday” and “the 15th” in English.
+    raise Refusal(_("Where should that step go? Give a position such as 1, or a date such as “Friday” or “the 15th”."))

@@ -5,7 +5,6 @@ from datetime import datetime
 
 from actions.action import Result, action
 from actions.context import ActionContext
-from actions.research import TURNED_OFF
 from actions.undo import ONLY_FOR_UNDO, CannotUndo, undone_by
 from agenda.goals import messages
 from agenda.goals.parse import NewGoal
@@ -14,6 +13,7 @@ from agenda.goals.service import MAX_DETAIL_LENGTH, MAX_STEPS, GoalChange, check
 from agenda.reminders.service import follow_goal
 from core import formatting
 from core.errors import Refusal
+from core.i18n import LazyText, _, lazy, lazy_pgettext, ngettext, pgettext
 from core.message import say
 from language.keywords import entity_name
 from storage import goals, memories, reminders, research, users
@@ -22,12 +22,19 @@ from storage.reminders import Reminder
 from storage.research import Finding
 
 MAX_GOALS = 100  # Under way or paused.
-_PAST: dict[GoalStatus, str] = {
-    "active": "Resumed",
-    "paused": "Paused",
-    "done": "Completed",
-    "failed": "Marked failed",
-    "archived": "Archived",
+_PAST: dict[GoalStatus, LazyText] = {
+    "active": lazy_pgettext("what was done to a goal", "Resumed"),
+    "paused": lazy_pgettext("what was done to a goal", "Paused"),
+    "done": lazy_pgettext("what was done to a goal", "Completed"),
+    "failed": lazy_pgettext("what was done to a goal", "Marked failed"),
+    "archived": lazy_pgettext("what was done to a goal", "Archived"),
+}
+_ALREADY: dict[GoalStatus, LazyText] = {
+    "active": lazy("Goal {number} is active already."),
+    "paused": lazy("Goal {number} is paused already."),
+    "done": lazy("Goal {number} is done already."),
+    "failed": lazy("Goal {number} is failed already."),
+    "archived": lazy("Goal {number} is archived already."),
 }
 
 
@@ -51,9 +58,17 @@ async def add_goal(ctx: ActionContext, new: NewGoal) -> Result[Goal]:
     _check_priority(new.priority)
     _check_deadline(ctx, new.deadline)
     if len(new.steps) > MAX_STEPS:
-        raise Refusal(f"A goal can have up to {MAX_STEPS} steps.")
+        raise Refusal(
+            ngettext("A goal can have up to {count} step.", "A goal can have up to {count} steps.", MAX_STEPS)
+        )
     if len(await goals.listed(db, ctx.user_id)) >= MAX_GOALS:
-        raise Refusal(f"You have {MAX_GOALS} goals under way or paused, which is the limit. Complete or archive one.")
+        raise Refusal(
+            ngettext(
+                "You have {count} goal under way or paused, which is the limit. Complete or archive one.",
+                "You have {count} goals under way or paused, which is the limit. Complete or archive one.",
+                MAX_GOALS,
+            )
+        )
     goal = Goal(
         ctx.user_id,
         checked_text(new.title),
@@ -73,7 +88,7 @@ async def add_goal(ctx: ActionContext, new: NewGoal) -> Result[Goal]:
         if plan:
             goal = replace(goal, steps=plan.steps, risks=plan.risks, first_action=plan.first_action, planned_by="model")
     goal = replace(goal, steps=schedule_steps(goal.steps, new.deadline, caller))
-    goal = await goals.save(db, goal, "Created", caller.now)
+    goal = await goals.save(db, goal, pgettext("what was done to a goal", "Created"), caller.now)
     await memories.name_goal(db, ctx.user_id, entity_name(goal.title), goal.id)
     await research.enqueue(db, goal, "creation")
     undo_id = await undone_by(ctx, "new goal", f"goal {goal.id}", drop_goal, goal.id)
@@ -88,7 +103,7 @@ async def drop_goal(ctx: ActionContext, goal_id: int) -> Result[Goal]:
 
     await follow_goal(ctx.db, ctx.caller, replace(goal, status="archived"))
     await goals.delete(ctx.db, ctx.user_id, goal.id)
-    return Result(goal, say(f"“{goal.title}” is not a goal."))
+    return Result(goal, say(_("“{title}” is not a goal.", title=goal.title)))
 
 
 @action(tool="goal_list")
@@ -109,19 +124,26 @@ async def show_goal(ctx: ActionContext, goal: Goal) -> Result[GoalDetails]:
 @action(writes=True, tool="goal_update")
 async def set_goal_status(ctx: ActionContext, goal: Goal, status: GoalStatus) -> Result[GoalChange]:
     if goal.status == status:
-        raise Refusal(f"Goal {goal.number} is {status} already.")
-    return await change(ctx, goal, replace(goal, status=status), _PAST[status])
+        raise Refusal(_(_ALREADY[status], number=goal.number))
+    return await change(ctx, goal, replace(goal, status=status), _(_PAST[status]))
 
 
 @action(writes=True, tool="goal_update")
 async def set_goal_priority(ctx: ActionContext, goal: Goal, priority: int) -> Result[GoalChange]:
     _check_priority(priority)
-    return await change(ctx, goal, replace(goal, priority=priority), f"Priority set to {priority}")
+    return await change(
+        ctx,
+        goal,
+        replace(goal, priority=priority),
+        pgettext("what was done to a goal", "Priority set to {number}", number=priority),
+    )
 
 
 @action(writes=True, tool="goal_update")
 async def rename_goal(ctx: ActionContext, goal: Goal, title: str) -> Result[GoalChange]:
-    return await change(ctx, goal, replace(goal, title=checked_text(title)), "Renamed")
+    return await change(
+        ctx, goal, replace(goal, title=checked_text(title)), pgettext("what was done to a goal", "Renamed")
+    )
 
 
 @action(writes=True, tool="goal_update")
@@ -130,8 +152,12 @@ async def replan_goal(ctx: ActionContext, goal: Goal, deadline: datetime | None 
     _check_deadline(ctx, deadline)
     if deadline is None and goal.deadline and goal.deadline <= ctx.caller.now:
         example = f"/goal replan {goal.number} by 1 March"
-        raise DeadlineNeeded(f"Its deadline has passed, so I need a new one, as in: {example}")
-    what = f"Re-planned to finish by {formatting.day(deadline, ctx.caller)}" if deadline else "Re-planned"
+        raise DeadlineNeeded(_("Its deadline has passed, so I need a new one, as in: {example}", example=example))
+    what = (
+        pgettext("what was done to a goal", "Re-planned to finish by {date}", date=formatting.day(deadline, ctx.caller))
+        if deadline
+        else pgettext("what was done to a goal", "Re-planned")
+    )
     deadline = deadline or goal.deadline
     steps = schedule_steps(goal.steps, deadline, ctx.caller)
     return await change(ctx, goal, replace(goal, deadline=deadline, steps=steps), what)
@@ -141,10 +167,15 @@ async def replan_goal(ctx: ActionContext, goal: Goal, deadline: datetime | None 
 async def research_goal(ctx: ActionContext, goal: Goal, *, reply_on: str | None = None) -> Result[Finding | None]:
     """Search the web for a goal, and keep what is found. With `reply_on` it is queued, and reported on that channel."""
     if not (await users.get(ctx.db, ctx.user_id)).preferences.research:
-        raise Refusal(TURNED_OFF)
+        raise Refusal(
+            _(
+                "Research is turned off. It sends a goal's title and steps to a search engine; "
+                "/settings research on allows that."
+            )
+        )
     if reply_on:
         await research.enqueue(ctx.db, goal, "request", reply_on)
-        return Result(None, say(f"Looking things up for “{goal.title}”. I'll tell you what I find."))
+        return Result(None, say(_("Looking things up for “{title}”. I'll tell you what I find.", title=goal.title)))
     async with ctx.waiting():
         finding = await ctx.services.researcher.look_up(ctx.caller, goal, "request")
     if await goals.get(ctx.db, ctx.user_id, goal.id):
@@ -160,9 +191,9 @@ async def change(ctx: ActionContext, before: Goal, after: Goal, what: str) -> Re
 
 def _check_priority(priority: int) -> None:
     if not 1 <= priority <= 5:
-        raise Refusal("A priority runs from 1, which is critical, to 5.")
+        raise Refusal(_("A priority runs from 1, which is critical, to 5."))
 
 
 def _check_deadline(ctx: ActionContext, deadline: datetime | None) -> None:
     if deadline and deadline <= ctx.caller.now:
-        raise Refusal("That deadline has passed. Give one that is still to come.")
+        raise Refusal(_("That deadline has passed. Give one that is still to come."))

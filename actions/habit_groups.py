@@ -5,8 +5,9 @@ from collections.abc import Awaitable, Iterable
 from actions.action import Result, action
 from actions.context import ActionContext
 from actions.habits import Unchanged
-from actions.undo import ONLY_FOR_UNDO, CannotUndo, undo, undone_by
+from actions.undo import ONLY_FOR_UNDO, CannotUndo, take_back, undone_by
 from agenda.habits import messages
+from core.i18n import _
 from core.message import Text, button, joined, say
 from storage import undo as records
 from storage.habits import Habit
@@ -29,7 +30,9 @@ async def change_together(ctx: ActionContext, changes: Iterable[Awaitable[Result
         if len(made) == 1:
             return Result(None, say(text, buttons=made[0].receipt.buttons), made[0].undo_id, made[0].about)
         undo_id = await undone_by(ctx, "habits", f"habits {undo_ids[0]}", undo_habit_changes, undo_ids)
-    return Result(None, say(text, buttons=[[messages.ALL_HABITS, button("Undo", "undo", undo_id)]]), undo_id)
+    return Result(
+        None, say(text, buttons=[[messages.all_habits_button(), button(_("Undo"), "undo", undo_id)]]), undo_id
+    )
 
 
 @action(writes=True, no_tool=ONLY_FOR_UNDO, no_undo=ONLY_FOR_UNDO)
@@ -37,5 +40,5 @@ async def undo_habit_changes(ctx: ActionContext, undo_ids: list[int]) -> Result[
     """Take back all of the changes, or none. Each keeps its own record, which shows if its habit has changed since."""
     if not all([await records.usable(ctx.db, ctx.user_id, each) for each in undo_ids]):
         raise CannotUndo
-    lines = [(await undo(ctx, each)).text.removeprefix("Undone. ") for each in reversed(undo_ids)]
-    return Result(None, say("\n".join(reversed(lines)) or "Nothing had changed."))
+    lines = [(await take_back(ctx, each)).summary for each in reversed(undo_ids)]
+    return Result(None, say(joined("\n", reversed(lines)) if lines else _("Nothing had changed.")))

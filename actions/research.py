@@ -25,9 +25,6 @@ from storage.research import Finding, Occasion
 
 log = logging.getLogger(__name__)
 
-TURNED_OFF = (
-    "Research is turned off. It sends a goal's title and steps to a search engine; /settings research on allows that."
-)
 _MAX_SOURCES = 5
 _MAX_DIGEST_LENGTH = 900
 _ADDRESS = re.compile(r"\(?(?:https?://|www\.)\S+")

@@ -11,19 +11,31 @@ from agenda.goals.plan import TEN_MINUTES, schedule_steps
 from agenda.goals.service import MAX_DETAIL_LENGTH, MAX_STEPS, MAX_TITLE_LENGTH, GoalChange, checked_text, find_step
 from core import formatting
 from core.errors import Refusal
+from core.i18n import _, lazy_pgettext, ngettext, pgettext
 from core.message import clip
 from storage import goals
 from storage.goals import Goal, Step, StepStatus
 
-_PAST = {"done": "Finished", "skipped": "Skipped", "in progress": "Started", "todo": "Reopened"}
+_PAST = {
+    "done": lazy_pgettext("what was done to a step", "Finished “{title}”"),
+    "skipped": lazy_pgettext("what was done to a step", "Skipped “{title}”"),
+    "in progress": lazy_pgettext("what was done to a step", "Started “{title}”"),
+    "todo": lazy_pgettext("what was done to a step", "Reopened “{title}”"),
+}
+_ALREADY = {
+    "done": lazy_pgettext("of a step", "“{title}” is done already."),
+    "skipped": lazy_pgettext("of a step", "“{title}” is skipped already."),
+    "in progress": lazy_pgettext("of a step", "“{title}” is in progress already."),
+    "todo": lazy_pgettext("of a step", "“{title}” is open already."),
+}
 
 
 @action(writes=True, tool="goal_step")
 async def mark_step(ctx: ActionContext, goal: Goal, step: Step, status: StepStatus) -> Result[GoalChange]:
     if step.status == status:
-        raise Refusal(f"“{step.title}” is {'open' if status == 'todo' else status} already.")
+        raise Refusal(_(_ALREADY[status], title=step.title))
     marked = _replace_step(goal, step, replace(step, status=status, changed_at=ctx.caller.now))
-    return await change(ctx, goal, marked, f"{_PAST[status]} “{step.title}”")
+    return await change(ctx, goal, marked, _(_PAST[status], title=step.title))
 
 
 @action(writes=True, tool="goal_step")
@@ -32,14 +44,17 @@ async def add_step(ctx: ActionContext, goal: Goal, title: str) -> Result[GoalCha
     _check_room(goal)
     step = Step(checked_text(title), ctx.caller.now, median(step.effort_days for step in goal.steps))
     grown = replace(_as_users_own(goal), steps=schedule_steps([*goal.steps, step], goal.deadline, ctx.caller))
-    return await change(ctx, goal, grown, f"Added “{step.title}”")
+    return await change(ctx, goal, grown, pgettext("what was done to a step", "Added “{title}”", title=step.title))
 
 
 @action(writes=True, tool="goal_step")
 async def rename_step(ctx: ActionContext, goal: Goal, step: Step, title: str) -> Result[GoalChange]:
     renamed = replace(step, title=checked_text(title), reason="", general=False)
     return await change(
-        ctx, goal, _replace_step(_as_users_own(goal), step, renamed), f"Renamed a step to “{renamed.title}”"
+        ctx,
+        goal,
+        _replace_step(_as_users_own(goal), step, renamed),
+        _("Renamed a step to “{title}”", title=renamed.title),
     )
 
 
@@ -49,30 +64,47 @@ async def add_step_note(ctx: ActionContext, goal: Goal, step: Step, text: str) -
         "; ".join(filter(None, [step.notes, checked_text(text, MAX_DETAIL_LENGTH)])), MAX_DETAIL_LENGTH
     )
     return await change(
-        ctx, goal, _replace_step(goal, step, replace(step, notes=notes)), f"Added a note to “{step.title}”"
+        ctx,
+        goal,
+        _replace_step(goal, step, replace(step, notes=notes)),
+        _("Added a note to “{title}”", title=step.title),
     )
 
 
 @action(writes=True, tool="goal_step")
 async def reorder_step(ctx: ActionContext, goal: Goal, step: Step, position: int) -> Result[GoalChange]:
     if not 1 <= position <= len(goal.steps):
-        raise Refusal(f"Goal {goal.number} has steps 1 to {len(goal.steps)}.")
+        raise Refusal(_("Goal {number} has steps 1 to {last}.", number=goal.number, last=len(goal.steps)))
     order = [each for each in goal.steps if each != step]
     order.insert(position - 1, step)
     moved = replace(goal, steps=schedule_steps(order, goal.deadline, ctx.caller))
-    return await change(ctx, goal, moved, f"Made “{step.title}” step {position}")
+    return await change(
+        ctx,
+        goal,
+        moved,
+        pgettext("what was done to a step", "Made “{title}” step {number}", title=step.title, number=position),
+    )
 
 
 @action(writes=True, tool="goal_step")
 async def date_step(ctx: ActionContext, goal: Goal, step: Step, due_at: datetime) -> Result[GoalChange]:
     """Give one step a new date. The others keep theirs."""
-    if not step.open:
-        raise Refusal(f"“{step.title}” is {step.status} already, so it needs no date.")
+    if step.status == "done":
+        raise Refusal(pgettext("of a step", "“{title}” is done already, so it needs no date.", title=step.title))
+    if step.status == "skipped":
+        raise Refusal(pgettext("of a step", "“{title}” is skipped already, so it needs no date.", title=step.title))
     if goal.deadline and ctx.caller.now < goal.deadline < due_at:
         if formatting.day(due_at, ctx.caller) != (last_day := formatting.day(goal.deadline, ctx.caller)):
-            raise Refusal(f"That is after the goal's deadline, {last_day}. Re-plan the goal with a later one first.")
+            raise Refusal(
+                _("That is after the goal's deadline, {date}. Re-plan the goal with a later one first.", date=last_day)
+            )
         due_at = goal.deadline
-    what = f"Moved “{step.title}” to {formatting.day(due_at, ctx.caller)}"
+    what = pgettext(
+        "what was done to a step",
+        "Moved “{title}” to {date}",
+        title=step.title,
+        date=formatting.day(due_at, ctx.caller),
+    )
     return await change(ctx, goal, _replace_step(goal, step, replace(step, due_at=due_at)), what)
 
 
@@ -81,22 +113,22 @@ async def make_smaller(ctx: ActionContext, goal: Goal) -> Result[GoalChange]:
     """Put ten minutes' worth of the next step ahead of it."""
     step, title, caller = find_step(goal), None, ctx.caller
     if step.effort_days <= TEN_MINUTES:
-        raise Refusal(f"The next step takes just ten minutes already: {step.title}")
+        raise Refusal(_("The next step takes just ten minutes already: {title}", title=step.title))
     _check_room(goal)
     if ctx.services.goal_planner:
         async with ctx.waiting():
             title = await ctx.services.goal_planner.smaller(goal, step, caller)
         if await goals.get(ctx.db, ctx.user_id, goal.id) != goal:
-            raise Refusal("That goal changed while I was thinking, so I left it as it is.")
-    title = clip(title or f"Spend ten minutes on: {step.title}", MAX_TITLE_LENGTH)
+            raise Refusal(_("That goal changed while I was thinking, so I left it as it is."))
+    title = clip(title or _("Spend ten minutes on: {title}", title=step.title), MAX_TITLE_LENGTH)
     # It is due within a few waking hours, and the step that it was cut from is no longer overdue.
-    [small] = schedule_steps([Step(title, caller.now, 0.5, "Small enough to do now.")], None, caller)
+    [small] = schedule_steps([Step(title, caller.now, 0.5, _("Small enough to do now."))], None, caller)
     due_at = min(small.due_at, goal.deadline) if goal.deadline and goal.deadline > caller.now else small.due_at
     at = goal.steps.index(step)
     rest = goal.steps[at:] if step.due_at >= due_at else schedule_steps(goal.steps[at:], goal.deadline, caller)
     due_at = min(due_at, max(rest[0].due_at, caller.now + timedelta(minutes=10)))
     steps = (*goal.steps[:at], replace(small, effort_days=TEN_MINUTES, due_at=due_at), *rest)
-    return await change(ctx, goal, replace(goal, steps=steps), f"Made it smaller: “{title}”")
+    return await change(ctx, goal, replace(goal, steps=steps), _("Made it smaller: “{title}”", title=title))
 
 
 def _as_users_own(goal: Goal) -> Goal:
@@ -109,4 +141,6 @@ def _replace_step(goal: Goal, old: Step, new: Step) -> Goal:
 
 def _check_room(goal: Goal) -> None:
     if len(goal.steps) >= MAX_STEPS:
-        raise Refusal(f"A goal can have up to {MAX_STEPS} steps.")
+        raise Refusal(
+            ngettext("A goal can have up to {count} step.", "A goal can have up to {count} steps.", MAX_STEPS)
+        )

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import Literal
 
+from core.i18n import _, ngettext
+
 Period = Literal["day", "week", "month"]
 
 
@@ -13,10 +15,15 @@ class Target:
     period: Period = "day"
 
     def __str__(self) -> str:
-        if self == Target():
-            return "every day"
-        times = {1: "once", 2: "twice"}.get(self.times, f"{self.times} times")
-        return f"{times} a {self.period}"
+        if self.times == 1:
+            return {"day": _("every day"), "week": _("once a week"), "month": _("once a month")}[self.period]
+        if self.times == 2:
+            return {"day": _("twice a day"), "week": _("twice a week"), "month": _("twice a month")}[self.period]
+        if self.period == "day":
+            return ngettext("{count} time a day", "{count} times a day", self.times)
+        if self.period == "week":
+            return ngettext("{count} time a week", "{count} times a week", self.times)
+        return ngettext("{count} time a month", "{count} times a month", self.times)
 
     @property
     def ticks_a_day(self) -> int:

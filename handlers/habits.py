@@ -12,7 +12,7 @@ from agenda.habits import chart, lookup, messages
 from agenda.habits.lookup import Names
 from core.errors import Refusal
 from core.habit_target import Target
-from core.i18n import lazy
+from core.i18n import _, lazy
 from core.message import Message, Text, button, say
 from handlers.parsing import split_word
 from handlers.turn import ButtonHandler, Command, Turn, rewriting
@@ -20,7 +20,8 @@ from language.en.habits import VERBS, Verb, read_new_habits, read_target, split_
 from storage.habits import Habit, names
 from storage.ledger import LedgerEntry
 
-_USAGE = """\
+# Translators: Keep commands, their keywords and the words for times in English. Names may be translated.
+_USAGE = lazy("""\
 /habits shows your habits, each with a button that ticks it. You can also write:
 /habits add run three times a week
 /habits done run, or done run yesterday
@@ -28,16 +29,16 @@ _USAGE = """\
 /habits show run
 /habits target run twice a week
 /habits rename run to jog
-/habits pause run, resume run or remove run"""
+/habits pause run, resume run or remove run""")
 _MAX_COMMAND_LENGTH = 2000
 _TO = re.compile(r"\s(?:to|as|->|→)(?=\s)|[,:\n]", re.IGNORECASE)
 _SWITCHES = {"pause": habits.pause_habit, "resume": habits.resume_habit, "remove": habits.remove_habit}
-_EARLIER_DAY = "That message was from another day. It is up to date now."
+_EARLIER_DAY = lazy("That message was from another day. It is up to date now.")
 
 
 async def _command(turn: Turn, argument: str) -> None:
     if argument.casefold() in ("help", "?") or len(argument) > _MAX_COMMAND_LENGTH:
-        return turn.reply(_USAGE)
+        return turn.reply(_(_USAGE))
     known = await names(turn.db, turn.user.id)
     verb, rest = _split_verb(known, argument)
     match verb:
@@ -83,7 +84,7 @@ def _split_verb(known: Names, text: str) -> tuple[Verb, str]:
         return "target" if lookup.exact(known, name) else "add", text
     if lookup.matches(known, text):
         return "show", text
-    raise Refusal(f"I don't know that habit or command. {_USAGE}")
+    raise Refusal(_("I don't know that habit or command.") + " " + _(_USAGE))
 
 
 def _split_new_name(known: Names, text: str) -> tuple[int, str]:
@@ -92,7 +93,8 @@ def _split_new_name(known: Names, text: str) -> tuple[int, str]:
     if not splits and len(words := text.split()) == 2:
         splits = [(words[0], words[1])]
     if not splits:
-        raise Refusal("Give the old name and the new one, like this: /habits rename run to jog")
+        # Translators: Keep “/habits rename” and “to” in English.
+        raise Refusal(_("Give the old name and the new one, like this: /habits rename run to jog"))
     old, new = next((split for split in splits if lookup.exact(known, split[0])), splits[0])
     return lookup.find_habit(known, old), new
 
@@ -101,13 +103,13 @@ async def _send_chart(turn: Turn, habit: Habit) -> None:
     if turn.channel != "terminal":
         async with turn.db.paused():
             picture = await chart.draw(habit.log, turn.caller.local.date())
-        turn.reply(Message(Text(f"{habit.name}, {habit.log.target}: the last weeks"), picture=picture), kept=False)
+        turn.reply(Message(Text(chart.caption(habit)), picture=picture), kept=False)
 
 
 async def _chart(turn: Turn, habit_id: int) -> None:
     await _send_chart(turn, await habits.get_habit(turn, habit_id))
     if turn.channel == "terminal":
-        turn.toast = "Pictures can't be shown here."
+        turn.toast = _("Pictures can't be shown here.")
 
 
 async def _list(turn: Turn) -> None:
@@ -128,7 +130,7 @@ async def _untick_in_list(turn: Turn, habit_id: int, shown_on: int, count: int) 
     if shown_on == (today := turn.speaker.local.date()).toordinal():
         return await _update_list(turn, habits.untick_habit(turn, habit_id, today, count))
     await habits.get_habit(turn, habit_id)
-    turn.toast = _EARLIER_DAY
+    turn.toast = _(_EARLIER_DAY)
     await _list(turn)
 
 
@@ -141,7 +143,7 @@ async def _update_list(turn: Turn, change: Awaitable[Result[Habit]]) -> None:
         return await _list(turn)
     listed = (await habits.list_habits(turn)).receipt
     *rows, last = listed.buttons
-    buttons = [*rows, (*last, button("Undo", "habit_undo", result.undo_id))]
+    buttons = [*rows, (*last, button(_("Undo"), "habit_undo", result.undo_id))]
     turn.rewrite(say(listed.text, "\n\n", result.receipt.text, buttons=buttons))
 
 
@@ -156,7 +158,7 @@ async def _done(turn: Turn, habit_id: int, shown_on: int, days_back: int, count:
     if shown_on == today.toordinal() and days_back <= 1:
         return turn.rewrite(await habits.tick_habit(turn, habit_id, today - timedelta(days=days_back), count))
     turn.rewrite(await habits.show_habit(turn, habit_id))
-    turn.toast = f"Nothing was ticked. {_EARLIER_DAY}"
+    turn.toast = _("Nothing was ticked.") + " " + _(_EARLIER_DAY)
 
 
 async def answer_nudge(turn: Turn, entry: LedgerEntry, habit_id: int) -> None:

@@ -10,13 +10,14 @@ from pydantic import Field
 from actions import goals
 from actions.action import Result
 from actions.context import ActionContext
-from actions.goal_verbs import GOAL_STATUSES, change_goal, change_step
+from actions.goal_verbs import change_goal, change_step
 from actions.tools.declare import ToolList, ask_for_tap, ask_with_button, outcome_of
 from agenda.goals import messages
 from agenda.goals.parse import NewGoal, deadline_from
 from agenda.goals.service import GoalChange, find_goal
 from core.base_model import Schema
 from core.errors import Refusal
+from core.i18n import ENGLISH, _, speaking
 from core.tool import Nothing, Outcome, Words
 from core.user import Caller
 from language import when
@@ -77,12 +78,14 @@ async def _add(ctx: ActionContext, arguments: AddArguments) -> Outcome:
     deadline, steps = _deadline(arguments.deadline, ctx.caller), tuple(arguments.steps)
     new = NewGoal(arguments.title, deadline, arguments.priority, arguments.motivation, steps, arguments.description)
     result = await goals.add_goal(ctx, new)
-    return outcome_of(result, f"Stored goal {result.value.number}, {messages.due(result.value, ctx.caller)}.")
+    with speaking(ENGLISH):
+        return outcome_of(result, f"Stored goal {result.value.number}, {messages.due(result.value, ctx.caller)}.")
 
 
 @TOOLS.add("goal_list", "List the user's goals and their progress.")
 async def _list(ctx: ActionContext, arguments: Nothing) -> Outcome:
-    plans = [messages.plan(goal, ctx.caller).text.plain for goal in (await goals.list_goals(ctx)).value]
+    with speaking(ENGLISH):
+        plans = [messages.plan(goal, ctx.caller).text.plain for goal in (await goals.list_goals(ctx)).value]
     return Outcome("\n\n".join(plans) or "The user has no goals.")
 
 
@@ -92,7 +95,10 @@ async def _ask_before_ending(ctx: ActionContext, arguments: UpdateArguments) -> 
     if arguments.action not in ("complete", "fail"):
         return await _update(ctx, arguments)
     goal = await find_goal(ctx.db, ctx.caller, arguments.goal)
-    question = f"Shall I mark “{goal.title}” as {GOAL_STATUSES[arguments.action]}?"
+    if arguments.action == "complete":
+        question = _("Shall I mark “{title}” as done?", title=goal.title)
+    else:
+        question = _("Shall I mark “{title}” as failed?", title=goal.title)
     return ask_with_button(question, f"goal_{arguments.action}", goal.id)
 
 
@@ -126,12 +132,15 @@ async def _show(ctx: ActionContext, arguments: WhichGoal) -> Outcome:
 async def _research(ctx: ActionContext, arguments: WhichGoal) -> Result[Finding | None]:
     result = await goals.research_goal(ctx, await find_goal(ctx.db, ctx.caller, arguments.goal))
     if result.value and result.value.problem:
-        raise Refusal(f"The search failed: {result.value.problem}")
+        raise Refusal(_("The search failed: {problem}", problem=result.value.problem))
     return result
 
 
 def _changed(ctx: ActionContext, result: Result[GoalChange]) -> Outcome:
-    return outcome_of(result, f"{result.value.what}. {messages.progress_and_next(result.value.goal, ctx.caller)}")
+    with speaking(ENGLISH):
+        return outcome_of(
+            result, f"{result.value.sentence} {messages.progress_and_next(result.value.goal, ctx.caller)}"
+        )
 
 
 def _said_date(caller: Caller, words: str) -> datetime | None:

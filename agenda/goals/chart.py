@@ -3,11 +3,15 @@
 import asyncio
 import io
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import datetime, time, timedelta
+from functools import partial
 from itertools import groupby, pairwise
 from zoneinfo import ZoneInfo
 
+from agenda.chart_labels import has_words, short_date
+from core import formatting
+from core.i18n import _
 from core.user import Caller
 from storage.goals import Goal, TimelineEntry
 
@@ -27,6 +31,14 @@ _MAX_TICKS = 4
 async def draw(goal: Goal, timeline: Sequence[TimelineEntry], caller: Caller) -> bytes:
     """Draw the goal's progress as a PNG."""
     return await asyncio.to_thread(_png, goal, timeline, caller)
+
+
+def caption(goal: Goal) -> str:
+    lines = [_("Planned and actual progress: {title}", title=goal.title)]
+    if not has_words():
+        lines.append(_("The blue line is what is done, and the dashed one is the plan. The black line marks now."))
+        lines += [_("The red line marks the deadline.")] if goal.deadline else []
+    return "\n".join(lines)
 
 
 def planned(goal: Goal) -> list[ChartPoint]:
@@ -50,25 +62,36 @@ def ticks(start: float, end: float, zone: ZoneInfo) -> dict[float, str]:
     """Pick a few round local times between two Unix times, with their labels."""
     first, last = datetime.fromtimestamp(start, zone), datetime.fromtimestamp(end, zone)
     midnight, days = datetime.combine(first.date(), time(), zone), (last.date() - first.date()).days + 1
+    label: Callable[[datetime], str]
     if end - start <= 2 * _DAY:
         strides = (5, 10, 15, 30, 60, 120, 180, 360, 720, 1440)
         options = [[midnight + timedelta(minutes=n) for n in range(0, days * 1440, by)] for by in strides]
-        label = "{0:%H:%M}" if days == 1 else "{0:%H:%M}\n{0:%a}"
+        label = "{:%H:%M}".format if days == 1 else _time_and_day
     elif end - start <= 90 * _DAY:
         options = [[midnight + timedelta(days=n) for n in range(0, days, by)] for by in (1, 2, 3, 7, 14, 21, 28)]
-        label = "{0.day} {0:%b}"
+        label = short_date
     elif end - start <= 3 * 365 * _DAY:
         years = range(first.year, last.year + 1)
         strides_in_months = (1, 2, 3, 4, 6, 12)
         options = [[datetime(y, m, 1, tzinfo=zone) for y in years for m in range(1, 13, n)] for n in strides_in_months]
-        label = "{0:%b}" if len(years) == 1 else "{0:%b}\n{0:%Y}"
+        label = partial(_month, with_year=len(years) > 1)
     else:
         years = range(first.year, last.year + 1)
         strides_in_years = [n * 10**power for power in range(4) for n in (1, 2, 5)]
         options = [[datetime(y, 1, 1, tzinfo=zone) for y in years if y % n == 0] for n in strides_in_years]
-        label = "{0:%Y}"
+        label = "{:%Y}".format
     shown = ([at for at in option if first <= at <= last] for option in options)
-    return {at.timestamp(): label.format(at) for at in next(each for each in shown if len(each) <= _MAX_TICKS)}
+    return {at.timestamp(): label(at) for at in next(each for each in shown if len(each) <= _MAX_TICKS)}
+
+
+def _time_and_day(at: datetime) -> str:
+    return f"{at:%H:%M}\n{formatting.weekday(at.weekday(), short=True) if has_words() else short_date(at)}"
+
+
+def _month(at: datetime, *, with_year: bool) -> str:
+    if not has_words():
+        return f"{at:%m}\n{at.year}"
+    return formatting.month(at.month, short=True) + (f"\n{at.year}" if with_year else "")
 
 
 class _Canvas:
@@ -119,38 +142,43 @@ def _png(goal: Goal, timeline: Sequence[TimelineEntry], caller: Caller) -> bytes
 
     canvas = _Canvas()
     for part in (0, 0.5, 1):
-        _, y = pixel(start, part)
+        y = pixel(start, part)[1]
         canvas.line([(_LEFT, y), (_RIGHT, y)], _GRID, 4)
         canvas.text(_LEFT - 15, y, f"{part:.0%}", _INK, "rm")
     canvas.line([(_LEFT, _BOTTOM), (_RIGHT, _BOTTOM)], _PLANNED, 3)
     for at, label in ticks(start, end, caller.zone).items():
-        x, _ = pixel(at)
+        x = pixel(at)[0]
         canvas.line([(x, _BOTTOM), (x, _BOTTOM + 15)], _PLANNED, 3)
         canvas.text(x, _BOTTOM + 20, label, _INK, "ma")
 
-    stairs = [pixel(at, part) for (since, part), (until, _) in pairwise(done) for at in (since, until)]
+    stairs = [pixel(at, part) for (since, part), (until, _next) in pairwise(done) for at in (since, until)]
     canvas.area([*stairs, pixel(now)], _SHADE)
-    markers = [(pixel(now)[0], "Now" if end - start <= 2 * _DAY else "Today", _INK)]
+    words = has_words()
+    if end - start <= 2 * _DAY:
+        markers = [(pixel(now)[0], "Now" if words else f"{caller.local:%H:%M}", _INK)]
+    else:
+        markers = [(pixel(now)[0], "Today" if words else short_date(caller.local), _INK)]
     if goal.deadline:
         due = goal.deadline.astimezone(caller.zone)
-        day = f"{due.day} {due:%b}" + ("" if due.year == caller.local.year else f" {due.year}")
+        day = short_date(due, with_year=due.year != caller.local.year)
         when = f"{due:%H:%M}" if due.date() == caller.local.date() else day
-        markers.append((pixel(max(due.timestamp(), start))[0], f"Deadline {when}", _DEADLINE))
+        markers.append((pixel(max(due.timestamp(), start))[0], f"Deadline {when}" if words else when, _DEADLINE))
     _draw_markers(canvas, markers)
 
     canvas.dashed_line([pixel(*point) for point in (*plan, (end, plan[-1][1]))], _PLANNED, 8)
     if len(goal.steps) <= 12:  # More dots would hide the line.
         for point in plan[1:]:
             canvas.dot(pixel(*point), _PLANNED, 13)
-    canvas.line([corner for corner, _ in groupby(stairs)], _ACTUAL, 12)  # A repeated point would leave a notch.
+    canvas.line([corner for corner, _repeats in groupby(stairs)], _ACTUAL, 12)  # A repeated point would leave a notch.
     canvas.dot(pixel(now, share), "white", 23)
     canvas.dot(pixel(now, share), _ACTUAL, 19)
 
     # The two figures are the legend too. Only whole steps fall due, so that being on time never reads as behind.
     canvas.line([(36, 62), (100, 62)], _ACTUAL, 12)
-    canvas.text(120, 62, f"Done {share:.0%}", _ACTUAL, "lm", bold=True)
+    canvas.text(120, 62, f"Done {share:.0%}" if words else f"{share:.0%}", _ACTUAL, "lm", bold=True)
     canvas.dashed_line([(588, 62), (652, 62)], _PLANNED, 8)
-    canvas.text(672, 62, f"Plan: {max(part for at, part in plan if at <= now):.0%} due", _PLANNED, "lm", bold=True)
+    share_due = f"{max(part for at, part in plan if at <= now):.0%}"
+    canvas.text(672, 62, f"Plan: {share_due} due" if words else share_due, _PLANNED, "lm", bold=True)
 
     picture = io.BytesIO()
     canvas.image.reduce(_SCALE).save(picture, "PNG")

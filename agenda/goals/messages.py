@@ -6,6 +6,7 @@ from datetime import datetime
 from agenda.goals.service import GoalChange
 from agenda.reminders.messages import when_it_comes
 from core import formatting
+from core.i18n import _, lazy_pgettext, ngettext, pgettext
 from core.message import Button, Message, Text, bold, button, clip, compose, joined, say
 from core.user import Caller
 from language.when.once import LAST_MINUTE
@@ -17,11 +18,22 @@ _BAR_CELLS = 10
 _MAX_BUTTONS = 8
 _EVENTS_SHOWN = 5
 _MARKS = {"todo": "○", "in progress": "◐", "done": "✓", "skipped": "–"}
-_PRIORITIES = {1: "critical", 2: "high priority", 4: "low priority", 5: "lowest priority"}
+_PRIORITIES = {
+    1: lazy_pgettext("of a goal", "critical"),
+    2: lazy_pgettext("of a goal", "high priority"),
+    4: lazy_pgettext("of a goal", "low priority"),
+    5: lazy_pgettext("of a goal", "lowest priority"),
+}
+_STATUSES = {
+    "paused": lazy_pgettext("of a goal", "paused"),
+    "done": lazy_pgettext("of a goal", "done"),
+    "failed": lazy_pgettext("of a goal", "failed"),
+    "archived": lazy_pgettext("of a goal", "archived"),
+}
 
 
 def created(goal: Goal, caller: Caller) -> Message:
-    buttons = [[*_done_button(goal), button("Undo", "goal_drop", goal.id)]]
+    buttons = [[*_done_button(goal), button(_("Undo"), "goal_drop", goal.id)]]
     return say(_sections(_plan(goal, caller, full=True), general_note(goal)), buttons=buttons)
 
 
@@ -43,51 +55,60 @@ def detail(
     events = [f"• {formatting.day(event.at, caller)}: {clip(event.text, 100)}" for event in timeline[-_EVENTS_SHOWN:]]
     text = _sections(
         _plan(goal, caller, full=True),
-        compose(bold(f"Research, {formatting.day(found.at, caller)}"), "\n", finding_text(found)) if found else "",
-        joined("\n", [bold("Reminders"), *waiting]) if waiting else "",
-        joined("\n", [bold("Timeline"), *events]) if events else "",
+        compose(bold(_("Research, {date}", date=formatting.day(found.at, caller))), "\n", finding_text(found))
+        if found
+        else "",
+        joined("\n", [bold(_("Reminders")), *waiting]) if waiting else "",
+        joined("\n", [bold(_("Timeline")), *events]) if events else "",
     )
     return say(text, buttons=goal_buttons(goal))
 
 
 def changed(change: GoalChange, caller: Caller) -> Message:
     goal = change.goal
-    buttons = [*goal_buttons(goal), [button("Undo", "undo", change.undo_id)]]
+    buttons = [*goal_buttons(goal), [button(_("Undo"), "undo", change.undo_id)]]
     body = _plan(goal, caller, full=False) if goal.status == "active" else heading(goal, caller)
-    return say(f"{change.what}.\n", body, buttons=buttons)
+    return say(change.sentence, "\n", body, buttons=buttons)
 
 
 def overview(goals: Sequence[Goal], caller: Caller) -> Message:
     if not goals:
         example = f"/goal add Write the report by {caller.local.year + 1}-03-01"
-        return say(f"No goals under way. Add one like this: {example}")
+        return say(_("No goals under way. Add one like this: {example}", example=example))
     blocks = [compose(heading(goal, caller), "\n", progress_and_next(goal, caller)) for goal in goals]
     buttons = []
     for goal in goals[:_MAX_BUTTONS]:
         title = button(clip(f"{goal.number}. {goal.title}", 30), "goal", goal.number)
-        buttons.append([title, *_done_button(goal, f"Step done ({goal.number})")])
+        # Translators: a button. {number} is the goal's.
+        buttons.append([title, *_done_button(goal, _("Step done ({number})", number=goal.number))])
     return say(joined("\n\n", blocks), buttons=buttons)
 
 
 def goal_buttons(goal: Goal) -> list[list[Button]]:
     if goal.status != "active":
-        return [[button("Resume", "goal_resume", goal.id)]] if goal.status == "paused" else []
+        return [[button(pgettext("button", "Resume"), "goal_resume", goal.id)]] if goal.status == "paused" else []
     if goal.next_step is None:
-        return [[button("Archive", "goal_archive", goal.id)]]
-    changes = [button("Make it smaller", "goal_smaller", goal.id), button("Re-plan", "goal_replan", goal.id)]
+        return [[button(pgettext("button", "Archive"), "goal_archive", goal.id)]]
+    changes = [
+        button(_("Make it smaller"), "goal_smaller", goal.id),
+        button(pgettext("button", "Re-plan"), "goal_replan", goal.id),
+    ]
     return [_done_button(goal), changes]
 
 
 def heading(goal: Goal, caller: Caller) -> Text:
-    facts = [due(goal, caller), _PRIORITIES.get(goal.priority), goal.status if goal.status != "active" else None]
-    return compose(f"🎯 {goal.number}. ", bold(goal.title), f" ({', '.join(filter(None, facts))})")
+    labels = filter(None, [_PRIORITIES.get(goal.priority), _STATUSES.get(goal.status)])
+    facts = ", ".join([due(goal, caller), *(_(label) for label in labels)])
+    return compose(f"🎯 {goal.number}. ", bold(goal.title), f" ({facts})")
 
 
 def progress_and_next(goal: Goal, caller: Caller) -> str:
     step = goal.next_step
     if goal.status not in ("active", "paused"):
         return progress(goal)
-    return f"{progress(goal)}\n" + (f"Next: {step_line(step, caller)}" if step else "Every step is finished.")
+    return f"{progress(goal)}\n" + (
+        _("Next: {step}", step=step_line(step, caller)) if step else _("Every step is finished.")
+    )
 
 
 def progress(goal: Goal) -> str:
@@ -98,8 +119,11 @@ def progress(goal: Goal) -> str:
 def due(goal: Goal, caller: Caller) -> str:
     """Return "due Fri 15 Jan", "was due yesterday" or "no deadline"."""
     if goal.deadline is None:
-        return "no deadline"
-    return f"{'due' if goal.deadline > caller.now else 'was due'} {deadline_words(goal.deadline, caller)}"
+        return pgettext("of a goal", "no deadline")
+    when = deadline_words(goal.deadline, caller)
+    if goal.deadline > caller.now:
+        return pgettext("of a goal", "due {when}", when=when)
+    return pgettext("of a goal", "was due {when}", when=when)
 
 
 def deadline_words(deadline: datetime, caller: Caller) -> str:
@@ -109,22 +133,27 @@ def deadline_words(deadline: datetime, caller: Caller) -> str:
 
 def step_line(step: Step, caller: Caller, *, with_effort: bool = False) -> str:
     if not step.open:
-        return f"{step.title} (skipped)" if step.status == "skipped" else step.title
+        return pgettext("of a step", "{title} (skipped)", title=step.title) if step.status == "skipped" else step.title
     facts = [formatting.brief_day(step.due_at, caller)]
     if step.due_at < caller.now:
-        facts.append("overdue")
+        facts.append(pgettext("of a step", "overdue"))
     if with_effort:
         hours = max(1, round(step.effort_days * 8))
-        effort = formatting.count(round(step.effort_days), "day") if hours >= 8 else formatting.count(hours, "hour")
-        facts.append(f"about {effort}")
+        if hours >= 8:
+            facts.append(ngettext("about {count} day", "about {count} days", round(step.effort_days)))
+        else:
+            facts.append(ngettext("about {count} hour", "about {count} hours", hours))
     return f"{step.title} ({', '.join(facts)})"
 
 
 def general_note(goal: Goal) -> str:
     if goal.planned_by != "general":
         return ""
-    how = f"/goal step {goal.number} rename 1 …, or /goal step {goal.number} add …"
-    return f"These are general steps, as I had no plan from a model. To make them your own: {how}"
+    return _(
+        "These are general steps, as I had no plan from a model. To make them your own: {rename}, or {add}",
+        rename=f"/goal step {goal.number} rename 1 …",
+        add=f"/goal step {goal.number} add …",
+    )
 
 
 def research_report(goal: Goal, finding: Finding) -> Message:
@@ -134,7 +163,7 @@ def research_report(goal: Goal, finding: Finding) -> Message:
 def finding_text(finding: Finding) -> Text:
     if not finding.sources:
         return Text(
-            "The search didn't work just now, so I found nothing." if finding.problem else "I found nothing new."
+            _("The search didn't work just now, so I found nothing.") if finding.problem else _("I found nothing new.")
         )
     links = [f"• {clip(source.title, 80)} {source.url}" for source in finding.sources]
     return Text("\n".join([*filter(None, [finding.digest]), *links]), untrusted=True)
@@ -143,24 +172,26 @@ def finding_text(finding: Finding) -> Text:
 def _plan(goal: Goal, caller: Caller, *, full: bool) -> Text:
     lines: list[str | Text] = [heading(goal, caller)]
     if full:
-        lines += filter(None, [goal.description, goal.motivation and f"Why: {goal.motivation}"])
+        lines += filter(None, [goal.description, goal.motivation and _("Why: {reason}", reason=goal.motivation)])
     lines.append(progress(goal))
     by_model = full and goal.planned_by == "model"
     for number, step in enumerate(goal.steps, 1):
         lines.append(f"{_MARKS[step.status]} {number}. {step_line(step, caller, with_effort=by_model)}")
         lines += [f"     {step.reason}"] if by_model and step.open and step.reason else []
-        lines += [f"     Note: {step.notes}"] if step.notes else []
+        lines += ["     " + _("Note: {note}", note=step.notes)] if step.notes else []
     if not goal.next_step:
-        lines.append("Every step is finished.")
+        lines.append(_("Every step is finished."))
     elif full and goal.first_action and not goal.progress:
-        lines.append(f"First action: {goal.first_action}")
+        lines.append(_("First action: {action}", action=goal.first_action))
     if full and goal.risks:
-        lines.append(f"Risks: {'; '.join(risk.rstrip('.') for risk in goal.risks)}.")
+        lines.append(_("Risks: {risks}.", risks="; ".join(risk.rstrip(".") for risk in goal.risks)))
     return joined("\n", lines)
 
 
-def _done_button(goal: Goal, label: str = "Next step done") -> list[Button]:
-    return [button(label, "step", goal.next_step.id)] if goal.next_step and goal.status == "active" else []
+def _done_button(goal: Goal, label: str = "") -> list[Button]:
+    if goal.next_step is None or goal.status != "active":
+        return []
+    return [button(label or _("Next step done"), "step", goal.next_step.id)]
 
 
 def _sections(*sections: str | Text) -> Text:

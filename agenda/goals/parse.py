@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from core.errors import Refusal, ZoneNeeded
+from core.i18n import _
 from core.user import Caller
 from language import when
 from storage.goals import GoalSource
@@ -68,10 +69,11 @@ def _with_deadline(text: str, caller: Caller) -> tuple[str, datetime | None]:
         if pace or reading.slots.repeats or not reading.slots.has_day or (reading.ask and not reading.ask.passed):
             return text, None
     if reading.ask:
-        advice = "Nothing is stored yet: send the goal again with a date such as “by 1 March”."
+        advice = _("Nothing is stored yet: send the goal again with a date such as “{example}”.", example="by 1 March")
         raise Refusal(f"{reading.ask.problem} {advice}")
     if not title:
-        raise Refusal("What is the goal? Put it before the date: /goal add Write the report by tomorrow")
+        example = "/goal add Write the report by tomorrow"
+        raise Refusal(_("What is the goal? Put it before the date: {example}", example=example))
     return title, reading.schedule.first if reading.schedule else None
 
 
@@ -95,6 +97,6 @@ def deadline_from(words: str, caller: Caller) -> datetime | None:
         raise ZoneNeeded
     reading = when.read_time(as_deadline(words, caller), caller, deadline=True)
     if reading.schedule is None or reading.schedule.repeat:
-        problem = reading.ask.problem if reading.ask else ""
-        raise Refusal(f"{problem or 'I can’t read that deadline.'} Give a date such as “1 March”.")
+        problem = (reading.ask and reading.ask.problem) or _("I can’t read that deadline.")
+        raise Refusal(f"{problem} " + _("Give a date such as “{example}”.", example="1 March"))
     return reading.schedule.first

@@ -6,6 +6,7 @@ from datetime import datetime, time, timedelta
 from itertools import accumulate
 from typing import Protocol
 
+from core.i18n import _, lazy
 from core.schedule import wall_time
 from core.user import Caller
 from storage.goals import Goal, Step
@@ -15,9 +16,9 @@ TEN_MINUTES = 10 / (11 * 60)  # In days of effort.
 
 _WAKING_DAY = timedelta(hours=WAKING[1].hour - WAKING[0].hour)
 _GENERAL = (
-    ("Work out what it takes and make a start", "Starting is the hardest part."),
-    ("Do the main part", "This is where most of the time goes."),
-    ("Check it over and finish", "It leaves room for surprises."),
+    (lazy("Work out what it takes and make a start"), lazy("Starting is the hardest part.")),
+    (lazy("Do the main part"), lazy("This is where most of the time goes.")),
+    (lazy("Check it over and finish"), lazy("It leaves room for surprises.")),
 )
 _DAYS_WITH_NO_DEADLINE = 7
 _SLACK, _MAX_SLACK = 0.1, timedelta(days=7)
@@ -40,7 +41,7 @@ class GoalPlanner(Protocol):
 
 def even_steps(titles: Sequence[str], deadline: datetime | None, caller: Caller) -> tuple[Step, ...]:
     """Return steps that share the time equally: the given titles, or else three general ones."""
-    named = [(title, "") for title in titles] or _GENERAL
+    named = [(title, "") for title in titles] or [(_(title), _(reason)) for title, reason in _GENERAL]
     days = (deadline - caller.now) / timedelta(days=len(named)) if deadline else _DAYS_WITH_NO_DEADLINE
     return tuple(
         Step(title, caller.now, round(max(days, TEN_MINUTES), 2), reason, general=not titles) for title, reason in named

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from agenda.reminders.service import follow_goal
 from core.errors import Refusal
+from core.i18n import _, lazy, ngettext
 from core.message import clip
 from core.user import Caller
 from language.keywords import word_overlap
@@ -17,6 +18,12 @@ MAX_TITLE_LENGTH = 300
 MAX_DETAIL_LENGTH = 1000
 MAX_STEPS = 30
 
+_RESUME_FIRST = {
+    "done": lazy("Goal {number} is done. Resume it first."),
+    "failed": lazy("Goal {number} is failed. Resume it first."),
+    "archived": lazy("Goal {number} is archived. Resume it first."),
+}
+
 # A goal before and after, and the change in words, which older records lack.
 _UndoDetail = tuple[Goal, Goal, str] | tuple[Goal, Goal]
 _BEFORE_AND_AFTER = Codec[_UndoDetail](_UndoDetail)
@@ -28,6 +35,10 @@ class GoalChange:
     what: str  # The change in words, as in the goal's timeline.
     undo_id: int
 
+    @property
+    def sentence(self) -> str:
+        return f"{self.what.removesuffix('.')}."  # A date such as "12 Sept." has its own full stop.
+
 
 async def find_goal(db: Database, caller: Caller, which: str | int) -> Goal:
     """Find a goal by its number or by words of its title. Raises Refusal unless exactly one matches."""
@@ -35,7 +46,7 @@ async def find_goal(db: Database, caller: Caller, which: str | int) -> Goal:
     if which.isdecimal():
         if goal := await goals.by_number(db, caller.user_id, int(which[:20])):
             return goal
-        raise Refusal(f"You have no goal {clip(which, 20)}.")
+        raise Refusal(_("You have no goal {number}.", number=clip(which, 20)))
     known = await goals.listed(db, caller.user_id)
     words = which.casefold().replace("goal", "").strip()
     found = [goal for goal in known if not words or word_overlap(words, goal.title) > 0.5]
@@ -44,7 +55,7 @@ async def find_goal(db: Database, caller: Caller, which: str | int) -> Goal:
         found = [goal for goal in everything if word_overlap(words, goal.title) > 0.5]
     if len(found) != 1:
         listing = "".join(f"\n{goal.number}. {goal.title}" for goal in found or known)
-        raise Refusal(f"Which goal? Give its number:{listing}" if known else "You have no goals under way.")
+        raise Refusal(_("Which goal? Give its number:") + listing if known else _("You have no goals under way."))
     return found[0]
 
 
@@ -52,8 +63,10 @@ def find_step(goal: Goal, which: str = "", *, finished: bool = False) -> Step:
     """Find a step by its number or words of its title. With neither: the next open one, or the last `finished`."""
     if not (which := which.strip()):
         found = [s for s in goal.steps if not s.open][-1:] if finished else [s for s in goal.steps if s.open][:1]
+        if not found and finished:
+            raise Refusal(_("Goal {number} has no finished step.", number=goal.number))
         if not found:
-            raise Refusal(f"Goal {goal.number} has no {'finished' if finished else 'open'} step.")
+            raise Refusal(_("Goal {number} has no open step.", number=goal.number))
     elif which.isdecimal():
         found = list(goal.steps[int(which[:9]) - 1 : int(which[:9])])
     else:
@@ -61,13 +74,13 @@ def find_step(goal: Goal, which: str = "", *, finished: bool = False) -> Step:
         found = [step for step, score in scores.items() if score == max(scores.values()) > 0.5]
     if len(found) != 1:
         listing = "".join(f"\n{n}. {step.title}" for n, step in enumerate(goal.steps, 1))
-        raise Refusal(f"Which step of goal {goal.number}? Give its number:{listing}")
+        raise Refusal(_("Which step of goal {number}? Give its number:", number=goal.number) + listing)
     return found[0]
 
 
 async def save_change(db: Database, caller: Caller, before: Goal, after: Goal, what: str) -> GoalChange:
-    if before.status == after.status and before.status not in ("active", "paused"):
-        raise Refusal(f"Goal {before.number} is {before.status}. Resume it first.")
+    if before.status == after.status and before.status in _RESUME_FIRST:
+        raise Refusal(_(_RESUME_FIRST[before.status], number=before.number))
     async with db.transaction():
         stored = await _save(db, caller, after, what)
         detail = _BEFORE_AND_AFTER.dump((before, stored, what))
@@ -78,18 +91,25 @@ async def save_change(db: Database, caller: Caller, before: Goal, after: Goal, w
 async def undo_change(db: Database, caller: Caller, detail: str) -> tuple[Goal, str] | None:
     """Put back the goal of an undo record, and return it with the change in words, or None if it has changed since."""
     stored = _BEFORE_AND_AFTER.load(detail)
-    before, after, what = stored[0], stored[1], stored[2] if len(stored) == 3 else "the last one"
+    # Translators: stands for {change} in “Undid a change: {change}”.
+    before, after, what = stored[0], stored[1], stored[2] if len(stored) == 3 else _("the last one")
     current = await goals.get(db, caller.user_id, after.id)
     if current and replace(current, touched_at=after.touched_at) == after:
-        return await _save(db, caller, before, f"Undid a change: {what}"), what
+        return await _save(db, caller, before, _("Undid a change: {change}", change=what)), what
     return None
 
 
 def checked_text(text: str, longest: int = MAX_TITLE_LENGTH) -> str:
     if not (text := " ".join(text.split())):
-        raise Refusal("That needs some words.")
+        raise Refusal(_("That needs some words."))
     if len(text) > longest:
-        raise Refusal(f"That is too long. Could you say it in {longest:,} characters or fewer?")
+        raise Refusal(
+            ngettext(
+                "That is too long. Could you say it in {count} character or fewer?",
+                "That is too long. Could you say it in {count} characters or fewer?",
+                longest,
+            )
+        )
     return text
 
 

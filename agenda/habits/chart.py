@@ -4,9 +4,11 @@ import asyncio
 import io
 from datetime import date
 
+from agenda.chart_labels import has_words, short_date
 from agenda.habits import progress
 from agenda.habits.progress import DayState
-from storage.habits import HabitLog
+from core.i18n import _
+from storage.habits import Habit, HabitLog
 
 _MAX_WEEKS, _MIN_WEEKS = 10, 4
 _CELL, _GAP = 76, 10
@@ -27,6 +29,12 @@ async def draw(log: HabitLog, today: date) -> bytes:
     return await asyncio.to_thread(_png, log, today)
 
 
+def caption(habit: Habit) -> str:
+    # Translators: {target} is a phrase such as “twice a week”.
+    title = _("{name}, {target}: the last weeks", name=habit.name, target=habit.log.target)
+    return title if has_words() else f"{title}\n" + _("Each row is a week, from Monday (1) to Sunday (7).")
+
+
 def _png(log: HabitLog, today: date) -> bytes:
     from PIL import Image, ImageDraw, ImageFont  # Most runs draw nothing.
 
@@ -39,12 +47,12 @@ def _png(log: HabitLog, today: date) -> bytes:
         pen.text((x * _SCALE, y * _SCALE), words, colour, font, anchor, stroke_width=0.3 * _SCALE)
 
     totals_x = _LEFT + 7 * step + _RIGHT / 2 - _GAP
-    for column, letter in enumerate("MTWTFSS"):
+    for column, letter in enumerate("MTWTFSS" if has_words() else "1234567"):
         write(_LEFT + column * step + _CELL / 2, _TOP - 36, letter, _FAINT)
     for row, week in enumerate(weeks):
         top = _TOP + row * step
         middle, states = top + _CELL / 2, [progress.state_on(log, day, today) for day in week]
-        write(_LEFT - 24, middle, f"{week[0].day} {week[0]:%b}", _FAINT, "rm")
+        write(_LEFT - 24, middle, short_date(week[0]), _FAINT, "rm")
         for column, (day, state) in enumerate(zip(week, states, strict=True)):
             left = _LEFT + column * step
             box = [each * _SCALE for each in (left, top, left + _CELL, top + _CELL)]

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from datetime import date
 
 from core.errors import Refusal
+from core.i18n import _, lazy
 from core.message import clip
 from core.user import Caller
 from language.en.habits import find_day, read_day, split_several
@@ -12,7 +13,8 @@ from language.keywords import keywords
 
 Names = Mapping[int, str]  # By id.
 
-NO_HABITS = "You have no habits yet. Start one like this: /habits add run three times a week"
+# Translators: Keep commands, their keywords and the words for times in English. Names may be translated.
+NO_HABITS = lazy("You have no habits yet. Start one like this: /habits add run three times a week")
 _MAX_DAY_WORDS = 4
 _ENDING = re.compile(r"(?<=\w\w\w)(?:ing|ion|ed|es|e|s)$")
 _DOUBLED = re.compile(r"(\w)\1$")
@@ -34,14 +36,14 @@ def matches(names: Names, words: str) -> list[int]:
 def find_habit(names: Names, words: str) -> int:
     """Return the one habit that some words mean. Someone with just one need not name it."""
     if not names:
-        raise Refusal(NO_HABITS)
+        raise Refusal(_(NO_HABITS))
     found = matches(names, words) if words else list(names)
     if len(found) == 1:
         return found[0]
     listed = ", ".join(names[each] for each in found or names)
     if found:
-        raise Refusal(f"Which habit do you mean? Say it again with one of these: {listed}.")
-    raise Refusal(f"You have no habit called “{clip(words, 40)}”. You have: {listed}.")
+        raise Refusal(_("Which habit do you mean? Say it again with one of these: {habits}.", habits=listed))
+    raise Refusal(_("You have no habit called “{name}”. You have: {habits}.", name=clip(words, 40), habits=listed))
 
 
 def find_habits(names: Names, words: str) -> list[int]:

@@ -7,41 +7,59 @@ from agenda.habits import progress
 from agenda.habits.lookup import NO_HABITS
 from agenda.habits.progress import DayState
 from core import formatting
+from core.habit_target import Period, Target
+from core.i18n import _, locale, ngettext, pgettext
 from core.message import Button, Message, Span, Text, bold, button, clip, compose, joined, say
 from core.schedule import wall_time
 from core.user import Caller
 from storage.habits import Habit, HabitLog
 
-ALL_HABITS = button("All habits", "habits")
-
 _MARKS = {DayState.DONE: "●", DayState.PARTLY: "◐", DayState.OPEN: "○", DayState.PAUSED: "-", DayState.OUTSIDE: "·"}
 _WEEKS_IN_LIST, _WEEKS_IN_GRID = 3, 6  # Three weeks fit on one line of a phone.
 _MAX_LABEL_LENGTH = 20
+_MIN_DATE_WIDTH = 6
+
+
+def all_habits_button() -> Button:
+    return button(_("All habits"), "habits")
 
 
 def tally(log: HabitLog, today: date) -> str:
     """Return how the period stands, such as "1 of 3 this week"."""
     done, target = progress.ticks_in_period(log, today), log.target
+    if target == Target():
+        return pgettext("of a habit", "done today") if done else pgettext("of a habit", "not yet today")
+    if target.period == "day":
+        return _("{done} of {target} today", done=done, target=target.times)
+    if target.period == "week":
+        if done > target.times:
+            return ngettext("{count} time this week", "{count} times this week", done)
+        return _("{done} of {target} this week", done=done, target=target.times)
     if done > target.times:
-        return f"{done} times this {target.period}"
-    if target.period != "day":
-        return f"{done} of {target.times} this {target.period}"
-    if target.times > 1:
-        return f"{done} of {target.times} today"
-    return "done today" if done else "not yet today"
+        return ngettext("{count} time this month", "{count} times this month", done)
+    return _("{done} of {target} this month", done=done, target=target.times)
 
 
 def standing(log: HabitLog, today: date) -> str:
     """Return the tally and the streak, such as "1 of 3 this week, 4 weeks in a row"."""
     length = progress.streak(log, today)
-    streak = f", {formatting.count(length, log.target.period)} in a row" if length > 1 else ""
-    return ("paused" if log.paused else tally(log, today)) + streak
+    state = pgettext("of a habit", "paused") if log.paused else tally(log, today)
+    return f"{state}, {_in_a_row(length, log.target.period)}" if length > 1 else state
+
+
+def _in_a_row(length: int, period: Period) -> str:
+    if period == "day":
+        return ngettext("{count} day in a row", "{count} days in a row", length)
+    if period == "week":
+        return ngettext("{count} week in a row", "{count} weeks in a row", length)
+    return ngettext("{count} month in a row", "{count} months in a row", length)
 
 
 def day_name(day: date, caller: Caller) -> str:
     """Return "today", "yesterday" or "on Mon 11 Jan"."""
     name = formatting.brief_day(wall_time(day, time(12), caller.zone), caller)
-    return name if abs((caller.local.date() - day).days) <= 1 else f"on {name}"
+    # Translators: says on which day, where “today” or “yesterday” could stand.
+    return name if abs((caller.local.date() - day).days) <= 1 else _("on {date}", date=name)
 
 
 def summary(habit: Habit, today: date) -> Text:
@@ -51,33 +69,40 @@ def summary(habit: Habit, today: date) -> Text:
 def overview(habits: Sequence[Habit], today: date) -> Message:
     """List the habits, each with a strip of its last weeks and, unless it is paused, a button that ticks it."""
     if not habits:
-        return say(NO_HABITS)
+        return say(_(NO_HABITS))
     entries = [_entry(habit, today) for habit in sorted(habits, key=lambda habit: habit.log.paused)]
     ticks = [_tick_button(habit, today) for habit in habits if not habit.log.paused]
-    heading = compose(bold("Your habits"), "\nTap one to tick it for today." if ticks else "")
-    more = button("More…", "habit", habits[0].id) if len(habits) == 1 else button("More…", "habit_pick")
+    heading = compose(bold(_("Your habits")), "\n" + _("Tap one to tick it for today.") if ticks else "")
+    more = button(_("More…"), "habit", habits[0].id) if len(habits) == 1 else button(_("More…"), "habit_pick")
     return say(heading, "\n\n", joined("\n", entries), buttons=[*_in_pairs(ticks), [more]])
 
 
 def picker(names: dict[int, str]) -> Message:
     buttons = [button(clip(name, _MAX_LABEL_LENGTH), "habit", habit_id) for habit_id, name in names.items()]
-    return say("Which habit?" if names else NO_HABITS, buttons=[*_in_pairs(buttons), [ALL_HABITS]])
+    return say(_("Which habit?") if names else _(NO_HABITS), buttons=[*_in_pairs(buttons), [all_habits_button()]])
 
 
 def detail(habit: Habit, today: date) -> Message:
     """Show one habit with a grid of its last weeks, and the buttons that change it."""
     log = habit.log
-    rows = ["       M T W T F S S"]
-    for week in progress.last_weeks(log, today, _WEEKS_IN_GRID):
-        rows.append(f"{week[0].day:>2} {week[0]:%b} {' '.join(_marks(log, week, today))}")
+    weeks = progress.last_weeks(log, today, _WEEKS_IN_GRID)
+    initials = locale().days["stand-alone"]["narrow"]
+    grid = {"": " ".join(initials[day] for day in range(7))}
+    grid |= {formatting.calendar_date(week[0], "MMMd"): " ".join(_marks(log, week, today)) for week in weeks}
+    width = max(_MIN_DATE_WIDTH, *map(len, grid))
+    rows = [f"{monday:>{width}} {marks}" for monday, marks in grid.items()]
     ticks = [
         button(label, "habit_done", habit.id, today.toordinal(), back, log.ticks_on(day) + 1)
-        for back, label in enumerate(("Done today", "Done yesterday"))
+        for back, label in enumerate((pgettext("button", "Done today"), pgettext("button", "Done yesterday")))
         if not log.is_full(day := date.fromordinal(today.toordinal() - back))
     ]
-    pause = button("Resume", "habit_resume", habit.id) if log.paused else button("Pause", "habit_pause", habit.id)
-    changes = [pause, button("Remove", "habit_remove", habit.id)]
-    views = [button("Chart", "habit_chart", habit.id), ALL_HABITS]
+    pause = (
+        button(pgettext("button", "Resume"), "habit_resume", habit.id)
+        if log.paused
+        else button(pgettext("button", "Pause"), "habit_pause", habit.id)
+    )
+    changes = [pause, button(pgettext("button", "Remove"), "habit_remove", habit.id)]
+    views = [button(pgettext("button", "Chart"), "habit_chart", habit.id), all_habits_button()]
     return say(summary(habit, today), "\n\n", _fixed_width("pre", "\n".join(rows)), buttons=[ticks, changes, views])
 
 

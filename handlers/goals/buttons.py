@@ -10,7 +10,9 @@ from actions.undo import undo
 from agenda.goals import messages
 from agenda.goals.parse import NewGoal
 from agenda.goals.service import GoalChange
+from core import formatting
 from core.errors import Gone
+from core.i18n import ENGLISH, _, lazy, speaking
 from core.message import button, say
 from core.schedule import wall_time
 from handlers.turn import ButtonHandler, Turn
@@ -18,7 +20,17 @@ from language.when.once import LAST_MINUTE
 from storage import goals, suggested_goals
 from storage.goals import Goal, GoalStatus, StepStatus
 
-_EXTENSIONS = {"A week from now": 7, "Two weeks": 14, "A month": 30}
+_EXTENSIONS = {7: lazy("A week from now"), 14: lazy("Two weeks"), 30: lazy("A month")}
+_STEP_ALREADY = {
+    "in progress": lazy("That step is in progress already."),
+    "done": lazy("That step is done already."),
+    "skipped": lazy("That step is skipped already."),
+}
+_ENDED = {
+    "done": lazy("That goal is done."),
+    "failed": lazy("That goal is failed."),
+    "archived": lazy("That goal is archived."),
+}
 
 
 async def _open(turn: Turn, number: int) -> None:
@@ -33,7 +45,7 @@ async def _mark(status: StepStatus, turn: Turn, step_id: int) -> None:
         raise Gone
     step = next(step for step in goal.steps if step.id == step_id)
     if not step.open or step.status == status:
-        raise Gone(f"That step is {step.status} already.")
+        raise Gone(_(_STEP_ALREADY[step.status]))
     _report(turn, await steps.mark_step(turn, goal, step, status))
 
 
@@ -53,12 +65,13 @@ async def _replan(turn: Turn, goal_id: int) -> None:
     goal = await _unfinished(turn, goal_id)
     if goal.deadline is None or goal.deadline - turn.now > timedelta(days=2):
         return _report(turn, await goal_actions.replan_goal(turn, goal))
-    keep = [button("Keep the deadline", "goal_extend", goal.id, 0)] if goal.deadline > turn.now else []
-    later = [button(label, "goal_extend", goal.id, days) for label, days in _EXTENSIONS.items()]
+    keep = [button(_("Keep the deadline"), "goal_extend", goal.id, 0)] if goal.deadline > turn.now else []
+    later = [button(_(label), "goal_extend", goal.id, days) for days, label in _EXTENSIONS.items()]
     day = turn.caller.local + timedelta(days=60)
-    example = f"{day.day} {day:%b}" if day.year == turn.caller.local.year else f"{day.day} {day:%b %Y}"
-    hint = f"\nWhen should it be due? For another date: /goal replan {goal.number} by {example}"
-    turn.rewrite(say(messages.heading(goal, turn.caller), hint, buttons=[later, keep]))
+    with speaking(ENGLISH):  # It is to be typed.
+        date = formatting.calendar_date(day, "MMMd" if day.year == turn.caller.local.year else "yMMMd")
+    hint = _("When should it be due? For another date: {example}", example=f"/goal replan {goal.number} by {date}")
+    turn.rewrite(say(messages.heading(goal, turn.caller), "\n", hint, buttons=[later, keep]))
 
 
 async def _extend(turn: Turn, goal_id: int, days: int) -> None:
@@ -69,13 +82,15 @@ async def _extend(turn: Turn, goal_id: int, days: int) -> None:
 async def _drop(turn: Turn, goal_id: int) -> None:
     goal = await _unfinished(turn, goal_id)
     if goal.progress or len(await goals.timeline(turn.db, goal)) > 1:
-        raise Gone(f"It has changed since. To end it: /goal archive {goal.number}")
-    turn.rewrite(f"Undone: {(await goal_actions.drop_goal(turn, goal_id)).text}")
+        # Translators: “it” is a goal. Keep the command and its keywords in English.
+        raise Gone(_("It has changed since. To end it: /goal archive {number}", number=goal.number))
+    # Translators: {outcome} is a whole sentence.
+    turn.rewrite(_("Undone: {outcome}", outcome=(await goal_actions.drop_goal(turn, goal_id)).text))
 
 
 async def _undo(turn: Turn, undo_id: int) -> None:
     result = await undo(turn, undo_id)
-    turn.toast = "Undone."
+    turn.toast = _("Undone.")
     turn.rewrite(messages.plan(result.value, turn.caller) if isinstance(result.value, Goal) else result)
 
 
@@ -88,7 +103,7 @@ async def _answer_suggestion(wanted: bool, turn: Turn, suggestion_id: int) -> No
         new = NewGoal(found.title, deadline, source="extracted" if found.state == "new" else "user")
         turn.rewrite(await goal_actions.add_goal(turn, new))
     else:
-        turn.rewrite("All right, I won't bring that up again.")
+        turn.rewrite(_("All right, I won't bring that up again."))
     await suggested_goals.close(turn.db, turn.user.id, suggestion_id)
 
 
@@ -96,13 +111,13 @@ async def _unfinished(turn: Turn, goal_id: int) -> Goal:
     """Return the goal unless it has ended. Only a command changes it then, never a button left over from before."""
     if (goal := await goals.get(turn.db, turn.user.id, goal_id)) is None:
         raise Gone
-    if goal.status not in ("active", "paused"):
-        raise Gone(f"That goal is {goal.status}.")
+    if goal.status in _ENDED:
+        raise Gone(_(_ENDED[goal.status]))
     return goal
 
 
 def _report(turn: Turn, result: Result[GoalChange]) -> None:
-    turn.toast = f"{result.value.what}."
+    turn.toast = result.value.sentence
     turn.rewrite(result)
 
 

@@ -10,7 +10,7 @@ from agenda.goals import chart
 from agenda.goals.parse import deadline_from, parse_goal
 from agenda.goals.service import MAX_TITLE_LENGTH, checked_text, find_goal
 from core.errors import Refusal
-from core.i18n import lazy
+from core.i18n import _, lazy
 from core.message import Message, Text, button, say
 from handlers.parsing import split_word
 from handlers.turn import Command, Turn
@@ -19,7 +19,8 @@ from storage import goals as stored_goals
 from storage import suggested_goals
 from storage.goals import Goal
 
-_USAGE = """\
+# Translators: Keep commands, their keywords and the words for times in English. Names may be translated.
+_USAGE = lazy("""\
 /goal add Run a half marathon by May
    (add “priority 1” or “because …”; put your own steps on the next lines)
 /goal show 1, /goal list all
@@ -28,7 +29,7 @@ _USAGE = """\
 /goal step 1 rename 2 Run 5 km, note 2 …, move 2 to 1, date 2 Friday
 /goal replan 1 by June, /goal smaller 1
 /goal research 1, /goal priority 1 2, /goal rename 1 …
-/goal pause, resume, complete, fail or archive 1"""
+/goal pause, resume, complete, fail or archive 1""")
 _ALIASES = {"re-plan": "replan", "done": "complete"}
 _STEP_VERBS = (*STEP_STATUSES, *STEP_EDITS, "add", "reorder")
 _NAME_BEFORE_STEP = re.compile(rf"(.+?)\s+((?:\d+\s+)?(?:{'|'.join(_STEP_VERBS)})\b.*)", re.IGNORECASE | re.DOTALL)
@@ -47,13 +48,13 @@ async def _goal(turn: Turn, argument: str) -> None:
     elif verb in GOAL_STATUSES or verb == "smaller":
         goal, value = await find_goal(turn.db, turn.caller, rest), ""
     else:
-        raise Refusal(_USAGE)
+        raise Refusal(_(_USAGE))
     turn.reply(await change_goal(turn, goal, verb, value, partial(_read_date, turn)))
 
 
 async def _add(turn: Turn, text: str) -> None:
     if not text:
-        raise Refusal(_USAGE)
+        raise Refusal(_(_USAGE))
     turn.require_zone()
     turn.reply(await goals.add_goal(turn, parse_goal(text, turn.speaker)))
 
@@ -63,8 +64,10 @@ async def offer_goal(turn: Turn, text: str) -> None:
     text = checked_text(text)
     new = parse_goal(text[:1].upper() + text[1:], turn.speaker)
     suggestion_id = await suggested_goals.add(turn.db, turn.user.id, new.title, new.deadline, "offered", turn.now)
-    buttons = [[button("Make it a goal", "wish_yes", suggestion_id), button("No thanks", "wish_no", suggestion_id)]]
-    turn.reply(say(f"Shall I plan “{new.title}” as a goal?", buttons=buttons))
+    buttons = [
+        [button(_("Make it a goal"), "wish_yes", suggestion_id), button(_("No thanks"), "wish_no", suggestion_id)]
+    ]
+    turn.reply(say(_("Shall I plan “{title}” as a goal?", title=new.title), buttons=buttons))
 
 
 async def _list(turn: Turn, argument: str) -> None:
@@ -76,7 +79,7 @@ async def _show(turn: Turn, which: str) -> None:
     if turn.channel != "terminal":
         async with turn.db.paused():
             picture = await chart.draw(goal, result.value.timeline, turn.caller)
-        turn.reply(Message(Text(f"Planned and actual progress: {goal.title}"), picture=picture), kept=False)
+        turn.reply(Message(Text(chart.caption(goal)), picture=picture), kept=False)
     turn.reply(result)
 
 
@@ -90,14 +93,14 @@ async def _step(turn: Turn, text: str) -> None:
     which, value = split_word(rest) if verb in STEP_EDITS else (rest, "")
     is_edit = verb in STEP_EDITS and (which.isdecimal() or verb in ("move", "date"))
     if not (verb in STEP_STATUSES or verb == "add" or is_edit):
-        raise Refusal(_USAGE)
+        raise Refusal(_(_USAGE))
     turn.reply(await change_step(turn, goal, verb, which, value, partial(_read_date, turn)))
 
 
 async def _research(turn: Turn, which: str) -> None:
     if which.casefold() in ("on", "off"):
         await preferences.set_preference(turn, "research", preference_values.parse("research", which))
-        return turn.reply(f"Research is {which.casefold()}.")
+        return turn.reply(_("Research is on.") if which.casefold() == "on" else _("Research is off."))
     turn.reply(await goals.research_goal(turn, await find_goal(turn.db, turn.caller, which), reply_on=turn.channel))
 
 

@@ -12,6 +12,7 @@ from agenda.goals import chart
 from bot.channels.telegram import markup
 from bot.channels.telegram.api import connect
 from bot.channels.telegram.channel import TelegramChannel
+from core import i18n
 from core.message import Message, Text, bold, button, say
 from core.user import Caller, Preferences, User
 from storage.codec import Codec
@@ -74,6 +75,13 @@ def test_actual_progress_ends_now_and_falls_when_a_step_is_reopened():
 def test_ticks_are_round_in_the_users_zone():
     labels = chart.ticks(START.timestamp(), START.timestamp() + 3600, ZONE)
     assert list(labels.values()) == ["10:15", "10:30", "10:45", "11:00"]
+
+
+@pytest.mark.parametrize("language", ["es", "pt", "de", "ru"])
+def test_labels_need_no_letters_that_the_font_lacks(language):
+    with i18n.speaking(language):
+        for days in (0.1, 1.5, 30, 300, 3000):
+            assert "".join(chart.ticks(START.timestamp(), day(days).timestamp(), ZONE).values()).isascii()
 
 
 def test_every_span_has_a_few_ticks():
