@@ -75,7 +75,6 @@ async def test_each_person_hears_of_a_shared_list_in_their_own_language(world, a
     await ben.say("/list")
     [person] = await users.members(world.db)
     await users.set_name(world.db, person.id, "Ben")
-    await users.set_name(world.db, 1, "Ada")
     await consents.put(world.db, person.id, 1, "agreed", world.clock.now())
     await ada.say("/list shopping milk")
     await ada.say("/list share shopping with Ben")
@@ -83,5 +82,6 @@ async def test_each_person_hears_of_a_shared_list_in_their_own_language(world, a
     assert "shopping list" in await ada.say("/list shopping tea")
     assert text(ben.last) == "Nuevo en la lista compra: “tea”."
     await in_spanish(world, "compra pan", person.id)
+    await users.set_name(world.db, 1, "Ada")
     await in_spanish(world, "compra de Ada sal", person.id)
     assert await stored(world) == {"shopping": ["milk", "tea", "pan", "sal"]}
