@@ -88,7 +88,9 @@ def test_nothing_is_translated_on_import_or_through_a_throwaway_name():
         at_run_time = {call for body in bodies for call in _translating(body)}
         wrong += [f"{file}:{call.lineno}" for call in _translating(tree) if call not in at_run_time]
         for function in (each for each in functions if any(call.func.id == "_" for call in _translating(each))):
-            apart = {inner for each in ast.walk(function) if isinstance(each, ast.comprehension) for inner in ast.walk(each)}
+            apart = {
+                inner for each in ast.walk(function) if isinstance(each, ast.comprehension) for inner in ast.walk(each)
+            }
             for node in (each for each in ast.walk(function) if each not in apart):
                 is_bound = isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store) and node.id == "_"
                 if is_bound or (isinstance(node, ast.arg) and node.arg == "_"):

@@ -14,6 +14,7 @@ from core.message import clip
 from core.schedule import wall_time
 from core.user import Caller
 from language import when
+from language.when.local_words import in_english
 from storage.commitments import Kind, Notice
 
 EXAMPLES: dict[Kind, LazyText] = {
@@ -118,7 +119,7 @@ def timing(words: str, kind: Kind, speaker: Caller, current: Occurrence | None =
 
 def notice(words: str, speaker: Caller) -> tuple[Notice, ...] | None:
     """Read notices such as "2 days and 1 hour". "None" gives no notices, and "usual" gives None."""
-    words = words.casefold().strip(" .")
+    words = in_english(words).casefold().strip(" .")
     if words in ("usual", "default", "the usual"):
         return None
     if words in ("no", "none", "off", "never", "no notice"):

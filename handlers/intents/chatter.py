@@ -1,5 +1,6 @@
 """Answers what is no request, or one that needs a model, where there is none."""
 
+from actions.help import takes_plain_words, without_a_model
 from core.i18n import LazyText, _, lazy
 from handlers import memory, timezone
 from handlers.intents import ask
@@ -50,7 +51,8 @@ async def answer(turn: Turn, intent: Intent, state: ChatState) -> None:
     if kind == Kind.OTHER_REQUEST:
         if not (is_question(intent.text) and await memory.answer_from_notes(turn, intent.text)):
             advice = _OWNER_CAN_ADD if turn.user.access == "owner" else _OTHERS_CAN_ASK
-            text = f"{_(_NEEDS_MODEL)} {_(advice)}" if turn.context.assistant is None else _(_MODEL_IS_DOWN)
+            reason = _(_NEEDS_MODEL) if takes_plain_words(turn) else without_a_model()
+            text = f"{reason} {_(advice)}" if turn.context.assistant is None else _(_MODEL_IS_DOWN)
             await ask.offer(turn, text, intent, intent.others, state)
         return None
     others = intent.others

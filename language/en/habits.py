@@ -9,7 +9,9 @@ from core.habit_target import Period, Target
 from core.i18n import _, lazy
 from core.message import clip
 from core.user import Caller
+from language.when.local_words import english_ending, in_english
 from language.when.past import moment_or_period_in
+from language.when.tokens import NUMBER
 
 Verb = Literal["add", "done", "untick", "rename", "target", "pause", "resume", "remove", "show"]
 
@@ -65,6 +67,9 @@ _EDGES = ' ,;:.-–"“”'
 def split_target(text: str) -> tuple[str, Target | None]:
     """Return a text without the words that say how often, and the target that those give."""
     text = " ".join(text.split())
+    name, ending = english_ending(text, (NUMBER, "every", "once", "twice", *_NUMBERS))
+    if any(pattern.fullmatch(ending) for pattern in (*_TARGETS, _OTHER_RHYTHM)):
+        text = f"{name} {ending}"
     found = next(filter(None, (pattern.search(text) for pattern in _TARGETS)), None)
     if found is None:
         if _OTHER_RHYTHM.search(text):
@@ -110,7 +115,7 @@ def read_new_habits(text: str) -> list[tuple[str, Target]]:
 
 def find_day(text: str, caller: Caller) -> date | None:
     """Return the one day, today or earlier, that a text names. An empty text is today."""
-    today, words = caller.local.date(), text.casefold().split()
+    today, words = caller.local.date(), in_english(text).casefold().split()
     if words in ([], ["now"], ["tonight"]):
         return today
     if words == ["last", "night"]:

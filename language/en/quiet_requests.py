@@ -12,6 +12,7 @@ from language import when
 from language.en.time_rules.windows import AFTERNOON, MORNING, NIGHT
 from language.when import parts
 from language.when.hours import as_written, is_possible, window_parts
+from language.when.local_words import in_english
 from language.when.types import ResolveContext, Unclear
 from language.when.which_hour import stretch, time_of
 
@@ -38,7 +39,7 @@ def mute_end(words: str, caller: Caller) -> datetime | None:
     words = re.sub(
         r"^(?:(?:for|over|during)\s+)?(?:the\s+)?(?:next\s+(?=\d|few|couple|two|three|hour))?|\W*\bplease\W*$",
         "",
-        words.strip(" .!").casefold(),
+        in_english(words).strip(" .!").casefold(),
     )
     words = _USUAL_MUTE if _SOME_TIME.fullmatch(words) else "an hour" if words == "hour" else words
     end = re.sub(r"^(?:until|till|til|before)\s+", "", words)

@@ -9,6 +9,7 @@ from core.i18n import _
 from core.schedule import wall_time
 from core.user import Caller
 from language import when
+from language.when.local_words import english_ending, in_english
 
 _NUMBER = re.compile(r"(?<!\S)\d+(?:\.\d+)?(?![^\s,])")
 _PREPOSITIONS = re.compile(r"(?i)^(?:(?:for|in|at)\s+)+|\s+for$")
@@ -18,6 +19,7 @@ _MAX_TRIES = 8
 
 def read_timer(words: str, caller: Caller) -> when.Reading | None:
     """Read a length and perhaps a label, in either order. A bare number is minutes."""
+    words = _without_for(words)
     for text in (words, _NUMBER.sub(r"\g<0> minutes", words, count=1)):
         tokens = _PREPOSITIONS.sub("", text).split()
         for index in range(min(len(tokens), _MAX_TRIES)):
@@ -33,7 +35,7 @@ def read_timer(words: str, caller: Caller) -> when.Reading | None:
 
 def read_alarm(words: str, caller: Caller) -> tuple[str, when.Reading] | None:
     """Read a time and perhaps a label. Returns the sentence that was read too. A bare hour is in the morning."""
-    words = re.sub(r"(?i)^for\s+", "", words)
+    words = _without_for(words)
     texts = (_NUMBER.sub(r"at \g<0>", words, count=1), f"at {words}", words)
     readings = [(text, when.read(f"remind me {text}", caller)) for text in texts]
     timed = [(text, reading) for text, reading in readings if reading.has_time]
@@ -44,8 +46,15 @@ def read_alarm(words: str, caller: Caller) -> tuple[str, when.Reading] | None:
     return said, replace(when.read(said, caller), task=plain.task)
 
 
+def _without_for(words: str) -> str:
+    first, _space, rest = words.partition(" ")
+    return rest.strip() if rest and in_english(first).casefold() == "for" else words
+
+
 def split_pause(words: str) -> tuple[str, str]:
     """Split "pills until Friday" into the reminder's words and those of the pause's end, which may be empty."""
+    if (local := english_ending(words, ("until", "for")))[1]:
+        return local
     found = list(_PAUSE_END.finditer(words))
     marks = [each for each in found if each[1].casefold() != "for"] or found
     return (words[: marks[-1].start()].strip(" ,"), words[marks[-1].start() :]) if marks else (words, "")

@@ -4,7 +4,7 @@ Each English token keeps the place of the words that it stands for, so a task co
 In a word list, # stands for a number and * for a weekday.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
@@ -12,7 +12,7 @@ from typing import NamedTuple
 from core.i18n import current_language
 from core.user import WEEKDAYS
 from core.zones import plain_name
-from language.when.grammar import first_words
+from language.when.grammar import first_words, vocabulary
 from language.when.tokens import NUMBER, Token, tokenize
 from language.word_list import WordList, current_word_list, word_list
 
@@ -49,7 +49,35 @@ def english_tokens(text: str) -> list[Token] | None:
 def in_english(words: str) -> str:
     """Rewrite words that are a time and nothing else, for what reads them without the grammar."""
     tokens = english_tokens(words)
-    return words if tokens is None else "".join(each.text if each.glued else f" {each.text}" for each in tokens).strip()
+    return words if tokens is None else _written(tokens)
+
+
+def english_ending(text: str, openings: Collection[str]) -> tuple[str, str]:
+    """Split a text where a time begins with one of some English keys, and give that ending in English.
+
+    "pastillas hasta el viernes" gives "pastillas" and "until friday". With no such ending, the second is empty.
+    """
+    tokens = english_tokens(text) or []
+    start = len(tokens)
+    while start and (
+        not tokens[start - 1].key.isalpha()
+        or _is_replaced(tokens[start - 1], text)
+        or tokens[start - 1].key in vocabulary()
+    ):
+        start -= 1
+    for index in range(start, len(tokens)):
+        whole = index == 0 or tokens[index - 1].start != tokens[index].start
+        if whole and tokens[index].key in openings and any(_is_replaced(each, text) for each in tokens[index:]):
+            return text[: tokens[index].start].strip(" ,"), _written(tokens[index:])
+    return text, ""
+
+
+def _is_replaced(token: Token, text: str) -> bool:
+    return token.text != text[token.start : token.end]
+
+
+def _written(tokens: Sequence[Token]) -> str:
+    return "".join(each.text if each.glued else f" {each.text}" for each in tokens).strip()
 
 
 def _tokens(text: str) -> list[Token]:

@@ -11,13 +11,13 @@ from core.user import Caller
 from language.when.parts import Dates, DayParts, DaysAhead, Delay, EitherOrder, PastPhrase, Times, Week, Weekday
 from language.when.recurrence import picked
 from language.when.resolve import resolve
-from language.when.scan import Scan
+from language.when.scan import scan_text
 from language.when.slots import Conflict, gather
 from language.when.types import ResolveContext, Unclear
 
 
 def period_in(text: str, caller: Caller) -> tuple[datetime, datetime] | None:
-    for found in Scan(text).found:
+    for found in scan_text(text).found:
         for part in found.parts:
             if days := _days(part, caller):
                 start, end = days[0], days[1] + timedelta(days=1)
@@ -68,7 +68,7 @@ def moment_or_period_in(text: str, caller: Caller) -> tuple[datetime, datetime] 
         if len(text) > len("2027-01-12"):
             written = datetime.fromisoformat(text)
             return (at := (written if written.tzinfo else written.replace(tzinfo=caller.zone)).astimezone(UTC)), at
-    period, parts = period_in(text, caller), [part for found in Scan(text).found for part in found.parts]
+    period, parts = period_in(text, caller), [part for found in scan_text(text).found for part in found.parts]
     for part in parts:
         if isinstance(part, Delay) and not part.length.dated and -(10**9) < part.length.seconds < 0:
             return (at := caller.now + timedelta(seconds=part.length.seconds)), at

@@ -12,6 +12,7 @@ from core.i18n import _, cached_by_language, lazy, ngettext
 from core.schedule import Schedule, wall_time
 from core.user import Caller, DateOrder
 from language.en import words
+from language.when.local_words import english_ending
 from language.when.notice import in_time_for, resolve_notice
 from language.when.parts import NO_ANCHOR, ClockTime, Times, exactly
 from language.when.resolve import resolve
@@ -109,6 +110,8 @@ def read(text: str, caller: Caller, *, deadline: bool = False, given: Slots | No
             MAX_TEXT_LENGTH,
         )
         return Reading("", ask=Clarification(problem, refusal=True))
+    if deadline:
+        text = _with_by_for_until(text)
     scan, verdict, intent = _scanned(text)
     choice = verdict.choices[0] if verdict.choices else Selection((), Slots())
     keys = {token.key for token in scan.tokens}
@@ -135,6 +138,18 @@ def read(text: str, caller: Caller, *, deadline: bool = False, given: Slots | No
         if not (combined.ask and combined.ask.passed):  # Otherwise what was said before no longer applies.
             return combined
     return _resolve_reading(reading, context, caller)
+
+
+def _with_by_for_until(text: str) -> str:
+    """Reword a deadline such as "bis Freitag": many languages have one word for "until" and "by"."""
+    task, ending = english_ending(text, ("until",))
+    by = ending.replace("until", "by", 1)
+    return f"{task} {by}" if ending and _is_one_time(by) and not scanned(task).times else text
+
+
+def _is_one_time(text: str) -> bool:
+    scan = scanned(text)
+    return [(run[0].start, run[-1].end) for run in scan.times] == [(0, len(scan.tokens))]
 
 
 def _with_event_clock(scan: Scan, choice: Selection, context: ResolveContext) -> Slots:

@@ -72,7 +72,10 @@ def select_phrases(scan: Scan) -> Selections:
         return Selections((choice, *_with_part_of_task(scan, choice, other)), doubt, scan.quote(other.start, other.end))
     if stray.may_hide_a_day():
         tomorrow = Selection(choice.found, replace(choice.slots, day=parts.DaysAhead(1)))
-        return Selections((choice, tomorrow), lazy("I can't tell if that names a day, as I only read English."))
+        return Selections(
+            (choice, tomorrow),
+            lazy("I can't tell if that names a day, as I only read English. /language has other languages."),
+        )
     if choice.slots.ahead and _counts_from_the_task(scan, choice):
         return Selections((choice,), parts.NO_ANCHOR)
     return Selections((choice,))

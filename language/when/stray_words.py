@@ -14,6 +14,7 @@ from language.when.parts import Confidence
 from language.when.scan import PhraseMatch, Run, Scan
 from language.when.slots import Slots
 from language.when.tokens import NUMBER
+from language.word_list import current_word_list
 
 _MAX_STRETCH = 12
 _CALENDAR_WORDS = (
@@ -76,6 +77,8 @@ class StrayWords:
 
     def may_hide_a_day(self) -> bool:
         """Whether a clock time with no day stands beside words of another language, which may be its day."""
+        if current_word_list():  # The days of the user's language are known.
+            return False
         scan, own = self._scan, {self._scan.key(at) for run in self._runs for at in range(run[0].start, run[-1].end)}
         if not (self._needs_day and self._slots.times) or own & words.PREPOSITIONS or self._slots.day_parts:
             return False

@@ -19,8 +19,9 @@ from tests.stories.world import labels, text
 _GREEK = str.maketrans(string.ascii_letters, "αβψδεφγηιξκλμνοπϙρστθωςχυζ" * 2)
 # Addresses, what is typed as it stands, and proper names.
 _STAYS_LATIN = re.compile(
-    r"https?://\S+|(?<=/settings )\w+ .*|/\w+|\w+/\w+|\b(?:UTC|Betimes|OSRM|OpenStreetMap|Open-Meteo(?:\.com)?|Photon)\b"
-    r"|\b(?:English|Ελληνικά|en|el)\b|\w+_\w+|\b(?:proactive|dnd|tasks|discovery|diary|brief|research|clock|language)(?=[,.:])"
+    r"https?://\S+|(?<=/settings )\w+ .*|/\w+|\w+/\w+|\w+_\w+"
+    r"|\b(?:UTC|Betimes|OSRM|OpenStreetMap|Open-Meteo(?:\.com)?|Photon|English|en|el)\b"
+    r"|\b(?:proactive|dnd|tasks|discovery|diary|brief|research|clock|language)(?=[,.: ])"
 )
 ADA = """/start
 /remind tomorrow 9am ένα
@@ -59,9 +60,9 @@ ADA = """/start
 /mute 2h
 /mute off
 /agenda next week
-/nearby pharmacy
+/near pharmacy
 /weather tomorrow
-/trip Μουσείο
+/go Μουσείο
 /timezone Asia/Tokyo
 /timezone Europe/London
 /undo
