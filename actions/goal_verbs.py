@@ -61,5 +61,4 @@ async def change_step(
     )
     if not unclear and (due_at := read_date(value)):
         return await steps.date_step(ctx, goal, step, due_at)
-    # Translators: Keep “Friday” and “the 15th” in English.
     raise Refusal(_("Where should that step go? Give a position such as 1, or a date such as “Friday” or “the 15th”."))

@@ -151,7 +151,7 @@ async def replan_goal(ctx: ActionContext, goal: Goal, deadline: datetime | None 
     """Spread the open steps over the time that is left, or up to a new deadline."""
     _check_deadline(ctx, deadline)
     if deadline is None and goal.deadline and goal.deadline <= ctx.caller.now:
-        example = f"/goal replan {goal.number} by 1 March"
+        example = _("/goal replan {number} by 1 March", number=goal.number)
         raise DeadlineNeeded(_("Its deadline has passed, so I need a new one, as in: {example}", example=example))
     what = (
         pgettext("what was done to a goal", "Re-planned to finish by {date}", date=formatting.day(deadline, ctx.caller))

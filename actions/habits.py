@@ -233,7 +233,6 @@ async def _checked_name(ctx: ActionContext, name: str, habit_id: int = 0) -> str
     others = await habits.names(ctx.db, ctx.user_id)
     others.pop(habit_id, None)
     if not name:
-        # Translators: Keep commands, their keywords and the words for times in English. Names may be translated.
         raise Refusal(_("A habit needs a name, like this: /habits add run three times a week"))
     if len(name) > MAX_NAME_LENGTH:
         raise Refusal(

@@ -15,7 +15,8 @@ class Topic:
     word: str  # What follows /help.
     title: LazyText
     commands: str
-    examples: tuple[LazyText | str, ...]  # Commands are plain strings, since their keywords are English.
+    examples: tuple[LazyText, ...]  # Plain words.
+    command: LazyText  # The example for someone whose plain words would need a model.
     other_words: str  # What else people call it.
     needs_geo: bool = False
 
@@ -34,6 +35,7 @@ TOPICS = (
             lazy_pgettext("a user might write", "what do I have next week"),
             lazy_pgettext("a user might write", "what time is it in Tokyo"),
         ),
+        lazy("/agenda tomorrow"),
         "schedule brief overdue time clock",
     ),
     Topic(
@@ -45,6 +47,7 @@ TOPICS = (
             lazy_pgettext("a user might write", "set a timer for 10 minutes"),
             lazy_pgettext("a user might write", "wake me up at 7"),
         ),
+        lazy("/remind every Monday at 7pm put the bins out"),
         "wake repeat recurring countdown",
     ),
     Topic(
@@ -56,6 +59,7 @@ TOPICS = (
             lazy_pgettext("a user might write", "what's on my to-do list"),
             lazy_pgettext("a user might write", "take milk off the shopping list"),
         ),
+        lazy("/list shopping milk, eggs, bread"),
         "shopping grocery groceries task checklist item",
     ),
     Topic(
@@ -67,6 +71,7 @@ TOPICS = (
             lazy_pgettext("a user might write", "move the dentist to Friday"),
             lazy_pgettext("a user might write", "Ana's birthday is 3 May"),
         ),
+        lazy("/event dentist Thursday 10:15"),
         "appointment meeting commitment",
     ),
     Topic(
@@ -78,6 +83,7 @@ TOPICS = (
             lazy_pgettext("a user might write", "how are my goals going"),
             lazy_pgettext("a user might write", "track a habit: read every day"),
         ),
+        lazy("/habits add run 3 times a week"),
         "step streak progress project",
     ),
     Topic(
@@ -88,6 +94,7 @@ TOPICS = (
             lazy_pgettext("a user might write", "remember that the spare key is with Ana"),
             lazy_pgettext("a user might write", "what did I tell you about the spare key?"),
         ),
+        lazy("/remember the spare key is with Ana"),
         "memories fact",
     ),
     Topic(
@@ -99,6 +106,7 @@ TOPICS = (
             lazy_pgettext("a user might write", "where is the nearest pharmacy"),
             lazy_pgettext("a user might write", "how do I get to the station"),
         ),
+        lazy("/near pharmacy"),
         "forecast rain direction route map location nearest nearby trip travel traffic",
         needs_geo=True,
     ),
@@ -106,7 +114,8 @@ TOPICS = (
         "people",
         lazy("👪 Share with others"),
         "household invite people remove",
-        ("/remind Ben at 6pm to put the bins out", "/list share shopping with Ben"),
+        (lazy("/remind Ben at 6pm to put the bins out"), lazy("/list share shopping with Ben")),
+        lazy("/remind Ben at 6pm to put the bins out"),
         "share sharing family partner friend someone invitation",
     ),
     Topic(
@@ -117,14 +126,16 @@ TOPICS = (
             lazy_pgettext("a user might write", "mute for 2 hours"),
             lazy_pgettext("a user might write", "leave me alone until Monday"),
         ),
+        lazy("/mute until Monday"),
         "quiet silence unmute notification disturb",
     ),
     Topic(
         "settings",
         lazy("⚙️ Settings and my data"),
-        "settings undo timezone usage export forget help",
-        (lazy_pgettext("a user might write", "undo that"), "/settings clock 12"),
-        "preference zone data privacy erase language",
+        "settings undo timezone language usage export forget help",
+        (lazy_pgettext("a user might write", "undo that"), lazy("/settings clock 12")),
+        lazy("/settings clock 12"),
+        "preference zone data privacy erase",
     ),
 )
 # Translators: The bot must be able to read this without a model: a day, a time, and then what to do.
@@ -192,5 +203,5 @@ def explanation(ctx: ActionContext, topic: Topic) -> Text:
     if takes_plain_words(ctx):
         opening, examples = _("You can simply write:"), topic.examples
     else:
-        opening, examples = without_a_model(), tuple(each for each in topic.examples if isinstance(each, str))
+        opening, examples = without_a_model(), (topic.command,)
     return compose(title, "\n", opening, *(f"\n• {each}" for each in examples))

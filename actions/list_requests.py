@@ -20,25 +20,18 @@ from storage.lists import Item
 _ME_TO = re.compile(r"^me (?:(?:of|about|to) )?", re.IGNORECASE)
 _WHEN_I = re.compile(r"\s(?:when|whenever|once)\s+(?:i|we)\b.*", re.IGNORECASE | re.DOTALL)
 _EXAMPLES: dict[Verb, LazyText] = {
-    # Translators: Keep the command and its keywords in English.
     "tick": lazy("Which item is done? Try: /list done milk"),
-    # Translators: Keep the command and its keywords in English.
     "untick": lazy("Which item isn't done after all? Try: /list untick milk"),
-    # Translators: Keep the command and its keywords in English.
     "remove": lazy("Which item should I remove? Try: /list remove milk"),
-    # Translators: Keep the command and its keywords in English.
     "clear": lazy("Which list should I clear? Try: /list clear shopping"),
     # Translators: Keep “/list rename” and “to” in English.
     "rename": lazy("What should I rename, and to what? Try: /list rename shopping to groceries"),
-    # Translators: Keep the command and its keywords in English.
     "delete": lazy("Which list should I delete? Try: /list delete packing"),
     # Translators: Keep “/list share” and “with” in English.
     "share": lazy("Which list should I share, and with whom? Try: /list share shopping with Sam"),
-    # Translators: Keep the command and its keywords in English.
     "unshare": lazy("Which list should I stop sharing? Try: /list unshare shopping"),
-    # Translators: Keep the command and its keywords in English.
     "leave": lazy("Which list do you want to leave? Try: /list leave shopping"),
-    # Translators: Keep “/list remind” and “tomorrow 5pm” in English.
+    # Translators: Keep “/list remind” in English.
     "remind": lazy("Which item should I remind you of, and when? Try: /list remind milk tomorrow 5pm"),
 }
 

@@ -76,7 +76,6 @@ async def unshare_list(ctx: ActionContext, target: VisibleList, who: str = "") -
 @action(writes=True, tool="list_change")
 async def leave_list(ctx: ActionContext, target: VisibleList) -> Result[Member]:
     if not target.owner:
-        # Translators: Keep the command and its keywords in English.
         raise Refusal(_("That list is your own. “/list unshare {list}” stops sharing it.", list=target.label))
     member = Member(ctx.user_id, target.id)
     left = replace(member, has_left=True)

@@ -25,10 +25,6 @@ _ENGLISH_LISTS = "en_GB"
 _MINUTE, _HOUR, _DAY = 60, 3600, 86400
 
 
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def listed(items: Iterable[str], style: Literal["standard", "or"] = "standard") -> str:
     """Join words as "a, b and c", or as "a, b or c"."""
     from babel.lists import format_list

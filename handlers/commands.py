@@ -3,6 +3,7 @@
 import difflib
 
 from actions.help import NOTE_WITH_A_TIME, TOPICS, explanation, find_topic, summary, takes_plain_words, without_a_model
+from agenda.goals.messages import example_goal
 from core.errors import Gone, Refusal
 from core.i18n import _, lazy, pgettext
 from core.message import Text, bold, button, clip, compose, joined, say, styled
@@ -94,14 +95,8 @@ def _named(turn: Turn, names: str) -> list[Command]:
 
 def _examples(turn: Turn) -> list[str]:
     reminder = pgettext("a user might write", "remind me tomorrow at 9 to call the dentist")
-    # Translators: What follows "/list": the name of a list in one word, and then its items.
-    items = _("shopping milk, eggs, bread")
-    goal = pgettext("an example of a goal", "Write the report")
-    return [
-        reminder if takes_plain_words(turn) else _(NOTE_WITH_A_TIME),
-        f"/list {items}",
-        f"/goal add {goal} by {turn.caller.local.year + 1}-03-01",
-    ]
+    first = reminder if takes_plain_words(turn) else _(NOTE_WITH_A_TIME)
+    return [first, _("/list shopping milk, eggs, bread"), example_goal(turn.caller)]
 
 
 def _open_to(turn: Turn) -> list[Command]:

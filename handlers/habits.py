@@ -20,7 +20,6 @@ from language.en.habits import VERBS, Verb, read_new_habits, read_target, split_
 from storage.habits import Habit, names
 from storage.ledger import LedgerEntry
 
-# Translators: Keep commands, their keywords and the words for times in English. Names may be translated.
 _USAGE = lazy("""\
 /habits shows your habits, each with a button that ticks it. You can also write:
 /habits add run three times a week

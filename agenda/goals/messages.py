@@ -71,9 +71,14 @@ def changed(change: GoalChange, caller: Caller) -> Message:
     return say(change.sentence, "\n", body, buttons=buttons)
 
 
+def example_goal(caller: Caller) -> str:
+    """Return a command that adds a goal, with a deadline that is still to come."""
+    return _("/goal add Write the report by {year}-03-01", year=caller.local.year + 1)
+
+
 def overview(goals: Sequence[Goal], caller: Caller) -> Message:
     if not goals:
-        example = f"/goal add Write the report by {caller.local.year + 1}-03-01"
+        example = example_goal(caller)
         return say(_("No goals under way. Add one like this: {example}", example=example))
     blocks = [compose(heading(goal, caller), "\n", progress_and_next(goal, caller)) for goal in goals]
     buttons = []

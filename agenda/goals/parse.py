@@ -72,7 +72,7 @@ def _with_deadline(text: str, caller: Caller) -> tuple[str, datetime | None]:
         advice = _("Nothing is stored yet: send the goal again with a date such as “{example}”.", example="by 1 March")
         raise Refusal(f"{reading.ask.problem} {advice}")
     if not title:
-        example = "/goal add Write the report by tomorrow"
+        example = _("/goal add Write the report by tomorrow")
         raise Refusal(_("What is the goal? Put it before the date: {example}", example=example))
     return title, reading.schedule.first if reading.schedule else None
 

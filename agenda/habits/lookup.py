@@ -13,7 +13,6 @@ from language.keywords import keywords
 
 Names = Mapping[int, str]  # By id.
 
-# Translators: Keep commands, their keywords and the words for times in English. Names may be translated.
 NO_HABITS = lazy("You have no habits yet. Start one like this: /habits add run three times a week")
 _MAX_DAY_WORDS = 4
 _ENDING = re.compile(r"(?<=\w\w\w)(?:ing|ion|ed|es|e|s)$")

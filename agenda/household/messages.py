@@ -5,7 +5,7 @@ from datetime import datetime
 
 from agenda.household.names import display_name
 from core import formatting
-from core.i18n import _, ngettext, speaking
+from core.i18n import _, lazy, ngettext, speaking
 from core.message import Button, Message, Text, button, clip, say
 from core.user import Caller
 from language import when
@@ -14,7 +14,7 @@ from storage.consents import Consent
 from storage.sent_reminders import SentReminder
 
 PAGE = 12
-EXAMPLE = "/household remind Sam tomorrow at 9 to put the recycling out"
+EXAMPLE = lazy("/household remind Sam tomorrow at 9 to put the recycling out")
 _MAX_NAMED = 10
 
 
@@ -98,7 +98,7 @@ def overview(consents: Sequence[Consent], sent: Sequence[SentReminder], page: in
     entries += _sent_entries(consents, sent, caller)
     if not entries:
         return say(
-            _("You can set a reminder for someone else who uses this bot. I ask them first. Try:"), "\n", EXAMPLE
+            _("You can set a reminder for someone else who uses this bot. I ask them first. Try:"), "\n", _(EXAMPLE)
         )
     pages = (len(entries) - 1) // PAGE + 1
     page = max(0, min(page, pages - 1))

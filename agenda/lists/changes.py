@@ -141,7 +141,6 @@ def require_room_for_list(others: Sequence[ItemList], new: ItemList) -> None:
         raise Refusal(_("You have a list called “{list}” already.", list=shown_name(new.name)))
     if new.key != lists.TODO and sum(each.key != lists.TODO for each in own) >= MAX_LISTS:
         raise Refusal(
-            # Translators: Keep the command and its keywords in English.
             ngettext(
                 "You have {count} list, which is the limit. “/list delete” and a name deletes one.",
                 "You have {count} lists, which is the limit. “/list delete” and a name deletes one.",

@@ -85,7 +85,6 @@ async def list_named(db: Database, user_id: int, name: str) -> VisibleList:
         raise NoSuchItem(_(NO_TODOS))
     name = clip(list_name(name), 40)
     raise Refusal(
-        # Translators: Keep the command and its keywords in English.
         _("You have no list called “{list}”. Start it with “/list new {list}”, or see yours with /list.", list=name)
     )
 

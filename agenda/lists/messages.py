@@ -155,7 +155,7 @@ def show_button(list_id: int) -> Button:
 
 
 def _time_example(item: Item) -> str:
-    return f"/list remind “{' '.join(item.key.split()[:6])}” Friday 5pm"
+    return _("/list remind “{item}” Friday 5pm", item=" ".join(item.key.split()[:6]))
 
 
 def _tick_button(item: Item, page: int) -> Button:

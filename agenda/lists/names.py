@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Collection
 
+from core import formatting
 from core.i18n import _, lazy_pgettext
 from storage.lists import SHOPPING, TODO
 
@@ -83,8 +84,13 @@ def split_items(text: str, *, tasks: bool = False) -> list[str]:
     pieces = text.strip().splitlines()
     if len(pieces) == 1:
         *pieces, last = _split(text, _COMMA)
-        pieces += [last] if tasks and not pieces else _split(last, r"(?:^|\s)and\s")
+        pieces += [last] if tasks and not pieces else _split(last, rf"(?:^|\s)(?:and|{re.escape(_and())})\s")
     return [item for piece in pieces if (item := item_text(piece))]
+
+
+def _and() -> str:
+    """Return the current language's word for "and", which CLDR has only inside its pattern for lists."""
+    return formatting.listed(["", ""]).strip() or "and"
 
 
 def _split(text: str, separator: str) -> list[str]:

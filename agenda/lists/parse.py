@@ -64,7 +64,6 @@ def read_list(text: str, known: Collection[str]) -> ListRequest:
     if word in ("new", "create"):
         name, items = _new_list(rest) if re.search("[:,\n]", rest) else (rest, "")
         if not name:
-            # Translators: Keep the command and its keywords in English.
             raise Refusal(_("What should the list be called? Try: /list new packing"))
         return ListRequest("add", name, items)
     if verb == "show":

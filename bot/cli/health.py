@@ -3,9 +3,9 @@
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
+from bot.cli.output import count
 from bot.runtime import status
 from bot.settings import Settings
-from core import formatting
 from core.errors import OperatorError
 from storage import backlog, faults
 
@@ -29,12 +29,12 @@ def outbox_problems(database: Path) -> list[str]:
     problems = []
     if stuck.overdue:
         problems.append(
-            f"The outbox is stuck, with {formatting.count(stuck.overdue, 'message')} unsent for over {_STUCK_MINUTES} "
+            f"The outbox is stuck, with {count(stuck.overdue, 'message')} unsent for over {_STUCK_MINUTES} "
             "minutes. Check that Betimes is running and can reach Telegram; its log gives the cause."
         )
     if stuck.refused:
         problems.append(
-            f"Telegram keeps refusing {formatting.count(stuck.refused, 'message')}. Betimes goes on trying, and later "
+            f"Telegram keeps refusing {count(stuck.refused, 'message')}. Betimes goes on trying, and later "
             "ones pass; its log gives the cause."
         )
     return problems

@@ -52,3 +52,8 @@ def spinner(doing: str) -> AbstractContextManager[object]:
 def _cell(text: str) -> Styled:
     first, newline, rest = printable(text).partition("\n")
     return Styled.assemble(first, (newline + rest, "dim"))
+
+
+def count(number: int, noun: str) -> str:
+    """Write a number with its noun, in the command line's English."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

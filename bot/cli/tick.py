@@ -8,12 +8,11 @@ from bot.channels.base import Channel
 from bot.channels.telegram.api import Api, connect
 from bot.channels.telegram.channel import TelegramChannel
 from bot.channels.terminal.channel import TerminalChannel
-from bot.cli.output import line, print_json, print_text, spinner
+from bot.cli.output import count, line, print_json, print_text, spinner
 from bot.runtime.backups import Backups
 from bot.runtime.locks import claim
 from bot.runtime.service import Service, open_service
 from bot.settings import Settings
-from core import formatting
 from core.clock import SystemClock
 from core.errors import OperatorError
 from core.message import Message
@@ -65,7 +64,7 @@ async def tick(settings: Settings, quiet: bool, json: bool) -> None:
         if ours:
             with spinner("Seeing what is due"):
                 problem, ran = await _run_once(settings, sent, json), True
-            summary = f"Delivered {formatting.count(len(sent), 'message')}." if sent else "Nothing is due."
+            summary = f"Delivered {count(len(sent), 'message')}." if sent else "Nothing is due."
         elif alone:
             summary = "A service is running on this data folder, and it delivers what is due."
         else:

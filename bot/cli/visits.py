@@ -7,7 +7,7 @@ from datetime import UTC, datetime, tzinfo
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
-from core import formatting
+from bot.cli.output import count
 from core.errors import Refusal
 from core.zones import find_zone
 from geo import tracks
@@ -19,7 +19,7 @@ def show(file: Path, zone_name: str | None, as_json: bool) -> None:
     zone = _zone(zone_name) if zone_name else None
     track = tracks.read(file, zone or UTC)
     if track.skipped:
-        print(f"Skipped {formatting.count(track.skipped, 'point')} with no time or no position.", file=sys.stderr)
+        print(f"Skipped {count(track.skipped, 'point')} with no time or no position.", file=sys.stderr)
     if track.zoneless and not zone:
         zone = UTC
         print("Times that name no zone were read as UTC. Give --zone if they are local.", file=sys.stderr)
@@ -29,7 +29,7 @@ def show(file: Path, zone_name: str | None, as_json: bool) -> None:
     elif stays:
         print(_table(stays, zone or _zone_of(stays[0])))
     else:
-        print(f"No visits in {formatting.count(len(track.fixes), 'point')}.")
+        print(f"No visits in {count(len(track.fixes), 'point')}.")
 
 
 def _zone(name: str) -> tzinfo:

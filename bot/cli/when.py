@@ -11,6 +11,7 @@ from zoneinfo import ZoneInfo
 from pydantic import AfterValidator, ValidationError
 
 from bot.channels.terminal.channel import printable
+from bot.cli.output import count
 from bot.settings import Settings, check_zone
 from core import formatting
 from core.base_model import Schema
@@ -75,7 +76,7 @@ def answer_each_line(
             print(problem, file=sys.stderr)
         print(json.dumps(result), flush=True)
     if bad:
-        raise Refusal(f"{formatting.count(bad, 'line')} could not be read.")
+        raise Refusal(f"{count(bad, 'line')} could not be read.")
 
 
 async def explain(settings: Settings, text: str) -> None:

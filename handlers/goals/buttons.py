@@ -12,7 +12,7 @@ from agenda.goals.parse import NewGoal
 from agenda.goals.service import GoalChange
 from core import formatting
 from core.errors import Gone
-from core.i18n import ENGLISH, _, lazy, speaking
+from core.i18n import _, lazy
 from core.message import button, say
 from core.schedule import wall_time
 from handlers.turn import ButtonHandler, Turn
@@ -68,9 +68,11 @@ async def _replan(turn: Turn, goal_id: int) -> None:
     keep = [button(_("Keep the deadline"), "goal_extend", goal.id, 0)] if goal.deadline > turn.now else []
     later = [button(_(label), "goal_extend", goal.id, days) for days, label in _EXTENSIONS.items()]
     day = turn.caller.local + timedelta(days=60)
-    with speaking(ENGLISH):  # It is to be typed.
-        date = formatting.calendar_date(day, "MMMd" if day.year == turn.caller.local.year else "yMMMd")
-    hint = _("When should it be due? For another date: {example}", example=f"/goal replan {goal.number} by {date}")
+    date = formatting.calendar_date(day, "MMMd" if day.year == turn.caller.local.year else "yMMMd")
+    hint = _(
+        "When should it be due? For another date: {example}",
+        example=_("/goal replan {number} by {date}", number=goal.number, date=date),
+    )
     turn.rewrite(say(messages.heading(goal, turn.caller), "\n", hint, buttons=[later, keep]))
 
 
@@ -82,7 +84,7 @@ async def _extend(turn: Turn, goal_id: int, days: int) -> None:
 async def _drop(turn: Turn, goal_id: int) -> None:
     goal = await _unfinished(turn, goal_id)
     if goal.progress or len(await goals.timeline(turn.db, goal)) > 1:
-        # Translators: “it” is a goal. Keep the command and its keywords in English.
+        # Translators: “it” is a goal.
         raise Gone(_("It has changed since. To end it: /goal archive {number}", number=goal.number))
     # Translators: {outcome} is a whole sentence.
     turn.rewrite(_("Undone: {outcome}", outcome=(await goal_actions.drop_goal(turn, goal_id)).text))

@@ -19,7 +19,6 @@ from storage import goals as stored_goals
 from storage import suggested_goals
 from storage.goals import Goal
 
-# Translators: Keep commands, their keywords and the words for times in English. Names may be translated.
 _USAGE = lazy("""\
 /goal add Run a half marathon by May
    (add “priority 1” or “because …”; put your own steps on the next lines)

@@ -1,12 +1,12 @@
 """/mute, and the plain words that say when the bot may speak first."""
 
-from actions.preference_values import in_words
 from dataclasses import replace
 from datetime import timedelta
 from typing import Any
 
 from actions.action import Result
 from actions.attention import add_attention_notes
+from actions.preference_values import in_words
 from actions.preferences import REMINDERS_STILL_COME, mute, set_preference
 from agenda.brief_schedule import USUAL_TIME
 from core import formatting

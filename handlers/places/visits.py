@@ -19,7 +19,7 @@ async def _visits(turn: Turn, argument: str) -> None:
     elif (period := period_in(argument, turn.caller)) or not argument:
         turn.reply(await visits.list_visits(turn, period))
     else:
-        # Translators: The words after each /visits stay in English.
+        # Translators: “checkin” and “forget” stay in English.
         raise Refusal(_("Try /visits, /visits yesterday, /visits last week, /visits checkin, or /visits forget."))
 
 

@@ -19,8 +19,8 @@ from tests.stories.world import labels, text
 _GREEK = str.maketrans(string.ascii_letters, "αβψδεφγηιξκλμνοπϙρστθωςχυζ" * 2)
 # Addresses, what is typed as it stands, and proper names.
 _STAYS_LATIN = re.compile(
-    r"https?://\S+|(?<=/settings )\w+ .*|/\w+|\w+/\w+|\w+_\w+"
-    r"|\b(?:UTC|Betimes|OSRM|OpenStreetMap|Open-Meteo(?:\.com)?|Photon|English|en|el)\b"
+    r"https?://\S+|(?<=/settings )\w+ .*|/goal step \d+ \w+|/\w+|\w+/\w+|\w+_\w+"
+    r"|\b(?:UTC|Betimes|OSRM|OpenStreetMap|Open-Meteo(?:\.com)?|Photon|English|en|el|\w+ (?:Street|Road)|Testville)\b"
     r"|\b(?:proactive|dnd|tasks|discovery|diary|brief|research|clock|language)(?=[,.: ])"
 )
 ADA = """/start
@@ -32,7 +32,7 @@ ADA = """/start
 /remind έξι
 /remind 31 February επτά
 /remind 03/04 οκτώ
-/remind Thursday 10:15, the day before εννέα
+/remind εννέα Thursday 10:15, remind me the day before
 /remind when I get home δέκα
 /timer 5 min
 /timer 90 min τσάι
@@ -148,7 +148,7 @@ async def test_no_english_slips_through(world, geo_api):
 
     assert {line.kind for line in world.lines} >= {"reply", "edit", "reminder", "nudge"}
     assert len(tapped) > 70
-    assert english_in(world.lines, "nonsense") == []
+    assert not (english := english_in(world.lines, "nonsense", "home")), "\n".join(english)
 
 
 async def test_english_is_noticed(ada, world):
