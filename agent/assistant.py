@@ -12,10 +12,12 @@ from agent.prompt import SMALL_CONTEXT, Prompt, examples, head_and_tail, prompt_
 from agent.toolbox import Toolbox
 from agent.web.urls import urls_in
 from core.events import Quote, TextMessage
+from core.i18n import ENGLISH, _, speaking
 from core.message import Text, clip, compose
 from core.model import Picture, ToolCall
 from core.tool import AnyTool, Source
 from core.user import Caller, Scene
+from language.english import is_english
 from storage import conversations, seen_urls
 from storage import history as stored_history
 from storage.database import Database
@@ -53,14 +55,16 @@ class Assistant:
         guesses = [each for each in guesses if small and self.toolbox.get(each.name)]
         recent = await stored_history.latest(self.db, caller.user_id, history.SHOWN)
         caller = replace(caller, scene=await self._scene(caller, said, recent))
-        recalled, located = await self._memory_section(caller, said.text, period, recent)
+        with speaking(ENGLISH):
+            recalled, located = await self._memory_section(caller, said.text, period, recent)
         sections = ["persona", "trips"] if self.toolbox.get("geo_route") and not small else ["persona"]
+        note = "" if is_english(said.text, caller) else prompt_text("other_language")
         prompt = Prompt(
             "\n".join(map(prompt_text, sections)),
             _user_message(said, caller),
             examples=examples(),
             history=history.as_prompt(recent, caller),
-            recalled="\n".join(filter(None, [recalled, _hint(guesses)])),
+            recalled="\n".join(filter(None, [recalled, _hint(guesses), note])),
             pictures=pictures,
         )
         from_outside = said.forwarded or bool(pictures) or said.quote is not None
@@ -130,9 +134,9 @@ def reply_text(result: TurnResult) -> Text:
 
 
 def _sources(result: TurnResult) -> Text:
-    found: dict[str, Source] = {source.url: source for _, outcome in result.outcomes for source in outcome.sources}
+    found: dict[str, Source] = {source.url: source for _name, outcome in result.outcomes for source in outcome.sources}
     opened = [source for name, outcome in result.outcomes if name == "web_fetch" for source in outcome.sources]
     cited = [source for url, source in found.items() if url in result.text]
     chosen = list({each.url: each for each in cited + opened}.values()) or list(found.values())[:3]
     lines = [f"\n• {clip(' '.join(each.title.split()), 70)} {each.url}" for each in chosen[:_MAX_SOURCES]]
-    return Text("".join(["\n\nSources:", *lines]), untrusted=True) if lines else Text()
+    return Text("".join(["\n\n", _("Sources:"), *lines]), untrusted=True) if lines else Text()

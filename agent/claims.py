@@ -3,11 +3,13 @@
 import re
 from dataclasses import dataclass
 
+from core.i18n import LazyText, lazy
+
 
 @dataclass(frozen=True)
 class Claim:
     backed_by: tuple[str, ...]  # The tools, any one of which makes it true.
-    correction: str
+    correction: LazyText
     patterns: tuple[str, ...]
     if_asked: tuple[str, ...] = ()  # Patterns that count as a claim only in answer to a request.
 
@@ -36,7 +38,7 @@ _ALSO_REMIND = (
 
 REMINDER = Claim(
     ("reminder_set", "reminder_change", "undo", *_ALSO_REMIND),
-    "I haven't set a reminder for that.",
+    lazy("I haven't set a reminder for that."),
     (
         rf"{_I_WILL} remind you",
         rf"{_I_WILL} (?:send you|give you|set|add|create|schedule)(?: up)? \w+ (?:\w+ )?(?:reminder|alarm|nudge)",
@@ -55,12 +57,12 @@ CLAIMS = (
     REMINDER,
     Claim(
         ("reminder_cancel", "reminder_change", "reminder_done", "overdue_change", "undo"),
-        "I haven't changed any reminder. /reminders shows them as they stand.",
+        lazy("I haven't changed any reminder. /reminders shows them as they stand."),
         (rf"{_I} {_CHANGED}\b{_NEAR}\breminder", rf"{_REMINDER}{_IS} {_CHANGED}\b"),
     ),
     Claim(
         ("goal_add", "goal_step", "goal_update"),
-        "I haven't stored a goal. /goal add and its name will do that.",
+        lazy("I haven't stored a goal. /goal add and its name will do that."),
         (
             rf"{_I} {_MADE}\b{_NEAR}\bgoal",
             rf"(?:^\W*|\b(?:your|new) (?:\w+ )?)goal{_IS} {_MADE}\b",
@@ -69,17 +71,17 @@ CLAIMS = (
     ),
     Claim(
         ("goal_update", "goal_step", "undo"),
-        "I haven't changed any goal. /goals shows them as they stand.",
+        lazy("I haven't changed any goal. /goals shows them as they stand."),
         (rf"{_I} (?:{_CHANGED}|paused|resumed|marked|ticked|completed|re-?planned)\b{_NEAR}\b(?:goal|step)\b",),
     ),
     Claim(
         ("memory_save", "memory_edit", "goal_step", "attention_change"),
-        "I haven't saved a note. “remember that …” will do that.",
+        lazy("I haven't saved a note. “remember that …” will do that."),
         (rf"{_I} {_MADE}\b{_NEAR}\b(?:memory|notes?)\b",),
     ),
     Claim(
         ("undo", "attention_change"),
-        "I haven't deleted any memory. /memory lets you do that.",
+        lazy("I haven't deleted any memory. /memory lets you do that."),
         (rf"{_I} (?:deleted|erased|removed|wiped)\b{_NEAR}\b(?:memory|note)", r"\bI(?:'ve| have) forgotten\b"),
     ),
 )

@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 
 from core import formatting
 from core.events import TextMessage
+from core.i18n import ENGLISH, speaking
 from core.message import Message
 from core.model import PromptMessage
 from core.user import Caller, Origin
@@ -90,7 +91,8 @@ def as_prompt(lines: Iterable[HistoryLine], caller: Caller) -> tuple[PromptMessa
 
 
 def stamp(moment: datetime, caller: Caller) -> str:
-    return f"[{formatting.day(moment, caller)} {moment.astimezone(caller.zone):%H:%M}]"
+    with speaking(ENGLISH):
+        return f"[{formatting.day(moment, caller)} {moment.astimezone(caller.zone):%H:%M}]"
 
 
 def _append(entries: list[PromptMessage], entry: PromptMessage) -> None:

@@ -1,6 +1,7 @@
 """Turns a voice note into text, at an OpenAI-compatible endpoint or on this machine."""
 
 import asyncio
+import contextvars
 import io
 import logging
 from concurrent.futures import ThreadPoolExecutor
@@ -12,17 +13,27 @@ import httpx
 
 from core.errors import Refusal
 from core.http import Http
+from core.i18n import _, lazy, ngettext
 
 log = logging.getLogger(__name__)
 
 MAX_SECONDS = 300
-TOO_LONG = f"That recording is over the limit of {MAX_SECONDS // 60} minutes."
 
-_FAILED = "I couldn't turn that into text just now. Please type it, or try again later."
-_NOT_INSTALLED = "Voice notes need an extra here. Whoever runs this bot can: pip install 'betimes[voice]'"
+_FAILED = lazy("I couldn't turn that into text just now. Please type it, or try again later.")
+_INSTALL = "pip install 'betimes[voice]'"
 _RATE = 16_000
 # Servers go by the file's ending, and don't know Telegram's ".oga".
 _ENDINGS = {"audio/mpeg": "mp3", "audio/mp4": "m4a", "audio/x-m4a": "m4a", "video/mp4": "mp4", "audio/x-wav": "wav"}
+
+
+def too_long() -> Refusal:
+    return Refusal(
+        ngettext(
+            "That recording is over the limit of {count} minute.",
+            "That recording is over the limit of {count} minutes.",
+            MAX_SECONDS // 60,
+        )
+    )
 
 
 class Transcriber(Protocol):
@@ -55,7 +66,7 @@ class Remote:
             log.warning(
                 "Transcription failed (%s). Check BETIMES_STT_URL, BETIMES_STT_MODEL and BETIMES_STT_KEY.", cause
             )
-            raise Refusal(_FAILED) from None
+            raise Refusal(_(_FAILED)) from None
 
 
 class Local:
@@ -66,7 +77,8 @@ class Local:
         self._thread = ThreadPoolExecutor(1, "whisper")
 
     async def transcribe(self, sound: bytes, media_type: str) -> str:
-        return await asyncio.get_running_loop().run_in_executor(self._thread, self._work, sound)
+        context = contextvars.copy_context()  # It holds the language of a refusal.
+        return await asyncio.get_running_loop().run_in_executor(self._thread, context.run, self._work, sound)
 
     @cached_property
     def _model(self) -> Any:
@@ -75,10 +87,12 @@ class Local:
 
             return WhisperModel(self._name, device="cpu", compute_type="int8")
         except ImportError:
-            raise Refusal(_NOT_INSTALLED) from None
+            raise Refusal(
+                _("Voice notes need an extra here. Whoever runs this bot can: {command}", command=_INSTALL)
+            ) from None
         except Exception as error:
             log.warning("The speech model can't be loaded (%s). Check BETIMES_WHISPER_MODEL.", type(error).__name__)
-            raise Refusal(_FAILED) from None
+            raise Refusal(_(_FAILED)) from None
 
     def _work(self, sound: bytes) -> str:
         model = self._model
@@ -87,9 +101,9 @@ class Local:
         try:
             samples = decode_audio(io.BytesIO(sound), _RATE)
         except Exception:
-            raise Refusal("That recording is damaged, or in a format that I can't play.") from None
+            raise Refusal(_("That recording is damaged, or in a format that I can't play.")) from None
         if len(samples) > (MAX_SECONDS + 5) * _RATE:
-            raise Refusal(TOO_LONG)
-        # Without the filter, Whisper makes words up for silence.
-        segments, _ = model.transcribe(samples, vad_filter=True)
+            raise too_long()
+        # Without the filter, Whisper makes words up for silence. Given no language, it finds the one that is spoken.
+        segments, _info = model.transcribe(samples, vad_filter=True)
         return " ".join(segment.text.strip() for segment in segments)

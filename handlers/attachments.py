@@ -95,7 +95,7 @@ async def _transcribe(turn: Turn, file: Attachment) -> None:
     if (transcriber := turn.context.transcriber) is None:
         raise Refusal(_(NO_TRANSCRIBER))
     if file.seconds > speech.MAX_SECONDS:
-        raise Refusal(speech.TOO_LONG)
+        raise speech.too_long()
     sound = await _download(turn, file)
     async with turn.waiting():
         transcript = await transcriber.transcribe(sound, file.media_type)

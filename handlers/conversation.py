@@ -13,6 +13,7 @@ from agent.gateway import BudgetSpent
 from agent.loop import TooLong, TurnResult
 from agent.prompt import estimate_tokens
 from core.events import TextMessage
+from core.i18n import _, pgettext
 from core.message import Message, joined, say
 from core.model import CannotSee, Picture, ToolCall
 from geo.trips.messages import credit_line
@@ -20,13 +21,14 @@ from handlers.places import lookup, positions
 from handlers.turn import NeedsSlowLane, Turn
 from language import when
 from language.classifier import classify
+from language.english import is_english
 from language.intents import NO_REQUEST, ONLY_READS, Intent, IntentKind
 from language.keywords import word_overlap
 from language.when.past import period_in
 from storage import reminders
 
 _PRIVATE = "(The user asked about something private, such as what to forget. The words are not kept.)"
-_STILL_WORKS = "Reminders, lists and the agenda still work."
+_QUESTION_MARKS = "?\N{FULLWIDTH QUESTION MARK}\N{ARABIC QUESTION MARK}"
 _MIN_REPLY_LENGTH = 80  # Anything shorter, beside a question, is only pleasantries.
 
 
@@ -50,7 +52,7 @@ async def converse(
             caller, said, period, turn.inbox_id, turn.channel, show, pictures, _guesses(intents)
         )
     await history.schedule_reflection(turn.db, caller)
-    receipts = [outcome for _, outcome in result.outcomes if outcome.receipt]
+    receipts = [outcome for _name, outcome in result.outcomes if outcome.receipt]
     if not receipts and _has_botched(result, intents, assistant):
         return _failure_message(result)
     if any(outcome.private for outcome in receipts):  # The turn is recorded, without what it was about.
@@ -65,13 +67,13 @@ async def converse(
     if final := next((outcome.receipt for outcome in receipts if outcome.final), None):
         turn.reply(final, kept=False)
     elif result.text.strip():
-        await _reply(turn, said, result, held)
-        if not receipts and any(outcome.needs_position for _, outcome in result.outcomes):
+        await _reply(turn, assistant, said, result, held)
+        if not receipts and any(outcome.needs_position for _name, outcome in result.outcomes):
             await positions.wait(turn)
         if estimate_tokens(said.text) > assistant.gateway.context_tokens // 2:
-            turn.reply("Your message was too long for my model, so it saw only the start and the end.", kept=False)
+            turn.reply(_("Your message was too long for my model, so it saw only the start and the end."), kept=False)
     elif receipts and result.error:
-        turn.reply("My language model stopped there, so anything else in your message is unanswered.", kept=False)
+        turn.reply(_("My language model stopped there, so anything else in your message is unanswered."), kept=False)
     elif not receipts:
         return _failure_message(result)
     return None
@@ -87,39 +89,61 @@ def _with_its_title(intent: Intent) -> Intent:
 
 
 def _has_botched(result: TurnResult, intents: Sequence[Intent], assistant: Assistant) -> bool:
-    tried = any((tool := assistant.toolbox.get(call.name)) and tool.writes for call in result.calls)
     sure = any(each.sure and each.kind not in NO_REQUEST | ONLY_READS for each in intents)
-    return tried and sure and "?" not in result.text and not any(outcome.stored for _, outcome in result.outcomes)
+    return sure and _failed_to_write(result, assistant)
 
 
-async def _reply(turn: Turn, said: TextMessage, result: TurnResult, held: list[Message]) -> None:
+def _may_hide_a_failure(turn: Turn, result: TurnResult, assistant: Assistant) -> bool:
+    """Whether a change failed, and the answer is in a language in which its claims can't be checked."""
+    return _failed_to_write(result, assistant) and not is_english(result.text, turn.caller)
+
+
+def _failed_to_write(result: TurnResult, assistant: Assistant) -> bool:
+    """Whether the model tried to change something, changed nothing, and has no question for the user."""
+    tried = any((tool := assistant.toolbox.get(call.name)) and tool.writes for call in result.calls)
+    asks = any(mark in result.text for mark in _QUESTION_MARKS)
+    return tried and not asks and not any(outcome.stored for _name, outcome in result.outcomes)
+
+
+async def _reply(turn: Turn, assistant: Assistant, said: TextMessage, result: TurnResult, held: list[Message]) -> None:
     """Send the model's answer, in one message with the `held` receipts, and then any correction."""
     heard = await turn.reckon(partial(when.read, said.text, turn.speaker), said.text)
     text = await turn.reckon(partial(reply_text, result), result.text)
     false = await _false_claims(turn, said, heard, result)
     # A question on the screen already says how things stand.
-    asking = any(outcome.receipt and not outcome.stored for _, outcome in result.outcomes)
+    asking = any(outcome.receipt and not outcome.stored for _name, outcome in result.outcomes)
     if held or not (asking and len(result.outcomes) == 1 and len(result.text) < _MIN_REPLY_LENGTH):
-        credits = credit_line(credit for _, outcome in result.outcomes for credit in outcome.credits)
+        credits = credit_line(credit for _name, outcome in result.outcomes for credit in outcome.credits)
         turn.model_reply = say(text, credits)
         whole = joined("\n\n", [text, *(each.text for each in held)])
         message = say(whole, credits, buttons=[row for each in held for row in each.buttons])
-        turn.reply(replace(message, pin=lookup.pin_for(text.plain, [each for _, each in result.outcomes])), kept=False)
+        turn.reply(
+            replace(message, pin=lookup.pin_for(text.plain, [each for _name, each in result.outcomes])), kept=False
+        )
         turn.spoken += [turn.model_reply] if turn.said_instead is None else []
     if result.cut_off:
-        turn.reply("That answer was cut off, since my model ran out of room. Ask me to go on, or for less.", kept=False)
+        turn.reply(
+            _("That answer was cut off, since my model ran out of room. Ask me to go on, or for less."), kept=False
+        )
+    if not (asking or false) and _may_hide_a_failure(turn, result, assistant):
+        turn.reply(_("Nothing was stored or changed."))
     if asking or not false:
         return
-    correction = "Correction: " + " ".join(dict.fromkeys(claim.correction for claim, _ in false))
-    if any(outcome.stored for _, outcome in result.outcomes):
-        turn.reply("Correction: only what has a receipt above was stored. Please send the rest again.")
-    elif all(claim != claims.REMINDER for claim, _ in false):
+    sentences = " ".join(dict.fromkeys(_(claim.correction) for claim, _sentence in false))
+    # Translators: {sentences} are whole sentences, such as "I haven't set a reminder for that."
+    correction = _("Correction: {sentences}", sentences=sentences)
+    if any(outcome.stored for _name, outcome in result.outcomes):
+        turn.reply(_("Correction: only what has a receipt above was stored. Please send the rest again."))
+    elif all(claim != claims.REMINDER for claim, _sentence in false):
         turn.reply(correction)
-    elif heard.schedule and heard.task and turn.caller.zone_known:
+    elif heard.schedule and heard.task and turn.caller.zone_known and is_english(said.text, turn.caller):
         draft = drafts.Draft((said.text,), heard.task, options=(when.TimeOption(heard.schedule),))
-        turn.reply(await drafts.ask(turn.db, turn.caller, draft, f"{correction} Shall I?"))
+        turn.reply(
+            await drafts.ask(turn.db, turn.caller, draft, correction + " " + pgettext("set the reminder", "Shall I?"))
+        )
     else:
-        turn.reply(f"{correction} To be sure of one, write “remind me …” with a time. /reminders shows what is set.")
+        advice = _("To be sure of one, write “remind me …” with a time. /reminders shows what is set.")
+        turn.reply(f"{correction} {advice}")
 
 
 async def _false_claims(
@@ -156,12 +180,13 @@ async def _is_of_an_earlier_reminder(turn: Turn, heard: when.Reading, sentence: 
 
 
 def _failure_message(result: TurnResult) -> str:
+    still_works = _("Reminders, lists and the agenda still work.")
     if isinstance(result.error, BudgetSpent):
-        return f"I've used up today's budget for chatting; it starts again at midnight. {_STILL_WORKS}"
+        return _("I've used up today's budget for chatting; it starts again at midnight.") + " " + still_works
     if isinstance(result.error, CannotSee):
-        return "My language model can't see pictures. Tell me in words, or have it changed for one that can."
+        return _("My language model can't see pictures. Tell me in words, or have it changed for one that can.")
     if result.cut_off:
-        return f"My language model used up its room on thinking, and gave no answer. {_STILL_WORKS}"
+        return _("My language model used up its room on thinking, and gave no answer.") + " " + still_works
     if isinstance(result.error, TooLong):
-        return "Sorry, that took me too long and I gave up. Could you ask for one thing at a time?"
-    return f"Sorry, I couldn't get an answer from my language model just now. {_STILL_WORKS}"
+        return _("Sorry, that took me too long and I gave up. Could you ask for one thing at a time?")
+    return _("Sorry, I couldn't get an answer from my language model just now.") + " " + still_works

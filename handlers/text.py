@@ -7,7 +7,7 @@ from agenda.reminders import drafts
 from agent.history import CALENDAR_ADDRESS
 from core.errors import Refusal
 from core.events import TextMessage
-from handlers import calendar, commands, commitments, conversation, mentions, timezone
+from handlers import calendar, commands, commitments, conversation, mentions, short_replies, timezone
 from handlers.intents import carry_out
 from handlers.intents.one_receipt import do_each
 from handlers.intents.state import QUESTION_KINDS, chat_state, open_question
@@ -34,7 +34,7 @@ async def handle(turn: Turn, said: TextMessage) -> None:
     if said.forwarded:
         return await _forward(turn, said, question)
     nudge, direct = await replies.nudge_answered(turn, said)
-    moved_on = True
+    moved_on, reply = True, said
     if command := split_command(said.text):
         await commands.run(turn, *command)
     elif address := CALENDAR_ADDRESS.search(said.text):
@@ -45,9 +45,11 @@ async def handle(turn: Turn, said: TextMessage) -> None:
         await commands.run(turn, "calendar", "help")
     else:
         intents, state = await _read(turn, said, question)
+        if translated := await short_replies.in_english(turn, said, question, intents, state):
+            reply, intents, state = translated
         if question and intents[0].kind in (Kind.ANSWER, Kind.YES, Kind.NO) and intents[0].unmistakable:
-            return await _answer(turn, question, said, intents[0], state)
-        if nudge and len(intents) == 1 and await replies.answer(turn, said, intents[0], nudge, direct=direct):
+            return await _answer(turn, question, reply, intents[0], state)
+        if nudge and len(intents) == 1 and await replies.answer(turn, reply, intents[0], nudge, direct=direct):
             return None
         if state.wants_zone and await timezone.take_town(turn, said.text, intents):
             return None
@@ -55,7 +57,7 @@ async def handle(turn: Turn, said: TextMessage) -> None:
     if question and moved_on:  # Later messages are no answers to it, though its buttons still work.
         for kind in QUESTION_KINDS:
             await questions.stop_listening(turn.db, turn.user.id, kind, up_to=question.id)
-    await replies.count(turn, said, nudge, direct=direct)
+    await replies.count(turn, reply, nudge, direct=direct)
 
 
 async def _read(turn: Turn, said: TextMessage, question: Question | None) -> tuple[list[Intent], ChatState]:

@@ -3,6 +3,8 @@
 import re
 from functools import lru_cache
 
+from core.scripts import CYRILLIC, HIRAGANA, INDIC, KATAKANA, PAIRED, UNSPACED
+
 _STOP_WORDS = frozenset(
     """a about again all also am an and any anything are as at be been but by can could did do does don for from get
     got had has have he her here him his how i if in into is it its just know like ll m me my no not now of on one or
@@ -10,11 +12,16 @@ _STOP_WORDS = frozenset(
     too up us user ve was we were what when where which who why will with would yes you your""".split()  # noqa: SIM905
 )
 _ALSO_IN_OTHER_LANGUAGES = {"a", "am", "an", "as", "do", "i", "in", "me", "no", "on", "s", "so", "t", "was"}
+_WORD = re.compile(
+    rf"(?=([{PAIRED}]{{2}}))|((?<![{PAIRED}])[{PAIRED}](?![{PAIRED}])|[{KATAKANA}]+|[{HIRAGANA}]{{2,}}"
+    rf"|(?:[^\W_{UNSPACED}]|[{INDIC}])+)"
+)
+_CYRILLIC = re.compile(f"[{CYRILLIC}]")
 MAX_KEYWORDS = 24
 
 
 def keywords(text: str, most: int | None = MAX_KEYWORDS) -> list[str]:
-    words = dict.fromkeys(re.findall(r"[^\W_]+", text.casefold()))
+    words = dict.fromkeys(pair or word for pair, word in _WORD.findall(text.casefold()))
     return [word for word in words if word not in _STOP_WORDS][:most]
 
 
@@ -31,10 +38,11 @@ def stems(text: str) -> frozenset[str]:
 
 @lru_cache(8192)
 def stem(word: str) -> str:
-    """Return a word's English stem, cut to six letters so that long words in other languages match too."""
+    """Return a word's English or Russian stem, cut to six letters so that long words in other languages match too."""
     import snowballstemmer  # Loads all of its languages.
 
-    return str(snowballstemmer.stemmer("english").stemWord(word))[:6]  # A stemmer can't be shared between threads.
+    language = "russian" if _CYRILLIC.match(word) else "english"
+    return str(snowballstemmer.stemmer(language).stemWord(word))[:6]  # A stemmer can't be shared between threads.
 
 
 def looks_english(text: str) -> bool:

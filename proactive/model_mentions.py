@@ -13,8 +13,8 @@ from agenda.commitments import service, wording
 from core.errors import Refusal
 from core.notification import Notification
 from language.en import cues
+from language.english import is_english
 from language.intents import Thing
-from language.keywords import looks_english
 from language.mentions import coming_up, updates
 from language.mentions.classifier import RemarkKind
 from language.mentions.matching import matches
@@ -29,9 +29,10 @@ _MAY_BE_COMING_UP, _MAY_BE_DONE = 0.02, 0.1
 
 async def note(ctx: ActionContext, words: str, due_at: datetime | None, line: HistoryLine, source: range) -> None:
     """Keep a follow-up and send its receipt, unless the reader has dealt with it or plainly finds none there."""
-    if due_at and looks_english(line.text) and coming_up.chance(line.text) < _MAY_BE_COMING_UP:
+    english = is_english(line.text, ctx.caller)
+    if due_at and english and coming_up.chance(line.text) < _MAY_BE_COMING_UP:
         return
-    if due_at is None and cues.TROUBLE.search(line.text):  # The signal for a dropped problem asks about it.
+    if due_at is None and english and cues.TROUBLE.search(line.text):  # The signal for a dropped problem asks about it.
         return
     found = wording.mention(words, due_at, replace(ctx.caller, now=line.at), source)
     read = await commitments.mentioned_at(ctx.db, ctx.user_id, line.at)
@@ -50,7 +51,7 @@ async def finish(ctx: ActionContext, ids: Sequence[int], lines: Sequence[History
 
 
 def _may_close(ctx: ActionContext, text: str, mention: Commitment) -> bool:
-    if not looks_english(text):
+    if not is_english(text, ctx.caller):
         return True
     thing = Thing("commitment", mention.id, mention.title, said=mention.said)
     subject = coming_up.title_of(text, RemarkKind.DONE)

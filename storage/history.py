@@ -9,7 +9,7 @@ from typing import Literal
 from core.user import Origin
 from storage.codec import from_row
 from storage.database import Database, marks, maybe_instant
-from storage.full_text import any_of
+from storage.full_text import any_of, unspaced_hits
 
 FORWARDED = "(Forwarded; someone else wrote this.)"
 _FLAGS = ("located", "forwarded", "untrusted", "by_model", "tapped")
@@ -81,10 +81,15 @@ async def exists(db: Database, user_id: int, line_id: int) -> bool:
     return bool(await db.value("SELECT 1 FROM history WHERE user_id = ? AND id = ?", user_id, line_id))
 
 
-async def matching(db: Database, user_id: int, terms: Iterable[str], limit: int = -1) -> list[HistoryLine]:
+async def matching(db: Database, user_id: int, terms: Sequence[str], limit: int = -1) -> list[HistoryLine]:
     """Return the lines that have any of the terms, best match first."""
     clause = "history_index JOIN history ON id = history_index.rowid WHERE history_index MATCH ? ORDER BY rank LIMIT ?"
-    return await _select(db, clause, any_of(user_id, terms), limit)
+    found = await _select(db, clause, any_of(user_id, terms), limit)
+    hits, unspaced = unspaced_hits(terms)
+    if unspaced:
+        clause = f"history WHERE user_id = ? AND {hits} ORDER BY {hits} DESC, id DESC LIMIT ?"
+        found = list(dict.fromkeys(await _select(db, clause, user_id, *unspaced, *unspaced, limit) + found))
+    return found if limit < 0 else found[:limit]
 
 
 async def by_ids(db: Database, user_id: int, ids: Sequence[int]) -> list[HistoryLine]:

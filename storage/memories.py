@@ -5,14 +5,14 @@ A commitment that was mentioned in passing is read here too, as a "follow-up", s
 
 import json
 from array import array
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Literal
 
 from storage import commitments
 from storage.database import Database, instant, marks, maybe_instant
-from storage.full_text import any_of
+from storage.full_text import any_of, unspaced_hits
 
 MemoryKind = Literal["fact", "note", "follow-up"]
 
@@ -92,13 +92,17 @@ async def between(db: Database, user_id: int, start: datetime, end: datetime, li
 
 
 async def matching(
-    db: Database, user_id: int, terms: Iterable[str], limit: int, *, closed_too: bool = False
+    db: Database, user_id: int, terms: Sequence[str], limit: int, *, closed_too: bool = False
 ) -> list[Memory]:
     """Return the memories that have any of the terms, best match first."""
     closed = "SELECT 1 FROM commitments WHERE id = memories_index.rowid AND status != 'open'"
     sql = f"SELECT rowid FROM memories_index WHERE memories_index MATCH ? AND (? OR NOT EXISTS ({closed}))"
     rows = await db.all(f"{sql} ORDER BY rank LIMIT ?", any_of(user_id, terms), closed_too, limit)
-    return await by_ids(db, user_id, [row[0] for row in rows])
+    hits, unspaced = unspaced_hits(terms)
+    if unspaced:
+        sql = f"SELECT id FROM {_ALL if closed_too else _OPEN} AND {hits} ORDER BY {hits} DESC, id DESC LIMIT ?"
+        rows = [*await db.all(sql, user_id, *unspaced, *unspaced, limit), *rows]
+    return await by_ids(db, user_id, list(dict.fromkeys(row[0] for row in rows))[:limit])
 
 
 async def relate(db: Database, user_id: int, memory: Memory, subject: str, relation: str, object_: str) -> None:

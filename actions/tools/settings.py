@@ -10,6 +10,7 @@ from actions.context import ActionContext
 from actions.tools.declare import ToolList, ask_with_button
 from core.base_model import Schema
 from core.errors import Refusal
+from core.i18n import _
 from core.tool import Nothing, Outcome, Words
 from language.en.quiet_requests import read_mute
 from storage.attention import AttentionNote
@@ -90,7 +91,7 @@ TOOLS.add_action(usage.show_usage, "What the language model has cost.", on_reque
 
 
 async def _offer_undo(ctx: ActionContext, arguments: Nothing) -> Outcome:
-    return ask_with_button("Shall I take back the last change?", "undo", (await undo.last_change(ctx)).id)
+    return ask_with_button(_("Shall I take back the last change?"), "undo", (await undo.last_change(ctx)).id)
 
 
 @TOOLS.add("undo", "Take back the last change.", writes=True, on_request=True, ask_first=_offer_undo)

@@ -33,7 +33,7 @@ async def lines_behind(db: Database, user_id: int, memory: Memory) -> list[int]:
 
 async def _lines_revealing(db: Database, user_id: int, text: str, source: range) -> list[int]:
     """Return the ids of history lines that reveal the text. Left there, it would be recalled and learned again."""
-    codes = {term for term in keywords(text) if len(term) > 2 and not term.isalpha()}
+    codes = {term for term in keywords(text) if len(term) > 2 and any(map(str.isdigit, term))}
     ids = []
     for line in await history.matching(db, user_id, keywords(text)):
         if line.id in source or word_overlap(text, line.text) >= 0.6 or codes.intersection(keywords(line.text, None)):

@@ -12,7 +12,7 @@ from agent.gateway import BudgetSpent, Meter
 from agent.markdown import render
 from agent.web.grounding import Grounding
 from core.errors import Refusal
-from core.message import Text, compose, joined, link, say
+from core.message import Text, joined, link, say, styled
 from core.tool import AnyTool, Outcome, Source
 from core.user import Caller, Origin
 from storage.database import Database
@@ -30,13 +30,16 @@ def grounded(search: AnyTool, grounding: Grounding, db: Database, meter: Meter) 
                 spent[:] = answer.input_tokens or 0, answer.output_tokens or 0
         except BudgetSpent as error:
             raise Refusal(str(error)) from None
-        sources, suggestions = _links("Sources", answer.sources), _links("Search Google", answer.suggestions)
-        receipt = say(render(answer.text), sources, suggestions)
+        parts = [render(answer.text)]
+        if (sources := _links(answer.sources)).plain:
+            parts.append(styled("Sources: {items}", items=sources))
+        if (suggestions := _links(answer.suggestions)).plain:
+            parts.append(styled("Search Google: {items}", items=suggestions))
+        receipt = say(joined("\n\n", parts))
         return Outcome(receipt.text.plain, receipt, final=True)
 
     return replace(search, run=run, delivers=True)
 
 
-def _links(heading: str, sources: tuple[Source, ...]) -> Text:
-    links = [link(each.title, each.url) for each in sources if each.title]
-    return compose(f"\n\n{heading}: ", joined(" · ", links)) if links else Text()
+def _links(sources: tuple[Source, ...]) -> Text:
+    return joined(" · ", [link(each.title, each.url) for each in sources if each.title])

@@ -21,6 +21,7 @@ from agent.toolbox import spec_of
 from bot.mcp.config import ServerConfig
 from core.base_model import Schema
 from core.errors import Refusal
+from core.i18n import _
 from core.message import clip
 from core.proxy import proxy_for
 from core.tool import AnyTool, Outcome, Tool
@@ -106,17 +107,18 @@ class _McpClient:
         return streamable_http.streamable_http_client(config.url, http_client=http)
 
     def _as_tool(self, offered: Any) -> AnyTool:
-        async def run(arguments: _Anything, _: Caller) -> Outcome:
+        async def run(arguments: _Anything, _caller: Caller) -> Outcome:
             async with self._db.paused():
                 return await self._call(offered.name, arguments.model_dump())
 
         name = re.sub(r"[^\w-]", "_", f"{self._name}__{offered.name}", flags=re.ASCII)[:64]
         description = clip(offered.description or offered.name, 300)
         schema = {"type": "object", "properties": {}} | offered.input_schema
-        # Any of them may have side effects. As a write, it runs in order and is not repeated after a restart.
 
         async def ask(arguments: _Anything, caller: Caller) -> Outcome:
-            title = f"Run {offered.name} on {self._name} with {clip(arguments.model_dump_json(), 1500)}"
+            given = clip(arguments.model_dump_json(), 1500)
+            # Translators: Another program's tool, to be confirmed. {arguments} is JSON.
+            title = _("Run {tool} on {server} with {arguments}", tool=offered.name, server=self._name, arguments=given)
             task = Task("writes", title, arguments.model_dump_json(), name, state="offered")
             return Outcome(AWAITS_A_TAP, confirmation_of(await tasks.save(self._db, caller.user_id, task, caller.now)))
 
@@ -126,7 +128,7 @@ class _McpClient:
             description,
             _Anything,
             run,
-            writes=True,
+            writes=True,  # It may have side effects, so it runs in order and is not repeated after a restart.
             outside=True,
             schema=schema,
             ask_first=None if only_reads else ask,
@@ -137,10 +139,10 @@ class _McpClient:
             async with asyncio.timeout(CALL_SECONDS):
                 result = await self._client.call_tool(name, arguments)
         except TimeoutError:
-            raise Refusal(f"{self._name} took too long. Tell the user that it may or may not have done it.") from None
+            raise Refusal(_("{server} took too long. It may or may not have done it.", server=self._name)) from None
         except Exception:
             self._broken.set()  # It is started afresh for the next turn.
-            raise Refusal(f"{self._name} failed. Tell the user that it didn't work.") from None
+            raise Refusal(_("{server} failed.", server=self._name)) from None
         text = "\n".join(getattr(each, "text", f"({each.type})") for each in result.content)
         text = text or json.dumps(result.structured_content)
         if result.is_error:

@@ -12,7 +12,7 @@ from bot.cli.stdin import piped_lines
 from bot.cli.tool import call_as_owner
 from bot.settings import Settings
 
-_INSTRUCTIONS = "The user's personal assistant. Pass times in the user's own words, such as 'tomorrow at 9'."
+_INSTRUCTIONS = "The user's personal assistant. Pass the user's own time words, in English: 'tomorrow at 9'."
 
 
 async def serve(settings: Settings) -> None:

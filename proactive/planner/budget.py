@@ -3,9 +3,10 @@
 from datetime import datetime, timedelta
 
 from agent.history import REFLECT_AFTER
-from core.user import User
+from core.user import Caller, User
 from language.en import cues
-from language.keywords import word_overlap
+from language.english import is_english
+from language.keywords import keywords, word_overlap
 from proactive.candidate import Priority
 from proactive.context import PlannerContext
 from proactive.gate.policy import DAY
@@ -48,7 +49,10 @@ async def conversation_to_review(
     watched = [note.text for note in context.policy.notes if note.kind == "watch"]
     found = [each.gist for each in (*context.candidates, *context.coming)]
     if not any(
-        (cues.UNFINISHED.search(line.text) or any(word_overlap(words, line.text) >= 0.5 for words in watched))
+        (
+            _may_be_unfinished(line.text, context.caller)
+            or any(word_overlap(words, line.text) >= 0.5 for words in watched)
+        )
         and not any(word_overlap(gist, line.text) >= 0.6 for gist in found)
         for line in lines
         if conversation.is_own_remark(line) and now - line.at < _REVIEW_WITHIN
@@ -59,3 +63,8 @@ async def conversation_to_review(
     if context.policy.closed(Priority.LOW, now):
         return None, now + BETWEEN_CALLS
     return lines[-1].id, None
+
+
+def _may_be_unfinished(text: str, caller: Caller) -> bool:
+    """Whether a remark may leave something open. Of a sentence in another language, only the model can tell."""
+    return bool(cues.UNFINISHED.search(text)) or (len(keywords(text)) > 3 and not is_english(text, caller))

@@ -7,6 +7,7 @@ _OPENINGS = {
     "diary": "and the user has been silent",
     "task": "in the background",
     "memory": "You keep",
+    "translation": "Translate a short",
 }
 
 
