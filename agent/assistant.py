@@ -17,7 +17,7 @@ from core.message import Text, clip, compose
 from core.model import Picture, ToolCall
 from core.tool import AnyTool, Source
 from core.user import Caller, Scene
-from language.english import is_english
+from language.english import is_plainly_english
 from storage import conversations, seen_urls
 from storage import history as stored_history
 from storage.database import Database
@@ -58,7 +58,7 @@ class Assistant:
         with speaking(ENGLISH):
             recalled, located = await self._memory_section(caller, said.text, period, recent)
         sections = ["persona", "trips"] if self.toolbox.get("geo_route") and not small else ["persona"]
-        note = "" if is_english(said.text, caller) else prompt_text("other_language")
+        note = "" if is_plainly_english(said.text, caller) else prompt_text("other_language")
         prompt = Prompt(
             "\n".join(map(prompt_text, sections)),
             _user_message(said, caller),

@@ -21,7 +21,7 @@ from handlers.places import lookup, positions
 from handlers.turn import NeedsSlowLane, Turn
 from language import when
 from language.classifier import classify
-from language.english import is_english
+from language.english import is_plainly_english
 from language.intents import NO_REQUEST, ONLY_READS, Intent, IntentKind
 from language.keywords import word_overlap
 from language.when.past import period_in
@@ -95,7 +95,7 @@ def _has_botched(result: TurnResult, intents: Sequence[Intent], assistant: Assis
 
 def _may_hide_a_failure(turn: Turn, result: TurnResult, assistant: Assistant) -> bool:
     """Whether a change failed, and the answer is in a language in which its claims can't be checked."""
-    return _failed_to_write(result, assistant) and not is_english(result.text, turn.caller)
+    return _failed_to_write(result, assistant) and not is_plainly_english(result.text, turn.caller)
 
 
 def _failed_to_write(result: TurnResult, assistant: Assistant) -> bool:
@@ -136,7 +136,7 @@ async def _reply(turn: Turn, assistant: Assistant, said: TextMessage, result: Tu
         turn.reply(_("Correction: only what has a receipt above was stored. Please send the rest again."))
     elif all(claim != claims.REMINDER for claim, _sentence in false):
         turn.reply(correction)
-    elif heard.schedule and heard.task and turn.caller.zone_known and is_english(said.text, turn.caller):
+    elif heard.schedule and heard.task and turn.caller.zone_known and is_plainly_english(said.text, turn.caller):
         draft = drafts.Draft((said.text,), heard.task, options=(when.TimeOption(heard.schedule),))
         turn.reply(
             await drafts.ask(turn.db, turn.caller, draft, correction + " " + pgettext("set the reminder", "Shall I?"))

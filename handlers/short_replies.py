@@ -9,7 +9,8 @@ from core.events import TextMessage
 from core.user import Origin
 from handlers.intents.state import chat_state, open_question
 from handlers.turn import Turn
-from language.english import is_english
+from language.classifier import classify
+from language.english import is_plainly_english
 from language.intents import ChatState, Intent
 from language.intents import IntentKind as Kind
 from language.matching import terms
@@ -19,6 +20,7 @@ from storage import history
 from storage.questions import Question
 
 _MAX_LENGTH = 80
+_SURE = 0.7
 _ANSWERED_WITHIN = timedelta(hours=12)
 _REACTIONS = {Kind.YES, Kind.NO, Kind.THANKS, Kind.UNWANTED, Kind.FINISH, Kind.SNOOZE, Kind.MOVE, Kind.SKIP}
 _REACTIONS |= {Kind.MUTE, Kind.UNMUTE}
@@ -33,7 +35,7 @@ async def in_english(
     # Any words at all pass for a title, even those for "never mind".
     wants_title = state.question is not None and state.question.wants in ("task", "words")
     understood = all(each.unmistakable for each in intents) and not (wants_title and intents[0].kind == Kind.ANSWER)
-    if understood or is_english(said.text, turn.caller) or not (question or said.quote or await _spoke_first(turn)):
+    if understood or _needs_no_translation(turn, said.text) or not (question or said.quote or await _spoke_first(turn)):
         return None
     async with turn.waiting():
         english = await to_english(assistant.gateway, turn.speaker, said.text)
@@ -45,6 +47,14 @@ async def in_english(
     state = await chat_state(turn, reply, question)
     intents = read(english, state)
     return (reply, intents, state) if len(intents) == 1 and _is_bare(intents[0], wants_title=wants_title) else None
+
+
+def _needs_no_translation(turn: Turn, text: str) -> bool:
+    """Whether a reply is English. A word or two may only look it, as "non" does, unless they read as a reaction."""
+    odds = classify(text)
+    reacts = sum(odds.get(kind, 0) for kind in _REACTIONS) >= _SURE
+    has_words = any(map(str.isalpha, text))
+    return is_plainly_english(text, turn.caller) and (reacts or not has_words or len(text.split()) > 2)
 
 
 async def _spoke_first(turn: Turn) -> bool:

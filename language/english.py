@@ -8,7 +8,7 @@ from language.features import words_of
 _ENOUGH = 300  # Characters.
 
 
-def is_english(text: str, caller: Caller) -> bool:
+def is_plainly_english(text: str, caller: Caller) -> bool:
     """Whether the reader knows enough of a text's words. It takes more where the user has another language."""
     words = [word.key for word in words_of(text[:_ENOUGH]) if word.key.isalpha() and not word.time]
     known = sum(word.isascii() and model().knows(word) for word in words)

@@ -11,9 +11,11 @@ from actions.context import ActionContext
 from actions.mentions import note_mention
 from agenda.commitments import service, wording
 from core.errors import Refusal
+from core.formatting import capitalized
+from core.message import clip
 from core.notification import Notification
 from language.en import cues
-from language.english import is_english
+from language.english import is_plainly_english
 from language.intents import Thing
 from language.mentions import coming_up, updates
 from language.mentions.classifier import RemarkKind
@@ -29,12 +31,15 @@ _MAY_BE_COMING_UP, _MAY_BE_DONE = 0.02, 0.1
 
 async def note(ctx: ActionContext, words: str, due_at: datetime | None, line: HistoryLine, source: range) -> None:
     """Keep a follow-up and send its receipt, unless the reader has dealt with it or plainly finds none there."""
-    english = is_english(line.text, ctx.caller)
+    english = is_plainly_english(line.text, ctx.caller)
     if due_at and english and coming_up.chance(line.text) < _MAY_BE_COMING_UP:
         return
     if due_at is None and english and cues.TROUBLE.search(line.text):  # The signal for a dropped problem asks about it.
         return
     found = wording.mention(words, due_at, replace(ctx.caller, now=line.at), source)
+    if not english:  # What the reader takes for its title and kind is then no more than a guess.
+        plain = replace(found, kind="promise", expires=False, matters=False, lead_days=0)
+        found = wording.titled(plain, clip(capitalized(words), wording.MAX_TITLE_LENGTH))
     read = await commitments.mentioned_at(ctx.db, ctx.user_id, line.at)
     if not any(each.source != source and (due_at is None or each.due_at == due_at) for each in read):
         with suppress(Refusal):
@@ -51,7 +56,7 @@ async def finish(ctx: ActionContext, ids: Sequence[int], lines: Sequence[History
 
 
 def _may_close(ctx: ActionContext, text: str, mention: Commitment) -> bool:
-    if not is_english(text, ctx.caller):
+    if not is_plainly_english(text, ctx.caller):
         return True
     thing = Thing("commitment", mention.id, mention.title, said=mention.said)
     subject = coming_up.title_of(text, RemarkKind.DONE)

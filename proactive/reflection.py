@@ -20,7 +20,7 @@ from core.model import ModelError
 from core.user import Caller
 from language import when
 from language.en import cues
-from language.english import is_english
+from language.english import is_plainly_english
 from language.keywords import entity_name, keywords, word_overlap
 from proactive import model_mentions
 from storage import conversations, goals, history, memories, suggested_goals, tick_schedule
@@ -158,7 +158,7 @@ async def _store(ctx: ActionContext, found: Reflection, known: Sequence[Memory],
     known_aims += [each.title for each in await suggested_goals.list_suggestions(db, user_id)]
     for wish in found.wishes[:2]:
         line, new = _evidence(wish.text, lines), not any(_is_alike(wish.text, aim) for aim in known_aims)
-        if line and new and (not is_english(line.text, caller) or cues.may_be_a_wish(wish.text, line.text)):
+        if line and new and (not is_plainly_english(line.text, caller) or cues.may_be_a_wish(wish.text, line.text)):
             known_aims.append(title := clip(wish.text.strip(), _MAX_MEMORY_LENGTH))
             await suggested_goals.add(db, user_id, title, _due(wish, line, caller), "new", caller.now)
     if gone:
@@ -185,7 +185,7 @@ def _due(follow_up: FollowUp, line: HistoryLine, caller: Caller) -> datetime | N
     """Return a follow-up's date, counted from when it was said. The user's English goes before the model's."""
     if not follow_up.when:
         return None
-    quoted = follow_up.when.casefold() in line.text.casefold() or not is_english(line.text, caller)
+    quoted = follow_up.when.casefold() in line.text.casefold() or not is_plainly_english(line.text, caller)
     for words in (follow_up.when, f"by {follow_up.when}") if quoted else (line.text, follow_up.when):
         if schedule := when.read(words, replace(caller, now=line.at), deadline=True).schedule:
             return schedule.first

@@ -14,7 +14,7 @@ from core.message import Message, button, say
 from core.tool import AnyTool, Nothing, Outcome, Tool
 from core.user import Caller
 from language.classifier import classify
-from language.english import is_english
+from language.english import is_plainly_english
 from language.intents import IntentKind as Kind
 from language.keywords import word_overlap
 from storage import tasks
@@ -132,7 +132,7 @@ async def _unless_asked_for(
     name: str, run: ToolFunction, ask: ToolFunction, ctx: ActionContext, arguments: BaseModel
 ) -> Result[Any] | Outcome:
     scene = ctx.caller.scene
-    if scene and not scene.forwarded and not is_english(scene.message, ctx.caller):
+    if scene and not scene.forwarded and not is_plainly_english(scene.message, ctx.caller):
         title = getattr(arguments, "title", "") or getattr(arguments, "name", "")  # It must be in their own words.
         return await (run if word_overlap(title, scene.message) > 0.5 else ask)(ctx, arguments)
     odds = classify(scene.message) if scene and not scene.forwarded else {}

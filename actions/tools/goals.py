@@ -21,7 +21,7 @@ from core.i18n import ENGLISH, _, speaking
 from core.tool import Nothing, Outcome, Words
 from core.user import Caller
 from language import when
-from language.english import is_english
+from language.english import is_plainly_english
 from storage.research import Finding
 
 TOOLS = ToolList()
@@ -151,7 +151,7 @@ def _said_date(caller: Caller, words: str) -> datetime | None:
 
 def _deadline(words: str, caller: Caller) -> datetime | None:
     """Read a model's deadline, preferring the user's own words, since models invent deadlines and miscount them."""
-    if words and caller.scene and is_english(message := caller.scene.message, caller):
+    if words and caller.scene and is_plainly_english(message := caller.scene.message, caller):
         if words.casefold() in f"{message}\n{caller.scene.earlier}".casefold():
             return deadline_from(words, caller)
         heard = when.read(message, caller, deadline=True).schedule

@@ -26,7 +26,7 @@ from language.answers import is_everyday_words
 from language.classifier import classify
 from language.en.place_reminders import read_place_change, read_place_request
 from language.en.timers import read_pause_end
-from language.english import is_english
+from language.english import is_plainly_english
 from language.intents import IntentKind
 from language.keywords import word_overlap
 from language.splitting import clauses
@@ -223,7 +223,7 @@ def _read(words: str, caller: Caller, given: when.Slots | None = None) -> when.R
         raise Refusal("That time is in the past, so nothing was stored. Pass the user's own words, or ask them when.")
     if reading.ask and (reading.ask.refusal or (caller.scene is None and reading.has_time)):
         raise Refusal(reading.ask.problem)
-    untranslated = caller.scene and not (is_english(caller.scene.message, caller) or is_everyday_words(words))
+    untranslated = caller.scene and not (is_plainly_english(caller.scene.message, caller) or is_everyday_words(words))
     if reading.ask and (untranslated or not (reading.has_time and reading.ask.options)):
         raise Refusal("I can't read that time. Put all of the user's time words into plain English, or ask them when.")
     return reading
@@ -241,7 +241,7 @@ def _times_to_confirm(
     if caller.scene is None:
         return ()
     message, words = caller.scene.message, " ".join(draft.said[-1].casefold().split())
-    if not is_english(message, caller):
+    if not is_plainly_english(message, caller):
         clocks = " ".join(re.findall(r"\b\d\d?:\d\d\b", message))  # Any other number may be no time, or "a quarter to".
         return (when.TimeOption(schedule),) if _numbers_differ(words, clocks) else ()
     said = [each for part in {message, *clauses(message)} if (each := _schedule_in(part, caller, given))]

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from agent.history import REFLECT_AFTER
 from core.user import Caller, User
 from language.en import cues
-from language.english import is_english
+from language.english import is_plainly_english
 from language.keywords import keywords, word_overlap
 from proactive.candidate import Priority
 from proactive.context import PlannerContext
@@ -67,4 +67,4 @@ async def conversation_to_review(
 
 def _may_be_unfinished(text: str, caller: Caller) -> bool:
     """Whether a remark may leave something open. Of a sentence in another language, only the model can tell."""
-    return bool(cues.UNFINISHED.search(text)) or (len(keywords(text)) > 3 and not is_english(text, caller))
+    return bool(cues.UNFINISHED.search(text)) or (len(keywords(text)) > 3 and not is_plainly_english(text, caller))

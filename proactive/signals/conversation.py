@@ -10,7 +10,7 @@ from core.message import clip, styled
 from core.subject import Subject, SubjectKind
 from core.user import Caller, Origin
 from language.en import cues
-from language.english import is_english
+from language.english import is_plainly_english
 from language.keywords import keywords, word_overlap
 from proactive.candidate import Candidate, Offer, Priority
 from storage import history
@@ -39,7 +39,9 @@ def is_own_remark(line: HistoryLine) -> bool:
 
 def _unsolved_problem(lines: Sequence[HistoryLine], caller: Caller) -> Candidate | None:
     troubles = [line for line in lines if is_own_remark(line) and _is_trouble(line.text)]
-    if not troubles or not is_english(troubles[-1].text, caller):  # In another language, its end would be missed.
+    if not troubles or not is_plainly_english(
+        troubles[-1].text, caller
+    ):  # In another language, its end would be missed.
         return None
     since = [line for line in lines if line.id >= troubles[-1].id]
     if any(line.role == "user" and cues.is_closing(line.text) for line in since):

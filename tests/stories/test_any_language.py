@@ -108,6 +108,7 @@ async def asked_about_the_time(ada, model):
         ("はい", "Yes.", ["Wed 18:00"]),
         ("ну конечно", "yes, of course", ["Wed 18:00"]),
         ("いいえ", "no", []),
+        ("non", "no", []),
         ("laisse tomber", "never mind", []),
         ("明日の午後五時", "tomorrow at 5 pm", ["Wed 17:00"]),
     ],
@@ -140,7 +141,11 @@ async def test_a_title_that_was_asked_for_keeps_the_users_words(world, ada, mode
 
 @pytest.mark.parametrize(
     ("words", "meaning", "again"),
-    [("c'est fait", "it's done", []), ("終わった", "done", []), ("ещё минут десять", "in 10 minutes", ["11:10"])],
+    [
+        ("c'est fait", "it's done", []),
+        ("終わった", "done", []),
+        ("ещё минут десять", "snooze for 10 minutes", ["11:10"]),
+    ],
 )
 async def test_an_alert_is_answered(world, ada, model, words, meaning, again):
     await ada.say("remind me at 11am to stretch")
@@ -149,6 +154,13 @@ async def test_an_alert_is_answered(world, ada, model, words, meaning, again):
     await ada.say(words)
     assert await world.column("SELECT status FROM reminders") == ["pending" if again else "done"]
     assert [f"{each.at:%H:%M}" for each in await world.wait(minutes=12)] == again
+
+
+async def test_a_bare_time_after_an_alert_is_left_to_the_models_tools(world, ada, model):
+    await ada.say("remind me at 11am to stretch")
+    await world.wait(minutes=45)
+    model.script(english("in 10 minutes"), Call("reminder_change", {"which": "stretch", "when": "in 10 minutes"}), "")
+    assert "11:10" in await ada.say("あと十分")
 
 
 @pytest.fixture
@@ -160,7 +172,12 @@ async def nudge(world, ada, model):
 
 @pytest.mark.parametrize(
     ("words", "meaning", "outcome"),
-    [("merci", "thanks", "accepted"), ("あとで", "later", "later"), ("хватит уже", "stop it", "dismissed")],
+    [
+        ("merci", "thanks", "accepted"),
+        ("plus tard", "later", "later"),
+        ("あとで", "later", "later"),
+        ("хватит уже", "stop it", "dismissed"),
+    ],
 )
 async def test_a_nudge_is_answered(world, ada, model, nudge, words, meaning, outcome):
     model.script(english(meaning))
