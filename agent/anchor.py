@@ -39,7 +39,7 @@ def bare_anchor(caller: Caller, *lines: str, latitude: float | None = None) -> s
 def _language_line(code: str) -> list[str]:
     if code == ENGLISH:
         return []
-    return [f"User's language: {locale(ENGLISH).languages.get(code, code)}. Write in it, unless they use another."]
+    return [f"User's language: {locale(ENGLISH).languages.get(code, code)}, or as they write"]
 
 
 def season(month: int, *, southern: bool) -> str:

@@ -52,9 +52,9 @@ def web_tools(search: WebSearch, fetcher: Fetcher) -> list[AnyTool]:
     web_search, web_news = partial(look_up, news=False), partial(look_up, news=True)
     web_tool = partial(AnyTool, outside=True)
     return [
-        web_tool("web_search", "Search the web for facts that are current or unknown.", SearchArguments, web_search),
-        web_tool("web_news", "Search recent news on a topic.", SearchArguments, web_news),
-        web_tool("web_fetch", "Read a web page whose address the user or a search gave.", FetchArguments, web_fetch),
+        web_tool("web_search", "Search the web for current facts.", SearchArguments, web_search),
+        web_tool("web_news", "Search recent news.", SearchArguments, web_news),
+        web_tool("web_fetch", "Read a page that the user or a search gave.", FetchArguments, web_fetch),
     ]
 
 

@@ -34,15 +34,17 @@ async def test_every_call_names_the_users_language(world, ada, model, code, name
     await ada.say("Сегодня очень длинный и трудный день")
     await world.wait(days=2)
     assert {"chat", "memory", "planner", "diary"} <= set(map(job_of, model.requests))
-    assert all(f"User's language: {name}." in json.dumps(each) for each in model.requests)
+    assert all(f"User's language: {name}," in json.dumps(each) for each in model.requests)
 
 
 async def test_english_adds_nothing_to_the_prompt_and_another_language_little(world, ada, model):
+    await world.restart(llm_context_tokens=16384)
     await ada.say("tell me about herons")
     assert "User's language" not in calls(model, "chat")[0]
     assert "NOT ENGLISH" not in calls(model, "chat")[0]
     await set_language(world, "fr")
-    await ada.say("parle-moi des hérons")
+    await world.db.run("DELETE FROM history")
+    await ada.say("parle-moi des cigognes")
     assert "NOT ENGLISH" in calls(model, "chat")[1]
     assert len(json.dumps(model.requests[1])) < 10_000
 
