@@ -17,6 +17,7 @@ from core.notification import Notification
 from language.en import cues
 from language.english import is_plainly_english
 from language.intents import Thing
+from language.keywords import looks_english
 from language.mentions import coming_up, updates
 from language.mentions.classifier import RemarkKind
 from language.mentions.matching import matches
@@ -34,8 +35,8 @@ async def note(ctx: ActionContext, words: str, due_at: datetime | None, line: Hi
     english = is_plainly_english(line.text, ctx.caller)
     if due_at and english and coming_up.chance(line.text) < _MAY_BE_COMING_UP:
         return
-    if due_at is None and english and cues.TROUBLE.search(line.text):  # The signal for a dropped problem asks about it.
-        return
+    if due_at is None and looks_english(line.text) and cues.TROUBLE.search(line.text):
+        return  # The signal for a dropped problem asks about it.
     found = wording.mention(words, due_at, replace(ctx.caller, now=line.at), source)
     if not english:  # What the reader takes for its title and kind is then no more than a guess.
         plain = replace(found, kind="promise", expires=False, matters=False, lead_days=0)

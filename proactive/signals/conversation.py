@@ -10,8 +10,7 @@ from core.message import clip, styled
 from core.subject import Subject, SubjectKind
 from core.user import Caller, Origin
 from language.en import cues
-from language.english import is_plainly_english
-from language.keywords import keywords, word_overlap
+from language.keywords import keywords, looks_english, word_overlap
 from proactive.candidate import Candidate, Offer, Priority
 from storage import history
 from storage.database import Database
@@ -29,7 +28,7 @@ _STALE_AFTER = timedelta(hours=20)
 async def candidates(db: Database, caller: Caller) -> list[Candidate]:
     recent = await history.latest(db, caller.user_id, _LINES)
     lines = [line for line in recent if line.origin == Origin.USER and caller.now - line.at < 2 * _STALE_AFTER]
-    return [*filter(None, [_unsolved_problem(lines, caller), _url_to_check(lines)])]
+    return [*filter(None, [_unsolved_problem(lines), _url_to_check(lines)])]
 
 
 def is_own_remark(line: HistoryLine) -> bool:
@@ -37,11 +36,9 @@ def is_own_remark(line: HistoryLine) -> bool:
     return line.role == "user" and not (line.forwarded or line.text.startswith("/") or "remind" in line.text.casefold())
 
 
-def _unsolved_problem(lines: Sequence[HistoryLine], caller: Caller) -> Candidate | None:
+def _unsolved_problem(lines: Sequence[HistoryLine]) -> Candidate | None:
     troubles = [line for line in lines if is_own_remark(line) and _is_trouble(line.text)]
-    if not troubles or not is_plainly_english(
-        troubles[-1].text, caller
-    ):  # In another language, its end would be missed.
+    if not troubles or not looks_english(troubles[-1].text):  # In another language, its end would be missed.
         return None
     since = [line for line in lines if line.id >= troubles[-1].id]
     if any(line.role == "user" and cues.is_closing(line.text) for line in since):
