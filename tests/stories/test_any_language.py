@@ -97,8 +97,9 @@ async def test_mute_and_unmute(world, ada, model, hush, speak):
     assert (await users.get(world.db, 1)).preferences.muted_until is None
 
 
-@pytest.fixture
-async def asked_about_the_time(ada, model):
+@pytest.fixture(params=["en", "fr"])
+async def asked_about_the_time(world, ada, model, request):
+    await set_language(world, request.param)
     model.script(Call("reminder_set", {"task": "le pain", "when": "tomorrow at 6pm"}), "")
     assert "Have I got the time right?" in await ada.say("rappelle-moi le pain demain vers 17:00")
 
@@ -165,8 +166,9 @@ async def test_a_bare_time_after_an_alert_is_left_to_the_models_tools(world, ada
     assert "11:10" in await ada.say("あと十分")
 
 
-@pytest.fixture
-async def nudge(world, ada, model):
+@pytest.fixture(params=["en", "ja"])
+async def nudge(world, ada, model, request):
+    await set_language(world, request.param)
     play(model, planner=decision())
     await ada.say(GOAL)
     assert await world.wait(hours=3, minutes=10)
