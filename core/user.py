@@ -96,7 +96,7 @@ class Preferences:
     diary: bool = True
     leave_alerts: bool = True
     clock: Literal[12, 24] = 24
-    language: str | None = None  # A code such as "es", which may have no translation. None until it is known.
+    language: str | None = None  # A code such as "es". None follows `User.first_language`.
 
     def is_muted(self, now: datetime) -> bool:
         return self.muted_until is not None and now < self.muted_until
@@ -111,6 +111,11 @@ class User:
     zone: str | None
     preferences: Preferences
     blocked: bool
+    first_language: str | None = None  # That of their Telegram app when they came. It may have no translation.
+
+    @property
+    def language(self) -> str | None:
+        return self.preferences.language or self.first_language
 
     @property
     def admitted(self) -> bool:
@@ -171,12 +176,12 @@ class Defaults:
             user.preferences.date_order,
             twelve_hour=user.preferences.clock == 12,
             language=self.language_of(user),
-            own_language=user.preferences.language or self.language,
+            own_language=user.language or self.language,
         )
 
     def language_of(self, user: User) -> str:
         """Return the language in which the bot's own words go to a user."""
-        return own if (own := user.preferences.language or "") in languages() else self.language
+        return user.language if user.language and user.language in languages() else self.language
 
     def quiet_hours_of(self, user: User) -> Hours:
         return user.preferences.quiet_hours or self.quiet_hours

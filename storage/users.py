@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Collection
-from dataclasses import replace
 
 from core.user import Access, Preferences, User
 from storage.codec import Codec, from_row
@@ -75,9 +74,8 @@ async def set_zone(db: Database, user_id: int, zone: str) -> None:
 
 async def adopt_language(db: Database, user: User, language: str) -> None:
     """Give a language to a user who has none yet."""
-    if language and user.preferences.language is None:
-        preferences = _PREFERENCES.dump(replace(user.preferences, language=language))
-        await db.run("UPDATE users SET preferences = ? WHERE id = ?", preferences, user.id)
+    if language and user.first_language is None:
+        await db.run("UPDATE users SET first_language = ? WHERE id = ?", language, user.id)
         if user.admitted:
             db.notify("language", user.id)
 
@@ -93,7 +91,7 @@ async def connect_owner(db: Database, account: User) -> User:
     await db.run("UPDATE inbox SET user_id = ? WHERE user_id = ?", owner_id, account.id)
     await db.run("DELETE FROM users WHERE id = ?", account.id)
     await db.run("UPDATE users SET telegram_id = ?, name = ? WHERE id = ?", account.telegram_id, account.name, owner_id)
-    await adopt_language(db, await get(db, owner_id), account.preferences.language or "")
+    await adopt_language(db, await get(db, owner_id), account.first_language or "")
     db.notify("inbox", owner_id)
     _resume(db, owner_id)
     return await get(db, owner_id)

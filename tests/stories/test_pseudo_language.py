@@ -32,7 +32,7 @@ ADA = """/start
 /remind έξι
 /remind 31 February επτά
 /remind 03/04 οκτώ
-/remind εννέα Thursday 10:15, remind me the day before
+εννέα Thursday 10:15, remind me the day before
 /remind when I get home δέκα
 /timer 5 min
 /timer 90 min τσάι
