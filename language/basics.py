@@ -5,11 +5,8 @@ The classifier knows only English, and would take anything else for whatever it 
 
 from dataclasses import replace
 
-from core.i18n import ENGLISH
 from core.user import Caller
 from language import when
-from language.classifier import model
-from language.features import words_of
 from language.intents import ChatState, Intent
 from language.intents import IntentKind as Kind
 from language.when.local_words import in_english
@@ -17,16 +14,6 @@ from language.when.reading import scanned
 from language.word_list import current_word_list
 
 _MAX_NOTE_WORDS = 14
-_ENOUGH_TO_JUDGE = 4  # Words. In fewer, an English speaker's names and typos may be all there is.
-
-
-def is_english(text: str, caller: Caller) -> bool:
-    """Whether to read a text as English: most of its words are, or some are and the user speaks it."""
-    words = [each for each in words_of(text) if each.key.isalpha()]
-    known = sum(bool(each.time) or model().knows(each.key) for each in words)
-    if caller.own_language == ENGLISH:
-        return len(words) < _ENOUGH_TO_JUDGE or known * 4 > len(words)
-    return not scanned(text).is_translated and known * 3 >= len(words) * 2
 
 
 def english_for(text: str, caller: Caller) -> str:
@@ -45,7 +32,7 @@ def read_basic(text: str, state: ChatState) -> Intent:
     scan, reading, words = scanned(text), when.read(text, state.caller), current_word_list()
     said = " ".join(scan.quote(run[0].start, run[-1].end) for run in scan.times)
     asks = words is None or words.asks_something(text) or words.asks_something(reading.task)
-    if reading.intent == "remind" and words and not words.asks_something(text):
+    if reading.intent == "remind" and not (words and words.asks_something(text)):
         reminder = Intent(Kind.REMINDER_SET, text, reading.task, said)
         complete = reading.schedule is not None and bool(reading.task)
         return replace(reminder, unmistakable=True) if complete else replace(reminder, doubt="time")

@@ -6,8 +6,9 @@ from core.errors import Refusal
 from core.i18n import ENGLISH, ngettext
 from language import when
 from language.answers import read_answer, read_zone
-from language.basics import english_for, is_english, read_basic
+from language.basics import english_for, read_basic
 from language.classifier import classify
+from language.english import may_be_english
 from language.intents import NAMES_THING, ChatState, Intent, IntentKind
 from language.requests import WORTH_OFFERING, asks_outright, is_bare_time, notice_alone, read_as, read_request
 from language.splitting import MAX_REQUESTS, clauses, split_requests
@@ -26,7 +27,7 @@ def read(text: str, state: ChatState) -> list[Intent]:
     text = english_for(text.strip(), state.caller)
     if answer := read_zone(text, state) or read_answer(text, state):
         return [answer]
-    if state.caller.own_language != ENGLISH and not is_english(text, state.caller):
+    if state.caller.own_language != ENGLISH and not may_be_english(text, state.caller):
         return [read_basic(text, state)]
     parts = split_requests(text, state)
     if len(parts) > MAX_REQUESTS:

@@ -78,7 +78,7 @@ def page():
         preferences=_table(
             ["Name", "Default", "Meaning"],
             [
-                [f"`{name}`", preference_values.shown(nobody, settings.defaults, name), option.meaning]
+                [f"`{name}`", preference_values.shown(nobody, settings.defaults, name), str(option.meaning)]
                 for name, option in preference_values.PREFERENCES.items()
             ],
         ),

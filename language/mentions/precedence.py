@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from language.arguments import explains_every_word
-from language.basics import is_english
 from language.classifier import AFTER, BEFORE, classify, model, tag
 from language.en.grammar_words import NEGATIONS, SENTENCE_OPENERS, SMALL_WORDS
+from language.english import may_be_english
 from language.features import words_of
 from language.intents import CHANGES_THING, NO_REQUEST, ONLY_READS, SETS_REMINDER, SOCIAL, ChatState, Intent, IntentKind
 from language.matching import terms
@@ -35,7 +35,7 @@ _SHORT = 7  # Words. A longer message may say something besides thanks, or besid
 
 def news_in(remark: str, state: ChatState) -> list[News]:
     """Return what a remark tells. A date in a question or a cancellation is nothing that is coming up."""
-    news = read_news(remark, state) if is_english(remark, state.caller) else []
+    news = read_news(remark, state) if may_be_english(remark, state.caller) else []
     one_sentence = not SENTENCE_END.search(remark) and len(remark.split()) < 4 * _SHORT
     unwanted = len(news) == 1 and any(_turns_it_down(each, remark) for each in clauses(remark)[1:][-3:])
     if declines(remark) or unwanted or (one_sentence and _may_ask_or_cancel(remark)):

@@ -22,6 +22,7 @@ SAID = (
     "/place home",
     "/settings dnd weekends 07:00-10:00",
     "/settings discovery on",
+    "/settings language en",
     "/attention watch my visa",
     "remind me every monday at 9am to put the bins out",
     "remind me to buy milk when I get to Lidl",

@@ -83,6 +83,7 @@ class BotApi:
         self.messages: list[Message] = []  # to every chat, in order of arrival
         self.deleted: list[tuple[int, int]] = []  # chat and message ids
         self.commands: dict[str, str] = {}  # the menu of the default scope
+        self.chat_commands: dict[int, dict[str, str]] = {}  # the menus of single chats
         self.files: dict[str, bytes] = {}  # what users have sent, by id
         self.file_kinds: dict[str, str] = {}  # such as "photo", by id
         self.topics: set[int] = set()  # those that exist, in any chat
@@ -434,6 +435,8 @@ class BotApi:
             self.commands = commands
         elif int(scope["chat_id"]) not in self._known_chats:
             raise bad_request("chat not found")
+        else:
+            self.chat_commands[int(scope["chat_id"])] = commands
         return True
 
     def _send_chat_action(self, params: Params) -> bool:

@@ -89,6 +89,9 @@ class User:
         self._read = 0
         self._live: Json | None = None
 
+    def set_app_language(self, tag: str) -> None:
+        self._profile["language_code"] = tag
+
     def say(
         self,
         text: str,

@@ -95,15 +95,15 @@ async def test_other_talk_is_not_sent_to_the_geocoder(newcomer, atlas, said):
 
 @pytest.mark.parametrize("said", ["/timezone Qxzzyq", "/timezone Russia"])
 async def test_what_is_no_town_gets_a_plain_question(world, ada, said):
-    assert "Which big city is nearest?" in await ada.say(said)
+    assert "What time is it there now?" in await ada.say(said)
     assert await zone(world) is None
 
 
 async def test_without_the_geocoder_known_towns_work_and_others_are_asked_about(world, ada, atlas):
     atlas.down.add("photon")
-    assert "Which big city is nearest?" in await ada.say("/timezone Tromsø")
+    assert "What time is it there now?" in await ada.say("/timezone Tromsø")
     await world.restart(no_geo=True)
-    assert "Which big city is nearest?" in await ada.say("/timezone Tromsø")
+    assert "What time is it there now?" in await ada.say("/timezone Tromsø")
     assert "Europe/Vienna" in await ada.say("/timezone wien")
 
 
