@@ -17,7 +17,7 @@ from handlers.reminders import clarify, create
 from handlers.turn import Turn
 from language.intents import NO_REQUEST, ChatState, Intent
 from language.intents import IntentKind as Kind
-from language.logins import asks_to_connect, holds_password
+from language.logins import holds_password
 from language.mentions.precedence import news_in, remark_in
 from language.reader import read, too_long
 from language.when.reading import MAX_TEXT_LENGTH
@@ -41,8 +41,6 @@ async def handle(turn: Turn, said: TextMessage) -> None:
         await calendar.subscribe(turn, address[0].rstrip(".,!?)"))
     elif await timezone.take_clock(turn, said.text):
         return None
-    elif asks_to_connect(said.text):
-        await commands.run(turn, "calendar", "help")
     else:
         intents, state = await _read(turn, said, question)
         if translated := await short_replies.in_english(turn, said, question, intents, state):

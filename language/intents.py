@@ -67,6 +67,7 @@ class IntentKind(StrEnum):
     BRIEF_STOP = auto()
     UNDO = auto()
     HELP = auto()
+    CALENDAR_CONNECT = auto()
     DATA_EXPORT = auto()
     DATA_ERASE = auto()
     ANSWER = auto()  # It answers the open question.
@@ -171,6 +172,6 @@ SOCIAL = _kinds("yes no unwanted greeting thanks goodbye crisis")  # Said to the
 NO_REQUEST = CHATTER | _kinds("other_request")
 ONLY_READS = _kinds(
     "reminder_list alarm_list done_check list_show agenda_show agenda_find goal_show habit_show note_find note_forget "
-    "weather nearby place_find route where_am_i where_was_i clock help "
+    "weather nearby place_find route where_am_i where_was_i clock help calendar_connect "
     "data_export data_erase"  # Erasing takes a tap of its own.
 )

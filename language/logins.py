@@ -19,10 +19,6 @@ _CALENDAR = re.compile(r"(?i)\bcalend[ae]rs?\b")
 _TOPIC = re.compile(rf"(?i)\b(?:calend[ae]rs?|caldav|{_PROVIDER})\b")
 _CONNECTING = re.compile(r"(?i)\b(?:caldav|connect|sync|link|log ?in)\b")
 _NAMED_PASSWORD = re.compile(r"(?i)\bpass(?:word)?(?:\s+is\s|\s*[:=]|\s+(?=\S*\d))\s*\S")
-_REQUEST = re.compile(
-    r"(?i)(?:(?:please|can you|can i|how (?:do|can) i|i want to|i'd like to) )*(?:connect|sync|link)(?: to| with)?"
-    rf"(?: my| a| the)?(?: (?:{_PROVIDER}|caldav|google|outlook|work))? calendars?(?:,? please)?[.?!]*"
-)
 _VERBS = ("connect", "login", "caldav", "sync", "link")
 _COMMANDS = ("caldav", "connect", "login", "icloud", "fastmail", "nextcloud")
 _FILLERS = ("my", "to", "with", "the", "a", "calendar", "account", "now", "please", "google", "outlook")
@@ -55,11 +51,6 @@ def holds_password(text: str) -> bool:
     is_about_an_account = _TOPIC.search(text) and names_its_use and any(map(_names_account, words))
     # An invitation has a link and a password too, but it also has a day.
     return bool(is_about_an_account) and not day_phrases(text[: secret.start()])
-
-
-def asks_to_connect(text: str) -> bool:
-    """Whether a whole message asks to connect a calendar, as “can you sync with my iCloud calendar?” does."""
-    return bool(_REQUEST.fullmatch(" ".join(text[:200].split())))
 
 
 def connect_argument(text: str) -> str | None:

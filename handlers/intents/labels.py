@@ -65,6 +65,7 @@ _LABELS: dict[Kind, LazyText] = {
     Kind.TASK_ADD: lazy("Make it a standing task"),
     Kind.UNDO: lazy("Undo the last change"),
     Kind.HELP: lazy("Show what you can do"),
+    Kind.CALENDAR_CONNECT: lazy("Connect a calendar"),
     Kind.DATA_EXPORT: lazy("Export my data"),
     Kind.DATA_ERASE: lazy("Erase data"),
 }

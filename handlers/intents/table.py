@@ -15,6 +15,10 @@ async def _help(turn: Turn, intent: Intent) -> None:
     await commands.show_topic(turn, intent.what)
 
 
+async def _connect_calendar(turn: Turn, _intent: Intent) -> None:
+    await commands.run(turn, "calendar", "help")
+
+
 async def _export(turn: Turn, _: Intent) -> None:
     await commands.run(turn, "export", "")
 
@@ -70,6 +74,7 @@ HANDLERS: dict[Kind, Callable[[Turn, Intent], Awaitable[None]]] = {
     Kind.TASK_ADD: standing_tasks.add_from_intent,
     Kind.UNDO: undo_last,
     Kind.HELP: _help,
+    Kind.CALENDAR_CONNECT: _connect_calendar,
     Kind.DATA_EXPORT: _export,
     Kind.DATA_ERASE: _erase,
 }

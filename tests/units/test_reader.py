@@ -262,7 +262,11 @@ def test_every_intent_has_examples_a_handler_a_label_and_a_tool():
     assert {path.stem for path in REQUESTS.folder.iterdir()} == set(IntentKind) - {IntentKind.ANSWER}
     assert set(HANDLERS) == requests - CHANGES_THING
     assert all(labels.label(Intent(kind, "")) for kind in requests)
-    assert {kind for kind in requests if not tool_call(Intent(kind, ""))} == {"data_export", "data_erase"}
+    assert {kind for kind in requests if not tool_call(Intent(kind, ""))} == {
+        "calendar_connect",
+        "data_export",
+        "data_erase",
+    }
 
 
 def test_a_badly_marked_example_names_its_file():

@@ -19,3 +19,5 @@ async def tap_every_button(world, ada, ben):
     await ada.tap("Directions")
     await ada.say("/timezone Springfield")
     await ada.tap("Springfield")
+    await ada.say("/language")
+    await ada.tap("English")
