@@ -3,11 +3,10 @@
 from actions import caldav, calendars
 from agenda.calendar.dav.messages import HOW_TO_CONNECT
 from core.errors import Refusal
-from core.events import Attachment, TextMessage
 from core.i18n import _, lazy
 from handlers import timezone
 from handlers.turn import Turn
-from language.logins import connect_argument, holds_password, read_login
+from language.logins import connect_argument, read_login
 from storage import handled_messages
 
 _DELETED = lazy("I've deleted your message, as it seemed to hold a password.")
@@ -16,7 +15,7 @@ _DELETE_IT = lazy("Your message seems to hold a password, so please delete it. I
 
 async def intercept(turn: Turn) -> bool:
     """Connect the account that a message gives, or say how to. Return False if the message holds no password."""
-    if (said := _with_password(turn)) is None:
+    if (said := turn.password_message) is None:
         return False
     argument = None if said.forwarded else connect_argument(said.text)
     words = said.text.split()
@@ -36,7 +35,7 @@ async def intercept(turn: Turn) -> bool:
 
 async def conceal(turn: Turn) -> None:
     """Leave no trace of a message with a password, in the chat or in the database, however its turn has ended."""
-    if turn.becomes or (said := _with_password(turn)) is None:
+    if turn.becomes or (said := turn.password_message) is None:
         return
     turn.keep_out_of_history = True
     deleted = turn.delete_message()
@@ -46,10 +45,3 @@ async def conceal(turn: Turn) -> None:
         turn.db.scrub()
         if turn.channel != "terminal":
             turn.reply(_(_DELETED) if deleted else _(_DELETE_IT), kept=False)
-
-
-def _with_password(turn: Turn) -> TextMessage | None:
-    said = turn.event.caption if isinstance(turn.event, Attachment) else turn.event
-    if not isinstance(said, TextMessage) or (said.forwarded and connect_argument(said.text) is None):
-        return None  # Someone else's password, such as a meeting's, is no reason to lose their message.
-    return said if holds_password(said.text) else None

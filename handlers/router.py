@@ -17,7 +17,7 @@ from core.events import (
     ThumbsUp,
     UnsupportedMessage,
 )
-from core.i18n import ENGLISH, LazyText, _, speaking, switch_to
+from core.i18n import LazyText, _, speaking
 from core.message import Message, compose
 from handlers import access, attachments, buttons, calendar_login, edits, reactions, shared_places, text, timezone
 from handlers.places import positions
@@ -29,13 +29,7 @@ from storage.database import Database
 
 async def handle(db: Database, context: HandlerContext, item: inbox.InboxRow, now: datetime, progress: Progress) -> str:
     """Handle an inbox row, and return the short answer to show if it is a tap."""
-    with speaking(ENGLISH):  # Until `_commit` has read the user.
-        return await _handle(db, context, item, now, progress)
 
-
-async def _handle(
-    db: Database, context: HandlerContext, item: inbox.InboxRow, now: datetime, progress: Progress
-) -> str:
     async def dispatch(turn: Turn) -> None:
         turn.progress = progress if item.lane == "slow" else None
         await _dispatch(turn, item)
@@ -64,8 +58,7 @@ async def decline(
         if turn.user.admitted and not (isinstance(turn.event, LocationUpdate) and turn.event.phase == "fix"):
             turn.reply(str(reason))
 
-    with speaking(ENGLISH):
-        return await _commit(db, context, item, now, explain)
+    return await _commit(db, context, item, now, explain)
 
 
 async def _toast(turn: Turn, text: str) -> None:
@@ -86,38 +79,42 @@ async def _commit(
             return ""
         user = await users.get(db, item.user_id)
         caller = context.services.defaults.caller(user, now)
-        switch_to(caller.language)
         turn = Turn(context.services, caller, context, user, item.channel, item.event, min(item.at, now), now, item.id)
         recorded = partial(edits.run_and_record, handler=handler)
-        await (_watch_for_erasure(turn, item, recorded) if item.lane == "slow" else recorded(turn))
-        await calendar_login.conceal(turn)
-        await _update_blocked(turn)
-        if isinstance(item.event, TextMessage) and turn.user.admitted and not (wait_for_zone or item.event.edited):
-            await _join_nudge(turn)
-            await tick_schedule.soon(db, turn.user.id)
+        with speaking(caller.language):
+            await (_watch_for_erasure(turn, item, recorded) if item.lane == "slow" else recorded(turn))
+            await calendar_login.conceal(turn)
+            await _update_blocked(turn)
+            if isinstance(item.event, TextMessage) and turn.user.admitted and not (wait_for_zone or item.event.edited):
+                await _join_nudge(turn)
+                await tick_schedule.soon(db, turn.user.id)
         for outgoing in turn.outgoing:
             await outbox.add(db, turn.user.id, outgoing, now)
         if wait_for_zone:
             await inbox.wait_for_zone(db, item.id)
-            return turn.toast
-        if turn.becomes:
+        elif turn.becomes:
             await inbox.rewrite(db, item, turn.becomes, turn.sent_at)
-            return turn.toast
-        if turn.user.admitted and not turn.keep_out_of_history:
-            said = turn.said_instead or (item.event if isinstance(item.event, TextMessage) else turn.said)
-            await history.record_exchange(
-                db,
-                turn.caller,
-                said,
-                turn.sent_at,
-                turn.spoken,
-                located=turn.located,
-                model_reply=turn.model_reply,
-                tapped=isinstance(turn.event, ButtonTap),
-            )
-            await commitments.link_to_message(db, turn.user.id, turn.sent_at)
-        await inbox.finish(db, item)
+        else:
+            await _record_in_history(turn, item)
+            await inbox.finish(db, item)
     return turn.toast
+
+
+async def _record_in_history(turn: Turn, item: inbox.InboxRow) -> None:
+    if not turn.user.admitted or turn.keep_out_of_history:
+        return
+    said = turn.said_instead or (item.event if isinstance(item.event, TextMessage) else turn.said)
+    await history.record_exchange(
+        turn.db,
+        turn.caller,
+        said,
+        turn.sent_at,
+        turn.spoken,
+        located=turn.located,
+        model_reply=turn.model_reply,
+        tapped=isinstance(turn.event, ButtonTap),
+    )
+    await commitments.link_to_message(turn.db, turn.user.id, turn.sent_at)
 
 
 async def _watch_for_erasure(turn: Turn, item: inbox.InboxRow, handler: Callable[[Turn], Awaitable[None]]) -> None:

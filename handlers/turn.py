@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Sized
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from functools import cached_property
 from typing import Any, TypeVar
 
 from actions.action import Action, Result
@@ -17,6 +18,7 @@ from core.i18n import LazyText, switch_to
 from core.message import Message, Text, say
 from core.subject import NO_SUBJECT, Subject
 from core.user import Caller, User
+from language.logins import connect_argument, holds_password
 from storage.outbox import Outgoing
 
 
@@ -75,6 +77,14 @@ class Turn(ActionContext):
     @property
     def can_locate(self) -> bool:
         return self.services.geo is not None and self.channel != "terminal"
+
+    @cached_property
+    def password_message(self) -> TextMessage | None:
+        """The event's text or caption, if it seems to hold the password of a calendar account."""
+        said = self.event.caption if isinstance(self.event, Attachment) else self.event
+        if not isinstance(said, TextMessage) or (said.forwarded and connect_argument(said.text) is None):
+            return None  # Someone else's password, such as a meeting's, is no reason to lose their message.
+        return said if holds_password(said.text) else None
 
     @asynccontextmanager
     async def waiting(self) -> AsyncIterator[None]:

@@ -30,11 +30,6 @@ _VERDICT = re.compile(r"\W*(?:(yes)|no)\b[\s*.:,!—–-]*", re.IGNORECASE)
 
 async def run_due(runner: TaskRunner, caller: Caller) -> datetime | None:
     """Run the user's first task that is due, and return when to run again."""
-    with speaking(caller.language):
-        return await _run_first(runner, caller)
-
-
-async def _run_first(runner: TaskRunner, caller: Caller) -> datetime | None:
     db, caller = runner.services.db, replace(caller, origin=Origin.TASK)
     active = [each for each in await standing_tasks.current(db, caller.user_id) if each.status == "active"]
     if (task := min(active, key=lambda each: each.due_at, default=None)) is None or task.due_at > caller.now:

@@ -15,7 +15,7 @@ from agent.prompt import Prompt, prompt_text
 from agent.toolbox import Toolbox
 from agent.web.urls import urls_in, with_scheme
 from core.errors import Refusal
-from core.i18n import _, pgettext, speaking
+from core.i18n import _, pgettext
 from core.message import Message, Text, clip, compose, styled
 from core.notification import Notification
 from core.subject import SubjectKind
@@ -45,10 +45,6 @@ class TaskRunner:
 
         A task that a crash interrupted is not retried, since it may be the cause.
         """
-        with speaking(caller.language):
-            return await self._run_next(caller)
-
-    async def _run_next(self, caller: Caller) -> datetime | None:
         db, caller = self.services.db, replace(caller, origin=Origin.TASK)
         if not (waiting := await tasks.in_states(db, caller.user_id, "queued", "started")):
             return None
