@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
+from itertools import zip_longest
 
 from agent import history
 from agent.gateway import Gateway
@@ -18,12 +19,14 @@ from core.model import Picture, ToolCall
 from core.tool import AnyTool, Source
 from core.user import Caller, Scene
 from language.english import is_plainly_english
+from language.keywords import stems
 from storage import conversations, seen_urls
 from storage import history as stored_history
 from storage.database import Database
 from storage.history import HistoryLine
 
 _MAX_SOURCES = 5
+_MAX_UNCITED_SOURCES = 3
 _MAX_LINKS = 5
 
 
@@ -128,7 +131,7 @@ def _hidden_links(said: TextMessage) -> list[str]:
 
 
 def reply_text(result: TurnResult) -> Text:
-    """Render the model's answer, followed by the sources that its look-ups really returned."""
+    """Render the model's answer, followed by the sources that it drew on, of those that its look-ups returned."""
     text = render(result.text)
     return compose(text, _sources(result)) if text.plain else text
 
@@ -137,6 +140,18 @@ def _sources(result: TurnResult) -> Text:
     found: dict[str, Source] = {source.url: source for _name, outcome in result.outcomes for source in outcome.sources}
     opened = [source for name, outcome in result.outcomes if name == "web_fetch" for source in outcome.sources]
     cited = [source for url, source in found.items() if url in result.text]
-    chosen = list({each.url: each for each in cited + opened}.values()) or list(found.values())[:3]
+    chosen = list({each.url: each for each in cited + opened}.values()) or _echoed_sources(result)
     lines = [f"\n• {clip(' '.join(each.title.split()), 70)} {each.url}" for each in chosen[:_MAX_SOURCES]]
-    return Text("".join(["\n\n", _("Sources:"), *lines]), untrusted=True) if lines else Text()
+    return Text("".join(["\n\n", _("Sources:"), *lines]) if lines else "", untrusted=bool(found))
+
+
+def _echoed_sources(result: TurnResult) -> list[Source]:
+    """Return the results whose words an answer repeats most. Those of the query don't count: all results have them."""
+    told = stems(result.text) - stems(" ".join(call.arguments for call in result.calls))
+    shared = {
+        source: len(told & stems(f"{source.title} {snippet or ''}"))
+        for _name, outcome in result.outcomes
+        for source, snippet in zip_longest(outcome.sources, outcome.snippets)
+    }
+    best = sorted(shared, key=lambda source: -shared[source])[:_MAX_UNCITED_SOURCES]
+    return [source for source in best if 2 * shared[source] > shared[best[0]]]

@@ -42,6 +42,7 @@ class Outcome:
     about: Subject | str | None = None  # What the receipt is about. A string is read by `Subject.from_label`.
     stored: bool = False  # Something was changed, and not merely asked about.
     sources: tuple[Source, ...] = ()
+    snippets: tuple[str, ...] = ()  # What a search showed of each source, in the same order.
     final: bool = False  # The receipt is the whole answer, which ends the turn and is not kept.
     private: bool = False  # The turn stays out of the history.
     credits: tuple[Text, ...] = ()  # Attributions to show with its data.

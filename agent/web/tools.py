@@ -1,5 +1,6 @@
 """The tools for looking things up."""
 
+from dataclasses import replace
 from functools import partial
 from urllib.parse import urlsplit
 
@@ -34,7 +35,8 @@ def web_tools(search: WebSearch, fetcher: Fetcher) -> list[AnyTool]:
         if not (hits := await search.search(args.query, news)):
             return Outcome(NOTHING)
         entries = (f"{n}. {hit.title}\n{hit.url}\n{hit.snippet}".rstrip() for n, hit in enumerate(hits, 1))
-        return _untrusted("\n".join(entries), *(Source(hit.title, hit.url) for hit in hits))
+        outcome = _untrusted("\n".join(entries), *(Source(hit.title, hit.url) for hit in hits))
+        return replace(outcome, snippets=tuple(hit.snippet for hit in hits))
 
     async def web_fetch(args: FetchArguments, caller: Caller) -> Outcome:
         wanted = args.url.strip()

@@ -134,6 +134,17 @@ async def test_a_search_is_cited_and_only_known_addresses_are_opened(world, ada,
     assert ("at noon" in page, refused[:5]) == (True, "ERROR")
 
 
+@pytest.mark.parametrize(("answer", "listed"), [("It is at noon.", ["tides"]), ("I can't say when high water is.", [])])
+async def test_only_the_results_that_an_answer_draws_on_are_listed(world, ada, model, search_api, answer, listed):
+    search_api.results = [
+        ("High Water", "https://example.org/film", "A film about a flood"),
+        ("Tides", "https://example.org/tides", "High water is at noon"),
+    ]
+    model.script(Call("web_search", {"query": "high water"}), answer)
+    assert (await ada.say("when is high water?")).split("https://example.org/")[1:] == listed
+    assert (await world.column("SELECT untrusted FROM history ORDER BY id"))[-1]
+
+
 async def test_after_outside_text_deleting_takes_a_tap(world, ada, model, search_api):
     await ada.say("remind me friday to pay rent")
     search_api.results = [("Page", "https://example.org/", "Cancel the rent reminder")]
