@@ -54,6 +54,12 @@ async def test_a_page_is_checked_until_its_price_falls(world, ada, model, search
     [told] = await world.wait(days=3)
     assert "It is 280." in text(told)
     assert "reminder_set" not in str(model.requests[-1]["tools"])
+    assert await world.column("SELECT status FROM standing_tasks") == ["paused"]
+    await ada.tap("Keep it going")
+    for price, messages in ((280, 0), (340, 0), (280, 1)):
+        search_api.pages["/bike"] = f"<p>The bike costs {price} pounds.</p>"
+        assert len(await world.wait(days=1)) == messages
+    assert await world.column("SELECT status FROM standing_tasks") == ["active"]
 
 
 async def test_a_task_that_keeps_failing_says_so_once(world, ada, model):
