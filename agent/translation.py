@@ -1,4 +1,4 @@
-"""Has the model put a user's short reply into English, for the reader."""
+"""Has the model put a short reply into English, for the reader or the check of claims."""
 
 import asyncio
 import logging

@@ -12,10 +12,12 @@ from agent.assistant import Assistant, reply_text
 from agent.gateway import BudgetSpent
 from agent.loop import TooLong, TurnResult
 from agent.prompt import estimate_tokens
+from agent.translation import to_english
 from core.events import TextMessage
 from core.i18n import _, pgettext
 from core.message import Message, joined, say
 from core.model import CannotSee, Picture, ToolCall
+from core.user import Caller
 from geo.trips.messages import credit_line
 from handlers.places import lookup, positions
 from handlers.turn import NeedsSlowLane, Turn
@@ -29,6 +31,7 @@ from storage import reminders
 
 _PRIVATE = "(The user asked about something private, such as what to forget. The words are not kept.)"
 _QUESTION_MARKS = "?\N{FULLWIDTH QUESTION MARK}\N{ARABIC QUESTION MARK}"
+_MAX_CONFIRMATION_LENGTH = 200
 _MIN_REPLY_LENGTH = 80  # Anything shorter, beside a question, is only pleasantries.
 
 
@@ -51,6 +54,7 @@ async def converse(
         result = await assistant.respond(
             caller, said, period, turn.inbox_id, turn.channel, show, pictures, _guesses(intents)
         )
+        english = await _translate_for_checking(assistant, caller, said, result)
     await history.schedule_reflection(turn.db, caller)
     receipts = [outcome for _name, outcome in result.outcomes if outcome.receipt]
     if not receipts and _has_botched(result, intents, assistant):
@@ -67,7 +71,7 @@ async def converse(
     if final := next((outcome.receipt for outcome in receipts if outcome.final), None):
         turn.reply(final, kept=False)
     elif result.text.strip():
-        await _reply(turn, assistant, said, result, held)
+        await _reply(turn, assistant, said, result, held, english)
         if not receipts and any(outcome.needs_position for _name, outcome in result.outcomes):
             await positions.wait(turn)
         if estimate_tokens(said.text) > assistant.gateway.context_tokens // 2:
@@ -77,6 +81,20 @@ async def converse(
     elif not receipts:
         return _failure_message(result)
     return None
+
+
+async def _translate_for_checking(assistant: Assistant, caller: Caller, said: TextMessage, result: TurnResult) -> str:
+    """Return an answer in English, where claims can be found, if it may confirm what no tool did. Otherwise "".
+
+    That costs a call, so it is kept to what looks like a confirmation: short, and repeating a time or words.
+    """
+    answer = result.text.strip()
+    if result.calls or not answer or len(answer) > _MAX_CONFIRMATION_LENGTH or is_plainly_english(answer, caller):
+        return ""
+    words = said.text[:_MAX_CONFIRMATION_LENGTH]
+    if is_plainly_english(words, caller) or not (word_overlap(answer, words) or when.read(words, caller).has_time):
+        return ""
+    return await to_english(assistant.gateway, caller, answer) or ""
 
 
 def _guesses(intents: Sequence[Intent]) -> list[ToolCall]:
@@ -105,11 +123,13 @@ def _failed_to_write(result: TurnResult, assistant: Assistant) -> bool:
     return tried and not asks and not any(outcome.stored for _name, outcome in result.outcomes)
 
 
-async def _reply(turn: Turn, assistant: Assistant, said: TextMessage, result: TurnResult, held: list[Message]) -> None:
+async def _reply(
+    turn: Turn, assistant: Assistant, said: TextMessage, result: TurnResult, held: list[Message], english: str
+) -> None:
     """Send the model's answer, in one message with the `held` receipts, and then any correction."""
     heard = await turn.reckon(partial(when.read, said.text, turn.speaker), said.text)
     text = await turn.reckon(partial(reply_text, result), result.text)
-    false = await _false_claims(turn, said, heard, result)
+    false = await _false_claims(turn, said, heard, result, english)
     # A question on the screen already says how things stand.
     asking = any(outcome.receipt and not outcome.stored for _name, outcome in result.outcomes)
     if held or not (asking and len(result.outcomes) == 1 and len(result.text) < _MIN_REPLY_LENGTH):
@@ -129,12 +149,12 @@ async def _reply(turn: Turn, assistant: Assistant, said: TextMessage, result: Tu
         turn.reply(_("Nothing was stored or changed."))
     if asking or not false:
         return
-    sentences = " ".join(dict.fromkeys(_(claim.correction) for claim, _sentence in false))
+    sentences = " ".join(dict.fromkeys(_(claim.correction) for claim in false))
     # Translators: {sentences} are whole sentences, such as "I haven't set a reminder for that."
     correction = _("Correction: {sentences}", sentences=sentences)
     if any(outcome.stored for _name, outcome in result.outcomes):
         turn.reply(_("Correction: only what has a receipt above was stored. Please send the rest again."))
-    elif all(claim != claims.REMINDER for claim, _sentence in false):
+    elif claims.REMINDER not in false:
         turn.reply(correction)
     elif heard.schedule and heard.task and turn.caller.zone_known and is_plainly_english(said.text, turn.caller):
         draft = drafts.Draft((said.text,), heard.task, options=(when.TimeOption(heard.schedule),))
@@ -147,19 +167,22 @@ async def _reply(turn: Turn, assistant: Assistant, said: TextMessage, result: Tu
 
 
 async def _false_claims(
-    turn: Turn, said: TextMessage, heard: when.Reading, result: TurnResult
-) -> list[tuple[claims.Claim, str]]:
+    turn: Turn, said: TextMessage, heard: when.Reading, result: TurnResult, english: str
+) -> list[claims.Claim]:
+    """Return the claims in the model's answer, or in its `english` translation, that nothing stored bears out."""
     done = {name for name, outcome in dict(result.outcomes).items() if outcome.stored}  # Each tool's last call.
     tried = any(call.name in claims.REMINDER.backed_by for call in result.calls)
     drafting = not tried and classify(said.text)[IntentKind.OTHER_REQUEST] >= 0.5
     wanted = not (done or drafting) and (tried or (heard.schedule is not None and heard.may_request))
     false = []
-    made = await turn.reckon(partial(claims.claims_in, result.text, asked=wanted, drafting=drafting), result.text)
-    for claim, sentence in made:
+    text = english or result.text
+    for claim, sentence in await turn.reckon(partial(claims.claims_in, text, asked=wanted, drafting=drafting), text):
+        if english:  # A reminder's title is in the user's own words.
+            sentence += f" {result.text}"
         if not done.intersection(claim.backed_by) and not (
             claim == claims.REMINDER and not tried and await _is_of_an_earlier_reminder(turn, heard, sentence)
         ):
-            false.append((claim, sentence))
+            false.append(claim)
     return false
 
 
