@@ -12,6 +12,7 @@ from pydantic import BaseModel, ValidationError
 
 from agent.prompt import head_and_tail
 from core.errors import PositionNeeded, Refusal, StorageBusy, first_problem
+from core.i18n import _
 from core.message import clip
 from core.model import ToolSpec
 from core.tool import AnyTool, Outcome
@@ -73,10 +74,11 @@ class Toolbox:
         except Refusal as refusal:
             return replace(failure(str(refusal)), needs_position=isinstance(refusal, PositionNeeded))
         except TimeoutError:
-            return failure(f"{name} took too long. Answer without it, and say so.")
+            return failure(f"{name} took too long. Answer without it, and say so.", _("The look-up took too long."))
         except Exception:
             log.exception("The tool %s failed", name)
-            return failure(f"{name} failed. Don't try it again; tell the user that it didn't work.")
+            advice = f"{name} failed. Don't try it again; tell the user that it didn't work."
+            return failure(advice, _("Something went wrong on my side."))
         return replace(outcome, text=head_and_tail(outcome.text, MAX_RESULT_TOKENS))
 
 
@@ -86,8 +88,9 @@ def spec_of(tool: AnyTool, arguments: type[BaseModel] | None = None) -> ToolSpec
     return ToolSpec(tool.name, description, tool.schema or _minimal_schema(shown))
 
 
-def failure(advice: str) -> Outcome:
-    return Outcome(f"ERROR: {advice}", error=advice)
+def failure(advice: str, for_user: str = "") -> Outcome:
+    """Return a failed call's outcome. `for_user` is its error, where the advice would make sense only to a model."""
+    return Outcome(f"ERROR: {advice}", error=for_user or advice)
 
 
 def parsed(arguments: str) -> object:

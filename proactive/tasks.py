@@ -78,31 +78,31 @@ class TaskRunner:
                 case "address":
                     return await self._check_url(task.words, caller)
                 case "tool":
-                    found = await self._call(task.tool, task.words, caller)
-                    return Text(f"🔎 {task.title}\n{clip(found, _MAX_RESULT_LENGTH)}", untrusted=True)
+                    return await self._search(task, caller)
                 case _:
                     return await self._ask_model(task, caller)
         except Refusal as refusal:
             return compose(_("I couldn't finish this task: {title}.", title=task.title), f" {refusal}")
 
-    async def _call(self, tool: str, arguments: str, caller: Caller) -> str:
-        outcome = await self.toolbox.call(tool, arguments, caller)
+    async def _search(self, task: Task, caller: Caller) -> Text:
+        """Run a task's search with no model. The tool's own advice is for a model, so it is not shown."""
+        outcome = await self.toolbox.call(task.tool, task.words, caller)
         if outcome.error:
-            raise Refusal(outcome.error)
-        return outcome.content or outcome.text
+            raise Refusal(_("The search didn't work just now, so I found nothing."))
+        found = clip(outcome.content, _MAX_RESULT_LENGTH) or _("I found nothing new.")
+        return Text(f"🔎 {task.title}\n{found}", untrusted=True)
 
     async def _check_url(self, address: str, caller: Caller) -> Text:
         """Fetch an address, and say how it stands. A page that loads may well say that all is down."""
-        try:
-            page = await self._call("web_fetch", json.dumps({"url": with_scheme(address)}), caller)
-        except Refusal as refusal:
-            return compose(_("🌐 I checked {url}, and couldn't load it.", url=address), f" {refusal}")
+        page = await self.toolbox.call("web_fetch", json.dumps({"url": with_scheme(address)}), caller)
+        if page.error:
+            return compose(_("🌐 I checked {url}, and couldn't load it.", url=address), f" {page.error}")
         if self.gateway:
             question = f"The user has just deployed {with_scheme(address)}. Read it, and say whether it looks healthy."
             with suppress(Refusal):
                 found = await self.research(question, urls_in(address), caller)
                 return compose(_("🌐 I checked {url}.", url=address), " ", report_of(found))
-        opening = Text(clip(" ".join(page.split()), 160), untrusted=True)
+        opening = Text(clip(" ".join(page.content.split()), 160), untrusted=True)
         return styled("🌐 I checked {url}, and it loads. It begins: “{text}”", url=address, text=opening)
 
     async def _ask_model(self, task: Task, caller: Caller) -> Text:

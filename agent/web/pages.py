@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from core.errors import Refusal
 from core.fetch import Fetched
+from core.i18n import _
 from core.process_pool import ProcessPool, WorkerFailed
 
 _HTML = ("text/html", "application/xhtml+xml")
@@ -17,7 +18,6 @@ _BLOCK_TAGS = "p, div, br, li, tr, td, th, dt, dd, h1, h2, h3, h4, h5, h6, pre, 
 _MAX_TAGS = 30_000
 _SECONDS = 20
 _POOL = ProcessPool(2, idle_seconds=20)  # The libraries take some 30 MB, which the service need not keep.
-_TYPE_NAMES = {"application/pdf": "a PDF", "image": "an image", "audio": "a recording", "video": "a video"}
 
 
 @dataclass(frozen=True)
@@ -33,9 +33,9 @@ async def read_page(fetched: Fetched) -> Page:
         try:
             page = await _POOL.run(f"{__name__}:from_html", text, seconds=_SECONDS)
         except (TimeoutError, WorkerFailed):
-            raise Refusal("That page is too tangled for me to read. Try another source.") from None
+            raise Refusal(_("That page is too tangled for me to read.")) from None
     if not page.text:
-        raise Refusal("That page has no text I can read. It may need JavaScript or a login; try another source.")
+        raise Refusal(_("That page has no text I can read. It may need JavaScript or a login."))
     return page
 
 
@@ -50,8 +50,7 @@ def _decoded(fetched: Fetched) -> str:
     textual = kind in _HTML or kind.startswith("text/") or kind.endswith(("/json", "+json"))
     text = html_to_unicode(f"charset={fetched.charset}", fetched.body, url=fetched.url)[1] if textual else ""
     if not textual or "\0" in text[:1024]:
-        name = _TYPE_NAMES.get(kind) or _TYPE_NAMES.get(kind.partition("/")[0]) or "a file of another kind"
-        raise Refusal(f"That is {name}. I can read only web pages, plain text and JSON.")
+        raise Refusal(_("I can read only web pages, plain text and JSON, and that is a file of another kind."))
     return text
 
 

@@ -138,7 +138,11 @@ async def test_pages_are_read_as_served(kind, charset, body, text):
 
 @pytest.mark.parametrize(
     ("kind", "body", "why"),
-    [("application/pdf", b"%PDF", "a PDF"), ("", b"\0\1", "another kind"), ("text/html", b"<div></div>", "no text")],
+    [
+        ("application/pdf", b"%PDF", "another kind"),
+        ("", b"\0\1", "another kind"),
+        ("text/html", b"<div></div>", "no text"),
+    ],
 )
 async def test_what_cannot_be_read_is_named(kind, body, why):
     with pytest.raises(Refusal, match=why):
