@@ -13,7 +13,7 @@ from agent.prompt import SMALL_CONTEXT, Prompt, examples, head_and_tail, prompt_
 from agent.toolbox import Toolbox
 from agent.web.urls import urls_in
 from core.events import Quote, TextMessage
-from core.i18n import ENGLISH, _, speaking
+from core.i18n import _
 from core.message import Text, clip, compose
 from core.model import Picture, ToolCall
 from core.tool import AnyTool, Source
@@ -58,8 +58,7 @@ class Assistant:
         guesses = [each for each in guesses if small and self.toolbox.get(each.name)]
         recent = await stored_history.latest(self.db, caller.user_id, history.SHOWN)
         caller = replace(caller, scene=await self._scene(caller, said, recent))
-        with speaking(ENGLISH):
-            recalled, located = await self._memory_section(caller, said.text, period, recent)
+        recalled, located = await self._memory_section(caller, said.text, period, recent)
         sections = ["persona", "trips"] if self.toolbox.get("geo_route") and not small else ["persona"]
         note = "" if is_plainly_english(said.text, caller) else prompt_text("other_language")
         prompt = Prompt(

@@ -1,8 +1,8 @@
 """Assembles all that the Planner and the gate may know about one user at one moment."""
 
 import logging
-from collections.abc import Awaitable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Awaitable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from typing import TypeVar
 
@@ -43,12 +43,16 @@ class PlannerContext:
     policy: NudgePolicy
     heard_at: datetime | None
     facts: tuple[Fact, ...] = ()  # Gathered only where a model will read them.
+    english: Mapping[str, Candidate] = field(default_factory=dict)  # By occasion. Likewise, for another language.
 
     @property
     def passing(self) -> list[Candidate]:
         """The candidates that the gate would pass, by highest priority and then earliest end."""
         found = [candidate for candidate in self.candidates if self.policy.check(candidate) is None]
         return sorted(found, key=lambda candidate: (-candidate.priority, candidate.ends_at))
+
+    def in_english(self, candidate: Candidate) -> Candidate:
+        return self.english.get(candidate.occasion, candidate)
 
     @property
     def talking(self) -> bool:
@@ -66,6 +70,11 @@ async def or_empty(source: Awaitable[list[T]]) -> list[T]:
         return []
 
 
+async def run_signals(db: Database, caller: Caller, language: str) -> list[Candidate]:
+    with speaking(language):
+        return [each for signal in signals.SIGNALS for each in await or_empty(signal(db, caller))]
+
+
 async def assemble(
     db: Database, defaults: Defaults, user: User, now: datetime, *, judging: int | None = None
 ) -> PlannerContext:
@@ -78,8 +87,7 @@ async def assemble(
     def counts(entry: ledger.LedgerEntry) -> bool:
         return not (judging and entry.kind == "nudge" and entry.state == "queued" and entry.message >= judging)
 
-    with speaking(caller.language):
-        found = [each for signal in signals.SIGNALS for each in await or_empty(signal(db, caller))]
+    found = await run_signals(db, caller, caller.language)
     found = await _one_for_each_subject(db, caller, [each for each in found if each.ends_at > now])
     held = await held_candidates.by_occasion(db, user.id) if found else {}
     notes = await attention.list_notes(db, user.id)

@@ -9,6 +9,7 @@ from itertools import pairwise
 from agent.memory.similar import similar
 from agent.prompt import estimate_tokens
 from core import formatting
+from core.i18n import ENGLISH, speaking
 from core.message import clip
 from core.model import Embedder
 from core.user import Caller
@@ -57,7 +58,9 @@ class Recall:
             for rank, item in enumerate(ranking):
                 if not (isinstance(item, HistoryLine) and before_id is not None and item.id >= before_id):
                     scores[item] += round(1000 * weight / (rank + 4))  # Reciprocal rank fusion.
-        for rank, visit in enumerate(await self.visits(caller, period, keywords(text)) if self.visits else ()):
+        with speaking(ENGLISH):
+            visits = await self.visits(caller, period, keywords(text)) if self.visits else []
+        for rank, visit in enumerate(visits):
             scores[visit] += round((2000 if period else 800) / (rank + 4))
         # Being recent lifts a match. By itself it is a reason only where there is room to `fill`.
         for rank, memory in enumerate(await memories.newest(self.db, caller.user_id, _PER_RANKING)):
@@ -106,6 +109,7 @@ def _is_about(text: str, goal: Goal) -> bool:
     return word_overlap(f"goal {goal.title} {step}", text) > 0
 
 
+@speaking(ENGLISH)
 def _line(item: Recallable, caller: Caller) -> str:
     if isinstance(item, str):
         return f"- Visit, {item}"

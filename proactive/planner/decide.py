@@ -18,7 +18,6 @@ from core.i18n import ENGLISH, _, speaking
 from core.message import Text, clip
 from core.model import ModelError
 from core.subject import Subject, SubjectKind
-from core.user import Caller
 from language import when
 from language.en import cues
 from language.keywords import keywords, word_overlap
@@ -140,7 +139,8 @@ def _prompt(
         for section, facts in groupby(context.facts, lambda fact: fact.section)
     ]
     candidates = [
-        f"- [{label}] ({each.priority.name.lower()}; {each.why}) {clip(' '.join(each.text.plain.split()), 400)}"
+        f"- [{label}] ({each.priority.name.lower()}; {context.in_english(each).why}) "
+        + clip(" ".join(each.text.plain.split()), 400)  # As it would be sent, so in the user's language.
         for label, each in evidence.items()
         if isinstance(each, Candidate)
     ]
@@ -169,7 +169,7 @@ def _validated(answer: PlannerAnswer, context: PlannerContext, evidence: dict[st
         if (idea := _idea(answer, answer.task if spawning else message, reason, facts, context)) is None:
             return Decision("skip", _("the evidence did not bear the decision out"))
         chosen = (idea,)
-    if _is_unfit(message, cited, context.caller):
+    if _is_unfit(message, cited, context):
         message = ""
         if not all(each.by_rule for each in chosen):
             return Decision("skip", _("the message was a bare check-in, or had a date of its own"))
@@ -187,9 +187,10 @@ def _validated(answer: PlannerAnswer, context: PlannerContext, evidence: dict[st
     return Decision("spawn_agent", reason, chosen[:1], task=task)
 
 
-def _is_unfit(message: str, cited: list[Candidate | Fact], caller: Caller) -> bool:
+def _is_unfit(message: str, cited: list[Candidate | Fact], context: PlannerContext) -> bool:
     """Whether a message is a reproach, or names a day or month that the evidence lacks. Models invent dates."""
-    texts = [each.text if isinstance(each, Fact) else each.text.plain for each in cited]
+    caller = context.caller
+    texts = [each.text if isinstance(each, Fact) else context.in_english(each).text.plain for each in cited]
     near = {"today": 0, "tomorrow": 1, "yesterday": -1}
     days = [ahead for word, ahead in near.items() if not ahead or word in " ".join(texts).casefold()]
     with speaking(ENGLISH):

@@ -15,7 +15,7 @@ from geo import position
 from geo.place_resolver import name_at
 from language.keywords import keywords, word_overlap
 from proactive.candidate import Evidence
-from proactive.context import Fact, PlannerContext, or_empty
+from proactive.context import Fact, PlannerContext, or_empty, run_signals
 from proactive.gate.reception import WEEK
 from storage import (
     calendars,
@@ -41,7 +41,8 @@ async def with_facts(db: Database, context: PlannerContext) -> PlannerContext:
     with speaking(ENGLISH):
         facts = [fact for source in sources for fact in (await or_empty(source(db, context)))[: _PER_SOURCE + 2]]
     tidy = (replace(fact, text=clip(" ".join(fact.text.split()), _LINE_CHARS)) for fact in facts)
-    return replace(context, facts=tuple(tidy))
+    english = await run_signals(db, context.caller, ENGLISH) if context.caller.language != ENGLISH else []
+    return replace(context, facts=tuple(tidy), english={each.occasion: each for each in english})
 
 
 async def _notes(db: Database, context: PlannerContext) -> list[Fact]:
@@ -62,7 +63,7 @@ async def _state(db: Database, context: PlannerContext) -> list[Fact]:
         f"Gate: {today} of {policy.daily_quota} nudges used today; multiplier {policy.reception.multiplier:.1f}.",
         f"Background tasks are {'allowed' if policy.preferences.tasks else 'not allowed'}.",
         f"This week: {len(said)} messages, mostly at hours {[hour for hour, _ in hours]}; nudges {dict(outcomes)}.",
-        f"Last decision: {state.decision.action} ({state.decision.reason})" if state.decision else "",
+        f"Last decision: {state.decision.action}" if state.decision else "",
         *(f"Nudged {stamp(each.at, caller)}, {each.outcome or 'no answer yet'}: {each.text}" for each in nudges[-3:]),
     ]
     return [Fact("State", line) for line in lines if line]

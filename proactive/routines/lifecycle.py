@@ -3,15 +3,13 @@
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from actions.routines import describe_routine, routine_title
-from core.i18n import _, pgettext
-from core.message import Text
+from actions.routines import routine_title
 from core.schedule import wall_time
 from core.subject import Subject, SubjectKind
 from core.user import Caller
 from language.keywords import stems
-from proactive.candidate import Candidate, Evidence, Offer, Priority
 from proactive.routines import patterns
+from proactive.routines.proposal import proposal
 from proactive.signals import stored
 from storage import history, planner_state, routines, tasks
 from storage.database import Database
@@ -69,29 +67,8 @@ async def learn(db: Database, speaker: Caller, line: HistoryLine, *, can_answer:
     if (found := patterns.find(ask, [*asked.values()], speaker)) is None or len(known) >= MAX_ROUTINES:
         return
     if not any(len(each.weekdays) > 1 for each in alike):
-        await _propose(db, speaker, await routines.add(db, speaker.user_id, found))
-
-
-async def _propose(db: Database, caller: Caller, routine: Routine) -> None:
-    what = describe_routine(routine, caller)
-    # Translators: {routine} is like "the weather forecast, every day at 08:00". It may follow a colon.
-    text = _("🔁 You often ask for this around now. Shall I make it a routine, and send {routine}?", routine=what)
-    proposal = Candidate(
-        subject=Subject(SubjectKind.ROUTINE, routine.id),
-        topic=f"routine:{routine.id}",
-        occasion=f"routine:{routine.id}",
-        priority=Priority.MEDIUM,
-        starts_at=caller.now,
-        ends_at=caller.now + 5 * _DAY,
-        text=Text(text),
-        offers=(Offer(_("Yes, confirm"), "routine_on", routine.id), Offer(_("No thanks"), "routine_off", routine.id)),
-        gist=routine_title(routine.ask),
-        why=pgettext("after “because”", "you had asked for it several times, at about the same time"),
-        chasing=False,
-        wanted=True,
-        rests_on=(Evidence("proposed", routine.id),),
-    )
-    await stored.store(db, caller.user_id, proposal)
+        routine = await routines.add(db, speaker.user_id, found)
+        await stored.store(db, speaker.user_id, proposal(routine, speaker, speaker.now))
 
 
 async def run_due(db: Database, caller: Caller) -> datetime | None:

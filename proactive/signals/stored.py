@@ -1,9 +1,11 @@
 """Candidates that are stored whole, and apply for as long as their evidence stays true."""
 
+from dataclasses import replace
 from datetime import timedelta
 
 from core.user import Caller
-from proactive.candidate import Candidate, Evidence
+from proactive.candidate import Candidate, Evidence, thanks
+from proactive.routines.proposal import proposal
 from storage import calendars, goals, history, memories, routines, stored_candidates
 from storage.codec import Codec
 from storage.database import Database
@@ -19,8 +21,18 @@ async def store(db: Database, user_id: int, candidate: Candidate) -> None:
 async def candidates(db: Database, caller: Caller) -> list[Candidate]:
     stored = map(_CANDIDATE.load, await stored_candidates.current(db, caller.user_id, caller.now))
     return [
-        each for each in stored if all([await _still_true(db, each, caller.user_id, fact) for fact in each.rests_on])
+        await _reworded(db, each, caller)
+        for each in stored
+        if all([await _still_true(db, each, caller.user_id, fact) for fact in each.rests_on])
     ]
+
+
+async def _reworded(db: Database, candidate: Candidate, caller: Caller) -> Candidate:
+    """Word a proposal or a Thanks button afresh, since the user's language may have changed. Findings stay as found."""
+    if Evidence("proposed", candidate.subject.id) in candidate.rests_on:
+        routine = await routines.get(db, caller.user_id, candidate.subject.id)
+        return proposal(routine, caller, candidate.starts_at) if routine else candidate
+    return replace(candidate, offers=tuple(thanks() if each.action == "thanks" else each for each in candidate.offers))
 
 
 async def _still_true(db: Database, candidate: Candidate, user_id: int, fact: Evidence) -> bool:

@@ -14,6 +14,8 @@ from core import extract_messages, i18n
 from core.events import ButtonTap, SharedPlace, TextMessage, UnsupportedMessage
 from handlers.commands import COMMANDS
 from tests.stories import town
+from tests.stories.planning import calls, decision, play
+from tests.stories.test_anticipation import three_mondays
 from tests.stories.world import labels, text
 
 _GREEK = str.maketrans(string.ascii_letters, "αβψδεφγηιξκλμνοπϙρστθωςχυζ" * 2)
@@ -154,3 +156,19 @@ async def test_no_english_slips_through(world, geo_api):
 async def test_english_is_noticed(ada, world):
     await ada.say("/today")
     assert english_in(world.lines)
+
+
+async def test_the_planner_is_told_its_reasons_in_english(world, ada, model):
+    play(model, planner=decision())
+    await ada.say("/goal add Write the report by 2027-01-20")
+    await ada.say("/language el")
+    await world.wait(hours=4)
+    assert "a step of the goal was due" in calls(model, "planner")[0]
+
+
+async def test_a_proposal_that_waits_comes_in_the_language_chosen_since(world, ada, maps):
+    await ada.say("/mute 21 days")
+    assert await three_mondays(world, ada, "/weather", "/weather", "/weather") == []
+    await ada.say("/language el")
+    [proposal] = await world.wait(days=2)
+    assert (text(proposal)[0], english_in([proposal])) == ("🔁", [])
