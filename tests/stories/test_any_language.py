@@ -206,7 +206,7 @@ async def test_a_failed_change_is_said_to_have_failed_whatever_the_model_claims(
     assert "Nothing was stored" in await ada.say("あした薬のことを思い出させて")
 
 
-@pytest.mark.parametrize(("waiting", "corrected"), [("le train", True), ("le pain", False)])
+@pytest.mark.parametrize(("waiting", "corrected"), [("train", True), ("pain", False)])
 async def test_a_claim_with_no_call_behind_it_is_corrected(ada, model, waiting, corrected):
     await ada.say(f"/remind on Friday at 9 {waiting}")
     model.script("Le rappel pour le pain est créé.", english("The reminder for the bread is set."))
