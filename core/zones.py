@@ -10,48 +10,8 @@ from zoneinfo import ZoneInfo
 
 from core.i18n import ENGLISH, languages, locale
 
-# Large places, and everyday names of zones, that the time zone database does not list.
-_ALSO_KNOWN = {
-    "America/Chicago": "austin, dallas, houston, minneapolis, nashville, new orleans, texas, central, ct, cst, cdt",
-    "America/Denver": "salt lake city, colorado, mountain, mt, mst, mdt",
-    "America/Edmonton": "calgary",
-    "America/Los_Angeles": "la, las vegas, portland, san diego, san francisco, sf, seattle, california, "
-    "pacific, west coast, pt, pst, pdt",
-    "America/New_York": "atlanta, boston, miami, new york city, ny, nyc, philadelphia, washington dc, dc, "
-    "eastern, east coast, et, est, edt",
-    "America/Sao_Paulo": "brasilia, rio, rio de janeiro",
-    "America/Toronto": "montreal, ottawa, quebec",
-    "Africa/Johannesburg": "cape town, durban, pretoria, sast",
-    "Africa/Lagos": "abuja, wat",
-    "Asia/Dubai": "abu dhabi, uae",
-    "Asia/Ho_Chi_Minh": "hanoi, ho chi minh city, saigon",
-    "Asia/Jerusalem": "tel aviv",
-    "Asia/Karachi": "islamabad, lahore, pkt",
-    "Asia/Kolkata": "bangalore, bengaluru, bombay, chennai, delhi, hyderabad, mumbai, new delhi, pune",
-    "Asia/Seoul": "korea, south korea, kst",
-    "Asia/Shanghai": "beijing, china, guangzhou, shenzhen",
-    "Asia/Singapore": "sgt",
-    "Asia/Tokyo": "kyoto, osaka, jst",
-    "Australia/Sydney": "canberra, aest, aedt",
-    "Europe/Amsterdam": "holland, rotterdam, the hague",
-    "Europe/Athens": "eet, eest",
-    "Europe/Berlin": "cologne, frankfurt, germany, hamburg, koln, munchen, munich, stuttgart, "
-    "central european, cet, cest",
-    "Europe/Istanbul": "ankara",
-    "Europe/Kyiv": "kiev, ukraine",
-    "Europe/Lisbon": "porto, portugal",
-    "Europe/London": "birmingham, bristol, britain, cardiff, edinburgh, england, glasgow, leeds, liverpool, "
-    "manchester, scotland, uk, united kingdom, wales, bst",
-    "Europe/Madrid": "barcelona, seville, spain, valencia",
-    "Europe/Moscow": "saint petersburg, st petersburg, msk",
-    "Europe/Paris": "lyon, marseille",
-    "Europe/Rome": "milan, naples, turin",
-    "Europe/Warsaw": "krakow",
-    "Europe/Zurich": "basel, bern, geneva",
-    "Pacific/Auckland": "christchurch, new zealand, wellington, nz, nzst, nzdt",
-    "Pacific/Honolulu": "hawaii, hst",
-    "UTC": "gmt, utc, zulu",
-}
+# CLDR's names for a country or a zone that as likely mean a town elsewhere: "Granada" is Spanish for Grenada.
+_AMBIGUOUS = re.compile(r"belen|canton|franca|granada|guadalupe|(?:san|santa|sao) .*")
 _OFFSET = re.compile(r"(?:utc|gmt)?\s*([-+−])\s*(\d{1,2})(?::?([0-5]\d))?", re.IGNORECASE)
 _FURTHEST_WEST = 600  # Minutes. A clock further behind reads the same as New Zealand's, where more people live.
 # Offsets that are no whole hour, each with a zone that keeps it all year.
@@ -81,7 +41,7 @@ def find_zone_in_any_language(text: str) -> str | None:
     city, _, region = text.partition(",")
     zone, country = local_names().get(plain_name(city)) or _index().get(plain_name(city)), plain_name(region)
     if zone and country:
-        codes = {row[0] for row in _table("zone.tab") if row[2] == zone}
+        codes = _country_codes(zone)
         countries = {plain_name(locale(each).territories[code]) for each in languages() for code in codes}
         return zone if country in countries or _lies_in(zone, country) else None
     return zone
@@ -99,7 +59,7 @@ def local_names() -> dict[str, str]:
         for zone, known in cldr.time_zones.items():
             if "city" in known and not zone.startswith("Etc/") and (found := _index().get(plain_name(zone))):
                 names[plain_name(known["city"])] = _index().get(plain_name(known["city"]), found)
-    return names
+    return {name: zone for name, zone in names.items() if not _AMBIGUOUS.fullmatch(name)}
 
 
 def zone_showing(clock: time, now: datetime) -> str | None:
@@ -112,17 +72,20 @@ def zone_showing(clock: time, now: datetime) -> str | None:
     return _fixed_zone(minutes) or next(fitting, None)
 
 
+def _country_codes(zone: str) -> set[str]:
+    return {row[0] for row in _table("zone.tab") if row[2] == zone}
+
+
 def _lies_in(zone: str, region: str) -> bool:
-    codes = {row[0] for row in _table("zone.tab") if row[2] == zone}
+    codes = _country_codes(zone)
     countries = {plain_name(name) for row in _table("iso3166.tab") if row[0] in codes for name in row}
     return region in countries or _index().get(region) == zone or (region == "usa" and "US" in codes)
 
 
 def covers_its_country(zone: str) -> bool:
     """Whether a zone is the only one in its country."""
-    rows = _table("zone.tab")
-    codes = {row[0] for row in rows if row[2] == zone}
-    return sum(row[0] in codes for row in rows) == 1
+    codes = _country_codes(zone)
+    return sum(row[0] in codes for row in _table("zone.tab")) == 1
 
 
 def _fixed_zone(minutes: int) -> str | None:
@@ -171,5 +134,4 @@ def _index() -> dict[str, str]:
     del index["georgia"]  # A country and a state, nine hours apart.
     lines = resources.files("core").joinpath("towns.txt").read_text("utf-8").splitlines()
     towns = [line.split(":") for line in lines if not line.startswith("#")]
-    index = {plain_name(name): zone for zone, known in towns for name in known.split(",")} | index
-    return index | {plain_name(name): zone for zone, known in _ALSO_KNOWN.items() for name in known.split(",")}
+    return index | {plain_name(name): zone for zone, known in towns for name in known.split(",")}
