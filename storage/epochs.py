@@ -58,6 +58,7 @@ async def use_bot(db: Database, bot_id: str) -> None:
             await db.run("UPDATE outbox SET state = 'dropped' WHERE state = 'pending' AND kind = 'delete'")
             await db.run("UPDATE outbox SET kind = 'reply' WHERE state = 'pending' AND kind = 'edit'")
             await db.run("UPDATE outbox SET message_id = NULL, thread_id = NULL WHERE channel = 'telegram'")
+            await db.run("UPDATE outbox SET earlier_ids = NULL")
             await db.run("DELETE FROM handled_messages")
         await meta.put(db, _BOT, bot_id)
 

@@ -19,6 +19,11 @@ DESKTOP = "desktop"  # Sent by that same process, and to its channel where there
 REPLYING_IN: ContextVar[tuple[int, int] | None] = ContextVar("replying in", default=None)
 
 _MESSAGE = Codec[Message](Message)
+# The rows of a user and a channel that sent or edited a message, which may be any piece of a long one.
+_OF_MESSAGE = (
+    "outbox WHERE user_id = ?1 AND channel = ?2 "
+    "AND (message_id = ?3 OR earlier_ids NOTNULL AND ?3 IN (SELECT value FROM json_each(earlier_ids)))"
+)
 
 
 class Priority(IntEnum):
@@ -81,10 +86,11 @@ async def waiting_users(db: Database) -> list[int]:
     return [row[0] for row in await db.all("SELECT DISTINCT user_id FROM outbox WHERE state = 'pending'")]
 
 
-async def note_part_sent(db: Database, row_id: int, message: Message) -> None:
+async def note_part_sent(db: Database, row_id: int, message: Message, message_id: int | None) -> None:
     """Count one more part as sent, and store the wording, so that the other parts are cut from the same text."""
-    sql = "UPDATE outbox SET parts_sent = parts_sent + 1, attempts = 0, message = ? WHERE id = ?"
-    await db.run(sql, _MESSAGE.dump(message), row_id)
+    ids = "earlier_ids = json_insert(coalesce(earlier_ids, '[]'), '$[#]', ?)"
+    sql = f"UPDATE outbox SET parts_sent = parts_sent + 1, attempts = 0, message = ?, {ids} WHERE id = ?"
+    await db.run(sql, _MESSAGE.dump(message), message_id, row_id)
 
 
 async def postpone(db: Database, row_id: int, until: datetime) -> None:
@@ -116,11 +122,10 @@ async def has_other_aside(db: Database, row: OutboxRow) -> bool:
 
 
 async def has_sent(db: Database, user_id: int, channel: str, message_id: int) -> bool:
-    sql = "SELECT 1 FROM outbox WHERE user_id = ? AND message_id = ? AND channel = ?"
-    return bool(await db.value(sql, user_id, message_id, channel))
+    return bool(await db.value(f"SELECT 1 FROM {_OF_MESSAGE}", user_id, channel, message_id))
 
 
-async def mark_sent(db: Database, row_id: int, channel: str, message_id: int, now: datetime) -> None:
+async def mark_sent(db: Database, row_id: int, channel: str, message_id: int | None, now: datetime) -> None:
     sql = "UPDATE outbox SET state = 'sent', message = NULL, channel = ?, message_id = ?, at = ? WHERE id = ?"
     await db.run(sql, channel, message_id, now, row_id)
 
@@ -131,11 +136,8 @@ async def drop(db: Database, row_id: int) -> None:
 
 async def subject_of(db: Database, user_id: int, channel: str, message_id: int) -> Subject:
     """Return what a sent message was about when it was last edited."""
-    sql = (
-        "SELECT about FROM outbox WHERE user_id = ? AND message_id = ? AND channel = ? AND about IS NOT NULL "
-        "ORDER BY id DESC LIMIT 1"
-    )
-    return _subject(await db.value(sql, user_id, message_id, channel))
+    sql = f"SELECT about FROM {_OF_MESSAGE} AND about IS NOT NULL ORDER BY id DESC LIMIT 1"
+    return _subject(await db.value(sql, user_id, channel, message_id))
 
 
 async def latest_subject(db: Database, user_id: int, since: datetime) -> Subject:
@@ -153,8 +155,7 @@ async def recent_subject(db: Database, user_id: int, since: datetime) -> Subject
 
 async def entry_of(db: Database, user_id: int, channel: str, message_id: int) -> int | None:
     """Return the id of a sent message's ledger entry."""
-    sql = "SELECT max(ledger_id) FROM outbox WHERE user_id = ? AND message_id = ? AND channel = ?"
-    entry_id: int | None = await db.value(sql, user_id, message_id, channel)
+    entry_id: int | None = await db.value(f"SELECT max(ledger_id) FROM {_OF_MESSAGE}", user_id, channel, message_id)
     return entry_id
 
 

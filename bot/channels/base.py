@@ -44,8 +44,8 @@ class Channel(Protocol):
         """Wait until one more message may go to this user. Urgent rows go ahead of other chats'."""
         return
 
-    async def deliver(self, user: User, row: OutboxRow, piece: Message) -> int:
-        """Send the piece, or make the edit that the row asks for. Return the channel's id for the message."""
+    async def deliver(self, user: User, row: OutboxRow, piece: Message) -> int | None:
+        """Send the piece, or make the edit that the row asks for. Return its id, or None if it had to be left out."""
 
     async def delete(self, user: User, message_id: int) -> None:
         """Delete a user's message, if the channel can."""

@@ -34,7 +34,7 @@ class _Telegram(TelegramChannel):
         super().__init__(api)
         self._sent = sent
 
-    async def deliver(self, user: User, row: OutboxRow, piece: Message) -> int:
+    async def deliver(self, user: User, row: OutboxRow, piece: Message) -> int | None:
         message_id = await super().deliver(user, row, piece)
         # What another user is told is not for the operator's log.
         self._sent.append({"kind": row.outgoing.kind, "text": piece.text.plain if user.access == "owner" else ""})

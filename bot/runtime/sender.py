@@ -90,7 +90,7 @@ class Sender:
             return await self._drop(user, row)
         for_desktop = row.outgoing.channel == outbox.DESKTOP and user.access == "owner" and not row.attempts
         if for_desktop and self.desktop and await self.desktop.show(message):
-            return await _retry_until_stored(lambda: self._sent(user, row, message, 0))
+            return await _retry_until_stored(lambda: self._sent(user, row, message, None))
         pieces = self.channel.split(message)
         try:
             if row.outgoing.kind == "delete":
@@ -109,14 +109,14 @@ class Sender:
         else:
             self._failures.pop(row.id, None)
             if row.parts_sent + 1 < len(pieces) and row.outgoing.kind != "edit":
-                await _retry_until_stored(lambda: outbox.note_part_sent(self.db, row.id, message))
+                await _retry_until_stored(lambda: outbox.note_part_sent(self.db, row.id, message, message_id))
             else:
                 await _retry_until_stored(lambda: self._sent(user, row, message, message_id))
 
-    async def _deliver(self, user: User, row: OutboxRow, piece: Message) -> int:
+    async def _deliver(self, user: User, row: OutboxRow, piece: Message) -> int | None:
         row, piece = refusals.in_form(row, piece, failures := self._failures.get(row.id, 0))
         if piece.file and failures >= Form.UNSTYLED:  # The text follows as a piece of its own, and names the file.
-            return 0
+            return None
         stamped = epochs.stamp(piece, self.run, row.id) if self.channel.name == epochs.STAMPED_CHANNEL else piece
         return await self.channel.deliver(user, row, stamped)
 
@@ -134,7 +134,7 @@ class Sender:
         else:
             await refusals.set_aside(self.db, row, now)
 
-    async def _sent(self, user: User, row: OutboxRow, message: Message, message_id: int) -> None:
+    async def _sent(self, user: User, row: OutboxRow, message: Message, message_id: int | None) -> None:
         now = self.clock.now()
         async with self.db.transaction():
             await outbox.mark_sent(self.db, row.id, self.channel.name, message_id, now)

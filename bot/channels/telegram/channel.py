@@ -72,7 +72,7 @@ class TelegramChannel(Channel):
         async with self._queue.held(not is_answer, row.outgoing.priority, row.id):
             await self._overall.acquire()
 
-    async def deliver(self, user: User, row: OutboxRow, piece: Message) -> int:
+    async def deliver(self, user: User, row: OutboxRow, piece: Message) -> int | None:
         assert user.telegram_id is not None
         if piece.pin:
             return await self._send_pin(user.telegram_id, row.thread_id, piece.pin)
@@ -95,8 +95,8 @@ class TelegramChannel(Channel):
         except (TelegramError, LookupError, TypeError, AttributeError) as error:
             raise await self._failure(error, row.attempts) from None
 
-    async def _send_pin(self, chat_id: int, thread_id: int | None, pin: Place) -> int:
-        """Send a venue and return its id, or 0 if it failed. The text before it has a link, so it can be spared."""
+    async def _send_pin(self, chat_id: int, thread_id: int | None, pin: Place) -> int | None:
+        """Send a venue and return its id, or None if it failed. The text before it has a link, so it can be spared."""
         lat, lon, address = pin.point.lat, pin.point.lon, pin.address or pin.kind or str(pin.point)
         try:
             sent = await self._api.send_venue(
@@ -106,7 +106,7 @@ class TelegramChannel(Channel):
             raise TryLater("Telegram's flood limit", wait_asked(error)) from None
         except (TelegramError, LookupError, TypeError, AttributeError) as error:
             log.warning("A pin was not sent (%s)", type(error).__name__)
-            return 0
+            return None
         return sent.message_id
 
     async def _failure(self, error: Exception, attempts: int = _OUTAGE_ATTEMPTS) -> Failed | TryLater:
