@@ -84,6 +84,7 @@ class Database:
             yield
         except Refusal:
             await self._run("ROLLBACK TO part")
+            await self._run("RELEASE part")  # Or a savepoint around this one would roll back only as far as here.
             raise
         await self._run("RELEASE part")
 
@@ -133,12 +134,13 @@ class Database:
     async def run(self, sql: str, *values: object) -> None:
         await self.all(sql, *values)
 
-    def listen(self, table: str, listener: Callable[[int], None]) -> None:
-        """Have `listener` called with a user's id whenever this process leaves work for them in `table`."""
-        self._listeners[table] = listener
+    def listen(self, topic: str, listener: Callable[[int], None]) -> None:
+        """Have `listener` called with a user's id whenever this process notifies `topic` for them."""
+        self._listeners[topic] = listener
 
-    def notify(self, table: str, user_id: int) -> None:
-        if listener := self._listeners.get(table):
+    def notify(self, topic: str, user_id: int) -> None:
+        """Tell a topic's listener that a user has work waiting, once any transaction has committed."""
+        if listener := self._listeners.get(topic):
             if self._in_own_transaction:
                 self._after_commit.append(lambda: listener(user_id))
             else:
