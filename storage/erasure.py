@@ -79,7 +79,9 @@ async def erase_everything(db: Database, user_id: int) -> None:
         "DELETE FROM usage WHERE user_id = ?1 AND day < (SELECT max(day) FROM usage WHERE user_id = ?1)", user_id
     )
     await inbox.withdraw(db, user_id)
-    await db.run("UPDATE users SET name = '', zone = NULL, preferences = '{}' WHERE id = ?", user_id)
+    sql = "UPDATE users SET name = '', zone = NULL, first_language = NULL, preferences = '{}' WHERE id = ?"
+    await db.run(sql, user_id)
+    db.notify("language", user_id)
     await copy_erasure.order(db.run, "erase_tick_log")
     await erase_derived_text(db, user_id)
     db.scrub(whole_file=True)

@@ -92,6 +92,7 @@ async def connect_owner(db: Database, account: User) -> User:
     await db.run("DELETE FROM users WHERE id = ?", account.id)
     await db.run("UPDATE users SET telegram_id = ?, name = ? WHERE id = ?", account.telegram_id, account.name, owner_id)
     await adopt_language(db, await get(db, owner_id), account.first_language or "")
+    db.notify("language", owner_id)  # They may have chosen one in the terminal.
     db.notify("inbox", owner_id)
     _resume(db, owner_id)
     return await get(db, owner_id)
