@@ -1,5 +1,6 @@
 """Dates, times, amounts and lists as a person would write them, in the current language."""
 
+import calendar
 from collections.abc import Iterable
 from datetime import date, datetime, time, timedelta
 from typing import Literal
@@ -9,28 +10,30 @@ from core.user import Caller
 
 Skeleton = Literal["MMMd", "yMMMd", "MMMEd", "yMMMEd", "MMMMd", "yMMMMd", "MMMMEEEEd", "yMMMMEEEEd", "yMMMM"]
 
-# CLDR's English is American. Betimes puts the day first, and no comma after the weekday or before "and".
+# English does without Babel, which takes 5 MB and is American: Betimes puts the day first, with no comma before it.
 _ENGLISH_DATES = {
-    "MMMd": "d MMM",
-    "yMMMd": "d MMM y",
-    "MMMEd": "E d MMM",
-    "yMMMEd": "E d MMM y",
-    "MMMMd": "d MMMM",
-    "yMMMMd": "d MMMM y",
-    "MMMMEEEEd": "EEEE d MMMM",
-    "yMMMMEEEEd": "EEEE d MMMM y",
-    "yMMMM": "MMMM y",
+    "MMMd": "{0.day} {0:%b}",
+    "yMMMd": "{0.day} {0:%b %Y}",
+    "MMMEd": "{0:%a} {0.day} {0:%b}",
+    "yMMMEd": "{0:%a} {0.day} {0:%b %Y}",
+    "MMMMd": "{0.day} {0:%B}",
+    "yMMMMd": "{0.day} {0:%B %Y}",
+    "MMMMEEEEd": "{0:%A} {0.day} {0:%B}",
+    "yMMMMEEEEd": "{0:%A} {0.day} {0:%B %Y}",
+    "yMMMM": "{0:%B %Y}",
 }
-_ENGLISH_LISTS = "en_GB"
 _MINUTE, _HOUR, _DAY = 60, 3600, 86400
 
 
 def listed(items: Iterable[str], style: Literal["standard", "or"] = "standard") -> str:
     """Join words as "a, b and c", or as "a, b or c"."""
+    words = list(items)
+    if current_language() == ENGLISH:
+        last = " or " if style == "or" else " and "
+        return ", ".join([*words[:-2], last.join(words[-2:])])
     from babel.lists import format_list
 
-    language = current_language()
-    return format_list(list(items), style, locale(_ENGLISH_LISTS if language == ENGLISH else language))
+    return format_list(words, style, locale())
 
 
 def duration(length: timedelta) -> str:
@@ -95,34 +98,37 @@ def distance(metres: float) -> str:
 
 def calendar_date(local: date, skeleton: Skeleton) -> str:
     """Write the fields of a date that a CLDR skeleton names, in the language's order: "MMMd" gives "12 Jan"."""
-    return _calendar_date(date(local.year, local.month, local.day), skeleton)
+    if current_language() == ENGLISH:
+        return _ENGLISH_DATES[skeleton].format(local)
+    return _cldr_date(date(local.year, local.month, local.day), skeleton)
 
 
 @cached_by_language(512)
-def _calendar_date(local: date, skeleton: Skeleton) -> str:
+def _cldr_date(local: date, skeleton: Skeleton) -> str:
     from babel.dates import format_date
 
-    language = current_language()
-    if language == ENGLISH:
-        pattern = _ENGLISH_DATES[skeleton]
-    elif skeleton == "yMMMMEEEEd":
+    if skeleton == "yMMMMEEEEd":
         pattern = "full"
     elif skeleton == "yMMMMd":
         pattern = "long"
     elif skeleton == "MMMMEEEEd":  # CLDR has no pattern of its own for this in most languages.
-        pattern = f"EEEE, {locale(language).datetime_skeletons['MMMMd'].pattern}"
+        pattern = f"EEEE, {locale().datetime_skeletons['MMMMd'].pattern}"
     else:
-        pattern = locale(language).datetime_skeletons[skeleton].pattern
-    return format_date(local, pattern, locale(language))
+        pattern = locale().datetime_skeletons[skeleton].pattern
+    return format_date(local, pattern, locale())
 
 
 def weekday(index: int, *, short: bool = False) -> str:
     """Return the name of a weekday, with Monday as 0."""
+    if current_language() == ENGLISH:
+        return (calendar.day_abbr if short else calendar.day_name)[index]
     return str(locale().days["format"]["abbreviated" if short else "wide"][index])
 
 
 def month(index: int, *, short: bool = False) -> str:
     """Return the name of a month as it stands without a day, with January as 1."""
+    if current_language() == ENGLISH:
+        return (calendar.month_abbr if short else calendar.month_name)[index]
     return str(locale().months["stand-alone"]["abbreviated" if short else "wide"][index])
 
 
@@ -143,10 +149,13 @@ def is_today(instant: datetime, caller: Caller) -> bool:
 
 def time_of_day(local: datetime | time, caller: Caller, *, seconds: bool = False) -> str:
     """Write a wall time on the user's kind of clock: "14:30" or "2:30 pm"."""
-    from babel.dates import format_time
-
-    pattern = ("h:mm:ss a" if seconds else "h:mm a") if caller.twelve_hour else ("HH:mm:ss" if seconds else "HH:mm")
-    return format_time(time(local.hour, local.minute, local.second), pattern, locale=locale()).lower()
+    rest = f"{local:%M:%S}" if seconds else f"{local:%M}"
+    if not caller.twelve_hour:
+        return f"{local:%H}:{rest}"
+    period = "am" if local.hour < 12 else "pm"
+    if current_language() != ENGLISH:
+        period = locale().day_periods["format"]["abbreviated"][period].lower()
+    return f"{local.hour % 12 or 12}:{rest} {period}"
 
 
 def clock(moment: datetime, caller: Caller) -> str:

@@ -4,6 +4,7 @@ The language belongs to the running task, and is English until `speaking` sets a
 need do nothing, and whatever works for one user's chat begins with `speaking(caller.language)`.
 """
 
+import asyncio
 import gettext
 import io
 from collections.abc import Callable, Iterator, Mapping
@@ -92,6 +93,8 @@ def lazy_pgettext(context: str, message: str) -> LazyText:
 
 def number(value: float, decimals: int = 0) -> str:
     """Write a number with the language's separators, and with exactly so many decimals."""
+    if current_language() == ENGLISH:  # Which spares an English bot Babel's 5 MB.
+        return f"{value:,.{decimals}f}"
     from babel.numbers import format_decimal
 
     return format_decimal(value, "#,##0." + "0" * decimals if decimals else "#,##0", locale())
@@ -154,6 +157,12 @@ def _locale(language: str) -> "Locale":
     from babel import Locale
 
     return Locale.parse(language)
+
+
+async def preload(language: str) -> None:
+    """Compile a language's catalog on a thread. Left to its first message, that would hold up every chat."""
+    if language != ENGLISH and language in languages():
+        await asyncio.to_thread(_catalog, language)
 
 
 @cache

@@ -52,6 +52,11 @@ async def outsiders(db: Database) -> list[User]:
     return [_user(row) for row in await db.all("SELECT * FROM users WHERE access IN ('removed', 'stranger')")]
 
 
+async def languages_in_use(db: Database) -> set[str]:
+    language = "coalesce(json_extract(preferences, '$.language'), first_language)"
+    return {row[0] for row in await db.all(f"SELECT DISTINCT {language} FROM users WHERE {REACHABLE}") if row[0]}
+
+
 async def set_access(db: Database, user_id: int, access: Access) -> None:
     await db.run("UPDATE users SET access = ? WHERE id = ?", access, user_id)
     db.notify("language", user_id)

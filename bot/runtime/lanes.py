@@ -16,7 +16,7 @@ from bot.runtime.workers import Workers
 from core.clock import Clock
 from core.errors import StorageBusy
 from core.events import Account, Attachment, BlockStatus, ButtonTap, IncomingEvent, LocationUpdate, TextMessage
-from core.i18n import _, language_code, lazy, number, speaking
+from core.i18n import _, language_code, lazy, number, preload, speaking
 from core.message import say
 from core.user import User
 from handlers import router
@@ -45,6 +45,7 @@ class Lanes:
         self._suspects: dict[int, Literal["aside", "retrying"]] = {}
         self._flooding: set[int] = set()
         self._batching: set[int] = set()
+        self._new_languages: dict[int, str] = {}  # By user, until their first turn.
         self._album_open_until: dict[int, datetime] = {}
         self.workers = Workers("inbox", partial(self._step, "pending"), clock)
         self.slow = Workers("slow lanes", partial(self._step, "slow"), clock)
@@ -136,10 +137,14 @@ class Lanes:
         user = known.pop(account.telegram_id, None) or await users.find_or_add(self._db, account.telegram_id)
         if user.name != account.name:
             await users.set_name(self._db, user.id, account.name)
-        await users.adopt_language(self._db, user, language_code(account.language))
+        if user.first_language is None and (language := language_code(account.language)):
+            await users.adopt_language(self._db, user, language)
+            self._new_languages[user.id] = language
         return user.id
 
     async def _step(self, lane: inbox.Lane, user_id: int) -> bool:
+        if language := self._new_languages.pop(user_id, None):
+            await preload(language)
         item = await inbox.first(self._db, self._channel.name, user_id, lane)
         if item is None or self._suspects.get(item.id) == "aside":
             return False

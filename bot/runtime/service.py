@@ -17,11 +17,12 @@ from bot.runtime.workers import Workers
 from bot.settings import Settings
 from bot.wiring.components import build_components
 from bot.wiring.models import build_transcriber
+from core import i18n
 from core.clock import Clock
 from core.http import Http
 from handlers.turn import HandlerContext
 from proactive.delivery import Delivery
-from storage import epochs, tick_schedule
+from storage import epochs, tick_schedule, users
 from storage.database import Database, open_database
 from storage.outbox import DESKTOP, HOME
 
@@ -74,6 +75,8 @@ async def open_service(
         http = await stack.enter_async_context(aclosing(Http(transport)))
         components = build_components(settings, db, http, clock)
         assistant, defaults = components.assistant, settings.defaults
+        for language in {defaults.language, *await users.languages_in_use(db)}:
+            await i18n.preload(language)
         if assistant and settings.mcp_config:
             from bot.mcp.client import McpClients
             from bot.mcp.config import servers_in
