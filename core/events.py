@@ -11,7 +11,7 @@ from core.message import FileKind, RemoteFile
 class Quote:
     """The message that another one replies to."""
 
-    message_id: int
+    message_id: int  # 0 if it is not in this chat.
     text: str
     file: RemoteFile | None = None
     links: tuple[str, ...] = ()

@@ -37,8 +37,9 @@ async def zone_at(lat: float, lon: float) -> str | None:
 async def match_town(words: str, found: Sequence[Place], now: datetime, *, exactly: bool = False) -> TownMatch:
     """Pick the towns that some words may mean from a geocoder's answer.
 
-    That has English names, and offers something for any words. So a town of another name is sure only if it is a
-    city, as Gothenburg is for "Göteborg", or if the words are in another script. With `exactly` it does not count.
+    A geocoder may give a town under another language's name, and offers something for any words. So a town of another
+    name is sure only if it is a city, as Gothenburg is for "Göteborg", or if the words are in another script. With
+    `exactly` it does not count.
     """
     places = [each for each in found if each.kind in _TOWNS | _SMALL | _REGIONS]
     named = [each for each in places if f"{plain_name(words)} ".startswith(f"{plain_name(each.name)} ")]

@@ -1,14 +1,12 @@
 """Reads what the agenda shows, in bounded queries that build no more than it needs."""
 
 from datetime import datetime
-from functools import lru_cache
 from typing import NamedTuple
 
 from core.schedule import Repeat
-from storage.codec import Codec
+from storage.codec import load_repeat
 from storage.database import Database, instant
 
-_REPEAT = Codec[Repeat](Repeat)
 # It came and was never ticked, and its goal and step, if it has any, are still open.
 _OVERDUE = (
     "reminders WHERE user_id = ? AND status = 'fired' AND kind = 'reminder' AND delivered_at <= ? "
@@ -36,12 +34,7 @@ class StepLine(NamedTuple):
 
 async def _reminders(db: Database, clause: str, *values: object) -> list[ReminderLine]:
     rows = await db.all(f"SELECT id, text, due_at, status, channel, kind, sender_id, repeat FROM {clause}", *values)
-    return [ReminderLine(r[0], r[1], instant(r[2]), r[3], r[4], r[5], r[6], r[7] and _repeat(r[7])) for r in rows]
-
-
-@lru_cache(2048)
-def _repeat(stored: str) -> Repeat:
-    return _REPEAT.load(stored)
+    return [ReminderLine(r[0], r[1], instant(r[2]), r[3], r[4], r[5], r[6], r[7] and load_repeat(r[7])) for r in rows]
 
 
 async def waiting(db: Database, user_id: int, start: datetime, end: datetime, limit: int) -> list[ReminderLine]:

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 from datetime import datetime
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from typing import Any, Generic, TypeVar, get_type_hints
 
 from pydantic import TypeAdapter
 
 from core.place import Point
+from core.schedule import Repeat
 from core.subject import Subject
 from storage.database import Row, instant
 
@@ -30,6 +31,8 @@ class Codec(Generic[T]):
 
 
 SUBJECT = Codec[Subject](Subject)
+REPEAT = Codec[Repeat](Repeat)
+load_repeat = lru_cache(2048)(REPEAT.load)
 
 _READERS: dict[object, Callable[[Any], object]] = {datetime: instant, datetime | None: instant, bool: bool}
 _field_types: Callable[[type], dict[str, Any]] = cache(get_type_hints)

@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from datetime import date, datetime, time
-from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
 from core.schedule import Repeat
-from storage.codec import Codec, from_row
+from storage.codec import REPEAT, Codec, from_row, load_repeat
 from storage.database import Database, Row, instant, marks
 
 Kind = Literal["event", "deadline", "promise", "occasion", "owed"]
@@ -70,7 +69,7 @@ class Dated(NamedTuple):
 
 _COLUMNS = [field.name for field in fields(Commitment) if field.name != "id"]
 _JSON: dict[str, Codec[Any]] = {
-    "repeat": Codec(Repeat),
+    "repeat": REPEAT,
     "notices": Codec(tuple[Notice, ...]),
     "key_words": Codec(tuple[str, ...]),
 }
@@ -83,15 +82,9 @@ _CURRENT = (
 _WAITING = "asked AND kind NOT IN ('event', 'occasion') AND status = 'open' AND user_id = ?1"
 
 
-@lru_cache(2048)
-def _repeat(stored: str) -> Repeat:
-    repeat: Repeat = _JSON["repeat"].load(stored)
-    return repeat
-
-
 def _commitment(row: Row) -> Commitment:
     decoded = {name: row[name] and _JSON[name].load(row[name]) for name in ("notices", "key_words")}
-    decoded["repeat"] = row["repeat"] and _repeat(row["repeat"])
+    decoded["repeat"] = row["repeat"] and load_repeat(row["repeat"])
     return from_row(Commitment, row, day=row["day"] and date.fromisoformat(row["day"]), **decoded)
 
 
@@ -108,7 +101,7 @@ async def _select(db: Database, clause: str, *values: object) -> list[Commitment
 async def _select_dates(db: Database, clause: str, *values: object) -> list[Dated]:
     rows = await db.all(f"SELECT id, due_at, day, repeat, key_words NOTNULL FROM commitments WHERE {clause}", *values)
     return [
-        Dated(row_id, instant(due_at), day and date.fromisoformat(day), repeat and _repeat(repeat), bool(described))
+        Dated(row_id, instant(due_at), day and date.fromisoformat(day), repeat and load_repeat(repeat), bool(described))
         for row_id, due_at, day, repeat, described in rows
     ]
 

@@ -6,6 +6,7 @@ from typing import Literal
 
 from storage.codec import from_row
 from storage.database import Database
+from storage.users import ADMITTED
 
 ConsentState = Literal["asked", "agreed", "refused"]
 
@@ -37,7 +38,7 @@ async def involving(db: Database, user_id: int) -> list[Consent]:
     rows = await db.all(
         "SELECT users.id AS person_id, name, telegram_id, state, user_id = ?1 AS incoming FROM consents "
         "JOIN users ON users.id = iif(user_id = ?1, sender_id, user_id) "
-        "WHERE (user_id = ?1 OR sender_id = ?1) AND access IN ('owner', 'listed', 'invited') "
+        f"WHERE (user_id = ?1 OR sender_id = ?1) AND access {ADMITTED} "
         "ORDER BY incoming DESC, state != 'asked', name, users.id",
         user_id,
     )

@@ -42,5 +42,5 @@ def note_change_for_good() -> None:
 
 
 def _own() -> Handling | None:
-    current = _CURRENT.get()  # A worker that was woken meanwhile inherits it.
+    current = _CURRENT.get()  # A task that was started meanwhile inherits it.
     return current if current and current.task is asyncio.current_task() else None

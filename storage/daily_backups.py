@@ -50,9 +50,8 @@ def make(database: Path, now: datetime, keep: int, cancelled: Cancelled = integr
             raise OperatorError(f"There is too little free space for a backup in {folder}.")
         backup.copy(database, target, schema.check_parts, cancelled)
         made = list_backups(database)
-        others = sorted(
-            made.keys() - {target}, key=lambda path: abs(made[path] - now)
-        )  # The clock may have been wrong.
+        # By distance from now, since the clock may have been wrong.
+        others = sorted(made.keys() - {target}, key=lambda path: abs(made[path] - now))
         for old in others[keep - 1 :]:
             old.unlink(missing_ok=True)
     except OSError as error:

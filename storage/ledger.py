@@ -61,7 +61,7 @@ async def _select(db: Database, clause: str, *values: object) -> list[LedgerEntr
 async def add(db: Database, user_id: int, entry: LedgerEntry) -> int:
     if entry.sent_with:
         await db.run("UPDATE ledger SET sent_with = id WHERE id = ?", entry.sent_with)
-    sql = f"INSERT INTO ledger (user_id, {', '.join(_COLUMNS)}) VALUES (?{', ?' * len(_COLUMNS)}) RETURNING id"
+    sql = f"INSERT INTO ledger (user_id, {', '.join(_COLUMNS)}) VALUES (?, {marks(_COLUMNS)}) RETURNING id"
     values = {name: getattr(entry, name) for name in _COLUMNS}
     values |= {name: codec.dump(values[name]) for name, codec in _JSON.items() if values[name] is not None}
     return int(await db.value(sql, user_id, *values.values()))

@@ -5,21 +5,20 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from storage.codec import Codec, from_row
+from storage.codec import from_row
 from storage.database import Database, Row, instant
-from storage.reminders import UNTIMED, Attached
+from storage.reminders import ATTACHED, UNTIMED, Attached
+from storage.users import ADMITTED
 
 TODO = "to-do"  # The name and the key of the list that is meant where none is named.
 SHOPPING = "shopping"
 
-_ATTACHED = Codec[Attached](Attached)
-_ADMITTED = "IN ('owner', 'listed', 'invited')"
 # The memberships that are in effect.
 _SHARES = (
     "list_members AS m JOIN lists AS l ON l.id = m.list_id AND NOT m.has_left "
     "JOIN consents AS c ON c.user_id = m.user_id AND c.sender_id = l.user_id AND c.state = 'agreed' "
-    f"JOIN users AS sharer ON sharer.id = l.user_id AND sharer.access {_ADMITTED} "
-    f"JOIN users AS member ON member.id = m.user_id AND member.access {_ADMITTED}"
+    f"JOIN users AS sharer ON sharer.id = l.user_id AND sharer.access {ADMITTED} "
+    f"JOIN users AS member ON member.id = m.user_id AND member.access {ADMITTED}"
 )
 _SHARED_WITH_USER = f"SELECT l.id FROM {_SHARES} WHERE m.user_id = ?1"
 _VISIBLE = f"SELECT id FROM lists WHERE user_id = ?1 UNION ALL {_SHARED_WITH_USER}"
@@ -138,7 +137,7 @@ async def save_item(db: Database, item: Item) -> Item:
         item.text,
         item.key,
         item.done_at,
-        item.attached and _ATTACHED.dump(item.attached),
+        item.attached and ATTACHED.dump(item.attached),
     )
     return _item(row)
 
@@ -221,4 +220,4 @@ def _items(rows: list[Row]) -> list[Item]:
 
 
 def _item(row: Row) -> Item:
-    return from_row(Item, row, attached=row["attached"] and _ATTACHED.load(row["attached"]))
+    return from_row(Item, row, attached=row["attached"] and ATTACHED.load(row["attached"]))

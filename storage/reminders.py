@@ -9,8 +9,8 @@ from core.message import RemoteFile
 from core.place import PlaceTrigger
 from core.schedule import Repeat
 from core.subject import Subject, SubjectKind
-from storage.codec import Codec, from_row
-from storage.database import Database, Row, instant, maybe_instant
+from storage.codec import REPEAT, Codec, from_row, load_repeat
+from storage.database import Database, Row, instant, marks, maybe_instant
 from storage.users import REACHABLE
 
 # Fired: it came and is not ticked off. Missed: it still wasn't when its repeat came again.
@@ -20,7 +20,6 @@ ReminderKind = Literal["reminder", "timer", "alarm"]
 ReminderChannel = Literal["chat", "desktop", "brief"]
 
 _PENDING = f"reminders JOIN users ON users.id = user_id WHERE status = 'pending' AND channel != 'brief' AND {REACHABLE}"
-_REPEAT = Codec[Repeat](Repeat)
 _TRIGGER = Codec[PlaceTrigger](PlaceTrigger)
 
 UNTIMED = datetime(9000, 1, 1, tzinfo=UTC)  # The due time of one that waits for a place, or for its last turn's tick.
@@ -34,7 +33,7 @@ class Attached:
     links: tuple[str, ...] = ()
 
 
-_ATTACHED = Codec[Attached](Attached)
+ATTACHED = Codec[Attached](Attached)
 
 
 @dataclass(frozen=True)
@@ -98,16 +97,16 @@ _COLUMNS = [field.name for field in fields(Reminder) if field.name != "id"]
 
 
 def _reminder(row: Row) -> Reminder:
-    repeat, place = row["repeat"] and _REPEAT.load(row["repeat"]), row["place"] and _TRIGGER.load(row["place"])
-    attached = row["attached"] and _ATTACHED.load(row["attached"])
+    repeat, place = row["repeat"] and load_repeat(row["repeat"]), row["place"] and _TRIGGER.load(row["place"])
+    attached = row["attached"] and ATTACHED.load(row["attached"])
     return from_row(Reminder, row, repeat=repeat, place=place, attached=attached)
 
 
 def _values(reminder: Reminder) -> list[object]:
     encoded = {
-        "repeat": reminder.repeat and _REPEAT.dump(reminder.repeat),
+        "repeat": reminder.repeat and REPEAT.dump(reminder.repeat),
         "place": reminder.place and _TRIGGER.dump(reminder.place),
-        "attached": reminder.attached and _ATTACHED.dump(reminder.attached),
+        "attached": reminder.attached and ATTACHED.dump(reminder.attached),
     }
     return [encoded.get(name, getattr(reminder, name)) for name in _COLUMNS]
 
@@ -117,7 +116,7 @@ async def _select(db: Database, clause: str, *values: object) -> list[Reminder]:
 
 
 async def add(db: Database, reminder: Reminder, now: datetime) -> Reminder:
-    sql = f"INSERT INTO reminders ({', '.join(_COLUMNS)}, created_at) VALUES ({'?, ' * len(_COLUMNS)}?) RETURNING *"
+    sql = f"INSERT INTO reminders ({', '.join(_COLUMNS)}, created_at) VALUES ({marks(_COLUMNS)}, ?) RETURNING *"
     [row] = await db.all(sql, *_values(reminder), now)
     db.notify("reminders", reminder.user_id)
     return _reminder(row)
@@ -185,7 +184,7 @@ async def done_texts(db: Database, user_id: int) -> dict[int, str]:
 
 
 async def by_ids(db: Database, user_id: int, ids: Sequence[int]) -> list[Reminder]:
-    clause = f"reminders WHERE +user_id = ? AND id IN ({', '.join('?' * len(ids))}) ORDER BY due_at, id"
+    clause = f"reminders WHERE +user_id = ? AND id IN ({marks(ids)}) ORDER BY due_at, id"
     return await _select(db, clause, user_id, *ids)
 
 

@@ -5,11 +5,10 @@ from datetime import datetime
 from typing import Literal
 
 from core.schedule import Repeat
-from storage.codec import Codec, from_row
+from storage.codec import REPEAT, from_row, load_repeat
 from storage.database import Database
 from storage.reminders import Reminder
 
-_REPEAT = Codec[Repeat](Repeat)
 # A recipient's row that may still come, or has come and is not ticked off.
 _LIVE = "(status = 'pending' OR (status = 'fired' AND series_id IS NULL))"
 _OPEN = (
@@ -32,7 +31,7 @@ class SentReminder:
 
 async def _select(db: Database, where: str, *values: object) -> list[SentReminder]:
     rows = await db.all(f"SELECT * FROM sent_reminders WHERE {where} ORDER BY due_at, id", *values)
-    return [from_row(SentReminder, row, repeat=row["repeat"] and _REPEAT.load(row["repeat"])) for row in rows]
+    return [from_row(SentReminder, row, repeat=row["repeat"] and load_repeat(row["repeat"])) for row in rows]
 
 
 async def save(db: Database, sent: SentReminder) -> SentReminder:
@@ -45,7 +44,7 @@ async def save(db: Database, sent: SentReminder) -> SentReminder:
         sent.recipient_id,
         sent.text,
         sent.due_at,
-        sent.repeat and _REPEAT.dump(sent.repeat),
+        sent.repeat and REPEAT.dump(sent.repeat),
         sent.nag_seconds,
         sent.state,
         sent.reminder_id,

@@ -6,7 +6,7 @@ from typing import Literal
 
 from core.schedule import Repeat
 from storage import scheduled_jobs
-from storage.codec import Codec, from_row
+from storage.codec import REPEAT, from_row, load_repeat
 from storage.database import Database, marks
 
 Status = Literal["active", "paused", "ended"]
@@ -28,12 +28,11 @@ class StandingTask:
     id: int = 0
 
 
-_REPEAT = Codec[Repeat](Repeat)
 _COLUMNS = [field.name for field in fields(StandingTask) if field.name != "id"]
 
 
 async def save(db: Database, user_id: int, task: StandingTask) -> StandingTask:
-    values = {name: getattr(task, name) for name in _COLUMNS} | {"repeat": task.repeat and _REPEAT.dump(task.repeat)}
+    values = {name: getattr(task, name) for name in _COLUMNS} | {"repeat": task.repeat and REPEAT.dump(task.repeat)}
     sql = f"INSERT OR REPLACE INTO standing_tasks (id, user_id, {', '.join(_COLUMNS)}) VALUES (?, ?, {marks(_COLUMNS)})"
     task_id = await db.value(f"{sql} RETURNING id", task.id or None, user_id, *values.values())
     if task.status == "active":
@@ -52,4 +51,4 @@ async def current(db: Database, user_id: int) -> list[StandingTask]:
 
 async def _select(db: Database, clause: str, *values: object) -> list[StandingTask]:
     rows = await db.all(f"SELECT * FROM standing_tasks WHERE {clause}", *values)
-    return [from_row(StandingTask, row, repeat=row["repeat"] and _REPEAT.load(row["repeat"])) for row in rows]
+    return [from_row(StandingTask, row, repeat=row["repeat"] and load_repeat(row["repeat"])) for row in rows]

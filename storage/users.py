@@ -7,8 +7,9 @@ from core.user import Access, Preferences, User
 from storage.codec import Codec, from_row
 from storage.database import Database, Row
 
+ADMITTED = "IN ('owner', 'listed', 'invited')"  # Follows the column `access`.
 # Those whom the bot may speak to first, for queries that join `users`.
-REACHABLE = "users.access IN ('owner', 'listed', 'invited') AND NOT users.blocked"
+REACHABLE = f"users.access {ADMITTED} AND NOT users.blocked"
 
 _PREFERENCES = Codec[Preferences](Preferences)
 

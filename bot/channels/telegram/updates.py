@@ -192,9 +192,8 @@ def _quote(message: Message) -> Quote | None:
     if original is None or original.forum_topic_created:  # Every message in a topic counts as a reply to its start.
         if (outside := message.external_reply) is None:
             return None
-        return Quote(
-            0, _clean(message.quote.text) if message.quote else _place(outside), _file(outside)
-        )  # From another chat.
+        text = _clean(message.quote.text) if message.quote else _place(outside)
+        return Quote(0, text, _file(outside))
     text = message.quote.text if message.quote else _text(original) or _place(original)
     return Quote(original.message_id, _clean(text), _file(original), _links(original))
 
