@@ -24,3 +24,10 @@ def test_the_text_comes_once_and_then_the_venue_whatever_becomes_of_that(api, ru
 
 def test_a_message_queued_before_there_were_pins_still_loads():
     assert Codec[Message](Message).load('{"text": {"plain": "Hello"}, "buttons": []}').pin is None
+
+
+def test_a_reply_to_the_text_before_a_pin_is_not_taken_for_one_to_a_forgotten_message(running, ada):
+    ada.ask("/remind tomorrow 9am tea", "tea")
+    before_the_pin = ada.ask("/where Museum", "Museum")
+    ada.say("/undo", reply_to=before_the_pin)
+    assert "tea" in ada.expect("tea|no longer know").text

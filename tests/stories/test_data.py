@@ -152,3 +152,11 @@ async def test_a_reply_to_a_message_from_before_an_erasure_reaches_no_new_thing(
     await world.wait(minutes=2)
     await ada.say(words, reply_to=old)
     assert await world.column("SELECT status FROM reminders WHERE text = 'call the bank'") == ["fired"]
+
+
+async def test_forgetting_everything_takes_the_first_language(world):
+    ana = world.person(2, language="fr")
+    await ana.say("/forget everything")
+    assert await world.column("SELECT first_language FROM users WHERE telegram_id = 2") == ["fr"]
+    await ana.tap("Yes")
+    assert await world.column("SELECT first_language FROM users WHERE telegram_id = 2") == [None]

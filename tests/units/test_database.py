@@ -1,10 +1,10 @@
 import asyncio
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
 
 import pytest
 
-from core.errors import OperatorError
+from core.errors import OperatorError, Refusal
 from storage import meta, schema
 from storage.database import open_database
 
@@ -83,3 +83,15 @@ def test_a_table_without_row_ids_begins_with_its_key(tmp_path):
             "AND c.cid >= (SELECT max(pk) FROM pragma_table_info(t.name))"
         ).fetchall()
     assert misplaced == []
+
+
+async def test_a_refused_savepoint_is_taken_back_whole_after_one_inside_it_was_refused(db):
+    async with db.transaction():
+        with suppress(Refusal):
+            async with db.savepoint():
+                await meta.put(db, "outer", "lost")
+                with suppress(Refusal):
+                    async with db.savepoint():
+                        raise Refusal
+                raise Refusal
+    assert await meta.get(db, "outer") is None
