@@ -66,7 +66,7 @@ async def list_memories(ctx: ActionContext, page: int = 0) -> Result[list[Memory
     total = await memories.count(ctx.db, ctx.user_id)
     page = max(0, min(page, (total - 1) // messages.PAGE))
     if not (shown := await memories.newest(ctx.db, ctx.user_id, messages.PAGE, page * messages.PAGE)):
-        return Result(shown, say(_("I have no notes or facts about you. Tell me one with “remember that …”.")))
+        return Result(shown, say(_("I have no notes or facts about you. Tell me one with /remember.")))
     heading = ngettext(
         "I remember {count} thing. /memory and a word searches; /memory clear deletes all.",
         "I remember {count} things. /memory and a word searches; /memory clear deletes all.",
@@ -140,7 +140,7 @@ async def _stored(ctx: ActionContext, memory_id: int) -> Memory:
 
 def _checked(text: str) -> str:
     if not text.strip():
-        raise Refusal(_("What shall I remember? Try: remember that the spare key is with Ana"))
+        raise Refusal(_("What shall I remember? Try: /remember the spare key is with Ana"))
     if len(text.strip()) > MAX_NOTE_LENGTH:
         raise Refusal(
             ngettext(

@@ -34,7 +34,7 @@ def schedule_of(ctx: ActionContext, reading: Reading, hint: str) -> Schedule:
         problem = reading.ask.problem if reading.ask else ""
         if problem and reading.ask and reading.ask.options:
             times = [formatting.brief_moment(each.schedule.first, ctx.caller) for each in reading.ask.options]
-            examples = formatting.listed((f"“{each}”" for each in times), "or")
+            examples = formatting.listed(map(formatting.quoted, times), "or")
             hint = _("Nothing is set yet. Ask again with the time written out, such as {examples}.", examples=examples)
         problem = problem or _("A reminder for someone else needs a time.")
         raise Refusal(f"{problem} {hint}")

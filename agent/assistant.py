@@ -153,4 +153,5 @@ def _echoed_sources(result: TurnResult) -> list[Source]:
         for source, snippet in zip_longest(outcome.sources, outcome.snippets)
     }
     best = sorted(shared, key=lambda source: -shared[source])[:_MAX_UNCITED_SOURCES]
-    return [source for source in best if 2 * shared[source] > shared[best[0]]]
+    # An answer in another language may repeat no word of any.
+    return [source for source in best if 2 * shared[source] > shared[best[0]]] or best

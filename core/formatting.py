@@ -36,6 +36,11 @@ def listed(items: Iterable[str], style: Literal["standard", "or"] = "standard") 
     return format_list(words, style, locale())
 
 
+def quoted(text: str) -> str:
+    """Put text in the language's quotation marks."""
+    return _("“{text}”", text=text)
+
+
 def duration(length: timedelta) -> str:
     """Format a length in its largest unit and, where that matters, the next: "1 hour 5 minutes", "12 days"."""
     return " ".join(_amount(whole, unit) for whole, unit in _largest_units(length))

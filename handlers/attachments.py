@@ -6,6 +6,7 @@ from functools import partial
 from actions.calendars import import_calendar
 from agenda.calendar.parse import MAX_MEGABYTES
 from agent import speech
+from core import formatting
 from core.errors import Refusal
 from core.events import Attachment, TextMessage
 from core.i18n import _, lazy
@@ -102,7 +103,7 @@ async def _transcribe(turn: Turn, file: Attachment) -> None:
     words = " ".join(transcript.encode(errors="ignore").decode().split())
     if not words:
         raise Refusal(_("I couldn't hear any words in that."))
-    turn.reply(f"🎤 “{clip(words, 3500)}”", kept=False)
+    turn.reply(f"🎤 {formatting.quoted(clip(words, 3500))}", kept=False)
     turn.becomes = replace(file.caption, text=words)
 
 

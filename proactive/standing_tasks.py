@@ -82,26 +82,18 @@ async def _look(runner: TaskRunner, task: StandingTask, caller: Caller) -> tuple
 
 
 async def _result(runner: TaskRunner, task: StandingTask, found: Text, caller: Caller) -> tuple[StandingTask, Message]:
-    """Word a result. Pause the task, and say so, if the user has long been silent or a model's watch has fired.
-
-    Such a watch costs model calls at each check, so it goes on only once the user has resumed or moved it.
-    """
+    """Word a result. If the user has long been silent, pause the task and say so."""
     heard_at = max(filter(None, [await history.last_heard(runner.services.db, caller.user_id), task.touched_at]))
     silent = caller.now - heard_at
     task = replace(task, unanswered=task.unanswered + 1 if silent > IGNORED_FOR / IGNORED_RESULTS else 0)
     text = compose(
         _("🔔 This is now true: “{condition}”.", condition=task.only_if) + "\n" if task.only_if else "🔁 ", found
     )
-    if task.status != "active":
-        return task, say(text)
-    if task.only_if and task.needs_model and task.touched_at == task.at:
-        note = _("I've paused this task, now that it has come true.")
-    elif silent > IGNORED_FOR and task.unanswered >= IGNORED_RESULTS:
+    if task.status == "active" and silent > IGNORED_FOR and task.unanswered >= IGNORED_RESULTS:
         note = _("I haven't heard from you for a while, so I've paused this task.")
-    else:
-        return task, say(text, buttons=[[pause_button(task, _("Pause this"))]])
-    resume = button(_("Keep it going"), "standing_on", task.id)
-    return replace(task, status="paused"), say(text, "\n\n", note, buttons=[[resume]])
+        resume = button(_("Keep it going"), "standing_on", task.id)
+        return replace(task, status="paused"), say(text, "\n\n", note, buttons=[[resume]])
+    return task, say(text, buttons=[[pause_button(task, _("Pause this"))]] if task.status == "active" else [])
 
 
 def _failed(

@@ -69,7 +69,7 @@ def _with_deadline(text: str, caller: Caller) -> tuple[str, datetime | None]:
         if pace or reading.slots.repeats or not reading.slots.has_day or (reading.ask and not reading.ask.passed):
             return text, None
     if reading.ask:
-        advice = _("Nothing is stored yet: send the goal again with a date such as “{example}”.", example="by 1 March")
+        advice = _("Nothing is stored yet: send the goal again with a date such as “by 1 March”.")
         raise Refusal(f"{reading.ask.problem} {advice}")
     if not title:
         example = _("/goal add Write the report by tomorrow")
@@ -98,5 +98,5 @@ def deadline_from(words: str, caller: Caller) -> datetime | None:
     reading = when.read_time(as_deadline(words, caller), caller, deadline=True)
     if reading.schedule is None or reading.schedule.repeat:
         problem = (reading.ask and reading.ask.problem) or _("I can’t read that deadline.")
-        raise Refusal(f"{problem} " + _("Give a date such as “{example}”.", example="1 March"))
+        raise Refusal(f"{problem} " + _("Give a date such as “1 March”."))
     return reading.schedule.first

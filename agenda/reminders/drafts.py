@@ -46,7 +46,7 @@ async def ask(
     question_id = await questions.ask(db, caller.user_id, KIND, _DRAFT.dump(draft), caller.now)
     buttons = [[button(_label(option, caller), "pick", question_id, n)] for n, option in enumerate(draft.options)]
     edit = [button(_("Edit text"), "reword", draft.reminder_id)] if editable else []
-    about = f"“{clip(draft.task, 200)}”\n" if draft.task else ""
+    about = formatting.quoted(clip(draft.task, 200)) + "\n" if draft.task else ""
     kept = "\n" + _("It is on your to-do list, and stays there if it needs no time: /todo") if draft.item_id else ""
     if draft.options:
         one = len(draft.options) == 1

@@ -5,7 +5,6 @@ from datetime import timedelta
 import pytest
 
 from tests.standins.model_api import Call
-from tests.stories.planning import job_of
 from tests.stories.world import text
 
 
@@ -54,13 +53,7 @@ async def test_a_page_is_checked_until_its_price_falls(world, ada, model, search
     search_api.pages["/bike"] = "<p>The bike costs 280 pounds.</p>"
     [told] = await world.wait(days=3)
     assert "It is 280." in text(told)
-    assert "reminder_set" not in str([each["tools"] for each in model.requests if job_of(each) == "task"])
-    assert await world.column("SELECT status FROM standing_tasks") == ["paused"]
-    await ada.tap("Keep it going")
-    for price, messages in ((280, 0), (340, 0), (280, 1)):
-        search_api.pages["/bike"] = f"<p>The bike costs {price} pounds.</p>"
-        assert len(await world.wait(days=1)) == messages
-    assert await world.column("SELECT status FROM standing_tasks") == ["active"]
+    assert "reminder_set" not in str(model.requests[-1]["tools"])
 
 
 async def test_a_task_that_keeps_failing_says_so_once(world, ada, model):

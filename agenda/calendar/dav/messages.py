@@ -88,7 +88,9 @@ def question(links: Sequence[Link], name: str, caller: Caller) -> Message:
 
 
 def not_written(titles: Sequence[str], name: str, problem: str) -> Message:
-    named = ", ".join(f"“{each}”" for each in titles[:_MAX_NAMED]) + (", …" if len(titles) > _MAX_NAMED else "")
+    named = ", ".join(formatting.quoted(each) for each in titles[:_MAX_NAMED]) + (
+        ", …" if len(titles) > _MAX_NAMED else ""
+    )
     # Translators: {name} is a calendar's, {items} are titles, and {problem} is one or more whole sentences.
     text = _(
         "📅 I can't bring “{name}” up to date with {items}. {problem} Nothing is lost here, and I'll keep trying.",
