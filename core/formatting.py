@@ -1,6 +1,5 @@
 """Dates, times, amounts and lists as a person would write them, in the current language."""
 
-import calendar
 from collections.abc import Iterable
 from datetime import date, datetime, time, timedelta
 from typing import Literal
@@ -10,30 +9,28 @@ from core.user import Caller
 
 Skeleton = Literal["MMMd", "yMMMd", "MMMEd", "yMMMEd", "MMMMd", "yMMMMd", "MMMMEEEEd", "yMMMMEEEEd", "yMMMM"]
 
-# English does without Babel, which takes 5 MB and is American: Betimes puts the day first, with no comma before it.
+# CLDR's English is American. Betimes puts the day first, and no comma after the weekday or before "and".
 _ENGLISH_DATES = {
-    "MMMd": "{0.day} {0:%b}",
-    "yMMMd": "{0.day} {0:%b %Y}",
-    "MMMEd": "{0:%a} {0.day} {0:%b}",
-    "yMMMEd": "{0:%a} {0.day} {0:%b %Y}",
-    "MMMMd": "{0.day} {0:%B}",
-    "yMMMMd": "{0.day} {0:%B %Y}",
-    "MMMMEEEEd": "{0:%A} {0.day} {0:%B}",
-    "yMMMMEEEEd": "{0:%A} {0.day} {0:%B %Y}",
-    "yMMMM": "{0:%B %Y}",
+    "MMMd": "d MMM",
+    "yMMMd": "d MMM y",
+    "MMMEd": "E d MMM",
+    "yMMMEd": "E d MMM y",
+    "MMMMd": "d MMMM",
+    "yMMMMd": "d MMMM y",
+    "MMMMEEEEd": "EEEE d MMMM",
+    "yMMMMEEEEd": "EEEE d MMMM y",
+    "yMMMM": "MMMM y",
 }
+_ENGLISH_LISTS = "en_GB"
 _MINUTE, _HOUR, _DAY = 60, 3600, 86400
 
 
 def listed(items: Iterable[str], style: Literal["standard", "or"] = "standard") -> str:
     """Join words as "a, b and c", or as "a, b or c"."""
-    words = list(items)
-    if current_language() == ENGLISH:
-        last = " or " if style == "or" else " and "
-        return ", ".join([*words[:-2], last.join(words[-2:])])
     from babel.lists import format_list
 
-    return format_list(words, style, locale())
+    language = current_language()
+    return format_list(list(items), style, locale(_ENGLISH_LISTS if language == ENGLISH else language))
 
 
 def quoted(text: str) -> str:
@@ -103,37 +100,34 @@ def distance(metres: float) -> str:
 
 def calendar_date(local: date, skeleton: Skeleton) -> str:
     """Write the fields of a date that a CLDR skeleton names, in the language's order: "MMMd" gives "12 Jan"."""
-    if current_language() == ENGLISH:
-        return _ENGLISH_DATES[skeleton].format(local)
-    return _cldr_date(date(local.year, local.month, local.day), skeleton)
+    return _calendar_date(date(local.year, local.month, local.day), skeleton)
 
 
 @cached_by_language(512)
-def _cldr_date(local: date, skeleton: Skeleton) -> str:
+def _calendar_date(local: date, skeleton: Skeleton) -> str:
     from babel.dates import format_date
 
-    if skeleton == "yMMMMEEEEd":
+    language = current_language()
+    if language == ENGLISH:
+        pattern = _ENGLISH_DATES[skeleton]
+    elif skeleton == "yMMMMEEEEd":
         pattern = "full"
     elif skeleton == "yMMMMd":
         pattern = "long"
     elif skeleton == "MMMMEEEEd":  # CLDR has no pattern of its own for this in most languages.
-        pattern = f"EEEE, {locale().datetime_skeletons['MMMMd'].pattern}"
+        pattern = f"EEEE, {locale(language).datetime_skeletons['MMMMd'].pattern}"
     else:
-        pattern = locale().datetime_skeletons[skeleton].pattern
-    return format_date(local, pattern, locale())
+        pattern = locale(language).datetime_skeletons[skeleton].pattern
+    return format_date(local, pattern, locale(language))
 
 
 def weekday(index: int, *, short: bool = False) -> str:
     """Return the name of a weekday, with Monday as 0."""
-    if current_language() == ENGLISH:
-        return (calendar.day_abbr if short else calendar.day_name)[index]
     return str(locale().days["format"]["abbreviated" if short else "wide"][index])
 
 
 def month(index: int, *, short: bool = False) -> str:
     """Return the name of a month as it stands without a day, with January as 1."""
-    if current_language() == ENGLISH:
-        return (calendar.month_abbr if short else calendar.month_name)[index]
     return str(locale().months["stand-alone"]["abbreviated" if short else "wide"][index])
 
 
@@ -154,13 +148,10 @@ def is_today(instant: datetime, caller: Caller) -> bool:
 
 def time_of_day(local: datetime | time, caller: Caller, *, seconds: bool = False) -> str:
     """Write a wall time on the user's kind of clock: "14:30" or "2:30 pm"."""
-    rest = f"{local:%M:%S}" if seconds else f"{local:%M}"
-    if not caller.twelve_hour:
-        return f"{local:%H}:{rest}"
-    period = "am" if local.hour < 12 else "pm"
-    if current_language() != ENGLISH:
-        period = locale().day_periods["format"]["abbreviated"][period].lower()
-    return f"{local.hour % 12 or 12}:{rest} {period}"
+    from babel.dates import format_time
+
+    pattern = ("h:mm:ss a" if seconds else "h:mm a") if caller.twelve_hour else ("HH:mm:ss" if seconds else "HH:mm")
+    return format_time(time(local.hour, local.minute, local.second), pattern, locale=locale()).lower()
 
 
 def clock(moment: datetime, caller: Caller) -> str:

@@ -93,8 +93,6 @@ def lazy_pgettext(context: str, message: str) -> LazyText:
 
 def number(value: float, decimals: int = 0) -> str:
     """Write a number with the language's separators, and with exactly so many decimals."""
-    if current_language() == ENGLISH:  # Which spares an English bot Babel's 5 MB.
-        return f"{value:,.{decimals}f}"
     from babel.numbers import format_decimal
 
     return format_decimal(value, "#,##0." + "0" * decimals if decimals else "#,##0", locale())

@@ -134,7 +134,9 @@ async def test_a_search_is_cited_and_only_known_addresses_are_opened(world, ada,
     assert ("at noon" in page, refused[:5]) == (True, "ERROR")
 
 
-@pytest.mark.parametrize(("answer", "listed"), [("It is at noon.", ["tides"]), ("I can't say when high water is.", [])])
+@pytest.mark.parametrize(
+    ("answer", "listed"), [("It is at noon.", ["tides"]), ("Um zwölf.", ["film\n• Tides ", "tides"])]
+)
 async def test_only_the_results_that_an_answer_draws_on_are_listed(world, ada, model, search_api, answer, listed):
     search_api.results = [
         ("High Water", "https://example.org/film", "A film about a flood"),
