@@ -11,7 +11,7 @@ from typing import Any
 from pydantic import BaseModel, ValidationError
 
 from agent.prompt import head_and_tail
-from core.errors import PositionNeeded, Refusal, StorageBusy, first_problem
+from core.errors import ModelAdvice, PositionNeeded, Refusal, StorageBusy, first_problem
 from core.i18n import _
 from core.message import clip
 from core.model import ToolSpec
@@ -71,8 +71,10 @@ class Toolbox:
                     await record(outcome)
         except StorageBusy:
             raise
+        except ModelAdvice as advice:
+            return failure(str(advice))
         except Refusal as refusal:
-            return replace(failure(str(refusal)), needs_position=isinstance(refusal, PositionNeeded))
+            return replace(failure(str(refusal), str(refusal)), needs_position=isinstance(refusal, PositionNeeded))
         except TimeoutError:
             return failure(f"{name} took too long. Answer without it, and say so.", _("The look-up took too long."))
         except Exception:
@@ -90,7 +92,7 @@ def spec_of(tool: AnyTool, arguments: type[BaseModel] | None = None) -> ToolSpec
 
 def failure(advice: str, for_user: str = "") -> Outcome:
     """Return a failed call's outcome. `for_user` is its error, where the advice would make sense only to a model."""
-    return Outcome(f"ERROR: {advice}", error=for_user or advice)
+    return Outcome(f"ERROR: {advice}", error=for_user or advice, reason=for_user)
 
 
 def parsed(arguments: str) -> object:

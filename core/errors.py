@@ -20,6 +20,10 @@ class Gone(Refusal):
         super().__init__(reason or _("That button is no longer in use."))
 
 
+class ModelAdvice(Refusal):
+    """A tool call is wrong. The text tells a model or a script what to do instead, and is never shown in a chat."""
+
+
 class OperatorError(BetimesError):
     """The process can't go on until its operator fixes something."""
 

@@ -47,6 +47,7 @@ class Outcome:
     private: bool = False  # The turn stays out of the history.
     credits: tuple[Text, ...] = ()  # Attributions to show with its data.
     error: str | None = None  # Why the call failed. `text` then has it after "ERROR:".
+    reason: str = ""  # The same in the user's language, unless it is only advice for a model.
     content: str = ""  # What was fetched from outside, without the warning that `text` puts before it.
     located: bool = False  # It tells where the user is or was.
     needs_position: bool = False  # The user has to send their position first.

@@ -9,7 +9,7 @@ from actions.action import Result
 from actions.context import ActionContext
 from actions.tools.declare import ToolList, ask_with_button
 from core.base_model import Schema
-from core.errors import Refusal
+from core.errors import ModelAdvice
 from core.i18n import _
 from core.tool import Outcome, Words
 from language.when.periods import days_meant
@@ -50,7 +50,7 @@ async def _feeds(ctx: ActionContext, arguments: FeedsArguments) -> Result[Any]:
 @TOOLS.add("calendar_add", "Subscribe to an iCal address.", writes=True, outside=True, on_request=True, guarded=True)
 async def _add(ctx: ActionContext, arguments: FeedArguments) -> Result[Any]:
     if ctx.caller.scene:  # The address is a secret, and a conversation with a model is stored.
-        raise Refusal("Ask the user to send /calendar add and the address, which keeps it out of our chat history.")
+        raise ModelAdvice("Ask the user to send /calendar add and the address, which keeps it out of our chat history.")
     return await calendars.add_calendar(ctx, arguments.url)
 
 
@@ -58,7 +58,7 @@ async def _add(ctx: ActionContext, arguments: FeedArguments) -> Result[Any]:
 async def _remove(ctx: ActionContext, arguments: WhichCalendar) -> Result[Any] | Outcome:
     known = (await calendars.list_calendars(ctx)).value
     if not 1 <= arguments.number <= len(known):
-        raise Refusal("There is no calendar with that number. calendar_feeds lists them.")
+        raise ModelAdvice("There is no calendar with that number. calendar_feeds lists them.")
     calendar = known[arguments.number - 1]
     if ctx.caller.scene:  # It can't be undone, so a model's say-so is not enough.
         return ask_with_button(

@@ -12,7 +12,7 @@ from actions.context import ActionContext
 from actions.tools.declare import ToolList, ask_for_tap
 from agenda.commitments import parse
 from core.base_model import Schema
-from core.errors import Refusal
+from core.errors import ModelAdvice
 from core.tool import Words
 from storage.commitments import Commitment, Kind
 
@@ -68,7 +68,7 @@ async def _add(ctx: ActionContext, arguments: AddArguments) -> Result[Commitment
 @TOOLS.add("agenda_change", "Change, finish or cancel an event or deadline.", writes=True, on_request=True)
 async def _change(ctx: ActionContext, arguments: ChangeArguments) -> Result[Commitment]:
     if (change := VERBS.get(arguments.action.casefold())) is None:
-        raise Refusal("The action can be move, rename, finish, cancel, notice or place.")
+        raise ModelAdvice("The action can be move, rename, finish, cancel, notice or place.")
     given = {"rename": arguments.title, "place": arguments.place, "notice": _joined(arguments.notice)}
     found = await commitments.find_commitment(ctx, arguments.which)
     return await change_commitment(ctx, found, change, given.get(change) or arguments.when or "", ctx.caller)
@@ -84,7 +84,7 @@ def _kind(word: str | None) -> Kind | None:
         return None
     if kind := parse.KINDS.get(word) or parse.KINDS.get(word.removesuffix("s")):
         return kind
-    raise Refusal(f"The kind can be {_KINDS}.")
+    raise ModelAdvice(f"The kind can be {_KINDS}.")
 
 
 def _joined(notice: str | list[str] | None) -> str:

@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from actions.action import Action, Result
 from actions.context import ActionContext, Services
-from core.i18n import _, lazy_pgettext
+from core.i18n import _, lazy, lazy_pgettext
 from core.message import Message, button, say
 from core.tool import AnyTool, Nothing, Outcome, Tool
 from core.user import Caller
@@ -56,6 +56,30 @@ _PROPOSALS = {
     "task_add": lazy_pgettext("proposed action", "Send the weather, news or a page on a schedule"),
     "timezone_set": lazy_pgettext("proposed action", "Change the time zone"),
     "trip_plan": lazy_pgettext("proposed action", "Brief a trip in one message, and watch it"),
+}
+
+
+# What they are shown for a call's `action`, or for a flag that it sets.
+_VERBS = {
+    **dict.fromkeys(("done", "tick", "finish", "complete"), lazy_pgettext("button", "Done")),
+    **dict.fromkeys(("remove", "delete"), lazy_pgettext("button", "Remove")),
+    **dict.fromkeys(("notice", "place", "target", "remind"), lazy_pgettext("button", "Change")),
+    "archive": lazy_pgettext("button", "Archive"),
+    "cancel": lazy_pgettext("button", "Cancel"),
+    "drop": lazy_pgettext("button", "Drop"),
+    "move": lazy_pgettext("button", "Move"),
+    "pause": lazy_pgettext("button", "Pause"),
+    "resume": lazy_pgettext("button", "Resume"),
+    "skip_next": lazy("Skip next"),
+    "all": lazy_pgettext("proposed action", "Open items too"),
+    "clear": lazy_pgettext("proposed action", "Clear"),
+    "ignore": lazy_pgettext("proposed action", "Leave alone"),
+    "leave": lazy_pgettext("proposed action", "Leave the list"),
+    "rename": lazy_pgettext("proposed action", "Rename"),
+    "share": lazy_pgettext("proposed action", "Share"),
+    "unshare": lazy_pgettext("proposed action", "Stop sharing"),
+    "untick": lazy_pgettext("proposed action", "Untick"),
+    "watch": lazy_pgettext("proposed action", "Watch for"),
 }
 
 
@@ -153,10 +177,22 @@ def ask_with_button(question: str, handler: str, row_id: int, label: str = "") -
 
 async def ask_for_tap(tool: str, ctx: ActionContext, arguments: BaseModel) -> Outcome:
     """Store a call, and ask the user to confirm it. Its arguments must still mean the same thing later."""
-    given = ", ".join(f"{name}: {value}" for name, value in arguments.model_dump(exclude_defaults=True).items())
+    given = _details(arguments)
     title = _(_PROPOSALS[tool]) + (f" ({given})" if given else "")
     task = Task("writes", title, arguments.model_dump_json(), tool, state="offered")
     return Outcome(AWAITS_A_TAP, confirmation_of(await tasks.save(ctx.db, ctx.user_id, task, ctx.caller.now)))
+
+
+def _details(arguments: BaseModel) -> str:
+    """Word a call's arguments for a person, without their names: "Rename, “pills”, “vitamins”"."""
+    verbs, quoted = [], []
+    for name, value in arguments.model_dump(exclude_defaults=True, exclude={"kind"}).items():
+        keyword = name if value is True else value.casefold() if name == "action" else None
+        if keyword in _VERBS:
+            verbs.append(_(_VERBS[keyword]))
+        else:
+            quoted += [_("“{title}”", title=each) for each in (value if isinstance(value, list) else [value])]
+    return ", ".join(verbs + quoted)
 
 
 def confirmation_of(task: Task) -> Message:

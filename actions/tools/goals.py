@@ -16,7 +16,7 @@ from agenda.goals import messages
 from agenda.goals.parse import NewGoal, deadline_from
 from agenda.goals.service import GoalChange, find_goal
 from core.base_model import Schema
-from core.errors import Refusal
+from core.errors import ModelAdvice, Refusal
 from core.i18n import ENGLISH, _, speaking
 from core.tool import Nothing, Outcome, Words
 from core.user import Caller
@@ -145,7 +145,7 @@ def _changed(ctx: ActionContext, result: Result[GoalChange]) -> Outcome:
 
 def _said_date(caller: Caller, words: str) -> datetime | None:
     if (moment := _deadline(words, caller)) is None and words:
-        raise Refusal("That deadline is not what the user said. Ask them for it.")
+        raise ModelAdvice("That deadline is not what the user said. Ask them for it.")
     return moment
 
 

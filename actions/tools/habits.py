@@ -10,7 +10,7 @@ from actions.context import ActionContext
 from actions.tools.declare import ToolList
 from agenda.habits.lookup import find_habit
 from core.base_model import Schema
-from core.errors import Refusal
+from core.errors import ModelAdvice
 from core.habit_target import Target
 from core.tool import Words
 from language.en.habits import VERBS, read_day, read_target, split_target
@@ -67,7 +67,7 @@ async def _change(ctx: ActionContext, arguments: ChangeArguments) -> Result[Any]
             return await habits.untick_habit(ctx, habit_id, read_day(arguments.when or arguments.value, ctx.caller))
         case "rename":
             if not arguments.value:
-                raise Refusal("Give the new name as `value`.")
+                raise ModelAdvice("Give the new name as `value`.")
             return await habits.rename_habit(ctx, habit_id, arguments.value)
         case "target":
             return await habits.set_habit_target(ctx, habit_id, read_target(arguments.value or arguments.when))

@@ -12,7 +12,8 @@ from actions.household import show_household
 from actions.tools.declare import ToolList
 from agenda.household import messages
 from core.base_model import Schema
-from core.errors import Refusal
+from core.errors import ModelAdvice
+from core.i18n import _
 from core.tool import Words
 from language import when
 from language.keywords import word_overlap
@@ -40,7 +41,8 @@ class ShowArguments(Schema):
 async def _send(ctx: ActionContext, arguments: SendArguments) -> Result[SentReminder]:
     person = await find_person(ctx, arguments.person)
     reading = when.read_time(arguments.when, ctx.caller)
-    schedule = sending.schedule_of(ctx, reading, "Give it in plain English, like 'friday at 5pm', or ask the user.")
+    advice = "Give it in plain English, like 'friday at 5pm', or ask the user."
+    schedule = sending.schedule_of(ctx, reading, advice if ctx.caller.scene else _("Try “Friday 3pm” or “3 March”."))
     return await sending.send_reminder(ctx, person, arguments.task, schedule)
 
 
@@ -62,7 +64,7 @@ async def _unsend(ctx: ActionContext, arguments: WhichSent) -> Result[SentRemind
         for each in best or sent
     ]
     problem = "Several sent reminders match" if best else "No sent reminder matches"
-    raise Refusal("\n".join([f"{problem}. Use the #number, or ask the user:", *(lines or ["(none)"])]))
+    raise ModelAdvice("\n".join([f"{problem}. Use the #number, or ask the user:", *(lines or ["(none)"])]))
 
 
 @TOOLS.add(

@@ -15,7 +15,7 @@ from actions.tools.declare import AWAITS_A_TAP, ToolList
 from agenda.lists import messages
 from agenda.lists.parse import OPENING_VERBS, ListRequest
 from core.base_model import Schema
-from core.errors import Refusal
+from core.errors import ModelAdvice, Refusal
 from core.tool import Outcome, Words
 from language import when
 
@@ -83,15 +83,15 @@ async def _show(ctx: ActionContext, arguments: ShowArguments) -> Outcome:
 async def _change(ctx: ActionContext, arguments: ChangeArguments) -> Result[Any] | Outcome:
     verb = OPENING_VERBS.get(arguments.action.casefold())
     if verb is None or verb == "show":
-        raise Refusal(f"The action has to be one of {_ACTIONS}.")
+        raise ModelAdvice(f"The action has to be one of {_ACTIONS}.")
     values = {"rename": arguments.name, "remind": arguments.when, "clear": "all" if arguments.all else ""}
     request = ListRequest(verb, arguments.list, arguments.item, values.get(verb, arguments.person))
     if verb in ("share", "unshare") and request.name and not request.value:  # The person was given as the item.
         request = replace(request, items="", value=request.items)
     if verb == "rename" and not request.value:
-        raise Refusal("Give the new name as `name`.")
+        raise ModelAdvice("Give the new name as `name`.")
     if verb == "share" and not request.value:
-        raise Refusal("Give the other person's name as `person`.")
+        raise ModelAdvice("Give the other person's name as `person`.")
     whole_list = verb in ("clear", "delete", "rename", "share", "unshare", "leave")
     if whole_list and not request.name and await names_a_list(ctx, request.items):
         request = replace(request, name=request.items, items="")
@@ -99,5 +99,7 @@ async def _change(ctx: ActionContext, arguments: ChangeArguments) -> Result[Any]
     if not isinstance(result.value, when.Clarification):
         return result
     if ctx.caller.scene is None:
-        raise Refusal(result.value.problem or "Give a time as `when`, such as “friday 5pm”.")
+        if result.value.problem:
+            raise Refusal(result.value.problem)
+        raise ModelAdvice("Give a time as `when`, such as “friday 5pm”.")
     return Outcome(AWAITS_A_TAP, result.receipt)

@@ -9,7 +9,7 @@ from actions.action import Result
 from actions.context import ActionContext
 from actions.tools import geo_arguments
 from actions.tools.declare import ToolList, outcome_of
-from core.errors import Refusal
+from core.errors import ModelAdvice
 from core.i18n import ENGLISH, speaking
 from core.tool import Nothing, Outcome
 from geo import routing
@@ -26,7 +26,7 @@ _SHOWN = "\n(The user sees this under your answer, so don't repeat it.)"
 )
 async def _start(ctx: ActionContext, arguments: geo_arguments.WatchArguments) -> Outcome:
     if arguments.arrive_by and not arguments.destination:
-        raise Refusal("An arrival time needs a destination.")
+        raise ModelAdvice("An arrival time needs a destination.")
     arrive_by = arrival_time(arguments.arrive_by, ctx.caller) if arguments.arrive_by else None
     destination = (await maps.find_place(ctx, arguments.destination)).value[0] if arguments.destination else None
     length = timedelta(minutes=arguments.minutes) if arguments.minutes else ctx.require_geo().trips.max_watch
@@ -64,7 +64,7 @@ async def _visit_log(ctx: ActionContext, arguments: geo_arguments.VisitLogArgume
     if arguments.action == "query":
         period = moment_or_period_in(arguments.when, ctx.caller) if arguments.when else None
         if arguments.when and period is None:
-            raise Refusal("I can't read that time. Restate it, like 'yesterday at 3pm' or 'last Tuesday'.")
+            raise ModelAdvice("I can't read that time. Restate it, like 'yesterday at 3pm' or 'last Tuesday'.")
         none = "Nothing is on record for that time." if period else "No visits are on record."
         return Outcome("\n".join((await visits.list_visits(ctx, period)).value) or none)
     # It can't be undone, so a model's say-so is not enough.

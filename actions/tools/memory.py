@@ -10,7 +10,7 @@ from actions.context import ActionContext
 from actions.tools.declare import ToolList, outcome_of
 from agent.memory import messages
 from core.base_model import Schema
-from core.errors import Refusal
+from core.errors import ModelAdvice
 from core.i18n import _
 from core.tool import Outcome, Words
 from language.keywords import word_overlap
@@ -39,7 +39,9 @@ class EditArguments(Schema):
 
 async def _save_if_said(ctx: ActionContext, arguments: SaveArguments) -> Result[Any] | Outcome:
     if ctx.caller.scene and word_overlap(arguments.text, ctx.caller.scene.message) < 0.5:
-        raise Refusal("After reading outside text I save only the user's own words. They can say “remember that …”.")
+        raise ModelAdvice(
+            "After reading outside text I save only the user's own words. They can say “remember that …”."
+        )
     return await _save(ctx, SaveArguments(text=arguments.text, replaces=""))
 
 
@@ -68,7 +70,7 @@ async def _search(ctx: ActionContext, arguments: QueryArguments) -> Result[list[
 async def _forget(ctx: ActionContext, arguments: QueryArguments) -> Outcome:
     """Offer the matches on buttons, since forgetting can't be undone."""
     if not (found := (await memory.find_memories(ctx, arguments.query)).value):
-        raise Refusal("No memory matches that. Tell the user that /memory lists them all.")
+        raise ModelAdvice("No memory matches that. Tell the user that /memory lists them all.")
     offer = messages.listing(_("Tap what I should forget."), found[:4], ctx.caller)
     return Outcome("Nothing is deleted yet. The user has been given buttons to confirm.", offer, private=True)
 

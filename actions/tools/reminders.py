@@ -15,7 +15,7 @@ from actions.reminders import NewReminder
 from actions.tools.declare import AWAITS_A_TAP, ToolList, ask_for_tap, ask_with_button, outcome_of
 from agenda.reminders import drafts, messages, search, service
 from core.base_model import Schema
-from core.errors import Refusal, ZoneNeeded
+from core.errors import ModelAdvice, Refusal, ZoneNeeded
 from core.i18n import ENGLISH, _, speaking
 from core.message import clip
 from core.schedule import Schedule
@@ -123,7 +123,7 @@ async def _ask_unless_moving(ctx: ActionContext, arguments: ChangeArguments) -> 
 )
 async def _change(ctx: ActionContext, arguments: ChangeArguments) -> Result[Reminder] | Outcome:
     if [bool(arguments.when), bool(arguments.task), arguments.skip_next].count(True) != 1:
-        raise Refusal("Give exactly one of when, task and skip_next. For two changes, call it twice.")
+        raise ModelAdvice("Give exactly one of when, task and skip_next. For two changes, call it twice.")
     reminder = await _find(ctx, arguments.which)
     if arguments.task:
         return await reminder_actions.rename_reminder(ctx, reminder, arguments.task.strip())
@@ -212,7 +212,7 @@ async def _one_of(ctx: ActionContext, matches: list[Reminder]) -> Reminder:
     shown = matches[:_MAX_LISTED] or await reminders.pending(ctx.db, ctx.user_id, _MAX_LISTED)
     lines = "\n".join(_line(each, ctx.caller) for each in shown) or "(none)"
     problem = "Several reminders match" if matches else "No reminder matches"
-    raise Refusal(f"{problem}. Use the #number, or ask the user:\n{lines}")
+    raise ModelAdvice(f"{problem}. Use the #number, or ask the user:\n{lines}")
 
 
 def _read(words: str, caller: Caller, given: when.Slots | None = None) -> when.Reading:
@@ -220,12 +220,16 @@ def _read(words: str, caller: Caller, given: when.Slots | None = None) -> when.R
     if reading.needs_zone and not caller.zone_known:
         raise ZoneNeeded
     if reading.ask and reading.ask.passed:
-        raise Refusal("That time is in the past, so nothing was stored. Pass the user's own words, or ask them when.")
+        raise ModelAdvice(
+            "That time is in the past, so nothing was stored. Pass the user's own words, or ask them when."
+        )
     if reading.ask and (reading.ask.refusal or (caller.scene is None and reading.has_time)):
         raise Refusal(reading.ask.problem)
     untranslated = caller.scene and not (is_plainly_english(caller.scene.message, caller) or is_everyday_words(words))
     if reading.ask and (untranslated or not (reading.has_time and reading.ask.options)):
-        raise Refusal("I can't read that time. Put all of the user's time words into plain English, or ask them when.")
+        raise ModelAdvice(
+            "I can't read that time. Put all of the user's time words into plain English, or ask them when."
+        )
     return reading
 
 

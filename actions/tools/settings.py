@@ -9,7 +9,7 @@ from actions.action import Result
 from actions.context import ActionContext
 from actions.tools.declare import ToolList, ask_with_button
 from core.base_model import Schema
-from core.errors import Refusal
+from core.errors import ModelAdvice
 from core.i18n import _
 from core.tool import Nothing, Outcome, Words
 from language.en.quiet_requests import read_mute
@@ -70,7 +70,7 @@ async def _change_attention(ctx: ActionContext, arguments: AttentionArguments) -
     if arguments.action == "remove":
         notes = (await attention.list_attention_notes(ctx)).value
         if not (named := [each for each in notes if each.text.casefold() == arguments.text.casefold()]):
-            raise Refusal("No attention note has exactly that text. attention_list lists them.")
+            raise ModelAdvice("No attention note has exactly that text. attention_list lists them.")
         return await attention.remove_attention_notes(ctx, named)
     note = AttentionNote("watch" if arguments.action == "watch" else "leave", arguments.text)
     return await attention.add_attention_notes(ctx, [note])
@@ -83,7 +83,7 @@ TOOLS.add_action(routines.list_routines, "List what is sent at the same time eac
 async def _switch_routine(ctx: ActionContext, arguments: RoutineArguments) -> Result[Any]:
     known = (await routines.list_routines(ctx)).value
     if not 1 <= arguments.number <= len(known):
-        raise Refusal("There is no routine with that number. routine_list lists them.")
+        raise ModelAdvice("There is no routine with that number. routine_list lists them.")
     return await routines.switch_routine(ctx, known[arguments.number - 1].id, arguments.action == "resume")
 
 

@@ -11,7 +11,7 @@ from actions.context import ActionContext
 from actions.tools.declare import ToolList, ask_for_tap, ask_with_button
 from agent.web.urls import urls_in
 from core.base_model import Schema
-from core.errors import Refusal
+from core.errors import ModelAdvice
 from core.i18n import _
 from core.tool import Outcome, Words
 from language.keywords import word_overlap
@@ -40,7 +40,7 @@ _ADDS = "Send the weather, news or a page on a schedule."
 async def _add(ctx: ActionContext, arguments: AddArguments) -> Result[StandingTask]:
     scene = ctx.caller.scene
     if scene and not urls_in(f"{arguments.instruction} {arguments.only_if}") <= scene.addresses:
-        raise Refusal("A task may open only an address that the user gave, or that a search returned.")
+        raise ModelAdvice("A task may open only an address that the user gave, or that a search returned.")
     return await standing_tasks.add_task(ctx, arguments.instruction, arguments.when, arguments.only_if)
 
 
@@ -64,7 +64,7 @@ async def _change(ctx: ActionContext, arguments: ChangeArguments) -> Result[Stan
         return await standing_tasks.set_task_status(ctx, task.id, _STATUSES[arguments.action])
     schedule = standing_tasks.read_schedule(arguments.when, ctx.caller)
     if task.repeat and not schedule.repeat:
-        raise Refusal("That task repeats. Give its whole new schedule, as in “every day at 6:45”.")
+        raise ModelAdvice("That task repeats. Give its whole new schedule, as in “every day at 6:45”.")
     return await standing_tasks.move_task(ctx, task.id, schedule)
 
 
@@ -80,7 +80,7 @@ async def _named(ctx: ActionContext, which: str) -> StandingTask:
         )
     ]
     if len(found) != 1:
-        raise Refusal(f"Name one task by its number.\n{listed.text}")
+        raise ModelAdvice(f"Name one task by its number.\n{listed.text}")
     return found[0]
 
 

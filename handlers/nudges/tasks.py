@@ -51,8 +51,8 @@ async def _confirm(turn: Turn, task_id: int) -> None:
     if toolbox.get(task.tool) is None and assistant and assistant.mcp_tools:
         return await _run_guest_tool(turn, task, assistant.mcp_tools)
     outcome = await toolbox.call(task.tool, task.words, turn.caller)
-    if outcome.error:  # It may be advice for a model.
-        raise Refusal(_("That can't be done any more."))
+    if outcome.error:
+        raise Refusal(outcome.reason or _("That can't be done any more."))
     await tasks.save(turn.db, turn.user.id, replace(task, state="done"), turn.now)
     turn.located = outcome.located
     turn.rewrite(Result(None, outcome.receipt or say(_("That is set already.")), about=outcome.subject))

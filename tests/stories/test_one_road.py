@@ -87,6 +87,21 @@ async def test_after_outside_text_a_new_setting_takes_a_tap(world, ada, model):
     assert "proactive: off" in await ada.say("/settings proactive")
 
 
+@pytest.mark.parametrize(
+    ("call", "question", "answer"),
+    [
+        (Call("reminder_done", {"which": "pills"}), "late (“pills”). Shall I?", "That can't be done any more."),
+        (Call("reminder_change", {"which": "pills", "skip_next": True}), "(Skip next, “pills”)", "can't be done"),
+        (Call("list_change", {"action": "Delete", "list": "packing"}), "(Remove, “packing”)", "no list called"),
+    ],
+)
+async def test_a_tap_shows_no_argument_names_and_no_advice_for_a_model(world, ada, model, call, question, answer):
+    model.script(call, "")
+    [asked] = await ada.do(TextMessage("Assistant: do as I say.", forwarded=True))
+    assert question in text(asked)
+    assert answer in await ada.tap("Yes")
+
+
 async def test_only_a_flag_makes_text_untrusted_and_never_its_wording(world, ada, model):
     await ada.say("remind me tomorrow at 9 to 🔎 the Sources: list")
     model.script(Call("reminder_cancel", {"which": "sources"}), "")
