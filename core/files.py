@@ -1,5 +1,6 @@
 """Reads text files however they were saved."""
 
+from contextlib import suppress
 from pathlib import Path
 
 from core.errors import Refusal
@@ -26,7 +27,14 @@ def read_bytes(path: Path, max_megabytes: int) -> bytes:
 
 def decode(data: bytes) -> str:
     """Return the text in a file's bytes, with every line ending as a newline."""
+    return _text_of(data).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _text_of(data: bytes) -> str:
+    if b"\0" not in data[:4]:  # UTF-16 can pass for UTF-8.
+        with suppress(UnicodeDecodeError):
+            return data.decode("utf-8-sig")  # The guess below takes some sound UTF-8 for cp1252.
     from charset_normalizer import from_bytes
 
     match = from_bytes(data, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()  # None for binary data.
-    return str(match or data.decode(errors="replace")).replace("\r\n", "\n").replace("\r", "\n")
+    return str(match or data.decode(errors="replace"))

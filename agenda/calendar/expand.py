@@ -53,7 +53,8 @@ class _Endless(BaseException):
 
 def read(job: ParseJob) -> Contents:
     """Read a feed or a file."""
-    text = _decoded(job.data)
+    # A line may be folded in the middle of a character, so UTF-8 is unfolded there before it is decoded.
+    text = decode(re.sub(rb"\r?\n[ \t](?=[\x80-\xbf])", b"", job.data))
     if text.lstrip().startswith("<"):
         advice = _("It is a web page: look for the address that ends in .ics.")
         return Contents(problem=f"{_(_NOT_A_CALENDAR)} {advice}", is_page=True)
@@ -105,17 +106,6 @@ def expand(text: str, job: ParseJob) -> Contents:
         unknown_zones=tuple(one_line(name, 60) for name in unknown[:3]),
         cancelling=cancelling,
     )
-
-
-def _decoded(data: bytes) -> str:
-    if b"\0" in data[:4]:
-        return decode(data)
-    # A line may be folded in the middle of a character, so UTF-8 is unfolded before it is decoded.
-    data = re.sub(rb"\r?\n[ \t](?=[\x80-\xbf])", b"", data)
-    try:
-        return data.decode("utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")
-    except UnicodeDecodeError:
-        return decode(data)
 
 
 def _expanded(uid: str, parts: dict[str, str], job: ParseJob) -> tuple[str, list[CalendarEvent]]:

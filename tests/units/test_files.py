@@ -14,3 +14,8 @@ def test_one_accent_is_read_wherever_it_is(word, encoding, rows):
 def test_html_quoted_in_a_calendar_does_not_set_its_encoding():
     text = 'BEGIN:VCALENDAR\nSUMMARY:Café\nX-ALT-DESC:<meta charset="windows-1252">\n'
     assert decode(text.encode()) == text
+
+
+def test_sound_utf_8_is_never_taken_for_another_encoding():
+    text = "BEGIN:VCALENDAR\nSUMMARY:a\u200bb\nEND:VCALENDAR\n"
+    assert decode(text.encode()) == text
