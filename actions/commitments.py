@@ -42,7 +42,7 @@ async def add_commitment(ctx: ActionContext, request: Request) -> Result[Commitm
     alike = await service.alike(db, caller, new)
     for each in alike:
         if each.asked and each.title.casefold() == new.title.casefold() and each.due_at == new.due_at:
-            summary = messages.summary(each, caller).plain
+            summary = messages.summary(wording.with_capital(each), caller).plain
             # Translators: {summary} is a title with its date, as in "Dentist: tomorrow at 10:15".
             raise Refusal(_("You have that already. {summary}. /event can change it.", summary=summary))
     await _require_room(ctx)
@@ -152,8 +152,9 @@ async def restore_commitments(ctx: ActionContext, rows: list[Commitment], versio
         if stored is None or stored.version != version:
             raise CannotUndo
         await service.put(ctx.db, ctx.caller, replace(row, source_from=stored.source_from, source_to=stored.source_to))
-        gone = styled("{title} is off your agenda.", title=bold(row.title))
-        lines.append(messages.sentence(row, ctx.caller) if row.status == "open" else gone)
+        shown = wording.with_capital(row)
+        gone = styled("{title} is off your agenda.", title=bold(shown.title))
+        lines.append(messages.sentence(shown, ctx.caller) if row.status == "open" else gone)
     return Result(None, say(joined("\n", lines) if lines else _("Nothing had changed.")))
 
 

@@ -9,6 +9,7 @@ MAX_MEGABYTES = 10
 MAX_TITLE_LENGTH = 120  # Of a commitment.
 BACK, AHEAD = timedelta(days=31), timedelta(days=370)  # The period of which events are kept.
 OWN_UID_PREFIX = "betimes-"
+NO_TITLE = "Untitled event"  # Stored and compared in `SharedFields`, so it is translated only where it is shown.
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from agenda.calendar.rules import rule_of
 from agenda.commitments import dates, notices, sentences
 from agenda.commitments.dates import Occurrence
 from agenda.commitments.parse import EXAMPLES
+from agenda.commitments.wording import with_capital
 from core import formatting
 from core.i18n import _, ngettext, pgettext
 from core.message import Button, Message, Text, bold, button, clip, compose, joined, link, say, styled
@@ -48,7 +49,9 @@ def bullets(found: Sequence[Commitment], caller: Caller) -> str:
 def detail(commitment: Commitment, caller: Caller, heading: str = "", *, leaving: bool) -> Text:
     """Return all that is stored of a commitment, with the notices still to come and an event's calendar link."""
     occurrence = dates.in_hand(commitment, caller)
-    text = compose(heading or ICONS[commitment.kind], " ", sentence(commitment, caller))
+    text = compose(
+        heading or ICONS[commitment.kind], " ", sentence(with_capital(commitment) if heading else commitment, caller)
+    )
     if not commitment.asked:
         source = _("You mentioned it on {date}.", date=formatting.day(commitment.at, caller))
         return compose(text, Text("" if heading else f"\n{source}", untrusted=commitment.forwarded))

@@ -5,6 +5,7 @@ from datetime import datetime
 
 from agenda.commitments import dates
 from agenda.commitments.dates import DAY, END_OF_DAY, Timing
+from core.formatting import capitalized
 from core.message import clip
 from core.schedule import wall_time
 from core.user import Caller
@@ -66,6 +67,12 @@ def described(commitment: Commitment, caller: Caller) -> Commitment:
 
 def titled(commitment: Commitment, title: str) -> Commitment:
     return replace(commitment, title=title, key_words=tuple(keywords(title)))
+
+
+def with_capital(commitment: Commitment) -> Commitment:
+    """Return a commitment as it is shown at the start of a sentence. A title such as "iPhone repair" stays as it is."""
+    title = commitment.title
+    return replace(commitment, title=capitalized(title)) if title.partition(" ")[0].islower() else commitment
 
 
 def is_same(one: Commitment, other: Commitment) -> bool:

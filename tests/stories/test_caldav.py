@@ -8,6 +8,7 @@ import recurring_ical_events
 
 from actions import caldav_sync
 from core.events import Quote, TextMessage
+from core.i18n import _, speaking
 from tests.standins.caldav_server import USER, CalDavServer
 from tests.standins.feed import Feed, event
 from tests.stories.world import labels, text
@@ -120,7 +121,7 @@ async def test_a_change_on_the_server_is_followed_with_its_reminder_and_can_be_u
     await ada.say("remind me on Thursday at 2pm about the dentist")
     server.edit("dentist", dtstart=THURSDAY + DAY, location="Mill Lane")
     told = await refreshed(world)
-    assert "I've followed a change in “Home”. dentist: Fri 15 Jan at 15:00, at Mill Lane." in told
+    assert "I've followed a change in “Home”. Dentist: Fri 15 Jan at 15:00, at Mill Lane." in told
     assert "now comes Fri 15 Jan at 14:00" in told
     await ada.tap("Undo")
     assert (starts(server), server.events()["dentist"].get("LOCATION")) == ({"dentist": THURSDAY}, None)
@@ -190,6 +191,15 @@ async def test_changes_that_clash_wait_for_the_user(world, ada, server, dentist,
     )
     await ada.tap(tap, on=question)
     assert "settled" in world.transcript.last_toast
+
+
+async def test_an_event_that_loses_its_title_is_named_in_the_user_s_language(world, ada, server, dentist):
+    await ada.say("/language de")
+    server.edit("dentist", summary="")
+    with speaking("de"):
+        untitled = _("Untitled event")
+    assert untitled in await refreshed(world)
+    assert await world.column("SELECT title FROM commitments") == [untitled]
 
 
 async def test_an_answer_does_not_cover_a_later_change(ada, server, dentist):

@@ -9,7 +9,7 @@ import icalendar
 
 from agenda.calendar import expand, repairs
 from agenda.calendar.ical_text import instant, plain_rule, unfolded
-from agenda.calendar.types import MAX_TITLE_LENGTH
+from agenda.calendar.types import MAX_TITLE_LENGTH, NO_TITLE
 from core.calendar_event import SharedFields, Start
 
 _EVENT_LENGTH, _OTHER_LENGTH, _DAY = timedelta(hours=1), timedelta(minutes=15), timedelta(days=1)
@@ -81,7 +81,7 @@ def _fields(calendar: Any, zone: ZoneInfo) -> SharedFields:
         exceptions and hashlib.sha256(exceptions.encode()).hexdigest()[:16],
         getattr(getattr(first, "tzinfo", None), "key", "") if rule else "",
     )
-    title = expand.words(event, "SUMMARY", MAX_TITLE_LENGTH) or "Untitled event"
+    title = expand.words(event, "SUMMARY", MAX_TITLE_LENGTH) or NO_TITLE
     return SharedFields(title, expand.words(event, "LOCATION"), start)
 
 

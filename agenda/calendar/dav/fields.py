@@ -7,10 +7,11 @@ from zoneinfo import ZoneInfo
 
 from agenda.calendar.export import commitment_starts
 from agenda.calendar.ical_text import one_line, plain_rule
-from agenda.calendar.types import MAX_TITLE_LENGTH, OWN_UID_PREFIX
+from agenda.calendar.types import MAX_TITLE_LENGTH, NO_TITLE, OWN_UID_PREFIX
 from agenda.commitments import dates, wording
 from agenda.commitments.dates import Timing
 from core.calendar_event import SharedFields, Start
+from core.i18n import _
 from core.schedule import EVERY_DAY, Pick, wall_time
 from core.user import Caller
 from storage.commitments import Commitment
@@ -36,14 +37,18 @@ def fields_of(commitment: Commitment) -> SharedFields | None:
     """Return what a commitment's event should say, or None if it should have none."""
     if not belongs_in_calendar(commitment):
         return None
-    title = one_line(commitment.title, MAX_TITLE_LENGTH) or "Untitled event"
+    title = one_line(commitment.title, MAX_TITLE_LENGTH) or NO_TITLE
     return SharedFields(title, one_line(commitment.place), _start(commitment))
+
+
+def shown_title(fields: SharedFields) -> str:
+    return _("Untitled event") if fields.title == NO_TITLE else fields.title
 
 
 def following(commitment: Commitment, here: SharedFields, wanted: SharedFields, caller: Caller) -> Commitment | None:
     """Return a commitment changed to have the wanted fields, or None if no commitment can repeat in that way."""
     if wanted.title != here.title:
-        commitment = wording.titled(commitment, wanted.title)
+        commitment = wording.titled(commitment, shown_title(wanted))
     if wanted.place != here.place:
         commitment = replace(commitment, place=wanted.place)
     if (wanted.title, wanted.place) != (here.title, here.place):  # Anyone who shares the calendar may have written it.
@@ -79,7 +84,7 @@ def _timing(commitment: Commitment, start: Start, caller: Caller) -> Timing:
 
 def _start(commitment: Commitment) -> Start:
     (first, rule), *later = commitment_starts(commitment)
-    also = [each for each, _ in later]
+    also = [each for each, _rule in later]
     if later:  # Perhaps only the first was moved, and a rule gives the rest.
         second = also[0]
         rest = replace(commitment, due_at=second) if isinstance(second, datetime) else replace(commitment, day=second)

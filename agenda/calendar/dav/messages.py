@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from datetime import date, datetime
 
+from agenda.calendar.dav.fields import shown_title
 from agenda.commitments import messages as commitment_messages
+from agenda.commitments.wording import with_capital
 from core import formatting
 from core.calendar_event import SharedFields
 from core.i18n import _, lazy, ngettext, pgettext
@@ -42,7 +44,7 @@ def changed_there(after: Commitment, calendar: Calendar, caller: Caller) -> Text
         )
         return Text(gone, untrusted=True)
     opening = Text(_("📅 I've followed a change in “{name}”.", name=calendar.name), untrusted=True)
-    return compose(opening, " ", commitment_messages.sentence(after, caller))
+    return compose(opening, " ", commitment_messages.sentence(with_capital(after), caller))
 
 
 def question(links: Sequence[Link], name: str, caller: Caller) -> Message:
@@ -110,4 +112,4 @@ def _version(fields: SharedFields | None, caller: Caller) -> str:
     else:
         when = formatting.brief_day(caller.midnight(date.fromisoformat(first)), caller)
     repeats = pgettext("of an event", "repeating") if fields.start.repeats else ""
-    return ", ".join(filter(None, [fields.title, when, fields.place, repeats]))
+    return ", ".join(filter(None, [shown_title(fields), when, fields.place, repeats]))

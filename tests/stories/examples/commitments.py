@@ -13,7 +13,7 @@ SAID = (_add_one,)
 BY_TOOL = {
     "add_commitment": ({"title": "Tax return", "when": "31 January", "kind": "deadline"}, "due Sun 31 Jan"),
     "move_commitment": ({"which": "optician", "action": "move", "when": "21 April"}, "Wed 21 Apr at 10:15"),
-    "rename_commitment": ({"which": "optician", "action": "rename", "title": "eye test"}, "Renamed. eye test"),
+    "rename_commitment": ({"which": "optician", "action": "rename", "title": "eye test"}, "Renamed. Eye test"),
     "set_commitment_place": ({"which": "optician", "action": "place", "place": "Boots"}, "at Boots"),
     "set_commitment_notice": ({"which": "optician", "action": "notice", "notice": "2 days"}, "2 days before"),
     "finish_commitment": ({"which": "optician", "action": "done"}, "Done: optician"),
