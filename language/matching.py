@@ -17,7 +17,7 @@ from language.classifier import model
 from language.en.grammar_words import EVERYTHING, IRREGULAR_VERBS, THING_NOUNS, VAGUE_NOUNS
 from language.intents import ChatState, Intent, IntentKind, Thing, ThingKind
 from language.keywords import keywords, stem
-from language.when.describe import timer_title
+from language.when.describe import is_timer_title
 from language.when.periods import days_meant
 
 MAX_CHOICES = 6
@@ -132,7 +132,9 @@ def _due_then(things: Sequence[Thing], words: str, caller: Caller) -> list[Thing
     """Return the things that are due on the days, and at the time of day, that some words name."""
     reading = _read_time(words, caller)
     slots, length = reading.slots, when.read(f"in {reading.task or words}", caller).slots.delay
-    timers = [each for each in things if each.kind == "timer" and length and _runs_for(each, length.length.about)]
+    timers = [
+        each for each in things if each.kind == "timer" and length and is_timer_title(each.title, length.length.about)
+    ]
     period = period_named(words, caller) if not slots.repeats and (slots.has_day or not slots.has_clock) else None
     if timers or not (period or slots.has_clock or slots.repeats):
         return timers
@@ -145,10 +147,6 @@ def _due_then(things: Sequence[Thing], words: str, caller: Caller) -> list[Thing
         if due and on_the_day and _is_at(due.astimezone(caller.zone), slots):
             found.append(replace(each, turn=due) if period and each.repeat else each)
     return found
-
-
-def _runs_for(timer: Thing, seconds: int) -> bool:
-    return timer.title == timer_title(seconds)
 
 
 def _is_at(local: datetime, slots: when.Slots) -> bool:

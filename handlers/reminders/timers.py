@@ -11,7 +11,7 @@ from core.i18n import _, lazy
 from handlers.reminders.clarify import proceed
 from handlers.turn import Command, Turn
 from language.en.timers import read_alarm, read_timer
-from language.when.describe import timer_title
+from language.when.describe import is_timer_title
 from storage import reminders
 from storage.reminders import Reminder, ReminderKind
 
@@ -66,8 +66,8 @@ async def _named(turn: Turn, kind: ReminderKind, words: str) -> list[Reminder]:
         elif schedule and found[1].slots.has_day:  # Cancelling a repeat would take its other days too.
             fitting = [each for each in fitting if not each.repeat and each.due_at == schedule.first]
     elif kind == "timer" and (reading := read_timer(words, turn.speaker)) and (wait := reading.slots.delay):
-        words, title = reading.task, timer_title(wait.length.about)
-        fitting = fitting if words else [each for each in fitting if each.text == title]
+        words, seconds = reading.task, wait.length.about
+        fitting = fitting if words else [each for each in fitting if is_timer_title(each.text, seconds)]
     return search.among(fitting, words) if words else fitting
 
 

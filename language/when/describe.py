@@ -1,10 +1,11 @@
 """Puts a repeat rule into words."""
 
+import re
 from datetime import datetime, timedelta
 from itertools import pairwise
 
 from core import formatting
-from core.i18n import ENGLISH, _, current_language, lazy_pgettext, locale, ngettext, pgettext
+from core.i18n import ENGLISH, _, current_language, languages, lazy_pgettext, locale, ngettext, pgettext, speaking
 from core.schedule import EVERY_DAY, WEEKEND, WORKDAYS, Pick, Repeat
 from core.user import Caller
 from core.zones import zone_label
@@ -146,6 +147,17 @@ def every(seconds: int) -> str:
 def timer_title(seconds: int) -> str:
     """Return the text of a timer that was given no label."""
     return _("Timer for {duration}", duration=formatting.duration(timedelta(seconds=seconds)))
+
+
+def is_timer_title(text: str, seconds: int) -> bool:
+    """Whether a text is that of an unlabelled timer of some length, in whichever language it was set."""
+    if re.findall(r"\d+", text) != re.findall(r"\d+", timer_title(seconds)):  # This spares loading the catalogs.
+        return False
+    for language in (current_language(), *languages()):
+        with speaking(language):
+            if text == timer_title(seconds):
+                return True
+    return False
 
 
 def _period(rule: Repeat) -> str:

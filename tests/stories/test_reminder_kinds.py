@@ -278,6 +278,13 @@ async def test_alarms_and_timers_are_cancelled_or_else_shown(world, ada, said, c
     assert [label.split()[0] for label in labels(ada.last)] == (["Undo"] if cancelled else ["Cancel", "Cancel"])
 
 
+@pytest.mark.parametrize("said", ["/timer cancel 5 min", "cancel the 5 minute timer"])
+async def test_a_timer_is_found_by_its_length_after_a_change_of_language(world, ada, said):
+    for each in ("/language de", "/timer 5 min", "/timer 5 hours", "/language en", said):
+        await ada.say(each)
+    assert await world.column("SELECT status FROM reminders ORDER BY id") == ["cancelled", "pending"]
+
+
 async def test_a_snooze_can_be_undone_and_the_reminder_answered_anew(world, ada):
     await ada.say("remind me in 1 minute to stretch")
     await world.wait(minutes=1)
