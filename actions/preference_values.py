@@ -10,10 +10,8 @@ from agenda import brief_schedule
 from core import formatting
 from core.errors import Refusal
 from core.i18n import (
-    ENGLISH,
     LazyText,
     _,
-    current_language,
     language_code,
     languages,
     lazy,
@@ -21,7 +19,8 @@ from core.i18n import (
     locale,
 )
 from core.message import clip
-from core.user import MAX_NUDGES_A_DAY, WEEKDAYS, Caller, Defaults, User
+from core.schedule import EVERY_DAY, WEEKEND, WORKDAYS
+from core.user import MAX_NUDGES_A_DAY, Caller, Defaults, Hours, User, Window
 from core.zones import plain_name
 from language.en import quiet_requests
 from language.when.hours import read_clock, read_hours
@@ -176,13 +175,40 @@ _VALUE_NAMES = {
 }
 
 
-def shown(user: User, defaults: Defaults, name: str) -> str:
+def value_of(user: User, defaults: Defaults, name: str) -> Any:
+    """Return the value that holds for a user, which may be the operator's."""
     _preference(name)
-    value = defaults.quiet_hours_of(user) if name == "quiet_hours" else getattr(user.preferences, name)
+    if name == "quiet_hours":
+        return defaults.quiet_hours_of(user)
+    return defaults.language_of(user) if name == "language" else getattr(user.preferences, name)
+
+
+def shown(user: User, defaults: Defaults, name: str) -> str:
+    """Return a user's value as it is typed, in English."""
+    return _as_typed(name, value_of(user, defaults, name))
+
+
+def in_words(name: str, value: Any, caller: Caller) -> str:
+    """Write a value in the user's language, with any times on their kind of clock."""
+    if (text := _as_typed(name, value)) in _VALUE_NAMES:
+        return _(_VALUE_NAMES[text])
+    match name:
+        case "clock":
+            return _("{count}-hour", count=text)
+        case "language":
+            return language_name(value)
+        case "brief":
+            return formatting.time_of_day(value, caller)
+        case "quiet_hours":
+            return _hours_in_words(value, caller)
+        case "dnd":
+            return "; ".join(_window_in_words(each, caller) for each in value)
+    return text
+
+
+def _as_typed(name: str, value: Any) -> str:
     if name == "dnd":
-        return "; ".join(map(str, user.preferences.dnd)) or "off"
-    if name == "language":
-        return defaults.language_of(user)
+        return "; ".join(map(str, value)) or "off"
     if name == "brief":
         return f"{value:%H:%M}" if value else "off"
     if isinstance(value, bool):
@@ -190,21 +216,19 @@ def shown(user: User, defaults: Defaults, name: str) -> str:
     return str(value or ("ask" if name == "date_order" else "auto"))
 
 
-def in_words(name: str, text: str, caller: Caller) -> str:
-    """Write a value for the settings menu, with any times on the user's kind of clock."""
-    if name == "clock":
-        return _("{count}-hour", count=text)
-    if name == "language":
-        return language_name(text)
-    if text in _VALUE_NAMES:
-        return _(_VALUE_NAMES[text])
-    days = {"weekdays": _("weekdays"), "weekends": _("weekends")}
-    if current_language() != ENGLISH:
-        days |= {day[:3]: formatting.weekday(index, short=True) for index, day in enumerate(WEEKDAYS)}
-        english_months = locale(ENGLISH).months["format"]["abbreviated"]
-        days |= {short: formatting.month(index, short=True) for index, short in english_months.items()}
-    text = re.sub(r"[A-Za-z]+", lambda found: days.get(found[0], found[0]), text)
-    return re.sub(r"\d\d:\d\d", lambda found: formatting.time_of_day(time.fromisoformat(found[0]), caller), text)
+def _hours_in_words(hours: Hours, caller: Caller) -> str:
+    return f"{formatting.time_of_day(hours.start, caller)}-{formatting.time_of_day(hours.end, caller)}"
+
+
+def _window_in_words(window: Window, caller: Caller) -> str:
+    names = [formatting.weekday(day, short=True) for day in window.weekdays]
+    if window.last_day:
+        days = formatting.day(caller.midnight(window.last_day), caller)
+    elif window.weekdays == EVERY_DAY:
+        days = "" if window.hours else f"{names[0]}-{names[-1]}"
+    else:
+        days = {WORKDAYS: _("weekdays"), WEEKEND: _("weekends")}.get(window.weekdays, " ".join(names))
+    return f"{days} {_hours_in_words(window.hours, caller)}".strip() if window.hours else days
 
 
 def parse(name: str, text: str) -> object:

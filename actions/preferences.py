@@ -6,7 +6,7 @@ from typing import Any
 
 from actions.action import Result, action
 from actions.context import ActionContext
-from actions.preference_values import PREFERENCES, in_words, shown
+from actions.preference_values import PREFERENCES, in_words, shown, value_of
 from actions.undo import ONLY_FOR_UNDO, undone_by
 from agenda import brief_schedule
 from core import formatting
@@ -21,11 +21,10 @@ REMINDERS_STILL_COME = lazy("Reminders that you set still come.")
 @action(tool="settings_show")
 async def show_preferences(ctx: ActionContext, name: str = "") -> Result[dict[str, str]]:
     """Show one preference, or all of them."""
-    user = await users.get(ctx.db, ctx.user_id)
-    values = {each: shown(user, ctx.services.defaults, each) for each in ([name] if name else PREFERENCES)}
-    lines = [
-        f"{each}: {in_words(each, value, ctx.caller)} ({PREFERENCES[each].meaning})" for each, value in values.items()
-    ]
+    user, defaults = await users.get(ctx.db, ctx.user_id), ctx.services.defaults
+    values = {each: shown(user, defaults, each) for each in ([name] if name else PREFERENCES)}
+    words = {each: in_words(each, value_of(user, defaults, each), ctx.caller) for each in values}
+    lines = [f"{each}: {words[each]} ({PREFERENCES[each].meaning})" for each in values]
     return Result(values, say("\n".join(lines)))
 
 

@@ -30,9 +30,8 @@ async def _settings(turn: Turn, argument: str) -> None:
 
 
 async def _menu(turn: Turn) -> None:
-    values = (await preferences.show_preferences(turn)).value
     buttons = {
-        name: button(clip(f"{each.label}: {in_words(name, values[name], turn.caller)}", 48), "setting", number)
+        name: button(clip(f"{each.label}: {_current(turn, name)}", 48), "setting", number)
         for number, (name, each) in enumerate(PREFERENCES.items())
     }
     shown = [*_FIRST, *(name for name in PREFERENCES if name not in _FIRST)]
@@ -45,12 +44,11 @@ async def _open(turn: Turn, number: int) -> None:
     name, preference = _numbered(number)
     if name == "language":
         return await language.offer(turn)
-    value = (await preferences.show_preferences(turn, name)).value[name]
     choices = [
-        button(formatting.capitalized(in_words(name, each, turn.caller)), "setting_to", number, index)
+        button(formatting.capitalized(in_words(name, preference.parse(each), turn.caller)), "setting_to", number, index)
         for index, each in enumerate(preference.choices)
     ]
-    text = f": {in_words(name, value, turn.caller)}\n{formatting.capitalized(_(preference.meaning))}."
+    text = f": {_current(turn, name)}\n{formatting.capitalized(_(preference.meaning))}."
     typed = "\n" + _("You can also type it, as in: {example}", example=f"/settings {name} {preference.choices[0]}")
     turn.rewrite(
         say(bold(_(preference.label)), text, typed, buttons=[choices[:2], choices[2:4], choices[4:], [_back()]])
@@ -62,8 +60,12 @@ async def _choose(turn: Turn, number: int, index: int) -> None:
     if index >= len(preference.choices):
         raise Gone
     result = await preferences.set_preference(turn, name, preference_values.parse(name, preference.choices[index]))
-    text = f"{preference.label}: {in_words(name, result.value[name], turn.caller)}"
+    text = f"{preference.label}: {_current(turn, name)}"
     turn.rewrite(say(text, buttons=[[*result.receipt.choices, _back()]]))
+
+
+def _current(turn: Turn, name: str) -> str:
+    return in_words(name, preference_values.value_of(turn.user, turn.services.defaults, name), turn.caller)
 
 
 def _numbered(number: int) -> tuple[str, preference_values.Preference]:

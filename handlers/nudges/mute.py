@@ -31,7 +31,7 @@ async def keep_quiet(turn: Turn, intent: Intent) -> None:
     if new := quiet_requests.quiet_windows(intent.when, turn.speaker):
         windows = quiet_requests.with_windows(before, new, turn.speaker)
         # Translators: {times} is like "weekdays 09:00-17:00".
-        agreed = _("All right: no nudges {times}.", times=in_words("dnd", "; ".join(map(str, windows)), turn.caller))
+        agreed = _("All right: no nudges {times}.", times=in_words("dnd", windows, turn.caller))
         text = " ".join([agreed, _(REMINDERS_STILL_COME), _("“/settings dnd off” undoes it.")])
         return _reply(turn, await set_preference(turn, "dnd", windows), text)
     if (until := quiet_requests.mute_end(intent.when or "24 hours", turn.speaker)) is None:
