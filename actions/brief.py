@@ -7,6 +7,8 @@ from actions.action import Result, action
 from actions.agenda import PAGE, day_heading, overdue_block
 from actions.context import ActionContext, Services
 from actions.habits import due_today
+from actions.weather_queries import WeatherQuery
+from actions.weather_watch import read_watch
 from agenda import brief_schedule, timeline
 from agenda.goals import messages
 from agenda.reminders.service import advanced
@@ -16,13 +18,15 @@ from core.message import Message, Text, bold, button, clip, compose, joined, say
 from core.notification import Notification
 from core.user import Caller
 from geo import forecasts
-from storage import goals, reminders, scheduled_jobs
+from language import when
+from storage import goals, reminders, scheduled_jobs, standing_tasks
 from storage.database import Database
 from storage.lists import count_open_todos
 from storage.reminders import Reminder
 
 TOP_GOALS = 3
 _TOO_LATE = timedelta(hours=6)
+_SAME_FORECAST_WITHIN = timedelta(hours=2)
 
 
 @action(tool="brief_show")
@@ -76,7 +80,8 @@ async def _weather(ctx: ActionContext) -> Text | None:
 
 async def send_daily(services: Services, caller: Caller) -> datetime | None:
     """Send the brief and schedule the next one. If it is not due yet, return when it will be."""
-    db, weather = services.db, await _weather(ActionContext(services, caller))
+    db = services.db
+    weather = None if await _task_sends_weather(db, caller) else await _weather(ActionContext(services, caller))
     async with db.transaction():
         due = await scheduled_jobs.get(db, caller.user_id, "brief")
         if due is None or due.due_at > caller.now:
@@ -90,6 +95,18 @@ async def send_daily(services: Services, caller: Caller) -> datetime | None:
             for reminder in carried:
                 await reminders.save(db, _after_delivery(reminder, caller))
     return None
+
+
+async def _task_sends_weather(db: Database, caller: Caller) -> bool:
+    """Whether a repeating task sends today's local forecast at about this time, so that the brief need not."""
+    for task in await standing_tasks.current(db, caller.user_id):
+        if task.status != "active" or task.repeat is None or task.needs_model or task.only_if or task.failures:
+            continue
+        run = when.following(task.repeat, max(task.touched_at, caller.now - _SAME_FORECAST_WITHIN))
+        watch = read_watch(task.instruction, "", caller, caller.now)
+        if run and run <= caller.now + _SAME_FORECAST_WITHIN and watch and watch.query == WeatherQuery(""):
+            return True
+    return False
 
 
 def _after_delivery(reminder: Reminder, caller: Caller) -> Reminder:

@@ -5,6 +5,7 @@ from datetime import timedelta
 import pytest
 
 from tests.standins.model_api import Call
+from tests.stories.town import HOME
 from tests.stories.world import text
 
 
@@ -26,6 +27,21 @@ async def test_the_weather_comes_each_morning_with_no_model_through_a_restart_an
     assert [f"{each.at:%a %H:%M}" for each in sent] == ["Wed 07:00", "Thu 07:00"]
     await ada.tap("Pause this")
     assert not [each for each in await world.wait(days=2) if "°C" in text(each)]
+
+
+@pytest.mark.parametrize(
+    ("task", "forecasts"),
+    [
+        ("every morning at 7 send me the weather", ["07:00"]),
+        ("every morning at 8 send me the weather", ["08:00"]),
+        ("every day at 6pm send me the weather", ["18:00", "07:30"]),
+    ],
+)
+async def test_the_brief_leaves_the_weather_to_a_task_of_about_the_same_time(world, ada, maps, task, forecasts):
+    await ada.at(HOME, "once")
+    for words in ("/place home", "/settings brief 07:30", "/event dentist tomorrow 3pm", task):
+        await ada.say(words)
+    assert [f"{each.at:%H:%M}" for each in await world.wait(days=1) if "°C" in text(each)] == forecasts
 
 
 async def test_a_condition_speaks_once_when_it_becomes_true_and_ends_with_its_day(world, ada, maps):
