@@ -48,7 +48,7 @@ async def find_goal(db: Database, caller: Caller, which: str | int) -> Goal:
             return goal
         raise Refusal(_("You have no goal {number}.", number=clip(which, 20)))
     known = await goals.listed(db, caller.user_id)
-    words = which.casefold().replace("goal", "").strip()
+    words = re.sub(r"\bgoals?\b", "", which.casefold()).strip()
     found = [goal for goal in known if not words or word_overlap(words, goal.title) > 0.5]
     if words and not found:
         everything = await goals.listed(db, caller.user_id, ended_too=True)

@@ -218,3 +218,9 @@ async def test_an_ended_goal_is_found_by_name_but_not_changed(ada):
     assert "done)" in await ada.say("/goal show paint shed")
     assert "Resume it first" in await ada.say("/goal step 1 add More")
     assert "goal?" not in await ada.say("I want to know what you do")
+
+
+async def test_a_goal_is_found_by_a_word_that_begins_with_goal(ada):
+    await ada.say("/goal add Become a goalkeeper by 1 June")
+    await ada.say("/goal add Learn Italian by 1 June")
+    assert "Timeline" in await ada.say("/goal show goalkeeper")
