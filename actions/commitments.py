@@ -116,7 +116,8 @@ async def finish_commitment(
         done = compose(done, " ", _("The next is {when}.", when=messages.when(following, caller)))
     else:
         after = await service.close(ctx.db, caller, before, "done")
-    return await with_reminders(ctx, before, _with_undo(after, done, await undone_by_restoring(ctx, [before])))
+    undo_id = await undone_by_restoring(ctx, [before])
+    return await with_reminders(ctx, before, Result(after, say(done), undo_id, _subject(after)))
 
 
 @action(writes=True, tool="agenda_change")
@@ -127,7 +128,8 @@ async def cancel_commitment(ctx: ActionContext, commitment_id: int) -> Result[Co
         text = styled("Cancelled: {title}, and all its repeats.", title=bold(after.title))
     else:
         text = styled("Cancelled: {title}.", title=bold(after.title))
-    return await with_reminders(ctx, before, _with_undo(after, text, await undone_by_restoring(ctx, [before])))
+    undo_id = await undone_by_restoring(ctx, [before])
+    return await with_reminders(ctx, before, Result(after, say(text), undo_id, _subject(after)))
 
 
 @action(tool="agenda_list")
@@ -209,11 +211,6 @@ async def _change(ctx: ActionContext, before: Commitment, after: Commitment, hea
 async def _receipt(ctx: ActionContext, stored: Commitment, undo_id: int, heading: str = "") -> Result[Commitment]:
     row = [button(pgettext("button", "Change"), "commitment", stored.id), button(_("Undo"), "undo", undo_id)]
     receipt = say(await _detail(ctx, stored, heading), buttons=[row])
-    return Result(stored, receipt, undo_id, _subject(stored), offers_undo=True)
-
-
-def _with_undo(stored: Commitment, text: Text, undo_id: int) -> Result[Commitment]:
-    receipt = say(text, buttons=[[button(_("Undo"), "undo", undo_id)]])
     return Result(stored, receipt, undo_id, _subject(stored), offers_undo=True)
 
 

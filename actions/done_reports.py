@@ -3,10 +3,10 @@
 They get their own words, even if it was reworded.
 """
 
-from actions.consent import caller_for, name_of, note_contact, tell, told_enough
+from actions.consent import name_of, note_contact, speaking_to, tell, told_enough
 from actions.context import ActionContext
 from agenda.household.messages import about_someone
-from core.i18n import LazyText, _, lazy, speaking
+from core.i18n import LazyText, _, lazy
 from storage import sent_reminders, users
 from storage.reminders import Reminder
 from storage.sent_reminders import SentReminder
@@ -53,6 +53,6 @@ async def _occasion(ctx: ActionContext, sent: SentReminder, change: str) -> str 
 async def _report(ctx: ActionContext, sent: SentReminder, news: LazyText, occasion: str = "") -> None:
     sender, recipient = await users.get(ctx.db, sent.user_id), await users.get(ctx.db, sent.recipient_id)
     await note_contact(ctx, sender, recipient)
-    with speaking(caller_for(ctx, sender).language):
+    with speaking_to(ctx, sender):
         text = _(news, name=name_of(recipient), title=sent.text)
     await tell(ctx, sender, about_someone(text), occasion=occasion)

@@ -57,10 +57,7 @@ async def add_goal(ctx: ActionContext, new: NewGoal) -> Result[Goal]:
     ctx.require_zone()
     _check_priority(new.priority)
     _check_deadline(ctx, new.deadline)
-    if len(new.steps) > MAX_STEPS:
-        raise Refusal(
-            ngettext("A goal can have up to {count} step.", "A goal can have up to {count} steps.", MAX_STEPS)
-        )
+    check_step_count(len(new.steps))
     if len(await goals.listed(db, ctx.user_id)) >= MAX_GOALS:
         raise Refusal(
             ngettext(
@@ -187,6 +184,13 @@ async def change(ctx: ActionContext, before: Goal, after: Goal, what: str) -> Re
     """Store a changed goal. `what` says what was done, for the receipt and the timeline."""
     stored = await save_change(ctx.db, ctx.caller, before, after, what)
     return Result(stored, messages.changed(stored, ctx.caller), stored.undo_id, offers_undo=True)
+
+
+def check_step_count(count: int) -> None:
+    if count > MAX_STEPS:
+        raise Refusal(
+            ngettext("A goal can have up to {count} step.", "A goal can have up to {count} steps.", MAX_STEPS)
+        )
 
 
 def _check_priority(priority: int) -> None:

@@ -1,13 +1,13 @@
 """Tells what the bot can do, by topic, with sentences that one can simply write."""
 
 import re
-import unicodedata
 from dataclasses import dataclass
 
 from actions.action import Result, action
 from actions.context import ActionContext, LocationsOff
 from core.i18n import ENGLISH, LazyText, _, current_language, lazy, lazy_pgettext
 from core.message import Text, bold, compose, say, styled
+from core.zones import plain_name
 
 
 @dataclass(frozen=True)
@@ -183,8 +183,7 @@ def find_topic(words: str) -> Topic | None:
 
 def _bare_words(text: str) -> set[str]:
     """Return a text's words without case, accents or a plural's s."""
-    letters = "".join(each for each in unicodedata.normalize("NFD", text.casefold()) if not unicodedata.combining(each))
-    return {word.removesuffix("s") for word in re.findall(r"\w+", letters)}
+    return {word.removesuffix("s") for word in plain_name(text).split()}
 
 
 def summary(ctx: ActionContext, topic: Topic) -> Text:

@@ -61,7 +61,7 @@ async def allow_sender(ctx: ActionContext, sender_id: int) -> Result[User]:
     if shared := await lists.lists_shared_with(ctx.db, user.id, sender.id):
         names = ", ".join(shown_name(each.name) for each in shared)
         text += "\n\n" + _("These lists of theirs are now in /list: {lists}.", lists=names)
-    return Result(sender, about_someone(text, [button(_("Undo"), "undo", undo_id)]), undo_id, offers_undo=True)
+    return Result(sender, about_someone(text), undo_id)
 
 
 @action(writes=True, no_tool=_OWN_HAND, no_undo="A model can undo, and must never agree. The receipt has a button.")

@@ -157,13 +157,10 @@ class LeaveAlerts:
                 return now + _RECHECK  # They may yet go somewhere else.
             usual = (await users.get(self.db, caller.user_id)).preferences.travel_mode
             mode = routing.mode_for(self.geo.maps, origin, place.point, usual)
-            if now < (
-                start := event.starts_at
-                - routing.estimate_duration(origin, place.point, mode) * 1.5
-                - timedelta(hours=1)
-            ):
+            estimate = routing.estimate_duration(origin, place.point, mode)
+            if now < (start := event.starts_at - estimate * 1.5 - timedelta(hours=1)):
                 return min(start, now + _RECHECK)
-            notice = max(notice, routing.estimate_duration(origin, place.point, mode) + MARGIN + NOTICE)
+            notice = max(notice, estimate + MARGIN + NOTICE)
             with suppress(MapError):
                 journey = await routing.find(self.geo.maps, origin, place.point, mode)
         else:

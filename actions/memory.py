@@ -37,8 +37,7 @@ async def save_note(ctx: ActionContext, text: str) -> Result[Memory]:
     note = await memories.add(db, ctx.user_id, "note", text, ctx.caller.now)
     last_line = max((line.id for line in await history.latest(db, ctx.user_id, 1)), default=0)
     undo_id = await undone_by(ctx, "notes", f"memory {note.id}", remove_note, note.id, last_line)
-    receipt = say(_("📝 Noted: {text}", text=note.text), buttons=[[button(_("Undo"), "undo", undo_id)]])
-    return Result(note, receipt, undo_id, offers_undo=True)
+    return Result(note, say(_("📝 Noted: {text}", text=note.text)), undo_id)
 
 
 @action(writes=True, no_tool=ONLY_FOR_UNDO, no_undo=ONLY_FOR_UNDO)
@@ -57,8 +56,7 @@ async def edit_note(ctx: ActionContext, memory_id: int, text: str) -> Result[Mem
     before = await _stored(ctx, memory_id)
     after = await memories.set_text(ctx.db, before, _checked(text))
     undo_id = await undone_by(ctx, "notes", f"memory {memory_id}", edit_note, memory_id, before.text)
-    receipt = say(_("📝 It now says: {text}", text=after.text), buttons=[[button(_("Undo"), "undo", undo_id)]])
-    return Result(after, receipt, undo_id, offers_undo=True)
+    return Result(after, say(_("📝 It now says: {text}", text=after.text)), undo_id)
 
 
 @action(tool="memory_list")

@@ -7,7 +7,7 @@ from actions.context import ActionContext
 from agenda.reminders import messages, service
 from core.errors import Gone, Refusal
 from core.i18n import LazyText, _, lazy, ngettext
-from core.message import button, say
+from core.message import say
 from storage import reminders
 from storage.reminders import Reminder
 
@@ -76,5 +76,4 @@ async def _save(
     if heading:
         receipt = messages.changed(heading, change, ctx.caller)
         return Result(len(edits), receipt, change.undo_id, change.reminder.subject, offers_undo=True)
-    receipt = say(summary, buttons=[[button(_("Undo"), "undo", change.undo_id)]])
-    return Result(len(edits), receipt, change.undo_id, offers_undo=True)
+    return Result(len(edits), say(summary), change.undo_id)

@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from actions.action import Result, action
-from actions.consent import caller_for, ensure_asked, name_of, tell
+from actions.consent import caller_for, ensure_asked, name_of, speaking_to, tell
 from actions.context import ActionContext, Services
 from actions.reminders import MAX_PENDING
 from actions.undo import ONLY_FOR_UNDO, CannotUndo, undone_by
@@ -12,8 +12,7 @@ from agenda.household import messages
 from agenda.household.messages import about_someone, next_time
 from core import formatting
 from core.errors import Gone, Refusal
-from core.i18n import _, ngettext, speaking
-from core.message import button
+from core.i18n import _, ngettext
 from core.schedule import Schedule
 from core.user import Caller, User
 from language.when import Reading
@@ -76,14 +75,13 @@ async def unsend_reminder(ctx: ActionContext, sent_id: int) -> Result[SentRemind
     if sent.state == "set":
         await cancel_received(ctx, ctx.user_id, person.id, sent.reminder_id)
         sender = await users.get(ctx.db, ctx.user_id)
-        with speaking(caller_for(ctx, person).language):
+        with speaking_to(ctx, person):
             news = _("{name} has taken back their reminder for you: {title}", name=name_of(sender), title=sent.text)
         await tell(ctx, person, about_someone(news))
     sent = await sent_reminders.save(ctx.db, replace(sent, state="withdrawn", reminder_id=None))
     undo_id = await undone_by(ctx, "household", f"sent {sent.id}", resend_reminder, sent.id)
     text = _("I won't remind {name}: {title}", name=name_of(person), title=sent.text)
-    receipt = about_someone(text, [button(_("Undo"), "undo", undo_id)])
-    return Result(sent, receipt, undo_id, offers_undo=True)
+    return Result(sent, about_someone(text), undo_id)
 
 
 @action(writes=True, no_tool=ONLY_FOR_UNDO)
@@ -138,9 +136,8 @@ async def deliver(ctx: ActionContext, sent: SentReminder, sender: User, recipien
     )
     reminder = await reminders.add(ctx.db, reminder, ctx.caller.now)
     sent = await sent_reminders.save(ctx.db, replace(sent, state="set", reminder_id=reminder.id))
-    reader = caller_for(ctx, recipient)
-    with speaking(reader.language):
-        announcement = messages.announcement(sent, name_of(sender), reader)
+    with speaking_to(ctx, recipient):
+        announcement = messages.announcement(sent, name_of(sender), caller_for(ctx, recipient))
     await tell(ctx, recipient, announcement, reminder.subject)
     return sent
 

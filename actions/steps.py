@@ -6,12 +6,12 @@ from statistics import median
 
 from actions.action import Result, action
 from actions.context import ActionContext
-from actions.goals import change
+from actions.goals import change, check_step_count
 from agenda.goals.plan import TEN_MINUTES, schedule_steps
-from agenda.goals.service import MAX_DETAIL_LENGTH, MAX_STEPS, MAX_TITLE_LENGTH, GoalChange, checked_text, find_step
+from agenda.goals.service import MAX_DETAIL_LENGTH, MAX_TITLE_LENGTH, GoalChange, checked_text, find_step
 from core import formatting
 from core.errors import Refusal
-from core.i18n import _, lazy_pgettext, ngettext, pgettext
+from core.i18n import _, lazy_pgettext, pgettext
 from core.message import clip
 from storage import goals
 from storage.goals import Goal, Step, StepStatus
@@ -41,7 +41,7 @@ async def mark_step(ctx: ActionContext, goal: Goal, step: Step, status: StepStat
 @action(writes=True, tool="goal_step")
 async def add_step(ctx: ActionContext, goal: Goal, title: str) -> Result[GoalChange]:
     """Add a last step, and date the open steps afresh to make room for it."""
-    _check_room(goal)
+    check_step_count(len(goal.steps) + 1)
     step = Step(checked_text(title), ctx.caller.now, median(step.effort_days for step in goal.steps))
     grown = replace(_as_users_own(goal), steps=schedule_steps([*goal.steps, step], goal.deadline, ctx.caller))
     return await change(ctx, goal, grown, pgettext("what was done to a step", "Added “{title}”", title=step.title))
@@ -114,7 +114,7 @@ async def make_smaller(ctx: ActionContext, goal: Goal) -> Result[GoalChange]:
     step, title, caller = find_step(goal), None, ctx.caller
     if step.effort_days <= TEN_MINUTES:
         raise Refusal(_("The next step takes just ten minutes already: {title}", title=step.title))
-    _check_room(goal)
+    check_step_count(len(goal.steps) + 1)
     if ctx.services.goal_planner:
         async with ctx.waiting():
             title = await ctx.services.goal_planner.smaller(goal, step, caller)
@@ -137,10 +137,3 @@ def _as_users_own(goal: Goal) -> Goal:
 
 def _replace_step(goal: Goal, old: Step, new: Step) -> Goal:
     return replace(goal, steps=tuple(new if step == old else step for step in goal.steps))
-
-
-def _check_room(goal: Goal) -> None:
-    if len(goal.steps) >= MAX_STEPS:
-        raise Refusal(
-            ngettext("A goal can have up to {count} step.", "A goal can have up to {count} steps.", MAX_STEPS)
-        )

@@ -1,1 +1,1 @@
-"""Reminders, goals and calendars."""
+"""Reminders, lists, commitments, habits, the household, goals and calendars, and the timeline that merges them."""

@@ -8,6 +8,7 @@ from itertools import islice
 
 from agenda import commitments
 from agenda.calendar.messages import line as event_line
+from agenda.commitments.messages import ICONS
 from core import formatting
 from core.i18n import _, lazy
 from core.message import Text, clip
@@ -20,7 +21,7 @@ from storage.database import Database
 
 LONG_AGO = datetime(1970, 1, 2, tzinfo=UTC)
 _MAX_TURNS_A_DAY = 4  # A repeat with more gets one line a day.
-_SIGNS = {"event": "📌", "deadline": "⏳", "promise": "🤝", "occasion": "🎂", "owed": "📬"}
+_SIGNS = ICONS | {"event": "📌"}  # Here 📅 marks an event from a calendar.
 _UNTITLED = {"reminder": lazy("Reminder"), "timer": lazy("Timer"), "alarm": lazy("Alarm")}
 
 

@@ -46,12 +46,9 @@ class ListArguments(Schema):
     page: int = Field(1, ge=1, le=10**6)
 
 
-_ADDS = "Add an event, deadline, promise, birthday or thing owed."
-
-
 @TOOLS.add(
     "agenda_add",
-    _ADDS,
+    "Add an event, deadline, promise, birthday or thing owed.",
     writes=True,
     basic_arguments=BasicAddArguments,
     ask_first=partial(ask_for_tap, "agenda_add"),

@@ -63,10 +63,8 @@ async def _weather(ctx: ActionContext, arguments: geo_arguments.WeatherArguments
     report = (await weather.report_weather(ctx, weather.WeatherQuery(arguments.place, at, for_day=False))).value
     assert report.weather
     with speaking(ENGLISH):
-        moment, dry = (
-            formatting.brief_moment(at, ctx.caller) if at else "now",
-            "" if report.weather.wet else ", no rain",
-        )
+        moment = formatting.brief_moment(at, ctx.caller) if at else "now"
+        dry = "" if report.weather.wet else ", no rain"
         text = f"At {report.places[0].label}, {moment}: {messages.forecast(report.weather)}{dry}."
     return Outcome(text, credits=(WEATHER_CREDIT,))
 

@@ -33,10 +33,12 @@ class ChangeArguments(Schema):
     when: str = Field("", description="To move it: its whole new schedule, like 'every day at 6:45'")
 
 
-_ADDS = "Send the weather, news or a page on a schedule."
-
-
-@TOOLS.add("task_add", _ADDS, writes=True, ask_first=partial(ask_for_tap, "task_add"))
+@TOOLS.add(
+    "task_add",
+    "Send the weather, news or a page on a schedule.",
+    writes=True,
+    ask_first=partial(ask_for_tap, "task_add"),
+)
 async def _add(ctx: ActionContext, arguments: AddArguments) -> Result[StandingTask]:
     scene = ctx.caller.scene
     if scene and not urls_in(f"{arguments.instruction} {arguments.only_if}") <= scene.addresses:

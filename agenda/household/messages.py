@@ -5,7 +5,7 @@ from datetime import datetime
 
 from agenda.household.names import display_name
 from core import formatting
-from core.i18n import _, lazy, ngettext, speaking
+from core.i18n import _, lazy, ngettext
 from core.message import Button, Message, Text, button, clip, say
 from core.user import Caller
 from language import when
@@ -49,15 +49,14 @@ def receipt(sent: SentReminder, name: str, caller: Caller, undo_id: int) -> Mess
 
 
 def announcement(sent: SentReminder, name: str, recipient: Caller) -> Message:
-    with speaking(recipient.language):
-        due = formatting.moment(sent.due_at, recipient)
-        lines = [
-            _("{name} has set a reminder for you, for {when}: {title}", name=name, when=due, title=sent.text),
-            *_repeat_lines(sent, recipient),
-            # Translators: “they” is the one person who set the reminder.
-            _("They will hear when you mark it done or cancel it."),
-        ]
-        return about_someone("\n".join(lines), [button(_("Cancel it"), "cancel", sent.reminder_id)])
+    due = formatting.moment(sent.due_at, recipient)
+    lines = [
+        _("{name} has set a reminder for you, for {when}: {title}", name=name, when=due, title=sent.text),
+        *_repeat_lines(sent, recipient),
+        # Translators: “they” is the one person who set the reminder.
+        _("They will hear when you mark it done or cancel it."),
+    ]
+    return about_someone("\n".join(lines), [button(_("Cancel it"), "cancel", sent.reminder_id)])
 
 
 def departure(reminders: int, lists: int) -> Message:
