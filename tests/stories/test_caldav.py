@@ -85,7 +85,7 @@ async def test_what_was_there_before_goes_out_once_but_no_passing_mention(world,
     for words in ("/event lunch with Bo Friday 12:00", "/deadline tax return 31 January", "/birthday Ana 3 May"):
         await ada.say(words)
     await ada.say("By the way, my passport expires on 20 February")
-    for _ in range(2):
+    for _attempt in range(2):
         await ada.say(server.connect)
         assert list(starts(server).values()).count(date(2027, 1, 31)) == 1
         assert len(server.events()) == 3
