@@ -140,6 +140,8 @@ def _due_then(things: Sequence[Thing], words: str, caller: Caller) -> list[Thing
         return timers
     found = []
     for each in things:
+        if length and each.kind == "timer" and re.search(r"\d", each.title):  # Its title names another length.
+            continue
         due = each.at
         if period and due and each.repeat and due < period[0]:
             due = when.following(each.repeat, period[0] - timedelta(seconds=1))
