@@ -71,8 +71,8 @@ class Toolbox:
                     await record(outcome)
         except StorageBusy:
             raise
-        except ModelAdvice as advice:
-            return failure(str(advice))
+        except ModelAdvice as mistake:
+            return failure(str(mistake))
         except Refusal as refusal:
             return replace(failure(str(refusal), str(refusal)), needs_position=isinstance(refusal, PositionNeeded))
         except TimeoutError:

@@ -85,3 +85,9 @@ async def test_what_the_night_held_back_comes_without_a_burst(world, ada):
         await ada.say(f"/goal add {title} by 2027-02-20")
     first, second = await world.wait(days=1)
     assert (f"{first.at:%H:%M}", f"{second.at:%H:%M}", text(first).count("🎯")) == ("07:00", "08:00", 4)
+
+
+async def test_a_quiet_window_s_date_is_written_as_the_language_has_it(ada):
+    assert "Fri 15 Jan 09:00-12:00" in await ada.say("no nudges on Friday from 9am to 12pm")
+    await ada.say("/language de")
+    assert "15. Jan. 09:00-12:00" in await ada.say("/settings dnd")
