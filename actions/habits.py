@@ -279,7 +279,7 @@ def _check_target(target: Target) -> None:
             "A habit can be done from 1 to {count} times a month.",
             most,
         )
-    hint = _("For more, count by the day, like “{example}”.", example="twice a day")
+    hint = _("For more, count by the day, like “twice a day”.")
     raise Refusal(f"{limit} {hint}" if target.times else limit)
 
 

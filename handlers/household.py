@@ -28,7 +28,7 @@ async def _command(turn: Turn, argument: str) -> None:
         name, words = _split_name(rest, await others(turn))
         if name.casefold() == "me":
             raise Refusal(
-                _("For a reminder of your own, try: {example}", example="/remind tomorrow 9am call the dentist")
+                _("For a reminder of your own, try: {example}", example=_("/remind tomorrow 9am call the dentist"))
             )
         await _send(turn, name, words)
     elif verb in ("allow", "accept", "stop", "refuse", "block") and rest:

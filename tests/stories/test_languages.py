@@ -35,7 +35,7 @@ async def test_the_basics_work_with_no_model(world, tag):
     assert "betimes setup" in await ana.say(other)
     await ana.say(f"/remind {task}")
     await ana.say(no)
-    assert await world.column(REMINDERS) == await world.column("SELECT text FROM items WHERE deleted_at IS NULL") == []
+    assert await world.column(REMINDERS) == await world.column("SELECT text FROM list_items") == []
 
     await ana.say(f"/remind {task}")
     await ana.say(note.removesuffix(task))
@@ -76,7 +76,7 @@ async def test_the_operators_language_serves_those_whose_own_is_unknown_or_untra
 
 async def test_english_is_still_understood_from_someone_who_reads_another_language(world):
     await world.person(1, language="es").say("add leche to my shopping list")
-    assert await world.column("SELECT text FROM items") == ["leche"]
+    assert await world.column("SELECT text FROM list_items") == ["leche"]
 
 
 async def test_scripts_get_english_whatever_the_owner_speaks(world):
