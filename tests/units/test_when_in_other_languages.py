@@ -73,6 +73,14 @@ CASES = {
         jeden Morgen um 7 joggen | joggen | 01-13 07:00 | every day at 07:00
         montags und donnerstags um 19 Uhr Yoga | Yoga | 01-14 19:00 | every Monday and Thursday at 19:00
         jeden Montag um 9 Team | Team | 01-18 09:00 | every Monday at 09:00
+        morgen dreiviertel acht Bus | Bus | 01-13 07:45
+        morgen um zehn nach acht Chef anrufen | Chef anrufen | 01-13 08:10
+        morgen um 5 vor 12 Essen bestellen | Essen bestellen | 01-13 11:55
+        morgen um 9 nach einem Termin fragen | nach einem Termin fragen | 01-13 09:00
+        morgen von 14 bis 16 Uhr Handwerker | Handwerker | 01-13 14:00
+        in einer Dreiviertelstunde Kuchen raus | Kuchen raus | 01-12 11:00
+        Sonntagabend um 8 Tatort | Tatort | 01-17 20:00
+        Donnerstag nächster Woche Paket abholen | Paket abholen | 01-21 09:00
         tomorrow at 9 am Zahnarzt | Zahnarzt | 01-13 09:00
         am 31. Februar Miete | Miete | ?
     """,
