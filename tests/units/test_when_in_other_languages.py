@@ -34,6 +34,15 @@ CASES = {
         cada sabado a las 10 regar | regar | 01-16 10:00 | every Saturday at 10:00
         de lunes a viernes a las 7:30 bus | bus | 01-13 07:30 | every weekday at 07:30
         mañana comprar un regalo para 2 niños | comprar un regalo para 2 niños | 01-13 09:00
+        mañana a las ocho y veinte autobús | autobús | 01-13 08:20
+        mañana a las 10 y 15 cita | cita | 01-13 10:15
+        a las 9 menos diez de la noche ver el partido | ver el partido | 01-12 20:50
+        mañana a un cuarto para las 8 salir | salir | 01-13 07:45
+        mñn alas 10 pagar la luz | pagar la luz | 01-13 10:00
+        mañana a eso de las 6 ir a la farmacia | ir a la farmacia | 01-13 18:00
+        en treinta y cinco minutos salir | salir | 01-12 10:50
+        el primero de marzo renovar el seguro | renovar el seguro | 03-01 09:00
+        mañana bajar el termostato de 22 a 20 | bajar el termostato de 22 a 20 | 01-13 09:00
         tomorrow at 9 am call a plumber | call a plumber | 01-13 09:00
         in 3 days, once only | once only | 01-15 10:15
         recuérdame comprar pan | comprar pan | ?
