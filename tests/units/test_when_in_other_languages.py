@@ -64,6 +64,17 @@ CASES = {
         toda segunda às 19h ioga | ioga | 01-18 19:00 | every Monday at 19:00
         toda segunda-feira às 19:00 ioga | ioga | 01-18 19:00 | every Monday at 19:00
         todo dia 5 pagar o cartão | pagar o cartão | 02-05 09:00 | every month on the 5th at 09:00
+        todo dia 8h tomar vitamina | tomar vitamina | 01-13 08:00 | every day at 08:00
+        todo dia 9 da noite remédio | remédio | 01-12 21:00 | every day at 21:00
+        antibiótico de 8 em 8 horas | antibiótico | 01-12 18:15 | every 8 hours
+        dia sim dia não às 9h regar | regar | 01-13 09:00 | every 2 days at 09:00
+        me lembra as 15 de buscar o Pedro | buscar o Pedro | 01-12 15:00
+        me lembra meio dia e meia de almoçar | almoçar | 01-12 12:30
+        hj 18h academia | academia | 01-12 18:00
+        sexta as 8 e meia médico | médico | 01-15 08:30
+        amanhã 10 pras 8 sair | sair | 01-13 07:50
+        dia 20 do mês que vem renovar a CNH | renovar a CNH | 02-20 09:00
+        amanhã às 9 pagar o aluguel do mês que vem | pagar o aluguel do mês que vem | 01-13 09:00
     """,
     "de": """
         Erinnere mich morgen um 9 Uhr daran, Mama anzurufen | Mama anzurufen | 01-13 09:00
