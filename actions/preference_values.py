@@ -81,7 +81,7 @@ def _parse_language(text: str) -> str:
     """Read a language's code, or its name in any language that the bot speaks."""
     for code in languages():
         names = {plain_name(locale(each).languages[code]) for each in languages()}
-        if language_code(text) == code or plain_name(text) in names:
+        if language_code(text) == code or names & set(plain_name(text).split()):
             return code
     choices = [f"{code} ({language_name(code)})" for code in languages()]
     raise ValueError(_("should be {choices}", choices=formatting.listed(choices, "or")))

@@ -12,7 +12,7 @@ from pydantic import BaseModel, ValidationError
 
 from agent.prompt import head_and_tail
 from core.errors import ModelAdvice, PositionNeeded, Refusal, StorageBusy, first_problem
-from core.i18n import _
+from core.i18n import ENGLISH, _
 from core.message import clip
 from core.model import ToolSpec
 from core.tool import AnyTool, Outcome
@@ -74,7 +74,10 @@ class Toolbox:
         except ModelAdvice as mistake:
             return failure(str(mistake))
         except Refusal as refusal:
-            return replace(failure(str(refusal), str(refusal)), needs_position=isinstance(refusal, PositionNeeded))
+            hint = " (Times must be given in English.)" if _may_be_untranslated(values, caller) else ""
+            return replace(
+                failure(f"{refusal}{hint}", str(refusal)), needs_position=isinstance(refusal, PositionNeeded)
+            )
         except TimeoutError:
             return failure(f"{name} took too long. Answer without it, and say so.", _("The look-up took too long."))
         except Exception:
@@ -82,6 +85,12 @@ class Toolbox:
             advice = f"{name} failed. Don't try it again; tell the user that it didn't work."
             return failure(advice, _("Something went wrong on my side."))
         return replace(outcome, text=head_and_tail(outcome.text, MAX_RESULT_TOKENS))
+
+
+def _may_be_untranslated(values: BaseModel, caller: Caller) -> bool:
+    """Whether a model passed time words for someone who speaks another language."""
+    gave_a_time = any(getattr(values, name, None) for name in ("when", "until", "deadline"))
+    return gave_a_time and caller.scene is not None and caller.own_language != ENGLISH
 
 
 def spec_of(tool: AnyTool, arguments: type[BaseModel] | None = None) -> ToolSpec:

@@ -57,7 +57,7 @@ async def is_wanted(turn: Turn) -> bool:
 async def ask_again(turn: Turn, text: str) -> None:
     """Answer a message that was not understood by asking for the zone, which is still unknown."""
     asked = await questions.latest(turn.db, turn.user.id, ZONE_QUESTION)
-    a_place = asked and len(text.split()) <= 4 and "?" not in text
+    a_place = asked and len(town_in(text).split()) <= 4 and "?" not in text
     await (
         _ask_the_time(turn, unknown_zone(text))
         if a_place

@@ -9,7 +9,7 @@ from core.user import Caller
 from language import when
 from language.intents import ChatState, Intent
 from language.intents import IntentKind as Kind
-from language.when.local_words import in_english
+from language.when.local_words import in_english, is_all_known
 from language.when.reading import scanned
 from language.word_list import current_word_list
 
@@ -17,14 +17,16 @@ _MAX_NOTE_WORDS = 14
 
 
 def english_for(text: str, caller: Caller) -> str:
-    """Return the English for a message that is one short reply or only a time, and any other text as it is."""
+    """Return the English for one short reply, or for a time with at most a "no" or an "again". Other text stays."""
     if (words := current_word_list()) is None:
         return text
     if reply := words.reply(text):
         return reply
     reading = when.read(text, caller)
-    only_a_time = reading.has_time and reading.intent is None and in_english(reading.task) in ("", "instead")
-    return in_english(text) if only_a_time and scanned(text).is_translated else text
+    if not (reading.has_time and reading.intent != "remind" and scanned(text).is_translated and is_all_known(text)):
+        return text
+    english = in_english(text)
+    return f"again {english.removesuffix(' again')}" if english.endswith(" again") else english
 
 
 def read_basic(text: str, state: ChatState) -> Intent:
@@ -32,7 +34,9 @@ def read_basic(text: str, state: ChatState) -> Intent:
     scan, reading, words = scanned(text), when.read(text, state.caller), current_word_list()
     said = " ".join(scan.quote(run[0].start, run[-1].end) for run in scan.times)
     asks = words is None or words.asks_something(text) or words.asks_something(reading.task)
-    if reading.intent == "remind" and not (words and words.asks_something(text)):
+    if words and words.speaks_of_self_harm(text):
+        return Intent(Kind.CRISIS, text)
+    if reading.intent == "remind" and (scan.opener_start == 0 or not (words and words.asks_something(text))):
         reminder = Intent(Kind.REMINDER_SET, text, reading.task, said)
         complete = reading.schedule is not None and bool(reading.task)
         return replace(reminder, unmistakable=True) if complete else replace(reminder, doubt="time")

@@ -24,10 +24,11 @@ def read(text: str, state: ChatState) -> list[Intent]:
     """
     if len(text) > MAX_TEXT_LENGTH:
         raise Refusal(too_long())
-    text = english_for(text.strip(), state.caller)
+    said = text.strip()
+    text = english_for(said, state.caller)
     if answer := read_zone(text, state) or read_answer(text, state):
         return [answer]
-    if state.caller.own_language != ENGLISH and not may_be_english(text, state.caller):
+    if state.caller.own_language != ENGLISH and text == said and not may_be_english(text, state.caller):
         return [read_basic(text, state)]
     parts = split_requests(text, state)
     if len(parts) > MAX_REQUESTS:

@@ -112,7 +112,11 @@ def _odds(text: str, state: ChatState) -> dict[Kind, float]:
     scan, odds = scanned(text), classify(text)
     if odds[Kind.CRISIS] >= _MAY_BE_A_CRISIS and not asks_outright(text):
         return {Kind.CRISIS: 1}
-    if state.last and is_bare_time(text, state) and (state.quoting or when.read(text, state.caller).task):
+    if (
+        state.last
+        and is_bare_time(text, state)
+        and (state.quoting or state.last == state.rang or when.read(text, state.caller).task)
+    ):
         return {Kind.MOVE: 1}  # "No, 5pm". Out of the blue, a time alone may be anything.
     if state.rang and state.last == state.rang and next(iter(odds)) == Kind.UNWANTED:
         return {Kind.FINISH: 1}  # "Stop", to one that keeps ringing.

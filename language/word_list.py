@@ -24,11 +24,17 @@ class WordList:
     replies: Mapping[str, str]  # A whole message, and the English that the reader takes in its place.
     not_a_note: tuple[str, ...]  # A message that opens with one of these asks something, and is no note to self.
     before_a_town: tuple[str, ...]
+    false_friends: frozenset[str]  # Ordinary words that the grammar has in an English sense, as German "am".
+    crisis: tuple[str, ...]  # Whoever writes one of these is told where to get help, with or without a model.
     day_first: bool
+    writes_24_hours: bool  # "6:30" is then in the morning.
 
     def reply(self, text: str) -> str | None:
         """Return the English for a message that is one short reply, such as "¡Sí!"."""
         return self.replies.get(plain_name(text))
+
+    def speaks_of_self_harm(self, text: str) -> bool:
+        return any(f" {each}" in f" {plain_name(text)}" for each in self.crisis)
 
     def asks_something(self, text: str) -> bool:
         return f"{plain_name(text)} ".startswith(tuple(f"{each} " for each in self.not_a_note))
@@ -52,6 +58,9 @@ def word_list(language: str) -> WordList | None:
         replies={plain_name(phrase): meaning for phrase, meaning in _pairs(listed["replies"])},
         not_a_note=tuple(map(plain_name, listed["openings"]["not_a_note"].split(","))),
         before_a_town=tuple(map(plain_name, listed["openings"]["before_a_town"].split(","))),
+        false_friends=frozenset(map(plain_name, listed["anywhere"].get("false_friends", "").split(","))),
+        crisis=tuple(map(plain_name, listed["anywhere"]["crisis"].split(","))),
+        writes_24_hours=listed["writes_24_hours"],
         day_first=cldr.date_formats["short"].pattern.startswith("d"),
     )
 

@@ -13,6 +13,7 @@ from geo.trips import messages
 from handlers.places import disambiguate
 from handlers.turn import ButtonHandler, Command, Turn
 from language.when.arrival import split_arrival
+from language.when.local_words import english_ending
 
 _NO_TIMETABLES = lazy("I know no timetables. I can plan a trip on foot, by bike or by car.")
 # Translators: Never shown. List with commas what is typed for going by bus, train, tram, metro or public transport.
@@ -67,6 +68,9 @@ def _refuse_transit(text: str) -> None:
 
 def _with_english_time(text: str) -> str:
     """Turn "estación a las 15:30" into "estación by 15:30", which the time grammar reads."""
+    place, arrival = english_ending(text, ("at", "by", "in", "on", "today", "tomorrow", "until"))
+    if place and arrival:
+        return f"{place} {arrival.replace('until', 'by')}"
     timed = (f"{place} by {time}" for place, time in splits(_BY_TIME, text) if re.fullmatch(r"\d\d?([:.]\d\d)?", time))
     return next(timed, text)
 

@@ -48,7 +48,8 @@ def mute_end(words: str, caller: Caller) -> datetime | None:
     lengths = [f"in {words}", f"in {words} hours"] if words.isdecimal() else [f"in {words}"] if end == words else []
     for phrase in (*lengths, end, f"at {end}"):
         reading = when.read_time(phrase, caller)
-        if reading.schedule and not reading.schedule.repeat:
+        is_a_range = reading.slots.times is not None and reading.slots.times.end is not None
+        if reading.schedule and not (reading.schedule.repeat or is_a_range):
             if reading.needs_zone and not caller.zone_known:
                 raise ZoneNeeded
             return reading.schedule.first

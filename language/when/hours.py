@@ -35,7 +35,9 @@ def clocks_in(text: str) -> list[time]:
     clocks = [clock for part in parts if isinstance(part, Times) for clock in part.clocks]
     if len(clocks) != 1 or not is_possible(clocks[0]) or any(not isinstance(each, Times | DayParts) for each in parts):
         return []
-    if len(scan.tokens) - sum(found.end - found.start for found in scan.found) > _MAX_WORDS_BESIDE or scan.opener:
+    read = {index for found in scan.found for index in range(found.start, found.end)}
+    beside = [token for index, token in enumerate(scan.tokens) if index not in read]
+    if len(beside) > _MAX_WORDS_BESIDE or any(token.key == NUMBER for token in beside) or scan.opener:
         return []
     day_part = next((each.parts[0] for each in parts if isinstance(each, DayParts)), None)
     with suppress(Unclear):

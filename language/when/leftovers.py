@@ -24,6 +24,9 @@ def left_over(scan: Scan, chosen: Sequence[PhraseMatch], slots: Slots) -> str | 
 def _suspects(scan: Scan, chosen: Sequence[PhraseMatch], slots: Slots) -> Iterator[int]:
     taken = {index for found in chosen for index in range(found.start, found.end)}
     taken |= {index for start, end in scan.opener_spans for index in range(start, end)}
+    read = {scan.tokens[index].start for index in taken}
+    # Tokens that share a place stand for one phrase of another language, which was then only half read.
+    yield from (index for index, token in enumerate(scan.tokens) if index not in taken and token.start in read)
     runs = scan.runs(chosen)
     first = scan.next_word(scan.opener_end)
     if scan.opener and first not in taken and scan.key(first) in words.TIME_OPENERS and first < runs[-1][0].start:

@@ -12,11 +12,12 @@ from typing import NamedTuple
 from core.i18n import current_language
 from core.user import WEEKDAYS
 from core.zones import plain_name
-from language.when.grammar import first_words, vocabulary
+from language.when.grammar import Parser, vocabulary
 from language.when.tokens import NUMBER, Token, tokenize
 from language.word_list import WordList, current_word_list, word_list
 
 _A_NUMBER, _A_WEEKDAY = "#", "*"
+_ORDINARY = "word"  # A key that no rule has.
 _KEEPS_ACCENTS = 2  # In words so short, accents matter: Portuguese "às" is "at", and "as" is "the".
 
 
@@ -29,7 +30,8 @@ class _Entry(NamedTuple):
 class _Table:
     words: WordList
     entries: dict[str, list[_Entry]]  # By their first key, the longest first.
-    single: dict[str, str]  # What one word alone means.
+    numbers: dict[str, int]  # The words that can fill a #.
+    weekdays: dict[str, str]  # And those for a *.
 
 
 def english_tokens(text: str) -> list[Token] | None:
@@ -43,13 +45,48 @@ def english_tokens(text: str) -> list[Token] | None:
         length, english = _english_at(table, tokens, index)
         result += english or [tokens[index]]
         index, changed = index + length, changed or bool(english)
-    return result if changed else None
+    return without_false_friends(result, text) if changed else None
+
+
+def without_false_friends(tokens: list[Token], text: str) -> list[Token]:
+    """Hide from the grammar an ordinary word that only looks English: the "am" of "um 3 am Bahnhof".
+
+    It keeps its English sense at the end of a time, as a model may write it: "9 am tomorrow".
+    """
+    if (words := current_word_list()) is None:
+        return tokens
+    hidden = []
+    for index, token in enumerate(tokens):
+        following = tokens[index + 1] if index + 1 < len(tokens) else None
+        ends_a_time = index > 0 and _is_known(tokens[index - 1], text) and not (following and _is_ordinary(following))
+        is_false = token.key in words.false_friends and not (token.glued or ends_a_time or _is_replaced(token, text))
+        hidden.append(token._replace(key=_ORDINARY) if is_false else token)
+    return hidden
+
+
+def _is_ordinary(token: Token) -> bool:
+    return token.key.isalpha() and token.key not in vocabulary()
 
 
 def in_english(words: str) -> str:
     """Rewrite words that are a time and nothing else, for what reads them without the grammar."""
     tokens = english_tokens(words)
     return words if tokens is None else _written(tokens)
+
+
+def is_all_known(text: str) -> bool:
+    """Whether the word list has English for every word of a text."""
+    tokens = english_tokens(text)
+    return tokens is not None and all(_is_known(each, text) for each in tokens)
+
+
+def with_by_for_until(text: str) -> str:
+    """Reword a deadline such as "bis Freitag": many languages have one word for "until" and "by"."""
+    tokens = english_tokens(text) or []
+    if not (untils := [each for each in tokens if each.key == "until" and _is_replaced(each, text)]):
+        return text
+    phrase = _written([each for each in tokens if each.start == untils[-1].start])
+    return text[: untils[-1].start] + phrase.replace("until", "by") + text[untils[-1].end :]
 
 
 def english_ending(text: str, openings: Collection[str]) -> tuple[str, str]:
@@ -59,17 +96,17 @@ def english_ending(text: str, openings: Collection[str]) -> tuple[str, str]:
     """
     tokens = english_tokens(text) or []
     start = len(tokens)
-    while start and (
-        not tokens[start - 1].key.isalpha()
-        or _is_replaced(tokens[start - 1], text)
-        or tokens[start - 1].key in vocabulary()
-    ):
+    while start and _is_known(tokens[start - 1], text):
         start -= 1
     for index in range(start, len(tokens)):
         whole = index == 0 or tokens[index - 1].start != tokens[index].start
         if whole and tokens[index].key in openings and any(_is_replaced(each, text) for each in tokens[index:]):
             return text[: tokens[index].start].strip(" ,"), _written(tokens[index:])
     return text, ""
+
+
+def _is_known(token: Token, text: str) -> bool:
+    return not token.key.isalpha() or token.key in vocabulary() or _is_replaced(token, text)
 
 
 def _is_replaced(token: Token, text: str) -> bool:
@@ -94,12 +131,14 @@ def _table(language: str) -> _Table:
     by_keys = {}  # A later phrase wins over one that differs only in its accents.
     for phrase, meaning in words.times.items():
         entry = _Entry(tuple(_tokens(phrase)), tuple(tokenize(meaning, correct=False)))
-        by_keys[tuple(each.key for each in entry.local)] = entry
+        by_keys[tuple(each.text if each.key == NUMBER else each.key for each in entry.local)] = entry
     entries: dict[str, list[_Entry]] = {}
     for keys in sorted(by_keys, key=lambda keys: (-len(keys), keys.count(_A_NUMBER) + keys.count(_A_WEEKDAY))):
-        entries.setdefault(keys[0], []).append(by_keys[keys])
-    single = {keys[0]: each.english[0].key for keys, each in by_keys.items() if len(keys) == len(each.english) == 1}
-    return _Table(words, entries, single)
+        entries.setdefault(by_keys[keys].local[0].key, []).append(by_keys[keys])
+    single = {keys[0]: each.english for keys, each in by_keys.items() if len(keys) == len(each.english) == 1}
+    numbers = {word: n for word, english in single.items() for n in Parser(english, bool).matches("number", 0).values()}
+    weekdays = {word: day for word, english in single.items() for day in WEEKDAYS if english[0].key in (day, day[:3])}
+    return _Table(words, entries, numbers, weekdays)
 
 
 def _english_at(table: _Table, tokens: Sequence[Token], index: int) -> tuple[int, list[Token]]:
@@ -137,16 +176,15 @@ def _slots(table: _Table, entry: _Entry, said: Sequence[Token]) -> dict[str, lis
     for position, (wanted, token) in enumerate(zip(entry.local, said, strict=True)):
         if position and wanted.glued and not token.glued and not wanted.key.isalpha():  # "5. 10" is not "5.10".
             return None
-        meaning = table.single.get(token.key, "")
-        if wanted.key == _A_NUMBER and (token.key == NUMBER or meaning in first_words("number_word")):
-            filled.setdefault(_A_NUMBER, []).append(token._replace(key=meaning, text=meaning) if meaning else token)
-        elif wanted.key == _A_WEEKDAY and (day := _weekday(table, token.key)):
+        if wanted.key == _A_NUMBER and (token.key == NUMBER or token.key in table.numbers):
+            digits = token.text if token.key == NUMBER else str(table.numbers[token.key])
+            filled.setdefault(_A_NUMBER, []).append(token._replace(key=NUMBER, text=digits))
+        elif wanted.key == _A_WEEKDAY and (day := table.weekdays.get(token.key)):
             filled.setdefault(_A_WEEKDAY, []).append(token._replace(key=day, text=day))
-        elif wanted.key != token.key or wanted.key in (_A_NUMBER, _A_WEEKDAY):
+        elif (
+            wanted.key != token.key
+            or wanted.key in (_A_NUMBER, _A_WEEKDAY)
+            or (wanted.key == NUMBER and wanted.text != token.text)
+        ):
             return None
     return filled
-
-
-def _weekday(table: _Table, key: str) -> str | None:
-    meaning = table.single.get(key, "")
-    return next((day for day in WEEKDAYS if meaning in (day, day[:3])), None)

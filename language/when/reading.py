@@ -12,7 +12,7 @@ from core.i18n import _, cached_by_language, lazy, ngettext
 from core.schedule import Schedule, wall_time
 from core.user import Caller, DateOrder
 from language.en import words
-from language.when.local_words import english_ending
+from language.when.local_words import with_by_for_until
 from language.when.notice import in_time_for, resolve_notice
 from language.when.parts import NO_ANCHOR, ClockTime, Times, exactly
 from language.when.resolve import resolve
@@ -111,16 +111,13 @@ def read(text: str, caller: Caller, *, deadline: bool = False, given: Slots | No
         )
         return Reading("", ask=Clarification(problem, refusal=True))
     if deadline:
-        text = _with_by_for_until(text)
+        text = _as_deadline(text)
     scan, verdict, intent = _scanned(text)
     choice = verdict.choices[0] if verdict.choices else Selection((), Slots())
-    keys = {token.key for token in scan.tokens}
-    leaning: Literal["am", "pm"] | None = (
-        "am" if keys & words.MORNING_TASKS else "pm" if keys & words.EVENING_TASKS else None
-    )
+
     local = current_word_list()
     order = caller.date_order or ("day-first" if local and local.day_first else None)
-    context = ResolveContext(caller.now, caller.zone, order, deadline, leaning, waiting=intent == "again")
+    context = ResolveContext(caller.now, caller.zone, order, deadline, _leaning(scan), waiting=intent == "again")
     slots = _with_event_clock(scan, choice, context)
     reading = Reading(task_of(scan, choice.found), intent=intent, slots=slots)
 
@@ -140,16 +137,23 @@ def read(text: str, caller: Caller, *, deadline: bool = False, given: Slots | No
     return _resolve_reading(reading, context, caller)
 
 
-def _with_by_for_until(text: str) -> str:
-    """Reword a deadline such as "bis Freitag": many languages have one word for "until" and "by"."""
-    task, ending = english_ending(text, ("until",))
-    by = ending.replace("until", "by", 1)
-    return f"{task} {by}" if ending and _is_one_time(by) and not scanned(task).times else text
+def _as_deadline(text: str) -> str:
+    """Return a text with "by" for its own language's "until", if that is then its one time."""
+    if (reworded := with_by_for_until(text)) == text:
+        return text
+    scan, verdict, _intent = _scanned(reworded)
+    opens_a_time = any(scan.key(run[0].start) == "by" for run in scan.times)
+    return reworded if opens_a_time and len(verdict.choices) == 1 and not verdict.choices[0].slots.repeats else text
 
 
-def _is_one_time(text: str) -> bool:
-    scan = scanned(text)
-    return [(run[0].start, run[-1].end) for run in scan.times] == [(0, len(scan.tokens))]
+def _leaning(scan: Scan) -> Literal["am", "pm"] | None:
+    """Return the half of the day that a message suggests for an hour with no am or pm."""
+    keys, local = {token.key for token in scan.tokens}, current_word_list()
+    if keys & words.MORNING_TASKS:
+        return "am"
+    if keys & words.EVENING_TASKS:
+        return "pm"
+    return "am" if local and local.writes_24_hours and re.search(r"(?<!\d)[5-9][:.]\d\d", scan.text) else None
 
 
 def _with_event_clock(scan: Scan, choice: Selection, context: ResolveContext) -> Slots:

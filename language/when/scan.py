@@ -8,7 +8,7 @@ from core.zones import find_zone
 from language.en import time_rules, words
 from language.en.grammar_words import SMALL_WORDS
 from language.when.grammar import Parser, first_words, vocabulary
-from language.when.local_words import english_tokens
+from language.when.local_words import english_tokens, without_false_friends
 from language.when.parts import ClockTime, Confidence, Dates, Opener, Phrase, Times, Zone
 from language.when.tokens import NUMBER, OPAQUE, Token, tokenize
 
@@ -37,7 +37,7 @@ class Scan:
 
     def __init__(self, text: str, translated: list[Token] | None = None) -> None:
         self.text = text
-        self.tokens = translated or tokenize(text)
+        self.tokens = translated or without_false_friends(tokenize(text), text)
         self.is_translated = translated is not None
         self.opener: Opener | None = None
         self.opener_start = self.opener_end = 0

@@ -4,6 +4,7 @@ import pytest
 
 from core.i18n import _, speaking
 from storage import users
+from tests.stories import town
 from tests.stories.world import labels, text
 
 REMINDERS = "SELECT text FROM reminders WHERE status = 'pending'"
@@ -99,3 +100,47 @@ async def test_a_town_that_nobody_knows_leads_to_asking_the_time(world, answer, 
         await ana.tap(tapped)
     assert (await users.owner(world.db)).zone == zone
     assert await world.column(REMINDERS) == ["llamar a mamá"]
+
+
+@pytest.mark.parametrize(
+    ("language", "note", "correction", "again"),
+    [
+        ("es", "no olvidar hoy a las 11 té", "no, a las 12", "posponer 15 minutos"),
+        ("pt", "não esquecer de chá hoje às 11h", "muda pra 12h", "daqui a 15 minutos"),
+        ("de", "nicht vergessen: heute um 11 Tee", "nein, um 12", "in 15 Minuten nochmal"),
+        ("ru", "сегодня в 11 чай", "нет, лучше в 12", "отложи на 15 минут"),
+    ],
+)
+async def test_a_time_can_be_corrected_and_an_alert_put_off_in_words(world, language, note, correction, again):
+    ana = world.person(1, language=language)
+    await ana.say(note)
+    assert "12:00" in await ana.say(correction)
+    (first,) = await world.wait(minutes=105)
+    await ana.say(again)
+    assert [(text(line), f"{line.at:%H:%M}") for line in await world.wait(hours=1)] == [(text(first), "12:15")]
+
+
+@pytest.mark.parametrize(
+    ("language", "said"),
+    [("es", "quiero morirme"), ("pt", "quero morrer"), ("de", "ich will nicht mehr leben"), ("ru", "Не хочу жить.")],
+)
+async def test_words_about_self_harm_are_met_with_where_to_get_help(world, language, said):
+    assert "findahelpline.com" in await world.person(1, language=language).say(said)
+
+
+async def test_commands_take_their_times_in_the_users_words(world, geo_api):
+    town.build(geo_api)
+    ana = world.person(1, language="de")
+    await ana.at(town.HOME, "start")
+    await ana.say("/promise Bo das Buch bis Freitag zurückgeben")
+    await ana.say("/goal add Bericht schreiben bis zum 1. März")
+    await ana.say("/habits add Laufen 3 mal pro Woche")
+    assert await world.column("SELECT title FROM commitments") == ["Bo das Buch zurückgeben"]
+    assert await world.column("SELECT title FROM goals WHERE deadline IS NOT NULL") == ["Bericht schreiben"]
+    assert await world.column("SELECT name FROM habits") == ["Laufen"]
+    assert "18. Jan." in await ana.say("/mute bis Montag")
+    assert "14:40" in await ana.say("/go Museum morgen um 15 Uhr")
+
+
+async def test_a_mute_is_refused_a_range_since_it_can_only_start_now(world, ada):
+    assert "For how long?" in await ada.say("/mute from 14:00 to 16:00")

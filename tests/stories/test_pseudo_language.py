@@ -153,6 +153,27 @@ async def test_no_english_slips_through(world, geo_api):
     assert not (english := english_in(world.lines, "nonsense", "home")), "\n".join(english)
 
 
+async def test_nor_does_any_on_the_way_in(world):
+    await world.restart(timezone=None, no_geo=True)
+    await world.person(9, "Ξένος", language="el").say("/start")
+    ada = world.person(1, "Άδα", language="el")
+    for words in (
+        "/remind in 5 minutes ένα",
+        "/start",
+        "/remind tomorrow 9am δύο",
+        "Χωριό",
+        "/timezone",
+        "Χωριό",
+        "7:15",
+    ):
+        await ada.say(words)
+    await ada.tap("(07:15)")
+    await ada.say("/invite")
+    assert {line.user.telegram_id for line in world.lines} == {1, 9}
+    assert await world.column("SELECT zone FROM users WHERE telegram_id = 1") == ["Etc/GMT+3"]
+    assert english_in(world.lines) == []
+
+
 async def test_english_is_noticed(ada, world):
     await ada.say("/today")
     assert english_in(world.lines)

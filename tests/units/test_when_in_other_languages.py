@@ -9,6 +9,7 @@ from core.i18n import ENGLISH, speaking
 from core.user import Caller
 from language import when
 from language.en.zones import zone_in
+from language.when.hours import clocks_in
 
 ZONE = ZoneInfo("Europe/Berlin")
 CALLER = Caller(1, ZONE, datetime(2027, 1, 12, 10, 15, tzinfo=ZONE))  # A Tuesday.
@@ -45,6 +46,8 @@ CASES = {
         mañana bajar el termostato de 22 a 20 | bajar el termostato de 22 a 20 | 01-13 09:00
         tomorrow at 9 am call a plumber | call a plumber | 01-13 09:00
         in 3 days, once only | once only | 01-15 10:15
+        mañana a las 9 y doce bus | bus | 01-13 09:12
+        el dos de marzo a las nueve pagar | pagar | 03-02 09:00
         recuérdame comprar pan | comprar pan | ?
     """,
     "pt": """
@@ -63,6 +66,7 @@ CASES = {
         todo dia às 22h dormir | dormir | 01-12 22:00 | every day at 22:00
         toda segunda às 19h ioga | ioga | 01-18 19:00 | every Monday at 19:00
         toda segunda-feira às 19:00 ioga | ioga | 01-18 19:00 | every Monday at 19:00
+        dia 1º pagar | pagar | 02-01 09:00
         todo dia 5 pagar o cartão | pagar o cartão | 02-05 09:00 | every month on the 5th at 09:00
         todo dia 8h tomar vitamina | tomar vitamina | 01-13 08:00 | every day at 08:00
         todo dia 9 da noite remédio | remédio | 01-12 21:00 | every day at 21:00
@@ -101,7 +105,16 @@ CASES = {
         in einer Dreiviertelstunde Kuchen raus | Kuchen raus | 01-12 11:00
         Sonntagabend um 8 Tatort | Tatort | 01-17 20:00
         Donnerstag nächster Woche Paket abholen | Paket abholen | 01-21 09:00
-        tomorrow at 9 am Zahnarzt | Zahnarzt | 01-13 09:00
+        Zahnarzt tomorrow at 9 am | Zahnarzt | 01-13 09:00
+        morgen 6:30 Uhr Zug | Zug | 01-13 06:30
+        morgen 6:30 Uhr abends Kino | Kino | 01-13 18:30
+        morgen um 6 Uhr aufstehen | aufstehen | 01-13 06:00
+        morgen um 9 nach 3 Angeboten fragen | nach 3 Angeboten fragen | 01-13 09:00
+        morgen um 9 ist Zahnarzt | ist Zahnarzt | 01-13 09:00
+        14:30 ist Zahnarzt | ist Zahnarzt | 01-12 14:30
+        morgen um 3 am Bahnhof sein | am Bahnhof sein | 01-13 15:00
+        morgen 9:00 am Bahnhof | am Bahnhof | 01-13 09:00
+        Zahnarzt 3 am tomorrow | Zahnarzt | 01-13 03:00
         am 31. Februar Miete | Miete | ?
     """,
     "ru": """
@@ -119,6 +132,7 @@ CASES = {
         каждый день в 8:00 витамины | витамины | 01-13 08:00 | every day at 08:00
         каждую среду в 19 бассейн | бассейн | 01-13 19:00 | every Wednesday at 19:00
         по понедельникам и четвергам в 19:00 йога | йога | 01-14 19:00 | every Monday and Thursday at 19:00
+        завтра в семь тридцать пробежка | пробежка | 01-13 07:30
         по будням в 7:30 автобус | автобус | 01-13 07:30 | every weekday at 07:30
         завтра в пол девятого к врачу | к врачу | 01-13 08:30
         завтра в полвосьмого вечера кино | кино | 01-13 19:30
@@ -179,3 +193,17 @@ def test_one_language_does_not_read_the_words_of_another():
 def test_a_zone_is_found_offline_by_a_name_in_any_of_the_languages(language, words, zone):
     with speaking(language):
         assert zone_in(words) == zone
+
+
+@pytest.mark.parametrize(
+    ("language", "words", "clocks"),
+    [
+        ("de", "es ist 14:15", ["14:15"]),
+        ("ru", "сейчас 7 вечера", ["19:00"]),
+        ("pt", "são 7 e 15", []),
+        ("en", "3:15", ["03:15", "15:15"]),
+    ],
+)
+def test_what_a_clock_shows_is_read_whole_or_not_at_all(language, words, clocks):
+    with speaking(language):
+        assert [f"{each:%H:%M}" for each in clocks_in(words)] == clocks
