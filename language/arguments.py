@@ -21,6 +21,8 @@ _NEEDS: dict[IntentKind, tuple[Role, ...]] = {
     IntentKind.LIST_ADD: ("what",),
     IntentKind.SHOPPING_ADD: ("what",),
     IntentKind.LIST_CREATE: ("list",),
+    IntentKind.LIST_SHARE: ("list", "new"),
+    IntentKind.LIST_UNSHARE: ("list",),
     IntentKind.EVENT_ADD: ("what", "when"),
     IntentKind.OCCASION_ADD: ("what", "when"),
     IntentKind.GOAL_ADD: ("what",),

@@ -4,6 +4,7 @@ import re
 from itertools import takewhile
 
 from language.classifier import classify
+from language.corrections import put_right
 from language.en.grammar_words import HEDGES, IN_PART
 from language.features import words_of
 from language.intents import CHANGES_THING, IntentKind
@@ -32,6 +33,8 @@ def only_wonders(kind: IntentKind, text: str) -> bool:
         return True
     first, second, *_ = *(word.key for word in words), "", ""
     if kind in CHANGES_THING and is_hedged(kind, text):
+        return True
+    if kind in (IntentKind.CANCEL, IntentKind.SKIP) and put_right(text):  # It may be a move.
         return True
     if first in _CONDITIONS:
         return kind in CHANGES_THING and second not in ("you", "u", "possible")

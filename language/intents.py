@@ -35,8 +35,11 @@ class IntentKind(StrEnum):
     LIST_CLEAR = auto()
     LIST_DELETE = auto()
     LIST_SHOW = auto()
+    LIST_SHARE = auto()  # Its `new` is with whom.
+    LIST_UNSHARE = auto()
     AGENDA_SHOW = auto()
     AGENDA_FIND = auto()
+    OWED_SHOW = auto()
     EVENT_ADD = auto()
     OCCASION_ADD = auto()
     GOAL_ADD = auto()
@@ -172,6 +175,6 @@ SOCIAL = _kinds("yes no unwanted greeting thanks goodbye crisis")  # Said to the
 NO_REQUEST = CHATTER | _kinds("other_request")
 ONLY_READS = _kinds(
     "reminder_list alarm_list done_check list_show agenda_show agenda_find goal_show habit_show note_find note_forget "
-    "weather nearby place_find route where_am_i where_was_i clock help calendar_connect "
+    "owed_show weather nearby place_find route where_am_i where_was_i clock help calendar_connect "
     "data_export data_erase"  # Erasing takes a tap of its own.
 )

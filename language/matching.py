@@ -44,6 +44,8 @@ _WEAKEST = 0.25  # Of a name's weight. With less in common, a thing is not even 
 _SEVERAL = re.compile(r",\s*(?:and\s+)?|\s+(?:and|&)\s+", re.IGNORECASE)
 _EXCEPT = re.compile(r"\s(?:except(?: for)?|apart from|but not|other than|(?<=all )but|(?<=ing )but)\s+(.+)", re.I)
 _NUMBERED = re.compile(r"\b(goal|step)\s*#?(\d{1,3})\b", re.IGNORECASE)
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
+_NTH_STEP = re.compile(rf"\b({'|'.join(_ORDINALS)})\s+step\b", re.IGNORECASE)
 
 
 def with_things(intent: Intent, state: ChatState) -> Intent:
@@ -53,8 +55,12 @@ def with_things(intent: Intent, state: ChatState) -> Intent:
         return _with_list(intent, [each for each in state.things if each.kind == "list"], state)
     if numbered := _by_number(intent, state):
         return _decided(intent, numbered, sure=True)
+    if intent.kind == IntentKind.FINISH and (steps := _steps_of_goal(intent, pool)):
+        return _decided(intent, steps, sure=False)
     if exception := _EXCEPT.search(intent.text):
         return _all_but(intent, intent.text[: exception.start()], exception[1], state)
+    if "overdue" in keywords(intent.text) and terms(intent.what) <= terms("overdue ones"):
+        return _overdue(intent, pool, state.caller)
     if not terms(intent.what) and (name := _name_outside_arguments(intent, pool)):
         intent = replace(intent, what=name)
     name, moment = intent.what, intent.when if intent.kind in _TIME_SAYS_WHICH else ""
@@ -72,12 +78,37 @@ def with_things(intent: Intent, state: ChatState) -> Intent:
     if moment.strip() and found:
         then = _due_then(found, moment, state.caller)
         found, whole = then or found, whole and bool(then)
+    if intent.kind == IntentKind.FINISH and not whole:
+        found = [each for each in found if not _shares_only_the_verb(name, each)]
     if intent.kind == IntentKind.FINISH and found:
         found = [each for each in found if whole and _has_rung(each, state)][:1] or found
         whole = _is_reported_done(found[0], name, state, whole=whole)
     if whole and len(found) > 1 and _means_all(intent):
         return replace(intent, things=tuple(found), doubt="many")
     return _decided(intent, found, sure=whole)
+
+
+def _overdue(intent: Intent, pool: Sequence[Thing], caller: Caller) -> Intent:
+    """Read "clear the overdue stuff", which takes a tap. A repeat is left alone, and so is a whole day until it ends."""
+    today = caller.midnight(caller.local.date())
+    timed = (each for each in pool if each.kind in _TIMED and not each.repeat)
+    things = tuple(each for each in timed if each.at and each.at < caller.now and each.at != today)
+    return replace(intent, things=things, doubt="many" if things else "which")
+
+
+def _steps_of_goal(intent: Intent, pool: Sequence[Thing]) -> list[Thing]:
+    """Return the open steps of the goal in "did a step of the 10k", which does not finish the goal."""
+    if "step" not in keywords(intent.text) or not (name := terms(intent.what)):
+        return []
+    return [each for each in pool if each.kind == "step" and name <= terms(each.within)]
+
+
+def _shares_only_the_verb(report: str, thing: Thing) -> bool:
+    """Whether a report is of the same deed to something else: "called Mum" and "call the bank"."""
+    verb, said = report.casefold().partition(" ")[0], terms(report)
+    is_past = verb.endswith("ed") or verb in IRREGULAR_VERBS
+    title = terms(thing.title)
+    return is_past and len(said) > 1 and len(title) > 1 and thing.kind != "habit" and _shared(said, title) == terms(verb)
 
 
 def _all_but(intent: Intent, request: str, spared: str, state: ChatState) -> Intent:
@@ -230,6 +261,8 @@ def _with_list(intent: Intent, lists: list[Thing], state: ChatState) -> Intent:
 def _by_number(intent: Intent, state: ChatState) -> list[Thing]:
     """Return the things that "goal 1" or "step 2" can mean."""
     numbers = {noun.lower(): int(number) for noun, number in _NUMBERED.findall(intent.text.replace(intent.new, ""))}
+    if nth := _NTH_STEP.search(intent.text.replace(intent.new, "")):
+        numbers["step"] = _ORDINALS.index(nth[1].lower()) + 1
     goals = [each for each in state.things if each.kind == "goal"]
     goals = [each for each in goals if each.number == numbers["goal"]] if "goal" in numbers else goals
     if "step" not in numbers or "step" not in _APPLIES_TO[intent.kind]:
@@ -244,7 +277,7 @@ def _is_reported_done(thing: Thing, name: str, state: ChatState, *, whole: bool)
     """Whether a report is safely about a thing. "Finished the book" is not "book the vet", nor "rang the vet" "vet"."""
     said, title = terms(name), terms(thing.title)
     if whole:
-        return len(title) == 1 or said != terms(thing.title.split()[0])
+        return len(title) == 1 or thing.kind == "habit" or said != terms(thing.title.split()[0])
     due_today = thing.at is not None and thing.at.astimezone(state.caller.zone).date() <= state.caller.local.date()
     routine = thing.kind in ("item", "habit") or _has_rung(thing, state) or (thing.repeat is not None and due_today)
     return routine and _shared(title, said) == title and len(said) - len(title) == 1

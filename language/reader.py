@@ -15,6 +15,7 @@ from language.splitting import MAX_REQUESTS, clauses, split_requests
 from language.when.reading import MAX_TEXT_LENGTH
 
 _LEAN_ON_THINGS = NAMES_THING | {IntentKind.SNOOZE, IntentKind.UNWANTED, IntentKind.LIST_ADD, IntentKind.PLACE_FIND}
+_LEAN_ON_THINGS |= {IntentKind.LIST_SHARE, IntentKind.LIST_UNSHARE}
 
 
 def read(text: str, state: ChatState) -> list[Intent]:

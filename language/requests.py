@@ -5,6 +5,7 @@ from dataclasses import replace
 from language import guards, when
 from language.arguments import DICTATION, as_reminder_request, asking_for_missing, explains_every_word, with_arguments
 from language.classifier import classify, model
+from language.corrections import put_right
 from language.en import words as time_words
 from language.en.grammar_words import BESIDE_A_TIME, POINTING, QUESTION_OPENERS
 from language.en.place_reminders import read_place_request
@@ -39,6 +40,7 @@ _ALIKE = (
     {Kind.CANCEL, Kind.LIST_REMOVE, Kind.SKIP},
     {Kind.FINISH, Kind.LIST_TICK},
     {Kind.MUTE, Kind.QUIET_HOURS},
+    {Kind.GOAL_SHOW, Kind.HABIT_SHOW},
     {Kind.AGENDA_SHOW, Kind.AGENDA_FIND, Kind.REMINDER_LIST},
 )
 # A model can do more with these than the reader can, or they lean on the conversation.
@@ -89,13 +91,15 @@ def read_as(kind: Kind, text: str, state: ChatState) -> Intent:
     if kind in (Kind.REMINDER_SET, Kind.NOTE_TO_SELF):
         return _reminder(kind, text, state)
     intent = with_arguments(kind, text)
+    if kind == Kind.MOVE and (corrected := put_right(text)):
+        intent = replace(intent, when=with_arguments(kind, corrected).when)
     if kind == Kind.ZONE_SET and not zone_in(intent.place) and (zone := zone_in(text)):
         intent = replace(intent, place=zone)
     if kind == Kind.ZONE_SET and when.read(text, state.caller).slots.day not in (None, DaysAhead(0)):
         return replace(intent, doubt="kind")  # "I'm in New York next week".
     if kind == Kind.STEP_ADD and not intent.new and not by_name(intent.what, state.things)[1]:
         intent = replace(intent, what="", new=intent.what)
-    if kind == Kind.LIST_ADD and not intent.list:
+    if kind in (Kind.LIST_ADD, Kind.LIST_SHARE, Kind.LIST_UNSHARE) and not intent.list:
         intent = replace(intent, list=state.last_list)
     return asking_for_missing(with_things(intent, state) if kind in NAMES_THING else intent)
 

@@ -3,11 +3,12 @@
 import re
 from dataclasses import replace
 
-from actions import commitments, goals, habits, lists
+from actions import commitments, goals, habits, list_requests, lists
 from actions.habit_groups import change_together
 from agenda.commitments import parse
 from agenda.goals.parse import parse_goal
 from agenda.lists import lookup
+from agenda.lists.parse import ListRequest
 from agenda.reminders.drafts import Draft
 from core import formatting
 from core.errors import Refusal
@@ -80,6 +81,13 @@ async def items(turn: Turn, intent: Intent) -> None:
     turn.reply(added := await lists.add_if_new(turn, what, name))
     if reading.schedule and len(added.value) == 1 and not reading.loose:
         turn.reply(await lists.time_item(turn, added.value[0], reading.schedule))
+
+
+async def share(turn: Turn, intent: Intent) -> None:
+    """Share a list with someone, or stop that."""
+    name = await list_meant(turn, intent.list)
+    request = ListRequest("share" if intent.kind == IntentKind.LIST_SHARE else "unshare", name, value=intent.new)
+    turn.reply(await list_requests.carry_out(turn, request, turn.speaker))
 
 
 async def list_meant(turn: Turn, name: str) -> str:

@@ -9,6 +9,7 @@ from language import when
 from language.classifier import classify
 from language.intents import ChatState, Intent
 from language.intents import IntentKind as Kind
+from language.mentions import updates
 from language.requests import WORTH_OFFERING, is_question
 
 _REPLIES: dict[Kind, LazyText | str] = {
@@ -27,7 +28,6 @@ _REPLIES: dict[Kind, LazyText | str] = {
         "crisis line. findahelpline.com lists free ones for your country. If you may act on it, call your emergency "
         "number, such as 112, 999 or 911."
     ),
-    Kind.UPCOMING: lazy("Thanks for telling me."),
     Kind.REMARK: lazy("Thanks for telling me."),
 }
 _NEEDS_MODEL = lazy(
@@ -39,6 +39,7 @@ _OWNER_CAN_ADD = lazy(
 _OTHERS_CAN_ASK = lazy("Whoever runs this bot can add one with “betimes setup”. /help shows what I can do without.")
 _MODEL_IS_DOWN = lazy("For part of that I need my language model, and I couldn't get an answer from it just now.")
 _STILL_ASKING = lazy("I still need a time, such as “tomorrow 5pm”.")
+_MAY_BE_NEWS = 0.3  # From this chance of a change, mere thanks would sound as if it had been made.
 
 
 async def answer(turn: Turn, intent: Intent, state: ChatState) -> None:
@@ -62,7 +63,8 @@ async def answer(turn: Turn, intent: Intent, state: ChatState) -> None:
             if kind == Kind.UPCOMING or odds[Kind.NOTE_TO_SELF] >= WORTH_OFFERING
             else others
         )
-    if others and kind in (Kind.REMARK, Kind.UPCOMING):
+    may_be_news = kind == Kind.UPCOMING or (kind == Kind.REMARK and updates.chance(intent.text) >= _MAY_BE_NEWS)
+    if may_be_news or (others and kind == Kind.REMARK):
         return await ask.offer(
             turn, _("I took that as a remark, so I haven't set or changed anything."), intent, others, state
         )

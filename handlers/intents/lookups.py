@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from actions import agenda, goals, habits, lists, reminders
 from actions.action import Result
-from actions.commitments import show_commitment
+from actions.commitments import list_commitments, show_commitment
 from agenda.habits import lookup as habit_lookup
 from agenda.lists import lookup
 from core.i18n import _
@@ -13,15 +13,18 @@ from core.subject import NO_SUBJECT, Subject, SubjectKind
 from handlers import memory
 from handlers.intents import labels
 from handlers.intents.additions import list_meant
+from handlers.intents.state import stored_things
 from handlers.reminders import ticks
 from handlers.turn import Turn
-from language.intents import Intent, Thing
+from language.intents import Intent, IntentKind, Thing
 from language.keywords import keywords
-from language.matching import by_name, named_kinds, period_named, terms
+from language.matching import by_name, named_kinds, period_named, same_list, terms
+from language.mentions.matching import related_to
 from language.when.periods import days_meant
 from storage import calendars
 from storage import goals as stored_goals
 from storage import habits as stored_habits
+from storage.lists import TODO
 
 _MAX_EVENTS = 500
 
@@ -54,6 +57,7 @@ async def find_in_agenda(turn: Turn, intent: Intent) -> None:
     events = await calendars.between(turn.db, turn.user.id, turn.now, turn.now + timedelta(days=366), _MAX_EVENTS)
     feeds, whole = by_name(intent.what, [Thing("commitment", 0, each.title, each.starts_at) for each in events])
     found = [*intent.things, *(sorted(feeds, key=lambda each: each.at or turn.now)[:3] if whole else [])]
+    found = found or await _in_other_words(turn, intent.what)
     if len(found) == 1 and intent.sure and found[0].kind == "commitment":
         return turn.reply(await show_commitment(turn, found[0].id))
     if found:
@@ -71,6 +75,16 @@ async def find_in_agenda(turn: Turn, intent: Intent) -> None:
         )
 
 
+async def _in_other_words(turn: Turn, name: str) -> list[Thing]:
+    """Return the first dated things whose titles have a related word: the flight, for "fly"."""
+    related = {stem for word in related_to([name]) for stem in terms(word)} if len(terms(name)) == 1 else set()
+    return [each for each in await stored_things(turn) if each.at and terms(each.title) & related][:3]
+
+
+async def show_owed(turn: Turn, _intent: Intent) -> None:
+    turn.reply(await list_commitments(turn, "owed"))
+
+
 async def check_done(turn: Turn, intent: Intent) -> None:
     if intent.sure and intent.things[0].kind == "habit":
         return turn.reply(await habits.show_habit(turn, intent.things[0].id))
@@ -78,9 +92,11 @@ async def check_done(turn: Turn, intent: Intent) -> None:
 
 
 async def show_list(turn: Turn, intent: Intent) -> None:
-    """Show the list that was named, or the only one, or else them all."""
+    """Show the list that was named, or the only one, or else them all. What is left "to do" includes today's agenda."""
     known = await lookup.all_lists(turn.db, turn.user.id)
     name = await list_meant(turn, intent.list)
+    if same_list(name, TODO) and "list" not in intent.text.casefold() and turn.caller.zone_known:
+        turn.reply(await agenda.show_agenda(turn, *days_meant(intent.when or "today", turn.speaker)))
     if not name and "lists" not in intent.text.casefold():
         for_shopping = {"buy", "shop", "shopping", "store"} & set(keywords(intent.text))
         shopping = [each for each in known if for_shopping and each.row.name == await list_meant(turn, "shopping")]
@@ -89,15 +105,18 @@ async def show_list(turn: Turn, intent: Intent) -> None:
     turn.reply(await (lists.show_list(turn, name) if name else lists.show_lists(turn)))
 
 
-async def show_goals(turn: Turn, intent: Intent) -> None:
+async def show_progress(turn: Turn, intent: Intent) -> None:
+    """Show the goal or the habit that is named, whichever it turns out to be, or else all of the kind asked for."""
     known = await stored_goals.listed(turn.db, turn.user.id)
     found, _whole = by_name(intent.what, [Thing("goal", at, each.title) for at, each in enumerate(known)])
-    turn.reply(await (goals.show_goal(turn, known[found[0].id]) if len(found) == 1 else goals.list_goals(turn)))
-
-
-async def show_habits(turn: Turn, intent: Intent) -> None:
-    found = habit_lookup.matches(await stored_habits.names(turn.db, turn.user.id), intent.what)
-    turn.reply(await (habits.show_habit(turn, found[0]) if len(found) == 1 else habits.list_habits(turn)))
+    tracked = habit_lookup.matches(await stored_habits.names(turn.db, turn.user.id), intent.what)
+    of_goals = intent.kind == IntentKind.GOAL_SHOW
+    if intent.what and not named_kinds(intent) and bool(found) != bool(tracked):
+        of_goals = bool(found)
+    if of_goals:
+        turn.reply(await (goals.show_goal(turn, known[found[0].id]) if len(found) == 1 else goals.list_goals(turn)))
+    else:
+        turn.reply(await (habits.show_habit(turn, tracked[0]) if len(tracked) == 1 else habits.list_habits(turn)))
 
 
 async def find_notes(turn: Turn, intent: Intent) -> None:

@@ -121,8 +121,9 @@ def _shared_by_another(subject: str, text: str, thing: Thing) -> str | None:
 
 
 def is_telling(title: str) -> bool:
-    """Whether a title names anything. "Pay" alone does not."""
-    return " " in title or sum(title.casefold() in frame for frame in model().frames.values()) < 5
+    """Whether a title names anything. "Pay" alone does not, nor "Should pay"."""
+    words = [word for word in title.casefold().split() if word not in SMALL_WORDS] or title.casefold().split()
+    return len(words) > 1 or sum(word in frame for word in words for frame in model().frames.values()) < 5
 
 
 def _in_full(word: str, title: Collection[str]) -> str:

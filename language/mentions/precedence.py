@@ -1,6 +1,7 @@
 """Decides what of a message is news, and what is a request that is to be carried out as it stands."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from language.arguments import explains_every_word
 from language.classifier import AFTER, BEFORE, classify, model, tag
@@ -15,7 +16,7 @@ from language.mentions.classifier import RemarkKind
 from language.mentions.coming_up import SENTENCE_END
 from language.mentions.reader import AS_A_PART, continuation, read_news
 from language.mentions.types import Mention, News, Update
-from language.requests import is_question
+from language.requests import is_question, read_request
 from language.splitting import clauses
 from language.when.reading import declines
 
@@ -40,7 +41,20 @@ def news_in(remark: str, state: ChatState) -> list[News]:
     unwanted = len(news) == 1 and any(_turns_it_down(each, remark) for each in clauses(remark)[1:][-3:])
     if declines(remark) or unwanted or (one_sentence and _may_ask_or_cancel(remark)):
         return [each for each in news if isinstance(each, Update)]
-    return news
+    return _with_opening_report(remark, news, state)
+
+
+def _with_opening_report(remark: str, news: list[News], state: ChatState) -> list[News]:
+    """Add what is reported done before something new is told: "dentist done, need to go back in 6 months"."""
+    first, *rest = clauses(remark)
+    if not (rest and len(news) == 1 and news[0].when) or dates.day_phrases(first):
+        return news
+    report = read_request(first, state)
+    if report.kind != IntentKind.FINISH or not (report.sure and report.what):
+        return news
+    others = replace(state, things=tuple(each for each in state.things if each not in report.things))
+    coming = [each for each in read_news(remark, others) if isinstance(each, Mention)]
+    return [*(Update("finish", (each,), True) for each in report.things), *coming] if coming else news
 
 
 def _turns_it_down(clause: str, remark: str) -> bool:

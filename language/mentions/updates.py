@@ -1,9 +1,11 @@
 """Reads a remark as news that a stored thing has moved, is done or is off."""
 
+import re
 from dataclasses import replace
 from datetime import date, datetime, timedelta
 
 from language import classifier as requests
+from language.corrections import put_right
 from language.guards import is_hedged
 from language.intents import ChatState, IntentKind, Thing
 from language.mentions import coming_up, dates
@@ -52,6 +54,8 @@ def read_update(text: str, state: ChatState) -> list[News]:
     has_new_time = _new_time(text, state, state.caller.now) is not None
     odds = _odds(text)
     kinds = [each for each in odds if each in _CHANGES and (has_new_time or each != RemarkKind.MOVED)]
+    if has_new_time and put_right(text):
+        kinds.sort(key=lambda each: each != RemarkKind.MOVED)
     kind, roles = kinds[0], marked(text, kinds[0])
     if is_hedged(IntentKind.FINISH if kind == RemarkKind.DONE else IntentKind.MOVE, text):
         return []
@@ -74,10 +78,16 @@ def read_update(text: str, state: ChatState) -> list[News]:
     if kind == RemarkKind.MOVED:
         return _move(text, close, found, state, clear=clear)
     looks_ahead = kind == RemarkKind.DONE and any(_is_later(state, each) for each in dates.day_phrases(text))
-    sure = clear and _is_safe(close[0], odds[kind]) and not looks_ahead
+    sure = clear and _is_safe(close[0], odds[kind]) and not looks_ahead and not _is_part_payment(text, close[0])
     return (
         [Update(_CHANGES[kind], tuple(each.thing for each in close), sure, likely=likely >= _LIKELY)] if close else []
     )
+
+
+def _is_part_payment(text: str, match: Match) -> bool:
+    """Whether a remark names another sum than the one in a thing's title: "paid me back 20" of "£40"."""
+    said, owed = (set(re.findall(r"\d+", each)) for each in (text, match.thing.title))
+    return bool(said and owed) and not said & owed
 
 
 def _is_later(state: ChatState, phrase: str) -> bool:
@@ -133,6 +143,7 @@ def _old_days(text: str, kind: RemarkKind, state: ChatState) -> set[date]:
 
 def _new_time(text: str, state: ChatState, current: datetime | None) -> dates.When | None:
     """Return where a move goes to. Of two days, that is the second."""
+    text = put_right(text) or text
     pieces = marked(text, RemarkKind.MOVED)["when"] or dates.day_phrases(text)[-1:]
     days = [at for at, each in enumerate(pieces) if dates.day_phrases(each)]
     return dates.new_date(pieces[days[-1] :] if len(days) > 1 else pieces, text, state.caller, current)
