@@ -89,7 +89,7 @@ def with_things(intent: Intent, state: ChatState) -> Intent:
 
 
 def _overdue(intent: Intent, pool: Sequence[Thing], caller: Caller) -> Intent:
-    """Read "clear the overdue stuff", which takes a tap. A repeat is left alone, and so is a whole day until it ends."""
+    """Read "clear the overdue stuff", which takes a tap. Repeats are spared, and so is what has all of today."""
     today = caller.midnight(caller.local.date())
     timed = (each for each in pool if each.kind in _TIMED and not each.repeat)
     things = tuple(each for each in timed if each.at and each.at < caller.now and each.at != today)
@@ -106,9 +106,13 @@ def _steps_of_goal(intent: Intent, pool: Sequence[Thing]) -> list[Thing]:
 def _shares_only_the_verb(report: str, thing: Thing) -> bool:
     """Whether a report is of the same deed to something else: "called Mum" and "call the bank"."""
     verb, said = report.casefold().partition(" ")[0], terms(report)
-    is_past = verb.endswith("ed") or verb in IRREGULAR_VERBS
     title = terms(thing.title)
-    return is_past and len(said) > 1 and len(title) > 1 and thing.kind != "habit" and _shared(said, title) == terms(verb)
+    has_objects = len(said) > 1 and len(title) > 1 and thing.kind != "habit"
+    return is_past_form(verb) and has_objects and _shared(said, title) == terms(verb)
+
+
+def is_past_form(word: str) -> bool:
+    return word.endswith("ed") or word in IRREGULAR_VERBS
 
 
 def _all_but(intent: Intent, request: str, spared: str, state: ChatState) -> Intent:
@@ -116,6 +120,8 @@ def _all_but(intent: Intent, request: str, spared: str, state: ChatState) -> Int
     when_words = intent.when if intent.when in request else ""
     rest = with_things(replace(intent, text=request, what="", when=when_words), state).things
     kept = {each for name in _SEVERAL.split(spared) for each in by_name(name, rest)[0]}
+    if intent.kind == IntentKind.LIST_TICK and kept:  # "Everything" is the list that the exception is on.
+        rest = tuple(each for each in rest if each.within in {one.within for one in kept})
     things = tuple(each for each in rest if each not in kept)
     return replace(intent, things=things, doubt="many" if things else "which")
 
@@ -230,7 +236,7 @@ def _pool(intent: Intent, state: ChatState) -> list[Thing]:
 def _unnamed(intent: Intent, pool: list[Thing], moment: str, state: ChatState) -> Intent:
     """Decide what is meant by a time alone, by "all", by "my next …", or by "it"."""
     kinds, everything = named_kinds(intent), _means_all(intent)
-    if moment or (everything and not kinds and not intent.list):
+    if moment or (everything and not kinds and not intent.list and intent.kind != IntentKind.LIST_TICK):
         pool = [each for each in pool if each.kind in _TIMED]
     if moment:
         pool = _due_then(pool, moment, state.caller)

@@ -97,6 +97,8 @@ def read_as(kind: Kind, text: str, state: ChatState) -> Intent:
         intent = replace(intent, place=zone)
     if kind == Kind.ZONE_SET and when.read(text, state.caller).slots.day not in (None, DaysAhead(0)):
         return replace(intent, doubt="kind")  # "I'm in New York next week".
+    if kind == Kind.BRIEF_SET and intent.what and not intent.when:  # "Change the time of the brief".
+        return replace(intent, doubt="missing", missing="when")
     if kind == Kind.STEP_ADD and not intent.new and not by_name(intent.what, state.things)[1]:
         intent = replace(intent, what="", new=intent.what)
     if kind in (Kind.LIST_ADD, Kind.LIST_SHARE, Kind.LIST_UNSHARE) and not intent.list:

@@ -107,6 +107,7 @@ _MISSING: dict[tuple[Kind, Role], LazyText] = {
     (Kind.ALARM_SET, "when"): lazy("When should the alarm ring?"),
     (Kind.TIMER_SET, "when"): lazy("How long should the timer run?"),
     (Kind.MOVE, "when"): lazy("When should it be instead?"),
+    (Kind.BRIEF_SET, "when"): lazy("When should it be instead?"),
     (Kind.RENAME, "new"): lazy("What should it be called?"),
     (Kind.LIST_ADD, "what"): lazy("What shall I add?"),
     (Kind.SHOPPING_ADD, "what"): lazy("What shall I add to the shopping list?"),

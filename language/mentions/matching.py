@@ -74,7 +74,7 @@ def _is_anothers(text: str, thing: Thing) -> bool:
 def _shares_only_a_modifier(said: Collection[str], thing: Thing) -> bool:
     """Whether all that a remark has of a two-word title is a usual first word, as "car" is of "car insurance"."""
     title = [stem for word in keywords(thing.title) for stem in terms(word)]
-    if len(title) != 2 or title[0] not in said or not _is_a_kind(title[0]):
+    if len(title) != 2 or not _pairs(thing.title) or title[0] not in said or not _is_a_kind(title[0]):
         return False
     return not any(word != title[0] and _worth(word, title[1:], ()) for word in said)
 
@@ -82,7 +82,7 @@ def _shares_only_a_modifier(said: Collection[str], thing: Thing) -> bool:
 def _is_whole_name(subject: str, thing: Thing) -> bool:
     """Whether a subject is the thing, and no mere part or relative of it: "car", "passport photos"."""
     ours = [stem for word in keywords(subject.partition(",")[0]) for stem in terms(word)]
-    theirs = [stem for word in keywords(thing.title.partition("(")[0]) for stem in terms(word)]
+    theirs = [stem for word in keywords(re.split(r"\(| from ", thing.title)[0]) for stem in terms(word)]
     shared = {full for word in ours if (full := _in_full(word, theirs)) in theirs}
     if not (ours and theirs and shared):  # It is named by whom it is with.
         return True

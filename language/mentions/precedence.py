@@ -50,11 +50,12 @@ def _with_opening_report(remark: str, news: list[News], state: ChatState) -> lis
     if not (rest and len(news) == 1 and news[0].when) or dates.day_phrases(first):
         return news
     report = read_request(first, state)
-    if report.kind != IntentKind.FINISH or not (report.sure and report.what):
+    if report.kind != IntentKind.FINISH or not (report.things and report.what) or report.doubt not in (None, "which"):
         return news
     others = replace(state, things=tuple(each for each in state.things if each not in report.things))
     coming = [each for each in read_news(remark, others) if isinstance(each, Mention)]
-    return [*(Update("finish", (each,), True) for each in report.things), *coming] if coming else news
+    done = [Update("finish", (each,), True) for each in report.things]
+    return [*(done if report.sure else [Update("finish", report.things, False)]), *coming] if coming else news
 
 
 def _turns_it_down(clause: str, remark: str) -> bool:

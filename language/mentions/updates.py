@@ -5,9 +5,13 @@ from dataclasses import replace
 from datetime import date, datetime, timedelta
 
 from language import classifier as requests
+from language.arguments import with_arguments
 from language.corrections import put_right
+from language.features import words_of
 from language.guards import is_hedged
 from language.intents import ChatState, IntentKind, Thing
+from language.keywords import keywords
+from language.matching import is_past_form, terms
 from language.mentions import coming_up, dates
 from language.mentions.classifier import RemarkKind, classify, marked
 from language.mentions.matching import Match, matches
@@ -60,6 +64,7 @@ def read_update(text: str, state: ChatState) -> list[News]:
     if is_hedged(IntentKind.FINISH if kind == RemarkKind.DONE else IntentKind.MOVE, text):
         return []
     things = [each for each in state.things if _applies(kind, each, state)]
+    things = _on_corrected_day(text, things, state) or things
     found = matches(text, ", ".join(roles["what"] + roles["who"]), _old_days(text, kind, state), things, state.caller)
     if any(each.thing.kind == "commitment" and each.score >= _FITS for each in found):  # Its reminders will follow it.
         found = [each for each in found if each.thing.kind == "commitment"]
@@ -71,7 +76,7 @@ def read_update(text: str, state: ChatState) -> list[News]:
     if likely < _WORTH_ASKING:
         return []
     close = [each for each in found if each.score >= max(_MAY_FIT, best * _CLEAR_LEAD)][:_MAX_ASKED]
-    if not close and not roles["what"] and state.last in things and state.last:  # "That's sorted now".
+    if not close and not roles["what"] and state.last in things and state.last and _points_back(text):
         plainly = state.quoting or len(text.split()) <= _FEW_WORDS
         close = [Match(state.last, _FITS if plainly else _MAY_FIT, named=plainly)]
     clear = likely >= _SURE and len(close) == 1 and close[0].score >= _FITS
@@ -82,6 +87,22 @@ def read_update(text: str, state: ChatState) -> list[News]:
     return (
         [Update(_CHANGES[kind], tuple(each.thing for each in close), sure, likely=likely >= _LIKELY)] if close else []
     )
+
+
+def _on_corrected_day(text: str, things: list[Thing], state: ChatState) -> list[Thing]:
+    """Return the things on the day whose hour is put right: "dinner on Saturday is 8pm not 8am"."""
+    named = dates.day_phrases(text)
+    if len(named) != 1 or named[0] not in put_right(text) or not (found := dates.date_in(named, text, state.caller)):
+        return []
+    on_the_day = [each for each in things if each.at and each.at.astimezone(state.caller.zone).date() == found.day]
+    return [each for each in on_the_day if terms(each.title) & terms(text)]
+
+
+def _points_back(text: str) -> bool:
+    """Whether a remark names no subject of its own: "that's sorted now", but not "called Mum"."""
+    if any(word.key in ("it", "its", "that", "thats", "this") for word in words_of(text)):
+        return True
+    return all(map(is_past_form, keywords(with_arguments(IntentKind.FINISH, text).what)))
 
 
 def _is_part_payment(text: str, match: Match) -> bool:
