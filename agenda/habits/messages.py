@@ -8,13 +8,14 @@ from agenda.habits.lookup import NO_HABITS
 from agenda.habits.progress import DayState
 from core import formatting
 from core.habit_target import Period, Target
-from core.i18n import _, locale, ngettext, pgettext
+from core.i18n import _, lazy, locale, ngettext, pgettext
 from core.message import Button, Message, Span, Text, bold, button, clip, compose, joined, say
 from core.schedule import wall_time
 from core.user import Caller
 from storage.habits import Habit, HabitLog
 
 _MARKS = {DayState.DONE: "●", DayState.PARTLY: "◐", DayState.OPEN: "○", DayState.PAUSED: "-", DayState.OUTSIDE: "·"}
+_KEY = lazy("Each mark is a day: ● done, ○ not done.")
 _WEEKS_IN_LIST, _WEEKS_IN_GRID = 3, 6  # Three weeks fit on one line of a phone.
 _MAX_LABEL_LENGTH = 20
 _MIN_DATE_WIDTH = 6
@@ -74,7 +75,7 @@ def overview(habits: Sequence[Habit], today: date) -> Message:
     ticks = [_tick_button(habit, today) for habit in habits if not habit.log.paused]
     heading = compose(bold(_("Your habits")), "\n" + _("Tap one to tick it for today.") if ticks else "")
     more = button(_("More…"), "habit", habits[0].id) if len(habits) == 1 else button(_("More…"), "habit_pick")
-    return say(heading, "\n\n", joined("\n", entries), buttons=[*_in_pairs(ticks), [more]])
+    return say(heading, "\n\n", joined("\n", entries), "\n\n", _(_KEY), buttons=[*_in_pairs(ticks), [more]])
 
 
 def picker(names: dict[int, str]) -> Message:
@@ -110,7 +111,15 @@ def _entry(habit: Habit, today: date) -> Text:
     log = habit.log
     strip = " ".join(_marks(log, week, today) for week in progress.last_weeks(log, today, _WEEKS_IN_LIST))
     met = " ✅" if not log.paused and not progress.ticks_needed(log, today) else ""
-    return compose(bold(habit.name), f": {standing(log, today)}{met}\n", _fixed_width("code", strip))
+    return compose(
+        bold(habit.name), f": {standing(log, today)}{met}\n", _fixed_width("code", strip), _short_streak(log, today)
+    )
+
+
+def _short_streak(log: HabitLog, today: date) -> str:
+    """Return the streak where it is too short for `standing` to name it."""
+    length = progress.streak(log, today)
+    return f" {_in_a_row(length, log.target.period)}" if length <= 1 else ""
 
 
 def _tick_button(habit: Habit, today: date) -> Button:

@@ -1,6 +1,7 @@
 """`betimes doctor`: try each configured service once, and say how to fix what fails."""
 
 import asyncio
+import logging
 import tempfile
 from collections.abc import Awaitable, Callable
 from contextlib import aclosing, suppress
@@ -59,6 +60,7 @@ _MAP_CHECKS: dict[str, Callable[[Backends], Awaitable[object]]] = {
 
 
 async def doctor(settings: Settings) -> None:
+    logging.disable(logging.WARNING)  # Each failure has its own line below.
     failed = []
     async with aclosing(Http()) as http:
         for name, check in _Checks(settings, http).all().items():

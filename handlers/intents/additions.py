@@ -30,6 +30,7 @@ from language.when.reading import scanned
 
 _SHOPPING = ("shopping", "groceries")
 _SOMEONE_ELSE = re.compile(r"\bremind\s+(?!me\b|us\b)(.+)", re.IGNORECASE | re.DOTALL)
+_GOING_ON = re.compile(r"^(?:(?:and|also|oh|then|plus(?! one| 1)),?\s+)+", re.IGNORECASE)
 _PREPOSITION = re.compile(r"^(?:for|is|as)\s+", re.IGNORECASE)
 
 
@@ -42,8 +43,9 @@ async def reminder(turn: Turn, intent: Intent) -> None:
 async def note_to_self(turn: Turn, intent: Intent) -> None:
     if intent.place:
         return await create.request(turn, _as_message(turn, f"remind me {intent.text}"))
-    reading = when.read(intent.text, turn.speaker)
-    await clarify.proceed(turn, Draft((intent.text,), reading.task), reading)
+    text = _GOING_ON.sub("", intent.text)
+    reading = when.read(text, turn.speaker)
+    await clarify.proceed(turn, Draft((text,), reading.task), reading)
 
 
 async def snooze(turn: Turn, intent: Intent) -> None:

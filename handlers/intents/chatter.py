@@ -28,7 +28,7 @@ _REPLIES: dict[Kind, LazyText | str] = {
         "crisis line. findahelpline.com lists free ones for your country. If you may act on it, call your emergency "
         "number, such as 112, 999 or 911."
     ),
-    Kind.REMARK: lazy("Thanks for telling me."),
+    Kind.REMARK: lazy("Thanks for telling me. I haven't set or changed anything."),
 }
 _NEEDS_MODEL = lazy(
     "I took that for something beyond reminders, lists, plans and places, and for that I need a language model."

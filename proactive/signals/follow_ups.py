@@ -22,7 +22,6 @@ _WHAT_TO_DO = {
     # Translators: "it" is something that the user is owed, such as a parcel or a refund.
     "late": lazy("Has it come?"),
     "open": lazy("Is it still open?"),
-    "leave": lazy("Leave yourself time to get ready."),
 }
 
 
