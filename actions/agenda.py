@@ -19,6 +19,7 @@ from core.message import Button, Message, Text, bold, button, clip, joined, say
 from core.schedule import Schedule, wall_time
 from core.user import Caller
 from language import when
+from language.when.periods import days_meant
 from storage import agenda, reminders
 from storage.database import Database
 from storage.reminders import Reminder
@@ -32,11 +33,12 @@ _MORNING = time(9)
 
 @action(tool="agenda_show")
 async def show_agenda(ctx: ActionContext, start: datetime, end: datetime, page: int = 0) -> Result[list[TimelineItem]]:
-    """Show all that falls in a period, day by day. What is overdue comes first, unless the period is over."""
+    """Show all that falls in a period, day by day. What is overdue heads today and the coming week."""
     caller, page = ctx.caller, min(page, MAX_PAGES - 1)
     ctx.require_zone()
     items = (await timeline.between(ctx.db, caller, start, end, (page + 1) * PAGE + 1))[page * PAGE :]
-    late = await overdue_block(ctx.db, caller) if end > caller.now and not page else None
+    from_now = (start, end) in (days_meant("today", caller), days_meant("", caller))
+    late = await overdue_block(ctx.db, caller) if from_now and not page else None
     blocks: list[str | Text] = [late.text] if late else []
     for day, some in groupby(items[:PAGE], lambda each: each.at.astimezone(caller.zone).date()):
         blocks.append(joined("\n", [day_heading(day, caller), *(each.text for each in some)]))

@@ -7,9 +7,11 @@ from core.schedule import Repeat
 from storage.codec import load_repeat
 from storage.database import Database, instant
 
-# It came and was never ticked, and its goal and step, if it has any, are still open.
+# It came and was never ticked, its repeat was not paused since, and any goal and step of it are still open.
 _OVERDUE = (
     "reminders WHERE user_id = ? AND status = 'fired' AND kind = 'reminder' AND delivered_at <= ? "
+    "AND NOT EXISTS (SELECT 1 FROM reminders AS series WHERE series.id = reminders.series_id "
+    "AND series.resumes_at > reminders.delivered_at) "
     "AND NOT EXISTS (SELECT 1 FROM goals WHERE goals.id = goal_id AND goals.status != 'active') "
     "AND NOT EXISTS (SELECT 1 FROM steps WHERE steps.id = step_id AND steps.status IN ('done', 'skipped'))"
 )

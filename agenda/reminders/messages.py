@@ -1,6 +1,7 @@
 """The messages that confirm, list and change reminders, all built from stored rows."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from datetime import datetime, time
 
 from agenda.reminders.alerts import LATE_AFTER, MAX_ALERTS, answer_buttons, attached_lines, goal_line, outcome, state
@@ -61,7 +62,13 @@ def confirmation_of_several(some: Sequence[Reminder], undo_id: int, goal: Goal |
 def changed(heading: LazyText, change: Change, caller: Caller, *notes: str | Text) -> Message:
     """Return the receipt for a change, with Undo. `heading` says what was done to a {title}."""
     opening, undo = _(heading, title=_short(change.reminder)), [[button(_("Undo"), "undo", change.undo_id)]]
-    return say(opening, _schedule_lines(change.reminder, caller), *notes, buttons=undo)
+    lines = _schedule_lines(change.reminder, caller, with_pause=not _comes_as_pause_ends(change.reminder, caller))
+    return say(opening, lines, *notes, buttons=undo)
+
+
+def _comes_as_pause_ends(reminder: Reminder, caller: Caller) -> bool:
+    end = None if reminder.ends_in_pause else reminder.resumes_at
+    return end is not None and formatting.day(end, caller) == formatting.day(reminder.due_at, caller)
 
 
 def restored(some: Sequence[Reminder], caller: Caller) -> Message:
@@ -203,17 +210,17 @@ def when_it_comes(reminder: Reminder, caller: Caller, *, brief: bool = False) ->
     return (formatting.brief_moment if brief else formatting.moment)(reminder.due_at, caller)
 
 
-def _schedule_lines(reminder: Reminder, caller: Caller) -> str:
+def _schedule_lines(reminder: Reminder, caller: Caller, *, with_pause: bool = True) -> str:
     if reminder.status != "pending":
         return "\n" + _("That was its last time.") if reminder.status == "done" and reminder.repeat else ""
     lines = [_("I'll remind you {when}.", when=when_it_comes(reminder, caller)), *_delivery_notes(reminder, caller)]
-    if end := paused_until(reminder, caller):
+    if with_pause and (end := paused_until(reminder, caller)):
         lines.insert(0, _("⏸ It is paused until {when}.", when=end))
     return "".join(f"\n{line}" for line in lines)
 
 
 def _delivery_notes(reminder: Reminder, caller: Caller) -> list[str]:
-    lines = [_("🔁 Repeats {repeat}.", repeat=describe(reminder.repeat, caller))] if reminder.repeat else []
+    lines = [_("🔁 Repeats {repeat}.", repeat=_repeat(reminder, caller))] if reminder.repeat else []
     if reminder.series_id:
         lines.append(_("Just this once: the repeat stays as it is."))
     if reminder.nag_seconds:
@@ -234,11 +241,20 @@ def _delivery_notes(reminder: Reminder, caller: Caller) -> list[str]:
 
 
 def _timing(reminder: Reminder, caller: Caller) -> str:
-    repeat = f" · 🔁 {describe(reminder.repeat, caller)}" if reminder.repeat else ""
+    repeat = f" · 🔁 {_repeat(reminder, caller)}" if reminder.repeat else ""
     pause = _("⏸ paused until {when}", when=end) + " · " if (end := paused_until(reminder, caller)) else ""
     # Translators: The reminder comes again and again until its Done button is tapped.
     nag = " · " + _("until Done") if reminder.nag_seconds else ""
     return pause + when_it_comes(reminder, caller, brief=True) + repeat + nag
+
+
+def _repeat(reminder: Reminder, caller: Caller) -> str:
+    """Describe a reminder's repeat, without the skipped days that its pause covers anyway."""
+    rule = reminder.repeat
+    assert rule
+    if end := reminder.resumes_at:
+        rule = replace(rule, skipped=tuple(day for day in rule.skipped if caller.midnight(day) >= end))
+    return describe(rule, caller)
 
 
 def _short(reminder: Reminder) -> str:
