@@ -132,6 +132,8 @@ def in_hand(commitment: Commitment, caller: Caller) -> Occurrence | None:
     coming = occurrences(commitment, caller, today if commitment.kind in TO_DO else caller.now)
     late = missed(commitment, caller)
     upcoming = next(coming, None)
+    if late and upcoming and not commitment.asked and upcoming.at - caller.now < caller.now - late.at:
+        return upcoming  # Nobody has to tick off each turn of what they only mentioned.
     if late and not (upcoming and upcoming.day == caller.local.date()):
         return late
     return upcoming or first(commitment, caller)

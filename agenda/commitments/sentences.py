@@ -9,6 +9,7 @@ from core import formatting
 from core.i18n import _
 from core.message import Text, bold, compose, styled
 from core.user import Caller
+from language.when.describe import describe_days
 from storage.commitments import Commitment
 
 
@@ -36,13 +37,16 @@ def statement(commitment: Commitment, occurrence: Occurrence | None, caller: Cal
 
 def receipt(commitment: Commitment, caller: Caller, *, raised_later: bool) -> Text:
     text = compose("📌 ", statement(commitment, dates.in_hand(commitment, caller), caller))
+    yearly = commitment.kind == "occasion" and commitment.repeat and commitment.repeat.unit == "year"
+    if commitment.repeat and not yearly:
+        text = compose(text, " ", _("Repeats {repeat}.", repeat=describe_days(commitment.repeat)))
     if not raised_later:
         return text
     if commitment.due_at is None:
         promise = _("I'll ask about it in a few days.")
     elif commitment.kind == "owed":
         promise = _("I'll ask whether it came.")
-    elif commitment.repeat:
+    elif yearly:
         promise = _("I'll bring it up before then, every year.")
     else:
         promise = _("I'll bring it up before then.")

@@ -44,7 +44,9 @@ def from_mention(mention: Mention, speaker: Caller) -> Commitment:
 
 
 def timing(due: When, speaker: Caller) -> Timing:
-    return Timing(wall_time(due.day, due.clock, speaker.zone)) if due.clock else dates.on_day(due.day, speaker)
+    if due.clock:
+        return Timing(wall_time(due.day, due.clock, speaker.zone), None, due.repeat)
+    return dates.on_day(due.day, speaker, due.repeat)
 
 
 def mention(said: str, due_at: datetime | None, speaker: Caller, source: range) -> Commitment:

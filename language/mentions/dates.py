@@ -11,13 +11,13 @@ from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
 from typing import Literal, get_args
 
-from core.schedule import wall_time
+from core.schedule import Repeat, wall_time
 from core.user import Caller, DateOrder
 from language.en import words as time_words
 from language.features import is_a_date
 from language.keywords import keywords
 from language.when import parts
-from language.when.reading import scanned
+from language.when.reading import read, scanned
 from language.when.resolve import resolve
 from language.when.scan import PhraseMatch, Scan
 from language.when.slots import Slots
@@ -39,6 +39,7 @@ class When:
     day: date
     clock: time | None = None
     whole_month: bool = False  # Only the month was said, and `day` is its first.
+    repeat: Repeat | None = None  # Its first turn is on `day`.
 
     @property
     def words(self) -> str:
@@ -55,6 +56,24 @@ def date_in(pieces: Sequence[str], text: str, speaker: Caller) -> When | None:
     if found and len(pieces) > 1 and (found.day - speaker.local.date()).days > _JUST_GONE:
         return date_in(pieces[1:], text, speaker) or found
     return found
+
+
+def with_repeat(due: When | None, pieces: Sequence[str], text: str, speaker: Caller) -> When | None:
+    """Give a remark's date the repeat that is said with it, as in "on the 1st of every month"."""
+    scan = scanned(text)
+    said = [scan.quote(run[0].start, run[-1].end) for run in scan.times]
+    marked = [each for each in said if any(piece in each or each in piece for piece in pieces)]
+    for words in (" ".join(said), *marked):
+        reading = read(words, speaker, deadline=True)
+        rule = reading.schedule.repeat if reading.schedule else None
+        if rule is None or rule.unit == "second" or len(rule.times) > 1 or rule.after_done:
+            continue
+        first = rule.start.astimezone(speaker.zone)
+        if due and due.day == first.date() and (marked or len(said) == 1):
+            return When(due.day, first.time() if reading.slots.times else None, repeat=rule)
+        if words in marked and (reading.slots.on_days or reading.slots.has_day):
+            return When(first.date(), first.time() if reading.slots.times else None, repeat=rule)
+    return due
 
 
 def new_date(pieces: Sequence[str], text: str, speaker: Caller, current: datetime | None) -> When | None:

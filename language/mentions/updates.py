@@ -175,6 +175,6 @@ def _applies(kind: RemarkKind, thing: Thing, state: ChatState) -> bool:
     if thing.kind != "commitment":
         return thing.kind == "reminder" and not thing.repeat and kind != RemarkKind.DONE
     if thing.repeat:
-        return False
+        return thing.mentioned and not thing.happens and kind == RemarkKind.DONE
     ahead = thing.at is not None and thing.at.astimezone(state.caller.zone).date() > state.caller.local.date()
     return not (kind == RemarkKind.DONE and thing.happens and ahead)

@@ -39,7 +39,9 @@ async def candidates(db: Database, caller: Caller) -> list[Candidate]:
 
 def _candidate(mention: Commitment, stage: Stage, caller: Caller) -> Candidate:
     topic = f"follow-up:{mention.id}"
-    turn = f":{stage.occurrence.day.year}" if stage.occurrence and mention.repeat else ""
+    turn = ""
+    if stage.occurrence and mention.repeat:
+        turn = f":{stage.occurrence.day.year if mention.repeat.unit == 'year' else stage.occurrence.day}"
     return Candidate(
         subject=Subject(SubjectKind.FOLLOW_UP, mention.id),
         topic=f"{topic}:{stage.name}",
