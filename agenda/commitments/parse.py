@@ -3,6 +3,7 @@
 import re
 from calendar import isleap
 from dataclasses import dataclass
+from datetime import datetime
 from itertools import count
 from zoneinfo import ZoneInfo
 
@@ -98,7 +99,8 @@ def request(text: str, kind: Kind, speaker: Caller) -> Request:
 
 def timing(words: str, kind: Kind, speaker: Caller, current: Occurrence | None = None) -> Timing:
     """Read a time alone. What it leaves unsaid stays as the `current` occurrence has it."""
-    reading = _read(words, kind, speaker)
+    moving = current.at if current and not current.all_day else None
+    reading = _read(words, kind, speaker, moving)
     advice = _("Try “Friday 3pm” or “3 March”.")
     if reading.task and not reading.ask:
         problem = _("I don't understand “{words}” as a time.", words=clip(reading.task, 60))
@@ -106,11 +108,13 @@ def timing(words: str, kind: Kind, speaker: Caller, current: Occurrence | None =
     slots = reading.slots
     if current and reading.has_time and slots.has_clock and not (slots.has_day or slots.repeats):
         if current.day >= speaker.local.date():
-            reading = when.read(f"{current.day.isoformat()} {words}", speaker, deadline=True)
+            reading = when.read(f"{current.day.isoformat()} {words}", speaker, deadline=True, moving=moving)
         rule = current.commitment.repeat
         if rule and reading.schedule and (series := when.retimed(rule, reading.schedule, speaker.now)):
             return Timing(series.first, None, series.repeat)
     found = _timing(reading, kind, speaker, advice)
+    if current and current.all_day and slots.same_time and not (slots.times or found.day):
+        return dates.on_day(found.first.astimezone(speaker.zone).date(), speaker, found.repeat)
     if current and not current.all_day and found.day and not found.repeat:
         kept = wall_time(found.day, current.at.astimezone(speaker.zone).time(), speaker.zone)
         return Timing(kept) if kept > speaker.now else found
@@ -155,8 +159,8 @@ def _one_notice(words: str, speaker: Caller) -> Notice:
     return Notice(delay.length.months, delay.length.days, delay.length.seconds)
 
 
-def _read(text: str, kind: Kind, speaker: Caller) -> when.Reading:
-    reading = when.read(text, speaker, deadline=True)
+def _read(text: str, kind: Kind, speaker: Caller, moving: datetime | None = None) -> when.Reading:
+    reading = when.read(text, speaker, deadline=True, moving=moving)
     if kind == "occasion" and reading.ask:  # It may be a date of birth, whose year has long passed.
         leap_year = next(year for year in count(speaker.local.year + 1) if isleap(year))
         return when.read(_YEAR.sub(str(leap_year), text), speaker, deadline=True)

@@ -1,7 +1,7 @@
 """A request that is not complete yet, and the question that goes with it."""
 
 from dataclasses import dataclass, replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from core import formatting
 from core.i18n import _
@@ -55,9 +55,11 @@ async def ask(
     return say(about, question, kept, f"\n{note}" if note else "", buttons=buttons)
 
 
-def read_for_alarm(text: str, caller: Caller, *, given: when.Slots | None) -> when.Reading:
+def read_for_alarm(
+    text: str, caller: Caller, *, given: when.Slots | None, moving: datetime | None = None
+) -> when.Reading:
     """Read a message as /alarm would, where an hour without am or pm is in the morning."""
-    plain, alarm = when.read(text, caller, given=given), when.read(f"set an alarm {text}", caller, given=given)
+    plain, alarm = (when.read(each, caller, given=given, moving=moving) for each in (text, f"set an alarm {text}"))
     same_time = plain.has_time and alarm.slots.times == plain.slots.times and plain.intent != "again"
     return replace(alarm, task=plain.task, intent=plain.intent) if same_time else plain
 

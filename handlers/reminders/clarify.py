@@ -110,9 +110,10 @@ async def read_draft(turn: Turn, draft: Draft, *latest: str) -> when.Reading:
     reminder = await reminders.get(turn.db, turn.user.id, draft.reminder_id) if draft.reminder_id else None
     given = when.slots_at(reminder.due_at, turn.caller) if draft.keep_time and reminder and reminder.timed else None
     read = drafts.read_for_alarm if (reminder or draft).kind == "alarm" else when.read
+    moving = reminder.due_at if reminder and reminder.timed else None
     reading = when.Reading("")
     for text in (*draft.said, *latest):
-        reading = read(text, turn.speaker, given=given)
+        reading = read(text, turn.speaker, given=given, moving=moving)
         given = reading.slots
     return reading
 

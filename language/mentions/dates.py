@@ -23,6 +23,7 @@ from language.when.scan import PhraseMatch, Scan
 from language.when.slots import Slots
 from language.when.types import BeyondLimit, OrderUnknown, ResolveContext, Unclear
 from language.when.which_day import shifted
+from language.when.which_hour import nearest_to
 
 _PREFIXES = ("", "in ", "at ", "on ", "on the ")  # The tagger leaves these out, and some phrases need them.
 _RANGE_OF_DAYS = re.compile(r"\b\w+ ?(?:-|–|to|or) ?(?=\w+ (?:\w+ )?(?:days|weeks)\b)")
@@ -82,6 +83,8 @@ def new_date(pieces: Sequence[str], text: str, speaker: Caller, current: datetim
     if current is None:
         return date_in(pieces, text, speaker)
     old = current.astimezone(speaker.zone)
+    if slots.times and not (slots.times.end or slots.day_parts) and old.time() != time.min:
+        slots = replace(slots, times=parts.Times((nearest_to(slots.times.clocks[0], old.time()),)))
     if slots.delay and not _FROM_TODAY.search(" ".join(pieces)) and not _FROM_TODAY.search(_around(pieces, text)):
         if abs(slots.delay.length.about) > _LONGEST_SHIFT.total_seconds():
             return None

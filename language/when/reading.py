@@ -14,7 +14,7 @@ from core.user import Caller, DateOrder
 from language.en import words
 from language.when.local_words import with_by_for_until
 from language.when.notice import in_time_for, resolve_notice
-from language.when.parts import NO_ANCHOR, ClockTime, Times, exactly
+from language.when.parts import NO_ANCHOR, ClockTime, DaysAhead, Times, exactly
 from language.when.resolve import resolve
 from language.when.scan import Scan, scan_text
 from language.when.select_phrases import Selection, Selections, select_phrases
@@ -30,6 +30,7 @@ from language.when.types import (
     TimeOption,
     Unclear,
 )
+from language.when.which_hour import nearest_to
 from language.word_list import current_word_list
 
 MAX_TEXT_LENGTH = 4096
@@ -97,11 +98,14 @@ class Reading:
         return not elapsed or replace(slots, delay=None).has_time or slots.until is not None
 
 
-def read(text: str, caller: Caller, *, deadline: bool = False, given: Slots | None = None) -> Reading:
+def read(
+    text: str, caller: Caller, *, deadline: bool = False, given: Slots | None = None, moving: datetime | None = None
+) -> Reading:
     """Split a message into a task and a schedule, or else a question about its time.
 
     `given` is the time that was said earlier; whatever the text does not replace is kept.
     For a `deadline`, a day or a month alone means its end.
+    `moving` is the present time of a thing that the text moves, which "same time" and a bare hour go by.
     """
     if len(text) > MAX_TEXT_LENGTH:
         problem = ngettext(
@@ -119,6 +123,10 @@ def read(text: str, caller: Caller, *, deadline: bool = False, given: Slots | No
     order = caller.date_order or ("day-first" if local and local.day_first else None)
     context = ResolveContext(caller.now, caller.zone, order, deadline, _leaning(scan), waiting=intent == "again")
     slots = _with_event_clock(scan, choice, context)
+    if moving:
+        slots = _as_moved(
+            slots, moving.astimezone(caller.zone), context, same=any(each.key == "same" for each in scan.tokens)
+        )
     reading = Reading(task_of(scan, choice.found), intent=intent, slots=slots)
 
     if slots.ahead and not (slots.has_time or (given and given.has_time and not reading.task)):
@@ -144,6 +152,22 @@ def _as_deadline(text: str) -> str:
     scan, verdict, _intent = _scanned(reworded)
     opens_a_time = any(scan.key(run[0].start) == "by" for run in scan.times)
     return reworded if opens_a_time and len(verdict.choices) == 1 and not verdict.choices[0].slots.repeats else text
+
+
+def _as_moved(slots: Slots, present: datetime, context: ResolveContext, *, same: bool) -> Slots:
+    """Return a move's slots with the clock time that the thing's present one suggests."""
+    if slots.same_time and same and not slots.times:
+        return replace(slots, same_time=None, times=Times((ClockTime(present.hour, present.minute),)))
+    if not slots.times or len(slots.times.clocks) > 1 or slots.times.end or slots.day_parts or slots.zone:
+        return slots
+    if context.leaning:
+        return slots
+    clock = nearest_to(slots.times.clocks[0], present.time())
+    today = slots.day == DaysAhead(0) or (not (slots.has_day or slots.repeats) and present.date() <= context.today)
+    slight = present > context.now and abs(clock.hour - present.hour) <= 1 and not slots.has_day
+    if today and (clock.hour, clock.minute) <= (context.local.hour, context.local.minute) and not slight:
+        return slots
+    return replace(slots, times=Times((clock,)))
 
 
 def _leaning(scan: Scan) -> Literal["am", "pm"] | None:
@@ -213,9 +237,11 @@ def declines(text: str) -> bool:
     return bool(_STOP.match(text)) and not text.lstrip().startswith("/")
 
 
-def read_time(text: str, caller: Caller, *, deadline: bool = False, given: Slots | None = None) -> Reading:
+def read_time(
+    text: str, caller: Caller, *, deadline: bool = False, given: Slots | None = None, moving: datetime | None = None
+) -> Reading:
     """Read what should be a time and nothing else."""
-    reading = read(text, caller, deadline=deadline, given=given)
+    reading = read(text, caller, deadline=deadline, given=given, moving=moving)
     if reading.task and not reading.ask:
         problem = _("I don't understand “{words}” as a time.", words=reading.task)
         return replace(reading, schedule=None, ask=Clarification(problem))

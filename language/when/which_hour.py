@@ -1,5 +1,6 @@
 """Decides whether a clock time is am or pm, and gives it as an offset from midnight."""
 
+from dataclasses import replace
 from datetime import date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
@@ -37,6 +38,21 @@ def offsets(clock: ClockTime, part: DayPart | None, context: ResolveContext | No
         hours = [min(hours)] if part.name != "morning" else hours[:1]
     seconds = clock.minute * 60 + clock.second + clock.shift
     return [timedelta(hours=hour, seconds=seconds) for hour in hours]
+
+
+def nearest_to(clock: ClockTime, present: time) -> ClockTime:
+    """Give a bare hour the half of the day nearest to a thing's present time.
+
+    It stays bare where the two are as near, or where it would take a long step into the night.
+    """
+    if clock.exact or clock.hour > 12:
+        return clock
+    early = clock.hour % 12
+    minutes = clock.minute + clock.shift // 60 - present.hour * 60 - present.minute
+    gap, hour = min((abs(each * 60 + minutes) / 60, each) for each in (early or 24, early + 12))
+    if gap >= (3 if hour < 7 else 4.5 if hour >= 21 else 6):
+        return clock
+    return replace(clock, hour=hour, exact=True)
 
 
 def stretch(times: Times, part: DayPart | None, context: ResolveContext) -> tuple[timedelta, timedelta]:
