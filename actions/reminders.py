@@ -14,10 +14,11 @@ from agenda.reminders.service import Edit
 from core.errors import Gone, Refusal
 from core.i18n import LazyText, _, lazy, ngettext
 from core.message import Text
-from core.schedule import Schedule
+from core.schedule import EventTime, Schedule
 from language.en.place_reminders import PlaceRequest
 from language.when import Reading
 from language.when.describe import timer_title
+from language.when.notice import as_far_ahead
 from language.when.parts import ForGoal
 from language.when.reading import MAX_TEXT_LENGTH
 from storage import goals, reminders
@@ -48,6 +49,7 @@ class NewReminder:
     kind: ReminderKind = "reminder"
     attached: Attached | None = None
     also: tuple[Schedule, ...] = ()  # Later reminders of the same event: "the day before and an hour before".
+    event: EventTime | None = None
 
     @classmethod
     def at_time(cls, task: str, schedule: Schedule, reading: Reading, kind: ReminderKind = "reminder") -> "NewReminder":
@@ -66,10 +68,11 @@ class NewReminder:
             channel = "chat"
         other = reading.other if reading.schedule == schedule else None
         notice = reading.notice_for(schedule)
+        event = None
         if notice and notice.event and task.strip():
-            task = f"{task} ({notice.event})"
+            task, event = f"{task} ({notice.event})", notice.once
         also = notice.schedules[1:] if notice else ()
-        return cls(task, schedule, channel, reading.slots.goal, other, kind=kind, also=also)
+        return cls(task, schedule, channel, reading.slots.goal, other, kind=kind, also=also, event=event)
 
     @classmethod
     def at_place(cls, request: PlaceRequest) -> "NewReminder":
@@ -86,7 +89,7 @@ class ReminderPage:
 async def set_reminder(ctx: ActionContext, new: NewReminder) -> Result[Reminder]:
     db, caller = ctx.db, ctx.caller
     reminder = Reminder(ctx.user_id, _checked(new.task), UNTIMED, channel=new.channel, item_id=new.item_id)
-    reminder = replace(reminder, kind=new.kind, attached=new.attached)
+    reminder = replace(reminder, kind=new.kind, attached=new.attached, event=new.event)
     if isinstance(new.when, PlaceRequest):
         reminder = replace(reminder, place=await place_reminders.locate(ctx, new.when))
     else:
@@ -152,6 +155,24 @@ async def move_reminder(ctx: ActionContext, reminder: Reminder, schedule: Schedu
     return await _change(ctx, _MOVED, (reminder, service.moved_to(reminder, schedule)))
 
 
+@action(writes=True, no_tool="`reminder_change` can reword and move each of an event's reminders.")
+async def move_event_of_reminder(ctx: ActionContext, reminder: Reminder, new: EventTime) -> Result[Reminder]:
+    """Move the event that a reminder gives notice of. All its reminders name the new time, and keep their notice."""
+    old = reminder.event
+    assert old
+    text = f"{reminder.text.removesuffix(f' ({old.label})')} ({new.label})"
+    waiting = await reminders.pending(ctx.db, ctx.user_id)
+    others = [each for each in waiting if (each.text, each.event) == (reminder.text, old) and each.id != reminder.id]
+
+    def moved(each: Reminder) -> Reminder:
+        schedule = Schedule(as_far_ahead(each.due_at, old, new, ctx.caller))
+        return replace(
+            service.moved_to(each, schedule) if each.timed and not each.repeat else each, text=text, event=new
+        )
+
+    return await _change(ctx, _MOVED, *((each, moved(each)) for each in [reminder, *others]))
+
+
 @action(writes=True, tool="reminder_change")
 async def move_reminder_to_place(ctx: ActionContext, reminder: Reminder, request: PlaceRequest) -> Result[Reminder]:
     """Move or snooze a reminder until a place. Of a repeat that is the next turn, unless it is for every time."""
@@ -174,7 +195,7 @@ async def move_reminder_to_place(ctx: ActionContext, reminder: Reminder, request
 
 @action(writes=True, tool="reminder_change")
 async def rename_reminder(ctx: ActionContext, reminder: Reminder, task: str) -> Result[Reminder]:
-    return await _change(ctx, lazy("Reworded: {title}"), (reminder, replace(reminder, text=_checked(task))))
+    return await _change(ctx, lazy("Reworded: {title}"), (reminder, replace(reminder, text=_checked(task), event=None)))
 
 
 @action(writes=True, tool="reminder_change")

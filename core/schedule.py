@@ -45,6 +45,15 @@ class Schedule:
     nag_seconds: int | None = None  # The gap at which it comes again until it is confirmed.
 
 
+@dataclass(frozen=True)
+class EventTime:
+    """When the event is that a reminder gives notice of."""
+
+    at: datetime
+    timed: bool  # Otherwise only its day is known.
+    label: str  # As it stands in brackets at the end of the reminder's text.
+
+
 def wall_time(day: date, clock: time, zone: tzinfo) -> datetime:
     """Return a local time in UTC. A repeated hour gives its first instant, and a skipped one falls after the gap."""
     return datetime.combine(day, clock, zone).astimezone(UTC)

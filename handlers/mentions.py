@@ -91,7 +91,7 @@ async def _act(turn: Turn, news: News, *, forwarded: bool) -> None:
                 turn.reply(str(known), kept=False)
         return
     words = news.when.words if news.when else ""
-    intents = [Intent(_KINDS[news.change], words, when=words, things=(each,)) for each in news.things]
+    intents = [Intent(_KINDS[news.change], words, each.title, words, things=(each,)) for each in news.things]
     if news.sure and not forwarded:
         return await changes.change(turn, intents[0], news.things[0])
     held = [] if forwarded else [each.id for each in news.things if each.mentioned]

@@ -7,7 +7,7 @@ from typing import Literal
 
 from core.message import RemoteFile
 from core.place import PlaceTrigger
-from core.schedule import Repeat
+from core.schedule import EventTime, Repeat
 from core.subject import Subject, SubjectKind
 from storage.codec import REPEAT, Codec, from_row, load_repeat
 from storage.database import Database, Row, instant, marks, maybe_instant
@@ -20,6 +20,7 @@ ReminderKind = Literal["reminder", "timer", "alarm"]
 ReminderChannel = Literal["chat", "desktop", "brief"]
 
 _PENDING = f"reminders JOIN users ON users.id = user_id WHERE status = 'pending' AND channel != 'brief' AND {REACHABLE}"
+_EVENT = Codec[EventTime](EventTime)
 _TRIGGER = Codec[PlaceTrigger](PlaceTrigger)
 
 UNTIMED = datetime(9000, 1, 1, tzinfo=UTC)  # The due time of one that waits for a place, or for its last turn's tick.
@@ -61,6 +62,7 @@ class Reminder:
     attached: Attached | None = None
     resumes_at: datetime | None = None  # The end of a pause. `due_at` is already past it.
     was_due_at: datetime | None = None  # Its due time before that pause.
+    event: EventTime | None = None
 
     @property
     def subject(self) -> Subject:
@@ -99,13 +101,15 @@ _COLUMNS = [field.name for field in fields(Reminder) if field.name != "id"]
 def _reminder(row: Row) -> Reminder:
     repeat, place = row["repeat"] and load_repeat(row["repeat"]), row["place"] and _TRIGGER.load(row["place"])
     attached = row["attached"] and ATTACHED.load(row["attached"])
-    return from_row(Reminder, row, repeat=repeat, place=place, attached=attached)
+    event = row["event"] and _EVENT.load(row["event"])
+    return from_row(Reminder, row, repeat=repeat, place=place, attached=attached, event=event)
 
 
 def _values(reminder: Reminder) -> list[object]:
     encoded = {
         "repeat": reminder.repeat and REPEAT.dump(reminder.repeat),
         "place": reminder.place and _TRIGGER.dump(reminder.place),
+        "event": reminder.event and _EVENT.dump(reminder.event),
         "attached": reminder.attached and ATTACHED.dump(reminder.attached),
     }
     return [encoded.get(name, getattr(reminder, name)) for name in _COLUMNS]

@@ -70,13 +70,13 @@ async def offer(turn: Turn, text: str, intent: Intent, kinds: Sequence[IntentKin
             option = Intent(IntentKind.LIST_ADD, intent.text, intent.text)
         if kind in (IntentKind.NOTE_TO_SELF, intent.kind) or kind not in NAMES_THING or option.things:
             options.setdefault(labels.label(option), option)
-    await _with_buttons(turn, Text(text), [*options.items()])
+    await with_buttons(turn, Text(text), [*options.items()])
 
 
 async def whether(turn: Turn, question: Text, intents: Sequence[Intent], held: Sequence[int]) -> None:
     """Ask whether a remark means one of some changes."""
     choices = [(labels.label(each), each) for each in intents]
-    await _with_buttons(turn, question, choices, no=_("No, leave it"), held=tuple(held))
+    await with_buttons(turn, question, choices, no=_("No, leave it"), held=tuple(held))
 
 
 async def listen_for(turn: Turn, intent: Intent) -> int:
@@ -111,7 +111,7 @@ async def _which(turn: Turn, intent: Intent, state: ChatState) -> None:
         # Translators: {thing} is a title with a detail, such as "Dentist (tomorrow at 09:00)".
         question = _("Do you mean {thing}?", thing=line)
         choices = [(labels.label(choices[0][1]), choices[0][1])]
-    await _with_buttons(turn, Text(question, untrusted=True), choices)
+    await with_buttons(turn, Text(question, untrusted=True), choices)
 
 
 async def _confirm(turn: Turn, intent: Intent) -> None:
@@ -128,10 +128,10 @@ async def _confirm(turn: Turn, intent: Intent) -> None:
     if len(intent.things) > _MAX_LISTED:
         lines += "\n" + ngettext("There is {count} in all.", "There are {count} in all.", len(intent.things))
     question = Text(labels.many_question(intent.kind) + lines, untrusted=True)
-    await _with_buttons(turn, question, [(_("Yes, do it"), replace(intent, doubt=None))])
+    await with_buttons(turn, question, [(_("Yes, do it"), replace(intent, doubt=None))])
 
 
-async def _with_buttons(
+async def with_buttons(
     turn: Turn, text: Text, choices: Sequence[tuple[str, Intent]], no: str = "", held: tuple[int, ...] = ()
 ) -> None:
     if not choices:

@@ -18,7 +18,7 @@ from core.errors import Gone, Refusal
 from core.events import TextMessage
 from core.i18n import _, lazy
 from core.schedule import Schedule, wall_time
-from handlers.intents import ask
+from handlers.intents import ask, event_moves
 from handlers.reminders import clarify, pauses
 from handlers.turn import Turn
 from language import when
@@ -93,6 +93,8 @@ async def _reminder(turn: Turn, intent: Intent, thing: Thing) -> Result[Any] | N
 
 async def _move_reminder(turn: Turn, intent: Intent, reminder: Reminder) -> Result[Any] | None:
     words, zone = _new_time(turn, intent), turn.caller.zone
+    if await event_moves.move_if_meant(turn, intent, reminder, words):
+        return None
     if (shift := moves.shift(words, turn.speaker)) and reminder.timed:
         length, start = shift[0], max(reminder.due_at, turn.sent_at).astimezone(zone)
         moved = wall_time(shifted(start.date(), length), start.time(), zone) + timedelta(seconds=length.seconds)

@@ -103,9 +103,10 @@ async def _previous(turn: Turn) -> str:
 
 def _reminder_thing(turn: Turn, reminder: Reminder) -> Thing:
     due_at = reminder.due_at if reminder.timed else None
-    return Thing(
+    thing = Thing(
         reminder.kind, reminder.id, reminder.text, due_at, reminder.repeat, paused=reminder.is_paused(turn.now)
     )
+    return replace(thing, event_at=reminder.event.at) if reminder.event else thing
 
 
 async def _subject(turn: Turn, said: TextMessage) -> Subject:

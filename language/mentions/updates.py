@@ -129,10 +129,11 @@ def _is_safe(match: Match, odds: float) -> bool:
 
 def _move(text: str, close: list[Match], found: list[Match], state: ChatState, *, clear: bool) -> list[News]:
     """Read a move. A mention stays tracked when it moves, so that takes less certainty than closing it does."""
-    if (target := _new_time(text, state, close[0].thing.at if close else None)) is None:
+    at = (close[0].thing.event_at or close[0].thing.at) if close else None
+    if (target := _new_time(text, state, at)) is None:
         return []
     odds = classify(text)[RemarkKind.MOVED]
-    if close and (at := close[0].thing.at) and target == dates.When(at.astimezone(state.caller.zone).date()):
+    if at and target == dates.When(at.astimezone(state.caller.zone).date()):
         return [Update("cancel", (close[0].thing,), False)]  # "Can't make Wednesday" names no new day.
     if close:
         only = close[0] if len(close) == 1 else None

@@ -7,7 +7,7 @@ from itertools import islice
 
 from core import formatting
 from core.i18n import _
-from core.schedule import Pick, Repeat, Schedule, wall_time
+from core.schedule import EventTime, Pick, Repeat, Schedule, wall_time
 from core.user import Caller
 from language.when.once import PASSED, resolve_once
 from language.when.parts import NO_ANCHOR, ClockTime, DayParts, Lead, Times, exactly
@@ -21,6 +21,7 @@ from language.when.which_hour import offsets, time_of
 _WAKING = time(8), time(21)
 _TOO_CLOSE = timedelta(minutes=30)
 _IN_TIME = timedelta(hours=1), timedelta(minutes=10)  # Ahead of an event, where the usual hour would be too late.
+_HOURS_AHEAD = timedelta(hours=6)
 _MAX_TURNS_PASSED = 60
 
 
@@ -37,7 +38,24 @@ def resolve_notice(slots: Slots, context: ResolveContext, caller: Caller) -> Not
     if not (coming := sorted(filter(None, schedules), key=lambda each: each.first)):
         soon = event.first - _IN_TIME[0]
         raise InThePast(_(PASSED), moments=(soon, event.first) if timed else (event.first,))
-    return Notice(tuple(coming), _label(event, timed, caller))
+    once = None if event.repeat else event_time(event.first, timed, caller)
+    return Notice(tuple(coming), _label(event, timed, caller), once)
+
+
+def event_time(at: datetime, timed: bool, caller: Caller) -> EventTime:
+    return EventTime(at, timed, _label(Schedule(at), timed, caller))
+
+
+def as_far_ahead(due_at: datetime, old: EventTime, new: EventTime, caller: Caller) -> datetime:
+    """Return when a reminder comes once its event has moved: as many hours ahead, or as many days at its own hour."""
+    due, was, now_at = (each.astimezone(caller.zone) for each in (due_at, old.at, new.at))
+    if old.timed and new.timed and old.at - due_at <= _HOURS_AHEAD:
+        moment = new.at - max(old.at - due_at, timedelta())
+    else:
+        moment = wall_time(now_at.date() - max(was.date() - due.date(), timedelta()), due.time(), caller.zone)
+    choices = (moment, *(new.at - gap for gap in _IN_TIME)) if new.timed else (moment,)
+    in_time = (each for each in choices if caller.now < each <= new.at)
+    return next(in_time, new.at if new.timed else caller.now + _IN_TIME[0])
 
 
 def in_time_for(clock: ClockTime, slots: Slots, context: ResolveContext) -> Slots:

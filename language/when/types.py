@@ -5,7 +5,7 @@ from datetime import date, datetime, time
 from typing import Literal
 from zoneinfo import ZoneInfo
 
-from core.schedule import Schedule
+from core.schedule import EventTime, Schedule
 from core.user import DateOrder
 
 MAX_YEARS_AHEAD = 30
@@ -41,6 +41,7 @@ class Notice:
 
     schedules: tuple[Schedule, ...]
     event: str  # When the event is, for the reminders' text: "Thu 14 Jan 10:15".
+    once: EventTime | None = None  # Unless the event repeats.
 
 
 @dataclass(frozen=True)
