@@ -70,6 +70,8 @@ def with_things(intent: Intent, state: ChatState) -> Intent:
         found, whole = by_name(name, pool)
     if not terms(name) or (not found and _is_only_a_noun(name)):
         return _unnamed(intent, pool, moment.strip(), state)
+    if whole and (exact := [each for each in found if terms(each.title) == terms(name)]) and _are_items(found):
+        found = found if _means_all(intent) else exact  # "Milk" is not the oat milk.
     if not whole and len(names := _SEVERAL.split(name)) > 1:
         each_one = [with_things(replace(intent, what=each), state) for each in names[:20] if terms(each)]
         if all(each.sure for each in each_one):
@@ -113,6 +115,18 @@ def _shares_only_the_verb(report: str, thing: Thing) -> bool:
 
 def is_past_form(word: str) -> bool:
     return word.endswith("ed") or word in IRREGULAR_VERBS
+
+
+def _are_items(things: Sequence[Thing]) -> bool:
+    return all(each.kind == "item" for each in things)
+
+
+def items_named(text: str, state: ChatState) -> tuple[str, list[Thing]]:
+    """Split "got the milk, eggs and tea" into its opening and the later items, if each of those names exactly one."""
+    opening, *names = _SEVERAL.split(text.rstrip(" .!"))
+    items = [each for each in state.things if each.kind == "item"]
+    found = [[each for each in items if terms(each.title) == terms(name)] for name in names[:20]]
+    return opening, [each[0] for each in found] if all(len(each) == 1 for each in found) else []
 
 
 def _all_but(intent: Intent, request: str, spared: str, state: ChatState) -> Intent:

@@ -21,7 +21,7 @@ from language.intents import (
     Intent,
 )
 from language.intents import IntentKind as Kind
-from language.matching import by_name, terms, with_things
+from language.matching import by_name, items_named, terms, with_things
 from language.when.parts import Ahead, DaysAhead
 from language.when.reading import declines, scanned
 from language.when.task_text import task_of
@@ -53,6 +53,16 @@ _BETTER_WITH_MODEL = NO_REQUEST | {
 
 def read_request(text: str, state: ChatState) -> Intent:
     """Read a text as one intent."""
+    intent = _read_whole(text, state)
+    if (intent.kind in NO_REQUEST or intent.doubt == "kind") and not is_question(text):
+        opening, items = items_named(text, state)  # More items don't change what is said of the first.
+        first = _read_whole(opening, state) if items else intent
+        if first.sure and first.kind in (Kind.FINISH, Kind.LIST_TICK) and first.things[0].kind == "item":
+            return replace(first, text=text, things=tuple(dict.fromkeys([*first.things, *items])), unmistakable=False)
+    return intent
+
+
+def _read_whole(text: str, state: ChatState) -> Intent:
     odds = _with_evidence(_odds(text, state), text, state)
     kind, *rest = odds
     likely = sum(odds.get(each, 0) for each in next((group for group in _ALIKE if kind in group), {kind}))

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from language import when
 from language.arguments import DICTATION, with_arguments
 from language.classifier import BEFORE, classify, tag
-from language.en.grammar_words import JOINING, POINTING
+from language.en.grammar_words import JOINING, POINTING, SMALL_WORDS
 from language.en.place_reminders import read_place_request
+from language.features import words_of
 from language.intents import CHANGES_THING, NO_REQUEST, SETS_REMINDER, ChatState, Intent
 from language.intents import IntentKind as Kind
-from language.matching import named_kinds
+from language.matching import named_kinds, same_list
 from language.mentions import classifier as remarks
 from language.mentions.classifier import RemarkKind
 from language.requests import SURE_TO_WRITE, asks_outright, is_question, names_no_task, read_request
@@ -18,6 +19,8 @@ from language.when.reading import scanned
 
 MAX_REQUESTS = 20
 _MAX_GAPS = 60
+_LONGEST_ITEM = 3  # Words.
+_ADDS_ITEMS = (Kind.LIST_ADD, Kind.SHOPPING_ADD)
 _JOINER = f"(?:{'|'.join(sorted(JOINING))})"
 _GAP = re.compile(
     rf"""(?P<quoted>"[^"\n]*"|“[^”\n]*”)
@@ -41,22 +44,60 @@ def split_requests(text: str, state: ChatState) -> list[Part]:
     if _GAP.search(text) and not scanned(text).opener and _is_pasted(text):
         return [Part(text)]  # "Reply NO to cancel" is not said to the bot.
     gaps = [each for each in _GAP.finditer(text) if not each["quoted"] and each.start() > 0 and each.end() < len(text)]
-    parts, start, continues = [], 0, False
+    parts, start, continues, verb = [], 0, False, ""
     for at, gap in enumerate(gaps if len(gaps) <= _MAX_GAPS else []):
-        before = f"remind me {text[start : gap.start()]}" if continues else text[start : gap.start()]
+        piece = verb + text[start : gap.start()]
+        before = f"remind me {piece}" if continues else piece
         # What follows is tried up to the next gap, and then further, since "add milk and eggs to …" has one inside.
         ends = [each.start() for each in gaps[at + 1 : at + 4]] + [len(text)]
         ends = ends[: next((n + 1 for n, each in enumerate(gaps[at + 1 : at + 4]) if each["hard"]), 4)]
         hard = gap["hard"] is not None
+        if not hard and _is_one_more_item(before, text[gap.end() : ends[0]], state):
+            continue
         if not hard and any(_goes_on_with_items(before, text[gap.end() : end]) for end in ends):
             continue
         if _is_another_reminder(before, text[gap.end() : ends[0]], state):
-            parts.append(Part(text[start : gap.start()], continues))
-            start, continues = gap.end(), not scanned(text[gap.end() : ends[0]]).opener
+            parts.append(Part(piece, continues))
+            start, continues, verb = gap.end(), not scanned(text[gap.end() : ends[0]]).opener, ""
+        elif _goes_on_to_another_list(before, [text[gap.end() : end] for end in ends], state):
+            parts.append(Part(piece, continues))
+            start, continues, verb = gap.end(), False, "add "
         elif any(_is_another_request(before, text[gap.end() : end], state, hard=hard) for end in {ends[0], ends[-1]}):
-            parts.append(Part(text[start : gap.start()], continues))
-            start, continues = gap.end(), False
-    return [*parts, Part(text[start:], continues)]
+            parts.append(Part(piece, continues))
+            start, continues, verb = gap.end(), False, ""
+    return [*parts, Part(verb + text[start:], continues)]
+
+
+def _is_one_more_item(before: str, after: str, state: ChatState) -> bool:
+    """Whether a few words that could be a request, such as "bin bags", go on with the items before them."""
+    keys, kind = [word.key for word in words_of(after)], next(iter(classify(before)))
+    if kind not in _ADDS_ITEMS or len(keys) > _LONGEST_ITEM or SMALL_WORDS.intersection(keys) or scanned(after).times:
+        return False
+    if tag(before, kind)[-1][1] != "what" or before.casefold().split()[:1] == keys[:1]:
+        return False
+    alone = read_request(after, state)
+    is_a_request = alone.sure and alone.kind not in _ADDS_ITEMS and bool(alone.things or named_kinds(alone))
+    return not (is_a_request or (alone.kind == Kind.LIST_ADD and alone.list and tag(after, alone.kind)[0][1] == BEFORE))
+
+
+def _goes_on_to_another_list(before: str, afters: list[str], state: ChatState) -> bool:
+    """Whether a gap is the one in "add a hat to packing and rice to shopping", where the first list exists."""
+    lists = [each.title for each in state.things if each.kind == "list"]
+    if not lists or next(iter(classify(before))) != Kind.LIST_ADD:
+        return False
+    first = with_arguments(Kind.LIST_ADD, before)
+    if not (first.what and any(same_list(first.list, each) for each in lists)):
+        return False
+    if next(iter(classify(afters[0]))) not in _ADDS_ITEMS and read_request(afters[0], state).unmistakable:
+        return False
+    if (
+        tag(afters[0], Kind.LIST_ADD)[0][1] == BEFORE
+        and with_arguments(Kind.LIST_ADD, afters[0]).list
+        and classify(afters[0])[Kind.LIST_ADD] >= SURE_TO_WRITE
+    ):
+        return False  # It has a verb of its own.
+    seconds = (with_arguments(Kind.LIST_ADD, f"add {each}") for each in afters)
+    return any(each.what and each.list and classify(each.text)[Kind.LIST_ADD] >= 0.5 for each in seconds)
 
 
 def _goes_on_with_items(before: str, after: str) -> bool:
