@@ -1,5 +1,6 @@
 """Sets, lists and changes reminders."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
@@ -199,8 +200,13 @@ async def rename_reminder(ctx: ActionContext, reminder: Reminder, task: str) -> 
 
 
 @action(writes=True, tool="reminder_change")
-async def skip_reminder(ctx: ActionContext, series: Reminder, turn: datetime | None = None) -> Result[Reminder]:
-    """Leave out the next turn of a repeat, or all of its turns on the day of a given `turn`."""
+async def skip_reminder(
+    ctx: ActionContext,
+    series: Reminder,
+    turn: datetime | None = None,
+    periods: Sequence[tuple[datetime, datetime]] = (),
+) -> Result[Reminder]:
+    """Leave out the next turn of a repeat, or all of its turns on the day of a given `turn` and in some `periods`."""
     if not series.repeat:
         if series.is_series:
             raise Refusal(
@@ -208,7 +214,9 @@ async def skip_reminder(ctx: ActionContext, series: Reminder, turn: datetime | N
             )
         raise Refusal(_("That reminder comes only once, so it has no turn to skip. It can be cancelled or moved."))
     if turn and not series.repeat.after_done:
-        return await _change(ctx, _SKIPPED, (series, service.without_day(series, turn, ctx.caller.now)))
+        days = service.days_to_skip(series.repeat, turn, periods)
+        heading = lazy("Skipped “{title}”") if len(days) > 1 else _SKIPPED
+        return await _change(ctx, heading, (series, service.without_days(series, days, ctx.caller.now)))
     if not series.repeat.after_done:
         return await _change(ctx, _SKIPPED, (series, service.advanced(series)))
     later = service.counted_from(series, series.due_at if series.timed else ctx.caller.now)

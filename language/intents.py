@@ -104,6 +104,7 @@ class Thing:
     within: str = ""  # An item's list, or a step's goal.
     number: int = 0  # What the user sees a goal or a step numbered as.
     turn: datetime | None = None  # The one turn of a repeat that a message names.
+    periods: tuple[tuple[datetime, datetime], ...] = ()  # All the days that it names, of which `turn` is the first.
     event_at: datetime | None = None  # When the event is that a reminder gives notice of.
     paused: bool = False
     has_reminder: bool = False  # An item that is among the things as a reminder too.

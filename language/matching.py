@@ -20,6 +20,8 @@ from language.keywords import keywords, stem
 from language.when.describe import is_timer_title
 from language.when.periods import days_meant
 
+Period = tuple[datetime, datetime]
+
 MAX_CHOICES = 6
 _TIMED: tuple[ThingKind, ...] = ("reminder", "alarm", "timer", "commitment")
 _APPLIES_TO: dict[IntentKind, tuple[ThingKind, ...]] = {
@@ -43,6 +45,7 @@ _WHOLE_LIST = (IntentKind.LIST_CLEAR, IntentKind.LIST_DELETE)
 _WEAKEST = 0.25  # Of a name's weight. With less in common, a thing is not even offered.
 _SEVERAL = re.compile(r",\s*(?:and\s+)?|\s+(?:and|&)\s+", re.IGNORECASE)
 _EXCEPT = re.compile(r"\s(?:except(?: for)?|apart from|but not|other than|(?<=all )but|(?<=ing )but)\s+(.+)", re.I)
+_FROM_AND_TO = re.compile(r"(?:from |of )?(?!to )(.+?) ((?:to|until|till|back|forward|by) .+)", re.IGNORECASE)
 _NUMBERED = re.compile(r"\b(goal|step)\s*#?(\d{1,3})\b", re.IGNORECASE)
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 _NTH_STEP = re.compile(rf"\b({'|'.join(_ORDINALS)})\s+step\b", re.IGNORECASE)
@@ -64,6 +67,8 @@ def with_things(intent: Intent, state: ChatState) -> Intent:
     if not terms(intent.what) and (name := _name_outside_arguments(intent, pool)):
         intent = replace(intent, what=name)
     name, moment = intent.what, intent.when if intent.kind in _TIME_SAYS_WHICH else ""
+    if intent.kind == IntentKind.MOVE and (days := _from_and_to(intent.when, state.caller)):
+        moment, intent = days[0], replace(intent, when=days[1])
     found, whole = by_name(name, pool)
     if not whole and (reading := _read_time(name, state.caller)).has_time:  # "The 3pm meeting".
         name, moment = reading.task, f"{name.replace(reading.task, '')} {moment}"
@@ -117,6 +122,16 @@ def is_past_form(word: str) -> bool:
     return word.endswith("ed") or word in IRREGULAR_VERBS
 
 
+def _from_and_to(words: str, caller: Caller) -> tuple[str, str] | None:
+    """Split a move's "today to Monday" into the day that says which things, and where they go."""
+    if not (found := _FROM_AND_TO.fullmatch(words)):
+        return None
+    old, new = (_read_time(each, caller) for each in (found[1], found[2].partition(" ")[2]))
+    names_a_day = old.slots.has_day and not (old.task or old.slots.delay or old.slots.repeats)
+    is_a_range = old.slots.times and not new.slots.has_day  # "Friday 2 to 3pm".
+    return (found[1], found[2]) if names_a_day and not is_a_range else None
+
+
 def _are_items(things: Sequence[Thing]) -> bool:
     return all(each.kind == "item" for each in things)
 
@@ -132,12 +147,13 @@ def items_named(text: str, state: ChatState) -> tuple[str, list[Thing]]:
 def _all_but(intent: Intent, request: str, spared: str, state: ChatState) -> Intent:
     """Read "cancel everything except the dentist". Whatever it comes to takes a tap."""
     when_words = intent.when if intent.when in request else ""
-    rest = with_things(replace(intent, text=request, what="", when=when_words), state).things
+    whole = with_things(replace(intent, text=request, what="", when=when_words), state)
+    rest = whole.things
     kept = {each for name in _SEVERAL.split(spared) for each in by_name(name, rest)[0]}
     if intent.kind == IntentKind.LIST_TICK and kept:  # "Everything" is the list that the exception is on.
         rest = tuple(each for each in rest if each.within in {one.within for one in kept})
     things = tuple(each for each in rest if each not in kept)
-    return replace(intent, things=things, doubt="many" if things else "which")
+    return replace(intent, when=whole.when or intent.when, things=things, doubt="many" if things else "which")
 
 
 def _name_outside_arguments(intent: Intent, pool: Sequence[Thing]) -> str:
@@ -186,20 +202,54 @@ def _due_then(things: Sequence[Thing], words: str, caller: Caller) -> list[Thing
     timers = [
         each for each in things if each.kind == "timer" and length and is_timer_title(each.title, length.length.about)
     ]
-    period = period_named(words, caller) if not slots.repeats and (slots.has_day or not slots.has_clock) else None
-    if timers or not (period or slots.has_clock or slots.repeats):
+    periods = _several_days(words, caller)
+    if periods:
+        slots = when.Slots()
+    elif not slots.repeats and (slots.has_day or not slots.has_clock) and (period := period_named(words, caller)):
+        periods = (period,)
+    if timers or not (periods or slots.has_clock or slots.repeats):
         return timers
     found = []
     for each in things:
         if length and each.kind == "timer" and re.search(r"\d", each.title):  # Its title names another length.
             continue
-        due = each.at
-        if period and due and each.repeat and due < period[0]:
-            due = when.following(each.repeat, period[0] - timedelta(seconds=1))
-        on_the_day = due and (not period or period[0] <= due < period[1]) and (each.repeat or not slots.repeats)
-        if due and on_the_day and _is_at(due.astimezone(caller.zone), slots):
-            found.append(replace(each, turn=due) if period and each.repeat else each)
+        due = _first_within(each, periods) if periods else each.at
+        if due and (each.repeat or not slots.repeats) and _is_at(due.astimezone(caller.zone), slots):
+            named = _this_week_only(words, periods, due, caller) if each.repeat else ()
+            found.append(replace(each, turn=due, periods=named) if named else each)
     return found
+
+
+def _first_within(thing: Thing, periods: Sequence[Period]) -> datetime | None:
+    for start, end in periods:
+        due = thing.at
+        if due and thing.repeat and due < start:
+            due = when.following(thing.repeat, start - timedelta(seconds=1))
+        if due and start <= due < end:
+            return due
+    return None
+
+
+def _several_days(words: str, caller: Caller) -> tuple[Period, ...]:
+    """Return each day of "Monday and Wednesday". The later ones count from the first."""
+    pieces, periods = _SEVERAL.split(words)[:7], list[Period]()
+    if len(pieces) < 2 or words.casefold().startswith("between"):
+        return ()
+    for piece in pieces:
+        slots = _read_time(piece, caller).slots
+        counts_on = periods and slots.weekday and slots.weekday.which == "coming" and not slots.day
+        period = period_named(piece, replace(caller, now=periods[0][0] + timedelta(hours=5)) if counts_on else caller)
+        if period is None or slots.repeats or slots.has_clock:
+            return ()
+        periods.append(period)
+    return tuple(sorted(periods))
+
+
+def _this_week_only(words: str, periods: tuple[Period, ...], turn: datetime, caller: Caller) -> tuple[Period, ...]:
+    """End "this week" on Sunday, though the agenda shows seven days for it, unless its first turn comes later."""
+    this_week = periods and words.casefold().endswith("this week")
+    monday = caller.midnight(caller.local.date() + timedelta(days=7 - caller.local.weekday()))
+    return ((periods[0][0], monday),) if this_week and turn < monday else periods
 
 
 def _is_at(local: datetime, slots: when.Slots) -> bool:

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime, time, timedelta
+from datetime import date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
 from core.errors import Refusal
 from core.i18n import _
-from core.schedule import Schedule, wall_time
+from core.schedule import Repeat, Schedule, wall_time
 from core.user import Caller
 from language import when
 from language.when.recurrence import after_completion, first_from, rezoned, same_wall_time
@@ -18,6 +18,7 @@ from storage.reminders import UNTIMED, Reminder
 
 _BEFORE_AND_AFTER = Codec[list[tuple[Reminder, Reminder]]](list[tuple[Reminder, Reminder]])
 _MORNING = time(9)
+_MAX_DAYS_SKIPPED = 366
 _INSTANT = timedelta(microseconds=1)
 
 Edit = tuple[Reminder | None, Reminder]  # A row before and after. A new row has no before.
@@ -121,15 +122,26 @@ def advanced(series: Reminder) -> Reminder:
     return _due(series, UNTIMED if series.repeat.after_done else when.following(series.repeat, series.due_at))
 
 
-def without_day(series: Reminder, turn: datetime, now: datetime) -> Reminder:
-    """Return a series that leaves out the day of one of its turns."""
+def without_days(series: Reminder, left_out: Sequence[date], now: datetime) -> Reminder:
+    """Return a series that leaves out some days, which are in its own zone."""
     assert series.repeat
     zone = ZoneInfo(series.repeat.zone)
-    days = {each for each in series.repeat.skipped if each >= now.astimezone(zone).date()} | {
-        turn.astimezone(zone).date()
-    }
+    days = {each for each in series.repeat.skipped if each >= now.astimezone(zone).date()} | set(left_out)
     rule = replace(series.repeat, skipped=tuple(sorted(days)))
     return _due(replace(series, repeat=rule), first_from(rule, series.due_at))
+
+
+def days_to_skip(rule: Repeat, turn: datetime, periods: Sequence[tuple[datetime, datetime]]) -> list[date]:
+    """Return the day of a turn, and those of the later turns in some periods."""
+    zone = ZoneInfo(rule.zone)
+    days = {turn.astimezone(zone).date()}
+    for start, end in periods:
+        turns, at = list[date](), first_from(rule, max(start, turn))
+        while at and at < end and len(turns) < _MAX_DAYS_SKIPPED:
+            turns.append(at.astimezone(zone).date())
+            at = first_from(rule, wall_time(turns[-1] + timedelta(days=1), time.min, zone))
+        days.update(turns)
+    return sorted(days)
 
 
 def counted_from(series: Reminder, moment: datetime) -> Reminder:

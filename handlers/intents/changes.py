@@ -9,7 +9,7 @@ from actions import commitments, goals, habits, lists, reminders, steps
 from actions.action import Result
 from actions.commitment_changes import change_commitment, skip_commitment
 from actions.reminder_pauses import pause_reminders, resume_reminders
-from agenda.commitments import moves
+from agenda.commitments import dates, moves
 from agenda.goals.parse import deadline_from
 from agenda.lists import lookup
 from agenda.reminders import search
@@ -19,6 +19,7 @@ from core.events import TextMessage
 from core.i18n import _, lazy
 from core.schedule import Schedule, wall_time
 from handlers.intents import ask, event_moves
+from handlers.intents.one_receipt import do_each
 from handlers.reminders import clarify, pauses
 from handlers.turn import Turn
 from language import when
@@ -30,6 +31,7 @@ from language.intents import IntentKind as Kind
 from language.when.which_day import shifted
 from storage import goals as stored_goals
 from storage import reminders as stored_reminders
+from storage.commitments import Commitment
 from storage.goals import GoalStatus
 from storage.reminders import Reminder
 
@@ -73,7 +75,7 @@ async def _reminder(turn: Turn, intent: Intent, thing: Thing) -> Result[Any] | N
         raise Gone(_(_GONE))
     match intent.kind:
         case Kind.CANCEL | Kind.SKIP if reminder.repeat and (thing.turn or intent.kind == Kind.SKIP):
-            return await reminders.skip_reminder(turn, reminder, thing.turn)
+            return await reminders.skip_reminder(turn, reminder, thing.turn, thing.periods)
         case Kind.CANCEL | Kind.SKIP:
             return await reminders.cancel_reminder(turn, reminder)
         case Kind.FINISH:
@@ -106,10 +108,11 @@ async def _move_reminder(turn: Turn, intent: Intent, reminder: Reminder) -> Resu
     return None
 
 
-async def _commitment(turn: Turn, intent: Intent, thing: Thing) -> Result[Any]:
+async def _commitment(turn: Turn, intent: Intent, thing: Thing) -> Result[Any] | None:
     found = await commitments.open_commitment(turn, thing.id)
     if found.repeat and intent.kind in (Kind.CANCEL, Kind.SKIP) and (thing.turn or intent.kind == Kind.SKIP):
-        return await skip_commitment(turn, found, thing.turn)
+        await _skip_turns(turn, found, thing)
+        return None
     match intent.kind:
         case Kind.CANCEL | Kind.SKIP:
             return await commitments.cancel_commitment(turn, found.id)
@@ -122,6 +125,20 @@ async def _commitment(turn: Turn, intent: Intent, thing: Thing) -> Result[Any]:
             _("Of a repeat I can move only the next turn. I can skip a later one, and you can add one in its place.")
         )
     return await change_commitment(turn, found, "move", _new_time(turn, intent), turn.speaker)
+
+
+async def _skip_turns(turn: Turn, found: Commitment, thing: Thing) -> None:
+    """Skip a commitment's next turn, and those after it that lie in the days that were named."""
+
+    async def skip() -> None:
+        turn.reply(result := await skip_commitment(turn, found, thing.turn))
+        for _turn in range(ask.MAX_AT_ONCE):
+            following = dates.in_hand(result.value, turn.caller) if result.value.status == "open" else None
+            if not (following and any(start <= following.at < end for start, end in thing.periods)):
+                break
+            turn.reply(result := await skip_commitment(turn, result.value))
+
+    await do_each(turn, [skip])
 
 
 async def _item(turn: Turn, intent: Intent, thing: Thing) -> Result[Any]:

@@ -2,7 +2,7 @@
 
 import re
 from datetime import datetime, timedelta
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from core import formatting
 from core.i18n import ENGLISH, _, current_language, languages, lazy_pgettext, locale, ngettext, pgettext, speaking
@@ -91,9 +91,7 @@ def describe(rule: Repeat, caller: Caller) -> str:
         words = _("{period} after it is done", period=words)
     if rule.unit != "second":
         words += (", " if rule.after_done else " ") + _times(rule, caller)
-    if skipped := [
-        formatting.day(caller.midnight(each), caller) for each in rule.skipped if each >= caller.local.date()
-    ]:
+    if skipped := _skipped(rule, caller):
         # Translators: {repeat}, here and elsewhere, is a phrase such as "every Monday at 09:00".
         words = _("{repeat}, but not on {dates}", repeat=words, dates=formatting.listed(skipped))
     if rule.count:
@@ -102,6 +100,16 @@ def describe(rule: Repeat, caller: Caller) -> str:
         end = formatting.brief_moment if rule.unit == "second" else formatting.day
         return _("{repeat}, until {when}", repeat=words, when=end(rule.until, caller))
     return words
+
+
+def _skipped(rule: Repeat, caller: Caller) -> list[str]:
+    """Return the skipped days that are still to come, with three or more in a row as a range."""
+    days = [each for each in rule.skipped if each >= caller.local.date()]
+    written = []
+    for _offset, run in groupby(enumerate(days), lambda each: each[1].toordinal() - each[0]):
+        names = [formatting.day(caller.midnight(day), caller) for _at, day in run]
+        written += [f"{names[0]} – {names[-1]}"] if len(names) > 2 else names
+    return written
 
 
 def describe_days(rule: Repeat) -> str:
