@@ -14,6 +14,7 @@ from core import formatting
 from core.errors import Gone, Refusal
 from core.i18n import _, ngettext
 from core.schedule import Schedule
+from core.subject import Subject, SubjectKind
 from core.user import Caller, User
 from language.when import Reading
 from storage import consents, reminders, scheduled_jobs, sent_reminders, users
@@ -118,7 +119,8 @@ async def _send(ctx: ActionContext, person: User, sent: SentReminder) -> Result[
     else:
         raise Refusal(_("{name} can't take any more reminders just now.", name=name))
     undo_id = await undone_by(ctx, "household", f"sent {sent.id}", unsend_reminder, sent.id)
-    return Result(sent, messages.receipt(sent, name, ctx.caller, undo_id), undo_id, offers_undo=True)
+    about = Subject(SubjectKind.SENT_REMINDER, sent.id)
+    return Result(sent, messages.receipt(sent, name, ctx.caller, undo_id), undo_id, about, offers_undo=True)
 
 
 def _gist(sent: SentReminder) -> tuple[object, ...]:

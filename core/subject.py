@@ -8,6 +8,7 @@ class SubjectKind(StrEnum):
     """The kinds that Betimes itself uses. The values are stored."""
 
     REMINDER = "reminder"
+    SENT_REMINDER = "sent"  # One that was set for someone else.
     GOAL = "goal"
     SUGGESTED_GOAL = "wish"
     FOLLOW_UP = "follow-up"

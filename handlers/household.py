@@ -1,21 +1,33 @@
 """/household: consent, and reminders for someone else."""
 
+import re
 from dataclasses import replace
+from datetime import timedelta
 
 from actions.consent import called, find_person, others
 from actions.household import allow_sender, refuse_sender, show_household
 from actions.sent_reminders import schedule_of, send_reminder, unsend_reminder
+from agenda.commitments import moves
 from agenda.household.messages import EXAMPLE
 from core.errors import Gone, Refusal
 from core.events import Attachment, TextMessage
 from core.i18n import _, lazy
 from core.message import say
+from core.schedule import Schedule
 from core.user import User
 from handlers.parsing import split_word
 from handlers.turn import ButtonHandler, Command, Turn, rewriting
 from language import when
+from storage import users
+from storage.sent_reminders import SentReminder
 
 _MAX_NAME_WORDS = 4
+_SOMEONE = r"(?:(?:my|our|the) )?(?!(?:me|to|then|i)\b)[^\W\d]+"
+_WITH_OTHERS = re.compile(
+    rf"""(\bremind\s+)(?:us\ (?:both|two|all(?!\ (?:day|week|month)))|(?:both|all|each|the\ two)\ of\ us
+    |(?-x:(?:both )?(?:me (?:and|&) {_SOMEONE}|{_SOMEONE} (?:and|&) (?:me|I|myself))))\b""",
+    re.IGNORECASE | re.VERBOSE,
+)
 
 
 async def _command(turn: Turn, argument: str) -> None:
@@ -72,6 +84,37 @@ async def _send(turn: Turn, name: str, words: str) -> None:
         note = _("The file doesn't go with it: a reminder for someone else is only words. Send it to them yourself.")
         result = replace(result, receipt=say(result.receipt.text, "\n📎 ", note, buttons=result.receipt.buttons))
     turn.reply(result)
+
+
+async def send_anew(turn: Turn, sent_id: int, words: str, task: str) -> None:
+    """Take back a reminder for someone else, and set it again with the time in `words` or another `task`."""
+    async with turn.db.savepoint():
+        turn.reply(taken_back := await unsend_reminder(turn, sent_id))
+        sent = taken_back.value
+        schedule = _moved(turn, sent, words) if words else Schedule(sent.due_at, sent.repeat, sent.nag_seconds)
+        turn.reply(await send_reminder(turn, await users.get(turn.db, sent.recipient_id), task or sent.text, schedule))
+
+
+def _moved(turn: Turn, sent: SentReminder, words: str) -> Schedule:
+    if shift := moves.shift(words, turn.speaker):
+        moved = (sent.due_at + timedelta(seconds=shift[0].about)).astimezone(turn.caller.zone)
+        words = f"{moved:%Y-%m-%d at %I:%M %p}"
+    reading = when.read_time(words, turn.speaker, given=when.slots_at(sent.due_at, turn.caller), moving=sent.due_at)
+    schedule = replace(schedule_of(turn, reading, _("Try: {example}", example=EXAMPLE)), nag_seconds=sent.nag_seconds)
+    if sent.repeat and not schedule.repeat:
+        if when.read(words, turn.speaker).slots.has_day:
+            raise Refusal(_("To change a repeat's time of day, say the repeat too, as in “every Monday 9am”."))
+        return when.retimed(sent.repeat, schedule, turn.now) or schedule
+    return schedule
+
+
+def for_me_alone(text: str) -> str:
+    """Reword "remind us both" or "remind me and Sam" as "remind me"."""
+    return _WITH_OTHERS.sub(r"\1me", text, count=1)
+
+
+def say_only_you(turn: Turn) -> None:
+    turn.reply(_("That reminder is only for you. To remind someone else too: {example}", example=EXAMPLE), kept=False)
 
 
 def _has_file(turn: Turn) -> bool:

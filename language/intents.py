@@ -89,7 +89,7 @@ class IntentKind(StrEnum):
 
 
 Role = Literal["what", "when", "list", "place", "origin", "new"]
-ThingKind = Literal["reminder", "alarm", "timer", "commitment", "item", "list", "habit", "goal", "step"]
+ThingKind = Literal["reminder", "alarm", "timer", "commitment", "item", "list", "habit", "goal", "step", "sent"]
 
 
 @dataclass(frozen=True)

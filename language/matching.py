@@ -25,8 +25,8 @@ Period = tuple[datetime, datetime]
 MAX_CHOICES = 6
 _TIMED: tuple[ThingKind, ...] = ("reminder", "alarm", "timer", "commitment")
 _APPLIES_TO: dict[IntentKind, tuple[ThingKind, ...]] = {
-    IntentKind.CANCEL: (*_TIMED, "item", "habit", "goal"),
-    IntentKind.MOVE: (*_TIMED, "item", "goal", "step"),
+    IntentKind.CANCEL: (*_TIMED, "item", "habit", "goal", "sent"),
+    IntentKind.MOVE: (*_TIMED, "item", "goal", "step", "sent"),
     IntentKind.RENAME: get_args(ThingKind),
     IntentKind.FINISH: (*_TIMED, "item", "habit", "goal", "step"),
     IntentKind.SKIP: ("reminder", "alarm", "commitment", "step"),

@@ -35,6 +35,9 @@ _PREPOSITION = re.compile(r"^(?:for|is|as)\s+", re.IGNORECASE)
 
 
 async def reminder(turn: Turn, intent: Intent) -> None:
+    if (own := household.for_me_alone(intent.text)) != intent.text:
+        await create.request(turn, _as_message(turn, as_reminder_request(own)), earlier=intent.earlier)
+        return household.say_only_you(turn)
     if (other := _SOMEONE_ELSE.search(intent.text)) and await household.send_if_named(turn, other[1]):
         return
     await create.request(turn, _as_message(turn, as_reminder_request(intent.text)), earlier=intent.earlier)

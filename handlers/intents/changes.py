@@ -3,12 +3,14 @@
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from datetime import datetime, timedelta
+from functools import partial
 from typing import Any
 
 from actions import commitments, goals, habits, lists, reminders, steps
 from actions.action import Result
 from actions.commitment_changes import change_commitment, skip_commitment
 from actions.reminder_pauses import pause_reminders, resume_reminders
+from actions.sent_reminders import unsend_reminder
 from agenda.commitments import dates, moves
 from agenda.goals.parse import deadline_from
 from agenda.lists import lookup
@@ -18,6 +20,7 @@ from core.errors import Gone, Refusal
 from core.events import TextMessage
 from core.i18n import _, lazy
 from core.schedule import Schedule, wall_time
+from handlers import household
 from handlers.intents import ask, event_moves
 from handlers.intents.one_receipt import do_each
 from handlers.reminders import clarify, pauses
@@ -204,6 +207,14 @@ async def _step(turn: Turn, intent: Intent, thing: Thing) -> Result[Any]:
     return await steps.mark_step(turn, goal, step, "done" if intent.kind == Kind.FINISH else "skipped")
 
 
+async def _sent(turn: Turn, intent: Intent, thing: Thing) -> Result[Any] | None:
+    if intent.kind == Kind.CANCEL:
+        return await unsend_reminder(turn, thing.id)
+    words = _new_time(turn, intent) if intent.kind == Kind.MOVE else ""
+    await do_each(turn, [partial(household.send_anew, turn, thing.id, words, intent.new)])
+    return None
+
+
 def _new_time(turn: Turn, intent: Intent) -> str:
     return move_words(intent.when, intent.text.replace(intent.what, ""), turn.speaker)
 
@@ -219,6 +230,7 @@ def _new_deadline(turn: Turn, intent: Intent, thing: Thing) -> datetime:
 
 _BY_KIND: dict[str, Callable[[Turn, Intent, Thing], Awaitable[Result[Any] | None]]] = {
     "commitment": _commitment,
+    "sent": _sent,
     "item": _item,
     "list": _list,
     "habit": _habit,

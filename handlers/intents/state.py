@@ -15,7 +15,7 @@ from handlers.intents import ask
 from handlers.turn import Turn
 from language.intents import ChatState, OpenQuestion, Thing
 from language.reader import needs_things
-from storage import goals, habits, history, lists, outbox, questions, reminders
+from storage import goals, habits, history, lists, outbox, questions, reminders, sent_reminders
 from storage.questions import Question
 from storage.reminders import Reminder
 
@@ -58,6 +58,9 @@ async def chat_state(turn: Turn, said: TextMessage, question: Question | None, *
     if subject.kind == SubjectKind.REMINDER:
         reminder = await reminders.get(turn.db, turn.user.id, subject.id)
         last = _reminder_thing(turn, reminder) if reminder and reminder.status != "cancelled" else None
+    elif subject.kind == SubjectKind.SENT_REMINDER:
+        sent = await sent_reminders.get(turn.db, turn.user.id, subject.id)
+        last = Thing("sent", sent.id, sent.text, sent.due_at) if sent and sent.state != "withdrawn" else None
     elif last and last.kind == "list":  # After adding to a list, "it" is the new item.
         newest = [each for each in things if each.kind == "item" and each.within == last.title][-1:]
         return replace(state, last_list=last.title, last=next(iter(newest), last))

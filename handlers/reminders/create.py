@@ -140,6 +140,9 @@ def _command(name: str, summary: LazyText, example: LazyText) -> Command:
     """Return a command that is read like any other request for a reminder."""
 
     async def run(turn: Turn, argument: str) -> None:
+        if name == "remind" and (own := household.for_me_alone(f"remind {argument}")) != f"remind {argument}":
+            await run(turn, own.removeprefix("remind "))
+            return household.say_only_you(turn)
         if name == "remind" and await household.send_if_named(turn, argument):
             return
         said = turn.event.caption if isinstance(turn.event, Attachment) else turn.event

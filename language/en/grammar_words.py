@@ -9,7 +9,7 @@ def _set(text: str) -> frozenset[str]:
 
 # What users call the kinds of thing that Betimes keeps, in the singular.
 THING_NOUNS: dict[str, tuple[ThingKind, ...]] = {
-    "reminder": ("reminder", "alarm"),
+    "reminder": ("reminder", "alarm", "sent"),
     "alarm": ("alarm",),
     "timer": ("timer",),
     "list": ("item", "list"),
