@@ -10,6 +10,7 @@ from language.basics import english_for, read_basic
 from language.classifier import classify
 from language.english import may_be_english
 from language.intents import NAMES_THING, ChatState, Intent, IntentKind
+from language.notice_of_things import task_and_notice
 from language.requests import WORTH_OFFERING, asks_outright, is_bare_time, notice_alone, read_as, read_request
 from language.splitting import MAX_REQUESTS, clauses, split_requests
 from language.when.reading import MAX_TEXT_LENGTH
@@ -67,7 +68,7 @@ def needs_things(text: str, state: ChatState) -> bool:
         max(odds, default=0) >= WORTH_OFFERING
         or when.read(text, state.caller).intent == "again"
         or is_bare_time(text, state)
-        or bool(notice_alone(text))
+        or bool(notice_alone(text) or task_and_notice(text))
     )
 
 

@@ -9,6 +9,7 @@ from actions.commitment_changes import change_commitment
 from actions.commitments import open_commitment
 from actions.mentions import HELD_FOR, hold_nudges
 from actions.reminder_pauses import resume_reminders
+from agenda.reminders.drafts import Draft
 from core.errors import Gone, PositionNeeded
 from core.events import IncomingEvent, TextMessage
 from core.i18n import _
@@ -16,11 +17,13 @@ from handlers.intents import ask, changes, chatter
 from handlers.intents.one_receipt import do_each
 from handlers.intents.state import chat_state
 from handlers.intents.table import HANDLERS
+from handlers.reminders import clarify
 from handlers.turn import ButtonHandler, Turn
 from language.arguments import asking_for_missing
 from language.intents import CHANGES_THING, CHATTER, NO_REQUEST, ChatState, Intent, Thing
 from language.intents import IntentKind as Kind
 from language.matching import named_kinds, terms
+from language.notice_of_things import read_notice_of_thing
 from language.requests import notice_alone
 from storage import inbox, questions
 from storage.questions import Question
@@ -46,6 +49,8 @@ async def _one(turn: Turn, intent: Intent, state: ChatState) -> None:
     elif intent.kind == Kind.REMINDER_SET and (notice := _notice_of_the_last(intent, state)) and state.last:
         found = await open_commitment(turn, state.last.id)
         turn.reply(await change_commitment(turn, found, "notice", notice, turn.speaker))
+    elif intent.kind == Kind.REMINDER_SET and (reading := read_notice_of_thing(intent.text, state)):
+        await clarify.proceed(turn, Draft(task=reading.task), reading)
     elif intent.doubt in ("kind", "missing") or (intent.doubt and intent.kind in CHANGES_THING):
         await ask.about(turn, intent, state)
     elif intent.kind not in CHANGES_THING:
