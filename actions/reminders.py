@@ -144,8 +144,13 @@ async def show_reminder_log(ctx: ActionContext, reminder: Reminder) -> Result[li
 
 
 @action(writes=True, tool="reminder_change")
-async def move_reminder(ctx: ActionContext, reminder: Reminder, schedule: Schedule) -> Result[Reminder]:
-    """Move or snooze a reminder. A single time moves just the next turn of a series; a repeat replaces its rule."""
+async def move_reminder(ctx: ActionContext, reminder: Reminder, schedule: Schedule | EventTime) -> Result[Reminder]:
+    """Move or snooze a reminder, or else the event that it gives notice of.
+
+    A single time moves just the next turn of a series; a repeat replaces its rule.
+    """
+    if isinstance(schedule, EventTime):
+        return await _move_event(ctx, reminder, schedule)
     if schedule.repeat:
         reminder = await _series_of(ctx, reminder) or reminder
     elif reminder.repeat and not reminder.timed:
@@ -156,8 +161,7 @@ async def move_reminder(ctx: ActionContext, reminder: Reminder, schedule: Schedu
     return await _change(ctx, _MOVED, (reminder, service.moved_to(reminder, schedule)))
 
 
-@action(writes=True, no_tool="`reminder_change` can reword and move each of an event's reminders.")
-async def move_event_of_reminder(ctx: ActionContext, reminder: Reminder, new: EventTime) -> Result[Reminder]:
+async def _move_event(ctx: ActionContext, reminder: Reminder, new: EventTime) -> Result[Reminder]:
     """Move the event that a reminder gives notice of. All its reminders name the new time, and keep their notice."""
     old = reminder.event
     assert old

@@ -146,7 +146,8 @@ def items_named(text: str, state: ChatState) -> tuple[str, list[Thing]]:
 
 def _all_but(intent: Intent, request: str, spared: str, state: ChatState) -> Intent:
     """Read "cancel everything except the dentist". Whatever it comes to takes a tap."""
-    when_words = intent.when if intent.when in request else ""
+    when_words = _EXCEPT.sub("", intent.when)
+    when_words = when_words if when_words in request else ""
     whole = with_things(replace(intent, text=request, what="", when=when_words), state)
     rest = whole.things
     kept = {each for name in _SEVERAL.split(spared) for each in by_name(name, rest)[0]}

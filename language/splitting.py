@@ -86,16 +86,12 @@ def _goes_on_to_another_list(before: str, afters: list[str], state: ChatState) -
     if not lists or next(iter(classify(before))) != Kind.LIST_ADD:
         return False
     first = with_arguments(Kind.LIST_ADD, before)
-    if not (first.what and any(same_list(first.list, each) for each in lists)):
+    if not (afters[0].strip() and first.what and any(same_list(first.list, each) for each in lists)):
         return False
-    if next(iter(classify(afters[0]))) not in _ADDS_ITEMS and read_request(afters[0], state).unmistakable:
+    alone, (opening, role) = read_request(afters[0], state), tag(afters[0], Kind.LIST_ADD)[0]
+    has_a_verb = alone.kind == Kind.LIST_ADD and role == BEFORE and opening.key not in SMALL_WORDS
+    if has_a_verb or (alone.kind not in _ADDS_ITEMS and alone.unmistakable):
         return False
-    if (
-        tag(afters[0], Kind.LIST_ADD)[0][1] == BEFORE
-        and with_arguments(Kind.LIST_ADD, afters[0]).list
-        and classify(afters[0])[Kind.LIST_ADD] >= SURE_TO_WRITE
-    ):
-        return False  # It has a verb of its own.
     seconds = (with_arguments(Kind.LIST_ADD, f"add {each}") for each in afters)
     return any(each.what and each.list and classify(each.text)[Kind.LIST_ADD] >= 0.5 for each in seconds)
 

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from actions.reminders import move_event_of_reminder
+from actions.reminders import move_reminder
 from agenda.commitments import dates, moves
 from core.i18n import _
 from core.message import Text, clip
@@ -38,5 +38,5 @@ async def move_if_meant(turn: Turn, intent: Intent, reminder: Reminder, words: s
     if (timing := moves.timing(words, "event", turn.speaker, current)).repeat:
         return False
     new = event_time(timing.first, timing.day is None, turn.caller)
-    turn.reply(await move_event_of_reminder(turn, reminder, new))
+    turn.reply(await move_reminder(turn, reminder, new))
     return True

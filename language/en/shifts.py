@@ -16,6 +16,8 @@ def move_words(words: str, request: str, caller: Caller) -> str:
 
     The direction may stand anywhere in the `request`: "bring it forward by a day".
     """
+    if words.isdecimal() and int(words) <= 12 and not _DIRECTION.search(request):  # "Make it 5" is no five minutes.
+        return f"at {words}"
     length, *target = _ALSO_TO.split(words, maxsplit=1)
     length = " ".join(_DIRECTION.sub("", re.sub(r"(?i)\banother\b", "an", length)).split())
     reading = when.read(f"in {length}", caller)

@@ -36,7 +36,7 @@ def as_mention(text: str, speaker: Caller) -> Mention:
     """Read a text as a mention, whatever its chance of being one. The title is empty if it names no subject."""
     kind = likeliest_kind(text)
     roles = marked(text, kind)
-    due = dates.with_repeat(date_of(text, kind, speaker), roles["when"], text, speaker)
+    due = dates.with_repeat(date_of(text, kind, speaker), text, speaker)
     if due and due.day - speaker.local.date() > _FURTHEST and kind != RemarkKind.DOCUMENT:
         due = None
     if (

@@ -59,22 +59,21 @@ def date_in(pieces: Sequence[str], text: str, speaker: Caller) -> When | None:
     return found
 
 
-def with_repeat(due: When | None, pieces: Sequence[str], text: str, speaker: Caller) -> When | None:
+def with_repeat(due: When | None, text: str, speaker: Caller) -> When | None:
     """Give a remark's date the repeat that is said with it, as in "on the 1st of every month"."""
     scan = scanned(text)
     said = [scan.quote(run[0].start, run[-1].end) for run in scan.times]
-    marked = [each for each in said if any(piece in each or each in piece for piece in pieces)]
-    for words in (" ".join(said), *marked):
-        reading = read(words, speaker, deadline=True)
-        rule = reading.schedule.repeat if reading.schedule else None
-        if rule is None or rule.unit == "second" or len(rule.times) > 1 or rule.after_done:
-            continue
-        first = rule.start.astimezone(speaker.zone)
-        if due and due.day == first.date() and (marked or len(said) == 1):
-            return When(due.day, first.time() if reading.slots.times else None, repeat=rule)
-        if words in marked and (reading.slots.on_days or reading.slots.has_day):
-            return When(first.date(), first.time() if reading.slots.times else None, repeat=rule)
-    return due
+    dated = [each for each in said if (slots := read(each, speaker).slots).has_day or slots.repeats]
+    if len(dated) != 1:
+        return due  # The repeat may be of something else.
+    reading = read(" ".join(said), speaker, deadline=True)
+    rule = reading.schedule.repeat if reading.schedule else None
+    if rule is None or rule.unit == "second" or len(rule.times) > 1 or rule.after_done:
+        return due
+    if not (reading.slots.on_days or reading.slots.has_day):  # "Every month" names no day.
+        return due
+    first = rule.start.astimezone(speaker.zone)
+    return When(first.date(), first.time() if reading.slots.times else None, repeat=rule)
 
 
 def new_date(pieces: Sequence[str], text: str, speaker: Caller, current: datetime | None) -> When | None:

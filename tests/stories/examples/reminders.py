@@ -6,7 +6,7 @@ SAID = ("remind me on 20 March to descale the kettle", "/reminders pause kettle 
 BY_TOOL = {
     "move_reminder_to_place": ({"which": "kettle", "when": "when I get home"}, "when you get home"),
     "show_reminder_log": ({"which": "kettle"}, "hasn't been ticked off today"),
-    "pause_reminders": ({"which": "stretch", "until": "Friday"}, "paused until Fri 15 Jan"),
+    "pause_reminders": ({"which": "stretch", "until": "Friday"}, "remind you Fri 15 Jan"),
     "resume_reminders": ({}, "resumed 1 reminder"),
 }
 DIRECT = {"list_timers": ([], "No timer")}
