@@ -137,7 +137,7 @@ async def test_settings_are_a_menu_whose_every_choice_works(ada):
     await ada.say("/settings")
     menu = ada.last
     assert not any("_" in label for label in labels(menu))
-    for setting in labels(menu):
+    for setting in (each for each in labels(menu) if not each.startswith("Language")):  # That has its own story.
         await ada.tap(setting, on=menu)
         page = ada.last
         for choice in labels(page)[:-1]:
