@@ -13,7 +13,7 @@ from core.i18n import _
 from core.message import button, clip, joined, say
 from core.schedule import Schedule, wall_time
 from language.features import words_of
-from language.matching import terms
+from language.titles import terms
 from storage import reminders as stored_reminders
 from storage.commitments import Commitment
 from storage.reminders import Reminder

@@ -13,9 +13,9 @@ from language.classifier import classify
 from language.english import is_plainly_english
 from language.intents import ChatState, Intent
 from language.intents import IntentKind as Kind
-from language.matching import terms
 from language.reader import read
 from language.requests import names_no_task
+from language.titles import terms
 from storage import history
 from storage.questions import Question
 

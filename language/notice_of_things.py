@@ -6,7 +6,7 @@ from datetime import time
 from language import when
 from language.arguments import as_reminder_request
 from language.intents import ChatState, Thing
-from language.matching import by_name
+from language.titles import by_name
 from language.when.parts import Ahead
 from language.when.reading import scanned
 from language.when.task_text import task_of

@@ -21,7 +21,8 @@ from language.intents import (
     Intent,
 )
 from language.intents import IntentKind as Kind
-from language.matching import by_name, items_named, terms, with_things
+from language.matching import items_named, with_things
+from language.titles import by_name, terms
 from language.when.parts import Ahead, DaysAhead
 from language.when.reading import declines, scanned
 from language.when.task_text import task_of

@@ -11,10 +11,11 @@ from language.en.place_reminders import read_place_request
 from language.features import words_of
 from language.intents import CHANGES_THING, NO_REQUEST, SETS_REMINDER, ChatState, Intent
 from language.intents import IntentKind as Kind
-from language.matching import named_kinds, same_list
+from language.matching import named_kinds
 from language.mentions import classifier as remarks
 from language.mentions.classifier import RemarkKind
 from language.requests import SURE_TO_WRITE, asks_outright, is_question, names_no_task, read_request
+from language.titles import same_list
 from language.when.reading import scanned
 
 MAX_REQUESTS = 20

@@ -11,12 +11,12 @@ from core.schedule import wall_time
 from core.user import Caller
 from language.intents import Thing
 from language.keywords import keywords
-from language.matching import terms
 from language.mentions import coming_up
 from language.mentions.classifier import RemarkKind
 from language.mentions.dates import When
 from language.mentions.matching import is_another
 from language.mentions.types import Mention
+from language.titles import terms
 from storage.commitments import Commitment, Kind
 
 MAX_TITLE_LENGTH = 120

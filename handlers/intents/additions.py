@@ -25,7 +25,7 @@ from language.arguments import as_reminder_request
 from language.en.habits import read_new_habits
 from language.en.timers import read_alarm, read_timer
 from language.intents import Intent, IntentKind
-from language.matching import same_list
+from language.titles import same_list
 from language.when.reading import scanned
 
 _SHOPPING = ("shopping", "groceries")

@@ -9,8 +9,8 @@ from core.message import Text, button, clip, say
 from handlers.intents import labels
 from handlers.turn import Turn
 from language.intents import NAMES_THING, ChatState, Intent, IntentKind, OpenQuestion
-from language.matching import by_name, terms
 from language.requests import read_as
+from language.titles import by_name, terms
 from storage import questions
 from storage.codec import Codec
 

@@ -22,9 +22,10 @@ from handlers.turn import ButtonHandler, Turn
 from language.arguments import asking_for_missing
 from language.intents import CHANGES_THING, CHATTER, NO_REQUEST, ChatState, Intent, Thing
 from language.intents import IntentKind as Kind
-from language.matching import named_kinds, terms
+from language.matching import named_kinds
 from language.notice_of_things import read_notice_of_thing
 from language.requests import notice_alone
+from language.titles import terms
 from storage import inbox, questions
 from storage.questions import Question
 

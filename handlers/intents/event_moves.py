@@ -10,7 +10,7 @@ from core.message import Text, clip
 from handlers.intents import ask
 from handlers.turn import Turn
 from language.intents import Intent
-from language.matching import terms
+from language.titles import terms
 from language.when.notice import event_time
 from storage.commitments import Commitment
 from storage.reminders import Reminder

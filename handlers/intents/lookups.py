@@ -16,10 +16,12 @@ from handlers.intents.additions import list_meant
 from handlers.intents.state import stored_things
 from handlers.reminders import ticks
 from handlers.turn import Turn
+from language.due_times import period_named
 from language.intents import Intent, IntentKind, Thing
 from language.keywords import keywords
-from language.matching import by_name, named_kinds, period_named, same_list, terms
+from language.matching import named_kinds
 from language.mentions.matching import related_to
+from language.titles import by_name, same_list, terms
 from language.when.periods import days_meant
 from storage import calendars
 from storage import goals as stored_goals

@@ -13,8 +13,8 @@ from language.classifier import classify
 from language.intents import Intent
 from language.intents import IntentKind as Kind
 from language.keywords import word_overlap
-from language.matching import terms
 from language.requests import names_no_task
+from language.titles import terms
 from proactive import feedback
 from storage import commitments, ledger, outbox
 from storage.ledger import LedgerEntry

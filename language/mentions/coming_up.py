@@ -9,10 +9,10 @@ from language import when
 from language.en.grammar_words import SMALL_WORDS
 from language.features import words_of
 from language.keywords import keywords
-from language.matching import terms
 from language.mentions import dates
 from language.mentions.classifier import COMING_UP, RemarkKind, classify, marked, model
 from language.mentions.types import Mention
+from language.titles import terms
 
 _MAX_TITLE_LENGTH = 70
 _FURTHEST = timedelta(days=400)

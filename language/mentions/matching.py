@@ -12,8 +12,8 @@ from language.classifier import ENGLISH
 from language.en.grammar_words import SMALL_WORDS
 from language.intents import Thing
 from language.keywords import keywords
-from language.matching import terms
 from language.mentions.classifier import model
+from language.titles import terms
 
 # What one word of a remark is worth, by where the thing has it. A word that is not marked as the subject counts less.
 _IN_TITLE, _LIKE_TITLE, _IN_SOURCE, _LIKE_SOURCE = 1, 0.7, 0.6, 0.25

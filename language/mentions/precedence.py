@@ -9,7 +9,6 @@ from language.en.grammar_words import NEGATIONS, SENTENCE_OPENERS, SMALL_WORDS
 from language.english import may_be_english
 from language.features import words_of
 from language.intents import CHANGES_THING, NO_REQUEST, ONLY_READS, SETS_REMINDER, SOCIAL, ChatState, Intent, IntentKind
-from language.matching import terms
 from language.mentions import classifier as remarks
 from language.mentions import coming_up, dates, updates
 from language.mentions.classifier import RemarkKind
@@ -18,6 +17,7 @@ from language.mentions.reader import AS_A_PART, continuation, read_news
 from language.mentions.types import Mention, News, Update
 from language.requests import is_question, read_request
 from language.splitting import clauses
+from language.titles import terms
 from language.when.reading import declines
 
 _NEVER_A_NOTE = (RemarkKind.EXPIRY, RemarkKind.DOCUMENT, RemarkKind.OWED, RemarkKind.DEADLINE)

@@ -7,13 +7,13 @@ from itertools import pairwise
 
 from language import classifier as requests
 from language.intents import ONLY_READS, SOCIAL, ChatState, IntentKind
-from language.matching import terms
 from language.mentions import coming_up, dates, updates
 from language.mentions.classifier import RemarkKind, classify
 from language.mentions.coming_up import SENTENCE_END
 from language.mentions.matching import is_another, is_telling
 from language.mentions.types import Mention, News, Update
 from language.requests import is_question
+from language.titles import terms
 
 # The least chance at which a remark is taken for something coming up.
 _WITH_A_DATE, _WITH_NO_DATE, AS_A_PART = 0.35, 0.9, 0.6

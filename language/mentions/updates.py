@@ -11,12 +11,12 @@ from language.features import words_of
 from language.guards import is_hedged
 from language.intents import ChatState, IntentKind, Thing
 from language.keywords import keywords
-from language.matching import is_past_form, terms
 from language.mentions import coming_up, dates
 from language.mentions.classifier import RemarkKind, classify, marked
 from language.mentions.matching import Match, matches
 from language.mentions.types import Change, Mention, News, Update
 from language.requests import is_question
+from language.titles import is_past_form, terms
 
 _CHANGES: dict[RemarkKind, Change] = {
     RemarkKind.MOVED: "move",
