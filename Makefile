@@ -45,13 +45,14 @@ train: $(VENV)/.installed
 bench-reader: $(VENV)/.installed-dev
 	$(BIN)/python -m benchmarks.reader benchmarks/requests/*.jsonl $(FILES)
 	$(BIN)/python -m benchmarks.harmless
+	$(BIN)/python -m benchmarks.languages benchmarks/other-languages/*.jsonl
 
 bench-when: $(VENV)/.installed
 	@$(INSTALL) --editable '.[bench]'
 	$(BIN)/python -m benchmarks.when benchmarks/phrases/*.jsonl $(FILES)
 
 bench-nudges: $(VENV)/.installed-dev
-	$(BIN)/python -m benchmarks.lives benchmarks/lives/*.json $(FILES)
+	$(BIN)/python -m benchmarks.lives benchmarks/lives/held-out/*.json $(FILES)
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .

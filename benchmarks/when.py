@@ -71,11 +71,11 @@ def dateparser(cases):
 
 
 def milliseconds(text, caller):
-    """The median of five runs."""
+    """The median of five runs. Each has another length of trailing space, so that none is answered from the cache."""
     runs = []
-    for _ in range(5):
+    for spaces in range(5):
         start = time.perf_counter()
-        when.read(text, caller)
+        when.read(text[: 4096 - 5] + " " * spaces, caller)
         runs.append((time.perf_counter() - start) * 1000)
     return statistics.median(runs)
 

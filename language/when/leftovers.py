@@ -27,6 +27,8 @@ def _suspects(scan: Scan, chosen: Sequence[PhraseMatch], slots: Slots) -> Iterat
     read = {scan.tokens[index].start for index in taken}
     # Tokens that share a place stand for one phrase of another language, which was then only half read.
     yield from (index for index, token in enumerate(scan.tokens) if index not in taken and token.start in read)
+    if scan.is_translated and not (slots.has_day or slots.repeats):  # Its day may be a word that the list lacks.
+        yield from (index for index, token in enumerate(scan.tokens) if token.key in words.MONTH_NAMES)
     runs = scan.runs(chosen)
     first = scan.next_word(scan.opener_end)
     if scan.opener and first not in taken and scan.key(first) in words.TIME_OPENERS and first < runs[-1][0].start:

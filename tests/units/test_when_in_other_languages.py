@@ -48,6 +48,7 @@ CASES = {
         in 3 days, once only | once only | 01-15 10:15
         mañana a las 9 y doce bus | bus | 01-13 09:12
         el dos de marzo a las nueve pagar | pagar | 03-02 09:00
+        el veintidós de mayo a las 10 notario | el veintidós de mayo notario | ?
         recuérdame comprar pan | comprar pan | ?
     """,
     "pt": """
