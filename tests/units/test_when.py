@@ -116,7 +116,8 @@ def test_what_is_past_a_limit_is_refused(text):
 
 def test_the_labelled_phrases_that_were_right_stay_right():
     folder = Path(__file__).parents[2] / "benchmarks" / "phrases"
-    cases = [json.loads(line) for path in folder.glob("*.jsonl") for line in path.read_text("utf-8").splitlines()]
+    paths = folder / "development.jsonl", folder / "everyday.jsonl"  # The held-out set is only ever scored.
+    cases = [json.loads(line) for path in paths for line in path.read_text("utf-8").splitlines()]
     assert len(cases) > 300
     for case in cases:
         result = verdict(case, answer(case["text"], datetime.fromisoformat(case["now"]), ZoneInfo(case["tz"])))
