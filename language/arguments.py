@@ -64,7 +64,7 @@ def _standing_task(text: str, tagged: list[tuple[Word, str]]) -> Intent:
         return text[words[0].start : words[-1].end].strip(" ,.") if words else ""
 
     scan, condition = scanned(text), span("new")
-    times = (scan.quote(run[0].start, run[-1].end) for run in scan.times)
+    times = scan.time_words
     schedule = " ".join(each for each in times if each not in condition and each not in span("what"))
     return Intent(IntentKind.TASK_ADD, text, span("what"), schedule, new=condition)
 

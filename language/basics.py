@@ -32,7 +32,7 @@ def english_for(text: str, caller: Caller) -> str:
 def read_basic(text: str, state: ChatState) -> Intent:
     """Read a text that is not English as a reminder, or else as something that needs a model."""
     scan, reading, words = scanned(text), when.read(text, state.caller), current_word_list()
-    said = " ".join(scan.quote(run[0].start, run[-1].end) for run in scan.times)
+    said = " ".join(scan.time_words)
     asks = words is None or words.asks_something(text) or words.asks_something(reading.task)
     if words and words.speaks_of_self_harm(text):
         return Intent(Kind.CRISIS, text)

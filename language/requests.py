@@ -229,7 +229,7 @@ def _reminder(kind: Kind, text: str, state: ChatState) -> Intent:
         return Intent(kind, text, place.task, place=place.place)
     reading = when.read(request, state.caller)
     scan = scanned(request)
-    said = " ".join(scan.quote(run[0].start, run[-1].end) for run in scan.times)
+    said = " ".join(scan.time_words)
     intent = Intent(kind, text, reading.task, said if reading.has_time else "")
     if kind == Kind.NOTE_TO_SELF and names_no_task(reading.task):
         return Intent(Kind.CONFUSED, text)

@@ -6,7 +6,6 @@ from datetime import datetime
 from actions.commitment_notices import current_notice
 from agenda.reminders import firing
 from agent import history
-from core.i18n import speaking
 from core.message import Message
 from core.subject import SubjectKind
 from core.user import Defaults, Origin, User
@@ -24,10 +23,6 @@ class Delivery:
 
     async def review(self, user: User, outgoing: Outgoing, now: datetime) -> Message | None:
         """Return the message as it should read now, or None if it should no longer be sent."""
-        with speaking(self.defaults.language_of(user)):
-            return await self._current(user, outgoing, now)
-
-    async def _current(self, user: User, outgoing: Outgoing, now: datetime) -> Message | None:
         if outgoing.kind == "reminder" and outgoing.about.kind == SubjectKind.COMMITMENT and outgoing.about.part:
             return await current_notice(self.db, self.defaults.caller(user, now, Origin.REMINDER), outgoing.about)
         if outgoing.ledger_id is None:

@@ -91,8 +91,7 @@ async def reflect(ctx: ActionContext, gateway: Gateway) -> None:
         state = await conversations.get(db, user_id)
         if state.erasures != before.erasures:  # It may have written down what the user has just deleted.
             return await conversations.save(db, user_id, replace(state, reflect_at=state.reflect_at or caller.now))
-        with speaking(caller.language):
-            await _store(ctx, found, known, lines)
+        await _store(ctx, found, known, lines)
         await tick_schedule.soon(db, user_id)
         summary = clip(found.summary.strip(), _MAX_SUMMARY_LENGTH) or state.summary
         reflect_at = state.reflect_at or (caller.now if len(lines) < len(unread) else None)

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
+from core import formatting
 from core.errors import Refusal, ZoneNeeded
 from core.i18n import _
 from core.user import Caller
@@ -53,7 +54,7 @@ def parse_goal(text: str, caller: Caller) -> NewGoal:
 def wish_in(text: str) -> str | None:
     """Return the title in a wish: "Run a marathon in May" from "I'd like to run a marathon in May"."""
     rest = text[found.end() :] if (found := _WISH.match(text)) else ""
-    return rest[:1].upper() + rest[1:] or None
+    return formatting.capitalized(rest) or None
 
 
 def _with_deadline(text: str, caller: Caller) -> tuple[str, datetime | None]:

@@ -103,5 +103,4 @@ async def _alert(
 ) -> Message:
     goal = await goals.get(db, caller.user_id, reminder.goal_id) if reminder.goal_id else None
     saved = await places.saved_places(db, caller.user_id) if locations and reminder.kind == "reminder" else {}
-    with speaking(caller.language):
-        return alerts.alert(reminder, due_at, goal, caller, saved, await sender_name(db, reminder))
+    return alerts.alert(reminder, due_at, goal, caller, saved, await sender_name(db, reminder))

@@ -9,6 +9,7 @@ from actions.goal_verbs import GOAL_STATUSES, STEP_EDITS, STEP_STATUSES, change_
 from agenda.goals import chart
 from agenda.goals.parse import deadline_from, parse_goal
 from agenda.goals.service import MAX_TITLE_LENGTH, checked_text, find_goal
+from core import formatting
 from core.errors import Refusal
 from core.i18n import _, lazy
 from core.message import Message, Text, button, say
@@ -61,7 +62,7 @@ async def _add(turn: Turn, text: str) -> None:
 async def offer_goal(turn: Turn, text: str) -> None:
     """Offer to plan a wish as a goal."""
     text = checked_text(text)
-    new = parse_goal(text[:1].upper() + text[1:], turn.speaker)
+    new = parse_goal(formatting.capitalized(text), turn.speaker)
     suggestion_id = await suggested_goals.add(turn.db, turn.user.id, new.title, new.deadline, "offered", turn.now)
     buttons = [
         [button(_("Make it a goal"), "wish_yes", suggestion_id), button(_("No thanks"), "wish_no", suggestion_id)]

@@ -62,7 +62,7 @@ def date_in(pieces: Sequence[str], text: str, speaker: Caller) -> When | None:
 def with_repeat(due: When | None, text: str, speaker: Caller) -> When | None:
     """Give a remark's date the repeat that is said with it, as in "on the 1st of every month"."""
     scan = scanned(text)
-    said = [scan.quote(run[0].start, run[-1].end) for run in scan.times]
+    said = scan.time_words
     dated = [each for each in said if (slots := read(each, speaker).slots).has_day or slots.repeats]
     if len(dated) != 1:
         return due  # The repeat may be of something else.

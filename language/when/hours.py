@@ -11,6 +11,7 @@ from core.user import Hours
 from language.en import time_rules, words
 from language.when.grammar import Parser
 from language.when.parts import ClockTime, DayParts, Times
+from language.when.reading import scanned
 from language.when.scan import scan_text
 from language.when.tokens import NUMBER
 from language.when.types import Unclear
@@ -30,7 +31,7 @@ def read_clock(text: str) -> time | None:
 
 def clocks_in(text: str) -> list[time]:
     """Return what a clock may show, given an answer such as "it's 3:15". With no am or pm, that is two times."""
-    scan = scan_text(f"at {text}" if text.strip().isdecimal() else text)
+    scan = scanned(f"at {text}" if text.strip().isdecimal() else text)
     parts = [part for found in scan.found for part in found.parts]
     clocks = [clock for part in parts if isinstance(part, Times) for clock in part.clocks]
     if len(clocks) != 1 or not is_possible(clocks[0]) or any(not isinstance(each, Times | DayParts) for each in parts):

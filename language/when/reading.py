@@ -270,8 +270,7 @@ def _resolve_reading(reading: Reading, context: ResolveContext, caller: Caller) 
 
 def is_whole_time(phrase: str, message: str) -> bool:
     """Whether a phrase is one of several times in a message, whole, and not a piece of its only one."""
-    scan = scanned(message)
-    runs = [scan.quote(run[0].start, run[-1].end).casefold() for run in scan.times]
+    runs = [each.casefold() for each in scanned(message).time_words]
     return len(runs) > 1 and any(run.endswith(phrase) and len(run) - len(phrase) <= 3 for run in runs)
 
 

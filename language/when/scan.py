@@ -90,6 +90,11 @@ class Scan:
         return [run for run in trimmed if run and self._counts_as_time(run)]
 
     @property
+    def time_words(self) -> list[str]:
+        """Each of the times, as the user wrote it."""
+        return [self.quote(run[0].start, run[-1].end) for run in self.times]
+
+    @property
     def length_read(self) -> int:
         """How many characters of the text are its opener or a time."""
         spans = [*self.opener_spans, *((found.start, found.end) for run in self.times for found in run)]
